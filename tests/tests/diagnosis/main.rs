@@ -1,0 +1,9 @@
+//! Wrong programs and failing jobs get the right message, and right programs get none.
+
+// Failures.
+
+// Hangs and traces.
+
+// `--check`.
+
+// `--shuffle`.
