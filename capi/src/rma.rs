@@ -63,7 +63,7 @@ pub unsafe fn put_signal<T>(
     // SAFETY: the crate's contract, and the checks.
     unsafe {
         put(on, dest, source, nelems, pe, blocking)?;
-        on.signal(word, op, signal, pe)
+        on.signal_put(word, op, signal, pe)
     }
 }
 

@@ -211,7 +211,7 @@ SYMHEAP_ASSERT_OFFSET(Facts, device_len, 32)
 SYMHEAP_ASSERT_OFFSET(Facts, host_base, 40)
 SYMHEAP_ASSERT_OFFSET(Facts, host_len, 48)
 
-// Device memory. A word for each PE follows: its device heap's address, or 0 for the ring.
+// Device memory. Two tables follow, of each PE's device heap or 0: for operations, and for `peer_ptr`.
 struct alignas(128) State {
   Facts facts;  // The only part that the host writes.
   Line ring_tail;  // Slots reserved.

@@ -81,10 +81,23 @@ SYMHEAP_FN char* address_on(const State* state, Place place, int pe) {
   return target_at(state, place, pe).mapped;
 }
 
-SYMHEAP_FN void* peer_address(const State* state, const void* pointer, int pe) {
+// In a watched job, requests go through the ring to peers that stores reach too. From the first
+// pointer to one on, a fence completes them, so that no store overtakes it.
+SYMHEAP_SLOW_FN void lend_pointer(State* state) {
+  SYMHEAP_OWN_REGISTERS(lend_pointer);
+  gpu_raise_release(&state->ring_mixed.word, ~0ull);
+  if (outstanding(state, &state->ring_tail)) complete_requests(state);
+}
+
+SYMHEAP_FN void* peer_address(State* state, const void* pointer, int pe) {
   Place place;
   const bool exists = static_cast<u64>(pe) < state->facts.size && locate(state, pointer, 0, &place) == Status::Ok;
-  return exists ? address_on(state, place, pe) : nullptr;
+  char* address = exists ? address_on(state, place, pe) : nullptr;
+  if (address != nullptr || !exists || place.segment != Segment::Device) return address;
+  const u64 base = mapped_base(state, static_cast<int>(state->facts.size) + pe);  // the second table
+  if (base == 0) return nullptr;
+  lend_pointer(state);
+  return reinterpret_cast<char*>(base + place.offset);
 }
 
 // A product too large for any heap stays too large.

@@ -28,6 +28,7 @@ mod bootstrap;
 mod collective;
 mod control;
 mod counters;
+mod diagnose;
 mod error;
 #[cfg(all(test, feature = "fuzzing"))]
 mod fuzz;

@@ -58,6 +58,26 @@ pub(crate) enum Op {
     },
 }
 
+/// What an operation's call has promised.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Manner {
+    /// Its local buffer is the caller's again on return.
+    Blocking,
+    /// That takes a quiet. A signal follows the earlier puts to its PE.
+    Nonblocking,
+    /// A signal that need follow only the put which this thread has just made.
+    SignalOfPut,
+    /// A signal that need follow nothing.
+    LoneSignal,
+}
+
+impl Manner {
+    #[inline(always)]
+    pub fn of(blocking: bool) -> Self {
+        if blocking { Self::Blocking } else { Self::Nonblocking }
+    }
+}
+
 impl Op {
     /// Where on the peer it acts.
     #[inline(always)]

@@ -60,6 +60,7 @@ impl Device<'_> {
             |address| space.locate(address).is_some_and(|it| it.segment != Segment::Device);
         let copies = [Verb::Put as u8, Verb::Get as u8].contains(&order.verb)
             && !space.settings.proxy
+            && !space.settings.is_watched()
             && self.memory.base_of(order.pe as usize).is_some()
             && ![order.dest, order.source].into_iter().any(on_host);
         let most = if copies { 2 * self.multiprocessors() } else { 1 };

@@ -9,6 +9,7 @@ use symheap_cuda_device::{Kernel, Priority, Stream};
 use crate::bootstrap::{Start, UniqueId};
 use crate::collective::{Purpose, Tag, runtime_bytes};
 use crate::control::{Control, Listener, Seat};
+use crate::diagnose::Origin;
 use crate::heap::Heap;
 use crate::heap::device::{DeviceMemory, RESERVED};
 use crate::heap::globals::Globals;
@@ -143,7 +144,12 @@ impl Pe {
                 .inspect_err(unanimous)?,
         );
         // For the default context, and for collectives.
-        let two_paths = || Ok::<_, Error>([Paths::new(&space)?, Paths::new(&space)?]);
+        let two_paths = || {
+            Ok::<_, Error>([
+                Paths::new(&space, Origin::Host)?,
+                Paths::new(&space, Origin::Runtime)?,
+            ])
+        };
         let (transport, [paths, collective_paths]) = match space.settings.uses_network() {
             false => (None, two_paths()?),
             true => {
@@ -293,7 +299,7 @@ impl Pe {
             contexts.have_device_paths = true;
             drop(contexts);
             self.teams.numbers.publish()?;
-            let mut paths = Paths::new(space)?;
+            let mut paths = Paths::new(space, Origin::Kernel)?;
             paths.device = Some(DevicePath::new(space, memory, true)?);
             let stream = memory.device.stream(Priority::Normal)?;
             let proxy = Proxy::start(space.clone(), memory.link.clone(), paths)?;
@@ -312,7 +318,7 @@ impl Pe {
     /// A context with its own connections and completion, for the world or for `members`.
     pub(crate) fn open_context(&self, members: Option<Members>) -> Result<crate::Context<'_>> {
         let space = &self.context.space;
-        let mut paths = Paths::new(space)?;
+        let mut paths = Paths::new(space, Origin::Host)?;
         let mut contexts = self.contexts.lock();
         if let Some(memory) = space.device.get().filter(|_| contexts.have_device_paths) {
             let spare = contexts.spare_device_paths.pop();

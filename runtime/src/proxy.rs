@@ -7,7 +7,7 @@ use std::thread::JoinHandle;
 
 use symheap_cuda_device::link::{Cell, Link, Request, Ring};
 
-use crate::op::{Local, Op, Place};
+use crate::op::{Local, Manner, Op, Place};
 use crate::route::paths::Paths;
 use crate::space::Space;
 use crate::transport::Mark;
@@ -150,8 +150,9 @@ impl Worker {
     ) -> Result<()> {
         self.space.check_range(to, len, width)?;
         // SAFETY: the place is checked, and the use of `from` is awaited.
-        let in_use =
-            unsafe { self.paths.start(pe, Op::Put { to, from: Local::Private(from), len }) }?;
+        let in_use = unsafe {
+            self.paths.issue(pe, Op::Put { to, from: Local::Private(from), len }, Manner::Blocking)
+        }?;
         let mark = self.paths.settle(pe, in_use)?;
         mark.map_or(Ok(()), |mark| self.paths.await_marks(&[mark]))
     }
@@ -237,7 +238,7 @@ impl Worker {
             }
         };
         // SAFETY: the places are checked, and a cell is ours until the reply.
-        let in_use = unsafe { self.paths.start(pe, op) }?;
+        let in_use = unsafe { self.paths.issue(pe, op, Manner::of(reply.is_some())) }?;
         if let Some(cell) = reply {
             match self.paths.settle(pe, in_use)? {
                 Some(mark) => self.replies.push((cell, vec![mark])),

@@ -8,7 +8,7 @@ use crate::api::element::{atomic, from_bits, to_bits};
 use crate::bootstrap::Start;
 use crate::heap::globals::Globals;
 use crate::lock::Lock;
-use crate::op::{Local, Place};
+use crate::op::{Local, Manner, Place};
 use crate::opaque;
 use crate::space::Space;
 use crate::{AtomicValue, Context, Error, ErrorKind, Memory, Pe, Result, SignalOp, Strides, route};
@@ -346,13 +346,22 @@ impl<'pe> Raw<'pe> {
         }
     }
 
-    /// Updates a signal word, after earlier puts to `pe`.
+    /// Updates a signal word.
     ///
     /// # Safety
     /// `at` was checked as a 64-bit word.
     #[inline(always)]
     pub unsafe fn signal(self, at: Checked, op: SignalOp, value: u64, pe: i32) -> Result<()> {
-        self.context.signal(at.0, op, value, self.index(pe)?)
+        self.context.signal_as(Manner::LoneSignal, at.0, op, value, self.index(pe)?)
+    }
+
+    /// Updates a signal word, after the put to `pe` that this thread has just made.
+    ///
+    /// # Safety
+    /// As for [`signal`](Self::signal).
+    #[inline(always)]
+    pub unsafe fn signal_put(self, at: Checked, op: SignalOp, value: u64, pe: i32) -> Result<()> {
+        self.context.signal_as(Manner::SignalOfPut, at.0, op, value, self.index(pe)?)
     }
 
     /// Reads word `index` of this PE's words at `first`, and sees what was delivered before it.
@@ -381,7 +390,7 @@ impl<'pe> Raw<'pe> {
     /// Where host threads can load and store `pointer`'s copy on `pe`, if anywhere.
     pub fn direct<T>(self, pointer: *const T, pe: i32) -> Option<*mut T> {
         let space = self.pe.space();
-        Some(space.direct(space.locate(pointer.addr() as u64)?, self.index(pe).ok()?)?.cast())
+        Some(space.mapped(space.locate(pointer.addr() as u64)?, self.index(pe).ok()?)?.cast())
     }
 
     /// Whether `pointer` lies in a symmetric heap.

@@ -66,7 +66,11 @@ impl<'pe> Raw<'pe> {
         let place =
             space.locate(pointer.addr() as u64).filter(|it| it.segment == Segment::Device)?;
         let pe = usize::try_from(pe).ok().filter(|&pe| pe < space.size)?;
-        let base = space.device.get()?.base_of(pe)?;
+        let memory = space.device.get()?;
+        let base = memory.base_of(pe)?;
+        if space.settings.is_watched() && pe != space.rank && !space.settings.proxy {
+            memory.link.complete_at_fences().ok()?;
+        }
         (pe == space.rank || !space.settings.proxy).then_some(base.0 + place.offset)
     }
 

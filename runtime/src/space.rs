@@ -39,6 +39,8 @@ struct SegmentMap {
     own: AtomicU64,
     committed: AtomicU64,
     /// For each PE, where host threads address its segment, or 0.
+    mapped: Box<[AtomicU64]>,
+    /// The same for puts, gets, atomics and signals: all 0 in a [watched](crate::diagnose) job.
     direct: Box<[AtomicU64]>,
 }
 
@@ -88,7 +90,10 @@ impl Space {
             // On one host, `auto` is `shm`.
             let matters =
                 !settings.transport.maps_peers() || control.layout.first_remote().is_some();
-            (settings.host_size, settings.device_size, matters.then_some(settings.transport))
+            (
+                (settings.host_size, settings.device_size, matters.then_some(settings.transport)),
+                (settings.check, settings.trace.is_some()),
+            )
         };
         let offers = control.agree_with_fd(created.as_ref().map_err(Error::clone).map(
             |((memory, file), settings, applicant)| {
@@ -100,9 +105,11 @@ impl Space {
         ))?;
         let ((own, _), mut settings, applicant) = created?;
         if let Some(other) = offers.iter().position(|offer| offer.0.0 != offers[0].0.0) {
-            let message = format!(
-                "PEs 0 and {other} differ in SHMEM_SYMMETRIC_SIZE, SYMHEAP_DEVICE_SIZE or SYMHEAP_TRANSPORT"
-            );
+            let what = match offers[other].0.0.0 == offers[0].0.0.0 {
+                true => "SYMHEAP_CHECK, or in whether SYMHEAP_TRACE is set",
+                false => "SHMEM_SYMMETRIC_SIZE, SYMHEAP_DEVICE_SIZE or SYMHEAP_TRANSPORT",
+            };
+            let message = format!("PEs 0 and {other} differ in {what}");
             return Err(Error::new(ErrorKind::Setting, message));
         }
         let neighbours = (0..size).filter(|&pe| layout.host_of(pe) == layout.host_of(rank));
@@ -140,10 +147,12 @@ impl Space {
             bases.resize(size, 0);
             // With no NIC to register it with, host memory needs no growth.
             let committed = AtomicU64::new(if settings.uses_network() { 0 } else { len });
+            let unless_watched = |&base: &u64| if settings.is_watched() { 0 } else { base };
             SegmentMap {
                 own: bases[rank].into(),
                 committed,
-                direct: bases.into_iter().map(AtomicU64::new).collect(),
+                direct: bases.iter().map(unless_watched).map(AtomicU64::new).collect(),
+                mapped: bases.into_iter().map(AtomicU64::new).collect(),
             }
         });
         let health = control.health.clone();
@@ -189,8 +198,10 @@ impl Space {
         let map = &self.segments[Segment::Device as usize];
         map.own.store(memory.own().base().0, Relaxed);
         if memory.device.info().unified {
-            for (pe, direct) in map.direct.iter().enumerate() {
-                direct.store(memory.base_of(pe).map_or(0, |base| base.0), Relaxed);
+            for (pe, (mapped, direct)) in map.mapped.iter().zip(&map.direct).enumerate() {
+                let base = memory.base_of(pe).map_or(0, |base| base.0);
+                mapped.store(base, Relaxed);
+                direct.store(if self.settings.is_watched() { 0 } else { base }, Relaxed);
             }
         }
         memory
@@ -245,14 +256,19 @@ impl Space {
 
     /// The address of `place` on `pe`, if that is a PE and host threads can use one.
     #[inline(always)]
+    pub fn mapped(&self, place: Place, pe: usize) -> Option<*mut u8> {
+        address_in(&self.segments[place.segment as usize].mapped, place, pe)
+    }
+
+    /// As [`mapped`](Self::mapped), if an operation may be served there unseen.
+    #[inline(always)]
     pub fn direct(&self, place: Place, pe: usize) -> Option<*mut u8> {
-        let base = self.segments[place.segment as usize].direct.get(pe)?.load(Relaxed);
-        (base != 0).then(|| std::ptr::with_exposed_provenance_mut((base + place.offset) as usize))
+        address_in(&self.segments[place.segment as usize].direct, place, pe)
     }
 
     pub fn route(&self, place: Place, pe: usize) -> Result<Route> {
         self.check_pe(pe)?;
-        if let Some(address) = self.direct(place, pe) {
+        if let Some(address) = self.mapped(place, pe) {
             return Ok(Route::Direct(address));
         }
         let base = self
@@ -268,7 +284,7 @@ impl Space {
     pub fn local_address(&self, local: Local) -> Option<*mut u8> {
         match local {
             Local::Private(address) => Some(address),
-            Local::Symmetric(place) => self.direct(place, self.rank),
+            Local::Symmetric(place) => self.mapped(place, self.rank),
             Local::Device(_) | Local::Registered(_) => None,
         }
     }
@@ -340,6 +356,12 @@ impl Settings {
     pub(crate) fn uses_network(&self) -> bool {
         matches!(self.transport, TransportChoice::Verbs | TransportChoice::Tcp)
     }
+}
+
+#[inline(always)]
+fn address_in(bases: &[AtomicU64], place: Place, pe: usize) -> Option<*mut u8> {
+    let base = bases.get(pe)?.load(Relaxed);
+    (base != 0).then(|| std::ptr::with_exposed_provenance_mut((base + place.offset) as usize))
 }
 
 pub(crate) fn named(place: Place) -> String {
@@ -422,7 +444,7 @@ impl Host for Space {
         self.check_range(at, len, 1)?;
         let staged =
             at.segment == Segment::Device && self.data_path(self.rank) == Some(DataPath::Staged);
-        Ok(match self.direct(at, self.rank) {
+        Ok(match self.mapped(at, self.rank) {
             Some(address) if !staged => Reach::Direct(address),
             _ => Reach::Staged(DevicePtr(self.own_address(at.segment) + at.offset)),
         })

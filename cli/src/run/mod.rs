@@ -10,7 +10,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 
-use crate::options::JobOptions;
+use crate::options::{JobOptions, WatchOptions};
 pub use job::Job;
 pub use output::by_line;
 
@@ -21,13 +21,17 @@ pub struct Args {
     pes: usize,
     #[command(flatten)]
     options: JobOptions,
+    #[command(flatten)]
+    watch: WatchOptions,
     /// The program and its arguments
     #[arg(required = true, trailing_var_arg = true, value_name = "PROGRAM")]
     command: Vec<OsString>,
 }
 
 pub fn main(args: Args) -> Result<ExitCode> {
-    to_the_end(Job::new(args.pes, args.command, args.options.variables()))
+    let mut variables = args.options.variables();
+    variables.extend(args.watch.variables());
+    to_the_end(Job::new(args.pes, args.command, variables))
 }
 
 /// Runs a job, names its first failure, and returns that failure's status.

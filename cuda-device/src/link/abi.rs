@@ -223,7 +223,7 @@ shared_structs! {
         /// Its committed bytes.
         host_len: AtomicU64,
     }
-    /// Device memory. A word for each PE follows: its device heap's address, or 0 for the ring.
+    /// Device memory. Two tables follow, of each PE's device heap or 0: for operations, and for `peer_ptr`.
     align(128) State {
         /// The only part that the host writes.
         facts: Facts,

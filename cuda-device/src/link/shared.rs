@@ -80,7 +80,7 @@ impl Link {
         peers: &[Option<DevicePtr>],
     ) -> Result<Arc<Self>> {
         let mut image = vec![0; size_of::<State>() / 8];
-        image.extend(peers.iter().map(|base| base.map_or(0, |base| base.0)));
+        image.extend(peers.iter().chain(peers).map(|base| base.map_or(0, |base| base.0)));
         let bytes = size_of_val(&*image);
         let link = Self {
             device_base: heaps.device_base,
@@ -107,6 +107,17 @@ impl Link {
     /// What a kernel takes as its `symheap::Pe`.
     pub fn handle(&self) -> DevicePtr {
         self.state.ptr()
+    }
+
+    /// Sends every operation on the job's `size` PEs through the ring. Peer pointers still work.
+    pub fn divert_to_ring(&self, size: usize) -> Result<()> {
+        self.write_state(size_of::<State>(), &vec![0; size])
+    }
+
+    /// After [`divert_to_ring`](Self::divert_to_ring), keeps stores by a peer pointer from overtaking
+    /// a fence, as `lend_pointer` in `address.cuh` does.
+    pub fn complete_at_fences(&self) -> Result<()> {
+        self.write_state(offset_of!(State, ring_mixed), &[u64::MAX])
     }
 
     /// Tells kernels how many bytes of each heap are committed.

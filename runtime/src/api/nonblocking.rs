@@ -4,6 +4,7 @@ use std::marker::PhantomData;
 
 use bytemuck::Pod;
 
+use crate::op::Manner;
 use crate::{Destination, Element, Pe, Result, SignalOp, Slice, Source, route};
 
 /// Starts transfers whose buffers stay borrowed for `'buffers`. See [`Pe::nonblocking`].
@@ -113,7 +114,8 @@ impl<'buffers> Scope<'buffers> {
     ) -> Result<()> {
         let signal = self.adopt(&signal.as_slice())?;
         self.put(to, from, pe)?;
-        Element::first_of(&signal).signal(value, op, pe)
+        let pe = self.context.world_pe(pe)?;
+        self.context.signal_as(Manner::SignalOfPut, signal.place, op, value, pe)
     }
 
     /// Starts a [`Slice::get`].

@@ -5,7 +5,7 @@ use std::ops::{Bound, RangeBounds};
 
 use bytemuck::Pod;
 
-use crate::op::{Local, Place, SignalOp};
+use crate::op::{Local, Manner, Place, SignalOp};
 use crate::{Array, Context, Element, Error, ErrorKind, HostBuffer, Pe, Result, route};
 
 /// A range of an [`Array`]. Each operation names the PE whose copy it acts on, which may be this one.
@@ -94,7 +94,8 @@ impl<'a, T: Pod> Slice<'a, T> {
     ) -> Result<()> {
         self.pe.check_owns(signal.pe)?;
         self.put(from, pe)?;
-        self.context.signal(signal.place, op, value, self.context.world_pe(pe)?)
+        let pe = self.context.world_pe(pe)?;
+        self.context.signal_as(Manner::SignalOfPut, signal.place, op, value, pe)
     }
 
     /// Copies this range on `pe` into `to`, which has the same length.

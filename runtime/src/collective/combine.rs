@@ -72,7 +72,7 @@ impl Engine {
     #[inline(always)]
     fn route(&self, spot: Spot) -> Result<Route> {
         match spot.local {
-            Local::Symmetric(place) => match self.space().direct(place, spot.pe) {
+            Local::Symmetric(place) => match self.space().mapped(place, spot.pe) {
                 Some(address) => Ok(Route::Direct(address)),
                 None => self.space().route(place, spot.pe),
             },

@@ -105,6 +105,9 @@ impl DeviceMemory {
                 };
                 let for_kernels = if space.settings.proxy { vec![None; space.size] } else { bases };
                 let link = Link::new(&*device, space.rank, heaps, &for_kernels)?;
+                if space.settings.is_watched() {
+                    link.divert_to_ring(space.size)?;
+                }
                 let atomics = AtomicQueue::new(&*device, link.clone())?;
                 Ok(Self {
                     atomics,

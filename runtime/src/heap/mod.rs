@@ -122,9 +122,10 @@ impl Pe {
             self.make_room(&mut collective, Purpose::Reallocate, segment, len, found)?;
         let new = Place { segment, offset: block.offset };
         if new != old {
+            let context = self.teams.engine.context();
             // SAFETY: the source is symmetric, and lies in a committed block.
             unsafe {
-                self.context.put(
+                context.put(
                     new,
                     Local::Symmetric(old),
                     old_block.len.min(zero_from),
@@ -132,7 +133,7 @@ impl Pe {
                     true,
                 )
             }?;
-            self.context.quiet()?;
+            context.quiet()?;
         }
         self.heap(segment, |heap| {
             heap.free(old.offset);
@@ -201,14 +202,13 @@ impl Pe {
 
     pub(crate) fn zero(&self, from: Place, len: u64) -> Result<()> {
         const PIECE: u64 = 256 << 10;
+        let context = self.teams.engine.context();
         let mut zeros = vec![0; len.min(PIECE) as usize];
         for done in (0..len).step_by(PIECE as usize) {
             let source = Local::Private(zeros.as_mut_ptr());
             // SAFETY: `zeros` is long enough, and the put is blocking.
-            unsafe {
-                self.context.put(from + done, source, PIECE.min(len - done), self.rank(), true)
-            }?;
+            unsafe { context.put(from + done, source, PIECE.min(len - done), self.rank(), true) }?;
         }
-        self.context.quiet()
+        context.quiet()
     }
 }

@@ -13,7 +13,7 @@ use std::sync::atomic::{AtomicBool, fence};
 
 use parking_lot::Mutex;
 
-use crate::op::{Atomic, Local, Op, Place, SignalOp};
+use crate::op::{Atomic, Local, Manner, Op, Place, SignalOp};
 use crate::space::{Space, no_such_pe};
 use crate::{Result, opaque};
 use device_path::DevicePath;
@@ -25,7 +25,7 @@ use paths::{InUse, Paths};
 /// here. Direct access takes no lock, and never looks at the other paths unless they were used.
 pub(crate) struct Context {
     /// Whether the other paths may have work under way. Relaxed: it is written under their lock,
-    /// and a thread is owed only the work that happened before its call.
+    /// and a thread is owed only the work that happened before its call. Always set in a watched job.
     indirect: AtomicBool,
     paths: Mutex<Paths>,
     /// The team whose numbers callers use, unless that is the world.
@@ -56,7 +56,8 @@ impl Members {
 
 impl Context {
     pub fn new(space: Arc<Space>, paths: Paths, members: Option<Members>) -> Self {
-        Self { indirect: AtomicBool::new(false), paths: Mutex::new(paths), members, space }
+        let indirect = AtomicBool::new(paths.watch.is_some());
+        Self { indirect, paths: Mutex::new(paths), members, space }
     }
 
     /// The job's number for a PE that a caller of this context named. The other calls take that.
@@ -93,7 +94,7 @@ impl Context {
         unsafe {
             match (self.space.direct(to, pe), self.space.local_address(from)) {
                 (Some(to), Some(from)) => opaque::copy(to, from, len as usize),
-                _ => return self.indirectly(pe, Op::Put { to, from, len }, blocking),
+                _ => return self.indirectly(pe, Op::Put { to, from, len }, Manner::of(blocking)),
             }
         }
         Ok(())
@@ -114,7 +115,7 @@ impl Context {
         unsafe {
             match (self.space.local_address(to), self.space.direct(from, pe)) {
                 (Some(to), Some(from)) => opaque::copy(to, from, len as usize),
-                _ => return self.indirectly(pe, Op::Get { to, from, len }, blocking),
+                _ => return self.indirectly(pe, Op::Get { to, from, len }, Manner::of(blocking)),
             }
         }
         Ok(())
@@ -128,7 +129,11 @@ impl Context {
             let Some(word) = self.space.direct(to, pe) else {
                 let mut bytes = value.to_le_bytes();
                 let from = Local::Private(bytes.as_mut_ptr());
-                return self.indirectly(pe, Op::Put { to, from, len: len as u64 }, true);
+                return self.indirectly(
+                    pe,
+                    Op::Put { to, from, len: len as u64 },
+                    Manner::Blocking,
+                );
             };
             opaque::store(word, len, value);
         }
@@ -177,7 +182,7 @@ impl Context {
         // SAFETY: the caller's promise; the place is committed and aligned.
         unsafe {
             let Some(word) = self.space.direct(at, pe) else {
-                return self.indirectly(pe, Op::Atomic { at, atomic, old }, false);
+                return self.indirectly(pe, Op::Atomic { at, atomic, old }, Manner::Nonblocking);
             };
             let value = opaque::apply(word, atomic);
             if !old.is_null() {
@@ -197,13 +202,26 @@ impl Context {
     /// Updates a signal word, after this context's earlier puts to `pe`.
     #[inline(always)]
     pub fn signal(&self, at: Place, op: SignalOp, value: u64, pe: usize) -> Result<()> {
+        self.signal_as(Manner::Nonblocking, at, op, value, pe)
+    }
+
+    /// As [`signal`](Self::signal), for a call that may promise less.
+    #[inline(always)]
+    pub fn signal_as(
+        &self,
+        manner: Manner,
+        at: Place,
+        op: SignalOp,
+        value: u64,
+        pe: usize,
+    ) -> Result<()> {
         // SAFETY: the place is committed and aligned, and there is no buffer.
         unsafe {
             match self.space.direct(at, pe) {
                 Some(word) if !self.indirect.load(Relaxed) => {
                     paths::signal_directly(word, op, value)
                 }
-                _ => return self.indirectly(pe, Op::Signal { at, op, value }, false),
+                _ => return self.indirectly(pe, Op::Signal { at, op, value }, manner),
             }
         }
         Ok(())
@@ -226,7 +244,7 @@ impl Context {
         self.with_paths(|paths| {
             paths.quiet()?;
             // Release: pairs with the fence of a collective that finds nothing left to wait for.
-            self.indirect.store(false, Release);
+            self.indirect.store(paths.watch.is_some(), Release);
             Ok(())
         })
     }
@@ -248,6 +266,7 @@ impl Context {
     pub fn quiet_pe(&self, pe: usize) -> Result<()> {
         self.space.check_pe(pe)?;
         self.with_paths(|paths| {
+            paths.announce_quiet(Some(pe))?;
             if self.space.is_mapped(pe) {
                 paths.quiet_mapped()?;
             }
@@ -268,7 +287,7 @@ impl Context {
     /// Reads one of this PE's words, and then sees all that was delivered before it.
     #[inline(always)]
     pub fn observe(&self, word: Place, len: usize) -> Result<u64> {
-        match self.space.direct(word, self.space.rank) {
+        match self.space.mapped(word, self.space.rank) {
             // SAFETY: the place is committed.
             Some(word) => Ok(unsafe { opaque::load_acquire(word, len) }),
             None => self.with_paths(|paths| paths.read_own(word, len)),
@@ -327,14 +346,14 @@ impl Context {
     unsafe fn fetch_indirectly(&self, pe: usize, op: impl FnOnce(*mut u8) -> Op) -> Result<u64> {
         let mut bytes = [0; 8];
         // SAFETY: the call is blocking, so `bytes` outlives its use.
-        unsafe { self.indirectly(pe, op(bytes.as_mut_ptr()), true) }?;
+        unsafe { self.indirectly(pe, op(bytes.as_mut_ptr()), Manner::Blocking) }?;
         Ok(u64::from_le_bytes(bytes))
     }
 
     /// # Safety
     /// As for [`Paths::start`].
     #[inline(never)]
-    unsafe fn indirectly(&self, pe: usize, op: Op, blocking: bool) -> Result<()> {
+    unsafe fn indirectly(&self, pe: usize, op: Op, manner: Manner) -> Result<()> {
         self.space.check_pe(pe)?;
         if matches!(op, Op::Put { len: 0, .. } | Op::Get { len: 0, .. }) {
             return Ok(());
@@ -342,8 +361,8 @@ impl Context {
         self.with_paths(|paths| {
             self.indirect.store(true, Relaxed);
             // SAFETY: the caller's promise.
-            let in_use = unsafe { paths.start(pe, op) }?;
-            match paths.settle(pe, if blocking { in_use } else { InUse::No })? {
+            let in_use = unsafe { paths.issue(pe, op, manner) }?;
+            match paths.settle(pe, if manner == Manner::Blocking { in_use } else { InUse::No })? {
                 Some(mark) => paths.await_marks(&[mark]),
                 None => paths.dispatch(),
             }

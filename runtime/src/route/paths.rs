@@ -8,6 +8,7 @@ use symheap_cuda_device::DevicePtr;
 
 use super::device_path::DevicePath;
 use crate::counters::Kind;
+use crate::diagnose::{Origin, Watch};
 use crate::op::{Atomic, AtomicOp, Local, Op, Place, SignalOp, Width};
 use crate::space::{Route, Space};
 use crate::transport::{Channel, Mark};
@@ -29,7 +30,8 @@ pub(crate) struct Paths {
     pub device: Option<DevicePath>,
     pub(super) network: Option<Box<dyn Channel>>,
     marks: Vec<Mark>,
-    pub(super) space: Arc<Space>,
+    pub watch: Option<Box<Watch>>,
+    pub space: Arc<Space>,
 }
 
 /// Updates a signal word that host threads can address.
@@ -54,9 +56,10 @@ fn signal_add(operand: u64) -> Atomic {
 }
 
 impl Paths {
-    pub fn new(space: &Arc<Space>) -> Result<Self> {
+    pub fn new(space: &Arc<Space>, origin: Origin) -> Result<Self> {
         let network = space.transport().map(|transport| transport.channel()).transpose()?;
-        Ok(Self { device: None, network, marks: Vec::new(), space: space.clone() })
+        let watch = Watch::if_wanted(space, origin);
+        Ok(Self { device: None, network, marks: Vec::new(), watch, space: space.clone() })
     }
 
     /// Starts an operation; [`progress`](Self::progress) sends it at the latest.
@@ -131,7 +134,7 @@ impl Paths {
     ///
     /// # Safety
     /// Both ranges are valid.
-    unsafe fn copy(&mut self, to: Route, from: Route, len: usize) -> Result<InUse> {
+    pub unsafe fn copy(&mut self, to: Route, from: Route, len: usize) -> Result<InUse> {
         // SAFETY: the caller's promise.
         unsafe {
             match (to, from) {
@@ -170,6 +173,7 @@ impl Paths {
     }
 
     pub fn fence(&mut self) -> Result<()> {
+        self.announce_fence()?;
         if let Some(network) = &mut self.network {
             network.fence();
         }
@@ -181,6 +185,7 @@ impl Paths {
 
     /// Completes all but the network's operations, which are complete at the marks added.
     pub fn start_quiet(&mut self, marks: &mut Vec<Mark>) -> Result<()> {
+        self.announce_quiet(None)?;
         if let Some(network) = &mut self.network {
             let first = marks.len();
             marks.extend(network.busy_peers().iter().map(|&peer| Mark { peer, counts: [0; 2] }));

@@ -204,6 +204,14 @@ settings! {
         |text| if text.eq_ignore_ascii_case("auto") { Ok(None) } else { text.parse().map(Some) }, show_optional;
     /// Sends kernels' operations through the ring even to mapped peers.
     "SYMHEAP_PROXY" proxy: bool = false, flag, show_flag;
+    /// Looks for bugs in the program's calls, from hosts and kernels.
+    "SYMHEAP_CHECK" check: bool = false, flag, show_flag;
+    /// A seed, with which operations are delayed and reordered as far as OpenSHMEM allows.
+    "SYMHEAP_SHUFFLE" shuffle: Option<u64> = None,
+        |text| text.parse().map(Some).map_err(|_| format!("expected a whole number from 0 to {}", u64::MAX)), show_optional;
+    /// A file for a timeline of all PEs, which Perfetto opens.
+    "SYMHEAP_TRACE" trace: Option<PathBuf> = None,
+        |text| Ok(Some(text.into())), |path| show_optional(&path.as_ref().map(|path| path.display()));
     /// Whether each PE is bound to a share of the cores, and its host heap to their NUMA node.
     "SYMHEAP_BIND" bind: bool = true, flag, show_flag;
     /// GPUs that a host's PEs take in turn, unless the program has chosen: CUDA's numbers or PCI
