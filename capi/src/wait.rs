@@ -1,8 +1,9 @@
 //! Waits and tests, on one word or on a set.
 
 use std::cell::Cell;
+use std::fmt::Debug;
 
-use symheap::internal::{Checked, Raw, invalid};
+use symheap::internal::{Checked, Raw, Wait, invalid};
 use symheap::{Compare, Pod, Result};
 
 use crate::{bytes_of, not_null};
@@ -13,34 +14,46 @@ pub fn comparison(cmp: i32) -> Result<Compare> {
         .ok_or_else(|| invalid(format!("cmp ({cmp}) is no SHMEM_CMP_ constant")))
 }
 
-/// A poll that gives the word's value once it satisfies the comparison.
+/// A description, and a poll that gives the word's value once it satisfies the comparison.
 #[inline(always)]
-fn watch<T: Pod + PartialOrd>(
+fn watch<T: Pod + PartialOrd + Debug>(
     on: Raw<'_>,
     name: &str,
     ivar: *const T,
     cmp: i32,
     value: T,
-) -> Result<impl Fn() -> Result<Option<T>>> {
+) -> Result<(impl Fn() -> Wait, impl Fn() -> Result<Option<T>>)> {
     let (word, compare) = (on.word(name, ivar)?, comparison(cmp)?);
     // SAFETY: the word is checked.
-    Ok(move || Ok(Some(unsafe { on.observe(word, 0) }?).filter(|&seen| compare.holds(seen, value))))
+    let about = move || unsafe { on.about_word("wait_until", (word, 0), compare, value) };
+    // SAFETY: the word is checked.
+    let poll = move || {
+        Ok(Some(unsafe { on.observe(word, 0) }?).filter(|&seen| compare.holds(seen, value)))
+    };
+    Ok((about, poll))
 }
 
 #[inline(always)]
-pub fn until<T: Pod + PartialOrd>(
+pub fn until<T: Pod + PartialOrd + Debug>(
     on: Raw<'_>,
     name: &str,
     ivar: *const T,
     cmp: i32,
     value: T,
 ) -> Result<T> {
-    on.wait_for(watch(on, name, ivar, cmp, value)?)
+    let (about, poll) = watch(on, name, ivar, cmp, value)?;
+    on.wait_for(about, poll)
 }
 
 #[inline(always)]
-pub fn test<T: Pod + PartialOrd>(on: Raw<'_>, ivar: *const T, cmp: i32, value: T) -> Result<i32> {
-    Ok(on.test(watch(on, "ivar", ivar, cmp, value)?)?.is_some().into())
+pub fn test<T: Pod + PartialOrd + Debug>(
+    on: Raw<'_>,
+    ivar: *const T,
+    cmp: i32,
+    value: T,
+) -> Result<i32> {
+    let (about, poll) = watch(on, "ivar", ivar, cmp, value)?;
+    Ok(on.test(about, poll)?.is_some().into())
 }
 
 /// What the words of a set are compared with.
@@ -61,7 +74,7 @@ pub struct Set<'a, T> {
     waits: bool,
 }
 
-impl<'a, T: Pod + PartialOrd> Set<'a, T> {
+impl<'a, T: Pod + PartialOrd + Debug> Set<'a, T> {
     pub unsafe fn new(
         on: Raw<'a>,
         ivars: *const T,
@@ -91,28 +104,40 @@ impl<'a, T: Pod + PartialOrd> Set<'a, T> {
     /// Whether the word is in the set and satisfies its comparison.
     fn holds(&self, index: usize) -> Result<bool> {
         let Some(first) = self.first.filter(|_| self.includes(index)) else { return Ok(false) };
-        // SAFETY: `new` checked `len` words, and was promised as many values.
-        unsafe {
-            let value = match self.values {
-                Values::One(value) => value,
-                Values::Each(values) => values.add(index).read(),
-            };
-            Ok(self.compare.holds(self.on.observe(first, index)?, value))
+        // SAFETY: `new` checked `len` words.
+        Ok(self.compare.holds(unsafe { self.on.observe(first, index) }?, self.value(index)))
+    }
+
+    fn value(&self, index: usize) -> T {
+        match self.values {
+            Values::One(value) => value,
+            // SAFETY: `new` was promised `len` values.
+            Values::Each(values) => unsafe { values.add(index).read() },
         }
     }
 
-    fn poll<R>(&self, poll: impl FnMut() -> Result<Option<R>>) -> Result<Option<R>> {
+    /// Names the first word that does not satisfy its comparison.
+    #[cold]
+    fn about(&self, form: &str, first: Checked) -> Wait {
+        let is_unmet = |&index: &usize| self.includes(index) && !self.holds(index).unwrap_or(false);
+        let index = (0..self.len).find(is_unmet).unwrap_or(0);
+        let call = format!("wait_until_{form} of {} words, one", self.len);
+        // SAFETY: `new` checked `len` words, and there is at least one.
+        unsafe { self.on.about_word(&call, (first, index), self.compare, self.value(index)) }
+    }
+
+    fn poll<R>(&self, form: &str, poll: impl FnMut() -> Result<Option<R>>) -> Result<Option<R>> {
         match (self.first, self.waits) {
             (None, _) => Ok(None),
-            (_, true) => self.on.wait_for(poll).map(Some),
-            (_, false) => self.on.test(poll),
+            (Some(first), true) => self.on.wait_for(|| self.about(form, first), poll).map(Some),
+            (Some(first), false) => self.on.test(|| self.about(form, first), poll),
         }
     }
 
     /// Whether every word has satisfied its comparison.
     pub fn all(&self) -> Result<bool> {
         let mut next = 0;
-        let outcome = self.poll(|| {
+        let outcome = self.poll("all", || {
             while next < self.len && (!self.includes(next) || self.holds(next)?) {
                 next += 1;
             }
@@ -134,12 +159,12 @@ impl<'a, T: Pod + PartialOrd> Set<'a, T> {
                 .find_map(|index| self.holds(index).map(|holds| holds.then_some(index)).transpose())
                 .transpose()
         };
-        Ok(self.poll(search)?.unwrap_or(usize::MAX))
+        Ok(self.poll("any", search)?.unwrap_or(usize::MAX))
     }
 
     /// Lists the words that satisfy their comparison, and counts them.
     pub unsafe fn some(&self, indices: *mut usize) -> Result<usize> {
-        let found = self.poll(|| {
+        let found = self.poll("some", || {
             not_null("indices", indices)?;
             let mut count = 0;
             for index in 0..self.len {

@@ -33,6 +33,9 @@ pub struct JobOptions {
     /// Let every PE run on every core [env: SYMHEAP_BIND=0]
     #[arg(long)]
     pub no_bind: bool,
+    /// Fail the job if one wait lasts this long, and say what each PE waits for [env: SYMHEAP_TIMEOUT]
+    #[arg(long, value_name = "SECONDS", allow_negative_numbers = true)]
+    pub timeout: Option<f64>,
 }
 
 impl JobOptions {
@@ -43,6 +46,7 @@ impl JobOptions {
             self.device.map(|choice| ("SYMHEAP_DEVICE", choice.to_string())),
             self.proxy.then(|| ("SYMHEAP_PROXY", "1".into())),
             self.no_bind.then(|| ("SYMHEAP_BIND", "0".into())),
+            self.timeout.map(|seconds| ("SYMHEAP_TIMEOUT", format!("{seconds:?}"))),
         ]
         .into_iter()
         .flatten()

@@ -123,8 +123,12 @@ SYMHEAP_FN Status wait(Pe pe, const Order& order) {
     const char* at = order.dest + i * size;
     const auto own = detail::resolve(pe.state, detail::Call::Wait, at, size, size, pe.rank());
     if (own.status != Status::Ok) return own.status;
-    status = detail::wait(pe.state, [&] {
-      u64 seen;
+    u64 seen = 0;
+    const auto about = [&] {
+      const auto compare = static_cast<Compare>(order.op);
+      return detail::Waiting{detail::waiting_on_words(detail::Awaited::All, order.count, compare, size, format.sign() != 0, false), at, seen, value};
+    };
+    status = detail::wait(pe.state, about, [&] {
       const bool is_read = size == 2   ? observe<unsigned short>(pe, at, own, &seen)
                            : size == 4 ? observe<unsigned>(pe, at, own, &seen)
                                        : observe<u64>(pe, at, own, &seen);

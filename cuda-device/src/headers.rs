@@ -31,6 +31,7 @@ pub const KERNEL_API: &[(&str, &str)] = embed![
     "symheap/platform.cuh",
     "symheap/reductions.cuh",
     "symheap/ring.cuh",
+    "symheap/roll_call.cuh",
     "symheap/service.cuh",
     "symheap/strided.cuh",
     "symheap/values.cuh",

@@ -64,6 +64,8 @@ constexpr u64 SYMHEAP_SEGMENT_BITS = 2;
 constexpr u64 SYMHEAP_TEAMS = 64;
 constexpr u64 SYMHEAP_SCRATCH_BYTES = 16384;
 constexpr u64 SYMHEAP_MOST_REDUCING = 1024;
+constexpr u64 SYMHEAP_WAIT_REPORTS = 64;
+constexpr u64 SYMHEAP_PATIENCE_TICKS = 16;
 constexpr u64 SYMHEAP_RESERVED_BYTES = 1064960;
 
 enum class Segment {
@@ -81,6 +83,15 @@ enum class AtomicOp {
   And = 4,
   Or = 5,
   Xor = 6,
+};
+
+enum class Awaited {
+  All = 0,
+  Any = 1,
+  Some = 2,
+  Meeting = 3,
+  Reply = 4,
+  Room = 5,
 };
 
 enum class Call {
@@ -165,12 +176,36 @@ SYMHEAP_ASSERT_OFFSET(FaultReport, pe, 24)
 SYMHEAP_ASSERT_OFFSET(FaultReport, address, 32)
 SYMHEAP_ASSERT_OFFSET(FaultReport, len, 40)
 
+// What some threads wait for.
+struct alignas(64) WaitReport {
+  u64 roll_call;  // The roll call that it answers; written last.
+  u64 what;  // `count << 32 | is_float << 25 | is_signed << 24 | size << 16 | compare << 8 | awaited`.
+  u64 address;  // The word last looked at, or the team's state.
+  u64 held;  // The word's bits.
+  u64 wanted;  // The bits compared with, or the meeting's number.
+  u64 first;  // `block << 10 | thread` of the lowest such thread.
+  u64 shared;  // The last roll call in which there were several.
+};
+static_assert(sizeof(WaitReport) == 64, "layout");
+SYMHEAP_ASSERT_OFFSET(WaitReport, roll_call, 0)
+SYMHEAP_ASSERT_OFFSET(WaitReport, what, 8)
+SYMHEAP_ASSERT_OFFSET(WaitReport, address, 16)
+SYMHEAP_ASSERT_OFFSET(WaitReport, held, 24)
+SYMHEAP_ASSERT_OFFSET(WaitReport, wanted, 32)
+SYMHEAP_ASSERT_OFFSET(WaitReport, first, 40)
+SYMHEAP_ASSERT_OFFSET(WaitReport, shared, 48)
+
 // The pinned memory.
 struct alignas(128) Mailbox {
   Line aborted;  // Host writes: not zero once the job has failed.
   Line ring_consumed;  // Host writes: slots read from the ring.
   Line queue_head;  // Host writes: atomics queued.
   Line faults_read;  // Host writes: faults that it has read.
+  Line roll_call;  // Host writes: the open roll call's number, or 0.
+  Line clock;  // Host writes: ticks so far, or 0 if waits have no time limit.
+  Line overdue;  // Device writes: not zero once a wait has run out of time.
+  Line waits_overflowed;  // Device writes: the last roll call in which a wait found no report free.
+  WaitReport waits[64];  // Device writes.
   Line queue_done;  // Device writes: atomics applied.
   Line services_started;  // Device writes: service kernels that have started.
   FaultReport fault;  // Device writes.
@@ -179,18 +214,23 @@ struct alignas(128) Mailbox {
   Slot ring[16384];  // Device writes.
   BounceCell cells[128];  // Each changes hands with a request and its reply.
 };
-static_assert(sizeof(Mailbox) == 1338240, "layout");
+static_assert(sizeof(Mailbox) == 1342848, "layout");
 SYMHEAP_ASSERT_OFFSET(Mailbox, aborted, 0)
 SYMHEAP_ASSERT_OFFSET(Mailbox, ring_consumed, 128)
 SYMHEAP_ASSERT_OFFSET(Mailbox, queue_head, 256)
 SYMHEAP_ASSERT_OFFSET(Mailbox, faults_read, 384)
-SYMHEAP_ASSERT_OFFSET(Mailbox, queue_done, 512)
-SYMHEAP_ASSERT_OFFSET(Mailbox, services_started, 640)
-SYMHEAP_ASSERT_OFFSET(Mailbox, fault, 768)
-SYMHEAP_ASSERT_OFFSET(Mailbox, queue, 896)
-SYMHEAP_ASSERT_OFFSET(Mailbox, queue_results, 9088)
-SYMHEAP_ASSERT_OFFSET(Mailbox, ring, 11136)
-SYMHEAP_ASSERT_OFFSET(Mailbox, cells, 273280)
+SYMHEAP_ASSERT_OFFSET(Mailbox, roll_call, 512)
+SYMHEAP_ASSERT_OFFSET(Mailbox, clock, 640)
+SYMHEAP_ASSERT_OFFSET(Mailbox, overdue, 768)
+SYMHEAP_ASSERT_OFFSET(Mailbox, waits_overflowed, 896)
+SYMHEAP_ASSERT_OFFSET(Mailbox, waits, 1024)
+SYMHEAP_ASSERT_OFFSET(Mailbox, queue_done, 5120)
+SYMHEAP_ASSERT_OFFSET(Mailbox, services_started, 5248)
+SYMHEAP_ASSERT_OFFSET(Mailbox, fault, 5376)
+SYMHEAP_ASSERT_OFFSET(Mailbox, queue, 5504)
+SYMHEAP_ASSERT_OFFSET(Mailbox, queue_results, 13696)
+SYMHEAP_ASSERT_OFFSET(Mailbox, ring, 15744)
+SYMHEAP_ASSERT_OFFSET(Mailbox, cells, 277888)
 
 // What the host tells kernels. Only the lengths ever change.
 struct alignas(128) Facts {
@@ -225,8 +265,10 @@ struct alignas(128) State {
   Line next_cell;  // Where the search for a free cell starts.
   u64 cell_claims[128];  // Not zero while a thread holds the cell.
   u64 cell_requests[128];  // Requests made with each cell.
+  u64 wait_claims[64];  // For each wait report, `roll call << 32 | hash` of the wait that has it.
+  u64 wait_firsts[64];  // For each, `roll call << 40`, and below it the complement of its `first`.
 };
-static_assert(sizeof(State) == 3328, "layout");
+static_assert(sizeof(State) == 4352, "layout");
 SYMHEAP_ASSERT_OFFSET(State, facts, 0)
 SYMHEAP_ASSERT_OFFSET(State, ring_tail, 128)
 SYMHEAP_ASSERT_OFFSET(State, ring_consumed, 256)
@@ -239,6 +281,8 @@ SYMHEAP_ASSERT_OFFSET(State, searches, 1024)
 SYMHEAP_ASSERT_OFFSET(State, next_cell, 1152)
 SYMHEAP_ASSERT_OFFSET(State, cell_claims, 1280)
 SYMHEAP_ASSERT_OFFSET(State, cell_requests, 2304)
+SYMHEAP_ASSERT_OFFSET(State, wait_claims, 3328)
+SYMHEAP_ASSERT_OFFSET(State, wait_firsts, 3840)
 
 // A member's state for one team. The host writes it whole before kernels name the team.
 struct alignas(128) TeamState {

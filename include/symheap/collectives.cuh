@@ -60,7 +60,7 @@ SYMHEAP_SLOW_FN Status await_announcement(State* state, const TeamState* team, u
   SYMHEAP_OWN_REGISTERS(await_announcement);
   const u64 *flag = &team->flags[round], epoch = team->epoch;
   // Acquire: pairs with the release in `announce`, or the proxy's signal.
-  return wait(state, [=] { return load_acquire(flag) >= epoch; });
+  return wait(state, [=] { return waiting_for(Awaited::Meeting, team, epoch); }, [=] { return load_acquire(flag) >= epoch; });
 }
 
 // Dissemination: in each round, tell the member so far ahead and hear from the one so far behind.

@@ -240,7 +240,7 @@ SYMHEAP_FN Status quiet(State* state) {
 SYMHEAP_SLOW_FN Status global_exit(State* state, int status) {
   SYMHEAP_OWN_REGISTERS(global_exit);
   send<false>(state, -1, {Entry{pack(Kind::Exit), static_cast<u32>(status)}});
-  return wait(state, [] { return false; });
+  return wait(state, [] { return waiting_for(Awaited::Reply); }, [] { return false; });
 }
 
 }  // namespace detail

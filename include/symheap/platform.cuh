@@ -91,6 +91,8 @@ SYMHEAP_FN void gpu_raise_release(u64* word, u64 value) {
   }
 }
 
+// A block whose threads all wait naps after each round of polls.
+constexpr u32 POLLS_BETWEEN_LINGERS = 16;
 SYMHEAP_FN void pause(u32) { symheap_cpu::yield(); }
 SYMHEAP_FN void wait_ended() { symheap_cpu::progressed(); }
 
@@ -187,6 +189,7 @@ SYMHEAP_FN bool gpu_replace_acquire(u64* word, u64 expected, u64 value) {
   return old == expected;
 }
 
+constexpr u32 POLLS_BETWEEN_LINGERS = 2048;
 // A short wait stays sharp; a long one leaves the memory system to the threads that work.
 SYMHEAP_FN void pause(u32 polls) {
   if (polls > 64) __nanosleep(polls > 1024 ? 1000 : 100);

@@ -30,7 +30,7 @@ SYMHEAP_FN u64 mapped_base(const State* state, int pe) { return reinterpret_cast
 
 SYMHEAP_SLOW_FN Status await_room(State* state, u64 end) {
   SYMHEAP_OWN_REGISTERS(await_room);
-  return wait(state, [=] {
+  return wait(state, [] { return waiting_for(Awaited::Room); }, [=] {
     // Acquire: pairs with `Ring::release_slots`. The copy passes that on to other threads.
     const u64 consumed = load_acquire(&mailbox(state)->ring_consumed.word);
     if (end > consumed + SYMHEAP_RING_SLOTS) return false;
@@ -82,7 +82,8 @@ SYMHEAP_SLOW_FN Status await_cell(State* state, u32 cell) {
   SYMHEAP_OWN_REGISTERS(await_cell);
   const u64 requests = state->cell_requests[cell];
   // Acquire: pairs with `Ring::reply`, which follows the host's use of the data.
-  return wait(state, [=] { return load_acquire(&mailbox(state)->cells[cell].finished.word) == requests; });
+  return wait(state, [] { return waiting_for(Awaited::Reply); },
+              [=] { return load_acquire(&mailbox(state)->cells[cell].finished.word) == requests; });
 }
 
 // Release: pairs with the claim in `claim_cell`.
@@ -93,7 +94,7 @@ SYMHEAP_FN void release_cell(State* state, u32 cell) { gpu_store_release(&state-
 SYMHEAP_SLOW_FN u32 claim_cell(State* state) {
   SYMHEAP_OWN_REGISTERS(claim_cell);
   u32 cell = static_cast<u32>(gpu_fetch_add(&state->next_cell.word, 1));
-  const Status claimed = wait(state, [&] {
+  const Status claimed = wait(state, [] { return waiting_for(Awaited::Room); }, [&] {
     cell = (cell + 1) % SYMHEAP_CELLS;
     return gpu_load(&state->cell_claims[cell]) == 0 && gpu_replace_acquire(&state->cell_claims[cell], 0, 1);
   });

@@ -1,12 +1,10 @@
 // What a kernel does for its host while it waits: apply queued atomics, and heed an abort.
 #pragma once
 
-#include "platform.cuh"
+#include "roll_call.cuh"
 
 namespace symheap {
 namespace detail {
-
-SYMHEAP_FN Mailbox* mailbox(const State* state) { return reinterpret_cast<Mailbox*>(state->facts.mailbox); }
 
 template <bool Acquire, class W> SYMHEAP_FN W apply(W* word, AtomicOp op, W operand, W expected) {
   switch (op) {
@@ -63,14 +61,19 @@ SYMHEAP_FN void give_way(State* state) {
 }
 
 // Polls until `done()`, or until the job fails. Every wait in the kernel API is this one.
-template <class Done> SYMHEAP_FN Status wait(State* state, Done done) {
-  u32 polls = 0;
+// `about()` gives a `Waiting`, and is called only in a long wait.
+template <class About, class Done> SYMHEAP_FN Status wait(State* state, About about, Done done) {
+  u32 polls = 0, since = 0;
   bool goes_on = true;
   SYMHEAP_NO_UNROLL
   while (!done()) {
     if (!goes_on) return Status::Aborted;
     // The mailbox is across the bus, so most polls leave it alone.
     if (++polls % 16 == 0) goes_on = attend(state);
+    if (polls % POLLS_BETWEEN_LINGERS == 0) {
+      const Waiting it = about();
+      since = linger(state, since, it.what, it.address, it.held, it.wanted);
+    }
     pause(polls);
   }
   if (polls != 0) wait_ended();

@@ -40,6 +40,11 @@ template <class W> SYMHEAP_FN bool observe(State* state, const void* word, bool 
   return reply.status == Status::Ok;
 }
 
+template <class T> __host__ __device__ constexpr bool is_signed() {
+  if constexpr (is_integer<T>()) return T(-1) < T(1);
+  else return false;
+}
+
 template <class T> SYMHEAP_FN T value_for(T value, u64) { return value; }
 template <class T> SYMHEAP_FN T value_for(const T* values, u64 index) { return values[index]; }
 
@@ -59,7 +64,7 @@ template <class T, class Values> class Watch {
     if (status_ != Status::Ok) return false;
     u64 next = Group::rank();
     Group::sync();
-    return !Group::any(!poll(Blocking, [&] {
+    return !Group::any(!poll(Blocking, Awaited::All, next, [&] {
       while (next < count_ && (!watches(next) || holds_at(next))) next += Group::size();
       return next >= count_;
     }));
@@ -81,7 +86,7 @@ template <class T, class Values> class Watch {
   // The first word's value, once it holds.
   template <class Group> SYMHEAP_FN T await_value() {
     if (status_ != Status::Ok) return T{};
-    return bit_cast<T>(by_leader<Group>([&] { return poll(true, [&] { return holds_at(0); }) ? seen_ : Word<T>{}; }));
+    return bit_cast<T>(by_leader<Group>([&] { return poll(true, Awaited::All, 0, [&] { return holds_at(0); }) ? seen_ : Word<T>{}; }));
   }
 
   // The first word's value now. Callers poll with this, so it lets others run.
@@ -99,7 +104,7 @@ template <class T, class Values> class Watch {
     SYMHEAP_OWN_REGISTERS(find_any);
     u64 index = __umul64hi(gpu_fetch_add(&it.state_->searches.word, 1) * 0x9e3779b97f4a7c15, it.count_);
     bool found = false;
-    it.poll(blocking, [&] {
+    it.poll(blocking, Awaited::Any, 0, [&] {
       bool watching = false;
       SYMHEAP_NO_UNROLL
       for (u64 left = it.count_; left != 0 && !found; --left) {
@@ -114,7 +119,7 @@ template <class T, class Values> class Watch {
   template <class Index> static SYMHEAP_SLOW_FN u64 find_some(Watch& it, bool blocking, Index* indices) {
     SYMHEAP_OWN_REGISTERS(find_some<Index>);
     u64 found = 0;
-    it.poll(blocking, [&] {
+    it.poll(blocking, Awaited::Some, 0, [&] {
       bool watching = false;
       SYMHEAP_NO_UNROLL
       for (u64 index = 0; index < it.count_; ++index) {
@@ -132,8 +137,19 @@ template <class T, class Values> class Watch {
 
   SYMHEAP_FN bool holds_at(u64 index) { return read(index) && holds(bit_cast<T>(seen_), compare_, value_for<T>(values_, index)); }
 
-  template <class Done> SYMHEAP_FN bool poll(bool blocking, Done done) {
-    if (blocking) return wait(state_, done) == Status::Ok;
+  // Names the first watched word from `index` on, of which a wait that goes on has one.
+  SYMHEAP_FN Waiting about(Awaited awaited, u64 index) {
+    if (awaited != Awaited::All) {
+      SYMHEAP_NO_UNROLL
+      while (index + 1 < count_ && !watches(index)) ++index;
+      read(index);
+    }
+    const u64 what = waiting_on_words(awaited, count_, compare_, sizeof(T), is_signed<T>(), !is_integer<T>());
+    return Waiting{what, words_ + index, seen_, bit_cast<Word<T>>(value_for<T>(values_, index))};
+  }
+
+  template <class Done> SYMHEAP_FN bool poll(bool blocking, Awaited awaited, const u64& index, Done done) {
+    if (blocking) return wait(state_, [&] { return about(awaited, index); }, done) == Status::Ok;
     const bool is_done = done();
     is_done ? wait_ended() : give_way(state_);
     return is_done;

@@ -18,6 +18,12 @@ impl Backoff {
         Self { spins_left: if crowded { 0 } else { SPINS }, yielding_since: None }
     }
 
+    /// Whether the next pause keeps the core.
+    #[inline]
+    pub fn spins(&self) -> bool {
+        self.spins_left > 0
+    }
+
     #[inline]
     pub fn pause(&mut self) {
         if self.spins_left > 0 {

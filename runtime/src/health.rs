@@ -1,8 +1,10 @@
 //! The abort flag that every wait watches.
 
 use std::sync::{OnceLock, Weak};
+use std::time::Instant;
 
 use crate::backoff::Backoff;
+use crate::diagnose::waits::{Wait, Waits};
 use crate::{Error, Result};
 
 /// Work that any thread which waits can do meanwhile, sooner than a sleeping one could.
@@ -18,11 +20,12 @@ pub(crate) struct Health {
     /// PEs outnumber cores, so spinning only delays the PE that is waited for.
     pub crowded: bool,
     helper: OnceLock<Weak<dyn Helper>>,
+    pub waits: Waits,
 }
 
 impl Health {
     pub fn new(crowded: bool) -> Self {
-        Self { failure: OnceLock::new(), crowded, helper: OnceLock::new() }
+        Self { failure: OnceLock::new(), crowded, helper: OnceLock::new(), waits: Waits::new() }
     }
 
     /// The first helper stays.
@@ -54,10 +57,14 @@ impl Health {
         Backoff::new(self.crowded)
     }
 
-    /// Polls until `poll` gives a value, or the job fails.
+    /// Polls until `poll` gives a value, or the job fails. `about` is called only for a report.
     #[inline]
-    pub fn wait_for<T>(&self, mut poll: impl FnMut() -> Result<Option<T>>) -> Result<T> {
-        let mut backoff = self.backoff();
+    pub fn wait_for<T>(
+        &self,
+        about: impl Fn() -> Wait,
+        mut poll: impl FnMut() -> Result<Option<T>>,
+    ) -> Result<T> {
+        let (mut backoff, mut vigil) = (self.backoff(), self.waits.vigil());
         loop {
             if let Some(value) = poll()? {
                 return Ok(value);
@@ -67,7 +74,11 @@ impl Health {
                 self.help();
                 return poll()?.ok_or(failure);
             }
-            if self.help() {
+            let helped = self.help();
+            if helped || !backoff.spins() {
+                vigil.attend(&about);
+            }
+            if helped {
                 backoff = self.backoff();
             } else {
                 backoff.pause();
@@ -77,7 +88,16 @@ impl Health {
 
     /// Polls until `done`, or the job fails.
     #[inline]
-    pub fn wait_until(&self, mut done: impl FnMut() -> Result<bool>) -> Result<()> {
-        self.wait_for(|| Ok(done()?.then_some(())))
+    pub fn wait_until(
+        &self,
+        about: impl Fn() -> Wait,
+        mut done: impl FnMut() -> Result<bool>,
+    ) -> Result<()> {
+        self.wait_for(about, || Ok(done()?.then_some(())))
+    }
+
+    /// Passes the time until `end`, unless the job fails.
+    pub fn wait_till(&self, end: Instant) -> Result<()> {
+        self.wait_until(|| "in a pause after a network error".into(), || Ok(Instant::now() >= end))
     }
 }

@@ -4,8 +4,10 @@
 //! half names that PE's successor and says whether the lock was handed to it. A name is a PE's
 //! number plus one. So each PE waits on its own memory.
 
+use crate::diagnose::waits::Wait;
 use crate::op::{Atomic, AtomicOp, Place, Width};
 use crate::route::Context;
+use crate::space::named;
 use crate::{Error, ErrorKind, Result};
 
 const GRANTED: u64 = 1 << 31;
@@ -36,7 +38,8 @@ impl<'a> Lock<'a> {
             }
             last => {
                 self.apply(self.node, AtomicOp::Or, self.own_name, 0, last as usize - 1)?;
-                self.await_node(GRANTED).map(drop)
+                let about = || Wait { behind: Some(last as usize - 1), ..self.about("a wait for") };
+                self.await_node(about, GRANTED).map(drop)
             }
         }
     }
@@ -47,7 +50,7 @@ impl<'a> Lock<'a> {
             Ok((self.apply(self.tail, AtomicOp::CompareSwap, self.own_name, 0, self.home)? == 0)
                 .then_some(()))
         };
-        Ok(self.context.test(free)?.is_some())
+        Ok(self.context.test(|| self.about("a try for"), free)?.is_some())
     }
 
     /// Completes the context's operations, and hands the lock on.
@@ -57,7 +60,7 @@ impl<'a> Lock<'a> {
             match self.apply(self.tail, AtomicOp::CompareSwap, 0, self.own_name, self.home)? {
                 0 => return Err(misuse("the lock is not held")),
                 last if last == self.own_name => None,
-                _ => Some(self.await_node(GRANTED - 1)?),
+                _ => Some(self.await_node(|| self.about("the hand-over of"), GRANTED - 1)?),
             };
         // Out of the queue, or past its one successor, nobody else writes this PE's node.
         self.apply(self.node, AtomicOp::Swap, 0, 0, self.context.space.rank)?;
@@ -66,8 +69,12 @@ impl<'a> Lock<'a> {
         })
     }
 
-    fn await_node(&self, mask: u64) -> Result<u64> {
-        self.context.wait_for(|| {
+    fn about(&self, what: &str) -> Wait {
+        format!("in {what} the lock at {}", named(self.tail)).into()
+    }
+
+    fn await_node(&self, about: impl Fn() -> Wait, mask: u64) -> Result<u64> {
+        self.context.wait_for(about, || {
             Ok(Some(self.context.observe(self.node, 4)? & mask).filter(|&bits| bits != 0))
         })
     }

@@ -8,7 +8,7 @@ use symheap_cuda_device::{Kernel, Priority, Stream};
 
 use crate::bootstrap::{Start, UniqueId};
 use crate::collective::{Purpose, Tag, runtime_bytes};
-use crate::control::{Control, Listener, Seat};
+use crate::control::{Control, Listener, Seat, Stage};
 use crate::diagnose::Origin;
 use crate::heap::Heap;
 use crate::heap::device::{DeviceMemory, RESERVED};
@@ -137,6 +137,11 @@ impl Pe {
     ) -> Result<Self> {
         let Seat { rank, size, from_symheap_run, .. } = seat;
         let (control, listener) = Control::open(seat)?;
+        if let Ok(settings @ Settings { timeout: Some(limit), .. }) = &settings
+            && settings.check().is_ok()
+        {
+            control.health.waits.bound(*limit, &control);
+        }
         // Every PE gets such an error alike, so none needs to hear of it.
         let unanimous = |_: &Error| control.leave();
         let space = Arc::new(
@@ -183,6 +188,7 @@ impl Pe {
             }
             control.agree(Ok(()))?;
         }
+        control.begin(Stage::Running);
         let (space, process) = (pe.space(), std::process::id());
         let heap = space.own_address(Segment::Host);
         space.debug(format_args!(
@@ -345,6 +351,7 @@ impl Pe {
         self.synchronize(&mut collective, Tag::plain(Purpose::Finalize))?;
         self.teams.progress.stop();
         if self.space().transport().is_some() {
+            self.space().control.begin(Stage::Finalize);
             // The barrier's own writes must land before any connection closes.
             self.teams.engine.context().quiet()?;
             self.space().control.agree(Ok(()))?;

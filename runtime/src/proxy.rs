@@ -7,6 +7,7 @@ use std::thread::JoinHandle;
 
 use symheap_cuda_device::link::{Cell, Link, Request, Ring};
 
+use crate::diagnose::waits::KernelWatch;
 use crate::op::{Local, Manner, Op, Place};
 use crate::route::paths::Paths;
 use crate::space::Space;
@@ -44,7 +45,8 @@ impl Proxy {
         };
         let to_abort = link.clone();
         let thread = crate::spawn("proxy", move || {
-            if let Err(error) = worker.run() {
+            let mut watch = KernelWatch::start(&worker.space);
+            if let Err(error) = worker.run(&mut watch) {
                 worker.space.fail(error);
             }
             worker.paths.abandon();
@@ -63,7 +65,8 @@ impl Proxy {
             self.orders.wanted.fetch_max(tail, Relaxed);
             self.thread.iter().for_each(|thread| thread.thread().unpark());
         }
-        space.health.wait_until(|| Ok(done()))
+        let about = || "in a wait for the proxy to complete kernels' operations".into();
+        space.health.wait_until(about, || Ok(done()))
     }
 }
 
@@ -88,7 +91,7 @@ struct Worker {
 }
 
 impl Worker {
-    fn run(&mut self) -> Result<()> {
+    fn run(&mut self, watch: &mut KernelWatch) -> Result<()> {
         self.space.device.get().map_or(Ok(()), |memory| memory.device.adopt_thread())?;
         let mut backoff = self.space.health.backoff();
         while !self.orders.stop.load(Relaxed) {
@@ -115,6 +118,11 @@ impl Worker {
             }
             if served > 0 || progressed || self.space.health.help() {
                 backoff = self.space.health.backoff();
+            }
+            watch.keep_time();
+            if self.space.health.waits.are_asked() && !self.replies.is_empty() {
+                let marks = || self.replies.iter().flat_map(|(_, marks)| marks);
+                self.space.health.waits.mention(&|| self.paths.about_marks(marks()));
             }
             if served < BATCH {
                 backoff.pause();

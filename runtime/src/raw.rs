@@ -6,12 +6,15 @@ pub use symheap_cuda_device::link::AtomicOp;
 use crate::Settings;
 use crate::api::element::{atomic, from_bits, to_bits};
 use crate::bootstrap::Start;
+use crate::diagnose::waits::{Wait, word_wait};
 use crate::heap::globals::Globals;
 use crate::lock::Lock;
 use crate::op::{Local, Manner, Place};
 use crate::opaque;
-use crate::space::Space;
-use crate::{AtomicValue, Context, Error, ErrorKind, Memory, Pe, Result, SignalOp, Strides, route};
+use crate::space::{Space, named};
+use crate::{
+    AtomicValue, Compare, Context, Error, ErrorKind, Memory, Pe, Result, SignalOp, Strides, route,
+};
 
 /// A PE's operations on raw addresses. `name` parameters are the arguments' names in messages.
 #[derive(Clone, Copy)]
@@ -375,16 +378,46 @@ impl<'pe> Raw<'pe> {
             .map(from_bits)
     }
 
+    /// Describes `call`'s wait on word `index`.
+    ///
+    /// # Safety
+    /// As for [`observe`](Self::observe).
+    #[cold]
+    pub unsafe fn about_word<T: Pod + std::fmt::Debug>(
+        self,
+        call: &str,
+        (first, index): (Checked, usize),
+        compare: Compare,
+        value: T,
+    ) -> Wait {
+        let at = named(first.0 + (index * size_of::<T>()) as u64);
+        // SAFETY: the caller's promise.
+        word_wait(call, &at, unsafe { self.observe(first, index) }, compare, value)
+    }
+
+    /// Runs `call`, which blocks until kernels have ended. `what` continues "PE 3 …" in a report.
+    pub fn blocked<T>(self, what: &'static str, call: impl FnOnce() -> T) -> T {
+        self.pe.space().health.waits.blocked(what, call)
+    }
+
     /// Polls until `poll` gives a value, or the job fails.
     #[inline(always)]
-    pub fn wait_for<T>(self, poll: impl FnMut() -> Result<Option<T>>) -> Result<T> {
-        self.context.wait_for(poll)
+    pub fn wait_for<T>(
+        self,
+        about: impl Fn() -> Wait,
+        poll: impl FnMut() -> Result<Option<T>>,
+    ) -> Result<T> {
+        self.context.wait_for(about, poll)
     }
 
     /// One poll of a wait that the caller repeats.
     #[inline(always)]
-    pub fn test<T>(self, poll: impl FnOnce() -> Result<Option<T>>) -> Result<Option<T>> {
-        self.context.test(poll)
+    pub fn test<T>(
+        self,
+        about: impl Fn() -> Wait,
+        poll: impl FnOnce() -> Result<Option<T>>,
+    ) -> Result<Option<T>> {
+        self.context.test(about, poll)
     }
 
     /// Where host threads can load and store `pointer`'s copy on `pe`, if anywhere.

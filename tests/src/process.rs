@@ -94,6 +94,16 @@ impl Running {
         text(&self.stdout)
     }
 
+    /// What it has printed so far on standard error.
+    pub fn stderr(&self) -> String {
+        text(&self.stderr)
+    }
+
+    /// Its process id.
+    pub fn id(&self) -> u32 {
+        self.child.id()
+    }
+
     /// Signals the process alone, not its children.
     pub fn signal(&self, signal: Signal) {
         kill_process(Pid::from_child(&self.child), signal).unwrap();

@@ -239,7 +239,7 @@ struct Watch {
 
 impl Watch {
     /// The word's bits, if there is just one.
-    unsafe fn wait<T: Pod + PartialOrd>(&self, on: Raw<'_>) -> Result<u64> {
+    unsafe fn wait<T: Pod + PartialOrd + std::fmt::Debug>(&self, on: Raw<'_>) -> Result<u64> {
         let (ivars, values) = (self.ivars.cast::<T>(), self.values.cast::<T>());
         // SAFETY: the crate's contract.
         unsafe {

@@ -43,15 +43,19 @@ impl Stream {
     /// The crate's contract.
     pub unsafe fn finish(self, on: Raw<'_>) -> Result<()> {
         units::require(on)?;
+        let what = "in a wait for a stream";
         if !on.pe.device()?.is_gpu() {
-            return builtin::await_stream(self.0.addr());
+            return on.blocked(what, || builtin::await_stream(self.0.addr()));
         }
         // SAFETY: the caller's promise.
         let stream = unsafe { on.foreign_stream(self.0) }?;
-        on.wait_for(|| Ok(stream.is_idle()?.then_some(())))
+        on.wait_for(|| what.into(), || Ok(stream.is_idle()?.then_some(())))
     }
 }
 
 pub fn await_all(on: Raw<'_>) -> Result<()> {
-    if on.pe.device()?.is_gpu() { on.await_gpu() } else { builtin::await_all() }
+    let is_gpu = on.pe.device()?.is_gpu();
+    on.blocked("in finalize, in a wait for kernels and streams to end", || {
+        if is_gpu { on.await_gpu() } else { builtin::await_all() }
+    })
 }

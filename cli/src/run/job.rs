@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use rustix::process::Signal;
-use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGTERM};
+use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGTERM, SIGUSR1};
 use signal_hook::iterator::Signals;
 use signal_hook::low_level::signal_name;
 use symheap::internal::Hub;
@@ -77,14 +77,22 @@ impl Job {
         let inherited = processes::children();
         // A container's quota may allow fewer cores than its mask shows.
         let cores = std::thread::available_parallelism().map_or(cpus.len(), usize::from);
-        let patience = Duration::from_secs(settings.start_timeout.into());
-        let (hub, doors) = Hub::start(self.pes, cores, patience)?;
+        let (hub, doors) = Hub::start(self.pes, cores, &settings)?;
+        let hub = Arc::new(hub);
         let heeded = |&signal: &i32| !processes::is_ignored(signal);
-        let mut signals =
-            Signals::new([SIGINT, SIGTERM, SIGHUP].into_iter().filter(heeded).chain([SIGCHLD]))?;
+        let mut signals = Signals::new(
+            [SIGINT, SIGTERM, SIGHUP, SIGUSR1].into_iter().filter(heeded).chain([SIGCHLD]),
+        )?;
         let (listening, (sender, events)) = (signals.handle(), mpsc::channel());
-        std::thread::Builder::new()
-            .spawn(move || signals.forever().try_for_each(|signal| sender.send(signal)))?;
+        let asked = hub.clone();
+        let handle = move |signal| {
+            if signal == SIGUSR1 {
+                asked.report_waits();
+                return Ok(());
+            }
+            sender.send(signal)
+        };
+        std::thread::Builder::new().spawn(move || signals.forever().try_for_each(handle))?;
 
         let mut watch = Watch { pes: Vec::new(), events, interrupted: None };
         let (mut streams, mut failure) = (Vec::new(), None);
@@ -176,8 +184,9 @@ impl Watch {
     fn first_failure(&mut self, hub: &Hub, deadline: &Deadline) -> Option<Failure> {
         let settled = |watch: &Self| {
             // A PE that ends with status 0 in mid-job has failed it too.
-            let deserted =
-                hub.first_failure().is_some_and(|failure| watch.pes[failure.pe].1.is_some());
+            let deserted = hub
+                .first_failure()
+                .is_some_and(|failure| failure.timed_out || watch.pes[failure.pe].1.is_some());
             watch.all_ended()
                 || watch.unsuccessful().is_some()
                 || watch.interrupted.is_some()
@@ -205,6 +214,9 @@ impl Watch {
             Some(failure) => (failure.pe, Some(&failure.what)),
             None => (self.unsuccessful()?, None),
         };
+        if let Some(failure) = hub.first_failure().filter(|failure| failure.timed_out) {
+            return Some(Failure { status: 124, message: format!("PE {pe} {}", failure.what) });
+        }
         self.wait(CULPRIT_GRACE, |watch| watch.pes[pe].1.is_some());
         if let Some(status) = hub.first_failure().and_then(|failure| failure.exit_status) {
             // The PEs are flushing their output, and the first may be running exit handlers.

@@ -4,7 +4,7 @@ use std::fmt::{Debug, Write};
 use std::mem::offset_of;
 use std::sync::atomic::AtomicU64;
 
-use super::vocabulary::{AtomicOp, Call, Compare, Segment, SignalOp, Status, shared_enum};
+use super::vocabulary::{AtomicOp, Awaited, Call, Compare, Segment, SignalOp, Status, shared_enum};
 use crate::combine::Reduction;
 
 macro_rules! constants {
@@ -37,6 +37,10 @@ constants! {
     SCRATCH_BYTES: usize = 16 << 10;
     /// Members that a reduction can have: each needs 16 bytes of scratch.
     MOST_REDUCING: usize = SCRATCH_BYTES / 16;
+    /// Different waits that kernels can describe in one roll call.
+    WAIT_REPORTS: usize = 64;
+    /// Ticks of the host's clock that a wait may last.
+    PATIENCE_TICKS: usize = 16;
     /// Bytes at the start of the device heap that are the teams'.
     RESERVED_BYTES: usize = size_of::<Reserved>();
 }
@@ -181,6 +185,23 @@ shared_structs! {
         /// The bytes asked for.
         len: AtomicU64,
     }
+    /// What some threads wait for.
+    align(64) WaitReport {
+        /// The roll call that it answers; written last.
+        roll_call: AtomicU64,
+        /// `count << 32 | is_float << 25 | is_signed << 24 | size << 16 | compare << 8 | awaited`.
+        what: AtomicU64,
+        /// The word last looked at, or the team's state.
+        address: AtomicU64,
+        /// The word's bits.
+        held: AtomicU64,
+        /// The bits compared with, or the meeting's number.
+        wanted: AtomicU64,
+        /// `block << 10 | thread` of the lowest such thread.
+        first: AtomicU64,
+        /// The last roll call in which there were several.
+        shared: AtomicU64,
+    }
     /// The pinned memory.
     align(128) Mailbox {
         /// Host writes: not zero once the job has failed.
@@ -191,6 +212,16 @@ shared_structs! {
         queue_head: Line,
         /// Host writes: faults that it has read.
         faults_read: Line,
+        /// Host writes: the open roll call's number, or 0.
+        roll_call: Line,
+        /// Host writes: ticks so far, or 0 if waits have no time limit.
+        clock: Line,
+        /// Device writes: not zero once a wait has run out of time.
+        overdue: Line,
+        /// Device writes: the last roll call in which a wait found no report free.
+        waits_overflowed: Line,
+        /// Device writes.
+        waits: [WaitReport; WAIT_REPORTS],
         /// Device writes: atomics applied.
         queue_done: Line,
         /// Device writes: service kernels that have started.
@@ -249,6 +280,10 @@ shared_structs! {
         cell_claims: [AtomicU64; CELLS],
         /// Requests made with each cell.
         cell_requests: [AtomicU64; CELLS],
+        /// For each wait report, `roll call << 32 | hash` of the wait that has it.
+        wait_claims: [AtomicU64; WAIT_REPORTS],
+        /// For each, `roll call << 40`, and below it the complement of its `first`.
+        wait_firsts: [AtomicU64; WAIT_REPORTS],
     }
     /// A member's state for one team. The host writes it whole before kernels name the team.
     align(128) TeamState {
@@ -300,7 +335,7 @@ pub fn header() -> String {
     for (name, value) in CONSTANTS {
         out += &format!("constexpr u64 SYMHEAP_{name} = {value};\n");
     }
-    enums!(Segment, AtomicOp, Call, Kind);
+    enums!(Segment, AtomicOp, Awaited, Call, Kind);
     write_structs(&mut out).expect("writing to a string");
     out + "\n}  // namespace detail\n}  // namespace symheap\n\n#undef SYMHEAP_ASSERT_OFFSET\n"
 }

@@ -7,10 +7,14 @@
 pub mod abi;
 mod atomic_queue;
 mod ring;
+mod roll_call;
 mod shared;
 pub(crate) mod vocabulary;
 
 pub use atomic_queue::AtomicQueue;
 pub use ring::{Cell, Request, Ring};
+pub use roll_call::KernelWait;
 pub use shared::{Fault, Heaps, Link, TeamFacts};
-pub use vocabulary::{Atomic, AtomicOp, Call, Compare, Place, Segment, SignalOp, Status, Width};
+pub use vocabulary::{
+    Atomic, AtomicOp, Awaited, Call, Compare, Place, Segment, SignalOp, Status, Width,
+};

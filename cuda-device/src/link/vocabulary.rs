@@ -160,6 +160,24 @@ shared_enum! {
     }
 }
 
+shared_enum! {
+    /// What a kernel's thread waits for, for reports.
+    Awaited {
+        /// One word, or each of several.
+        All = 0,
+        /// Any of several words.
+        Any = 1,
+        /// Some of several words.
+        Some = 2,
+        /// The other members of a team.
+        Meeting = 3,
+        /// The proxy's reply.
+        Reply = 4,
+        /// A slot of the ring, or a bounce cell.
+        Room = 5,
+    }
+}
+
 /// A symmetric address: the same on every PE.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Place {

@@ -51,15 +51,19 @@ impl Pe {
     /// Waits for the kernels launched from Rust. A kernel that crashed fails the job.
     pub(crate) fn await_kernels(&self) -> Result<()> {
         let Some(kernels) = self.kernels.get() else { return Ok(()) };
-        self.await_idle(|| {
+        self.await_idle("in a wait for kernels and streams to end", || {
             // Under the lock, so that the application cannot destroy a stream that is being asked.
             let others = kernels.other_streams.lock();
             others.iter().try_fold(kernels.stream.is_idle()?, |idle, it| Ok(idle && it.is_idle()?))
         })
     }
 
-    pub(super) fn await_idle(&self, is_idle: impl Fn() -> backend::Result<bool>) -> Result<()> {
-        let ended = self.context.wait_for(|| Ok(is_idle()?.then_some(())));
+    pub(super) fn await_idle(
+        &self,
+        what: &str,
+        is_idle: impl Fn() -> backend::Result<bool>,
+    ) -> Result<()> {
+        let ended = self.context.wait_for(|| what.into(), || Ok(is_idle()?.then_some(())));
         ended.map_err(|error| self.space().fail(error))
     }
 

@@ -4,11 +4,13 @@ use std::marker::PhantomData;
 
 use bytemuck::Pod;
 
+use crate::diagnose::waits::{Wait, word_wait};
 use crate::op::{Atomic, AtomicOp, Place, SignalOp, Width};
+use crate::space::named;
 use crate::{Compare, Pe, Result, Slice, opaque, route};
 
 mod sealed {
-    pub trait Sealed {}
+    pub trait Sealed: std::fmt::Debug {}
 }
 
 /// A type that can be fetched, set and swapped atomically: a 32- or 64-bit integer or float.
@@ -125,14 +127,24 @@ impl<T: AtomicValue> Element<'_, T> {
     /// delivered before it is then visible.
     #[inline]
     pub fn wait_until(self, compare: Compare, value: T) -> Result<T> {
-        self.context.wait_for(|| self.satisfying(compare, value))
+        self.context
+            .wait_for(move || self.about(compare, value), || self.satisfying(compare, value))
     }
 
     /// Whether [`wait_until`](Self::wait_until) would return at once. If not, and the job has
     /// failed, that is an error: a loop around this ends as a wait would.
     #[inline]
     pub fn test(self, compare: Compare, value: T) -> Result<bool> {
-        Ok(self.context.test(|| self.satisfying(compare, value))?.is_some())
+        Ok(self
+            .context
+            .test(move || self.about(compare, value), || self.satisfying(compare, value))?
+            .is_some())
+    }
+
+    #[cold]
+    fn about(self, compare: Compare, value: T) -> Wait {
+        let held = self.context.observe(self.place, size_of::<T>()).map(from_bits);
+        word_wait("wait_until", &named(self.place), held, compare, value)
     }
 
     #[inline(always)]

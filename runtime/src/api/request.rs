@@ -1,6 +1,6 @@
 //! Collectives in flight.
 
-use crate::collective::Call;
+use crate::collective::{Call, about_queue};
 use crate::{Result, Team};
 
 /// A collective that has been started, and advances with no further call. Until it has finished,
@@ -65,7 +65,8 @@ impl Request<'_> {
     /// Whether it has finished. If not, and the job has failed, that is an error.
     pub fn test(&self) -> Result<bool> {
         let finished = || Ok(self.team.core.queue.has_finished(self.number).then_some(()));
-        let finished = self.team.pe.context.test(finished)?.is_some();
+        let finished =
+            self.team.pe.context.test(|| about_queue(&self.team.core), finished)?.is_some();
         if !finished {
             // The progress thread may be waiting for this core.
             std::thread::yield_now();

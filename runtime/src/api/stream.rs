@@ -136,7 +136,7 @@ impl Stream<'_> {
     /// Waits until the stream's work has ended, and its operations are complete. Errors are as for
     /// [`Device::synchronize`].
     pub fn synchronize(&self) -> Result<()> {
-        self.device.pe.await_idle(|| self.queue.is_idle())?;
+        self.device.pe.await_idle("in a wait for a stream", || self.queue.is_idle())?;
         self.device.complete()
     }
 
@@ -274,7 +274,7 @@ impl Drop for Stream<'_> {
             pe.space().control.fail("panicked");
         }
         // Once the job has failed, every wait in a kernel ends.
-        if pe.await_idle(|| self.queue.is_idle()).is_err() {
+        if pe.await_idle("in a wait for a stream", || self.queue.is_idle()).is_err() {
             while self.queue.is_idle().is_ok_and(|idle| !idle) {
                 std::thread::yield_now();
             }

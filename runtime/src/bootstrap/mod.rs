@@ -17,7 +17,7 @@ mod tests;
 mod ticket;
 
 use std::ops::Range;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 pub use launcher::{has_launcher, leave_launcher};
 pub use ticket::UniqueId;
@@ -81,13 +81,13 @@ struct Terms {
 
 impl Terms {
     fn new(settings: Settings) -> Self {
-        let deadline = Instant::now() + Duration::from_secs(settings.start_timeout.into());
+        let deadline = Instant::now() + settings.start_limit().0;
         Self { settings, deadline }
     }
 
     fn timed_out(&self, why: impl std::fmt::Display) -> Error {
-        let limit = self.settings.start_timeout;
-        failed(format!("{why} within {limit} s (SYMHEAP_START_TIMEOUT)"))
+        let (limit, variable) = self.settings.start_limit();
+        failed(format!("{why} within {} s ({variable})", limit.as_secs_f64()))
     }
 }
 

@@ -144,7 +144,11 @@ impl Engine {
                         [1, 2].map(on_device_side),
                         part,
                     )?;
-                    space.health.wait_until(|| Ok(device.kernel.is_idle()?))?;
+                    let about = || {
+                        "in a wait for a reduction's kernel, which needs a free multiprocessor"
+                            .into()
+                    };
+                    space.health.wait_until(about, || Ok(device.kernel.is_idle()?))?;
                 } else {
                     let inputs = [1, 2].map(|i| on_host_side(i).cast_const());
                     on_host(how, on_host_side(0), inputs, part as usize);

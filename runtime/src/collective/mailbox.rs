@@ -362,10 +362,13 @@ mod tests {
             let (mailbox, tag) = (&pe.teams.engine.mailbox, Tag::plain(Purpose::Reduce));
             let deadline = Instant::now() + Duration::from_secs(120);
             let eventually = |done: &mut dyn FnMut() -> Result<bool>| {
-                pe.space().health.wait_until(|| {
-                    assert!(Instant::now() < deadline, "the sender never got room");
-                    done()
-                })
+                pe.space().health.wait_until(
+                    || "in a test".into(),
+                    || {
+                        assert!(Instant::now() < deadline, "the sender never got room");
+                        done()
+                    },
+                )
             };
             let send = |team, len| -> Result<()> {
                 let bytes = forged(mailbox.pairs[1].sent.load(Relaxed), len);

@@ -23,7 +23,7 @@ use combine::DeviceArithmetic;
 use mailbox::Mailbox;
 pub(crate) use mailbox::segment_bytes as runtime_bytes;
 pub(crate) use progress::ProgressThread;
-pub(crate) use queue::Queue;
+pub(crate) use queue::{Queue, about_queue};
 pub(crate) use schedule::Shape;
 pub(crate) use tag::{Purpose, Tag};
 

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::time::Duration;
 
 use parking_lot::Mutex;
 
@@ -10,6 +11,7 @@ use super::Engine;
 use super::call::Call;
 use super::run::{Progress, Run};
 use crate::Result;
+use crate::diagnose::waits::Wait;
 use crate::team::Core;
 
 #[derive(Default)]
@@ -50,6 +52,16 @@ impl Queue {
     }
 }
 
+/// Names the non-blocking collective that the team's others wait behind.
+#[cold]
+pub(crate) fn about_queue(team: &Core) -> Wait {
+    // The thread that takes its steps may be stuck in one.
+    let front = team.queue.front.try_lock_for(Duration::from_millis(100));
+    let begun =
+        front.and_then(|front| Some(front.begun.as_ref()?.tag.numbered(front.run.number, team)));
+    format!("in non-blocking {}", begun.unwrap_or_else(|| format!("collectives of {team}"))).into()
+}
+
 impl Engine {
     /// Runs a collective to its end, after those started on the team before.
     ///
@@ -65,16 +77,19 @@ impl Engine {
         let mut front = team.queue.front.lock();
         while front.begun.is_some() {
             // Another thread has just started one: out of order, but it must not be trampled.
-            health.wait_until(|| self.advance_queue(team, &mut front))?;
+            let about = || format!("in a wait for another thread's collective of {team}").into();
+            health.wait_until(about, || self.advance_queue(team, &mut front))?;
         }
         front.run.begin(team, call);
+        let number = front.run.number;
+        let about = || format!("in {}", call.tag.numbered(number, team)).into();
         let mut poll = || {
             // SAFETY: the caller's promise.
             let progress = unsafe { front.run.advance(self, team, call) }?;
             Ok((progress != Progress::Stuck).then_some(progress))
         };
         // Each step forward starts the backoff anew.
-        while health.wait_for(&mut poll)? != Progress::Done {}
+        while health.wait_for(about, &mut poll)? != Progress::Done {}
         Ok(())
     }
 
@@ -82,7 +97,9 @@ impl Engine {
     pub fn wait(&self, team: &Core, number: u64) -> Result<()> {
         let finished = || team.queue.has_finished(number);
         while !finished() {
-            self.space().health.wait_until(|| Ok(finished() || self.nudge(team)?))?;
+            self.space()
+                .health
+                .wait_until(|| about_queue(team), || Ok(finished() || self.nudge(team)?))?;
         }
         Ok(())
     }

@@ -7,7 +7,7 @@ use super::Engine;
 use super::call::{Call, Span, Varying};
 use super::combine::Spot;
 use super::schedule::{At, Buffer, NOTE, Plan, Schedule, Step};
-use super::tag::{Tag, pack, unpack};
+use super::tag::{Numbering, Tag, pack, unpack};
 use crate::op::Local;
 use crate::team::Core;
 use crate::{Error, ErrorKind, Result};
@@ -26,6 +26,9 @@ pub(crate) struct Run {
     current: usize,
     next_step: usize,
     polls: u32,
+    numbering: Numbering,
+    /// The current call's, among the team's calls of its kind.
+    pub(super) number: u64,
     /// In units that align any element.
     work: Vec<u128>,
 }
@@ -43,7 +46,7 @@ impl Run {
     pub(super) fn begin(&mut self, team: &Core, call: &Call<'_>) {
         let kept = self.schedules.iter().position(|(plan, _)| *plan == call.plan);
         self.current = kept.unwrap_or_else(|| self.build(team, call.plan));
-        self.next_step = 0;
+        (self.next_step, self.number) = (0, self.numbering.count(call.tag));
         if let Some(varying) = &call.varying {
             self.write_notes(team, varying);
         }

@@ -84,6 +84,40 @@ impl Tag {
     }
 }
 
+/// How many calls of each purpose a team has begun.
+#[derive(Default)]
+pub(super) struct Numbering([u64; PURPOSES.len()]);
+
+impl Numbering {
+    /// Returns the call's number, from 1.
+    #[inline]
+    pub fn count(&mut self, tag: Tag) -> u64 {
+        self.0.get_mut(tag.0[0] as usize & 0xff).map_or(0, |count| {
+            *count += 1;
+            *count
+        })
+    }
+}
+
+impl Tag {
+    /// As "barrier 41 of the world team".
+    #[cold]
+    pub(super) fn numbered(self, number: u64, team: &dyn fmt::Display) -> String {
+        use Purpose::*;
+        let (whole, (purpose, text)) = (self.to_string(), PURPOSES[self.0[0] as usize & 0xff]);
+        match purpose {
+            // Some of these meet more than once, so a number would mislead.
+            Allocate | Reallocate | Free | OpenDevice | Finalize => whole,
+            SplitStrided | Split2d | NumberTeam => format!("{whole}, in {team}"),
+            _ => {
+                let name = text.split_once(' ').map_or(text, |(_article, name)| name);
+                let comma = if whole == text { "" } else { "," };
+                format!("{name} {number} of {team}{comma}{}", &whole[text.len()..])
+            }
+        }
+    }
+}
+
 impl fmt::Display for Tag {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         use Purpose::*;

@@ -9,16 +9,18 @@ use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd, RawFd};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use parking_lot::Mutex;
+use rustix::event::{EventfdFlags, PollFd, PollFlags, Timespec, eventfd, poll};
 use rustix::io::{FdFlags, fcntl_setfd};
 use rustix::net::SendFlags;
 
 use super::socket::{self, Failure, FromHub};
 use super::{Layout, Seat, relay};
-use crate::{Error, ErrorKind, MAX_PES, Result};
+use crate::diagnose::waits::report;
+use crate::{Error, ErrorKind, MAX_PES, Result, Settings};
 
 /// Changes with the control protocol, and with the layout of what PEs share.
-const PROTOCOL: u64 = 1;
+const PROTOCOL: u64 = 2;
 const VARIABLE: &str = "SYMHEAP_JOB";
 
 /// What one PE's process must inherit.
@@ -33,11 +35,30 @@ pub struct Door {
 /// the processes have.
 pub struct Hub {
     first_failure: Arc<OnceLock<Failure>>,
+    porch: Arc<Porch>,
+}
+
+/// What a report of the PEs' waits needs.
+struct Porch {
+    /// An event counter. Each running job's relay holds a reference.
+    bell: Arc<OwnedFd>,
+    /// What each PE is doing while no job runs.
+    doings: Mutex<Vec<&'static str>>,
+}
+
+const NOT_IN_INIT: &str = "outside the library, before init";
+
+impl Porch {
+    fn print(&self, cause: Option<(usize, &str)>) {
+        let doings = self.doings.lock().clone();
+        let answers: Vec<_> = doings.into_iter().map(|it| Some(vec![it.into()])).collect();
+        report::print(cause, &answers);
+    }
 }
 
 impl Hub {
-    /// Starts to serve `size` PEs that share `cores` cores, and wait `patience` for each other.
-    pub fn start(size: usize, cores: usize, patience: Duration) -> Result<(Self, Vec<Door>)> {
+    /// Starts to serve `size` PEs that share `cores` cores, and have these settings.
+    pub fn start(size: usize, cores: usize, settings: &Settings) -> Result<(Self, Vec<Door>)> {
         super::check_size(size)?;
         let (mut ours, mut doors) = (Vec::new(), Vec::new());
         for rank in 0..size {
@@ -49,8 +70,21 @@ impl Hub {
         }
         let first_failure = Arc::new(OnceLock::new());
         let record = first_failure.clone();
-        crate::spawn("hub", move || admit(ours, patience, &record))?;
-        Ok((Self { first_failure }, doors))
+        let bell = eventfd(0, EventfdFlags::CLOEXEC | EventfdFlags::NONBLOCK)
+            .map_err(|errno| Error::system("open an event counter", errno))?;
+        let porch = Arc::new(Porch { bell: bell.into(), doings: vec![NOT_IN_INIT; size].into() });
+        let (limit, shared) = (settings.start_limit(), porch.clone());
+        crate::spawn("hub", move || admit(ours, limit, &shared, &record))?;
+        Ok((Self { first_failure, porch }, doors))
+    }
+
+    /// Has what each PE waits for printed on standard error, within seconds. The job goes on.
+    pub fn report_waits(&self) {
+        if Arc::strong_count(&self.porch.bell) == 1 {
+            self.porch.print(None);
+        } else {
+            let _ = rustix::io::write(&self.porch.bell, &1u64.to_ne_bytes());
+        }
     }
 
     /// Whether every job has ended and every door has closed, so that no failure is still to come.
@@ -68,7 +102,8 @@ impl Hub {
 /// Starts a job whenever every PE has handed in a socket.
 fn admit(
     mut doors: Vec<Option<OwnedFd>>,
-    patience: Duration,
+    (patience, variable): (Duration, &str),
+    porch: &Porch,
     first_failure: &Arc<OnceLock<Failure>>,
 ) {
     let mut waiting: Vec<VecDeque<OwnedFd>> = doors.iter().map(|_| VecDeque::new()).collect();
@@ -76,23 +111,30 @@ fn admit(
     while doors.iter().any(Option::is_some) {
         if let Some(rank) = next_knock(&doors, deadline) {
             match doors[rank].as_ref().map(|door| socket::receive::<u8>(door.as_fd())) {
-                Some(Ok(Some((_, Some(seat))))) => waiting[rank].push_back(seat),
+                Some(Ok(Some((_, Some(seat))))) => {
+                    porch.doings.lock()[rank] = "in init";
+                    waiting[rank].push_back(seat);
+                }
                 _ => {
                     doors[rank] = None;
+                    porch.doings.lock()[rank] = "ended";
                     obstacle.get_or_insert(Failure::new(rank, "ended before the job had started"));
                 }
             }
         } else if let Some(late) = waiting.iter().position(VecDeque::is_empty) {
-            let what = format!("did not start within {patience:?} (SYMHEAP_START_TIMEOUT)");
-            obstacle.get_or_insert(Failure::new(late, what));
+            let what = format!("did not start within {patience:?} ({variable})");
+            porch.print(Some((late, &what)));
+            let timed_out = variable == "SYMHEAP_TIMEOUT";
+            obstacle.get_or_insert(Failure { timed_out, ..Failure::new(late, what) });
         }
         if waiting.iter().all(|seats| !seats.is_empty()) {
             deadline = None;
             let seats = waiting.iter_mut().filter_map(VecDeque::pop_front).collect();
-            let record = first_failure.clone();
+            let (record, bell) = (first_failure.clone(), porch.bell.clone());
+            porch.doings.lock().fill(NOT_IN_INIT);
             let failed = move |failure: &Failure| drop(record.set(failure.clone()));
             // If no thread starts, the seats close, and each PE reports that.
-            let _ = crate::spawn("relay", move || relay::serve(seats, failed));
+            let _ = crate::spawn("relay", move || relay::serve(seats, Some(bell), failed));
         } else if let Some(failure) = &obstacle {
             let notice = socket::encode(&FromHub::Failed(failure.clone()));
             for seat in waiting.iter_mut().flat_map(std::mem::take) {

@@ -6,6 +6,7 @@
 pub mod hub;
 mod layout;
 pub(crate) mod link;
+pub(crate) mod notes;
 pub(crate) mod relay;
 pub(crate) mod socket;
 
@@ -13,13 +14,14 @@ use std::collections::VecDeque;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::sync::{Arc, OnceLock};
 use std::thread::JoinHandle;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use parking_lot::{Condvar, Mutex, RwLock};
+use parking_lot::{Condvar, Mutex, MutexGuard, RwLock};
 use rustix::net::{SendFlags, Shutdown};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use crate::diagnose::waits::Wait;
 use crate::health::Health;
 use crate::net::Secret;
 use crate::transport::Transport;
@@ -64,7 +66,7 @@ impl Seat {
         check_size(size)?;
         let pairs = (0..size).map(|_| socket::pair()).collect::<Result<Vec<_>>>()?;
         let (ours, relays): (Vec<_>, Vec<_>) = pairs.into_iter().unzip();
-        crate::spawn("relay", move || relay::serve(relays, |_| ()))?;
+        crate::spawn("relay", move || relay::serve(relays, None, |_| ()))?;
         let crowded = size > std::thread::available_parallelism().map_or(1, usize::from);
         Ok(ours
             .into_iter()
@@ -83,6 +85,14 @@ pub(crate) fn check_size(size: usize) -> Result<()> {
 
 type Part = (Vec<u8>, Option<OwnedFd>);
 
+/// What a PE's exchanges are part of, for reports.
+#[derive(Clone, Copy)]
+pub(crate) enum Stage {
+    Init,
+    Running,
+    Finalize,
+}
+
 /// One PE's end of the channel.
 pub(crate) struct Control {
     socket: OwnedFd,
@@ -99,6 +109,7 @@ pub(crate) struct Control {
     pub on_exit: OnceLock<fn(i32) -> !>,
     /// Set before this PE does what closes the channel.
     closing: OnceLock<()>,
+    stage: Mutex<Stage>,
 }
 
 /// Listens to the channel. Dropping it leaves the job, as a failure unless [`Control::leave`] came first.
@@ -133,6 +144,7 @@ impl Control {
             transport: RwLock::new(None),
             on_exit: OnceLock::new(),
             closing: OnceLock::new(),
+            stage: Mutex::new(Stage::Init),
         });
         let listening = control.clone();
         let thread = Some(crate::spawn("control", move || listening.listen())?);
@@ -157,7 +169,7 @@ impl Control {
     /// Ends the job on purpose, and asks every other PE to exit with `status`.
     pub fn exit(&self, status: i32) {
         let what = format!("ended it with status {status}");
-        self.announce(Failure { pe: self.rank, what, exit_status: Some(status) });
+        self.announce(Failure { exit_status: Some(status), ..Failure::new(self.rank, what) });
     }
 
     fn announce(&self, failure: Failure) -> Error {
@@ -179,6 +191,18 @@ impl Control {
         match &self.secret {
             Some(secret) => Ok(secret.clone()),
             None => Ok(self.agree(Secret::random())?.swap_remove(0)),
+        }
+    }
+
+    pub fn begin(&self, stage: Stage) {
+        *self.stage.lock() = stage;
+    }
+
+    fn about_exchange(&self) -> Wait {
+        match *self.stage.lock() {
+            Stage::Init => "in init".into(),
+            Stage::Running => "in a set-up exchange, to open the device or to grow a heap".into(),
+            Stage::Finalize => "in the last exchange of finalize".into(),
         }
     }
 
@@ -205,10 +229,12 @@ impl Control {
             }
         };
         self.tell(&ToHub::Part(socket::encode(&part)), fd)?;
-        let mut parts = self.parts.lock();
+        let (mut vigil, mut parts) = (self.health.waits.vigil(), self.parts.lock());
         while parts.iter().any(VecDeque::is_empty) {
             self.health.check()?;
-            self.changed.wait(&mut parts);
+            if self.changed.wait_for(&mut parts, Duration::from_millis(10)).timed_out() {
+                MutexGuard::unlocked(&mut parts, || vigil.attend(&|| self.about_exchange()));
+            }
         }
         let round: Vec<Part> = parts.iter_mut().filter_map(VecDeque::pop_front).collect();
         drop(parts);
@@ -225,7 +251,8 @@ impl Control {
 
     fn tell(&self, message: &ToHub, fd: Option<BorrowedFd<'_>>) -> Result<()> {
         let bytes = socket::encode(message);
-        self.health.wait_until(|| {
+        let about = || "in a wait for room in the control channel".into();
+        self.health.wait_until(about, || {
             match socket::send(self.socket.as_fd(), &bytes, fd, SendFlags::empty()) {
                 Ok(()) => Ok(true),
                 // With the relay gone, the listener is about to learn why.
@@ -264,6 +291,7 @@ impl Control {
                         transport.deliver(from, &bytes);
                     }
                 }
+                Ok(Some((FromHub::Note(note), _))) => self.heed(note),
                 Ok(Some((FromHub::Failed(failure), _))) => {
                     self.record(&failure);
                     if let (Some(status), Some(exit)) = (failure.exit_status, self.on_exit.get())

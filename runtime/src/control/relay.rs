@@ -2,6 +2,8 @@
 //!
 //! In a job across hosts the relays form a star: the root's has a link to each of the others.
 
+mod desk;
+
 use std::collections::VecDeque;
 use std::os::fd::{AsFd, OwnedFd};
 use std::sync::Arc;
@@ -13,7 +15,9 @@ use rustix::net::SendFlags;
 use serde::{Deserialize, Serialize};
 
 use super::link::Link;
+use super::notes::{Down, Up};
 use super::socket::{self, Failure, FromHub, LONGEST_MESSAGE, ToHub};
+use desk::Desk;
 
 const RETRY: Timespec = Timespec { tv_sec: 0, tv_nsec: 1_000_000 };
 /// How long news of a failure may wait for PEs and hosts that do not take it.
@@ -35,6 +39,11 @@ pub(super) enum Between {
     Failed(Failure),
     /// Every PE of the sender's host has left. The root answers by closing the link.
     Leave,
+    Up {
+        from: usize,
+        note: Up,
+    },
+    Down(Down),
 }
 
 struct Outgoing {
@@ -91,14 +100,20 @@ pub(crate) struct Relay {
     failed: bool,
     /// The failure, which the owner hears of last, and when it happened.
     held_back: Option<(Failure, Instant)>,
+    desk: Desk,
 }
 
 /// Serves a job on one host, with PE `i` on `sockets[i]`, until all have gone. `failed` hears of the
-/// first failure before any PE does.
-pub(super) fn serve(sockets: Vec<OwnedFd>, failed: impl FnOnce(&Failure)) {
+/// first failure before any PE does. Adding to the event counter `bell` prints a report of the waits.
+pub(super) fn serve(
+    sockets: Vec<OwnedFd>,
+    bell: Option<Arc<OwnedFd>>,
+    failed: impl FnOnce(&Failure),
+) {
     let size = sockets.len();
-    let relay =
+    let mut relay =
         Relay::new(size, sockets.into_iter().enumerate().collect(), Vec::new(), |_| 0, true);
+    relay.desk.bell = bell;
     Relay { owned: false, ..relay }.serve(failed);
 }
 
@@ -125,6 +140,7 @@ impl Relay {
             is_root,
             failed: false,
             held_back: None,
+            desk: Desk::default(),
         }
     }
 
@@ -144,6 +160,12 @@ impl Relay {
                     self.announce(failure, hop);
                 }
             }
+            if let Some(failure) = self.tend_desk()
+                && let Some(failed) = failed.take()
+            {
+                failed(&failure);
+                self.announce(failure, Hop::Member(0));
+            }
         }
     }
 
@@ -154,6 +176,7 @@ impl Relay {
             Ok(Some((ToHub::Part(bytes), fd))) => self.spread(from, bytes, fd, source),
             Ok(Some((ToHub::Message { to, bytes }, _))) => self.pass(from, to, bytes),
             Ok(Some((ToHub::Fail(failure), _))) => return Some(Failure { pe: from, ..failure }),
+            Ok(Some((ToHub::Note(note), _))) => self.note_up(from, note),
             Ok(Some((ToHub::Leave, _))) => self.members[index] = None,
             Ok(None) => {
                 self.members[index] = None;
@@ -188,6 +211,16 @@ impl Relay {
                 Ok(Some(Between::Failed(failure))) if sound(failure.pe, failure.what.as_ref()) => {
                     return Some(failure);
                 }
+                // The root announces a timeout for whichever PE had it.
+                Ok(Some(Between::Failed(failure)))
+                    if failure.timed_out && !self.is_root && failure.pe < self.hops.len() =>
+                {
+                    return Some(failure);
+                }
+                Ok(Some(Between::Up { from, note })) if self.is_root && sound(from, &[]) => {
+                    self.note_up(from, note)
+                }
+                Ok(Some(Between::Down(note))) if !self.is_root => self.note_down(note),
                 Ok(Some(Between::Leave)) => break None,
                 Ok(Some(_)) => {
                     break Some("passed on a control message that is out of bounds".into());
@@ -274,8 +307,10 @@ impl Relay {
             Some((Hop::Neighbour(index), neighbour.as_ref()?.link.poll_fd()))
         });
         let (hops, mut fds): (Vec<_>, Vec<_>) = members.chain(neighbours).unzip();
+        fds.extend(self.desk.bell.iter().map(|bell| PollFd::new(bell, PollFlags::IN)));
+        let has_chores = congested || self.held_back.is_some() || self.desk.is_busy();
         // An interrupted wait finds nothing ready, and is simply made again.
-        let _ = poll(&mut fds, (congested || self.held_back.is_some()).then_some(&RETRY));
+        let _ = poll(&mut fds, has_chores.then_some(&RETRY));
         let ready = |fd: &PollFd<'_>| !(fd.revents() - PollFlags::OUT).is_empty();
         Some(hops.into_iter().zip(&fds).filter(|(_, fd)| ready(fd)).map(|(hop, _)| hop).collect())
     }

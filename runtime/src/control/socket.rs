@@ -12,6 +12,7 @@ use rustix::net::{
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::notes::{Down, Up};
 use crate::{Error, Result};
 
 pub(super) const LONGEST_MESSAGE: usize = 16 << 10;
@@ -27,11 +28,13 @@ pub struct Failure {
     pub what: String,
     /// The status that every PE is to exit with, if the PE ended the job on purpose.
     pub exit_status: Option<i32>,
+    /// Whether a wait of the PE ran out of time. Its process may never notice.
+    pub timed_out: bool,
 }
 
 impl Failure {
     pub(super) fn new(pe: usize, what: impl Into<String>) -> Self {
-        Self { pe, what: what.into(), exit_status: None }
+        Self { pe, what: what.into(), exit_status: None, timed_out: false }
     }
 }
 
@@ -46,6 +49,7 @@ pub(super) enum ToHub {
     Fail(Failure),
     /// The socket is about to close, and that is no failure.
     Leave,
+    Note(Up),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -53,6 +57,7 @@ pub(super) enum FromHub {
     Part { from: usize, bytes: Vec<u8> },
     Message { from: usize, bytes: Vec<u8> },
     Failed(Failure),
+    Note(Down),
 }
 
 pub(crate) fn pair() -> Result<(OwnedFd, OwnedFd)> {

@@ -5,6 +5,7 @@
 //! atomic and signal then takes the slow path, to [`Paths::issue`]. Waits, `shmem_ptr` and the routes
 //! themselves use second tables, which always have the addresses.
 
+pub(crate) mod waits;
 mod watch;
 
 use std::sync::Arc;

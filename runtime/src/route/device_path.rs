@@ -6,6 +6,7 @@ use symheap_cuda_device::{DevicePtr, PinnedBuffer, Priority, Stream};
 
 use super::relay::Relay;
 use crate::counters::Kind;
+use crate::diagnose::waits::Wait;
 use crate::heap::device::DeviceMemory;
 use crate::op::Atomic;
 use crate::space::Space;
@@ -29,7 +30,7 @@ struct Lane {
 impl Lane {
     fn drain(&mut self, space: &Space) -> Result<()> {
         if self.busy {
-            space.health.wait_until(|| Ok(self.stream.is_idle()?))?;
+            space.health.wait_until(Wait::on_copies, || Ok(self.stream.is_idle()?))?;
             (self.busy, self.used) = (false, 0);
         }
         Ok(())
@@ -173,9 +174,13 @@ impl DevicePath {
     ) -> Result<Option<u64>> {
         let (health, queue) = (&self.space.health, &memory(&self.space).atomics);
         // SAFETY: the caller's promise.
-        let ticket = health.wait_for(|| Ok(unsafe { queue.submit(word, atomic, fetch) }?))?;
+        let ticket = health.wait_for(Wait::on_device_atomic, || {
+            Ok(unsafe { queue.submit(word, atomic, fetch) }?)
+        })?;
         self.last_atomic = (!fetch).then_some(ticket);
-        fetch.then(|| health.wait_for(|| Ok(queue.take(ticket)?))).transpose()
+        fetch
+            .then(|| health.wait_for(Wait::on_device_atomic, || Ok(queue.take(ticket)?)))
+            .transpose()
     }
 
     pub fn drain_copies(&mut self) -> Result<()> {
@@ -195,7 +200,9 @@ impl DevicePath {
     pub fn drain(&mut self) -> Result<()> {
         self.drain_copies()?;
         let Some(ticket) = self.last_atomic.take() else { return Ok(()) };
-        self.space.health.wait_until(|| Ok(memory(&self.space).atomics.is_applied(ticket)?))
+        self.space.health.wait_until(Wait::on_device_atomic, || {
+            Ok(memory(&self.space).atomics.is_applied(ticket)?)
+        })
     }
 }
 

@@ -13,6 +13,7 @@ use std::sync::atomic::{AtomicBool, fence};
 
 use parking_lot::Mutex;
 
+use crate::diagnose::waits::Wait;
 use crate::op::{Atomic, Local, Manner, Op, Place, SignalOp};
 use crate::space::{Space, no_such_pe};
 use crate::{Result, opaque};
@@ -308,8 +309,12 @@ impl Context {
 
     /// Polls until `poll` gives a value or the job fails, driving this context meanwhile.
     #[inline(always)]
-    pub fn wait_for<T>(&self, mut poll: impl FnMut() -> Result<Option<T>>) -> Result<T> {
-        self.space.health.wait_for(|| {
+    pub fn wait_for<T>(
+        &self,
+        about: impl Fn() -> Wait,
+        mut poll: impl FnMut() -> Result<Option<T>>,
+    ) -> Result<T> {
+        self.space.health.wait_for(about, || {
             let outcome = poll()?;
             // Even if the wait is over: a peer may be waiting for what is queued.
             if self.indirect.load(Relaxed) {
@@ -324,12 +329,19 @@ impl Context {
 
     /// One poll of a wait that the caller repeats: it fails as a wait would, and gives way.
     #[inline(always)]
-    pub fn test<T>(&self, poll: impl FnOnce() -> Result<Option<T>>) -> Result<Option<T>> {
+    pub fn test<T>(
+        &self,
+        about: impl Fn() -> Wait,
+        poll: impl FnOnce() -> Result<Option<T>>,
+    ) -> Result<Option<T>> {
         // Checked first: a peer may do its part and then fail.
         let health = self.space.health.check();
         let outcome = poll()?;
         if outcome.is_none() {
             health?;
+            if self.space.health.waits.are_asked() {
+                self.space.health.waits.mention(&|| about().tested());
+            }
             if self.indirect.load(Relaxed) {
                 self.with_paths(Paths::progress)?;
             }

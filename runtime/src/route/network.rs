@@ -1,8 +1,12 @@
 //! Hands operations to the network, by the way that suits each one's local buffer.
 
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+
 use symheap_cuda_device::DevicePtr;
 
 use super::paths::{InUse, Paths};
+use crate::diagnose::waits::{Wait, pe_list};
 use crate::op::{Local, Op, Segment};
 use crate::transport::{Channel, Mark};
 use crate::{DataPath, Result};
@@ -105,10 +109,30 @@ impl Paths {
         if self.network.is_none() {
             return Ok(());
         }
-        self.space.health.clone().wait_until(|| {
-            self.progress()?;
-            Ok(self.reached(marks))
-        })
+        let this = RefCell::new(self);
+        let health = this.borrow().space.health.clone();
+        health.wait_until(
+            || this.borrow().about_marks(marks),
+            || {
+                let mut this = this.borrow_mut();
+                this.progress()?;
+                Ok(this.reached(marks))
+            },
+        )
+    }
+
+    #[cold]
+    pub fn about_marks<'a>(&self, marks: impl IntoIterator<Item = &'a Mark>) -> Wait {
+        let is_due = |mark: &&Mark| self.network.as_ref().is_some_and(|it| !it.reached(**mark));
+        let peers: BTreeSet<_> = marks.into_iter().filter(is_due).map(|mark| mark.peer).collect();
+        if peers.is_empty() {
+            return Wait::on_copies();
+        }
+        format!(
+            "in a wait for the network to complete operations on {}",
+            pe_list(&Vec::from_iter(peers))
+        )
+        .into()
     }
 
     /// Completes what the network carries to `pe`.

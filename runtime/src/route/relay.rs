@@ -5,6 +5,7 @@
 use symheap_cuda_device::{Device, DevicePtr};
 
 use crate::Result;
+use crate::diagnose::waits::Wait;
 use crate::health::Health;
 use crate::op::{Local, Op, Place};
 use crate::transport::staging::{Piece, Staging, Ticket};
@@ -132,7 +133,8 @@ impl Relay {
         health: &Health,
         poll: impl Fn(&mut Self) -> Result<Option<T>>,
     ) -> Result<T> {
-        health.wait_for(|| {
+        let about = || "in a wait for the network or the device to free a staging buffer".into();
+        health.wait_for(about, || {
             if !self.loans.is_empty() {
                 network.progress()?;
                 self.recall(network)?;
@@ -157,7 +159,7 @@ impl Relay {
     /// Puts in place all that the network has delivered. It waits only for copy engines.
     pub fn catch_up(&mut self, network: &dyn Channel, health: &Health) -> Result<()> {
         self.recall(network)?;
-        health.wait_until(|| self.staging.poll())
+        health.wait_until(Wait::on_copies, || self.staging.poll())
     }
 
     /// Whether some get that the network has completed is not yet in place.

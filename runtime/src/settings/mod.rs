@@ -5,6 +5,7 @@ pub(crate) mod size;
 use std::fmt;
 use std::path::PathBuf;
 use std::str::FromStr;
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
@@ -133,6 +134,13 @@ fn seconds(text: &str) -> Result<u32, String> {
     number(text, 1..=1_000_000).map(Option::unwrap_or_default)
 }
 
+fn time_limit(text: &str) -> Result<Option<Duration>, String> {
+    let least = crate::diagnose::waits::SLOW.as_secs_f64();
+    let seconds = text.parse().ok().filter(|seconds| (least..=1e6).contains(seconds));
+    let limit = seconds.map(Duration::from_secs_f64);
+    limit.map(Some).ok_or_else(|| format!("expected a number of seconds from {least} to 1000000"))
+}
+
 fn show_flag(on: &bool) -> String {
     u8::from(*on).to_string()
 }
@@ -232,6 +240,10 @@ settings! {
     "SYMHEAP_BOOTSTRAP" bootstrap: BootstrapChoice = BootstrapChoice::Auto, str::parse, ToString::to_string;
     /// Seconds that a PE waits for all others to start.
     "SYMHEAP_START_TIMEOUT" start_timeout: u32 = 300, seconds, ToString::to_string;
+    /// Seconds that any one wait may last, on a host or in a kernel, before the job fails with a
+    /// report of what each PE waits for. Unset, there is no limit.
+    "SYMHEAP_TIMEOUT" timeout: Option<Duration> = None,
+        time_limit, |limit| show_optional(&limit.map(|limit| limit.as_secs_f64()));
     /// Seconds for which another host's kernel may be silent before the job fails.
     "SYMHEAP_HOST_TIMEOUT" host_timeout: u32 = 60, seconds, ToString::to_string;
     /// The TCP port at which hosts meet. Unset, it is `MASTER_PORT` + 271 where that variable starts
@@ -264,6 +276,15 @@ impl Settings {
     /// The defaults, overridden by the environment. An empty variable counts as unset.
     pub fn from_env() -> Result<Self> {
         settings_with(&[])
+    }
+
+    /// How long a PE waits for the others to start, and the variable that says so.
+    pub(crate) fn start_limit(&self) -> (Duration, &'static str) {
+        let limit = Duration::from_secs(self.start_timeout.into());
+        match self.timeout {
+            Some(shorter) if shorter < limit => (shorter, "SYMHEAP_TIMEOUT"),
+            _ => (limit, "SYMHEAP_START_TIMEOUT"),
+        }
     }
 
     /// Refuses what parsing would have refused, for fields that a program set itself.
@@ -309,6 +330,17 @@ mod tests {
         assert_eq!(with("SYMHEAP_DEVICE_SIZE", "1k").unwrap().device_size, Some(1024));
         assert!(with("SYMHEAP_PROXY", "ON").unwrap().proxy);
         assert_eq!(with("SHMEM_SYMMETRIC_SIZE", "").unwrap(), Settings::default());
+    }
+
+    #[test]
+    fn a_timeout_is_a_sensible_number_of_seconds() {
+        let limit = |text| with("SYMHEAP_TIMEOUT", text).map(|settings| settings.timeout);
+        assert_eq!(limit("2.5").unwrap(), Some(Duration::from_millis(2500)));
+        for text in ["0", "-1", "NaN", "inf", "1e300", "0.001", "5s"] {
+            let error = limit(text).unwrap_err().to_string();
+            assert!(error.ends_with("seconds from 0.01 to 1000000"), "{error}");
+        }
+        assert!(Settings { timeout: Some(Duration::MAX), ..Settings::default() }.check().is_err());
     }
 
     #[test]

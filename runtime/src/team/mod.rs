@@ -99,6 +99,25 @@ impl Core {
     }
 }
 
+/// The same words on every member.
+impl std::fmt::Display for Core {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let Members { start, stride, size } = self.members;
+        let last = self.pe(size as u32 - 1);
+        let pes = match stride {
+            1 => format!("PEs {start}-{last}"),
+            _ => format!("PEs {start} to {last} by {stride}"),
+        };
+        match self.id {
+            WORLD => f.write_str("the world team"),
+            SHARED => write!(f, "the shared team ({pes})"),
+            HOST => write!(f, "the host's team ({pes})"),
+            ACTIVE_SET.. => write!(f, "an active set ({pes})"),
+            id => write!(f, "the team of split {} ({pes})", id / 2 / MAX_PES as u64),
+        }
+    }
+}
+
 /// A PE's predefined teams, and what runs all its teams' collectives.
 pub(crate) struct Teams {
     // Dropped first: the thread ends before what it uses.

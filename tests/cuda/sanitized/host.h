@@ -13,7 +13,7 @@
 #define __host__
 #define __device__
 #define __shared__ static thread_local
-constexpr struct { unsigned x, y, z; } threadIdx{0, 0, 0}, blockDim{1, 1, 1};
+constexpr struct { unsigned x, y, z; } threadIdx{0, 0, 0}, blockDim{1, 1, 1}, blockIdx{0, 0, 0}, gridDim{1, 1, 1};
 inline void __syncthreads() {}
 inline void __syncwarp(unsigned) {}
 inline int __syncthreads_or(int vote) { return vote; }

@@ -3,6 +3,7 @@
 // Failures.
 
 // Hangs and traces.
+mod hangs;
 
 // `--check`.
 

@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use super::MAX_RAILS;
 use crate::Result;
+use crate::diagnose::waits::Wait;
 use crate::health::Health;
 use crate::op::{Local, Op};
 use crate::transport::{Channel, Host, Mark};
@@ -122,10 +123,13 @@ impl StripedChannel {
             return Ok(());
         }
         let marks = self.mark_rails(peer, rails)?;
-        self.health.clone().wait_until(|| {
-            self.advance()?;
-            Ok(self.all_reached(&marks))
-        })?;
+        self.health.clone().wait_until(
+            || Wait::on_peer("the network to complete operations on", peer),
+            || {
+                self.advance()?;
+                Ok(self.all_reached(&marks))
+            },
+        )?;
         self.peers[peer].used &= !rails;
         self.peers[peer].fenced &= !rails;
         Ok(())

@@ -11,6 +11,7 @@ use super::socket::{self, Held, LARGE, Outgoing, PIECE, SCRATCH_BYTES};
 use super::span::Span;
 use super::staged::{DeviceSpan, Download};
 use crate::Error;
+use crate::diagnose::waits::Wait;
 use crate::transport::message::{Inbox, malformed};
 use crate::transport::staging::{Piece, Staging};
 use crate::transport::{Host, Reach};
@@ -293,7 +294,7 @@ impl Connection {
         if self.uploading {
             let health = tools.host.health();
             let Some(staging) = tools.device() else { return Ok(false) };
-            health.wait_until(|| staging.poll())?;
+            health.wait_until(Wait::on_copies, || staging.poll())?;
             self.uploading = false;
         }
         // Pairs with the acquire of whoever waits on what is written next.

@@ -8,6 +8,7 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::{Shared, purpose, socket};
 use crate::Result;
+use crate::diagnose::waits::Wait;
 use crate::net::handshake::{Handshake, Refusal, Role, Step};
 
 /// For the peer's kernel to answer. The handshake has no limit: the peer may be in a debugger.
@@ -35,7 +36,7 @@ pub fn dial(shared: &Shared, peer: usize) -> Result<TcpStream> {
             return Err(shared.broken("connect to", peer, format_args!("{refusal}{advice}")));
         }
         let again = Instant::now() + Duration::from_millis(1 << attempt);
-        shared.host.health().wait_until(|| Ok(Instant::now() >= again))?;
+        shared.host.health().wait_till(again)?;
     }
 }
 
@@ -47,7 +48,8 @@ fn try_once(shared: &Shared, peer: usize) -> Result<Result<TcpStream, Refusal>> 
         Err(cause) => return Ok(Err(cause.into())),
     };
     let deadline = Instant::now() + PATIENCE;
-    let answered = health.wait_for(|| {
+    let about = || Wait::on_peer("a connection to", peer);
+    let answered = health.wait_for(about, || {
         let ready = poll(&mut [PollFd::new(&socket, PollFlags::OUT)], Some(&Timespec::default()));
         Ok((ready == Ok(1) || Instant::now() >= deadline).then_some(ready == Ok(1)))
     })?;
@@ -60,7 +62,7 @@ fn try_once(shared: &Shared, peer: usize) -> Result<Result<TcpStream, Refusal>> 
         Err(refusal) => return Ok(Err(refusal)),
     };
     // If the connection failed, the first write says why.
-    let outcome = health.wait_for(|| {
+    let outcome = health.wait_for(about, || {
         Ok(handshake.advance(&socket).map(|step| (step == Step::Done).then_some(())).transpose())
     })?;
     Ok(outcome.map(|()| socket))

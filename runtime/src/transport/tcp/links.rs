@@ -7,6 +7,7 @@ use super::dial::dial;
 use super::link::Link;
 use super::socket::{LARGE, SCRATCH_BYTES};
 use super::span::Span;
+use crate::diagnose::waits::Wait;
 use crate::op::{Atomic, AtomicOp, Op, Place, SignalOp, Width};
 use crate::{Error, Result};
 
@@ -162,19 +163,22 @@ impl Links {
     #[inline(never)]
     unsafe fn stream(&mut self, index: usize, payload: Span) -> Result<()> {
         let shared = self.shared.clone();
-        let mut left = Some(payload);
+        let (mut left, peer) = (Some(payload), self.links[index].peer);
         while let Some(span) = left {
-            let count = shared.host.health().wait_for(|| {
-                let link = &mut self.links[index];
-                // SAFETY: the caller's promise.
-                let sent = unsafe { link.out.send_with(&link.socket, span.start, span.len) };
-                let sent = sent.map_err(|cause| shared.broken("send to", link.peer, cause))?;
-                // The peer may not read on until its answers have been taken.
-                if sent.is_none() && self.progress()? {
-                    return Ok(Some(0));
-                }
-                Ok(sent)
-            })?;
+            let count = shared.host.health().wait_for(
+                || Wait::on_peer("room to send to", peer),
+                || {
+                    let link = &mut self.links[index];
+                    // SAFETY: the caller's promise.
+                    let sent = unsafe { link.out.send_with(&link.socket, span.start, span.len) };
+                    let sent = sent.map_err(|cause| shared.broken("send to", link.peer, cause))?;
+                    // The peer may not read on until its answers have been taken.
+                    if sent.is_none() && self.progress()? {
+                        return Ok(Some(0));
+                    }
+                    Ok(sent)
+                },
+            )?;
             left = span.after(count);
         }
         Ok(())
@@ -188,16 +192,16 @@ impl Links {
             // Replies travel only with an answer.
             self.activate(index).mark();
         }
-        self.drive_until(|links| {
+        self.drive_until(self.links[index].peer, |links| {
             let link = &links.links[index];
             link.has_room() && (!for_atomic || link.has_credit())
         })
     }
 
-    fn drive_until(&mut self, done: impl Fn(&Self) -> bool) -> Result<()> {
+    fn drive_until(&mut self, peer: usize, done: impl Fn(&Self) -> bool) -> Result<()> {
         let health = self.shared.host.health().clone();
         while !done(self) {
-            health.wait_until(|| self.progress())?;
+            health.wait_until(|| Wait::on_peer("room to send to", peer), || self.progress())?;
         }
         Ok(())
     }

@@ -15,6 +15,7 @@ use super::queues::{Completion, CompletionQueue, ReceiveQueue, Work};
 use super::staged::Window;
 use super::staging::{Ring, User};
 use super::{GRACE, Limits, Shared, sys};
+use crate::diagnose::waits::Wait;
 use crate::op::Op;
 use crate::transport::message::REPLY_BYTES;
 use crate::transport::{Channel, Mark};
@@ -105,7 +106,7 @@ impl VerbsChannel {
         Handshake::Connect { id, initiator: queue_pair.endpoint }.send(&*shared.host, peer)?;
 
         let mut answer = None;
-        self.wait_for_peer(|_| {
+        self.wait_for_peer(peer, |_| {
             answer = answer.take().or_else(|| shared.mailbox.take(id));
             answer.is_some()
         })?;
@@ -142,7 +143,7 @@ impl VerbsChannel {
                 && this.in_flight < this.limits.channel_depth
                 && (staged == 0 || this.ring.has_room(staged))
         };
-        if has_room(self) { Ok(()) } else { self.wait_for_nic(has_room) }
+        if has_room(self) { Ok(()) } else { self.wait_for_nic(self.links[index].peer, has_room) }
     }
 
     /// A piece of the ring for the link's next work request, after [`Self::make_room`].
@@ -207,28 +208,31 @@ impl VerbsChannel {
 
     /// Waits for something that takes a peer's progress thread.
     #[cold]
-    pub fn wait_for_peer(&mut self, done: impl FnMut(&Self) -> bool) -> Result<()> {
+    pub fn wait_for_peer(&mut self, peer: usize, done: impl FnMut(&Self) -> bool) -> Result<()> {
         self.send_all()?;
-        self.wait_for_nic(done)
+        self.wait_for_nic(peer, done)
     }
 
     /// Waits for work requests. Sending a batch may come here, so this leaves batches alone.
     #[cold]
-    fn wait_for_nic(&mut self, mut done: impl FnMut(&Self) -> bool) -> Result<()> {
+    fn wait_for_nic(&mut self, peer: usize, mut done: impl FnMut(&Self) -> bool) -> Result<()> {
         for position in 0..self.unsent.len() {
             self.post(self.unsent[position])?;
         }
         let shared = self.shared.clone();
-        shared.host.health().wait_until(|| {
-            self.reap()?;
-            if done(self) {
-                Ok(true)
-            } else if shared.closed.load(Ordering::Relaxed) {
-                Err(shared.domain.error("send", "this PE has left the job"))
-            } else {
-                Ok(false)
-            }
-        })
+        shared.host.health().wait_until(
+            || Wait::on_peer("a connection or room to send to", peer),
+            || {
+                self.reap()?;
+                if done(self) {
+                    Ok(true)
+                } else if shared.closed.load(Ordering::Relaxed) {
+                    Err(shared.domain.error("send", "this PE has left the job"))
+                } else {
+                    Ok(false)
+                }
+            },
+        )
     }
 
     /// Takes in completions. Returns whether there were any.
@@ -253,7 +257,7 @@ impl VerbsChannel {
         if let Some(cause) = completion.failure(&self.shared.domain) {
             // Most likely the peer has died, and then it is the one to name.
             let deadline = Instant::now() + GRACE;
-            self.shared.host.health().wait_until(|| Ok(Instant::now() >= deadline))?;
+            self.shared.host.health().wait_till(deadline)?;
             return Err(self.link_error(index, cause));
         }
         match work {

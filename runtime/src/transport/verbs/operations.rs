@@ -73,7 +73,7 @@ impl VerbsChannel {
             let link = &this.links[index];
             link.outbox.applied() >= link.fenced_message
         };
-        if applied(self) { Ok(()) } else { self.wait_for_peer(applied) }
+        if applied(self) { Ok(()) } else { self.wait_for_peer(self.links[index].peer, applied) }
     }
 
     /// # Safety
@@ -253,7 +253,7 @@ impl VerbsChannel {
                 this.links[index].outbox.has_credit() && this.batches < this.limits.channel_credits
             };
             if !has_credit(self) {
-                self.wait_for_peer(has_credit)?;
+                self.wait_for_peer(self.links[index].peer, has_credit)?;
             }
             self.batches += 1;
             self.note_unsent(index);

@@ -139,7 +139,7 @@ impl VerbsChannel {
         let len = len.min(self.ring.piece_bytes() as u64).min(self.links[index].max_message);
         let has_room = |this: &Self| this.window.iter().all(|it| it.ring.has_room(len as usize));
         if !has_room(self) {
-            self.wait_for_peer(has_room)?;
+            self.wait_for_peer(self.links[index].peer, has_room)?;
         }
         self.open_batch(index)?;
         let user = User { link: index, request: self.links[index].outbox.issued() + 1 };

@@ -177,7 +177,7 @@ impl Context {
     fn quiet_helping(&mut self, job: &Job) {
         let mark = self.0.mark(0).unwrap();
         let done = || self.0.progress().map(|_| self.0.reached(mark));
-        job.switchboard.health.wait_until(done).unwrap();
+        job.switchboard.health.wait_until(|| "in a test".into(), done).unwrap();
     }
 }
 

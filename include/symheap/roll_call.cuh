@@ -1,0 +1,70 @@
+// What a long wait tells its host: that it has run out of time, and when asked, what it waits for.
+// cuda-device/src/link/roll_call.rs is the other end.
+#pragma once
+
+#include "group.cuh"
+
+namespace symheap {
+namespace detail {
+
+SYMHEAP_FN Mailbox* mailbox(const State* state) { return reinterpret_cast<Mailbox*>(state->facts.mailbox); }
+
+// The fields are those of `WaitReport`.
+struct Waiting {
+  u64 what;
+  const void* address;
+  u64 held, wanted;
+};
+
+SYMHEAP_FN Waiting waiting_for(Awaited awaited, const void* address = nullptr, u64 wanted = 0) {
+  return Waiting{static_cast<u64>(awaited), address, 0, wanted};
+}
+
+SYMHEAP_FN u64 waiting_on_words(Awaited awaited, u64 count, Compare compare, u64 size, bool is_signed, bool is_float) {
+  const u64 format = size | u64{is_signed} << 8 | u64{is_float} << 9;
+  return least(count, ~0u) << 32 | format << 16 | static_cast<u64>(compare) << 8 | static_cast<u64>(awaited);
+}
+
+// Threads that wait alike share a report, which the first of them writes. They come here again and
+// again while the roll call is open, so in the end the report names the lowest.
+SYMHEAP_FN void answer(State* state, u64 number, Waiting it) {
+  constexpr u64 mix = 0x9e3779b97f4a7c15, id_bits = 40, id_mask = (1ull << id_bits) - 1;
+  const u64 key = (((it.what * mix + reinterpret_cast<u64>(it.address)) * mix + it.wanted) * mix) >> 32;
+  const u64 block = blockIdx.x + gridDim.x * (blockIdx.y + gridDim.y * static_cast<u64>(blockIdx.z));
+  const u64 id = least(block << 10 | Block::rank(), id_mask), claim = number << 32 | key;
+  SYMHEAP_NO_UNROLL
+  for (u32 probe = 0; probe < 16; ++probe) {
+    const u32 slot = (static_cast<u32>(key >> 16) + probe) % SYMHEAP_WAIT_REPORTS;
+    WaitReport* report = &mailbox(state)->waits[slot];
+    const u64 before = gpu_load(&state->wait_claims[slot]);
+    if (before >> 32 < number && gpu_replace_acquire(&state->wait_claims[slot], before, claim)) {
+      store(&report->what, it.what);
+      store(&report->address, reinterpret_cast<u64>(it.address));
+      store(&report->held, it.held);
+      store(&report->wanted, it.wanted);
+      store(&report->first, id);
+      store_release(&report->roll_call, number);  // pairs with the load in `KernelWait::read`
+    }
+    if (gpu_load(&state->wait_claims[slot]) != claim) continue;
+    const u64 bid = number << id_bits | (id_mask - id);
+    gpu_raise_release(&state->wait_firsts[slot], bid);
+    gpu_load(&state->wait_firsts[slot]) == bid ? store(&report->first, id) : store(&report->shared, number);
+    return;
+  }
+  store(&mailbox(state)->waits_overflowed.word, number);
+}
+
+// `since` is the host's clock when the wait first came here, or 0. Returns it for the next time.
+SYMHEAP_SLOW_FN u32 linger(State* state, u32 since, u64 what, const void* address, u64 held, u64 wanted) {
+  SYMHEAP_OWN_REGISTERS(linger);
+  Mailbox* box = mailbox(state);
+  const u64 number = load(&box->roll_call.word);
+  if (number != 0) answer(state, number, Waiting{what, address, held, wanted});
+  const u32 now = static_cast<u32>(load(&box->clock.word));
+  if (since == 0) return now;
+  if (now - since > SYMHEAP_PATIENCE_TICKS) store(&box->overdue.word, 1ull);
+  return since;
+}
+
+}  // namespace detail
+}  // namespace symheap
