@@ -7,10 +7,14 @@ use std::ptr::null_mut;
 use symheap::internal::{Arguments, Number, Operation, Raw, invalid};
 use symheap::{Request, Result, Team};
 
+use crate::handles::Handles;
 use crate::{LongDouble, not_null, output};
 
-/// From `Box::into_raw`, or null.
-pub type shmemx_req_h = *mut Request<'static>;
+pub type shmemx_req_h = usize;
+
+const INVALID: usize = 0;
+
+static PENDING: Handles<Request<'static>> = Handles::new();
 
 /// Stand for the 16-bit floats, which C passes as `void *`.
 pub type Half = [u16; 1];
@@ -76,18 +80,28 @@ pub unsafe fn hand_out(
 ) -> Result<i32> {
     not_null("request", request)?;
     // SAFETY: the crate's contract.
-    unsafe { output("request", request, Box::into_raw(Box::new(start()?))) }.map(|()| 0)
+    unsafe { output("request", request, PENDING.insert(start()?)) }.map(|()| 0)
 }
 
 /// 0 once it has finished, which ends the request; 1 before; -1 for `SHMEMX_REQ_INVALID`.
 pub unsafe fn finish(request: *mut shmemx_req_h, wait: bool) -> Result<i32> {
     not_null("request", request)?;
-    // SAFETY: the crate's contract: the handle is null, or came from `hand_out`.
+    // SAFETY: the crate's contract.
     unsafe {
-        let Some(pending) = request.read().as_ref() else { return Ok(-1) };
-        if !wait && !pending.test()? {
+        let handle = request.read();
+        if handle == INVALID {
+            return Ok(-1);
+        }
+        let ended = || invalid(format!("request ({handle:#x}) is a copy of one that has ended"));
+        if !wait && !PENDING.get(handle).ok_or_else(ended)?.test()? {
             return Ok(1);
         }
-        Box::from_raw(request.replace(null_mut())).wait().map(|()| 0)
+        request.write(INVALID);
+        PENDING.remove(handle).ok_or_else(ended)?.wait().map(|()| 0)
     }
+}
+
+/// Waits for the requests that the program has not ended, and ends them.
+pub fn end_requests() {
+    PENDING.remove_if(|_| true);
 }

@@ -2,12 +2,16 @@
 //!
 //! Every `unsafe` function here has one contract: the program's pointers and handles are valid as
 //! the OpenSHMEM specification requires. What can be checked is, and a failed check ends the job.
+//! A panic cannot leave an `extern "C"` function, and ends the process there.
+
+#![warn(clippy::print_stderr)]
 
 mod buffer;
 mod collective;
 mod context;
 mod cuda_runtime;
 mod globals;
+mod handles;
 mod info;
 mod long_double;
 mod memory;

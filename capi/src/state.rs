@@ -62,8 +62,7 @@ pub fn end_job(call: &&str, error: Error) -> ! {
 
 pub fn complain(call: &str, error: &Error) {
     let rank = current().map(|on| on.pe.rank().to_string()).ok().or_else(launched_rank);
-    let line = format!("symheap: PE {}: {call}: {error}\n", rank.as_deref().unwrap_or("0"));
-    let _ = std::io::Write::write_all(&mut std::io::stderr(), line.as_bytes());
+    symheap_cuda_device::note!("PE {}: {call}: {error}", rank.as_deref().unwrap_or("0"));
 }
 
 fn launched_rank() -> Option<String> {
@@ -103,7 +102,9 @@ pub fn init() -> Result<()> {
 pub fn init_by(start: Start<'_>) -> Result<()> {
     let mut depth = DEPTH.lock();
     if *depth == 0 {
-        let pe = symheap::internal::init_for_c(start, crate::globals::share(), obey_exit)?;
+        // SAFETY: these are the executable's globals, and CUDA's contract covers its context.
+        let pe =
+            unsafe { symheap::internal::init_for_c(start, crate::globals::share(), obey_exit) }?;
         crate::cuda_runtime::lend_device(Raw::new(&pe))?;
         prepare_process();
         info::announce(&pe);
@@ -171,6 +172,7 @@ pub fn finalize() -> Result<()> {
         return on.pe.barrier();
     }
     crate::nvshmem::before_finalize(on)?;
+    crate::collective::end_requests();
     context::destroy_all();
     crate::team::destroy_all();
     // SAFETY: the pointer came from `init`, and the program has stopped using the library.

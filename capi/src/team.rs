@@ -3,20 +3,19 @@
 #![allow(non_camel_case_types, reason = "the names are C's")]
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
 
-use parking_lot::Mutex;
 use symheap::internal::{Raw, invalid};
 use symheap::{ErrorKind, Result, Team};
 
+use crate::handles::Handles;
 use crate::{context, not_null, output, shmem_ctx_t};
 
-pub struct Handle {
+struct Made {
     team: Team<'static>,
     config: shmem_team_config_t,
 }
 
-pub type shmem_team_t = *const Handle;
+pub type shmem_team_t = usize;
 
 /// Only remembered: contexts are opened when they are asked for, and nothing limits their number.
 #[repr(C)]
@@ -30,25 +29,33 @@ pub const WORLD: usize = 1;
 const SHARED: usize = 2;
 const NUM_CONTEXTS: i64 = 1;
 
-/// The teams that handles point to, by address.
-static LIVE: Mutex<BTreeMap<usize, Box<Handle>>> = Mutex::new(BTreeMap::new());
+static LIVE: Handles<Made> = Handles::new();
+
+#[inline(always)]
+unsafe fn made(team: shmem_team_t) -> Result<&'static Made> {
+    // SAFETY: the crate's contract.
+    unsafe { LIVE.get(team) }.ok_or_else(|| invalid(format!("team ({team:#x}) has been destroyed")))
+}
 
 /// None for `SHMEM_TEAM_INVALID`.
 #[inline(always)]
-pub unsafe fn find(on: Raw<'static>, team: shmem_team_t) -> Option<Cow<'static, Team<'static>>> {
-    match team.addr() {
+pub unsafe fn find(
+    on: Raw<'static>,
+    team: shmem_team_t,
+) -> Result<Option<Cow<'static, Team<'static>>>> {
+    Ok(match team {
         INVALID => None,
         WORLD => Some(Cow::Owned(on.pe.world())),
         SHARED => Some(Cow::Owned(on.pe.shared())),
-        // SAFETY: the crate's contract: the handle has not been destroyed.
-        _ => Some(Cow::Borrowed(unsafe { &(*team).team })),
-    }
+        // SAFETY: the crate's contract.
+        _ => Some(Cow::Borrowed(&unsafe { made(team) }?.team)),
+    })
 }
 
 #[inline(always)]
 pub unsafe fn valid(on: Raw<'static>, team: shmem_team_t) -> Result<Cow<'static, Team<'static>>> {
     // SAFETY: the crate's contract.
-    unsafe { find(on, team) }.ok_or_else(|| invalid("team is SHMEM_TEAM_INVALID".into()))
+    unsafe { find(on, team) }?.ok_or_else(|| invalid("team is SHMEM_TEAM_INVALID".into()))
 }
 
 /// A PE number as C wants it, with -1 for none.
@@ -84,19 +91,18 @@ pub unsafe fn split<const N: usize>(
     for (team, (config, mask, handle)) in
         teams.unwrap_or([const { None }; N]).into_iter().zip(wanted)
     {
-        let mut address = std::ptr::null();
+        let mut number = INVALID;
         if let Some(team) = team {
-            let mut made = Box::new(Handle { team, config: Default::default() });
+            let mut made = Made { team, config: Default::default() };
             if mask & NUM_CONTEXTS != 0 {
                 not_null("config", config)?;
                 // SAFETY: the crate's contract.
                 made.config = unsafe { config.read() };
             }
-            address = &raw const *made;
-            LIVE.lock().insert(address.expose_provenance(), made);
+            number = LIVE.insert(made);
         }
         // SAFETY: the crate's contract.
-        unsafe { output("the new team's handle", handle, address) }?;
+        unsafe { output("the new team's handle", handle, number) }?;
     }
     Ok(status)
 }
@@ -108,10 +114,10 @@ pub unsafe fn get_config(
 ) -> Result<i32> {
     // SAFETY: the crate's contract.
     unsafe {
-        let value = match team.addr() {
+        let value = match team {
             INVALID => return Ok(1),
             WORLD | SHARED => Default::default(),
-            _ => (*team).config,
+            _ => made(team)?.config,
         };
         if mask & NUM_CONTEXTS != 0 {
             output("config", config, value)?;
@@ -126,28 +132,27 @@ pub unsafe fn create_context(
     ctx: *mut shmem_ctx_t,
 ) -> Result<i32> {
     // SAFETY: the crate's contract.
-    unsafe { context::create(valid(on, team).and_then(|it| it.context()), team.addr(), ctx) }
+    unsafe { context::create(valid(on, team).and_then(|it| it.context()), team, ctx) }
 }
 
 pub unsafe fn of_context(ctx: shmem_ctx_t, team: *mut shmem_team_t) -> Result<i32> {
-    let found = context::team_of(ctx);
-    let handle = std::ptr::with_exposed_provenance(found.unwrap_or(INVALID));
     // SAFETY: the crate's contract.
-    unsafe { output("team", team, handle) }?;
-    Ok(found.is_none().into())
+    unsafe {
+        let found = context::team_of(ctx);
+        output("team", team, found.unwrap_or(INVALID)).map(|()| found.is_none().into())
+    }
 }
 
 pub fn destroy(team: shmem_team_t) -> Result<()> {
-    if team.addr() == INVALID {
+    if team == INVALID {
         return Ok(());
     }
-    // Kept until its contexts have gone, so that no new team gets its address meanwhile.
-    let _handle = LIVE.lock().remove(&team.addr()).ok_or_else(|| {
-        invalid(format!("team ({team:p}) is predefined, or was destroyed already"))
+    let _made = LIVE.remove(team).ok_or_else(|| {
+        invalid(format!("team ({team:#x}) is predefined, or was destroyed already"))
     })?;
-    context::destroy_those_of(team.addr())
+    context::destroy_those_of(team)
 }
 
 pub fn destroy_all() {
-    LIVE.lock().clear();
+    LIVE.remove_if(|_| true);
 }

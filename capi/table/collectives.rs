@@ -26,37 +26,37 @@ fn teams() -> Vec<Family> {
     [
         (
             "int shmem_team_my_pe(shmem_team_t team)",
-            "team::number(team::find(on, team).map(|team| team.rank()))",
+            "team::number(team::find(on, team)?.map(|team| team.rank()))",
         ),
         (
             "int shmem_team_n_pes(shmem_team_t team)",
-            "team::number(team::find(on, team).map(|team| team.size()))",
+            "team::number(team::find(on, team)?.map(|team| team.size()))",
         ),
-        ("int shmemx_team_kernel_id(shmem_team_t team)", "team::kernel_id(team::find(on, team))"),
+        ("int shmemx_team_kernel_id(shmem_team_t team)", "team::kernel_id(team::find(on, team)?)"),
         (
             "int shmem_team_get_config(shmem_team_t team, long config_mask, shmem_team_config_t *config)",
             "team::get_config(team, config_mask, config)",
         ),
         (
             "int shmem_team_translate_pe(shmem_team_t src_team, int src_pe, shmem_team_t dest_team)",
-            "let teams = team::find(on, src_team).zip(team::find(on, dest_team));
+            "let teams = team::find(on, src_team)?.zip(team::find(on, dest_team)?);
              team::number(teams.and_then(|(from, to)| from.translate(src_pe as usize, &to)))",
         ),
         (
             "void *shmem_team_ptr(shmem_team_t team, const void *dest, int pe)",
-            "let pe = team::find(on, team).and_then(|team| team.translate(pe as usize, &on.pe.world()));
+            "let pe = team::find(on, team)?.and_then(|team| team.translate(pe as usize, &on.pe.world()));
              Ok(pe.and_then(|pe| on.direct(dest, pe as i32)).unwrap_or_default())",
         ),
         (
             "int shmem_team_split_strided(shmem_team_t parent_team, int start, int stride, int size, const shmem_team_config_t *config, long config_mask, shmem_team_t *new_team)",
-            "team::split(team::find(on, parent_team), [(config, config_mask, new_team)], |parent| {
+            "team::split(team::find(on, parent_team)?, [(config, config_mask, new_team)], |parent| {
                  Ok([parent.split_strided(start as usize, stride as isize, size as usize)?])
              })",
         ),
         (
             "int shmem_team_split_2d(shmem_team_t parent_team, int xrange, const shmem_team_config_t *xaxis_config, long xaxis_mask, shmem_team_t *xaxis_team, const shmem_team_config_t *yaxis_config, long yaxis_mask, shmem_team_t *yaxis_team)",
             "let wanted = [(xaxis_config, xaxis_mask, xaxis_team), (yaxis_config, yaxis_mask, yaxis_team)];
-             team::split(team::find(on, parent_team), wanted, |parent| {
+             team::split(team::find(on, parent_team)?, wanted, |parent| {
                  parent.split_2d(xrange.max(0) as usize).map(|(row, column)| [Some(row), Some(column)])
              })",
         ),

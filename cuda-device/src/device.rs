@@ -54,7 +54,10 @@ pub enum Priority {
 /// Any thread may call anything here, and what a device hands out keeps it alive. Calls marked
 /// *may synchronise* can wait for running kernels, as can dropping what they return: they have no
 /// place on a path that a spinning kernel depends on.
-pub trait Device: Send + Sync {
+///
+/// # Safety
+/// What it hands out is as described here, for the runtime writes through those addresses.
+pub unsafe trait Device: Send + Sync {
     /// What this device is.
     fn info(&self) -> &DeviceInfo;
 
@@ -120,7 +123,7 @@ pub trait Device: Send + Sync {
     /// Pins the application's host memory, unless it is pinned already. May synchronise.
     ///
     /// # Safety
-    /// The memory outlives the result.
+    /// The memory outlives the result, and so does any pinning that it has already.
     unsafe fn pin(&self, start: *mut u8, len: usize) -> Result<Pinning>;
 
     /// The allocation around `address`, if that is device memory which host code must not touch.
@@ -146,13 +149,13 @@ pub trait Stream: Send + Sync {
     /// Queues a copy from pinned memory. It needs no multiprocessor.
     ///
     /// # Safety
-    /// `from` lies in a [`PinnedBuffer`] of this device, and both ranges stay valid until done.
+    /// `from` is pinned by this device, and both ranges stay valid until done.
     unsafe fn copy_to_device(&self, to: DevicePtr, from: *const u8, len: usize) -> Result<()>;
 
     /// Queues a copy into pinned memory. It needs no multiprocessor.
     ///
     /// # Safety
-    /// `to` lies in a [`PinnedBuffer`] of this device, and both ranges stay valid until done.
+    /// `to` is pinned by this device, and both ranges stay valid until done.
     unsafe fn copy_to_host(&self, to: *mut u8, from: DevicePtr, len: usize) -> Result<()>;
 
     /// Queues a copy between device addresses. It may wait for a free multiprocessor.

@@ -23,7 +23,10 @@ pub trait Module: Send + Sync {
     fn kernel(&self, name: &str) -> Result<Arc<dyn Kernel>>;
 
     /// Writes a 64-bit `extern "C"` device variable, or says that there is none. May synchronise.
-    fn set_variable(&self, name: &CStr, value: u64) -> Result<bool>;
+    ///
+    /// # Safety
+    /// If the code has that name, it is such a variable.
+    unsafe fn set_variable(&self, name: &CStr, value: u64) -> Result<bool>;
 }
 
 /// A function that its own device's streams can launch.

@@ -1,6 +1,10 @@
 //! A device for symheap: memory, copies, streams, kernels, and the link that kernels call through.
 //!
 //! [`cuda`] and [`cpu`] implement the one [`Device`] interface. Nothing here knows of a network.
+//!
+//! It serves the `symheap` crate alone, and changes without notice.
+
+#![cfg_attr(not(test), warn(clippy::print_stderr))]
 
 pub mod combine;
 pub mod cpu;
@@ -18,4 +22,4 @@ pub use device::{Device, DeviceInfo, DeviceKind, Priority, Stream};
 pub use error::{Error, Result};
 pub use kernel::{Kernel, LaunchConfig, Module, Source};
 pub use memory::{AddressRange, DeviceBuffer, DevicePtr, PinnedBuffer, Pinning};
-pub use threads::thread_builder;
+pub use threads::{print_note, spawn};

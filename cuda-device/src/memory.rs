@@ -46,7 +46,10 @@ pub trait DeviceBuffer: Send + Sync {
 }
 
 /// Page-aligned, zeroed host memory that kernels and copy engines reach too.
-pub trait PinnedBuffer: Send + Sync {
+///
+/// # Safety
+/// It has as many bytes as were asked for, at addresses that never change.
+pub unsafe trait PinnedBuffer: Send + Sync {
     /// Its address for host code.
     fn host(&self) -> NonNull<u8>;
 

@@ -1,13 +1,35 @@
-//! Starting the library's own threads.
+//! Starting the library's own threads, and the notes that any thread prints.
 
 use std::ffi::{c_int, c_void};
-use std::thread::Builder;
+use std::io::{self, Write};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::thread::{Builder, JoinHandle};
 
 const STACK_BYTES: usize = 2 << 20;
 
+/// Prints a line to standard error, whole. Unlike `eprintln!`, it never panics.
+#[macro_export]
+macro_rules! note {
+    ($($words:tt)*) => { $crate::print_note(format_args!($($words)*)) };
+}
+
+#[doc(hidden)]
+pub fn print_note(words: std::fmt::Arguments<'_>) {
+    let _ = io::stderr().write_all(format!("symheap: {words}\n").as_bytes());
+}
+
+/// Starts a thread that others wait for. So a panic in it ends the process, and with that the job.
+pub fn spawn<T: Send + 'static>(
+    name: String,
+    work: impl FnOnce() -> T + Send + 'static,
+) -> io::Result<JoinHandle<T>> {
+    builder(name)
+        .spawn(|| catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| std::process::abort()))
+}
+
 /// A thread with room for its stack. The C library takes thread-local variables out of that, and in
 /// a program for the CPU device they include the `__shared__` arrays of every kernel.
-pub fn thread_builder(name: String) -> Builder {
+fn builder(name: String) -> Builder {
     unsafe extern "C" fn add(object: *mut libc::dl_phdr_info, _: usize, sum: *mut c_void) -> c_int {
         // SAFETY: the loader describes a loaded object, and `sum` is the variable below.
         unsafe {
@@ -21,4 +43,21 @@ pub fn thread_builder(name: String) -> Builder {
     // SAFETY: `add` is given what it expects, and only during the call.
     unsafe { libc::dl_iterate_phdr(Some(add), (&raw mut bytes).cast()) };
     Builder::new().name(name).stack_size(bytes)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::os::unix::process::ExitStatusExt;
+
+    #[test]
+    fn a_panic_in_a_library_thread_ends_the_process() {
+        const INSIDE: &str = "PANIC_IN_A_THREAD";
+        if std::env::var_os(INSIDE).is_some() {
+            let _ = super::spawn("doomed".into(), || panic!("on purpose")).unwrap().join();
+            return;
+        }
+        let mut again = std::process::Command::new(std::env::current_exe().unwrap());
+        let ended = again.arg("a_panic_in_a_library_thread").env(INSIDE, "1").output().unwrap();
+        assert_eq!(ended.status.signal(), Some(libc::SIGABRT));
+    }
 }

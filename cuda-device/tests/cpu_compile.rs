@@ -77,7 +77,8 @@ fn the_built_in_service_kernel_applies_atomics() {
     let words = Words::new(&*device, 1);
     let heaps = Heaps { device_base: words.ptr(), host_base: 0 };
     let queue =
-        AtomicQueue::new(&*device, Link::new(&*device, 0, heaps, &[None]).unwrap()).unwrap();
+        // SAFETY: the link is new.
+        unsafe { AtomicQueue::new(&*device, Link::new(&*device, 0, heaps, &[None]).unwrap()) }.unwrap();
     let add = Atomic { op: AtomicOp::Add, width: Width::Four, operand: 3, expected: 0 };
     for round in 1..=100 {
         // SAFETY: the word is aligned, and outlives the queue.

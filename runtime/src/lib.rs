@@ -22,6 +22,8 @@
 //!
 //! For PEs that are processes, call [`run`] and start the program with `symheap run -n 4`.
 
+#![cfg_attr(not(test), warn(clippy::print_stderr))]
+
 mod api;
 mod backoff;
 mod bootstrap;
@@ -107,6 +109,7 @@ pub mod internal {
 }
 
 use symheap_cuda_device::link::abi;
+use symheap_cuda_device::note;
 
 const MAX_PES: usize = 1 << abi::PE_BITS;
 /// What the ring can address, less room for reserved bytes and rounding.
@@ -117,8 +120,6 @@ fn spawn<T: Send + 'static>(
     role: &str,
     work: impl FnOnce() -> T + Send + 'static,
 ) -> Result<std::thread::JoinHandle<T>> {
-    let thread = symheap_cuda_device::thread_builder(format!("symheap-{role}"));
-    thread
-        .spawn(work)
+    symheap_cuda_device::spawn(format!("symheap-{role}"), work)
         .map_err(|cause| Error::system(format_args!("start the {role} thread"), cause))
 }

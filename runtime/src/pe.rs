@@ -61,12 +61,26 @@ struct OtherContexts {
 
 /// What running kernels takes.
 pub(crate) struct Kernels {
-    // Dropped first: that releases the kernels which the stream then waits for.
     pub proxy: Proxy,
     pub stream: Box<dyn Stream>,
     /// Those of every [`Stream`](crate::Stream), so that finalize waits even for a leaked one.
     pub other_streams: Mutex<Vec<Arc<dyn Stream>>>,
     pub stream_kernel: OnceCell<Arc<dyn Kernel>>,
+}
+
+/// A stream that the application has leaked would otherwise outlive the memory that it uses.
+impl Drop for Kernels {
+    fn drop(&mut self) {
+        self.proxy.release_kernels();
+        self.other_streams.get_mut().iter().for_each(|stream| outlast(&**stream));
+    }
+}
+
+/// Waits for a stream whose kernels' waits all end, as they do once the job has failed.
+pub(crate) fn outlast(stream: &dyn Stream) {
+    while stream.is_idle().is_ok_and(|idle| !idle) {
+        std::thread::yield_now();
+    }
 }
 
 impl Pe {
@@ -294,7 +308,7 @@ impl Pe {
                 space.install_transport(&transport::open_tcp(space)?.into());
             }
             self.grow(Segment::Device, RESERVED)?;
-            space.buffers.pin_all(&*memory.device)?;
+            space.pin_buffers(&*memory.device);
             self.context.set_device_path(DevicePath::new(space, memory, false)?);
             self.teams.engine.context().set_device_path(DevicePath::new(space, memory, false)?);
             self.teams.engine.attach_device(&*memory.device)?;

@@ -56,6 +56,11 @@ impl Proxy {
         Ok(Self { orders, link, thread: Some(thread) })
     }
 
+    /// Ends every wait in a kernel, now and later.
+    pub fn release_kernels(&self) {
+        self.link.abort();
+    }
+
     /// Completes every request of the kernels that have ended.
     pub fn complete(&self, space: &Space) -> Result<()> {
         let tail = self.link.ring_tail()?;

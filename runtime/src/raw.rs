@@ -35,9 +35,16 @@ pub struct Checked(pub(crate) Place);
 pub struct Buffer(pub(crate) Local);
 
 /// An aligned word of 1, 2, 4 or 8 bytes that host threads can address, to be used at once.
-pub struct MappedWord<T>(*mut T);
+pub struct MappedWord<'pe, T>(*mut T, std::marker::PhantomData<&'pe Pe>);
 
-impl<T: Pod> MappedWord<T> {
+/// The size of `T`, which does not compile unless it is a word's.
+#[inline(always)]
+const fn word_bytes<T>() -> usize {
+    const { assert!(matches!(size_of::<T>(), 1 | 2 | 4 | 8)) };
+    size_of::<T>()
+}
+
+impl<T: Pod> MappedWord<'_, T> {
     /// Puts a value.
     #[inline(always)]
     pub fn put(self, value: T) {
@@ -53,7 +60,7 @@ impl<T: Pod> MappedWord<T> {
     }
 }
 
-impl<T: AtomicValue> MappedWord<T> {
+impl<T: AtomicValue> MappedWord<'_, T> {
     /// Applies an atomic, and returns the old value.
     #[inline(always)]
     pub fn apply(self, op: AtomicOp, operand: T, expected: T) -> T {
@@ -80,8 +87,13 @@ fn not_symmetric(name: &str, address: u64, space: &Space) -> Error {
 }
 
 /// As [`Pe::init`], with symmetric globals. `exit` ends the process when a peer asks for that.
-pub fn init_for_c(start: Start<'_>, globals: Globals, exit: fn(i32) -> !) -> Result<Pe> {
+///
+/// # Safety
+/// Peers may write all of `globals` at any time, and the CUDA context that the device adopts
+/// outlives the PE.
+pub unsafe fn init_for_c(start: Start<'_>, globals: Globals, exit: fn(i32) -> !) -> Result<Pe> {
     let pe = Pe::start(start, Settings::from_env(), Some(globals))?;
+    pe.space().may_adopt_any_context.get_or_init(|| ());
     pe.space().control.on_exit.get_or_init(|| exit);
     Ok(pe)
 }
@@ -212,6 +224,8 @@ impl<'pe> Raw<'pe> {
             Ok(Buffer(Local::Symmetric(self.symmetric(name, pointer, len, 1)?.0)))
         } else if pointer.is_null() {
             Err(Error::new(ErrorKind::InvalidArgument, format!("{name} is a null pointer")))
+        } else if len > isize::MAX as u64 {
+            Err(invalid(format!("{name} would have {len} bytes or more, which no memory has")))
         } else {
             let found = self.pe.space().foreign(pointer.cast_mut().cast(), len);
             found.map(Buffer).map_err(|error| about(name, pointer.addr() as u64, error))
@@ -271,26 +285,26 @@ impl<'pe> Raw<'pe> {
     /// `pointer`'s copy on `pe`, if all is well with both and it is mapped host memory. It builds
     /// no error, so that its caller needs no stack frame; the general calls handle the rest.
     #[inline(always)]
-    pub fn mapped_word<T: Pod>(self, pointer: *const T, pe: i32) -> Option<MappedWord<T>> {
+    pub fn mapped_word<T: Pod>(self, pointer: *const T, pe: i32) -> Option<MappedWord<'pe, T>> {
         let pe = pe as isize as usize;
         let pe = if self.on_world { pe } else { self.context.try_world_pe(pe)? };
         let word =
-            self.context.space.mapped_word(pointer.addr() as u64, size_of::<T>() as u64, pe)?;
-        Some(MappedWord(word.cast()))
+            self.context.space.mapped_word(pointer.addr() as u64, word_bytes::<T>() as u64, pe)?;
+        Some(MappedWord(word.cast(), std::marker::PhantomData))
     }
 
     /// Puts a value of 1, 2, 4 or 8 bytes.
     #[inline(always)]
     pub fn put_word<T: Pod>(self, name: &str, to: *mut T, value: T, pe: i32) -> Result<()> {
         let to = self.symmetric(name, to, size_of::<T>() as u64, 1)?;
-        self.context.put_word(to.0, to_bits(value), size_of::<T>(), self.index(pe)?)
+        self.context.put_word(to.0, to_bits(value), word_bytes::<T>(), self.index(pe)?)
     }
 
     /// Gets a value of 1, 2, 4 or 8 bytes.
     #[inline(always)]
     pub fn get_word<T: Pod>(self, name: &str, from: *const T, pe: i32) -> Result<T> {
         let from = self.symmetric(name, from, size_of::<T>() as u64, 1)?;
-        self.context.get_word(from.0, size_of::<T>(), self.index(pe)?).map(from_bits)
+        self.context.get_word(from.0, word_bytes::<T>(), self.index(pe)?).map(from_bits)
     }
 
     /// Applies an atomic, and returns the old value.
@@ -325,7 +339,7 @@ impl<'pe> Raw<'pe> {
     /// Starts an atomic whose old value is in `old` after the next quiet.
     ///
     /// # Safety
-    /// `at` and `old` were checked as words of `T`, and `old` is valid until then.
+    /// `at` was checked as a word of `T`, and `old` for that many bytes, which are valid until then.
     #[inline(always)]
     pub unsafe fn fetch_later<T: AtomicValue>(
         self,

@@ -25,7 +25,7 @@ impl<'pe> Raw<'pe> {
     /// Runs a collective.
     ///
     /// # Safety
-    /// `received` is valid.
+    /// `team` is this PE's, `element` is the size of a reduction's number, and `received` is valid.
     #[inline(always)]
     pub unsafe fn run(self, team: &Team<'pe>, arguments: Arguments<'_>) -> Result<()> {
         // SAFETY: the caller's promise; the other buffers are symmetric.
@@ -35,7 +35,7 @@ impl<'pe> Raw<'pe> {
     /// Starts a collective.
     ///
     /// # Safety
-    /// `received` is valid until the collective has finished.
+    /// As for [`run`](Self::run), until the collective has finished.
     pub unsafe fn start(self, team: &Team<'pe>, arguments: Arguments<'_>) -> Result<Request<'pe>> {
         // SAFETY: the caller's promise; the other buffers are symmetric.
         unsafe { team.start(self.call(team, arguments)?) }

@@ -87,7 +87,7 @@ impl<'pe> Raw<'pe> {
         }
     }
 
-    /// Has `launch` queue an order. What kernels cannot reach in it has been refused.
+    /// Has `launch` queue an order. The kernel checks its symmetric addresses again.
     pub fn enqueue(self, order: Order, launch: Launcher<'_>) -> Result<()> {
         self.pe.device()?.enqueue(order, launch)
     }

@@ -64,6 +64,8 @@ pub(crate) struct Space {
     pub device: OnceLock<DeviceMemory>,
     /// The device that the program's kernels are tied to, if they are.
     pub given_device: OnceLock<Arc<dyn Device>>,
+    /// Set by a promise that the program's own CUDA context outlives the PE.
+    pub may_adopt_any_context: OnceLock<()>,
     host: Vec<Option<HostMemory>>,
     pub globals: GlobalsMap,
     pub placement: Placement,
@@ -170,6 +172,7 @@ impl Space {
             buffers: Buffers::default(),
             device: OnceLock::new(),
             given_device: OnceLock::new(),
+            may_adopt_any_context: OnceLock::new(),
             host,
             globals,
             placement,
@@ -179,7 +182,7 @@ impl Space {
     /// Prints what `SHMEM_DEBUG` asks for.
     pub fn debug(&self, message: std::fmt::Arguments<'_>) {
         if self.settings.debug {
-            eprintln!("symheap: PE {}: {message}", self.rank);
+            crate::note!("PE {}: {message}", self.rank);
         }
     }
 

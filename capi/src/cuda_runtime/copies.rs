@@ -1,5 +1,10 @@
 //! Copies and fills, which return as early as CUDA lets its own.
 
+use std::ffi::c_void;
+use std::ops::Range;
+use std::sync::Arc;
+
+use parking_lot::RwLock;
 use symheap_cuda_device::cpu::flow::{self, Action};
 
 use super::errors::{Code, Outcome};
@@ -29,10 +34,14 @@ impl Rows {
         require(self.width <= self.pitch, Code::InvalidPitchValue)?;
         let len =
             (self.height - 1).checked_mul(self.pitch).and_then(|it| it.checked_add(self.width));
-        Ok(match runtime.classify(self.start, len.ok_or(Code::InvalidValue)?)? {
-            Kind::Pageable if said_device => Kind::Device,
-            kind => kind,
-        })
+        let len = len.ok_or(Code::InvalidValue)?;
+        match runtime.classify(self.start, len)? {
+            Kind::Pageable if said_device => {
+                require(is_a_variable(self.start..self.start + len), Code::InvalidValue)?;
+                Ok(Kind::Device)
+            }
+            kind => Ok(kind),
+        }
     }
 
     /// # Safety
@@ -43,6 +52,26 @@ impl Rows {
             unsafe { flow::copy(to, from, self.width) };
         }
     }
+}
+
+/// Whether `bytes` lie in the program or in a shared object.
+fn is_a_variable(mut bytes: Range<usize>) -> bool {
+    unsafe extern "C" fn has(object: *mut libc::dl_phdr_info, _: usize, bytes: *mut c_void) -> i32 {
+        // SAFETY: the loader describes a loaded object, and `bytes` is the argument above.
+        let (object, bytes, headers) = unsafe {
+            let count = (*object).dlpi_phnum.into();
+            let headers = std::slice::from_raw_parts((*object).dlpi_phdr, count);
+            (&*object, &*bytes.cast::<Range<usize>>(), headers)
+        };
+        let mut loaded = headers.iter().filter(|header| header.p_type == libc::PT_LOAD);
+        let covers = |header: &libc::Elf64_Phdr| {
+            let start = (object.dlpi_addr + header.p_vaddr) as usize;
+            start <= bytes.start && bytes.end <= start + header.p_memsz as usize
+        };
+        loaded.any(covers).into()
+    }
+    // SAFETY: `has` is given what it expects. The walk returns its first nonzero answer.
+    unsafe { libc::dl_iterate_phdr(Some(has), (&raw mut bytes).cast()) != 0 }
 }
 
 /// Without a `stream`, the call is one of the synchronous ones.
@@ -64,11 +93,38 @@ fn copy(runtime: &Runtime, to: Rows, from: Rows, kind: i32, stream: Option<Handl
             return runtime.submit(state, key, staged(to, from)?, None).map(drop);
         }
     }
+    let waits = kinds.contains(&Kind::Pageable) || blocks(stream, on_device);
     // SAFETY: the module's contract.
-    let action = Action::call(on_device, move || unsafe { to.copy_from(from) });
-    let step = runtime.enqueue(handle, action)?;
-    let waits = kinds.contains(&Kind::Pageable) || (stream.is_none() && !on_device);
-    runtime.wait(step.filter(|_| waits).as_slice())
+    queue(runtime, handle, on_device, waits, move || unsafe { to.copy_from(from) })
+}
+
+/// A call with no stream returns early only on device memory, and not even then once a PE has a
+/// device heap: that sets `CU_CTX_SYNC_MEMOPS` on a GPU.
+fn blocks(stream: Option<Handle>, on_device: bool) -> bool {
+    let has_heap = || crate::state::try_current().is_some_and(|on| on.has_device());
+    stream.is_none() && (!on_device || has_heap())
+}
+
+/// If it `waits`, `work` never runs after the return, though a kernel's failure ends the wait.
+fn queue(
+    runtime: &Runtime,
+    stream: Handle,
+    on_device: bool,
+    waits: bool,
+    work: impl Fn() + Send + Sync + 'static,
+) -> Outcome {
+    let wanted = Arc::new(RwLock::new(true));
+    let still_wanted = wanted.clone();
+    let action = Action::call(on_device, move || {
+        let wanted = still_wanted.read();
+        if *wanted {
+            work();
+        }
+    });
+    let Some(step) = runtime.enqueue(stream, action)?.filter(|_| waits) else {
+        return runtime.healthy();
+    };
+    runtime.wait(&[step]).inspect_err(|_| *wanted.write() = false)
 }
 
 fn staged(to: Rows, from: Rows) -> Outcome<Action> {
@@ -89,13 +145,11 @@ fn fill(runtime: &Runtime, to: Rows, value: i32, stream: Option<Handle>) -> Outc
     if to.is_empty() {
         return runtime.healthy();
     }
-    let waits = to.kind(runtime, true)? != Kind::Device && stream.is_none();
-    let action = Action::call(true, move || {
+    let waits = blocks(stream, to.kind(runtime, true)? == Kind::Device);
+    queue(runtime, stream.unwrap_or(LEGACY), true, waits, move || {
         // SAFETY: the module's contract.
         to.starts().for_each(|row| unsafe { (row as *mut u8).write_bytes(value as u8, to.width) });
-    });
-    let step = runtime.enqueue(stream.unwrap_or(LEGACY), action)?;
-    runtime.wait(step.filter(|_| waits).as_slice())
+    })
 }
 
 calls! {

@@ -61,8 +61,12 @@ impl Runtime {
         if let Some((allocation, left)) = self.allocations.lock().find(address) {
             return require(len <= left, Code::InvalidValue).map(|()| allocation.kind);
         }
-        let in_heap = crate::state::try_current().is_some_and(|on| on.is_on_device(address as u64));
-        Ok(if in_heap { Kind::Device } else { Kind::Pageable })
+        let in_heap =
+            |at: usize| crate::state::try_current().is_some_and(|on| on.is_on_device(at as u64));
+        if !in_heap(address) {
+            return Ok(Kind::Pageable);
+        }
+        require(in_heap(address + len.saturating_sub(1)), Code::InvalidValue).map(|()| Kind::Device)
     }
 
     fn allocate(&self, len: usize, kind: Kind) -> Outcome<usize> {

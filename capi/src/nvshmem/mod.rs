@@ -57,7 +57,7 @@ fn current() -> Result<Raw<'static>> {
 
 /// Lets go of what refers to the PE, once the work on the program's streams has ended.
 pub fn before_finalize(on: Raw<'static>) -> Result<()> {
-    if units::forget_device() {
+    if units::forget_device() | on.has_device() {
         stream::await_all(on).map_err(|error| on.kernel_fault().err().unwrap_or(error))?;
     }
     team::forget_all();

@@ -130,7 +130,7 @@ impl Owner for Node {
         if let Some(failure) = failure {
             self.shared.failure.get_or_init(|| {
                 // A C program gets only a code, and may never ask for that.
-                eprintln!("symheap: {failure}");
+                crate::note!("{failure}");
                 failure
             });
             self.shared.wake();
@@ -139,7 +139,8 @@ impl Owner for Node {
     }
 }
 
-/// A CPU device with its steps. After a kernel has failed, no step starts.
+/// A CPU device with its steps. After a kernel has failed, no step starts. Nor does any after it has
+/// been dropped.
 pub struct Flow {
     device: Arc<CpuDevice>,
     shared: Arc<Shared>,

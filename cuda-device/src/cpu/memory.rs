@@ -99,7 +99,8 @@ impl Pinned {
     }
 }
 
-impl PinnedBuffer for Pinned {
+// SAFETY: it owns its memory.
+unsafe impl PinnedBuffer for Pinned {
     fn host(&self) -> NonNull<u8> {
         NonNull::new(self.pages.as_mut_ptr()).expect("a mapping is not at address zero")
     }

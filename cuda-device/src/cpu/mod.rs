@@ -79,7 +79,8 @@ impl CpuDevice {
     }
 }
 
-impl Device for CpuDevice {
+// SAFETY: each buffer, range and stream owns what it names.
+unsafe impl Device for CpuDevice {
     fn info(&self) -> &DeviceInfo {
         &self.info
     }

@@ -95,7 +95,7 @@ impl Module for CpuModule {
         }
     }
 
-    fn set_variable(&self, name: &CStr, value: u64) -> Result<bool> {
+    unsafe fn set_variable(&self, name: &CStr, value: u64) -> Result<bool> {
         // SAFETY: the caller names a variable of 64 bits, which lasts as the code does.
         unsafe {
             let found = self.code.library.get::<*mut u64>(name.to_bytes_with_nul());

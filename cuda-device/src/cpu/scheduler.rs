@@ -16,7 +16,7 @@ use rustix::thread::sched_getcpu;
 use super::executor::Executor;
 use super::failed;
 use super::task::Task;
-use crate::{Error, Priority, Result, thread_builder};
+use crate::{Error, Priority, Result};
 
 /// How long one idle worker stays awake, so that the next launch needs no system call.
 const LINGER: Duration = Duration::from_micros(20);
@@ -184,7 +184,7 @@ impl Scheduler {
 
     fn spawn(self: &Arc<Self>, state: &mut State, name: &str, main: fn(&Arc<Self>)) -> Result<()> {
         let scheduler = self.clone();
-        let thread = thread_builder(name.to_owned()).spawn(move || main(&scheduler));
+        let thread = crate::spawn(name.to_owned(), move || main(&scheduler));
         state.threads.push(thread.map_err(failed("pthread_create"))?);
         Ok(())
     }

@@ -75,7 +75,8 @@ impl Pinned {
     }
 }
 
-impl PinnedBuffer for Pinned {
+// SAFETY: it owns its memory.
+unsafe impl PinnedBuffer for Pinned {
     fn host(&self) -> NonNull<u8> {
         self.host
     }

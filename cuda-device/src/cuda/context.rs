@@ -14,7 +14,7 @@ pub(super) struct Context {
     raw: CUcontext,
     pub gpu: Handle,
     /// False for a context that the application created, and must keep alive.
-    retained: bool,
+    pub retained: bool,
     /// Modules that nothing uses. Unloading waits for running kernels, so it is put off until a
     /// call that is allowed to.
     retired: Mutex<Vec<CUmodule>>,

@@ -10,7 +10,7 @@ use crate::Result;
 
 /// The GPU of the calling thread's context, if the program has loaded the driver and made one.
 pub fn current() -> Result<Option<Gpu>> {
-    // SAFETY: the library is loaded already, so this runs no initialiser.
+    // SAFETY: runs only the initialisers of a driver, or of the toolkit's stub of one.
     if !is_loaded() || !unsafe { sys::is_culib_present() } {
         return Ok(None);
     }

@@ -43,12 +43,31 @@ impl CudaDevice {
     /// Adopts the calling thread's current context. If it has none, retains the primary context
     /// of GPU `local_rank` modulo the number of GPUs.
     ///
-    /// A context that the application created itself must outlive the device.
-    ///
     /// # Errors
     /// [`Error::Unavailable`] if there is no driver or GPU, or either is too old.
+    /// [`Error::Invalid`] if the current context is not a primary one, which nothing can keep alive.
     pub fn open(local_rank: usize) -> Result<Arc<dyn Device>> {
-        let context = Arc::new(Context::open(local_rank)?);
+        let context = Context::open(local_rank)?;
+        if !context.retained {
+            return Err(Error::Invalid(
+                "the current CUDA context is not its GPU's primary one: \
+                 open the device with Pe::device_in_own_context"
+                    .into(),
+            ));
+        }
+        Self::in_context(context)
+    }
+
+    /// As [`open`](Self::open), in a context that the application created too.
+    ///
+    /// # Safety
+    /// The current context outlives the device, and all that it hands out.
+    pub unsafe fn open_in_any_context(local_rank: usize) -> Result<Arc<dyn Device>> {
+        Self::in_context(Context::open(local_rank)?)
+    }
+
+    fn in_context(context: Context) -> Result<Arc<dyn Device>> {
+        let context = Arc::new(context);
         let gpu = context.gpu;
         let described = gpu.describe()?;
         let architecture = described.compute_capability;
@@ -82,7 +101,8 @@ impl CudaDevice {
     }
 }
 
-impl Device for CudaDevice {
+// SAFETY: each buffer, range and stream owns what it names.
+unsafe impl Device for CudaDevice {
     fn info(&self) -> &DeviceInfo {
         &self.info
     }
@@ -150,6 +170,10 @@ impl Device for CudaDevice {
             CString::new(text.trim_end_matches('\0'))
                 .map_err(|_| Error::Invalid("the PTX, or a kernel's name, has a NUL byte".into()))
         };
+        // The driver would take it for a cubin, and trust the lengths in that.
+        if ptx.starts_with('\x7f') {
+            return Err(Error::Invalid("the PTX starts as a binary does".into()));
+        }
         let symbols = kernels.iter().copied().map(terminated).collect::<Result<Vec<_>>>()?;
         // SAFETY: the PTX ends in a NUL.
         let code = unsafe { Code::load(&self.context, terminated(ptx)?.as_bytes_with_nul())? };

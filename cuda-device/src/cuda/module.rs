@@ -180,7 +180,7 @@ impl Module for Functions {
         }
     }
 
-    fn set_variable(&self, name: &CStr, value: u64) -> Result<bool> {
+    unsafe fn set_variable(&self, name: &CStr, value: u64) -> Result<bool> {
         // SAFETY: the code is loaded in its own context.
         unsafe { set_variable(&self.1.context, self.1.raw, name, value) }
     }

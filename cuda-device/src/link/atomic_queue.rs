@@ -34,7 +34,10 @@ struct Books {
 
 impl AtomicQueue {
     /// Loads the service kernel, which may synchronise.
-    pub fn new(device: &dyn Device, link: Arc<Link>) -> Result<Self> {
+    ///
+    /// # Safety
+    /// The link is of `device`, and has had no other queue.
+    pub unsafe fn new(device: &dyn Device, link: Arc<Link>) -> Result<Self> {
         Ok(Self {
             stream: device.stream(Priority::High)?,
             service: device.service_kernel()?,

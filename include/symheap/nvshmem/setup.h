@@ -38,7 +38,7 @@ static inline void nvshmem_query_thread(int *provided) { *provided = NVSHMEM_THR
 
 static inline int nvshmem_init_thread(int requested, int *provided) {
   if (requested < NVSHMEM_THREAD_SINGLE || requested > NVSHMEM_THREAD_MULTIPLE) return NVSHMEMX_ERROR_INVALID_VALUE;
-  nvshmem_query_thread(provided);
+  if (provided) nvshmem_query_thread(provided);
   return symheap_nv_init(__func__, 0, NULL);
 }
 

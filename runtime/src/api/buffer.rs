@@ -73,6 +73,8 @@ pub struct DeviceBuffer<'a, T> {
     address: u64,
     len: usize,
     registered: Option<Registered<'a>>,
+    /// A part's registration could end under its whole's transfer, or be leaked past the whole.
+    is_part: bool,
     elements: PhantomData<T>,
 }
 
@@ -92,12 +94,23 @@ impl<T: Pod> DeviceBuffer<'_, T> {
         let (start, end) = resolve(range, self.len)?;
         let skipped = (start * size_of::<T>()) as u64;
         let (local, address) = (self.local + skipped, self.address + skipped);
-        Ok(DeviceBuffer { local, address, len: end - start, registered: None, ..*self })
+        Ok(DeviceBuffer {
+            local,
+            address,
+            len: end - start,
+            registered: None,
+            is_part: true,
+            ..*self
+        })
     }
 
     /// Lets the NIC use it in place until it is dropped, if the heap's [`DataPath`] is not staged.
-    /// This, and dropping it, may wait for running kernels.
+    /// This, and dropping it, may wait for running kernels. A [`slice`](Self::slice) is refused.
     pub fn register(mut self) -> Result<Self> {
+        if self.is_part {
+            let message = "a slice shares its buffer's registration: register the whole";
+            return Err(Error::new(ErrorKind::InvalidArgument, message));
+        }
         let bytes = self.len * size_of::<T>();
         // SAFETY: `device_buffer` was promised the memory.
         self.registered = unsafe { Registered::new(self.pe, self.local, self.address, bytes) }?;
@@ -142,7 +155,8 @@ impl Pe {
     /// must be open.
     ///
     /// # Safety
-    /// The memory stays allocated until the result is dropped, and Rust holds no reference into it.
+    /// The memory stays allocated until the result is dropped, no other `DeviceBuffer` overlaps it,
+    /// and Rust holds no reference into it.
     pub unsafe fn device_buffer<T: Pod>(
         &self,
         address: u64,
@@ -166,7 +180,15 @@ impl Pe {
                 _ => return Err(invalid(format!("{address:#x} is not device memory"))),
             },
         };
-        Ok(DeviceBuffer { pe: self, local, address, len, registered: None, elements: PhantomData })
+        Ok(DeviceBuffer {
+            pe: self,
+            local,
+            address,
+            len,
+            registered: None,
+            is_part: false,
+            elements: PhantomData,
+        })
     }
 
     /// How the network reaches this PE's device heap. None until the device is open, and in a job

@@ -48,6 +48,16 @@ impl Pe {
         })
     }
 
+    /// As [`device`](Self::device), which refuses a thread's context from `cuCtxCreate`: only a
+    /// GPU's primary context can be kept alive.
+    ///
+    /// # Safety
+    /// The calling thread's context outlives the PE.
+    pub unsafe fn device_in_own_context(&self) -> Result<Device<'_>> {
+        self.space().may_adopt_any_context.get_or_init(|| ());
+        self.device()
+    }
+
     /// Waits for the kernels launched from Rust. A kernel that crashed fails the job.
     pub(crate) fn await_kernels(&self) -> Result<()> {
         let Some(kernels) = self.kernels.get() else { return Ok(()) };
@@ -150,7 +160,8 @@ impl<'pe> Device<'pe> {
         module: &dyn backend::Module,
         kernels: [&str; N],
     ) -> Result<[Kernel<'pe>; N]> {
-        module.set_variable(NVSHMEM_HANDLE, self.handle())?;
+        // SAFETY: `nvshmem.h` gives this name 64 bits.
+        unsafe { module.set_variable(NVSHMEM_HANDLE, self.handle()) }?;
         let load = |name: &&str| {
             Ok(Kernel { device: *self, name: (*name).to_owned(), code: module.kernel(name)? })
         };

@@ -43,7 +43,7 @@ use crate::{SignalOp, Slice, Team, ordered};
 pub struct Stream<'pe> {
     pub(super) device: Device<'pe>,
     pub(super) queue: Arc<dyn backend::Stream>,
-    /// Those that have had work here, whose numbers no new team may take meanwhile.
+    /// Those that have had work here, whose numbers no new team may take until it is awaited.
     teams: Mutex<Vec<Arc<Core>>>,
 }
 
@@ -58,8 +58,8 @@ impl<'pe> Device<'pe> {
     ///
     /// # Safety
     /// The stream belongs to the context that the device adopted, and outlives the result, and the
-    /// PE too if the result is leaked. A graph runs only while the result, and the kernels and
-    /// arrays in the graph, are alive.
+    /// PE too if the result is leaked. A graph runs only while the result, and the kernels,
+    /// arrays and teams in the graph, are alive.
     pub unsafe fn adopt_stream(&self, stream: *mut c_void) -> Result<Stream<'pe>> {
         // SAFETY: the caller's promise.
         self.open_stream(unsafe { self.memory.device.foreign_stream(stream) }?)
@@ -136,6 +136,9 @@ impl Stream<'_> {
     /// Waits until the stream's work has ended, and its operations are complete. Errors are as for
     /// [`Device::synchronize`].
     pub fn synchronize(&self) -> Result<()> {
+        let is_dropped = |core: &mut Arc<Core>| Arc::strong_count(core) == 1;
+        // Taken first, so that all their work is among what is awaited.
+        let _dropped_teams: Vec<_> = self.teams.lock().extract_if(.., is_dropped).collect();
         self.device.pe.await_idle("in a wait for a stream", || self.queue.is_idle())?;
         self.device.complete()
     }
@@ -257,10 +260,6 @@ impl Stream<'_> {
         self.device.pe.check_owns(team.pe)?;
         let mut held = self.teams.lock();
         if !held.iter().any(|core| Arc::ptr_eq(core, &team.core)) {
-            // A team that only this stream still holds is done with once the stream is idle.
-            if held.iter().any(|core| Arc::strong_count(core) == 1) && self.queue.is_idle()? {
-                held.retain(|core| Arc::strong_count(core) > 1);
-            }
             held.push(team.core.clone());
         }
         Ok(team)
@@ -275,9 +274,7 @@ impl Drop for Stream<'_> {
         }
         // Once the job has failed, every wait in a kernel ends.
         if pe.await_idle("in a wait for a stream", || self.queue.is_idle()).is_err() {
-            while self.queue.is_idle().is_ok_and(|idle| !idle) {
-                std::thread::yield_now();
-            }
+            crate::pe::outlast(&*self.queue);
         }
         kernels.other_streams.lock().retain(|other| !Arc::ptr_eq(other, &self.queue));
     }

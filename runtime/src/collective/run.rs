@@ -1,8 +1,5 @@
 //! Takes a schedule's steps.
 
-use std::sync::atomic::Ordering::Acquire;
-use std::sync::atomic::fence;
-
 use super::Engine;
 use super::call::{Call, Span, Varying};
 use super::combine::Spot;
@@ -203,11 +200,7 @@ impl Stepper<'_> {
                 Step::Zero { offset, len } => {
                     work.add(offset as usize).write_bytes(0, len as usize)
                 }
-                Step::Complete => {
-                    engine.mailbox.context.quiet_data()?;
-                    // Pairs with the quiet of another team's thread, if that did the work.
-                    fence(Acquire);
-                }
+                Step::Complete => engine.mailbox.context.quiet_data()?,
             }
         }
         Ok(true)

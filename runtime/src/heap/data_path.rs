@@ -118,8 +118,8 @@ impl Space {
             let first_staged = of_pe.iter().position(|&path| path == DataPath::Staged);
             let has_nic = self.settings.transport == TransportChoice::Verbs;
             if has_nic && self.size > 1 && first_staged == Some(self.rank) && !reasons.is_empty() {
-                eprintln!(
-                    "symheap: PE {} stages its device heap through host memory \
+                crate::note!(
+                    "PE {} stages its device heap through host memory \
                      (SYMHEAP_DATA_PATH=staged asks for that quietly):{reasons}",
                     self.rank
                 );

@@ -9,7 +9,7 @@ use symheap_cuda_device::{AddressRange, Device, DeviceKind, DevicePtr, cpu, cuda
 
 use crate::op::Segment;
 use crate::space::Space;
-use crate::{DeviceChoice, Error, ErrorKind, MAX_HEAP_BYTES, Result, Settings, TransportChoice};
+use crate::{DeviceChoice, Error, ErrorKind, MAX_HEAP_BYTES, Result, TransportChoice};
 
 /// Every device aligns its heap to this at least.
 pub(crate) const MAX_ALIGN: u64 = 64 << 10;
@@ -31,11 +31,17 @@ pub(crate) struct DeviceMemory {
     rank: usize,
 }
 
-/// The device that `settings` ask for, and why it is not a GPU if `auto` fell back.
-fn open(settings: &Settings, gpu: usize) -> Result<(Arc<dyn Device>, Option<String>)> {
+/// The device that the settings ask for, and why it is not a GPU if `auto` fell back.
+fn open(space: &Space, gpu: usize) -> Result<(Arc<dyn Device>, Option<String>)> {
+    let settings = &space.settings;
+    let open_gpu = || match space.may_adopt_any_context.get() {
+        // SAFETY: the program has promised its context.
+        Some(()) => unsafe { cuda::CudaDevice::open_in_any_context(gpu) },
+        None => cuda::CudaDevice::open(gpu),
+    };
     let fallback = match settings.device {
         DeviceChoice::Cpu => None,
-        choice => match cuda::CudaDevice::open(gpu) {
+        choice => match open_gpu() {
             Ok(gpu) => return Ok((gpu, None)),
             Err(symheap_cuda_device::Error::Unavailable(why)) if choice == DeviceChoice::Auto => {
                 Some(why)
@@ -56,7 +62,7 @@ impl DeviceMemory {
         let gpu = space.placement.choose_gpu(space)?;
         let opened = match space.given_device.get() {
             Some(device) => Ok((device.clone(), None)),
-            None => open(&space.settings, gpu),
+            None => open(space, gpu),
         };
         let offers =
             space.control.agree(opened.as_ref().map_err(Error::clone).map(|(device, _)| {
@@ -70,9 +76,7 @@ impl DeviceMemory {
             }))?;
         let (device, fallback) = opened?;
         if let (0, Some(why)) = (space.rank, fallback) {
-            eprintln!(
-                "symheap: using the CPU device (SYMHEAP_DEVICE=cpu asks for it quietly): {why}"
-            );
+            crate::note!("using the CPU device (SYMHEAP_DEVICE=cpu asks for it quietly): {why}");
         }
         space.debug(format_args!("the device is {}", device.info().name));
         let smallest = offers.iter().map(|offer| offer.2).min().unwrap_or(0);
@@ -108,7 +112,8 @@ impl DeviceMemory {
                 if space.settings.is_watched() {
                     link.divert_to_ring(space.size)?;
                 }
-                let atomics = AtomicQueue::new(&*device, link.clone())?;
+                // SAFETY: the link is new, and of this device.
+                let atomics = unsafe { AtomicQueue::new(&*device, link.clone()) }?;
                 Ok(Self {
                     atomics,
                     link,
@@ -127,8 +132,8 @@ impl DeviceMemory {
             space.control.agree(attached.as_ref().map(first_split).map_err(Error::clone))?;
         let split = splits.iter().enumerate().find_map(|(pe, peer)| Some((pe, (*peer)?)));
         if let (0, Some((pe, peer))) = (space.rank, split) {
-            eprintln!(
-                "symheap: the device of PE {pe} cannot map that of PE {peer}, for want of peer \
+            crate::note!(
+                "the device of PE {pe} cannot map that of PE {peer}, for want of peer \
                  access or peer atomics, so such pairs meet through the network"
             );
         }

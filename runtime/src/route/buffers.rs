@@ -48,21 +48,6 @@ impl Buffers {
         self.within(start as u64, len as u64, |entry| entry.pinning.is_some())
     }
 
-    /// Pins the host memory that was registered before the device was opened.
-    pub fn pin_all(&self, device: &dyn Device) -> Result<()> {
-        let _turn = self.changing.lock();
-        let wants = |(&start, entry): (&u64, &Entry)| {
-            (!entry.on_device && entry.pinning.is_none()).then_some((start, entry.len))
-        };
-        let unpinned: Vec<_> = self.entries.read().iter().filter_map(wants).collect();
-        for (start, len) in unpinned {
-            // SAFETY: the memory outlives its entry.
-            let pinning = unsafe { device.pin(start as _, len as usize) }?;
-            self.entries.write().entry(start).and_modify(|entry| entry.pinning = Some(pinning));
-        }
-        Ok(())
-    }
-
     /// No operation may be using the buffer.
     pub fn unregister(&self, start: u64) -> Result<()> {
         let _turn = self.changing.lock();
@@ -75,6 +60,28 @@ impl Buffers {
 }
 
 impl Space {
+    /// Pins the host memory that was registered before the device was opened. What the device
+    /// refuses is copied, as if it were not registered.
+    pub fn pin_buffers(&self, device: &dyn Device) {
+        let Buffers { entries, changing, .. } = &self.buffers;
+        let _turn = changing.lock();
+        let wants = |(&start, entry): (&u64, &Entry)| {
+            (!entry.on_device && entry.pinning.is_none()).then_some((start, entry.len))
+        };
+        let unpinned: Vec<_> = entries.read().iter().filter_map(wants).collect();
+        for (start, len) in unpinned {
+            // SAFETY: the memory outlives its entry.
+            match unsafe { device.pin(start as _, len as usize) } {
+                Ok(pinning) => {
+                    entries.write().entry(start).and_modify(|it| it.pinning = Some(pinning));
+                }
+                Err(why) => {
+                    crate::note!("PE {} cannot pin the buffer at {start:#x}: {why}", self.rank)
+                }
+            }
+        }
+    }
+
     /// A local buffer outside the segments, in host or device memory.
     #[inline(always)]
     pub fn foreign(&self, start: *mut u8, len: u64) -> Result<Local> {
@@ -107,7 +114,7 @@ impl Space {
     /// Gives a local buffer to the network and to the copy engines, as far as they can take it.
     ///
     /// # Safety
-    /// The memory stays valid until it is unregistered, or the PE has ended.
+    /// The memory stays valid until it is unregistered, or `self` is dropped.
     pub unsafe fn register_buffer(&self, buffer: Local, len: u64) -> Result<()> {
         let (address, on_device) = match buffer {
             Local::Private(start) | Local::Registered(start) => (start as u64, false),

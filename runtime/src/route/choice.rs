@@ -32,9 +32,7 @@ pub(crate) fn between_hosts(
                 Err(error) if nic_is_named || error.kind() == ErrorKind::JobFailed => Err(error),
                 Err(why) => {
                     if rank == 0 {
-                        eprintln!(
-                            "symheap: using TCP between hosts, since verbs is not usable: {why}"
-                        );
+                        crate::note!("using TCP between hosts, since verbs is not usable: {why}");
                     }
                     Ok(TransportChoice::Tcp)
                 }

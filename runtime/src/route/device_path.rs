@@ -98,6 +98,9 @@ impl DevicePath {
     }
 
     /// Returns whether `from` is in use until the next drain, as registered memory is.
+    ///
+    /// # Safety
+    /// Both ranges are valid: `to` until the next drain, and `from` while it is in use.
     pub unsafe fn upload(&mut self, to: DevicePtr, from: *const u8, len: usize) -> Result<bool> {
         if self.goes_in_place(from, len) {
             // SAFETY: the caller's promise; the memory is pinned.
@@ -115,6 +118,8 @@ impl DevicePath {
         Ok(false)
     }
 
+    /// # Safety
+    /// Both ranges are valid until the call returns.
     pub unsafe fn download(&mut self, to: *mut u8, from: DevicePtr, len: usize) -> Result<()> {
         self.drain_copies()?;
         if self.goes_in_place(to, len) {
@@ -142,7 +147,8 @@ impl DevicePath {
         Ok(())
     }
 
-    /// `from` is in use until the next drain.
+    /// # Safety
+    /// Both ranges are valid until the next drain.
     pub unsafe fn copy(&mut self, to: DevicePtr, from: DevicePtr, len: usize) -> Result<()> {
         let overlap = to.0.abs_diff(from.0) < len as u64;
         if !self.copy_engines_only && !overlap {
@@ -166,6 +172,9 @@ impl DevicePath {
     }
 
     /// With `fetch`, waits and returns the old value.
+    ///
+    /// # Safety
+    /// The word is aligned, and valid until the next drain.
     pub unsafe fn atomic(
         &mut self,
         word: DevicePtr,

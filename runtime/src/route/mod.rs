@@ -7,8 +7,9 @@ mod network;
 pub(crate) mod paths;
 pub(crate) mod relay;
 
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Arc;
-use std::sync::atomic::Ordering::{Relaxed, Release, SeqCst};
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
 use std::sync::atomic::{AtomicBool, fence};
 
 use parking_lot::Mutex;
@@ -22,8 +23,9 @@ use paths::{InUse, Paths};
 
 /// A stream of operations with its own ordering and completion.
 ///
-/// Callers have checked that each `Place` is committed and aligned for its use; PEs are checked
-/// here. Direct access takes no lock, and never looks at the other paths unless they were used.
+/// Callers have checked that each `Place` is committed and aligned for its use, and that a word
+/// has 1, 2, 4 or 8 bytes; PEs are checked here. Direct access takes no lock, and never looks at
+/// the other paths unless they were used.
 pub(crate) struct Context {
     /// Whether the other paths may have work under way. Relaxed: it is written under their lock,
     /// and a thread is owed only the work that happened before its call. Always set in a watched job.
@@ -73,7 +75,10 @@ impl Context {
     }
 
     pub fn take_device_path(&self) -> Option<DevicePath> {
-        self.paths.lock().device.take()
+        let mut paths = self.paths.lock();
+        // After a panic there was no quiet, and the path still holds marks of this channel.
+        paths.abandon();
+        paths.device.take()
     }
 
     pub fn set_device_path(&self, path: DevicePath) {
@@ -239,12 +244,13 @@ impl Context {
     pub fn quiet(&self) -> Result<()> {
         // Earlier stores are visible to all before any later access.
         fence(SeqCst);
-        if !self.indirect.load(Relaxed) {
+        // Acquire: pairs with the store below, for when another thread's quiet did the work.
+        if !self.indirect.load(Acquire) {
             return Ok(());
         }
         self.with_paths(|paths| {
             paths.quiet()?;
-            // Release: pairs with the fence of a collective that finds nothing left to wait for.
+            // Release: pairs with the load above.
             self.indirect.store(paths.watch.is_some(), Release);
             Ok(())
         })
@@ -381,11 +387,17 @@ impl Context {
         })
     }
 
-    /// An error here has lost operations, so it fails the job, and ends all use of callers' buffers.
+    /// An error or a panic here has lost operations, so it fails the job, and ends all use of
+    /// callers' buffers.
     #[inline(never)]
     fn with_paths<T>(&self, work: impl FnOnce(&mut Paths) -> Result<T>) -> Result<T> {
         let mut paths = self.paths.lock();
-        work(&mut paths).map_err(|error| {
+        let outcome = catch_unwind(AssertUnwindSafe(|| work(&mut paths))).unwrap_or_else(|panic| {
+            paths.abandon();
+            self.space.control.fail("panicked");
+            resume_unwind(panic)
+        });
+        outcome.map_err(|error| {
             paths.abandon();
             self.space.fail(error)
         })

@@ -27,8 +27,9 @@ pub(crate) enum InUse {
 /// Direct access and the device path can race to a mapped peer, and so can the network if this
 /// PE's device cannot map that peer's. A transport orders its own traffic.
 pub(crate) struct Paths {
-    pub device: Option<DevicePath>,
+    // Dropped first: it may be receiving into the device path's staging.
     pub(super) network: Option<Box<dyn Channel>>,
+    pub device: Option<DevicePath>,
     marks: Vec<Mark>,
     pub watch: Option<Box<Watch>>,
     pub space: Arc<Space>,
@@ -122,6 +123,9 @@ impl Paths {
     }
 
     /// As [`copy`](Self::copy), for a put or get.
+    ///
+    /// # Safety
+    /// Both ranges are valid.
     unsafe fn transfer(&mut self, to: Route, from: Route, len: u64) -> Result<InUse> {
         if !matches!((to, from), (Route::Direct(_), Route::Direct(_))) {
             self.space.tally.add(Kind::CopyEngine, len);

@@ -185,7 +185,7 @@ impl Placement {
         let row = state.row();
         space.debug(format_args!("with its device open, it has {row}"));
         if let Some(advice) = row.advice(&state.survey.machine, &space.settings) {
-            eprintln!("symheap: PE {} {advice}", space.rank);
+            crate::note!("PE {} {advice}", space.rank);
         }
         Ok(choice?.0 + row.share.gpu_index)
     }

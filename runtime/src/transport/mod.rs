@@ -109,7 +109,7 @@ pub(crate) struct Chunk {
 pub(crate) enum NicAccess {
     /// By its address: ordinary pages, or a GPU with the peer-memory module.
     Address,
-    /// By a dma-buf that starts at its first byte.
+    /// By a dma-buf that starts at the page of its first byte.
     DmaBuf(Arc<OwnedFd>),
     /// It does not: the transport serves peers through a [`Staging`], and is never given that
     /// memory as a local buffer.

@@ -21,6 +21,16 @@ int main(int argc, char **argv) {
   shmem_ctx_t destroyed;
   CHECK(shmem_ctx_create(0, &destroyed) == 0);
   shmem_ctx_destroy(destroyed);
+  shmem_team_t old_team;
+  shmem_ctx_t of_old_team, fresh;
+  CHECK(shmem_team_split_strided(SHMEM_TEAM_WORLD, 0, 1, pes, NULL, 0, &old_team) == 0);
+  CHECK(shmem_team_create_ctx(old_team, 0, &of_old_team) == 0);
+  shmem_team_destroy(old_team);
+  CHECK(shmem_ctx_create(0, &fresh) == 0);
+  shmemx_req_h request, copy;
+  CHECK(shmemx_team_sync_nb(SHMEM_TEAM_WORLD, &request) == 0);
+  copy = request;
+  shmemx_req_wait(&request);
   shmem_free(freed);
   if (culprit) {
     printf("written before the call");
@@ -54,6 +64,17 @@ int main(int argc, char **argv) {
     CASE("comparison") shmem_long_wait_until(heap, 17, 0);
     CASE("invalid context") shmem_ctx_long_p(SHMEM_CTX_INVALID, heap, 7, 0);
     CASE("context destroyed twice") shmem_ctx_destroy(destroyed);
+    CASE("stale context") shmem_ctx_long_p(destroyed, heap, 7, 0);
+    CASE("context of a stale team") shmem_ctx_quiet(of_old_team);
+    CASE("stale team") shmem_team_n_pes(old_team);
+    CASE("stale request") shmemx_req_test(&copy);
+    CASE("local stride overflows") shmem_long_iput(heap, local, 1, PTRDIFF_MAX, 2, 0);
+    CASE("list too long") shmem_pe_quiet(&level, SIZE_MAX);
+    CASE("context used over and over") for (int i = 0; i < 600; i++) {
+      shmem_ctx_destroy(fresh);
+      CHECK(shmem_ctx_create(0, &fresh) == 0 && fresh != destroyed && fresh != of_old_team);
+      shmem_ctx_quiet(i < 599 ? fresh : destroyed);
+    }
     CASE("freed twice") shmem_free(freed);
     CASE("free inside") shmem_free(heap + 1);
     CASE("realloc of private") shmem_realloc(local, 8);

@@ -64,7 +64,28 @@ void in_a_job() {
     shmem_barrier_all();
     const int next = (shmem_my_pe() + 1) % count;
     CHECK(shmem_int_g(digits, next) == next + 1);
+
+    // As on a GPU, a call with no stream has finished when it returns.
+    const size_t size = 8 << 20;
+    char* large = (char*)shmemx_device_malloc(2 * size);
+    OK(cudaMemset(large, 7, size));
+    OK(cudaStreamQuery(0));
+    OK(cudaMemcpy(large + size, large, size, cudaMemcpyDeviceToDevice));
+    OK(cudaStreamQuery(0));
+    REFUSED(cudaErrorInvalidValue, cudaMemset(large, 0, size_t(1) << 40));
+
+    // Finalize waits for what is queued, before the heap goes.
+    for (int i = 0; i < 8; i++) OK(cudaMemsetAsync(large, i, 2 * size));
     shmem_finalize();
+    OK(cudaStreamQuery(0));
+}
+
+void stale_pointers() {
+    int on_the_stack = 1, *freed;
+    OK(cudaMalloc(&freed, 1 << 20));
+    OK(cudaFree(freed));
+    REFUSED(cudaErrorInvalidValue, cudaMemcpy(freed, &on_the_stack, 4, cudaMemcpyHostToDevice));
+    REFUSED(cudaErrorInvalidValue, cudaMemset(&on_the_stack, 0, 4));
 }
 
 void run(const char* name) {
@@ -86,6 +107,7 @@ void run(const char* name) {
     CASE(groups);
     CASE(numbers);
     CASE(in_a_job);
+    CASE(stale_pointers);
     FAILURE(asserts, cudaErrorAssert);
     FAILURE(traps, cudaErrorLaunchFailure);
     FAILURE(parts_ways, cudaErrorLaunchFailure);

@@ -131,3 +131,16 @@ fn a_waiting_stream_ends_with_the_job() {
         }
     }
 }
+
+#[test]
+fn a_leaked_stream_ends_before_a_failed_pes_memory_goes() {
+    let outcome = symheap::run_threads(1, &on_the_cpu_device(), |pe| {
+        let [a, b] = [(); 2].map(|()| pe.alloc::<u8>(Memory::Device, 8 << 20).unwrap());
+        let stream = pe.device()?.stream()?;
+        (0..100).try_for_each(|_| stream.put(&a, &b, 0))?;
+        std::mem::forget(stream);
+        pe.abort("enough");
+        Ok::<(), symheap::Error>(())
+    });
+    assert!(outcome.unwrap_err().to_string().contains("enough"));
+}

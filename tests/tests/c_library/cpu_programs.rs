@@ -23,7 +23,7 @@ fn place(text: &str) -> String {
 #[test]
 fn every_case_passes_quietly_in_both_modes() {
     let cases = "launches every_thread_once variables memory default_stream events graphs \
-                 bad_captures forms groups numbers";
+                 bad_captures forms groups numbers stale_pointers";
     for (case, discrete) in cases.split(' ').flat_map(|case| [(case, "0"), (case, "1")]) {
         let ran = command(program()).env("SYMHEAP_CPU_DISCRETE", discrete).arg(case).succeeds();
         assert_eq!(ran.stderr, "");
@@ -77,6 +77,11 @@ fn a_failed_kernel_is_named_and_spoils_later_calls() {
         let said = run(case).stderr;
         assert!(said.contains(case) && words.iter().all(|word| said.contains(word)), "{said}");
     }
+}
+
+#[test]
+fn a_failure_that_cannot_be_printed_is_still_returned() {
+    command("sh").args(["-c", r#""$0" traps 2> /dev/full"#]).arg(program()).succeeds();
 }
 
 #[test]

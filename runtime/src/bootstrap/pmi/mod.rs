@@ -65,8 +65,8 @@ pub(super) fn connect(terms: &Terms) -> Result<Box<dyn Launcher>> {
     let mpi_has_greeted = ask_mpi(c"MPI_Initialized");
     let under_srun = variable("SLURM_STEP_ID").is_some() && variable("MPI_LOCALNRANKS").is_none();
     if under_srun && mpi_has_greeted == Some(false) && position.rank == 0 {
-        eprintln!(
-            "symheap: under srun --mpi=pmi2, an MPI_Init after symheap's start will hang: \
+        crate::note!(
+            "under srun --mpi=pmi2, an MPI_Init after symheap's start will hang: \
              call it first, or use --mpi=pmix"
         );
     }

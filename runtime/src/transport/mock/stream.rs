@@ -16,7 +16,8 @@ pub fn staging() -> crate::Result<Staging> {
 
 struct Pages(MmapRaw);
 
-impl PinnedBuffer for Pages {
+// SAFETY: the pages are zeroed, and as many as were asked for.
+unsafe impl PinnedBuffer for Pages {
     fn host(&self) -> NonNull<u8> {
         NonNull::new(self.0.as_mut_ptr()).unwrap()
     }

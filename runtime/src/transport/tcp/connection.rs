@@ -176,7 +176,8 @@ impl Connection {
         }
         let filled = self.fill(scratch)?;
         let mut bytes = &scratch[..filled];
-        self.backlog = !self.consume(tools, &mut bytes)?;
+        // SAFETY: there is no staging.
+        self.backlog = !unsafe { self.consume(tools, &mut bytes) }?;
         tools.happened |= bytes.len() < filled;
         self.held.keep(bytes);
         Ok(())
@@ -202,7 +203,8 @@ impl Connection {
         };
         // SAFETY: nothing writes the piece while we hold it.
         let mut bytes = &unsafe { slice::from_raw_parts(piece.start, piece.len) }[start..];
-        self.backlog = !self.consume(tools, &mut bytes)?;
+        // SAFETY: they lie in it.
+        self.backlog = !unsafe { self.consume(tools, &mut bytes) }?;
         let consumed = piece.len - bytes.len();
         tools.happened |= consumed > start;
         if !self.backlog || (self.receiving.is_none() && !frame::has_put(bytes)) {
@@ -250,7 +252,10 @@ impl Connection {
     }
 
     /// Applies the frames at the start of `bytes`. Returns false if one of them has to wait.
-    pub fn consume(&mut self, tools: &mut Tools<'_>, bytes: &mut &[u8]) -> crate::Result<bool> {
+    ///
+    /// # Safety
+    /// If `tools` has staging, `bytes` lie in a piece of it.
+    pub unsafe fn consume(&mut self, tools: &mut Tools<'_>, bytes: &mut &[u8]) -> crate::Result<bool> {
         while !bytes.is_empty() {
             if let Some(payload) = &self.receiving {
                 // SAFETY: the span was checked, and with staging, `bytes` lie in a piece of it.

@@ -14,13 +14,21 @@ use crate::transport::message::{Outbox, malformed};
 /// The most gets and flushes that may be unanswered.
 const QUESTIONS: usize = 4096;
 
+#[derive(Clone, Copy)]
+struct Question {
+    /// Where its data goes. A flush has none.
+    to: Option<Span>,
+    /// How many atomics went before it. Its answer frees their callers' words too.
+    atomics: u64,
+}
+
 pub struct Link {
     pub peer: usize,
     pub socket: TcpStream,
     pub out: Outgoing,
     atomics: Option<Box<Outbox>>,
-    /// For each unanswered question, oldest first, where its data goes. A flush has none.
-    questions: VecDeque<Option<Span>>,
+    /// The unanswered ones, oldest first.
+    questions: VecDeque<Question>,
     /// The rest of the oldest question's data, once its header has come.
     receiving: Option<Span>,
     /// How many questions' data must be read straight into its place.
@@ -129,7 +137,8 @@ impl Link {
     fn ask(&mut self, question: Frame<'_>, to: Option<Span>) {
         self.close_batch();
         question.append_to(&mut self.out.bytes);
-        self.questions.push_back(to);
+        let atomics = self.atomics.as_ref().map_or(0, |it| it.issued());
+        self.questions.push_back(Question { to, atomics });
         self.unasked = false;
     }
 
@@ -178,10 +187,12 @@ impl Link {
                 continue;
             }
             let Some((frame, rest)) = Frame::parse(bytes)? else { break };
-            match (frame, self.questions.front(), &mut self.atomics) {
+            let applied = self.atomics.as_ref().map_or(0, |it| it.applied());
+            let due = self.questions.front().filter(|it| it.atomics <= applied).map(|it| it.to);
+            match (frame, due, &mut self.atomics) {
                 (Frame::Reply(reply), _, Some(atomics)) => atomics.take_reply(reply)?,
                 (Frame::Ack, Some(None), _) => self.answer(),
-                (Frame::Data { len }, Some(&Some(to)), _) if len == to.len as u64 => {
+                (Frame::Data { len }, Some(Some(to)), _) if len == to.len as u64 => {
                     self.receiving = Some(to);
                 }
                 _ => return Err(malformed("an answer that does not match its question")),
@@ -199,7 +210,7 @@ impl Link {
     }
 
     fn answer(&mut self) {
-        let answered = self.questions.pop_front().flatten();
+        let answered = self.questions.pop_front().and_then(|question| question.to);
         self.in_place -= usize::from(answered.is_some_and(|span| span.in_place));
         self.answered += 1;
         if self.questions.is_empty() {

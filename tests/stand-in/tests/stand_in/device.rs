@@ -122,7 +122,9 @@ fn calls_leave_the_applications_context_current() {
         let on_primary = CudaDevice::open(1).unwrap();
         let mut own = std::ptr::null_mut();
         sys::cuCtxCreate_v4(&mut own, std::ptr::null_mut(), 0x4, 1).result().unwrap();
-        let adopted = open();
+        let refused = CudaDevice::open(0).err().unwrap().to_string();
+        assert!(refused.contains("not its GPU's primary one"), "{refused}");
+        let adopted = CudaDevice::open_in_any_context(0).unwrap();
         assert_eq!(adopted.info(), on_primary.info());
         let flags = || {
             let mut flags = 0;

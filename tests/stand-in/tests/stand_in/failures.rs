@@ -61,7 +61,8 @@ fn use_everything(before_teardown: impl FnOnce()) -> Result<()> {
     let (buffer, staging) = (device.alloc(8)?, device.alloc_pinned(8)?);
     let nothing =
         device.compile(symheap_cuda_device::Source { kernels: &["nothing"], ..KERNELS })?;
-    nothing.set_variable(c"setting", 1)?;
+    // SAFETY: the module has no such name, or a word by it.
+    unsafe { nothing.set_variable(c"setting", 1) }?;
     device.await_foreign_work()?;
     let nothing = nothing.kernel("nothing")?;
     let _service = device.service_kernel()?;

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use cudarc::driver::CudaContext;
+use cudarc::driver::{CudaContext, sys};
 use symheap::{DeviceChoice, ErrorKind, LaunchConfig, Memory, Reduction, Result, Settings};
 use symheap_tests::{Run, command, compile, nvshmem_source, repository, scratch, symheap_path};
 
@@ -51,6 +51,26 @@ fn symmetric_memory_works_with_cudarcs_context_and_stream() {
     });
 }
 
+#[test]
+fn a_context_that_cannot_be_kept_alive_takes_a_promise() {
+    machine().run(|| {
+        let mut own = std::ptr::null_mut();
+        // SAFETY: the context is destroyed after the job.
+        unsafe {
+            sys::cuInit(0).result().unwrap();
+            sys::cuCtxCreate_v4(&mut own, std::ptr::null_mut(), 0, 0).result().unwrap();
+            let address = own as usize;
+            on_gpus(1, |pe| {
+                sys::cuCtxSetCurrent(address as _).result().unwrap();
+                assert!(pe.device().unwrap_err().to_string().contains("device_in_own_context"));
+                assert!(pe.device_in_own_context()?.is_gpu());
+                pe.alloc::<u8>(Memory::Device, 1).map(drop)
+            });
+            sys::cuCtxDestroy_v2(own).result().unwrap();
+        }
+    });
+}
+
 /// The stand-in runs no other PTX than the built-in kernels'.
 #[test]
 fn ptx_loads_and_takes_typed_arguments() {
@@ -78,6 +98,7 @@ fn ptx_loads_and_takes_typed_arguments() {
             assert!(why(&ptx, "absent").contains("kernel absent"));
             assert!(why("no PTX", "k").contains("the stand-in's JIT log"));
             assert!(why("a\0b", "k").contains("NUL"));
+            assert!(why("\x7fELF", "k").contains("as a binary does"));
             Ok(())
         });
     });

@@ -105,7 +105,8 @@ fn check_target(bytes: &[u8], piece: usize) {
             let pinned = unsafe { std::slice::from_raw_parts_mut(piece.start, piece.len) };
             pinned.copy_from_slice(&held);
             let mut rest = &*pinned;
-            let flowing = flowing && connection.consume(&mut tools, &mut rest)?;
+            // SAFETY: they lie in the piece.
+            let flowing = flowing && unsafe { connection.consume(&mut tools, &mut rest) }?;
             held = rest.to_vec();
             Ok::<_, crate::Error>(flowing)
         });
@@ -130,6 +131,17 @@ fn check_initiator(bytes: &[u8], fetch: bool) {
     let _ = link.consume(&job.transports[0].shared, bytes);
     assert!(link.answered <= mark);
     assert_eq!([words[0], words[2], words[4], if fetch { 0 } else { words[3] }], [0; 4]);
+}
+
+#[test]
+fn an_answer_that_overtakes_a_reply_is_refused() {
+    let (job, socket) = &*JOB;
+    let (mut link, mut old) = (Link::new(0, 1, socket.try_clone().unwrap()), 0u64);
+    // SAFETY: the word outlives the link.
+    unsafe { link.atomic(host(0), atomic(AtomicOp::Add, 1), (&raw mut old).cast()) };
+    let mark = link.mark();
+    assert!(link.consume(&job.transports[0].shared, &encoded(&[Frame::Ack])).is_err());
+    assert!(link.answered < mark);
 }
 
 proptest! {

@@ -1,0 +1,105 @@
+//! Values that C holds by handle. A handle that has been given up is told from a live one, with no
+//! lock.
+
+use std::cell::UnsafeCell;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+
+use parking_lot::Mutex;
+
+/// A handle is its slot's address plus the number of times that the slot has been used. Slots are
+/// never freed, and one is retired when the count would reach its alignment.
+#[repr(align(256))]
+struct Slot<T> {
+    /// The live handle, or 0. Relaxed: the program orders a handle's making, uses and end.
+    handle: AtomicUsize,
+    value: UnsafeCell<Option<T>>,
+}
+
+impl<T> Slot<T> {
+    const USES: usize = align_of::<Self>();
+
+    /// # Safety
+    /// A `Handles<T>` gave out `handle`.
+    #[inline(always)]
+    unsafe fn of<'a>(handle: usize) -> &'a Self {
+        // SAFETY: the caller's promise, and slots are never freed.
+        unsafe { &*std::ptr::with_exposed_provenance(handle & !(Self::USES - 1)) }
+    }
+}
+
+struct Books {
+    live: std::collections::BTreeSet<usize>,
+    /// The next handles of the empty slots.
+    spare: Vec<usize>,
+}
+
+pub struct Handles<T> {
+    books: Mutex<Books>,
+    values: std::marker::PhantomData<Mutex<T>>,
+}
+
+impl<T> Handles<T> {
+    pub const fn new() -> Self {
+        let books = Books { live: std::collections::BTreeSet::new(), spare: Vec::new() };
+        Self { books: Mutex::new(books), values: std::marker::PhantomData }
+    }
+
+    pub fn insert(&self, value: T) -> usize {
+        let mut books = self.books.lock();
+        let handle = books.spare.pop().unwrap_or_else(|| {
+            let slot = Slot::<T> { handle: AtomicUsize::new(0), value: UnsafeCell::new(None) };
+            Box::into_raw(Box::new(slot)).expose_provenance()
+        });
+        // SAFETY: the slot is ours, and no live handle names it.
+        unsafe {
+            let slot = Slot::of(handle);
+            *slot.value.get() = Some(value);
+            slot.handle.store(handle, Relaxed);
+        }
+        books.live.insert(handle);
+        handle
+    }
+
+    /// None if `handle` has been removed.
+    ///
+    /// # Safety
+    /// It came from `insert`, and is not removed while the result is in use.
+    #[inline(always)]
+    pub unsafe fn get(&self, handle: usize) -> Option<&T> {
+        // SAFETY: the caller's promise. A slot with a live handle has a value.
+        unsafe {
+            let slot = Slot::<T>::of(handle);
+            (slot.handle.load(Relaxed) == handle)
+                .then(|| (*slot.value.get()).as_ref().unwrap_unchecked())
+        }
+    }
+
+    /// None unless `handle` is live. Any number may be given.
+    pub fn remove(&self, handle: usize) -> Option<T> {
+        self.books.lock().remove(handle)
+    }
+
+    pub fn remove_if(&self, unwanted: impl Fn(&T) -> bool) -> Vec<T> {
+        let mut books = self.books.lock();
+        // SAFETY: these are live, and stay so under the lock.
+        let is_unwanted = |handle: &usize| unsafe { self.get(*handle) }.is_some_and(&unwanted);
+        let handles: Vec<_> = books.live.iter().copied().filter(is_unwanted).collect();
+        handles.into_iter().filter_map(|handle| books.remove(handle)).collect()
+    }
+}
+
+impl Books {
+    fn remove<T>(&mut self, handle: usize) -> Option<T> {
+        self.live.take(&handle)?;
+        if !(handle + 1).is_multiple_of(Slot::<T>::USES) {
+            self.spare.push(handle + 1);
+        }
+        // SAFETY: it was live, and by the contract of `get` its value is not in use.
+        unsafe {
+            let slot = Slot::of(handle);
+            slot.handle.store(0, Relaxed);
+            (*slot.value.get()).take()
+        }
+    }
+}
