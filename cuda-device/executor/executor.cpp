@@ -13,7 +13,10 @@
 #include "backoff.h"
 #include "context.h"
 #include "places.h"
+#include "run_queue.h"
+#include "spins.h"
 #include "stacks.h"
+#include "vigil.h"
 
 namespace symheap_cpu {
 
@@ -30,26 +33,7 @@ struct Launch {
 
 namespace {
 
-constexpr unsigned max_threads = 1024;
 constexpr size_t max_dynamic_shared = 256 << 10;
-
-// The ranks of the threads that can run, in turn.
-class RunQueue {
-public:
-    // Stands for all the threads that have not begun.
-    static constexpr unsigned unstarted = max_threads;
-
-    void clear() { head_ = tail_ = 0; }
-    unsigned size() const { return tail_ - head_; }
-    void push_back(unsigned rank) { ranks_[tail_++ % max_threads] = rank; }
-    void push_front(unsigned rank) { ranks_[--head_ % max_threads] = rank; }
-    unsigned front() const { return ranks_[head_ % max_threads]; }
-    unsigned pop() { return ranks_[head_++ % max_threads]; }
-
-private:
-    unsigned head_, tail_;
-    uint16_t ranks_[max_threads];
-};
 
 struct Thread {
     uint64_t offered;  // in an exchange, its value; in a convergence, the place of its call
@@ -69,6 +53,8 @@ unsigned first_lanes(unsigned count) { return count >= warp_lanes ? ~0u : (1u <<
 
 class Executor final : public Block {
 public:
+    explicit Executor(Vigil& vigil) : vigil_(vigil) {}
+
     // Runs the blocks from `block` up to `end`. Returns why one failed, or null.
     const char* run(const Launch& launch, uint64_t block, uint64_t end) {
         launch_ = &launch;
@@ -96,14 +82,15 @@ public:
             running = false;
             block -= following;
         }
+        vigil_.end();
         return failure_[0] ? failure_ : nullptr;
     }
 
     unsigned barrier(unsigned rank, bool vote, Place place) override {
         enter(rank);
-        if (arrivals_ == 0) barrier_place_ = place;
-        else if (!may_meet(place, barrier_place_)) report_parting(rank, place);
-        at_barrier_[arrivals_++] = rank;
+        if (vigil_.arrivals() == 0) vigil_.open(place);
+        else if (!may_meet(place, vigil_.place())) report_parting(rank, place);
+        vigil_.arrive(rank);
         ayes_ += vote;
         settle_barrier();
         run_next();
@@ -145,8 +132,20 @@ public:
         return thread.received.lanes;
     }
 
-    void poll(unsigned rank) override {
+    void spin(unsigned rank, Place place) override {
         enter(rank);
+        if (spins_.are_hopeless(rank, runnable_.size() + 1)) report_deadlock(place);
+        poll(rank, false);
+    }
+
+    void end_spin(unsigned rank) override {
+        if (tracking_) spins_.leave(rank);
+        progressed = true;
+    }
+
+    void poll(unsigned rank, bool meant) override {
+        enter(rank);
+        if (meant) vigil_.excuse();
         if (++polls_ > runnable_.size()) end_round();
         runnable_.push_back(rank);
         run_next();
@@ -227,7 +226,9 @@ private:
     void begin_tracking() {
         tracking_ = true;
         live_ = count_;
-        arrivals_ = ayes_ = polls_ = 0;
+        ayes_ = polls_ = 0;
+        vigil_.begin(index, count_);
+        spins_.clear();
         synchronised_ = reported_stall_ = false;
         runnable_.clear();
         for (unsigned first = 0; first < count_; first += warp_lanes)
@@ -250,12 +251,13 @@ private:
     }
 
     void settle_barrier() {
-        if (arrivals_ != live_) return;
+        if (vigil_.arrivals() != live_) return;
         leave_if_failed();
         if (live_ != count_ && live_ != 0) warn_of_absentees();
-        for (unsigned i = 0; i < arrivals_; ++i) runnable_.push_back(at_barrier_[i]);
+        for (unsigned i = 0; i < live_; ++i) runnable_.push_back(vigil_.arrived(i));
         last_ayes_ = ayes_;
-        arrivals_ = ayes_ = 0;
+        ayes_ = 0;
+        vigil_.release();
         synchronised_ = true;
     }
 
@@ -297,7 +299,7 @@ private:
     // Returns when the calling thread's turn comes again.
     void run_next() {
         check_stack();
-        if (runnable_.size() == 0) report_deadlock();
+        if (runnable_.size() == 0) report_deadlock({});
         const unsigned from = fiber_;
         running_ = runnable_.pop();
         fiber_ = running_ == RunQueue::unstarted ? new_fiber() : threads_[running_].fiber;
@@ -308,27 +310,37 @@ private:
         char reason[sizeof failure_ - 128];
         snprintf(reason, sizeof reason,
                  "reached __syncthreads() at %s:%u, while %u of its block wait in the one at %s:%u",
-                 place.file, place.line, arrivals_, barrier_place_.file, barrier_place_.line);
+                 place.file, place.line, vigil_.arrivals(), vigil_.place().file,
+                 vigil_.place().line);
         trap(rank, reason);
     }
 
     // Today's GPUs let this pass, and many programs count on it.
     __attribute__((cold)) void warn_of_absentees() {
-        if (!barrier_place_.file || !is_news(barrier_place_)) return;
+        if (!vigil_.place().file || !is_news(vigil_.place())) return;
         fprintf(stderr,
                 "symheap: %s:%u: warning: only %u of the %u threads of block (%u, %u, %u) reached "
                 "this __syncthreads(); the others had returned\n",
-                barrier_place_.file, barrier_place_.line, live_, count_, index.x, index.y, index.z);
+                vigil_.place().file, vigil_.place().line, live_, count_, index.x, index.y, index.z);
     }
 
-    [[noreturn]] void report_deadlock() {
-        char where[sizeof failure_ / 2] = "";
-        if (arrivals_ != 0 && barrier_place_.file)
-            snprintf(where, sizeof where, " at %s:%u", barrier_place_.file, barrier_place_.line);
+    // All the threads that can run, if any can, are in spins such as the one at `spin`.
+    [[noreturn]] void report_deadlock(Place spin) {
+        const unsigned spinning = spin.file ? runnable_.size() + 1 : 0;
+        const unsigned exchanging = live_ - vigil_.arrivals() - spinning;
+        char where[sizeof failure_ / 3] = "", spins[sizeof failure_ / 3] = "", lanes[128] = "";
+        if (vigil_.arrivals() != 0 && vigil_.place().file)
+            snprintf(where, sizeof where, " at %s:%u", vigil_.place().file, vigil_.place().line);
+        if (spinning != 0)
+            snprintf(spins, sizeof spins, " and %u spin at %s:%u on shared memory that none can write",
+                     spinning, spin.file, spin.line);
+        if (exchanging != 0)
+            snprintf(lanes, sizeof lanes,
+                     " and %u in warp operations that the other lanes of their masks will never join",
+                     exchanging);
         snprintf(failure_, sizeof failure_,
-                 "block (%u, %u, %u) is deadlocked: %u of its threads wait in __syncthreads()%s and "
-                 "%u in warp operations that the other lanes of their masks will never join",
-                 index.x, index.y, index.z, arrivals_, where, live_ - arrivals_);
+                 "block (%u, %u, %u) is deadlocked: %u of its threads wait in __syncthreads()%s%s%s",
+                 index.x, index.y, index.z, vigil_.arrivals(), where, lanes, spins);
         leave();
     }
 
@@ -338,15 +350,16 @@ private:
     bool starting_;  // the running fiber is going through threads that have not had to wait
     bool tracking_;  // some thread has had to wait; until then nothing below is kept up
     bool synchronised_, reported_stall_;
-    unsigned polls_, arrivals_, ayes_, last_ayes_;
-    Place barrier_place_;  // of the first thread to arrive
+    unsigned polls_, ayes_, last_ayes_;
+    Vigil& vigil_;
+    Spins spins_;
     unsigned fibers_, spare_count_;
     Backoff backoff_;
     Stacks stacks_;
     Context home_;
     char failure_[1024];
     RunQueue runnable_;
-    uint16_t at_barrier_[max_threads], spare_[max_threads];
+    uint16_t spare_[max_threads];
     Warp warps_[max_threads / warp_lanes];
     Thread threads_[max_threads];
     Context contexts_[max_threads];
@@ -355,9 +368,9 @@ private:
 
 }  // namespace
 
-extern "C" Block* symheap_cpu_executor_new() {
+extern "C" Block* symheap_cpu_executor_new(Vigil* vigil) {
     void* memory = aligned_alloc(alignof(Executor), sizeof(Executor));
-    return memory ? new (memory) Executor : nullptr;
+    return memory ? new (memory) Executor(*vigil) : nullptr;
 }
 
 extern "C" void symheap_cpu_executor_free(Block* executor) {

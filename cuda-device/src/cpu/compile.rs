@@ -6,7 +6,7 @@ use std::{env, fs, io};
 
 use super::cache::Entry;
 use super::failed;
-use super::rewrite::{self, counter};
+use super::rewrite;
 use crate::headers::KERNEL_API;
 use crate::{Error, Result, Source};
 
@@ -43,6 +43,7 @@ pub const KERNEL_FLAGS: &[&str] = &[
     // Kernels load float4 from arrays of float as a matter of course.
     "-fno-strict-aliasing",
     "-fno-math-errno",
+    "-fno-trapping-math",
     "-ffp-contract=off",
 ];
 
@@ -91,9 +92,9 @@ pub(super) fn record_symbol(index: usize) -> String {
 /// The compiled source, from the cache if it is there.
 pub(super) fn shared_object(source: Source<'_>) -> Result<Vec<u8>> {
     let compiler = Compiler::find()?;
-    let counters = counter::of_listed(source.text, source.kernels);
-    let unit = translation_unit(source, &counters);
-    let own_flags = compiler.own_flags(counters.iter().any(|it| *it != counter::NONE));
+    let (text, shapes) = rewrite::kernels(source.text, source.kernels);
+    let unit = translation_unit(Source { text: &text, ..source }, &shapes);
+    let own_flags = compiler.own_flags(shapes.iter().any(|it| it != rewrite::GENERAL));
     let files = || LANGUAGE.iter().chain(KERNEL_API).copied().chain([(INPUT, unit.as_str())]);
     let flags = || FLAGS.iter().chain(KERNEL_FLAGS).chain(own_flags.into_iter().flatten()).copied();
     let inputs = [compiler.command.as_str(), &compiler.version].into_iter().chain(flags());
@@ -119,14 +120,15 @@ pub(super) fn shared_object(source: Source<'_>) -> Result<Vec<u8>> {
     })
 }
 
-fn translation_unit(source: Source<'_>, counters: &[&str]) -> String {
+fn translation_unit(source: Source<'_>, shapes: &[String]) -> String {
     let name = source.name.replace('\\', "\\\\").replace('"', "\\\"").replace(['\n', '\r'], " ");
-    let text = rewrite::dynamic_shared(source.text);
+    let text = source.text;
     let mut unit =
         format!("#line 1 \"{name}\"\n{text}\n\n#line 1 \"<kernels listed for {name}>\"\n");
     for (index, kernel) in source.kernels.iter().enumerate() {
-        let (symbol, counter) = (record_symbol(index), counters[index]);
-        let _ = writeln!(unit, "SYMHEAP_CPU_COUNTED_KERNEL({symbol}, {counter}, {kernel})");
+        let (symbol, shape) = (record_symbol(index), &shapes[index]);
+        let _ = write!(unit, "using {symbol}_shape = {shape}; ");
+        let _ = writeln!(unit, "SYMHEAP_CPU_SHAPED_KERNEL({symbol}, {symbol}_shape, {kernel})");
     }
     unit
 }

@@ -3,7 +3,10 @@
 use std::ffi::{CStr, c_char, c_uint, c_void};
 use std::ops::Range;
 use std::ptr::NonNull;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64};
+
+use super::vigil::Vigil;
 
 pub(super) type RunThreads = unsafe extern "C" fn(*mut c_void, *const u8, c_uint);
 
@@ -37,7 +40,7 @@ unsafe extern "C" {
     pub(super) safe static symheap_cpu_combine: Record;
     pub(super) safe static symheap_cpu_service: Record;
     pub(super) safe static symheap_cpu_stream: Record;
-    safe fn symheap_cpu_executor_new() -> Option<NonNull<c_void>>;
+    fn symheap_cpu_executor_new(vigil: *const c_void) -> Option<NonNull<c_void>>;
     fn symheap_cpu_executor_free(executor: NonNull<c_void>);
     fn symheap_cpu_run_blocks(
         executor: NonNull<c_void>,
@@ -50,7 +53,10 @@ unsafe extern "C" {
 /// One worker's fibers and dynamic shared memory, made when first needed. Kernels remember the
 /// shared memory's address for each OS thread, so a thread must keep one executor for life.
 #[derive(Default)]
-pub(super) struct Executor(Option<NonNull<c_void>>);
+pub(super) struct Executor {
+    state: Option<NonNull<c_void>>,
+    pub vigil: Arc<Vigil>,
+}
 
 impl Executor {
     /// Runs blocks to their end, or says why one failed.
@@ -58,8 +64,10 @@ impl Executor {
     /// # Safety
     /// The shape is legal, `blocks` are in the grid, and the kernel is sound with its arguments.
     pub unsafe fn run(&mut self, launch: &Launch<'_>, blocks: Range<u64>) -> Result<(), String> {
-        self.0 = self.0.or_else(|| symheap_cpu_executor_new());
-        let executor = self.0.ok_or("there is no memory for a block's state")?;
+        // SAFETY: the vigil outlives the state, which writes it only atomically.
+        let new = || unsafe { symheap_cpu_executor_new(Arc::as_ptr(&self.vigil).cast()) };
+        self.state = self.state.or_else(new);
+        let executor = self.state.ok_or("there is no memory for a block's state")?;
         // SAFETY: the executor is ours alone, and the caller vouches for the rest.
         let failure = unsafe {
             symheap_cpu_run_blocks(executor, (&raw const *launch).cast(), blocks.start, blocks.end)
@@ -74,7 +82,7 @@ impl Executor {
 
 impl Drop for Executor {
     fn drop(&mut self) {
-        if let Some(executor) = self.0 {
+        if let Some(executor) = self.state {
             // SAFETY: it came from `symheap_cpu_executor_new`, and no block is running.
             unsafe { symheap_cpu_executor_free(executor) }
         }

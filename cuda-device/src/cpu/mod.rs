@@ -14,6 +14,7 @@ mod rewrite;
 mod scheduler;
 mod stream;
 mod task;
+mod vigil;
 
 use std::sync::Arc;
 

@@ -4,6 +4,7 @@
 //! It widens, up to the number of multiprocessors, when a block says that it has stalled, or when
 //! the watchdog sees no block begin for a while: a spin on a volatile word says nothing.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
@@ -16,6 +17,7 @@ use rustix::thread::sched_getcpu;
 use super::executor::Executor;
 use super::failed;
 use super::task::Task;
+use super::vigil::{self, Vigil};
 use crate::{Error, Priority, Result};
 
 /// How long one idle worker stays awake, so that the next launch needs no system call.
@@ -107,6 +109,8 @@ struct Active {
     task: Arc<Task>,
     owner: Arc<dyn Owner>,
     workers: u32,
+    /// One for each worker.
+    vigils: Vec<Arc<Vigil>>,
     /// The most workers it may have for now.
     width: u32,
     /// Multiprocessors held: one for each worker, or all that a cooperative grid will need.
@@ -136,6 +140,14 @@ impl State {
         self.active.iter().position(|active| active.wants_worker() && active.price() <= self.free)
     }
 
+    /// The places of barriers that have been waited in for too long, each with its warning.
+    fn overdue_barriers(&self) -> Vec<(String, String)> {
+        let vigils =
+            self.active.iter().flat_map(|it| it.vigils.iter().map(move |vigil| (it, vigil)));
+        // SAFETY: an active task keeps its kernel loaded.
+        vigils.filter_map(|(it, vigil)| unsafe { vigil.look(it.task.kernel_name()?) }).collect()
+    }
+
     fn position(&self, task: &Arc<Task>) -> usize {
         let found = self.active.iter().position(|active| Arc::ptr_eq(&active.task, task));
         found.expect("a task stays active while a worker is in it")
@@ -154,7 +166,8 @@ impl Scheduler {
             Priority::High => state.active.partition_point(|it| it.task.priority == Priority::High),
         };
         let task = Arc::new(task);
-        let active = Active { task, owner, workers: 0, width, held: 0, last_seen: None };
+        let vigils = Vec::new();
+        let active = Active { task, owner, workers: 0, vigils, width, held: 0, last_seen: None };
         state.active.insert(place, active);
     }
 
@@ -222,6 +235,7 @@ impl Scheduler {
         let active = &mut state.active[index];
         active.held += price;
         active.workers += 1;
+        active.vigils.push(executor.vigil.clone());
         let task = active.task.clone();
         self.call_worker(state);
 
@@ -235,6 +249,7 @@ impl Scheduler {
         drop(task);
         let active = &mut state.active[index];
         active.workers -= 1;
+        active.vigils.retain(|vigil| !Arc::ptr_eq(vigil, &executor.vigil));
         let all_claimed = active.task.unclaimed() == 0;
         if all_claimed || !active.task.cooperative() {
             let kept = active.held.min(active.workers);
@@ -280,12 +295,24 @@ impl Scheduler {
         self.call_worker(&mut state);
     }
 
-    /// The watchdog's life. It sleeps for good while no grid could be wider.
+    /// The watchdog's life. While no grid could be wider, it wakes only to look at barriers.
     fn watch(self: &Arc<Self>) {
         let mut state = self.state.lock();
+        let (mut looked, mut told) = (Instant::now(), HashSet::new());
         while !state.closing {
+            if looked.elapsed() >= vigil::PERIOD {
+                looked = Instant::now();
+                let mut overdue = state.overdue_barriers();
+                overdue.retain(|(place, _)| told.insert(place.clone()));
+                for (place, warning) in overdue {
+                    MutexGuard::unlocked(&mut state, || {
+                        crate::note!("{place}: warning: {warning}")
+                    });
+                }
+                continue;
+            }
             if !state.watchdog_awake {
-                self.wake_watchdog.wait(&mut state);
+                self.wake_watchdog.wait_until(&mut state, looked + vigil::PERIOD);
                 continue;
             }
             self.wake_watchdog.wait_for(&mut state, WATCHDOG_PERIOD);

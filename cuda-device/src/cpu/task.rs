@@ -75,6 +75,10 @@ impl Task {
         }
     }
 
+    pub fn kernel_name(&self) -> Option<&str> {
+        if let Work::Grid(grid) = &self.work { Some(&grid.kernel.name) } else { None }
+    }
+
     pub fn cooperative(&self) -> bool {
         matches!(&self.work, Work::Grid(grid) if grid.config.cooperative)
     }

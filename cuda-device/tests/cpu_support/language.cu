@@ -103,15 +103,15 @@ __global__ void spin_lock(unsigned* out) {
     atomicExch(out, 0);
 }
 
-// Each thread waits for the one after it, in one of four ways.
+// Each thread waits for the one after it, in one of five ways; the last is to do nothing.
 __global__ void relay(unsigned* out) {
     const unsigned me = threadIdx.x;
     volatile unsigned* next = out + me + 1;
     while (me + 1 < blockDim.x && *next == 0) {
-        if (me % 4 == 0) atomicAdd(out + me + 1, 0);
-        if (me % 4 == 1) atomicAdd(out + blockDim.x + 1, 1);
-        if (me % 4 == 2) __threadfence();
-        if (me % 4 == 3) __nanosleep(10);
+        if (me % 5 == 0) atomicAdd(out + me + 1, 0);
+        if (me % 5 == 1) atomicAdd(out + blockDim.x + 1, 1);
+        if (me % 5 == 2) __threadfence();
+        if (me % 5 == 3) __nanosleep(10);
     }
     out[me] = *next + 1;
 }

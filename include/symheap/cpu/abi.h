@@ -7,6 +7,7 @@
 namespace symheap_cpu {
 
 constexpr unsigned warp_lanes = 32;
+constexpr unsigned max_threads = 1024;
 
 struct Index {
     unsigned x, y, z;
@@ -34,8 +35,12 @@ public:
                                   unsigned source) = 0;
     // The lanes of the caller's warp that reach the same call together.
     virtual unsigned converge(unsigned rank) = 0;
-    // The caller found nothing to do.
-    virtual void poll(unsigned rank) = 0;
+    // The caller found nothing to do. If `meant`, it is in a wait that is known to be one.
+    virtual void poll(unsigned rank, bool meant) = 0;
+    // The same, in a loop that only another thread of the block can end.
+    virtual void spin(unsigned rank, Place place) = 0;
+    // Follows such a loop, and runs no other thread.
+    virtual void end_spin(unsigned rank) = 0;
     // Fails the kernel, and does not return.
     virtual void trap(unsigned rank, const char* reason) = 0;
 

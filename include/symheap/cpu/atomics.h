@@ -16,12 +16,17 @@ struct LastAtomic {
 SYMHEAP_CPU_STATE(LastAtomic, last_atomic);
 
 // Lets other threads run now and then, in case the caller is in a spin that looks like work.
-inline void take_turns() {
+inline void take_turns(unsigned weight = 1) {
     constexpr unsigned turn = 1024;
-    if (++last_atomic.since_yield < turn) return;
+    if ((last_atomic.since_yield += weight) < turn) return;
     last_atomic.since_yield = 0;
     progressed();
-    yield();
+    yield(false);
+}
+
+// Put in each loop that may read a volatile word, which may be the host's or the compiler's too.
+constexpr void in_loop() {
+    if (!__builtin_is_constant_evaluated() && in_kernel()) take_turns(16);
 }
 
 // A thread that repeats an atomic and finds the same value is waiting for another thread.
@@ -31,7 +36,7 @@ T after_atomic(T* word, T operand, T found) {
     if (last.thread == threadIdx.x && last.word == word && last.found == to_bits(found) &&
         last.operand == to_bits(operand)) {
         last.since_yield = 0;
-        yield();
+        yield(false);
     } else {
         last = {word, to_bits(operand), to_bits(found), threadIdx.x, last.since_yield};
         take_turns();

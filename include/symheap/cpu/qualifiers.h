@@ -4,14 +4,15 @@
 #ifdef SYMHEAP_CPU_PROGRAM
 // `symheap cc --cpu` finds these in the preprocessor's output, and rewrites what they qualify.
 #define __global__ __global__
+#define __device__ __device__
 #define __shared__ __shared__
 #else
 #define __global__
+#define __device__
 // A block has an OS thread to itself.
 #define __shared__ thread_local
 #endif
 
-#define __device__
 #define __host__
 #define __constant__
 #define __managed__

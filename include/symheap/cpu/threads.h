@@ -62,10 +62,11 @@ private:
 };
 
 // Call in each poll of a wait. Runs the block's other threads; if they too only poll, the OS
-// thread gives way to others, and after some milliseconds naps.
-inline void yield() {
+// thread gives way to others, and after some milliseconds naps. A wait that is `meant` may keep
+// the others in a barrier for any time without a warning.
+inline void yield(bool meant = true) {
     Suspension suspension;
-    this_block->poll(thread_rank());
+    this_block->poll(thread_rank(), meant);
 }
 
 // Call when a wait ends, so that the next begins by spinning.
@@ -79,6 +80,17 @@ constexpr Place here(const char* file = __builtin_FILE(), unsigned line = __buil
 inline unsigned barrier(bool vote, Place place = {}) {
     Suspension suspension;
     return this_block->barrier(thread_rank(), vote, place);
+}
+
+// Wraps the condition of a loop that reads only shared memory, and does nothing else.
+inline bool awaits_block(bool goes_on, Place place = here()) {
+    if (goes_on) {
+        Suspension suspension;
+        this_block->spin(thread_rank(), place);
+    } else {
+        this_block->end_spin(thread_rank());
+    }
+    return goes_on;
 }
 
 [[noreturn]] inline void trap(const char* reason) {
@@ -121,7 +133,7 @@ inline long long clock64() { return symheap_cpu::nanoseconds(); }
 inline void __nanosleep(unsigned nanoseconds) {
     constexpr unsigned longest = 1000000;  // as on a GPU
     const long long end = clock64() + (nanoseconds < longest ? nanoseconds : longest);
-    do symheap_cpu::yield();
+    do symheap_cpu::yield(false);
     while (clock64() < end);
 }
 

@@ -5,6 +5,7 @@
 #include "graphs.cuh"
 #include "groups.cuh"
 #include "launches.cuh"
+#include "loops.cuh"
 #include "streams.cuh"
 
 // The kernel fails while another waits for it, and more work is queued.
@@ -36,6 +37,23 @@ __global__ void parts_ways(int*, int one) {
 __global__ void half_a_warp_waits(int*, int) {
     if (threadIdx.x < 16) __syncthreads();
     else __syncwarp();
+}
+
+__global__ void spins_for_the_barrier(int*, int one) {
+    __shared__ volatile int flag;
+    if (threadIdx.x == 0) flag = 0;
+    __syncthreads();
+    if (threadIdx.x % 32 == 5)
+        while (flag != one) {}  // the hopeless spin
+    __syncthreads();            // the barrier that it misses
+    flag = one;
+}
+
+// Only the host could end this, and only a watchdog can see it.
+__global__ void holds_up_a_barrier(volatile int* flag) {
+    if (blockIdx.x == 1 && (threadIdx.x == 3 || threadIdx.x >= 60))
+        while (!*flag) __nanosleep(1000);
+    __syncthreads();  // the barrier that is held up
 }
 
 __global__ void leaves_early() {
@@ -95,6 +113,8 @@ void run(const char* name) {
     if (!strcmp(name, #kernel)) return failure(kernel, error)
     CASE(launches);
     CASE(every_thread_once);
+    CASE(whole_rows);
+    CASE(spins);
     CASE(variables);
     CASE(memory);
     CASE(forms);
@@ -112,8 +132,10 @@ void run(const char* name) {
     FAILURE(traps, cudaErrorLaunchFailure);
     FAILURE(parts_ways, cudaErrorLaunchFailure);
     FAILURE(half_a_warp_waits, cudaErrorLaunchFailure);
+    FAILURE(spins_for_the_barrier, cudaErrorLaunchFailure);
     FAILURE(rotate, cudaErrorLaunchFailure);
     if (!strcmp(name, "leaves_early")) return leaves_early<<<8, 64>>>(), OK(cudaDeviceSynchronize());
+    if (!strcmp(name, "holds_up")) return holds_up_a_barrier<<<2, 64>>>(managed<int>()), OK(cudaDeviceSynchronize());
     assert(!"the host knows the case");
 }
 

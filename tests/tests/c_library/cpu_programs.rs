@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use symheap_tests::{Outcome, Run, command, cpu_program, job, repository};
+use symheap_tests::{Outcome, Run, command, cpu_program, eventually, job, repository};
 
 const MAIN: &str = "tests/cuda/program/main.cu";
 
@@ -22,8 +22,8 @@ fn place(text: &str) -> String {
 
 #[test]
 fn every_case_passes_quietly_in_both_modes() {
-    let cases = "launches every_thread_once variables memory default_stream events graphs \
-                 bad_captures forms groups numbers stale_pointers";
+    let cases = "launches every_thread_once whole_rows spins variables memory default_stream \
+                 events graphs bad_captures forms groups numbers stale_pointers";
     for (case, discrete) in cases.split(' ').flat_map(|case| [(case, "0"), (case, "1")]) {
         let ran = command(program()).env("SYMHEAP_CPU_DISCRETE", discrete).arg(case).succeeds();
         assert_eq!(ran.stderr, "");
@@ -72,6 +72,7 @@ fn a_failed_kernel_is_named_and_spoils_later_calls() {
         ("traps", vec!["__trap".into()]),
         ("parts_ways", vec![place("the first barrier"), place("the second barrier")]),
         ("half_a_warp_waits", vec!["deadlocked".into(), place("< 16) __syncthreads")]),
+        ("spins_for_the_barrier", vec![place("that it misses"), place("the hopeless spin")]),
         ("rotate", vec!["not cooperative".into()]),
     ] {
         let said = run(case).stderr;
@@ -89,6 +90,17 @@ fn a_barrier_that_returned_threads_miss_is_reported_once() {
     let said = run("leaves_early").stderr;
     assert!(said.contains(&place("the lonely barrier")) && said.contains("16 of the 64"), "{said}");
     assert_eq!(said.lines().count(), 1);
+}
+
+#[test]
+fn a_barrier_that_is_held_up_for_long_is_reported() {
+    let running = command(program()).arg("holds_up").start();
+    eventually("it warns", || running.stderr().ends_with('\n'));
+    let said = running.stderr();
+    let who = "in holds_up_a_barrier, 59 threads of block (1, 0, 0)";
+    for words in [&place("that is held up"), who, "for threads 3, 60 to 63."] {
+        assert!(said.contains(words), "{said}");
+    }
 }
 
 #[test]

@@ -4,11 +4,12 @@
 //! void k(int a0) { struct Device { static void k(int n) { … } }; Stub<Device, &k>::launch(a0); }
 //! ```
 
-use super::tokens::{Edit, Tokens, is_identifier};
-use super::{counter, parameters};
+use super::functions::name_and_parameters;
+use super::parameters;
+use super::tokens::{Edit, Tokens};
 
 /// The edits for the declaration whose `__global__` is at `marker`.
-pub(super) fn edits(tokens: &Tokens<'_>, marker: usize) -> Result<Vec<Edit>, String> {
+pub(super) fn edits(tokens: &Tokens<'_>, marker: usize, shape: &str) -> Result<Vec<Edit>, String> {
     let mut edits = vec![tokens.replace(marker, "")];
     let unreadable =
         || "cannot read this __global__ function; a comparison in its head needs parentheses";
@@ -51,30 +52,13 @@ pub(super) fn edits(tokens: &Tokens<'_>, marker: usize) -> Result<Vec<Edit>, Str
     let opening = format!(
         "{{ struct symheap_device {{ __attribute__((always_inline)) static void {name}({declarations}) {{"
     );
-    let counter = counter::of(tokens, marker..end);
     let closing = format!(
-        "}} using symheap_counter [[maybe_unused]] = {counter}; static const char* symheap_name() {{ return \"{name}\"; }} \
+        "}} using symheap_shape [[maybe_unused]] = {shape}; static const char* symheap_name() {{ return \"{name}\"; }} \
          static constexpr auto symheap_body() {{ return &{name}; }} }}; \
          ::symheap_cpu::Stub<symheap_device, &{itself}>::launch({arguments}); }}"
     );
     edits.extend([tokens.replace(body, &opening), tokens.replace(end, &closing)]);
     Ok(edits)
-}
-
-/// The function's unqualified name, and the `(` of its parameters.
-pub(super) fn name_and_parameters(tokens: &Tokens<'_>, marker: usize) -> Option<(usize, usize)> {
-    let (mut at, mut name) = (marker + 1, None);
-    loop {
-        match tokens.word(at) {
-            "" | ";" | "{" | "}" => return None,
-            "__attribute__" | "decltype" | "alignas" => (at, name) = (at + 1, None),
-            "(" => return Some((name?, at)),
-            "void" => name = None,
-            word if is_identifier(word) => name = Some(at),
-            _ => {}
-        }
-        at = tokens.skip(at);
-    }
 }
 
 /// The `<` after the `template` that the declaration begins with.

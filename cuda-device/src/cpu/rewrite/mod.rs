@@ -2,30 +2,66 @@
 //! diagnostics and debuggers name the user's own.
 
 mod assembly;
-pub(super) mod counter;
+mod functions;
 mod kernel;
 mod launch;
 mod parameters;
+mod shape;
 mod shared;
+mod solitary;
+mod spins;
+mod strides;
 mod tokens;
 
+use std::collections::HashMap;
+
+use self::functions::Kind;
+pub(super) use self::shape::GENERAL;
+use self::solitary::Solitary;
 use self::tokens::Tokens;
 
-/// Rewrites a source of kernels alone, which has not been preprocessed.
-pub(super) fn dynamic_shared(text: &str) -> String {
+/// Rewrites a source of kernels alone, which has not been preprocessed. Also gives the shape of
+/// each kernel that is `listed`, such as `ns::fill<int>`.
+pub(super) fn kernels(text: &str, listed: &[&str]) -> (String, Vec<String>) {
     let tokens = Tokens::of_source(text);
-    tokens.apply(shared::edits(&tokens))
+    let functions = functions::all(&tokens);
+    let solitary =
+        Solitary::find(&tokens, &functions).filter(|_| solitary::is_whole(&tokens, &functions));
+    let mut edits = shared::edits(&tokens);
+    edits.extend(spins::edits(&tokens, &functions));
+    let mut shapes = HashMap::new();
+    for kernel in functions.iter().filter(|it| it.kind == Kind::Kernel && it.body.is_some()) {
+        // Of two with one name, which is listed cannot be told.
+        if functions.iter().filter(|it| it.name == kernel.name && it.body.is_some()).count() == 1 {
+            let (shape, own) = shape::of(&tokens, &functions, solitary.as_ref(), kernel);
+            shapes.insert(kernel.name, shape);
+            edits.extend(own);
+        }
+    }
+    let find = |kernel: &str| shapes.get(kernel.split('<').next()?.rsplit("::").next()?).cloned();
+    let shapes = listed.iter().map(|kernel| find(kernel).unwrap_or_else(|| GENERAL.to_owned()));
+    (tokens.apply(edits), shapes.collect())
 }
 
 /// Turns a whole CUDA program into C++. `text` is the preprocessor's output for a file that was
 /// preceded by `symheap/cpu/program.h`. An error is worded as a compiler's, with its place.
 pub fn program(text: &str) -> Result<String, String> {
     let tokens = Tokens::of_preprocessed(text);
+    let functions = functions::all(&tokens);
+    let solitary = Solitary::find(&tokens, &functions);
     let mut edits = shared::edits(&tokens);
+    edits.extend(spins::edits(&tokens, &functions));
     for (at, word) in tokens.words.iter().enumerate() {
         let found = match *word {
             "__shared__" => Ok(vec![tokens.replace(at, "thread_local")]),
-            "__global__" => kernel::edits(&tokens, at),
+            "__device__" => Ok(vec![tokens.replace(at, "")]),
+            "__global__" => {
+                let kernel = functions.iter().find(|function| function.words.start == at);
+                let shaped = kernel.map(|it| shape::of(&tokens, &functions, solitary.as_ref(), it));
+                let (shape, own) = shaped.unwrap_or_else(|| (GENERAL.to_owned(), Vec::new()));
+                edits.extend(own);
+                kernel::edits(&tokens, at, &shape)
+            }
             "<<" if tokens.word(at + 1) == "<" && tokens.before(at) != "operator" => {
                 launch::edits(&tokens, at)
             }
@@ -42,7 +78,7 @@ pub fn program(text: &str) -> Result<String, String> {
 mod tests {
     use proptest::prelude::*;
 
-    use super::program;
+    use super::{kernels, program};
 
     #[test]
     fn a_launch_becomes_a_call() {
@@ -79,8 +115,9 @@ mod tests {
     proptest! {
         #[test]
         fn any_text_keeps_its_lines(
-            source in r#"(__global__ void k\(|template<|k<<<|>>>\(|\)\{|int |a |asm\("ld\.u32|::|\.\.\.|[\]\[(){}<>;,="é\n]){0,24}"#,
+            source in r#"(__global__ void k\(|template<|k<<<|>>>\(|\)\{|int |a |asm\("ld\.u32|::|\.\.\.|__device__ |volatile |while\(|for\(|do |#define |\+|blockIdx\.x\*blockDim\.x\+threadIdx\.x|[\]\[(){}<>;,="é\n]){0,24}"#,
         ) {
+            prop_assert_eq!(kernels(&source, &["k"]).0.lines().count(), source.lines().count());
             if let Ok(rewritten) = program(&source) {
                 prop_assert_eq!(rewritten.matches('\n').count(), source.matches('\n').count());
             }

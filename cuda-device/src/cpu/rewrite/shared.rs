@@ -59,7 +59,9 @@ fn bracketed(words: &[&str]) -> usize {
 mod tests {
     use proptest::prelude::*;
 
-    use super::super::dynamic_shared;
+    fn dynamic_shared(source: &str) -> String {
+        super::super::kernels(source, &[]).0
+    }
 
     #[test]
     fn declarations_become_references() {

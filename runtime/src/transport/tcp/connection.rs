@@ -255,7 +255,11 @@ impl Connection {
     ///
     /// # Safety
     /// If `tools` has staging, `bytes` lie in a piece of it.
-    pub unsafe fn consume(&mut self, tools: &mut Tools<'_>, bytes: &mut &[u8]) -> crate::Result<bool> {
+    pub unsafe fn consume(
+        &mut self,
+        tools: &mut Tools<'_>,
+        bytes: &mut &[u8],
+    ) -> crate::Result<bool> {
         while !bytes.is_empty() {
             if let Some(payload) = &self.receiving {
                 // SAFETY: the span was checked, and with staging, `bytes` lie in a piece of it.

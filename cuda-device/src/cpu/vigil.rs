@@ -1,0 +1,82 @@
+//! Warns of a barrier that part of a block has kept the rest waiting in for long. The block's own
+//! OS thread cannot, since a thread that spins may never give it back.
+
+use std::ffi::{CStr, c_char};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicPtr, AtomicU16, AtomicU32};
+use std::time::Duration;
+
+use parking_lot::Mutex;
+
+/// The time between looks. They are counted, so that a pause in a debugger is only one.
+pub(super) const PERIOD: Duration = Duration::from_secs(1);
+const PATIENCE: u32 = 10;
+const MOST_RANGES: usize = 8;
+
+#[derive(Default)]
+#[repr(C)]
+struct Place {
+    file: AtomicPtr<c_char>,
+    line: AtomicU32,
+}
+
+/// Begins as `Vigil` of `executor/vigil.h`, which says why its accesses are relaxed.
+#[repr(C)]
+pub(super) struct Vigil {
+    place: Place,
+    block: [AtomicU32; 3],
+    threads: AtomicU32,
+    events: AtomicU32,
+    arrivals: AtomicU32,
+    arrived: [AtomicU16; 1024],
+    /// The watchdog's own: the events and arrivals that it last saw, and how often since.
+    seen: Mutex<([u32; 2], u32)>,
+}
+
+impl Default for Vigil {
+    fn default() -> Self {
+        let (place, block, threads, events, arrivals, seen) = Default::default();
+        let arrived = [const { AtomicU16::new(0) }; _];
+        Self { place, block, threads, events, arrivals, arrived, seen }
+    }
+}
+
+impl Vigil {
+    /// If patience has just run out: the barrier's place, and what to say of it.
+    ///
+    /// # Safety
+    /// The kernel that the executor runs stays loaded during the call.
+    pub unsafe fn look(&self, kernel: &str) -> Option<(String, String)> {
+        let now = [&self.events, &self.arrivals].map(|word| word.load(Relaxed));
+        let (seen, looks) = &mut *self.seen.lock();
+        *looks = if std::mem::replace(seen, now) == now { looks.saturating_add(1) } else { 0 };
+        let ([_, arrivals], file) = (now, self.place.file.load(Relaxed));
+        if *looks != PATIENCE || arrivals == 0 || file.is_null() {
+            return None;
+        }
+        // SAFETY: it is a literal in the kernel's code.
+        let file = unsafe { CStr::from_ptr(file) }.to_string_lossy();
+        let arrived = self.arrived.iter().take(arrivals as usize);
+        let arrived: Vec<u32> = arrived.map(|rank| rank.load(Relaxed).into()).collect();
+        let absent = (0..self.threads.load(Relaxed)).filter(|rank| !arrived.contains(rank));
+        let [x, y, z] = self.block.each_ref().map(|index| index.load(Relaxed));
+        let warning = format!(
+            "in {kernel}, {arrivals} threads of block ({x}, {y}, {z}) have waited {PATIENCE} s in \
+             this __syncthreads() for {}. If those wait for something that comes after it, the \
+             kernel will never end",
+            name_threads(&absent.collect::<Vec<_>>())
+        );
+        Some((format!("{file}:{}", self.place.line.load(Relaxed)), warning))
+    }
+}
+
+fn name_threads(ranks: &[u32]) -> String {
+    let runs = ranks.chunk_by(|a, b| a + 1 == *b).enumerate().take(MOST_RANGES + 1);
+    let names = runs.map(|(index, run)| match run {
+        _ if index == MOST_RANGES => "and more".to_owned(),
+        [first, .., last] => format!("{first} to {last}"),
+        _ => run[0].to_string(),
+    });
+    let noun = if ranks.len() == 1 { "thread" } else { "threads" };
+    format!("{noun} {}", names.collect::<Vec<_>>().join(", "))
+}
