@@ -26,8 +26,8 @@ fn watch<T: Pod + PartialOrd + Debug>(
     let (word, compare) = (on.word(name, ivar)?, comparison(cmp)?);
     // SAFETY: the word is checked.
     let about = move || unsafe { on.about_word("wait_until", (word, 0), compare, value) };
-    // SAFETY: the word is checked.
     let poll = move || {
+        // SAFETY: the word is checked.
         Ok(Some(unsafe { on.observe(word, 0) }?).filter(|&seen| compare.holds(seen, value)))
     };
     Ok((about, poll))

@@ -4,7 +4,8 @@ use std::sync::{OnceLock, Weak};
 use std::time::Instant;
 
 use crate::backoff::Backoff;
-use crate::diagnose::waits::{Wait, Waits};
+use crate::diagnose::trace::Recorder;
+use crate::diagnose::waits::{Vigil, Wait, Waits};
 use crate::{Error, Result};
 
 /// Work that any thread which waits can do meanwhile, sooner than a sleeping one could.
@@ -21,11 +22,19 @@ pub(crate) struct Health {
     pub crowded: bool,
     helper: OnceLock<Weak<dyn Helper>>,
     pub waits: Waits,
+    /// Set if the job is traced.
+    pub trace: OnceLock<Recorder>,
 }
 
 impl Health {
     pub fn new(crowded: bool) -> Self {
-        Self { failure: OnceLock::new(), crowded, helper: OnceLock::new(), waits: Waits::new() }
+        Self {
+            failure: OnceLock::new(),
+            crowded,
+            helper: OnceLock::new(),
+            waits: Waits::new(),
+            trace: OnceLock::new(),
+        }
     }
 
     /// The first helper stays.
@@ -64,7 +73,7 @@ impl Health {
         about: impl Fn() -> Wait,
         mut poll: impl FnMut() -> Result<Option<T>>,
     ) -> Result<T> {
-        let (mut backoff, mut vigil) = (self.backoff(), self.waits.vigil());
+        let (mut backoff, mut vigil) = (self.backoff(), None);
         loop {
             if let Some(value) = poll()? {
                 return Ok(value);
@@ -76,7 +85,7 @@ impl Health {
             }
             let helped = self.help();
             if helped || !backoff.spins() {
-                vigil.attend(&about);
+                vigil.get_or_insert_with(|| Vigil::new(self, &about)).attend(&about);
             }
             if helped {
                 backoff = self.backoff();

@@ -10,6 +10,7 @@ use crate::bootstrap::{Start, UniqueId};
 use crate::collective::{Purpose, Tag, runtime_bytes};
 use crate::control::{Control, Listener, Seat, Stage};
 use crate::diagnose::Origin;
+use crate::diagnose::trace::Shipper;
 use crate::heap::Heap;
 use crate::heap::device::{DeviceMemory, RESERVED};
 use crate::heap::globals::Globals;
@@ -35,6 +36,7 @@ pub struct Pe {
     pub(crate) teams: Teams,
     pub(crate) context: Context,
     contexts: Mutex<OtherContexts>,
+    shipper: Option<Shipper>,
     _listener: Listener,
     /// The network that host memory is on.
     pub(crate) transport: Option<Arc<dyn Transport>>,
@@ -162,6 +164,7 @@ impl Pe {
             Space::new(control.clone(), rank, size, settings, globals, from_symheap_run)
                 .inspect_err(unanimous)?,
         );
+        let shipper = Shipper::if_wanted(&space).inspect_err(unanimous)?;
         // For the default context, and for collectives.
         let two_paths = || {
             Ok::<_, Error>([
@@ -188,6 +191,7 @@ impl Pe {
             teams: Teams::new(Context::new(space.clone(), collective_paths, None)),
             context: Context::new(space, paths, None),
             contexts: Mutex::default(),
+            shipper,
             _listener: listener,
             transport,
             collective: Mutex::default(),
@@ -370,6 +374,7 @@ impl Pe {
             self.teams.engine.context().quiet()?;
             self.space().control.agree(Ok(()))?;
         }
+        self.shipper.iter().for_each(Shipper::finish);
         self.space().control.leave();
         self.kernel_fault()
     }

@@ -6,6 +6,7 @@ pub use symheap_cuda_device::link::AtomicOp;
 use crate::Settings;
 use crate::api::element::{atomic, from_bits, to_bits};
 use crate::bootstrap::Start;
+use crate::diagnose::trace::Category;
 use crate::diagnose::waits::{Wait, word_wait};
 use crate::heap::globals::Globals;
 use crate::lock::Lock;
@@ -411,7 +412,9 @@ impl<'pe> Raw<'pe> {
 
     /// Runs `call`, which blocks until kernels have ended. `what` continues "PE 3 …" in a report.
     pub fn blocked<T>(self, what: &'static str, call: impl FnOnce() -> T) -> T {
-        self.pe.space().health.waits.blocked(what, call)
+        let health = &self.pe.space().health;
+        let _span = health.trace.get().and_then(|it| it.span(Category::Wait, &|| what.into()));
+        health.waits.blocked(what, call)
     }
 
     /// Polls until `poll` gives a value, or the job fails.

@@ -24,6 +24,8 @@ const TERM_GRACE: Duration = Duration::from_secs(1);
 /// The PE that failed first is already ending, and its own status is wanted: a core dump or a
 /// large heap can take this long.
 const CULPRIT_GRACE: Duration = Duration::from_secs(2);
+/// How long the PEs of a failed job have to send the rest of a trace; then the hub to write it.
+const TRACE_GRACE: Duration = Duration::from_secs(3);
 /// How often to look for a failure that has ended no process.
 const HUB_POLL: Duration = Duration::from_millis(50);
 
@@ -73,6 +75,7 @@ impl Job {
     pub fn run(self) -> Result<Option<Failure>> {
         let settings = symheap::internal::settings_with(&self.variables)?;
         let (cpus, shares) = launch_cores(self.pes, &settings)?;
+        settings.trace.as_deref().map(symheap::internal::create_trace_file).transpose()?;
         processes::prepare();
         let inherited = processes::children();
         // A container's quota may allow fewer cores than its mask shows.
@@ -120,11 +123,19 @@ impl Job {
         }
         let output = Forwarder::start(streams)?;
         let failure = failure.or_else(|| watch.first_failure(&hub, &self.deadline));
+        let trace_grace = if settings.trace.is_some() { TRACE_GRACE } else { Duration::ZERO };
         if failure.is_some() {
+            if hub.first_failure().is_some() {
+                watch.wait(trace_grace, Watch::all_ended);
+            }
             watch.end_all();
             processes::end_strays(&inherited);
         }
         output.finish();
+        let ended = Instant::now();
+        while !hub.is_finished() && ended.elapsed() < trace_grace {
+            std::thread::sleep(Duration::from_millis(1));
+        }
         listening.close();
         if let Some(signal) = watch.interrupted {
             signal_hook::low_level::emulate_default_handler(signal)?;

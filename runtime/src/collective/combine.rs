@@ -100,7 +100,21 @@ impl Engine {
             };
             on_host(how, to, [left, right], len as usize);
         }
+        self.count_in_place(spots, [true; 3], len);
         Ok(())
+    }
+
+    /// Shows a trace those of a combination's spots that it reaches `in_place` on a peer.
+    #[inline(always)]
+    fn count_in_place(&self, spots: [Spot; 3], in_place: [bool; 3], len: u64) {
+        let Some(recorder) = self.space().health.trace.get() else { return };
+        for (index, Spot { local, pe }) in spots.into_iter().enumerate() {
+            if let (Local::Symmetric(place), true) =
+                (local, in_place[index] && pe != self.space().rank)
+            {
+                recorder.count_in_place(pe, place, len, index == 0);
+            }
+        }
     }
 
     /// Runs the kernel, or for `long double` the host's loop. What that cannot address is staged.
@@ -121,6 +135,7 @@ impl Engine {
             Route::Device(address) if in_kernel => Some(address),
             _ => None,
         });
+        self.count_in_place(spots, in_place.map(|it| it.is_some()), len);
         let piece = if in_place.iter().all(Option::is_some) { len } else { STAGE };
         let on_host_side =
             |i: usize| device.staging.host().as_ptr().wrapping_add(i * STAGE as usize);

@@ -11,6 +11,7 @@ use super::Engine;
 use super::call::Call;
 use super::run::{Progress, Run};
 use crate::Result;
+use crate::diagnose::trace::{Category, Track};
 use crate::diagnose::waits::Wait;
 use crate::team::Core;
 
@@ -83,6 +84,8 @@ impl Engine {
         front.run.begin(team, call);
         let number = front.run.number;
         let about = || format!("in {}", call.tag.numbered(number, team)).into();
+        let text = move || call.tag.numbered(number, team);
+        let _span = health.trace.get().and_then(|it| it.span(Category::Collective, &text));
         let mut poll = || {
             // SAFETY: the caller's promise.
             let progress = unsafe { front.run.advance(self, team, call) }?;
@@ -114,6 +117,13 @@ impl Engine {
         if front.begun.is_none() {
             front.begun = team.queue.waiting.lock().pop_front();
             front.begun.iter().for_each(|call| front.run.begin(team, call));
+            if let Some((recorder, call)) =
+                self.space().health.trace.get().zip(front.begun.as_ref())
+            {
+                let (name, text) =
+                    (|| format!("non-blocking, {team}"), call.tag.numbered(front.run.number, team));
+                recorder.begin((Track::Team(team.id), &name), Category::Collective, text);
+            }
         }
         let Some(call) = &front.begun else { return Ok(false) };
         // SAFETY: the promise of `start`.
@@ -123,6 +133,7 @@ impl Engine {
         });
         if !matches!(progress, Ok(Progress::Stuck | Progress::Moved)) {
             front.begun = None;
+            self.space().health.trace.get().inspect(|it| it.end(Track::Team(team.id)));
         }
         if progress.clone()? == Progress::Done {
             team.queue.finished.fetch_add(1, Release);

@@ -21,7 +21,7 @@ use rustix::net::{SendFlags, Shutdown};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::diagnose::waits::Wait;
+use crate::diagnose::waits::{Vigil, Wait};
 use crate::health::Health;
 use crate::net::Secret;
 use crate::transport::Transport;
@@ -174,6 +174,7 @@ impl Control {
 
     fn announce(&self, failure: Failure) -> Error {
         if self.health.check().is_ok() {
+            self.health.trace.get().inspect(|recorder| recorder.send_the_rest(self));
             let _ = self.tell(&ToHub::Fail(failure.clone()), None);
             if self.relay_owner == Some(self.rank) {
                 // The process may be about to end. Its relay tells it last, when all others know.
@@ -229,11 +230,14 @@ impl Control {
             }
         };
         self.tell(&ToHub::Part(socket::encode(&part)), fd)?;
-        let (mut vigil, mut parts) = (self.health.waits.vigil(), self.parts.lock());
+        let (mut vigil, mut parts) = (None, self.parts.lock());
         while parts.iter().any(VecDeque::is_empty) {
             self.health.check()?;
             if self.changed.wait_for(&mut parts, Duration::from_millis(10)).timed_out() {
-                MutexGuard::unlocked(&mut parts, || vigil.attend(&|| self.about_exchange()));
+                let about = || self.about_exchange();
+                MutexGuard::unlocked(&mut parts, || {
+                    vigil.get_or_insert_with(|| Vigil::new(&self.health, &about)).attend(&about)
+                });
             }
         }
         let round: Vec<Part> = parts.iter_mut().filter_map(VecDeque::pop_front).collect();

@@ -3,6 +3,7 @@
 //! In a job across hosts the relays form a star: the root's has a link to each of the others.
 
 mod desk;
+mod tracing;
 
 use std::collections::VecDeque;
 use std::os::fd::{AsFd, OwnedFd};
@@ -43,7 +44,8 @@ pub(super) enum Between {
         from: usize,
         note: Up,
     },
-    Down(Down),
+    /// To one PE, or to all.
+    Down(Option<usize>, Down),
 }
 
 struct Outgoing {
@@ -220,7 +222,7 @@ impl Relay {
                 Ok(Some(Between::Up { from, note })) if self.is_root && sound(from, &[]) => {
                     self.note_up(from, note)
                 }
-                Ok(Some(Between::Down(note))) if !self.is_root => self.note_down(note),
+                Ok(Some(Between::Down(to, note))) if !self.is_root => self.note_down(to, note),
                 Ok(Some(Between::Leave)) => break None,
                 Ok(Some(_)) => {
                     break Some("passed on a control message that is out of bounds".into());
@@ -260,6 +262,7 @@ impl Relay {
 
     fn announce(&mut self, failure: Failure, source: Hop) {
         self.failed = true;
+        self.hurry_trace();
         self.tell_neighbours(&Between::Failed(failure.clone()), source);
         post(&mut self.members[self.owned.into()..], &FromHub::Failed(failure.clone()), None);
         self.held_back = self.owned.then(|| (failure, Instant::now()));
@@ -286,8 +289,9 @@ impl Relay {
 
         let flushed = self.members.iter().flatten().all(|member| member.outbox.is_empty())
             && self.neighbours.iter().flatten().all(|neighbour| neighbour.link.is_flushed());
+        let is_hurrying = self.desk.tracing.is_hurrying();
         let due = |(_, since): &mut (Failure, Instant)| flushed || since.elapsed() > NOTICE_TIME;
-        if let Some((failure, _)) = self.held_back.take_if(due) {
+        if let Some((failure, _)) = self.held_back.take_if(|it| due(it) && !is_hurrying) {
             post(&mut self.members[..1], &FromHub::Failed(failure), None);
         }
         let owner_gone = self.owned && self.members[0].is_none();

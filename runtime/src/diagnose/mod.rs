@@ -5,6 +5,7 @@
 //! atomic and signal then takes the slow path, to [`Paths::issue`]. Waits, `shmem_ptr` and the routes
 //! themselves use second tables, which always have the addresses.
 
+pub(crate) mod trace;
 pub(crate) mod waits;
 mod watch;
 
@@ -51,6 +52,9 @@ pub(crate) trait Watcher: Send {
     /// Called before the operation starts.
     fn operation(&mut self, paths: &mut Paths, issued: &Issued) -> Result<()>;
 
+    /// Called once it has started, or has been held back.
+    fn started(&mut self) {}
+
     fn fence(&mut self) {}
 
     /// Called as a quiet begins, of the operations on one PE or on all.
@@ -60,6 +64,6 @@ pub(crate) trait Watcher: Send {
 }
 
 /// Those that the settings ask for, for a new context or proxy.
-fn watchers(_space: &Arc<Space>, _origin: Origin) -> Vec<Box<dyn Watcher>> {
-    Vec::new()
+fn watchers(space: &Arc<Space>, origin: Origin) -> Vec<Box<dyn Watcher>> {
+    trace::Tracer::if_wanted(space, origin).into_iter().collect()
 }

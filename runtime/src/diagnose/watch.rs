@@ -37,7 +37,9 @@ impl Paths {
             let issued = Issued { pe, op, manner, origin };
             watch.watchers.iter_mut().try_for_each(|it| it.operation(paths, &issued))?;
             // SAFETY: the caller's promise.
-            unsafe { paths.start(pe, op) }
+            let in_use = unsafe { paths.start(pe, op) };
+            watch.watchers.iter_mut().for_each(|it| it.started());
+            in_use
         });
         // SAFETY: the caller's promise.
         watched.unwrap_or_else(|| unsafe { self.start(pe, op) })

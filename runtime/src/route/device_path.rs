@@ -183,9 +183,8 @@ impl DevicePath {
     ) -> Result<Option<u64>> {
         let (health, queue) = (&self.space.health, &memory(&self.space).atomics);
         // SAFETY: the caller's promise.
-        let ticket = health.wait_for(Wait::on_device_atomic, || {
-            Ok(unsafe { queue.submit(word, atomic, fetch) }?)
-        })?;
+        let submit = || Ok(unsafe { queue.submit(word, atomic, fetch) }?);
+        let ticket = health.wait_for(Wait::on_device_atomic, submit)?;
         self.last_atomic = (!fetch).then_some(ticket);
         fetch
             .then(|| health.wait_for(Wait::on_device_atomic, || Ok(queue.take(ticket)?)))

@@ -1,4 +1,4 @@
-/* Wrong programs that never end, for 4 PEs.
+/* Wrong programs that never end, for 4 PEs; and some for traces, which do.
  *
  * usage: hangs CASE */
 #include <pthread.h>
@@ -83,12 +83,37 @@ static void input(void) {
   if (me == 0) getchar();
 }
 
+static void traffic(void) {
+  long *block = shmem_calloc(1 << 14, sizeof(long)), local[125] = {0};
+  shmemx_req_h request;
+  for (int i = 0; i < 3; ++i) shmem_long_put(block, local, 125, right);
+  shmem_long_get(local, words, 2, right);
+  shmem_fence();
+  shmem_long_atomic_inc(words, right);
+  shmem_long_wait_until(words, SHMEM_CMP_EQ, 1);
+  shmem_barrier_all();
+  shmemx_long_sum_reduce_nb(SHMEM_TEAM_WORLD, block, block, 1 << 14, &request);
+  shmemx_req_wait(&request);
+}
+
+static void flood(void) {
+  for (int i = 0; me == 0 && i < 100000; ++i) shmem_long_p(words, i, right);
+}
+
+static void killed(void) {
+  shmem_long_atomic_inc(words, 3);
+  if (me != 3) return;
+  shmem_long_wait_until(words, SHMEM_CMP_EQ, 4);
+  raise(SIGKILL);
+}
+
 int main(int argc, char **argv) {
   static const struct {
     const char *name;
     void (*run)(void);
   } cases[] = {{"lost-signal", lost_signal}, {"sets", sets},       {"teams", teams}, {"lock", lock},
-               {"threads", threads},         {"stopped", stopped}, {"input", input}};
+               {"threads", threads},         {"stopped", stopped}, {"input", input}, {"traffic", traffic},
+               {"flood", flood},             {"killed", killed}};
   CHECK(argc == 2);
   if (strcmp(argv[1], "late") == 0 && strcmp(getenv("SYMHEAP_RANK"), "1") == 0) compute();
   start();

@@ -3,7 +3,6 @@
 //! A slow machine may give a report before the PEs have reached their last waits. So each test asks
 //! again, or allows more time, until the report is the one that it expects.
 
-use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
@@ -13,23 +12,19 @@ use symheap_tests::{Cluster, Outcome, Run, Running, command, cpu_program, job, p
 
 const HEADING: &str = "What each PE waits for:\n";
 const TIMEOUTS: [&str; 6] = ["0.4", "1", "2", "5", "12", "30"];
-const LOST_SIGNAL: &[&str] = &[
+pub const LOST_SIGNAL: &[&str] = &[
     "PEs 0-2 in barrier 41 of the world team",
     "PE 3 in wait_until at host heap+0x8, holds 6, wants >= 7",
 ];
 
-fn in_c(case: &str) -> Command {
+pub fn in_c(case: &str) -> Command {
     let mut command = job(4, program("diagnosis/hangs"));
     command.arg(case);
     command
 }
 
-pub fn cuda_program() -> PathBuf {
-    cpu_program(&["tests/cuda/hangs.cu", "-O0"])
-}
-
-fn in_kernels(case: &str) -> Command {
-    let mut command = job(4, cuda_program());
+pub fn in_kernels(case: &str) -> Command {
+    let mut command = job(4, cpu_program(&["tests/cuda/hangs.cu", "-O0"]));
     command.arg(case).env("SYMHEAP_CPU_DISCRETE", "1");
     command
 }
@@ -65,7 +60,7 @@ fn reports_when_asked(job: &mut Command, wanted: &[&str]) {
 
 /// The first run whose only report `is_right`. `run` takes the timeout.
 #[track_caller]
-fn times_out(run: impl Fn(&str) -> Outcome, is_right: impl Fn(&[&str]) -> bool) -> Outcome {
+pub fn times_out(run: impl Fn(&str) -> Outcome, is_right: impl Fn(&[&str]) -> bool) -> Outcome {
     let mut last = None;
     for outcome in TIMEOUTS.into_iter().map(run) {
         if is_right(&last_report(&outcome.stderr)) {
@@ -85,7 +80,7 @@ fn a_timeout_fails_the_job_with_one_report() {
             symheap().args(flags).arg(program("diagnosis/hangs")).arg("lost-signal").outcome()
         };
         times_out(run, |report| report == LOST_SIGNAL).exits_with(124).fails_saying(&[
-            "the job has failed: PE",
+            "symheap: PE",
             "timed out after",
             "(SYMHEAP_TIMEOUT) in ",
         ]);
@@ -244,7 +239,7 @@ fn the_report_crosses_hosts() {
         first
     };
     let outcome = times_out(run, |report| report == LOST_SIGNAL);
-    assert_eq!(outcome.stderr.matches("has failed: PE 3 timed out").count(), 4, "{outcome}");
+    outcome.fails_saying(&["symheap: PE 3 timed out", "in wait_until", HEADING.trim()]);
 }
 
 #[test]

@@ -4,6 +4,7 @@
 
 // Hangs and traces.
 mod hangs;
+mod traces;
 
 // `--check`.
 

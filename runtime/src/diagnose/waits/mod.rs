@@ -17,6 +17,8 @@ use rustix::thread::{Pid, gettid};
 
 use crate::control::Control;
 use crate::control::notes::Up;
+use crate::diagnose::trace::{Category, Span};
+use crate::health::Health;
 use crate::space::Space;
 pub(crate) use kernels::KernelWatch;
 pub use words::Wait;
@@ -112,11 +114,6 @@ impl Waits {
         self.limit.get().map(|limit| limit.0)
     }
 
-    #[inline(always)]
-    pub fn vigil(&self) -> Vigil<'_> {
-        Vigil { waits: self, stopwatch: None, thread: None, answered: 0 }
-    }
-
     /// Whether a roll call is open.
     #[inline(always)]
     pub fn are_asked(&self) -> bool {
@@ -187,7 +184,7 @@ impl Waits {
             let seconds = limit.as_secs_f64();
             let what = format!("timed out after {seconds} s (SYMHEAP_TIMEOUT) {}", about().text);
             if self.expired.set((Instant::now(), what.clone())).is_ok() {
-                control.note(Up::Overdue(what));
+                control.note(Up::Overdue(what), ANSWER_TIME);
             }
             return;
         };
@@ -198,21 +195,33 @@ impl Waits {
     }
 }
 
-/// One wait's standing. It costs nothing until [`attend`](Self::attend) is called.
+/// A wait that has stopped spinning.
 pub(crate) struct Vigil<'a> {
     waits: &'a Waits,
-    stopwatch: Option<Stopwatch>,
+    _span: Option<Span<'a>>,
+    stopwatch: Stopwatch,
     /// Set once it has signed in.
     thread: Option<Pid>,
     answered: u32,
 }
 
-impl Vigil<'_> {
-    /// For each turn of a wait that has stopped spinning. No lock of the control channel is held.
+impl<'a> Vigil<'a> {
+    #[cold]
+    pub fn new(health: &'a Health, about: &dyn Fn() -> Wait) -> Self {
+        let span = health.trace.get().and_then(|it| it.span(Category::Wait, &|| about().text));
+        Self {
+            waits: &health.waits,
+            _span: span,
+            stopwatch: Stopwatch::start(),
+            thread: None,
+            answered: 0,
+        }
+    }
+
+    /// For each turn of the wait. No lock of the control channel is held.
     #[cold]
     pub fn attend(&mut self, about: &dyn Fn() -> Wait) {
-        let (waits, waited) =
-            (self.waits, self.stopwatch.get_or_insert_with(Stopwatch::start).read());
+        let (waits, waited) = (self.waits, self.stopwatch.read());
         if waited < SLOW {
             return;
         }
@@ -231,19 +240,13 @@ impl Vigil<'_> {
     }
 }
 
-#[cold]
-fn sign_out(waits: &Waits, thread: Pid) {
-    let waiting = &mut waits.board.lock().waiting;
-    if let Some(index) = waiting.iter().position(|&it| it == thread) {
-        waiting.swap_remove(index);
-    }
-}
-
 impl Drop for Vigil<'_> {
-    #[inline(always)]
+    #[cold]
     fn drop(&mut self) {
-        if let Some(thread) = self.thread {
-            sign_out(self.waits, thread);
+        let Some(thread) = self.thread else { return };
+        let waiting = &mut self.waits.board.lock().waiting;
+        if let Some(index) = waiting.iter().position(|&it| it == thread) {
+            waiting.swap_remove(index);
         }
     }
 }
