@@ -22,6 +22,41 @@ typedef struct {
   uint64_t host, dma_buf, peer_memory, staged, copy_engine, copied_by_cpu;
 } shmemx_counters_t;
 
+/* One kernel across a team. docs/grid.md describes these; fields left out mean "none". */
+typedef struct shmemx_grid_array_opaque *shmemx_grid_array_t;
+typedef struct shmemx_grid_kernel_opaque *shmemx_grid_kernel_t;
+
+#define SHMEMX_GRID_VALUE 0
+#define SHMEMX_GRID_READ 1
+#define SHMEMX_GRID_WRITE 2
+#define SHMEMX_GRID_UPDATE 3
+#define SHMEMX_GRID_SUM 4
+#define SHMEMX_GRID_MIN 5
+#define SHMEMX_GRID_MAX 6
+#define SHMEMX_GRID_UNSIGNED_MIN 7
+#define SHMEMX_GRID_UNSIGNED_MAX 8
+
+/* Which elements of an array each block touches, in x, y and z. */
+typedef struct {
+  size_t shape[3], tile[3], halo[3], origin[3];
+  int wraps;
+} shmemx_grid_footprint_t;
+
+/* An array with its mark and perhaps a footprint, or else the `size` bytes at `value`. */
+typedef struct {
+  int mark;
+  shmemx_grid_array_t array;
+  const shmemx_grid_footprint_t *footprint;
+  const void *value;
+  size_t size;
+} shmemx_grid_arg_t;
+
+typedef struct {
+  unsigned grid[3], block[3], shared_bytes;
+  const unsigned *weights; /* one for each member, or null for even shares */
+  int unchecked;           /* the CPU device is to trust the footprints */
+} shmemx_grid_config_t;
+
 #include "symheap/shmemx_routines.h"
 
 #endif

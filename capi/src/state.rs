@@ -173,6 +173,7 @@ pub fn finalize() -> Result<()> {
     }
     crate::nvshmem::before_finalize(on)?;
     crate::collective::end_requests();
+    crate::grid::destroy_all();
     context::destroy_all();
     crate::team::destroy_all();
     // SAFETY: the pointer came from `init`, and the program has stopped using the library.

@@ -1,6 +1,7 @@
 //! The one table of C routines, and its two renderings: Rust shims and C declarations.
 
 mod collectives;
+mod grid;
 pub mod headers;
 mod point_to_point;
 mod setup;
@@ -11,7 +12,8 @@ use types::Type;
 
 /// Every family of routines in the library.
 pub fn families() -> Vec<Family> {
-    [setup::families(), point_to_point::families(), collectives::families()].concat()
+    [setup::families(), point_to_point::families(), collectives::families(), grid::families()]
+        .concat()
 }
 
 /// Routines that differ only in their element type, and in whether they take a context.

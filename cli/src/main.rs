@@ -48,6 +48,8 @@ enum Command {
     #[command(hide = true)]
     DemoPe(demo::Problem),
     #[command(hide = true)]
+    DemoGridPe(demo::grid::Problem),
+    #[command(hide = true)]
     SelftestPe(selftest::worker::Args),
 }
 
@@ -64,6 +66,7 @@ fn main() -> ExitCode {
         Command::Bench(args) => bench::main(args),
         Command::BenchPe(args) => bench::as_pe(args),
         Command::DemoPe(problem) => demo::solver::main(problem),
+        Command::DemoGridPe(problem) => demo::grid::launched(&problem),
         Command::SelftestPe(args) => selftest::worker::main(args),
     };
     outcome.unwrap_or_else(|error| {

@@ -50,6 +50,61 @@ fn a_halo_that_is_not_sent_fails_the_comparison() {
         .does_not_say("cells match");
 }
 
+const SMALL_GRID: &str = "demo grid --scale 0.005 --repeats 1 --device cpu";
+
+#[test]
+fn five_kernels_across_one_to_five_pes_match_one_pe() {
+    for (pes, transport) in (1..=5).flat_map(|pes| [(pes, "shm"), (pes, "tcp")]) {
+        let discrete = if pes == 3 { "1" } else { "0" };
+        let mut demo = symheap(&format!("{SMALL_GRID} -n {pes} --transport {transport}"));
+        run(demo.env("SYMHEAP_CPU_DISCRETE", discrete))
+            .status(0)
+            .says(&format!("Route: {transport}"))
+            .says("speed-up")
+            .says("All 5 results match");
+    }
+    run(&mut symheap("demo grid --scale 0")).status(2).says("--scale");
+}
+
+#[test]
+fn a_byte_that_is_not_merged_fails_the_comparison() {
+    let whole_words = ["symheap/grid/pages.cuh", "(mine & ~their_bytes)", "(Word(0))"];
+    let compiler = FaultyCompiler::new(&[whole_words]);
+    run(compiler.install(&mut symheap(&format!("{SMALL_GRID} scatter"))))
+        .status(1)
+        .says("words of `bytes` differ from the run on one PE")
+        .does_not_say("results match");
+}
+
+#[test]
+#[ignore = "needs nvcc and NVRTC"]
+fn nvidias_compilers_take_the_cuda_form_of_a_grid() {
+    use symheap_cuda_device::Source;
+    use symheap_cuda_device::cuda::{Compiler, ComputeCapability};
+
+    let source = concat!(
+        include_str!("../src/demo/grid/kernels.cu"),
+        "#include <cooperative_groups.h>
+         __global__ void ranks(unsigned* out) {
+             auto block = cooperative_groups::this_thread_block();
+             auto slot = atomicInc(out, 5u);
+             out[slot++] = block.group_index().y;
+         }"
+    );
+    let (text, helpers) = symheap::internal::cuda_grid_form("kernels.cu", source).unwrap();
+    let kernels = &[&helpers[..], &["ranks", "histogram"]].concat();
+    for compiler in [Compiler::Nvcc, Compiler::Nvrtc] {
+        let source = Source { name: "kernels.cu", text: &text, kernels };
+        let ptx = compiler.compile(source, ComputeCapability { major: 9, minor: 0 }).unwrap().ptx;
+        // Even a header's use of the index has the box's offset added, and a refusal ends a thread.
+        let (_, ranks) = ptx.rsplit_once(".entry _Z5ranks").unwrap();
+        let ranks = ranks.split(".entry ").next().unwrap();
+        for part in ["%ctaid.y", "ld.global.nc.u32", "exit;"] {
+            assert!(ranks.contains(part), "{compiler:?} has no {part} in {ranks}");
+        }
+    }
+}
+
 #[test]
 fn the_picture_is_bright_where_the_plate_is_hot() {
     let folder = tempfile::tempdir().unwrap();

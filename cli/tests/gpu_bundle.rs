@@ -23,7 +23,7 @@ fn the_bundle_runs_elsewhere_with_no_rust() {
     };
     let ended = run(bundled().args(["--device", "cpu"]));
     ended.status(0).says("cells match").says("drained by one proxy thread").says("PASSED: ");
-    ended.says("12 cases passed").says("symheap: block put of");
+    ended.says("12 cases passed").says("symheap: block put of").says("All 5 results match");
     let log = std::fs::read_to_string(elsewhere.path().join("symheap-gpu.log")).unwrap();
     assert_eq!(log, ended.text);
     assert!(elsewhere.path().join("symheap-gpu.png").is_file());

@@ -80,6 +80,12 @@ pub unsafe trait Device: Send + Sync {
     /// Compiles and loads kernels. May synchronise.
     fn compile(&self, source: Source<'_>) -> Result<Box<dyn Module>>;
 
+    /// As [`compile`](Self::compile), with a call before each load and store to a hook that the
+    /// source defines, as `symheap/grid/watch.h` does.
+    fn compile_watched(&self, _source: Source<'_>) -> Result<Box<dyn Module>> {
+        Err(only_on_the_cpu("watching a kernel's loads and stores"))
+    }
+
     /// Loads `symheap_service` of `kernels/service.cu`, with no compiler. May synchronise.
     fn service_kernel(&self) -> Result<Arc<dyn Kernel>>;
 
@@ -143,6 +149,10 @@ fn only_on_a_gpu(what: &str) -> crate::Error {
     crate::Error::Unavailable(format!("{what} needs a GPU, and this PE has the CPU device"))
 }
 
+fn only_on_the_cpu(what: &str) -> crate::Error {
+    crate::Error::Unavailable(format!("{what} needs the CPU device"))
+}
+
 /// A queue of copies and launches that run in order. No call here blocks, and dropping a stream
 /// waits for its work.
 pub trait Stream: Send + Sync {
@@ -175,6 +185,20 @@ pub trait Stream: Send + Sync {
         config: LaunchConfig,
         args: &[&[u8]],
     ) -> Result<()>;
+
+    /// As [`launch`](Self::launch), for some of the grid's blocks, numbered with x fastest.
+    ///
+    /// # Safety
+    /// As for `launch`.
+    unsafe fn launch_part(
+        &self,
+        _kernel: &Arc<dyn Kernel>,
+        _config: LaunchConfig,
+        _blocks: Range<u64>,
+        _args: &[&[u8]],
+    ) -> Result<()> {
+        Err(only_on_the_cpu("launching part of a grid"))
+    }
 
     /// Whether all queued work has ended, and its writes are visible. Reports a failed kernel.
     fn is_idle(&self) -> Result<bool>;

@@ -2615,6 +2615,14 @@ SYMHEAP_API void pshmem_double_prod_to_all(double * /*dest*/, const double * /*s
 SYMHEAP_API void pshmem_longdouble_prod_to_all(long double * /*dest*/, const long double * /*source*/, int /*nreduce*/, int /*PE_start*/, int /*logPE_stride*/, int /*PE_size*/, long double * /*pWrk*/, long * /*pSync*/);
 SYMHEAP_API void pshmem_complexd_prod_to_all(symheap_complex_double * /*dest*/, const symheap_complex_double * /*source*/, int /*nreduce*/, int /*PE_start*/, int /*logPE_stride*/, int /*PE_size*/, symheap_complex_double * /*pWrk*/, long * /*pSync*/);
 SYMHEAP_API void pshmem_complexf_prod_to_all(symheap_complex_float * /*dest*/, const symheap_complex_float * /*source*/, int /*nreduce*/, int /*PE_start*/, int /*logPE_stride*/, int /*PE_size*/, symheap_complex_float * /*pWrk*/, long * /*pSync*/);
+SYMHEAP_API shmemx_grid_array_t pshmemx_grid_array_create(shmem_team_t /*team*/, const char * /*name*/, void * /*memory*/, size_t /*count*/, size_t /*size*/);
+SYMHEAP_API void pshmemx_grid_array_destroy(shmemx_grid_array_t /*array*/);
+SYMHEAP_API void pshmemx_grid_write(shmemx_grid_array_t /*array*/, size_t /*start*/, const void * /*source*/, size_t /*count*/, int /*root*/);
+SYMHEAP_API void pshmemx_grid_read(shmemx_grid_array_t /*array*/, size_t /*start*/, void * /*dest*/, size_t /*count*/);
+SYMHEAP_API uint64_t pshmemx_grid_moved_bytes(shmemx_grid_array_t /*array*/);
+SYMHEAP_API shmemx_grid_kernel_t pshmemx_grid_compile(shmem_team_t /*team*/, const char * /*file_name*/, const char * /*source*/, const char * /*name*/);
+SYMHEAP_API void pshmemx_grid_kernel_destroy(shmemx_grid_kernel_t /*kernel*/);
+SYMHEAP_API void pshmemx_grid_launch(shmemx_grid_kernel_t /*kernel*/, const shmemx_grid_config_t * /*config*/, const shmemx_grid_arg_t * /*args*/, size_t /*count*/);
 
 #ifdef __cplusplus
 }

@@ -714,6 +714,14 @@ SYMHEAP_API int shmemx_half_sum_exscan(shmem_team_t /*team*/, void * /*dest*/, c
 SYMHEAP_API int shmemx_bfloat16_sum_exscan(shmem_team_t /*team*/, void * /*dest*/, const void * /*source*/, size_t /*nelems*/);
 SYMHEAP_API int shmemx_half_sum_exscan_nb(shmem_team_t /*team*/, void * /*dest*/, const void * /*source*/, size_t /*nelems*/, shmemx_req_h * /*request*/);
 SYMHEAP_API int shmemx_bfloat16_sum_exscan_nb(shmem_team_t /*team*/, void * /*dest*/, const void * /*source*/, size_t /*nelems*/, shmemx_req_h * /*request*/);
+SYMHEAP_API shmemx_grid_array_t shmemx_grid_array_create(shmem_team_t /*team*/, const char * /*name*/, void * /*memory*/, size_t /*count*/, size_t /*size*/);
+SYMHEAP_API void shmemx_grid_array_destroy(shmemx_grid_array_t /*array*/);
+SYMHEAP_API void shmemx_grid_write(shmemx_grid_array_t /*array*/, size_t /*start*/, const void * /*source*/, size_t /*count*/, int /*root*/);
+SYMHEAP_API void shmemx_grid_read(shmemx_grid_array_t /*array*/, size_t /*start*/, void * /*dest*/, size_t /*count*/);
+SYMHEAP_API uint64_t shmemx_grid_moved_bytes(shmemx_grid_array_t /*array*/);
+SYMHEAP_API shmemx_grid_kernel_t shmemx_grid_compile(shmem_team_t /*team*/, const char * /*file_name*/, const char * /*source*/, const char * /*name*/);
+SYMHEAP_API void shmemx_grid_kernel_destroy(shmemx_grid_kernel_t /*kernel*/);
+SYMHEAP_API void shmemx_grid_launch(shmemx_grid_kernel_t /*kernel*/, const shmemx_grid_config_t * /*config*/, const shmemx_grid_arg_t * /*args*/, size_t /*count*/);
 
 #ifdef __cplusplus
 }

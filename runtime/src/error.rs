@@ -36,6 +36,8 @@ pub enum ErrorKind {
     Network,
     /// The operating system refused a request.
     System,
+    /// Two PEs changed one byte of a [`GridArray`](crate::GridArray) to different values.
+    Conflict,
 }
 
 /// A failed call: a [kind](Self::kind) for programs and a message for people.

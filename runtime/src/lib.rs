@@ -34,6 +34,7 @@ mod diagnose;
 mod error;
 #[cfg(all(test, feature = "fuzzing"))]
 mod fuzz;
+mod grid;
 mod health;
 mod heap;
 mod lock;
@@ -63,6 +64,7 @@ pub use bootstrap::UniqueId;
 pub use bytemuck::Pod;
 pub use counters::Counters;
 pub use error::{Error, ErrorKind, Result};
+pub use grid::{Footprint, GridArg, GridArray, GridKernel};
 pub use half::{bf16, f16};
 pub use heap::Memory;
 pub use pe::Pe;
@@ -84,6 +86,7 @@ pub mod internal {
     pub use crate::diagnose::trace::create_file as create_trace_file;
     pub use crate::diagnose::waits::Wait;
     pub use crate::error::exit_status;
+    pub use crate::grid::{Replica, Use, cuda_form as cuda_grid_form};
     pub use crate::heap::data_path::{Choice as DataPathChoice, try_data_paths};
     pub use crate::heap::globals::Globals;
     pub use crate::lock::Lock;

@@ -1,5 +1,6 @@
 //! `symheap demo`: heat spreads through a plate whose rows are shared among the PEs' devices.
 
+pub mod grid;
 mod picture;
 mod plate;
 pub mod solver;
@@ -18,8 +19,17 @@ use crate::run::{self, Job};
 /// Starts the line in which PE 0 tells the launcher how many steps are done.
 const PROGRESS: &str = "step ";
 
+#[derive(clap::Subcommand)]
+enum Other {
+    /// Launch five single-GPU kernels across the PEs, and print each speed-up
+    Grid(grid::Args),
+}
+
 #[derive(clap::Args)]
+#[command(args_conflicts_with_subcommands = true)]
 pub struct Args {
+    #[command(subcommand)]
+    other: Option<Other>,
     /// The number of PEs to start [default: 2; under mpirun, srun or torchrun, be one of their PEs]
     #[arg(short = 'n', value_name = "N")]
     pes: Option<usize>,
@@ -66,7 +76,10 @@ impl Problem {
     }
 }
 
-pub fn main(Args { pes, problem, options }: Args) -> Result<ExitCode> {
+pub fn main(Args { other, pes, problem, options }: Args) -> Result<ExitCode> {
+    if let Some(Other::Grid(args)) = other {
+        return grid::main(args);
+    }
     let settings = options.settings()?;
     if pes.is_none() && symheap::internal::has_launcher(&settings) {
         let mut progress = Progress::new(problem.steps.into());

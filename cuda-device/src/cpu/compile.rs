@@ -90,13 +90,15 @@ pub(super) fn record_symbol(index: usize) -> String {
 }
 
 /// The compiled source, from the cache if it is there.
-pub(super) fn shared_object(source: Source<'_>) -> Result<Vec<u8>> {
+pub(super) fn shared_object(source: Source<'_>, watched: bool) -> Result<Vec<u8>> {
     let compiler = Compiler::find()?;
     let (text, shapes) = rewrite::kernels(source.text, source.kernels);
     let unit = translation_unit(Source { text: &text, ..source }, &shapes);
     let own_flags = compiler.own_flags(shapes.iter().any(|it| it != rewrite::GENERAL));
     let files = || LANGUAGE.iter().chain(KERNEL_API).copied().chain([(INPUT, unit.as_str())]);
+    let watching = if watched { compiler.watching_flags() } else { "" };
     let flags = || FLAGS.iter().chain(KERNEL_FLAGS).chain(own_flags.into_iter().flatten()).copied();
+    let flags = || flags().chain(watching.split_whitespace());
     let inputs = [compiler.command.as_str(), &compiler.version].into_iter().chain(flags());
     Entry::new(inputs.chain(files().flat_map(|(path, text)| [path, text]))).get_or_build(|| {
         let directory = tempfile::Builder::new().prefix("symheap-").tempdir();
@@ -146,6 +148,18 @@ impl Compiler {
         let command = chosen.unwrap_or_else(|| "g++".to_owned());
         let output = run(&command, |it| it.arg("-v"))?;
         Ok(Self { version: String::from_utf8_lossy(&output.stderr).into_owned(), command })
+    }
+
+    /// The sanitizer for the Linux kernel needs no library, and can be told to make only calls.
+    fn watching_flags(&self) -> &'static str {
+        if self.version.contains("clang version") {
+            "-fsanitize=kernel-address -Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset \
+             -mllvm -asan-instrumentation-with-call-threshold=0 -mllvm -asan-stack=0 \
+             -mllvm -asan-globals=0"
+        } else {
+            "-fsanitize=kernel-address -Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset \
+             --param=asan-instrumentation-with-call-threshold=0 -U_FORTIFY_SOURCE"
+        }
     }
 
     /// Vectorising takes time, so it is left out where it cannot help.

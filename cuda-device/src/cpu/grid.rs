@@ -1,6 +1,7 @@
 //! One launch of a kernel: its checked shape and its arguments.
 
 use std::any::Any;
+use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
@@ -18,7 +19,9 @@ const MAX_SHARED_BYTES: u32 = 227 << 10;
 pub(super) struct Grid {
     pub kernel: Arc<CpuKernel>,
     pub config: LaunchConfig,
+    /// How many blocks run, from the one numbered `first`.
     pub blocks: u64,
+    pub first: u64,
     /// Packed without padding.
     arguments: Vec<u8>,
 }
@@ -37,7 +40,16 @@ impl Grid {
         let blocks = count_blocks(config, multiprocessors)
             .and_then(|blocks| check_arguments(&kernel.parameter_sizes, args).map(|()| blocks))
             .map_err(|why| Error::Invalid(format!("cannot launch {}: {why}", kernel.name)))?;
-        Ok(Self { kernel, config, blocks, arguments: args.concat() })
+        Ok(Self { kernel, config, blocks, first: 0, arguments: args.concat() })
+    }
+
+    /// Leaves out the other blocks.
+    pub fn part(self, blocks: Range<u64>) -> Result<Self> {
+        if blocks.is_empty() || blocks.end > self.blocks || self.config.cooperative {
+            let name = &self.kernel.name;
+            return Err(Error::Invalid(format!("cannot launch blocks {blocks:?} of {name} alone")));
+        }
+        Ok(Self { first: blocks.start, blocks: blocks.end - blocks.start, ..self })
     }
 
     /// What the executor needs to run any of the blocks.

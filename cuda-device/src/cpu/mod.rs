@@ -21,7 +21,7 @@ use std::sync::Arc;
 pub use self::compile::{GCC_FLAGS, KERNEL_FLAGS};
 use self::memory::{Buffer, Listed, Pinned, PinnedRanges, Reservation};
 use self::module::{CpuKernel, CpuModule};
-pub use self::rewrite::program as rewrite_program;
+pub use self::rewrite::{program as rewrite_program, words};
 use self::scheduler::Pool;
 use self::stream::CpuStream;
 use crate::{
@@ -108,7 +108,11 @@ unsafe impl Device for CpuDevice {
     }
 
     fn compile(&self, source: Source<'_>) -> Result<Box<dyn Module>> {
-        Ok(Box::new(CpuModule::load(&compile::shared_object(source)?, source)?))
+        Ok(Box::new(CpuModule::load(&compile::shared_object(source, false)?, source)?))
+    }
+
+    fn compile_watched(&self, source: Source<'_>) -> Result<Box<dyn Module>> {
+        Ok(Box::new(CpuModule::load(&compile::shared_object(source, true)?, source)?))
     }
 
     fn service_kernel(&self) -> Result<Arc<dyn Kernel>> {

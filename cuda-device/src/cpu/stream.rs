@@ -1,6 +1,7 @@
 //! Streams: each gives the scheduler one task at a time.
 
 use std::collections::VecDeque;
+use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
@@ -95,6 +96,14 @@ impl CpuStream {
         Ok(())
     }
 
+    /// # Safety
+    /// As for [`enqueue`](Self::enqueue).
+    unsafe fn enqueue_grid(&self, grid: Grid) -> Result<()> {
+        let needs_multiprocessor = self.discrete.is_some() || self.priority == Priority::Normal;
+        // SAFETY: the caller's promise.
+        unsafe { self.enqueue(Work::Grid(grid), needs_multiprocessor) }
+    }
+
     fn check_pinned(&self, host: *const u8, len: usize) -> Result<()> {
         match &self.discrete {
             Some(pinned) if len > 0 && !pinned.contains(host as usize, len) => {
@@ -133,9 +142,20 @@ impl Stream for CpuStream {
         args: &[&[u8]],
     ) -> Result<()> {
         let grid = Grid::new(kernel, config, args, self.pool.multiprocessors())?;
-        let needs_multiprocessor = self.discrete.is_some() || self.priority == Priority::Normal;
         // SAFETY: the caller vouches for the kernel and its arguments.
-        unsafe { self.enqueue(Work::Grid(grid), needs_multiprocessor) }
+        unsafe { self.enqueue_grid(grid) }
+    }
+
+    unsafe fn launch_part(
+        &self,
+        kernel: &Arc<dyn Kernel>,
+        config: LaunchConfig,
+        blocks: Range<u64>,
+        args: &[&[u8]],
+    ) -> Result<()> {
+        let grid = Grid::new(kernel, config, args, self.pool.multiprocessors())?.part(blocks)?;
+        // SAFETY: the caller vouches for the kernel and its arguments.
+        unsafe { self.enqueue_grid(grid) }
     }
 
     fn is_idle(&self) -> Result<bool> {

@@ -122,6 +122,7 @@ impl Task {
                 let launch = grid.launch(&self.failed, &self.arrivals, &stalled);
                 while self.unclaimed() > 0 {
                     let blocks = self.claim(self.batch(multiprocessors));
+                    let blocks = grid.first + blocks.start..grid.first + blocks.end;
                     // SAFETY: `Grid` checked the shape, and the rest was promised to `new`.
                     if let Err(why) = unsafe { executor.run(&launch, blocks) } {
                         let reason = format!("in {}, {why}", grid.kernel.name);

@@ -16,7 +16,7 @@ mod sealed {
 /// A type that can be reduced: an integer of up to 64 bits, or a float of 16 to 64.
 pub trait Number: Pod + sealed::Sealed {}
 
-pub(super) fn number_of<T: Number>() -> combine::Number {
+pub(crate) fn number_of<T: Number>() -> combine::Number {
     T::KIND
 }
 

@@ -231,18 +231,21 @@ impl Kernel<'_> {
         let encoded =
             args.iter().map(|arg| arg.encode(&self.device)).collect::<Result<Vec<_>>>()?;
         let args: Vec<&[u8]> = encoded.iter().map(|arg| &*arg.0).collect();
-        let given: Vec<_> = args.iter().map(|arg| arg.len()).collect();
-        if let Some(wanted) = self.code.parameter_sizes().filter(|wanted| **wanted != given) {
-            let message = format!(
-                "kernel {} takes arguments of {wanted:?} bytes, but was given {given:?}",
-                self.name
-            );
-            return Err(Error::new(ErrorKind::InvalidArgument, message));
-        }
+        check_sizes(&self.name, &*self.code, args.iter().map(|arg| arg.len()).collect())?;
         self.device.pe.space().health.check()?;
         // SAFETY: the caller's promise.
         Ok(unsafe { stream.launch(&self.code, config, &args) }?)
     }
+}
+
+/// Refuses arguments that are not of the sizes of a kernel's parameters, if those are known.
+pub(crate) fn check_sizes(name: &str, code: &dyn backend::Kernel, given: Vec<usize>) -> Result<()> {
+    let Some(wanted) = code.parameter_sizes().filter(|wanted| **wanted != given) else {
+        return Ok(());
+    };
+    let message =
+        format!("kernel {name} takes arguments of {wanted:?} bytes, but was given {given:?}");
+    Err(Error::new(ErrorKind::InvalidArgument, message))
 }
 
 /// An argument's bytes. Users cannot name it, which seals [`KernelArg`].

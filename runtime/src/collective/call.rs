@@ -161,6 +161,14 @@ impl<'a> Call<'a> {
         Self { plan, dest: word, source: word, ..Self::sync(tag) }
     }
 
+    /// Fills `all` with each member's `len` bytes of `mine`. Only messages carry them, so they need
+    /// not be symmetric, and `len` is at most [`most_messaged`](super::Shape::most_messaged).
+    pub fn gather(tag: Tag, all: *mut u8, mine: *const u8, len: usize) -> Self {
+        let plan = Plan { pattern: Pattern::Concatenate, len: len as u64, on_device: false };
+        let (dest, source) = (Local::Private(all), Local::Private(mine.cast_mut()));
+        Self { plan, dest, source, ..Self::sync(tag) }
+    }
+
     /// The spans are the operation's [extents](Operation::extents), of elements of `element`
     /// bytes, except that a collect's `dest` is all the room there is. `received` is for
     /// `AllToAllVarying`, and has a `usize` for each member.

@@ -39,6 +39,7 @@ purposes! {
     ReduceScatter: "a reduce-scatter",
     InclusiveScan: "an inclusive scan",
     ExclusiveScan: "an exclusive scan",
+    Grid: "a call for a grid of blocks",
 }
 
 const NOWHERE: u64 = u64::MAX;

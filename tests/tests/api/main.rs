@@ -3,6 +3,7 @@
 mod bad_input;
 mod contention;
 mod failures;
+mod grid;
 mod heaps;
 mod kernel_teams;
 mod streams;

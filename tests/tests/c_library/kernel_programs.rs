@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use symheap_tests::{Run, cpu_program, job};
+use symheap_tests::{Run, cpu_program, job, program};
 
 const ROUTES: [(&str, &str); 3] =
     [("SYMHEAP_TRANSPORT", "shm"), ("SYMHEAP_PROXY", "1"), ("SYMHEAP_TRANSPORT", "tcp")];
@@ -31,4 +31,17 @@ fn rows_and_columns_reduce_at_once_in_a_replayed_graph() {
 fn a_kernels_global_exit_gives_the_job_its_status() {
     let ended = job(3, teams()).arg("exit").outcome().exits_with(42);
     assert_eq!(ended.stderr, "symheap: PE 1 called shmem_global_exit(42)\n");
+}
+
+#[test]
+fn a_c_program_launches_one_kernel_across_its_pes() {
+    let grid = || {
+        let mut job = job(3, program("special/grid"));
+        job.env("SYMHEAP_DEVICE", "cpu");
+        job
+    };
+    grid().succeeds();
+    grid().env("SYMHEAP_TRANSPORT", "tcp").env("SYMHEAP_CPU_DISCRETE", "1").succeeds();
+    let stray = ["shmemx_grid_launch", "block (0, 11, 0)", "read array `in` at offset 0 "];
+    grid().arg("stray").outcome().fails_saying(&stray);
 }

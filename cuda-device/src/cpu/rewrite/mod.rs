@@ -43,6 +43,12 @@ pub(super) fn kernels(text: &str, listed: &[&str]) -> (String, Vec<String>) {
     (tokens.apply(edits), shapes.collect())
 }
 
+/// The names, literals and marks of a source that has not been preprocessed, and where each lies.
+pub fn words(text: &str) -> (Vec<&str>, Vec<std::ops::Range<usize>>) {
+    let Tokens { words, spans, .. } = Tokens::of_source(text);
+    (words, spans)
+}
+
 /// Turns a whole CUDA program into C++. `text` is the preprocessor's output for a file that was
 /// preceded by `symheap/cpu/program.h`. An error is worded as a compiler's, with its place.
 pub fn program(text: &str) -> Result<String, String> {

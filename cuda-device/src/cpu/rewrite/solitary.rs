@@ -111,6 +111,8 @@ pub(super) fn is_whole(tokens: &Tokens<'_>, functions: &[Function<'_>]) -> bool 
         ["#", "include", "<", name, ".", ..] | ["#", "include", "<", name, ">", ..] => {
             among(KNOWN_HEADERS, name)
         }
+        // What the runtime puts before a kernel that is launched across PEs.
+        ["#", "include", "<", "symheap", "/", "grid", ..] => true,
         ["#", "include", ..] => false,
         ["threadIdx" | "blockIdx", ..] => functions.iter().any(|it| it.words.contains(&at)),
         _ => true,

@@ -67,6 +67,11 @@ impl Shape {
         Self { me, size, hosts, leaders, neighbours, crowded, limits: Limits::DEFAULT }
     }
 
+    /// How many bytes each member can give to all by messages alone.
+    pub fn most_messaged(&self) -> usize {
+        self.limits.payload.min(self.limits.messaged / u64::from(self.size)) as usize
+    }
+
     pub fn is_near(&self, member: u32) -> bool {
         self.hosts[member as usize] == self.hosts[self.me as usize]
     }

@@ -44,6 +44,14 @@ fn the_demo_matches_the_serial_solve() {
 }
 
 #[test]
+fn the_cuda_form_of_a_grid_matches_one_gpu() {
+    for flags in ["-n 3", "-n 2 --transport tcp"] {
+        let demo = format!("demo grid --scale 0.005 --repeats 1 --device cuda {flags}");
+        says(symheap(machine(), &demo), &["Stand-in 0", "All 5 results match"]);
+    }
+}
+
+#[test]
 fn info_lists_the_gpus() {
     says(symheap(machine(), "info"), &["1: Stand-in 1 (not a GPU), 1024 MiB, at ffff:a1:00.0"]);
 }

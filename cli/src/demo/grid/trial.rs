@@ -1,0 +1,153 @@
+//! Runs a workload on one PE and across all, and compares the two.
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, bail};
+use symheap::{GridArg, GridArray, GridKernel, Kernel, KernelArg, Memory, Pe, Reduction};
+
+use super::workloads::{Arg, Mark, Workload};
+
+/// The inputs and results are in its host memory.
+const ROOT: usize = 0;
+/// How many launches the CPU device checks against their footprints, before any is timed.
+const CHECKED_LAUNCHES: usize = 2;
+
+type Arrays = Vec<Vec<u32>>;
+
+/// PE 0's best times, and what all PEs together fetched.
+pub struct Figures {
+    pub alone: Duration,
+    pub together: Duration,
+    pub moved: u64,
+    pub moved_in_last_launch: u64,
+}
+
+pub struct Trial<'a> {
+    pub pe: &'a Pe,
+    pub workload: &'a Workload,
+    pub plain: &'a Kernel<'a>,
+    pub shared: &'a GridKernel<'a>,
+}
+
+impl Trial<'_> {
+    pub fn run(&self, repeats: u32) -> Result<Figures> {
+        let Self { pe, workload, shared, .. } = self;
+        let is_root = pe.rank() == ROOT;
+        let inputs = if is_root { workload.inputs() } else { vec![vec![]; workload.arrays.len()] };
+        // Not zeros, so that the pages are there before the clock starts.
+        let room = |&index: &usize| vec![1; if is_root { workload.arrays[index].words } else { 0 }];
+        let mut expected: Arrays = workload.results.iter().map(room).collect();
+        let mut found = expected.clone();
+        self.together(shared, CHECKED_LAUNCHES, &inputs, &mut found)?;
+
+        let (mut alone, mut together, mut moved) = (Duration::MAX, Duration::MAX, [0; 2]);
+        for _ in 0..repeats {
+            alone = alone.min(self.alone(&inputs, &mut expected)?);
+            let time;
+            (time, moved) = self.together(&shared.unchecked(), usize::MAX, &inputs, &mut found)?;
+            together = together.min(time);
+            self.compare(&found, &expected)?;
+        }
+        let totals = pe.alloc::<u64>(Memory::Host, 2)?;
+        totals.put(&moved, pe.rank())?;
+        pe.world().reduce(&totals, &totals, Reduction::Sum)?;
+        totals.get(&mut moved, pe.rank())?;
+        Ok(Figures { alone, together, moved: moved[0], moved_in_last_launch: moved[1] })
+    }
+
+    /// Ordinary launches on the root's device, while the other PEs wait.
+    fn alone(&self, inputs: &Arrays, results: &mut Arrays) -> Result<Duration> {
+        let Self { pe, workload, plain, .. } = self;
+        let arrays = workload.arrays.iter().map(|data| pe.alloc::<u32>(Memory::Device, data.words));
+        let arrays = arrays.collect::<Result<Vec<_>, _>>()?;
+        let start = Instant::now();
+        if pe.rank() == ROOT {
+            for (array, input) in arrays.iter().zip(inputs) {
+                array.slice(..input.len())?.put(input, ROOT)?;
+            }
+            for args in &workload.launches {
+                let args = args.iter().map(|arg| match arg {
+                    Arg::Word(word) => word as &dyn KernelArg,
+                    Arg::Array(index, ..) => &arrays[*index],
+                });
+                // SAFETY: a workload has its kernel's arguments, and the arrays outlast the wait.
+                unsafe { plain.launch(workload.config, &args.collect::<Vec<_>>()) }?;
+            }
+            pe.device()?.synchronize()?;
+            for (&index, result) in workload.results.iter().zip(results) {
+                arrays[index].get(result, ROOT)?;
+            }
+        }
+        let time = start.elapsed();
+        pe.barrier()?;
+        Ok(time)
+    }
+
+    /// Returns the time, and the bytes that this PE fetched: in all, and in the last launch.
+    fn together(
+        &self,
+        kernel: &GridKernel<'_>,
+        launches: usize,
+        inputs: &Arrays,
+        results: &mut Arrays,
+    ) -> Result<(Duration, [u64; 2])> {
+        let Self { pe, workload, .. } = self;
+        let mut arrays = Vec::new();
+        for data in &workload.arrays {
+            arrays.push(pe.world().grid_array(data.name, pe.alloc(Memory::Device, data.words)?)?);
+        }
+        let moved = || arrays.iter().map(GridArray::moved_bytes).sum::<u64>();
+        let start = Instant::now();
+        for (array, input) in arrays.iter().zip(inputs) {
+            array.write(0, input, ROOT)?;
+        }
+        let mut in_last_launch = 0;
+        for args in workload.launches.iter().take(launches) {
+            let args: Vec<_> = args.iter().map(|arg| marked(arg, &arrays)).collect();
+            let before = moved();
+            // SAFETY: a workload has its kernel's arguments, marks and footprints.
+            unsafe { kernel.launch(workload.config, &args) }?;
+            in_last_launch = moved() - before;
+        }
+        for (&index, result) in workload.results.iter().zip(results) {
+            arrays[index].read(0, result)?;
+        }
+        let time = start.elapsed();
+        pe.barrier()?;
+        Ok((time, [moved(), in_last_launch]))
+    }
+
+    fn compare(&self, found: &Arrays, expected: &Arrays) -> Result<()> {
+        for (&index, (found, expected)) in
+            self.workload.results.iter().zip(found.iter().zip(expected))
+        {
+            if found == expected {
+                continue;
+            }
+            let wrong: Vec<_> = (0..found.len()).filter(|&at| found[at] != expected[at]).collect();
+            let (name, first) = (self.workload.arrays[index].name, wrong[0]);
+            bail!(
+                "{}: {} words of `{name}` differ from the run on one PE; word {first} is {:#x} and not {:#x}",
+                self.workload.title,
+                wrong.len(),
+                found[first],
+                expected[first]
+            );
+        }
+        Ok(())
+    }
+}
+
+fn marked<'a>(arg: &Arg, arrays: &'a [GridArray<'_, u32>]) -> GridArg<'a> {
+    let (array, mark, footprint) = match *arg {
+        Arg::Word(word) => return GridArg::value(word),
+        Arg::Array(index, mark, footprint) => (&arrays[index], mark, footprint),
+    };
+    let arg = match mark {
+        Mark::Read => array.reads(),
+        Mark::Write => array.writes(),
+        Mark::Update => array.updates(),
+        Mark::Sum => array.accumulates(Reduction::Sum),
+    };
+    footprint.into_iter().fold(arg, GridArg::within)
+}

@@ -1,0 +1,104 @@
+//! Mirrors the layouts of `include/symheap/grid`. Every field is a 64-bit word.
+
+use bytemuck::{Pod, Zeroable};
+
+/// The unit in which changes are found and data moves.
+pub const PAGE: u64 = 256;
+/// A piece's result has a bit for each of its pages.
+pub const PIECE_PAGES: u64 = 64;
+pub const MOST_ARRAYS: usize = 64;
+pub const NO_CONFLICT: u64 = u64::MAX;
+
+/// What a kernel does with an array.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Use {
+    /// Loads.
+    Read,
+    /// Stores, and perhaps loads.
+    Write,
+    /// `atomicAdd` and `atomicSub`.
+    Add,
+    /// `atomicMin` on signed integers.
+    SignedMin,
+    /// `atomicMax` on signed integers.
+    SignedMax,
+    /// `atomicMin` on unsigned integers.
+    UnsignedMin,
+    /// `atomicMax` on unsigned integers.
+    UnsignedMax,
+    /// An accumulation that cannot be merged, which a launch refuses.
+    Unsupported,
+}
+
+impl Use {
+    pub(super) fn accumulates(self) -> bool {
+        !matches!(self, Self::Read | Self::Write)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Fault {
+    WrongAtomic = 1,
+    FloatAtomic,
+    UsedResult,
+    StrayRead,
+    StrayWrite,
+}
+
+impl Fault {
+    pub fn from_code(code: u64) -> Option<Self> {
+        use Fault::*;
+        [WrongAtomic, FloatAtomic, UsedResult, StrayRead, StrayWrite]
+            .into_iter()
+            .find(|fault| *fault as u64 == code)
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Axis {
+    pub size: u64,
+    pub tile: u64,
+    pub origin: u64,
+    pub halo: u64,
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Argument {
+    pub begin: u64,
+    pub bytes: u64,
+    pub element: u64,
+    pub usage: u64,
+    pub wraps: u64,
+    pub axes: [Axis; 3],
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Report {
+    pub fault: u64,
+    pub argument: u64,
+    pub offset: u64,
+    pub block: [u64; 3],
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Notice {
+    pub report: Report,
+    pub count: u64,
+    pub arguments: [Argument; MOST_ARRAYS],
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Piece {
+    pub mine: u64,
+    pub twin: u64,
+    pub theirs: u64,
+    pub bytes: u64,
+    pub usage: u64,
+    pub element: u64,
+    pub result: u64,
+}

@@ -1,0 +1,35 @@
+//! One ordinary kernel, launched across a team's PEs.
+//!
+//! Each member has a replica of each array, and knows for each page that is stale there which
+//! member has it current. Before a launch a member fetches the pages that its blocks may touch, and
+//! keeps a twin of those they may write. Afterwards it tells all which pages differ from their twins.
+//! A page that one member changed stays there until it is needed. A page that several changed is
+//! merged at once, byte by byte, by one of them.
+
+mod abi;
+mod array;
+mod exchange;
+mod footprint;
+mod kernel;
+mod launch;
+mod merge;
+mod replica;
+mod share;
+mod source;
+mod twins;
+mod workshop;
+
+pub use abi::Use;
+pub use array::{GridArg, GridArray};
+pub use footprint::Footprint;
+pub use kernel::GridKernel;
+pub use replica::Replica;
+pub use source::cuda_form;
+
+/// Some pages of an array, by number.
+type Pages = std::ops::Range<u64>;
+
+/// The pages that hold these bytes.
+fn pages_of(bytes: std::ops::Range<u64>) -> Pages {
+    if bytes.is_empty() { 0..0 } else { bytes.start / abi::PAGE..bytes.end.div_ceil(abi::PAGE) }
+}

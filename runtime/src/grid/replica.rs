@@ -1,0 +1,208 @@
+//! One member's copy of a team-wide array, and what it knows of the others'.
+
+use std::ops::Range;
+
+use parking_lot::Mutex;
+use rangemap::RangeMap;
+use symheap_cuda_device::DeviceBuffer;
+
+use super::abi::PAGE;
+use super::{Pages, pages_of};
+use crate::op::{Local, Place, Segment};
+use crate::raw::{Buffer, Checked, invalid};
+use crate::space::named;
+use crate::{Error, ErrorKind, Result, Team};
+
+/// The untyped array under [`GridArray`](crate::GridArray). It does not own its memory.
+pub struct Replica<'pe> {
+    pub(super) team: Team<'pe>,
+    pub(super) name: String,
+    pub(super) place: Place,
+    pub(super) len: usize,
+    pub(super) element: u64,
+    pub(super) books: Mutex<Books>,
+}
+
+#[derive(Default)]
+pub(super) struct Books {
+    /// For each page that is out of date here, a member that has it current. That member changes
+    /// it only in a collective call, so it can be fetched at any time between those.
+    stale: RangeMap<u64, u32>,
+    /// Room for the twins of a launch, and its bytes.
+    pub twins: Option<(Box<dyn DeviceBuffer>, u64)>,
+    pub moved: u64,
+}
+
+impl Books {
+    /// Notes that only `owner` has these pages current.
+    pub fn changed(&mut self, pages: Pages, owner: u32, team: &Team<'_>) {
+        match owner as usize == team.rank() {
+            _ if pages.is_empty() => {}
+            true => self.stale.remove(pages),
+            false => self.stale.insert(pages, owner),
+        }
+    }
+}
+
+impl<'pe> Replica<'pe> {
+    /// Zeroes `len` elements of `element` bytes, which `memory` was checked for. Collective.
+    pub fn new(
+        team: &Team<'pe>,
+        name: &str,
+        memory: Result<Checked>,
+        (len, element): (usize, usize),
+    ) -> Result<Self> {
+        let place = memory.and_then(|Checked(place)| {
+            if place.segment != Segment::Device || !place.offset.is_multiple_of(8) || element == 0 {
+                return Err(invalid(format!(
+                    "array `{name}` needs elements of at least a byte, at a multiple of 8 bytes \
+                     in the device heap, not {}",
+                    named(place)
+                )));
+            }
+            team.pe.zero(place, (len * element) as u64).map(|()| place)
+        });
+        let at = place.as_ref().map_or_else(|_| String::new(), |place| named(*place).to_string());
+        let terms = format!("a new array `{name}` of {len} elements of {element} bytes at {at}");
+        team.agree(&terms, place.clone().map(|_| 0))?;
+        let (team, name, element) = (team.clone(), name.to_owned(), element as u64);
+        Ok(Self { team, name, place: place?, len, element, books: Mutex::default() })
+    }
+
+    /// Whose it is.
+    pub fn team(&self) -> &Team<'pe> {
+        &self.team
+    }
+
+    /// The bytes in an element.
+    pub fn element_bytes(&self) -> u64 {
+        self.element
+    }
+
+    /// The bytes that this PE has fetched from others.
+    pub fn moved(&self) -> u64 {
+        self.books.lock().moved
+    }
+
+    pub(super) fn bytes(&self) -> u64 {
+        self.len as u64 * self.element
+    }
+
+    pub(super) fn address(&self) -> u64 {
+        self.team.pe.space().own_address(Segment::Device) + self.place.offset
+    }
+
+    /// The last page may be short.
+    pub(super) fn bytes_in(&self, pages: &Pages) -> Range<u64> {
+        pages.start * PAGE..self.bytes().min(pages.end * PAGE)
+    }
+
+    /// What tells it from other arrays, alike on every member.
+    pub(super) fn identity(&self) -> String {
+        format!("array `{}` at {}", self.name, named(self.place))
+    }
+
+    pub(super) fn byte_named(&self, offset: u64) -> String {
+        format!("array `{}` at offset {offset} (element {})", self.name, offset / self.element)
+    }
+
+    fn range(&self, start: usize, count: usize) -> Result<Range<u64>> {
+        match start.checked_add(count) {
+            Some(end) if end <= self.len => {
+                Ok(start as u64 * self.element..end as u64 * self.element)
+            }
+            _ => {
+                let Self { name, len, .. } = self;
+                let why =
+                    format!("{count} elements from {start} are not within the {len} of `{name}`");
+                Err(Error::new(ErrorKind::OutOfRange, why))
+            }
+        }
+    }
+
+    /// Starts a copy of a member's pages, which is complete after a quiet.
+    ///
+    /// # Safety
+    /// `to` has room for them until then.
+    pub(super) unsafe fn start_copy(
+        &self,
+        books: &mut Books,
+        to: Local,
+        (member, pages): (u32, &Pages),
+    ) -> Result<()> {
+        let (bytes, pe) = (self.bytes_in(pages), self.team.core.pe(member));
+        let (from, len) = (self.place + bytes.start, bytes.end - bytes.start);
+        books.moved += len;
+        // SAFETY: the caller's promise; the pages lie in the array.
+        unsafe { self.team.pe.context.get(to, from, len, pe, false) }
+    }
+
+    /// Starts to bring pages up to date. They are after a quiet.
+    pub(super) fn start_fetch(&self, books: &mut Books, pages: &Pages) -> Result<()> {
+        if pages.is_empty() {
+            return Ok(());
+        }
+        let clip = |(run, &owner): (&Pages, &u32)| {
+            (owner, run.start.max(pages.start)..run.end.min(pages.end))
+        };
+        for (owner, run) in books.stale.overlapping(pages).map(clip).collect::<Vec<_>>() {
+            let here = Local::Symmetric(self.place + run.start * PAGE);
+            // SAFETY: they go to their own place in this replica.
+            unsafe { self.start_copy(books, here, (owner, &run)) }?;
+        }
+        books.stale.remove(pages.clone());
+        Ok(())
+    }
+
+    /// Copies elements out. No other member takes part.
+    ///
+    /// # Safety
+    /// `to` has room for `count` elements.
+    pub unsafe fn read(&self, start: usize, count: usize, to: Buffer) -> Result<()> {
+        let (bytes, pe, mut books) = (self.range(start, count)?, self.team.pe, self.books.lock());
+        self.start_fetch(&mut books, &pages_of(bytes.clone()))?;
+        pe.quiet()?;
+        let (from, len) = (self.place + bytes.start, bytes.end - bytes.start);
+        // SAFETY: the caller's promise; the get is blocking.
+        unsafe { pe.context.get(to.0, from, len, pe.rank(), true) }
+    }
+
+    /// Copies the elements that member `root` gives into the array. Collective.
+    ///
+    /// # Safety
+    /// On the root, `from` has `count` elements.
+    pub unsafe fn write(
+        &self,
+        start: usize,
+        count: usize,
+        from: Buffer,
+        root: usize,
+    ) -> Result<()> {
+        let (team, mut books) = (&self.team, self.books.lock());
+        let mut prepare = || {
+            team.core.members.world_pe(root)?;
+            if team.rank() != root {
+                return Ok(0);
+            }
+            // The root will own whole pages, so it needs the rest of the first and the last.
+            let Range { start, end } = self.range(start, count)?;
+            for edge in [start, end].into_iter().filter(|edge| !edge.is_multiple_of(PAGE)) {
+                if count > 0 && edge < self.bytes() {
+                    self.start_fetch(&mut books, &pages_of(edge..edge + 1))?;
+                }
+            }
+            team.pe.quiet().map(|()| count as u64)
+        };
+        let terms = format!("a write by member {root} from element {start} of {}", self.identity());
+        let count = team.agree(&terms, prepare())?[root];
+        let bytes = self.range(start, count as usize)?;
+        if team.rank() == root {
+            let (to, len) = (self.place + bytes.start, bytes.end - bytes.start);
+            // SAFETY: the caller's promise; the put is blocking.
+            unsafe { team.pe.context.put(to, from.0, len, team.pe.rank(), true) }?;
+            team.pe.quiet()?;
+        }
+        books.changed(pages_of(bytes), root as u32, team);
+        team.exchange(&()).map(drop)
+    }
+}

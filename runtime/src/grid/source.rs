@@ -1,0 +1,264 @@
+//! Reads a kernel's source for what cannot work across PEs, and puts the grid's headers before it.
+
+use std::ops::Range;
+
+use crate::Result;
+use crate::raw::invalid;
+
+/// The threads in a block of the runtime's own kernels.
+pub const CPU_THREADS: u32 = 1;
+pub const GPU_THREADS: u32 = 128;
+/// Those kernels, in the order in which the workshop takes them.
+pub const HELPERS: [&str; 4] = [
+    "symheap_grid::enter",
+    "symheap_grid::snapshot",
+    "symheap_grid::compare",
+    "symheap_grid::merge",
+];
+
+const ATOMICS: [&str; 11] =
+    ["Add", "Sub", "Min", "Max", "Exch", "CAS", "And", "Or", "Xor", "Inc", "Dec"];
+const UNSEEN_ATOMICS: [&str; 5] =
+    ["__nv_atomic_", "__atomic_", "__sync_", "atomic_ref", "atomic_flag"];
+const FOREIGN_HEADERS: [&str; 6] =
+    ["symheap", "nvshmem", "/atomic", "<atomic", "/semaphore", "/latch"];
+
+const GRID_SYNC: &str = "synchronises the whole grid, whose blocks run on different PEs: split it \
+                         into two launches";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Form {
+    Gpu,
+    Cpu,
+    /// For the CPU device, with each load and store checked.
+    Watched,
+}
+
+/// What a GPU compiles for a source, and the kernels that the runtime adds to it.
+pub fn cuda_form(file_name: &str, source: &str) -> Result<(String, [&'static str; 4])> {
+    Ok((prepare(file_name, source, Form::Gpu)?, HELPERS))
+}
+
+pub fn prepare(file_name: &str, source: &str, form: Form) -> Result<String> {
+    let (words, spans) = symheap_cuda_device::cpu::words(source);
+    let text = Text { source, words, spans };
+    if let Some((at, why)) = text.obstacle() {
+        let line = 1 + source[..text.spans[at].start].matches('\n').count();
+        return Err(invalid(format!(
+            "{file_name}:{line}: cannot be launched across PEs: it {why}"
+        )));
+    }
+    let (threads, headers): (_, &[_]) = match form {
+        Form::Gpu => (GPU_THREADS, &["pages.cuh", "indices.cuh", "atomics.cuh"]),
+        Form::Cpu => (CPU_THREADS, &["pages.cuh", "atomics.cuh"]),
+        Form::Watched => (CPU_THREADS, &["watch.h", "atomics.cuh"]),
+    };
+    let mut unit = format!("#define SYMHEAP_GRID_THREADS {threads}\n");
+    unit.extend(headers.iter().map(|header| format!("#include <symheap/grid/{header}>\n")));
+    Ok(format!("{unit}#line 1 {file_name:?}\n{}", text.with_guarded_atomics()))
+}
+
+struct Text<'a> {
+    source: &'a str,
+    words: Vec<&'a str>,
+    spans: Vec<Range<usize>>,
+}
+
+fn is_name(word: &str) -> bool {
+    word.starts_with(|first: char| first.is_alphabetic() || first == '_')
+}
+
+fn is_atomic(word: &str) -> bool {
+    let unscoped = word.strip_suffix("_block").or(word.strip_suffix("_system")).unwrap_or(word);
+    unscoped.strip_prefix("atomic").is_some_and(|verb| ATOMICS.contains(&verb))
+}
+
+/// Whether PTX has a global atomic, or reads the index that a block has on its own PE.
+fn is_unfit_assembly(literal: &str) -> bool {
+    let mut instructions = literal.split([' ', '"', ';', '{', '\t']).flat_map(|it| it.split("\\t"));
+    instructions.any(|it| {
+        let is_atomic = it.starts_with("atom.") || it.starts_with("red.");
+        is_atomic && !it.contains(".shared") || it.contains("%ctaid") || it.contains("%nctaid")
+    })
+}
+
+impl<'a> Text<'a> {
+    /// Empty outside the text.
+    fn word(&self, at: usize, step: isize) -> &'a str {
+        self.words.get(at.wrapping_add_signed(step)).copied().unwrap_or("")
+    }
+
+    fn line(&self, at: usize) -> &'a str {
+        let start = self.source[..self.spans[at].start].rfind('\n').map_or(0, |end| end + 1);
+        self.source[start..].lines().next().unwrap_or("")
+    }
+
+    /// The words after `at`, up to the bracket that closes the first.
+    fn bracketed(&self, at: usize) -> &[&'a str] {
+        let (rest, mut depth) = (&self.words[at + 1..], 0);
+        let end = rest.iter().position(|word| {
+            depth += i32::from(*word == "(") - i32::from(*word == ")");
+            depth <= 0
+        });
+        &rest[..end.map_or(rest.len(), |end| end + 1)]
+    }
+
+    /// The names that `declared` finds, given the place of any word.
+    fn names(&self, declared: impl Fn(usize) -> Option<&'a str>) -> Vec<&'a str> {
+        (0..self.words.len()).filter_map(declared).filter(|name| is_name(name)).collect()
+    }
+
+    /// The first word that rules the source out, and how that continues "it …".
+    fn obstacle(&self) -> Option<(usize, String)> {
+        let grids = self.names(|at| match (self.words[at], self.word(at, -1)) {
+            ("grid_group", _) => Some(self.word(at, if self.word(at, 1) == "&" { 2 } else { 1 })),
+            ("this_grid", "=") => Some(self.word(at, -2)),
+            ("this_grid", "::") if self.word(at, -3) == "=" => Some(self.word(at, -4)),
+            _ => None,
+        });
+        let volatiles = self.names(|at| {
+            let rest = (self.words[at] == "volatile").then(|| &self.words[at..])?;
+            let declaration = rest.split(|word| !is_name(word) && *word != "*").next()?;
+            declaration.contains(&"*").then(|| declaration[declaration.len() - 1])
+        });
+        let is_grid = |word: &&str| *word == "this_grid" || grids.contains(word);
+        let is_volatile = |word: &&str| *word == "volatile" || volatiles.contains(word);
+        let why = |at: usize| -> Option<String> {
+            let receiver = || self.word(at, if self.word(at, -2) == ")" { -4 } else { -2 });
+            Some(match self.words[at] {
+                "sync" | "synchronize" | "barrier_arrive"
+                    if self.word(at, -1) == "." && is_grid(&receiver())
+                        || self.bracketed(at).iter().any(is_grid) =>
+                {
+                    GRID_SYNC.into()
+                }
+                "while" if self.bracketed(at).iter().any(is_volatile) => {
+                    "waits on volatile memory, which a block on another PE cannot write".into()
+                }
+                "__cluster_dims__" | "this_cluster" => {
+                    "uses clusters, which a PE's share of the blocks would split".into()
+                }
+                "__device__" | "__managed__" if self.declares_variable(at) => {
+                    "has a device variable, which PEs would not share: pass it as an array, or \
+                     make it const or __constant__"
+                        .into()
+                }
+                "include" if FOREIGN_HEADERS.iter().any(|it| self.includes(at, it)) => {
+                    "includes a header for atomics or communication that cannot be followed".into()
+                }
+                word if UNSEEN_ATOMICS.iter().any(|start| word.starts_with(start)) => {
+                    format!(
+                        "uses {word}, an atomic that cannot be merged: use atomicAdd and its kin"
+                    )
+                }
+                word if word.starts_with('"')
+                    && is_unfit_assembly(word)
+                    && self.is_assembly(at) =>
+                {
+                    "has PTX with a global atomic or a block's index".into()
+                }
+                _ => return None,
+            })
+        };
+        (0..self.words.len()).find_map(|at| Some((at, why(at)?)))
+    }
+
+    fn includes(&self, at: usize, header: &str) -> bool {
+        let named = || self.line(at).split_inclusive('>').next().unwrap_or("");
+        self.word(at, -1) == "#" && named().contains(header)
+    }
+
+    fn is_assembly(&self, literal: usize) -> bool {
+        let statement = self.words[..literal].rsplit(|word| *word == ";").next().unwrap_or(&[]);
+        statement.iter().any(|word| word.trim_matches('_') == "asm")
+    }
+
+    /// Whether the qualifier at `at` is on a variable that a kernel could write.
+    fn declares_variable(&self, at: usize) -> bool {
+        let mut end = at + 1;
+        while !matches!(self.word(end, 0), "(" | "=" | ";" | "[" | "{" | "") {
+            let has_arguments =
+                matches!(self.words[end], "__align__" | "__attribute__" | "alignas");
+            end += 1 + if has_arguments { self.bracketed(end).len() } else { 0 };
+        }
+        let mut declaration = self.words[..end].iter().rev().take_while(|it| !";{}".contains(**it));
+        let harmless = ["const", "constexpr", "__constant__", "__shared__", "operator", "define"];
+        // A type and a name take two words; a lambda may have none.
+        self.word(end, 0) != "(" && end > at + 2 && !declaration.any(|it| harmless.contains(it))
+    }
+
+    /// Each atomic calls its guard in `symheap/grid/atomics.cuh`. Headers keep their own, which a
+    /// macro would rename too.
+    fn with_guarded_atomics(&self) -> String {
+        let (mut text, mut copied) = (String::new(), 0);
+        for at in (0..self.words.len()).filter(|&at| is_atomic(self.words[at])) {
+            // Where a result's type may be deduced, a plus makes it the plain number.
+            let is_value = match self.word(at, -1) {
+                "=" | "," => true,
+                "(" => is_name(self.word(at, -2)) && !self.line(at).contains("#define"),
+                _ => false,
+            };
+            let plus = if is_value && self.word(at, 1) == "(" { "+" } else { "" };
+            text.extend([&self.source[copied..self.spans[at].start], plus, "symheap_grid_"]);
+            copied = self.spans[at].start;
+        }
+        text + &self.source[copied..]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn what_cannot_work_is_refused_with_its_line_and_reason() {
+        for (source, reason) in [
+            ("cg::this_grid().sync();", "synchronises the whole grid"),
+            ("auto g = cg::this_grid(); g.sync();", "synchronises the whole grid"),
+            ("void f(grid_group& all) { cg::sync(all); }", "synchronises the whole grid"),
+            ("void f(volatile unsigned int* n) { while (*n < gridDim.x); }", "waits on volatile"),
+            ("do {} while (*(volatile int*)flag == 0);", "waits on volatile"),
+            ("__device__ unsigned count = 0;", "device variable"),
+            ("static __device__ __align__(16) float table[4];", "device variable"),
+            ("#include <cuda/atomic>", "includes a header"),
+            ("#include <symheap.cuh>", "includes a header"),
+            ("__nv_atomic_fetch_add(p, 1);", "uses __nv_atomic_fetch_add"),
+            (r#"asm volatile("red.global.add.u32 [%0], 1;" :: "l"(p));"#, "has PTX"),
+            (r#"asm("mov.u32 %0, %%ctaid.x;" : "=r"(x));"#, "has PTX"),
+            ("__global__ void __cluster_dims__(2) k() {}", "uses clusters"),
+        ] {
+            let error = prepare("k.cu", &format!("\n{source}"), Form::Gpu).unwrap_err().to_string();
+            assert!(error.starts_with("k.cu:2: ") && error.contains(reason), "{source}: {error}");
+        }
+    }
+
+    #[test]
+    fn their_harmless_likenesses_are_not() {
+        let source = r#"
+            #include <cooperative_groups.h> // not symheap.cuh, and no grid.sync()
+            #define BOTH __host__ __device__
+            struct S { int a; __device__ int& operator[](int); __device__ S() {} };
+            __device__ const float table[] = {1}; __device__ __constant__ int factor = 2;
+            __device__ void warp_sum(volatile float* s, int i) { s[i] += s[i + 1]; while (i--); }
+            __global__ void k() {
+                auto grid = cg::this_grid(); auto block = cg::this_thread_block();
+                block.sync(); cg::sync(block); __syncthreads(); printf("red.blue %d", grid.size());
+                asm("atom.shared.add.u32 %0, [%1], 1;"); auto f = [] __device__ { return 1; };
+            }"#;
+        assert!(prepare("k.cu", source, Form::Cpu).unwrap().ends_with(source));
+    }
+
+    proptest! {
+        #[test]
+        fn any_text_is_refused_or_keeps_its_lines(
+            source in r#"(__device__ |__align__|while|volatile |sync|this_grid|grid_group |atomicAdd|#include|a |::|[.*&(){};,="é\n]){0,24}"#,
+        ) {
+            if let Ok(unit) = prepare("k.cu", &source, Form::Cpu) {
+                let (_, text) = unit.split_once("\"k.cu\"\n").unwrap();
+                prop_assert_eq!(text.replace("symheap_grid_", "").replace('+', ""), source);
+            }
+        }
+    }
+}

@@ -1,0 +1,210 @@
+//! A compiled source on this PE's device, with the stream and memory that its launches use.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use bytemuck::{Pod, bytes_of};
+use symheap_cuda_device::{
+    Device, DeviceBuffer, DeviceKind, DevicePtr, Kernel, Module, PinnedBuffer, Priority, Source,
+    Stream,
+};
+
+use super::abi::{Notice, Piece, Report};
+use super::share::boxes;
+use super::source::{self, CPU_THREADS, Form, GPU_THREADS, HELPERS};
+use crate::op::Local;
+use crate::space::Space;
+use crate::{LaunchConfig, Result};
+
+/// Room for other members' pages while they are merged.
+pub const SCRATCH_BYTES: u64 = 4 << 20;
+
+/// The kernels of `symheap/grid/pages.cuh`, by their place in [`HELPERS`].
+#[derive(Clone, Copy)]
+pub enum Helper {
+    Snapshot = 1,
+    Compare,
+    Merge,
+}
+
+pub struct Workshop {
+    pub device: Arc<dyn Device>,
+    space: Arc<Space>,
+    /// Idle between calls, so that the host may then touch the pinned memory.
+    stream: Box<dyn Stream>,
+    file_name: String,
+    source: String,
+    names: Vec<String>,
+    plain: Box<dyn Module>,
+    /// Compiled when a footprint is first checked.
+    watched: Option<Box<dyn Module>>,
+    notice: Box<dyn PinnedBuffer>,
+    /// With the number that it has room for.
+    pieces: Option<(Box<dyn PinnedBuffer>, usize)>,
+    scratch: Option<Box<dyn DeviceBuffer>>,
+}
+
+/// A kernel, and the one of its module that tells it of a launch.
+pub struct Entry {
+    pub kernel: Arc<dyn Kernel>,
+    enter: Arc<dyn Kernel>,
+}
+
+fn compile(
+    device: &dyn Device,
+    [name, source]: [&str; 2],
+    names: &[String],
+    form: Form,
+) -> Result<Box<dyn Module>> {
+    let helpers = if form == Form::Watched { &HELPERS[..1] } else { &HELPERS };
+    let kernels: Vec<_> = names.iter().map(String::as_str).chain(helpers.iter().copied()).collect();
+    let source = Source { name, text: &source::prepare(name, source, form)?, kernels: &kernels };
+    Ok(match form {
+        Form::Watched => device.compile_watched(source)?,
+        _ => device.compile(source)?,
+    })
+}
+
+/// # Safety
+/// The buffer has room for `len` of `T`, and no kernel uses it while the result lives.
+unsafe fn contents<T: Pod>(buffer: &mut Box<dyn PinnedBuffer>, len: usize) -> &mut [T] {
+    // SAFETY: the caller's promise; pinned memory is initialised, and aligned to a page.
+    unsafe { std::slice::from_raw_parts_mut(buffer.host().cast().as_ptr(), len) }
+}
+
+impl Workshop {
+    pub fn new(
+        on: crate::Device<'_>,
+        file_name: &str,
+        source: &str,
+        names: &[&str],
+    ) -> Result<Self> {
+        let (device, space) = (on.memory.device.clone(), on.pe.context.space.clone());
+        let names: Vec<_> = names.iter().map(|name| (*name).to_owned()).collect();
+        let form = if on.is_gpu() { Form::Gpu } else { Form::Cpu };
+        Ok(Self {
+            plain: compile(&*device, [file_name, source], &names, form)?,
+            stream: device.stream(Priority::Normal)?,
+            notice: device.alloc_pinned(size_of::<Notice>())?,
+            file_name: file_name.to_owned(),
+            source: source.to_owned(),
+            device,
+            space,
+            names,
+            watched: None,
+            pieces: None,
+            scratch: None,
+        })
+    }
+
+    pub fn is_gpu(&self) -> bool {
+        self.device.info().kind == DeviceKind::Cuda
+    }
+
+    pub fn entry(&mut self, name: &str, watched: bool) -> Result<Entry> {
+        let module = match &mut self.watched {
+            _ if !watched => &self.plain,
+            Some(module) => module,
+            absent => {
+                let file = [&*self.file_name, &self.source];
+                absent.insert(compile(&*self.device, file, &self.names, Form::Watched)?)
+            }
+        };
+        Ok(Entry { kernel: module.kernel(name)?, enter: module.kernel(HELPERS[0])? })
+    }
+
+    /// The scratch's address, for kernels and as a transfer's buffer.
+    pub fn scratch(&mut self) -> Result<(u64, Local)> {
+        let DevicePtr(address) = match &mut self.scratch {
+            Some(scratch) => scratch.ptr(),
+            absent => absent.insert(self.device.alloc(SCRATCH_BYTES as usize)?).ptr(),
+        };
+        Ok(match self.device.info().unified {
+            true => (address, Local::Private(std::ptr::with_exposed_provenance_mut(address as _))),
+            false => (address, Local::Device(DevicePtr(address))),
+        })
+    }
+
+    /// Waits for the stream even if the job fails: its kernels wait for no one, and use memory
+    /// that the caller may free. A stream that has failed is replaced.
+    fn drain(&mut self) -> Result<()> {
+        let has_ended = || Ok(!matches!(self.stream.is_idle(), Ok(false)));
+        let about = || "in a wait for its share of a grid".into();
+        let waited = self.space.health.wait_until(about, has_ended);
+        crate::pe::outlast(&*self.stream);
+        let ended = self.stream.is_idle();
+        if ended.is_err()
+            && let Ok(fresh) = self.device.stream(Priority::Normal)
+        {
+            self.stream = fresh;
+        }
+        ended.map_err(Into::into).and(waited)
+    }
+
+    /// Runs a helper on each piece, and fills in their results.
+    ///
+    /// # Safety
+    /// The addresses that the helper uses have each piece's bytes.
+    pub unsafe fn work_on(&mut self, helper: Helper, pieces: &mut [Piece]) -> Result<()> {
+        if pieces.is_empty() {
+            return Ok(());
+        }
+        let threads = if self.is_gpu() { GPU_THREADS } else { CPU_THREADS };
+        let (table, _) = match &mut self.pieces {
+            Some(table) if table.1 >= pieces.len() => table,
+            short => {
+                let room = pieces.len().next_power_of_two();
+                let table = self.device.alloc_pinned(room * size_of::<Piece>())?;
+                short.insert((table, room))
+            }
+        };
+        let config = LaunchConfig::new(pieces.len() as u32, threads);
+        let kernel = self.plain.kernel(HELPERS[helper as usize])?;
+        // SAFETY: the table has room and the stream is idle; the caller vouches for the pieces.
+        unsafe {
+            contents(table, pieces.len()).copy_from_slice(pieces);
+            self.stream.launch(&kernel, config, &[bytes_of(&table.device())])?;
+        }
+        self.drain()?;
+        let (table, _) = self.pieces.as_mut().expect("it was made above");
+        // SAFETY: the stream is idle again.
+        pieces.copy_from_slice(unsafe { contents(table, pieces.len()) });
+        Ok(())
+    }
+
+    /// Runs a share of a grid. Returns how that went, and what the kernel has reported.
+    ///
+    /// # Safety
+    /// The arguments suit the kernel, and what it does with them is sound.
+    pub unsafe fn run(
+        &mut self,
+        Entry { kernel, enter }: &Entry,
+        (config, share): (LaunchConfig, Range<u64>),
+        notice: &Notice,
+        args: &[&[u8]],
+    ) -> (Result<()>, Report) {
+        // SAFETY: the buffer is of that size, and the stream is idle.
+        unsafe { contents(&mut self.notice, 1)[0] = *notice };
+        let (stream, address) = (&self.stream, self.notice.device());
+        let announce = |first: [u32; 3]| {
+            let args = [bytes_of(&address), bytes_of(&first), bytes_of(&config.grid)];
+            // SAFETY: these are the parameters of `enter`.
+            unsafe { stream.launch(enter, LaunchConfig::new(1, 1), &args) }
+        };
+        let queued = match self.is_gpu() {
+            _ if share.is_empty() => Ok(()),
+            true => boxes(config.grid, share).into_iter().try_for_each(|blocks| {
+                let mut part = config;
+                part.grid = blocks.count;
+                // SAFETY: the caller's promise.
+                announce(blocks.first).and_then(|()| unsafe { stream.launch(kernel, part, args) })
+            }),
+            // SAFETY: the caller's promise.
+            false => announce([0; 3])
+                .and_then(|()| unsafe { stream.launch_part(kernel, config, share, args) }),
+        };
+        let outcome = self.drain().and(queued.map_err(Into::into));
+        // SAFETY: a notice begins with its report, and the stream is idle again.
+        (outcome, unsafe { contents(&mut self.notice, 1)[0] })
+    }
+}
