@@ -2,14 +2,17 @@
 //! lock.
 
 use std::cell::UnsafeCell;
+use std::collections::BTreeSet;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
 use parking_lot::Mutex;
 
-/// A handle is its slot's address plus the number of times that the slot has been used. Slots are
-/// never freed, and one is retired when the count would reach its alignment.
-#[repr(align(256))]
+/// Linux gives a process no higher address unless it asks for one.
+const ONE_USE: usize = 1 << 48;
+
+/// A handle is its slot's address, and above that how often the slot has been used, modulo 65,536.
+/// Slots are never freed.
 struct Slot<T> {
     /// The live handle, or 0. Relaxed: the program orders a handle's making, uses and end.
     handle: AtomicUsize,
@@ -17,21 +20,21 @@ struct Slot<T> {
 }
 
 impl<T> Slot<T> {
-    const USES: usize = align_of::<Self>();
-
     /// # Safety
     /// A `Handles<T>` gave out `handle`.
     #[inline(always)]
     unsafe fn of<'a>(handle: usize) -> &'a Self {
         // SAFETY: the caller's promise, and slots are never freed.
-        unsafe { &*std::ptr::with_exposed_provenance(handle & !(Self::USES - 1)) }
+        unsafe { &*std::ptr::with_exposed_provenance(handle % ONE_USE) }
     }
 }
 
 struct Books {
-    live: std::collections::BTreeSet<usize>,
+    live: BTreeSet<usize>,
     /// The next handles of the empty slots.
     spare: Vec<usize>,
+    /// Plain addresses, so that a leak checker finds the slots.
+    slots: Vec<usize>,
 }
 
 pub struct Handles<T> {
@@ -41,7 +44,7 @@ pub struct Handles<T> {
 
 impl<T> Handles<T> {
     pub const fn new() -> Self {
-        let books = Books { live: std::collections::BTreeSet::new(), spare: Vec::new() };
+        let books = Books { live: BTreeSet::new(), spare: Vec::new(), slots: Vec::new() };
         Self { books: Mutex::new(books), values: std::marker::PhantomData }
     }
 
@@ -49,7 +52,10 @@ impl<T> Handles<T> {
         let mut books = self.books.lock();
         let handle = books.spare.pop().unwrap_or_else(|| {
             let slot = Slot::<T> { handle: AtomicUsize::new(0), value: UnsafeCell::new(None) };
-            Box::into_raw(Box::new(slot)).expose_provenance()
+            let address = Box::into_raw(Box::new(slot)).expose_provenance();
+            assert!(address < ONE_USE);
+            books.slots.push(address);
+            address
         });
         // SAFETY: the slot is ours, and no live handle names it.
         unsafe {
@@ -92,9 +98,7 @@ impl<T> Handles<T> {
 impl Books {
     fn remove<T>(&mut self, handle: usize) -> Option<T> {
         self.live.take(&handle)?;
-        if !(handle + 1).is_multiple_of(Slot::<T>::USES) {
-            self.spare.push(handle + 1);
-        }
+        self.spare.push(handle.wrapping_add(ONE_USE));
         // SAFETY: it was live, and by the contract of `get` its value is not in use.
         unsafe {
             let slot = Slot::of(handle);
