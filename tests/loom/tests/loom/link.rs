@@ -1,0 +1,69 @@
+//! The pinned memory, with a ring and a queue so short that they wrap at once.
+
+use std::ptr::NonNull;
+
+use crate::DevicePtr;
+use crate::sync::AtomicU64;
+
+pub mod abi {
+    pub use symheap_cuda_device::link::abi::*;
+
+    pub use super::Mailbox;
+
+    pub const RING_SLOTS: usize = 2;
+    pub const QUEUE_SLOTS: usize = 2;
+}
+
+#[derive(Default)]
+pub struct Line {
+    pub word: AtomicU64,
+}
+
+#[derive(Default)]
+pub struct Slot {
+    pub first: AtomicU64,
+    pub second: AtomicU64,
+}
+
+#[derive(Default)]
+pub struct BounceCell {
+    pub finished: Line,
+    pub data: [u64; 1],
+}
+
+#[derive(Default)]
+pub struct QueuedAtomic {
+    pub address: AtomicU64,
+    pub what: AtomicU64,
+    pub operand: AtomicU64,
+    pub expected: AtomicU64,
+}
+
+#[derive(Default)]
+pub struct Mailbox {
+    pub ring_consumed: Line,
+    pub queue_head: Line,
+    pub queue_done: Line,
+    pub services_started: Line,
+    pub queue: [QueuedAtomic; abi::QUEUE_SLOTS],
+    pub queue_results: [AtomicU64; abi::QUEUE_SLOTS],
+    pub ring: [Slot; abi::RING_SLOTS],
+    pub cells: [BounceCell; 1],
+}
+
+#[derive(Default)]
+pub struct Link(Mailbox);
+
+impl Link {
+    pub fn mailbox(&self) -> &Mailbox {
+        &self.0
+    }
+
+    pub fn mailbox_ptr(&self) -> NonNull<Mailbox> {
+        NonNull::from(&self.0)
+    }
+
+    pub fn handle(&self) -> DevicePtr {
+        DevicePtr(0)
+    }
+}

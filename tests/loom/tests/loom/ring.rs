@@ -1,0 +1,67 @@
+//! The host's end of the ring, against a model of `ring.cuh`.
+
+use std::sync::Arc;
+
+use symheap_cuda_device::link::*;
+
+use crate::link::abi::{Kind, OFFSET_BITS, PE_BITS, RING_SLOTS, SEGMENT_BITS};
+use crate::link::{Link, abi};
+use crate::sync::Ordering::{Acquire, Relaxed, Release};
+use crate::sync::{Plain, spawn, spin, verify};
+
+product!("ring.rs");
+use product::{Request, Ring};
+
+/// One has the top bit, which rides in the other word.
+const SIGNALS: [u64; 2] = [u64::MAX - 1, 7];
+
+#[derive(Default)]
+struct Memory {
+    link: Arc<Link>,
+    cell: Plain,
+    /// What the request in each slot follows, and the slot's next request overwrites.
+    data: [Plain; RING_SLOTS],
+}
+
+impl Memory {
+    fn send(&self, position: u64, kind: Kind, value: u64) {
+        let (mailbox, index) = (self.link.mailbox(), position as usize % RING_SLOTS);
+        let room = || mailbox.ring_consumed.word.load(Acquire) + RING_SLOTS as u64;
+        spin(|| (position < room()).then_some(()));
+        self.data[index].set(position);
+        let lap = !(position / RING_SLOTS as u64) << 63;
+        let head = (kind as u64) << (SEGMENT_BITS + PE_BITS + OFFSET_BITS);
+        mailbox.ring[index].second.store(lap | (value << 1 >> 1), Relaxed);
+        mailbox.ring[index].first.store(lap | (value >> 63 << 62) | head, Release);
+    }
+}
+
+#[test]
+fn requests_arrive_whole_and_slots_and_cells_change_hands() {
+    verify(3, || {
+        let memory = Arc::<Memory>::default();
+        let kernel = spawn(&memory, |memory| {
+            memory.send(0, Kind::SignalSet, SIGNALS[0]);
+            memory.send(1, Kind::SignalSet, SIGNALS[1]);
+            memory.send(2, Kind::GetCell, 8 << 16);
+            let finished = &memory.link.mailbox().cells[0].finished.word;
+            spin(|| (finished.load(Acquire) == 1).then_some(()));
+            assert_eq!(memory.cell.get(), 5);
+        });
+        let mut ring = Ring::new(memory.link.clone());
+        for position in 0..3 {
+            let request = spin(|| ring.take().unwrap());
+            assert_eq!(memory.data[position % RING_SLOTS].get(), position as u64);
+            ring.release_slots();
+            match request {
+                Request::Signal { value, .. } => assert_eq!(value, SIGNALS[position]),
+                Request::GetCell { to, .. } => {
+                    memory.cell.set(5);
+                    ring.reply(to);
+                }
+                other => panic!("{other:?}"),
+            }
+        }
+        kernel.join().unwrap();
+    });
+}
