@@ -93,6 +93,15 @@ SYMHEAP_FN void gpu_raise_release(u64* word, u64 value) {
 
 // A block whose threads all wait naps after each round of polls.
 constexpr u32 POLLS_BETWEEN_LINGERS = 16;
+// The next atomic would otherwise wait for a store to a line that another core has read.
+SYMHEAP_FN void prepare_to_write(const u64* word) {
+#ifdef __x86_64__
+  asm volatile("prefetchw %0" : : "m"(*word));
+#else
+  __builtin_prefetch(word, 1);
+#endif
+}
+
 SYMHEAP_FN void pause(u32) { symheap_cpu::yield(); }
 SYMHEAP_FN void wait_ended() { symheap_cpu::progressed(); }
 
@@ -190,6 +199,8 @@ SYMHEAP_FN bool gpu_replace_acquire(u64* word, u64 expected, u64 value) {
 }
 
 constexpr u32 POLLS_BETWEEN_LINGERS = 2048;
+SYMHEAP_FN void prepare_to_write(const u64*) {}
+
 // A short wait stays sharp; a long one leaves the memory system to the threads that work.
 SYMHEAP_FN void pause(u32 polls) {
   if (polls > 64) __nanosleep(polls > 1024 ? 1000 : 100);

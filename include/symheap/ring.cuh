@@ -53,6 +53,7 @@ template <bool Release> SYMHEAP_FN void write_slot(State* state, u64 position, E
   Slot* slot = &mailbox(state)->ring[position % SYMHEAP_RING_SLOTS];
   const u64 lap = ~(position / SYMHEAP_RING_SLOTS) << 63;
   const u64 first = lap | (entry.value & top_bit) >> 1 | entry.head;
+  prepare_to_write(&mailbox(state)->ring[(position + 64) % SYMHEAP_RING_SLOTS].first);
   store(&slot->second, lap | (entry.value & ~top_bit));
   // Release: pairs with the load in `Ring::slot`, for requests that name or follow data.
   Release ? store_release(&slot->first, first) : store(&slot->first, first);

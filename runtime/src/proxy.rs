@@ -102,10 +102,11 @@ impl Worker {
         while !self.orders.stop.load(Relaxed) {
             self.space.health.check()?;
             let mut served = 0;
-            while served < BATCH
-                && let Some(request) = self.ring.take()?
-            {
-                self.serve(request)?;
+            while served < BATCH {
+                if !self.store_directly() {
+                    let Some(request) = self.ring.take()? else { break };
+                    self.serve(request)?;
+                }
                 served += 1;
             }
             if served > 0 {
@@ -136,17 +137,15 @@ impl Worker {
         Ok(())
     }
 
+    /// Serves the next request if it is a store to memory that this thread addresses.
     #[inline(always)]
-    fn serve(&mut self, request: Request) -> Result<()> {
-        if let Request::Store { pe, to, value, len } = request
-            && let Some(word) = self.space.direct(to, pe)
-        {
-            self.space.check_range(to, len, len)?;
+    fn store_directly(&mut self) -> bool {
+        let space = &*self.space;
+        self.ring.take_store(|pe, to, value, len| {
+            let word = space.direct(to, pe).filter(|_| space.check_range(to, len, len).is_ok());
             // SAFETY: the word is committed.
-            unsafe { opaque::store(word, len as usize, value) };
-            return Ok(());
-        }
-        self.serve_by_route(request)
+            word.map(|word| unsafe { opaque::store(word, len as usize, value) }).is_some()
+        })
     }
 
     /// Puts values of `width` bytes, and returns when their buffer is free.
@@ -171,7 +170,7 @@ impl Worker {
     }
 
     #[inline(never)]
-    fn serve_by_route(&mut self, request: Request) -> Result<()> {
+    fn serve(&mut self, request: Request) -> Result<()> {
         let checked =
             |place: Place, len, align| self.space.check_range(place, len, align).map(|()| place);
         let (pe, op, reply) = match request {

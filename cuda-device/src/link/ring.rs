@@ -58,13 +58,24 @@ impl Ring {
         self.position
     }
 
+    /// Takes the next request if it is a [`Request::Store`], and `serve(pe, to, value, len)` accepts
+    /// it. That is the one which comes in floods, and this way it stays in registers.
+    #[inline(always)]
+    pub fn take_store(&mut self, serve: impl FnOnce(usize, Place, u64, u64) -> bool) -> bool {
+        let Some((head, value)) = self.slot(self.position) else { return false };
+        let is_served = kind_code(head) <= Kind::Store8 as u64
+            && place(head).is_some_and(|to| serve(target(head), to, value, 1 << kind_code(head)));
+        self.position += u64::from(is_served);
+        is_served
+    }
+
     /// Takes the next request, if all of it has arrived.
     #[inline(always)]
     pub fn take(&mut self) -> Result<Option<Request>> {
         let Some((head, value)) = self.slot(self.position) else { return Ok(None) };
-        let kind = Kind::from_code(head >> (OFFSET_BITS + PE_BITS + SEGMENT_BITS));
+        let kind = Kind::from_code(kind_code(head));
         let (kind, at) = kind.zip(place(head)).ok_or_else(corrupt)?;
-        let pe = (head >> OFFSET_BITS) as usize & ((1 << PE_BITS) - 1);
+        let pe = target(head);
         let request = match kind {
             Kind::Store1 | Kind::Store2 | Kind::Store4 | Kind::Store8 => {
                 Request::Store { pe, to: at, value, len: 1 << kind as u8 }
@@ -149,6 +160,16 @@ impl Ring {
         (((first ^ lap) | (second ^ lap)) & TOP_BIT == 0)
             .then_some((first << 2 >> 2, (first << 1 & TOP_BIT) | (second & !TOP_BIT)))
     }
+}
+
+#[inline]
+fn kind_code(head: u64) -> u64 {
+    head >> (OFFSET_BITS + PE_BITS + SEGMENT_BITS)
+}
+
+#[inline]
+fn target(head: u64) -> usize {
+    (head >> OFFSET_BITS) as usize & ((1 << PE_BITS) - 1)
 }
 
 #[inline]
