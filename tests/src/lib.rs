@@ -9,5 +9,7 @@ mod programs;
 pub use cluster::{Cluster, Host};
 pub use cuda::{cpu_cc, cpu_program};
 pub use process::{Outcome, Run, Running, eventually};
-pub use product::{command, job, library_dir, repository, scratch, symheap, symheap_path};
+pub use product::{
+    command, job, library_dir, profile_flag, repository, scratch, symheap, symheap_path,
+};
 pub use programs::{c_programs, c_source, compile, nvshmem_families, nvshmem_source, program};

@@ -19,6 +19,13 @@ fn profile_dir() -> PathBuf {
     library_dir().parent().unwrap().into()
 }
 
+/// Has Cargo build in the tests' own profile.
+pub fn profile_flag() -> String {
+    let folder = profile_dir();
+    let profile = folder.file_name().unwrap().to_str().unwrap();
+    format!("--profile={}", if profile == "debug" { "dev" } else { profile })
+}
+
 /// A folder for tests' files, under the target folder, where programs may be executed.
 pub fn scratch() -> PathBuf {
     let folder = profile_dir().join("job-tests");
@@ -31,12 +38,10 @@ pub fn scratch() -> PathBuf {
 pub fn symheap_path() -> &'static Path {
     static PATH: LazyLock<PathBuf> = LazyLock::new(|| {
         let folder = profile_dir();
-        let profile = folder.file_name().unwrap().to_str().unwrap();
         let built = Command::new(env!("CARGO"))
             .current_dir(repository())
             // These targets get the features that `cargo test --workspace` has already built.
-            .args(["build", "--workspace", "--bins", "--examples", "--profile"])
-            .arg(if profile == "debug" { "dev" } else { profile })
+            .args(["build", "--workspace", "--bins", "--examples", &profile_flag()])
             .arg("--target-dir")
             .arg(folder.parent().unwrap())
             .output()

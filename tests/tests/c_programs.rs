@@ -1,6 +1,6 @@
-//! The self-checking programs directly under `tests/c`, on the mapped route.
+//! The self-checking programs directly under `tests/c`.
 
-use symheap_tests::{Run, c_programs, job, program};
+use symheap_tests::{Run, c_programs, c_source, compile, job, program};
 
 #[test]
 fn every_program_passes_on_one_two_and_three_pes() {
@@ -21,4 +21,22 @@ fn the_device_heap_works_when_the_host_cannot_address_it() {
     for transport in ["shm", "tcp"] {
         job(3, program("buffers")).envs(discrete).env("SYMHEAP_TRANSPORT", transport).succeeds();
     }
+}
+
+/// It sees the library's allocations, leaks, copies and system calls, as well as the programs' own.
+#[test]
+#[ignore = "needs gcc's AddressSanitizer"]
+fn address_sanitizer_finds_nothing_but_a_planted_fault() {
+    let sanitized = |name: &str| {
+        let output = format!("asan-{}", name.replace('/', "-"));
+        compile(&c_source(name), &output, &["-fsanitize=address"])
+    };
+    for program in c_programs().iter().map(|name| sanitized(name)) {
+        for transport in ["shm", "tcp"] {
+            let settings = [("SHMEM_SYMMETRIC_SIZE", "4M"), ("SYMHEAP_TRANSPORT", transport)];
+            job(2, &program).envs(settings).succeeds();
+        }
+    }
+    let planted = job(3, sanitized("special/bad_input")).arg("local buffer too short").outcome();
+    planted.fails_saying(&["AddressSanitizer: heap-buffer-overflow", "memmove"]);
 }

@@ -5,7 +5,8 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 use std::time::Duration;
 
 use symheap_tests::{
-    Run, Running, c_programs, command, eventually, library_dir, program, repository, scratch,
+    Run, Running, c_programs, command, eventually, library_dir, profile_flag, program, repository,
+    scratch,
 };
 
 /// Far more than a boot needs on a busy machine: it only turns a hang into a failure.
@@ -212,12 +213,12 @@ fn failures_are_named_and_leave_nothing() {
 #[test]
 #[ignore = "needs qemu and the other tools of scripts/guest-run"]
 fn random_sequences_match_the_model_and_every_data_path_works() {
-    let model = built(&["test", "--no-run", "--workspace", "--test=model"]);
+    let model = built(&["test", "--no-run", "--workspace", &profile_flag(), "--test=model"]);
     // Here first, so that the guest finds its kernels compiled.
     command(&model).start().finish_within(TIME_LIMIT).exits_with(0);
     let line = format!("PROPTEST_CASES=2 {} --test-threads=1", quoted(&model));
     // The stand-in driver's data paths share this boot.
-    let stand_in = built(&["test", "--no-run", "--workspace", "--test=stand_in"]);
+    let stand_in = built(&["test", "--no-run", "--workspace", &profile_flag(), "--test=stand_in"]);
     command(&stand_in)
         .args(["paths::gpus", "paths::a_cpu"])
         .start()

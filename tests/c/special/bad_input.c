@@ -43,6 +43,7 @@ int main(int argc, char **argv) {
     CASE("pe of long double") shmem_longdouble_p((long double *)heap, 7, 4);
     CASE("dest on the stack") shmem_long_put(local, heap, 2, 0);
     CASE("source from malloc") shmem_getmem_nbi(heap, malloc(8), 8, 0);
+    CASE("local buffer too short") shmem_getmem(malloc(24), heap, 32, 0);
     CASE("null dest") shmem_int_atomic_set(NULL, 7, 0);
     CASE("null source") shmem_putmem(heap, NULL, 8, 0);
     CASE("private signal") shmem_putmem_signal(heap, local, 8, (uint64_t *)local, 7, 0, 0);
