@@ -1,5 +1,5 @@
-//! Makes what Cargo cannot name, as links beside `symheap`: `oshcc`, `oshc++` and `oshrun`, and a
-//! folder for `NVSHMEM_HOME`.
+//! Makes what Cargo cannot name, as links beside `symheap`: `oshcc`, `oshc++` and `oshrun`, the
+//! name by which programs ask for the C library, and a folder for `NVSHMEM_HOME`.
 
 use std::io::{ErrorKind, Result};
 use std::path::{Path, PathBuf};
@@ -10,9 +10,10 @@ fn main() {
     // It is <programs>/build/<package>/out.
     let build = out.ancestors().find(|folder| folder.ends_with("build"));
     let Some(programs) = build.and_then(|build| build.parent()) else { return };
-    let linked = ["oshcc", "oshc++", "oshrun"]
-        .iter()
-        .try_for_each(|name| link("symheap", programs.join(name)));
+    let commands = ["oshcc", "oshc++", "oshrun"].map(|name| ("symheap", name));
+    let libraries = ["libshmem.so.0", "deps/libshmem.so.0"].map(|name| ("libshmem.so", name));
+    let mut links = commands.into_iter().chain(libraries);
+    let linked = links.try_for_each(|(target, name)| link(target, programs.join(name)));
     if let Err(cause) = linked.and_then(|()| nvshmem_home(&programs.join("nvshmem"), &out)) {
         println!("cargo::warning=cannot make links in {}: {cause}", programs.display());
     }
@@ -33,7 +34,7 @@ fn nvshmem_home(home: &Path, out: &Path) -> Result<()> {
     link(Path::new(&package).with_file_name("include"), home.join("include"))?;
     link("../../deps/libshmem.a", lib.join("libnvshmem.a"))?;
     // A program that is linked with the shared library asks for it by the last name.
-    for name in ["libnvshmem_host.so", "libnvshmem_host.so.3", "libshmem.so"] {
+    for name in ["libnvshmem_host.so", "libnvshmem_host.so.3", "libshmem.so.0"] {
         link("../../deps/libshmem.so", lib.join(name))?;
     }
     // The kernel calls are all in the headers. nvlink warns of an archive with no member at all.

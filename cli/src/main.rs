@@ -5,6 +5,7 @@ mod cc;
 mod columns;
 mod demo;
 mod info;
+mod manuals;
 mod nvshmem_home;
 mod options;
 mod run;
@@ -13,7 +14,7 @@ mod spelling;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 /// A one-sided memory runtime for GPU clusters.
 #[derive(Parser)]
@@ -51,6 +52,8 @@ enum Command {
     DemoGridPe(demo::grid::Problem),
     #[command(hide = true)]
     SelftestPe(selftest::worker::Args),
+    #[command(hide = true)]
+    WriteManuals { share: std::path::PathBuf },
 }
 
 fn main() -> ExitCode {
@@ -68,6 +71,7 @@ fn main() -> ExitCode {
         Command::DemoPe(problem) => demo::solver::main(problem),
         Command::DemoGridPe(problem) => demo::grid::launched(&problem),
         Command::SelftestPe(args) => selftest::worker::main(args),
+        Command::WriteManuals { share } => manuals::write(Cli::command(), &share),
     };
     outcome.unwrap_or_else(|error| {
         eprintln!("symheap: {error:#}");

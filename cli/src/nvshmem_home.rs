@@ -1,16 +1,17 @@
-//! `symheap nvshmem-home`: the folder that `build.rs` makes for `NVSHMEM_HOME`.
+//! `symheap nvshmem-home`: the folder that `build.rs`, or `make install`, makes for `NVSHMEM_HOME`.
 
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
 pub fn main() -> Result<ExitCode> {
-    let home =
-        std::env::current_exe().context("cannot find this program")?.with_file_name("nvshmem");
-    for file in ["include/nvshmem.h", "lib/libnvshmem.a", "lib/libnvshmem_host.so"] {
-        let path = home.join(file);
-        ensure!(path.is_file(), "there is no {}; `cargo build --release` makes it", path.display());
-    }
-    println!("{}", home.display());
+    let program = std::env::current_exe().context("cannot find this program")?;
+    let homes = ["nvshmem", "../lib/symheap/nvshmem"].map(|home| program.with_file_name(home));
+    let files = ["include/nvshmem.h", "lib/libnvshmem.a", "lib/libnvshmem_host.so"];
+    let home = homes.iter().find(|home| files.iter().all(|file| home.join(file).is_file()));
+    let home = home.with_context(|| {
+        format!("neither of {homes:?} has {files:?}; `make` or `make install` makes one")
+    })?;
+    println!("{}", home.canonicalize()?.display());
     Ok(ExitCode::SUCCESS)
 }

@@ -1,5 +1,7 @@
 //! `oshcc`, `oshc++` and `oshrun`, by hand and under build systems.
 
+mod installed;
+
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
