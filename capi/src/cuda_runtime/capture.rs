@@ -146,6 +146,8 @@ calls! {
         let state = &mut *runtime.state.lock();
         give(status, || {
             let key = state.resolve(stream)?;
+            let is_shut_out = key == LEGACY && !state.blocking_captures().is_empty();
+            require(!is_shut_out, Code::CaptureImplicit)?;
             let origin = state.stream(key).frontier.as_ref().map(|frontier| frontier.origin);
             let capture = origin.and_then(|origin| state.captures.get(&origin));
             Ok(capture.map_or(0, |capture| 1 + i32::from(capture.spoilt)))

@@ -56,6 +56,11 @@ fn check(device: i32) -> Outcome {
     require(device == CURRENT.get() || (0..count()).contains(&device), Code::InvalidDevice)
 }
 
+fn towards(peer: i32) -> Outcome<(i32, i32)> {
+    require(peer != CURRENT.get(), Code::InvalidDevice)?;
+    check(peer).map(|()| (CURRENT.get(), peer))
+}
+
 /// `symheap_cuda_facts` of `symheap/cpu/runtime/types.h`.
 #[repr(C)]
 struct Facts {
@@ -78,6 +83,17 @@ calls! {
         check(device).map(|()| CURRENT.set(device))
     }
 
+    fn cudaDeviceEnablePeerAccess(runtime, peer: i32, flags: u32) {
+        require(flags == 0, Code::InvalidValue)?;
+        let pair = towards(peer)?;
+        require(runtime.state.lock().peers.insert(pair), Code::PeerAccessAlreadyEnabled)
+    }
+
+    fn cudaDeviceDisablePeerAccess(runtime, peer: i32) {
+        let pair = towards(peer)?;
+        require(runtime.state.lock().peers.remove(&pair), Code::PeerAccessNotEnabled)
+    }
+
     fn cuda_describe(runtime, facts: Out<'_, Facts>, device: i32) {
         give(facts, || {
             check(device)?;
@@ -98,7 +114,7 @@ calls! {
     fn cudaDeviceReset(runtime) {
         runtime.drain()?;
         *runtime.state.lock() = State::default();
-        *runtime.allocations.lock() = Default::default();
+        runtime.allocations.lock().keep_stream_ordered();
         Ok(())
     }
 }

@@ -23,6 +23,8 @@ pub(super) enum Code {
     InvalidResourceHandle = 400,
     IllegalState = 401,
     NotReady = 600,
+    PeerAccessAlreadyEnabled = 704,
+    PeerAccessNotEnabled = 705,
     Assert = 710,
     HostMemoryAlreadyRegistered = 712,
     HostMemoryNotRegistered = 713,

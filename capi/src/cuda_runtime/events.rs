@@ -41,6 +41,7 @@ calls! {
     fn cudaEventCreateWithFlags(runtime, event: Out<'_, Handle>, flags: u32) {
         give(event, || {
             require(flags <= BLOCKING_SYNC | DISABLE_TIMING, Code::InvalidValue)?;
+            runtime.healthy()?;
             let event = Event { timed: flags & DISABLE_TIMING == 0, record: Record::Queued(None) };
             let handle = new_handle();
             runtime.state.lock().events.insert(handle, event);

@@ -23,6 +23,8 @@ struct Allocation {
     len: usize,
     kind: Kind,
     device: i32,
+    /// It is from `cudaMallocAsync`.
+    stream_ordered: bool,
     /// None for the program's own memory, which it has registered.
     buffer: Option<Box<dyn DeviceBuffer>>,
 }
@@ -36,6 +38,10 @@ impl Allocations {
     fn find(&self, address: usize) -> Option<(&Allocation, usize)> {
         let (start, allocation) = self.0.range(..=address).next_back()?;
         Some((allocation, allocation.len.checked_sub(address - start).filter(|left| *left > 0)?))
+    }
+
+    pub fn keep_stream_ordered(&mut self) {
+        self.0.retain(|_, allocation| allocation.stream_ordered);
     }
 
     /// Takes out the one that the runtime made at `address`, if it is of one of the `kinds`.
@@ -69,22 +75,22 @@ impl Runtime {
         require(in_heap(address + len.saturating_sub(1)), Code::InvalidValue).map(|()| Kind::Device)
     }
 
-    fn allocate(&self, len: usize, kind: Kind) -> Outcome<usize> {
+    fn allocate(&self, len: usize, kind: Kind, stream_ordered: bool) -> Outcome<usize> {
         self.healthy()?;
         if len == 0 {
             return Ok(0);
         }
         let buffer = self.flow.device().alloc(len).or(Err(Code::MemoryAllocation))?;
         let address = buffer.ptr().0 as usize;
-        let allocation =
-            Allocation { len, kind, device: device::CURRENT.get(), buffer: Some(buffer) };
+        let device = device::CURRENT.get();
+        let allocation = Allocation { len, kind, device, stream_ordered, buffer: Some(buffer) };
         self.allocations.lock().0.insert(address, allocation);
         Ok(address)
     }
 
     fn allocate_now(&self, pointer: Out<'_, usize>, len: usize, kind: Kind) -> Outcome {
         self.state.lock().forbid_strict_captures()?;
-        give(pointer, || self.allocate(len, kind))
+        give(pointer, || self.allocate(len, kind, false))
     }
 
     fn free(&self, address: usize, kinds: &[Kind]) -> Outcome {
@@ -92,8 +98,9 @@ impl Runtime {
         if address == 0 {
             return self.healthy();
         }
+        let waits = !self.allocations.lock().0.get(&address).is_some_and(|it| it.stream_ordered);
         // After a failure kernels may still be running, so the memory stays.
-        self.drain()?;
+        if waits { self.drain() } else { self.healthy() }?;
         self.allocations.lock().take(address, kinds).map(drop)
     }
 
@@ -110,7 +117,7 @@ calls! {
     }
 
     fn cudaMallocManaged(runtime, pointer: Out<'_, usize>, len: usize, flags: u32) {
-        require(matches!(flags, 1 | 2), Code::InvalidValue)?;
+        require(len > 0 && matches!(flags, 1 | 2), Code::InvalidValue)?;
         runtime.allocate_now(pointer, len, Kind::Managed)
     }
 
@@ -121,7 +128,7 @@ calls! {
 
     fn cudaMallocAsync(runtime, pointer: Out<'_, usize>, len: usize, stream: Handle) {
         runtime.check_uncaptured(stream)?;
-        give(pointer, || runtime.allocate(len, Kind::Device))
+        give(pointer, || runtime.allocate(len, Kind::Device, true))
     }
 
     fn cudaFree(runtime, pointer: usize) {
@@ -150,7 +157,8 @@ calls! {
         let is_new = below.is_none_or(|(start, allocation)| start + allocation.len <= pointer);
         require(is_new, Code::HostMemoryAlreadyRegistered)?;
         let device = device::CURRENT.get();
-        allocations.insert(pointer, Allocation { len, kind: Kind::Pinned, device, buffer: None });
+        let (kind, stream_ordered) = (Kind::Pinned, false);
+        allocations.insert(pointer, Allocation { len, kind, device, stream_ordered, buffer: None });
         Ok(())
     }
 

@@ -29,7 +29,7 @@ mod memory;
 mod streams;
 
 use std::cell::Cell;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::OnceLock;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
@@ -68,6 +68,8 @@ struct State {
     captures: HashMap<Handle, capture::Capture>,
     graphs: HashMap<Handle, graphs::Graph>,
     executables: HashMap<Handle, graphs::Executable>,
+    /// Each device number that has been given access to another, and that other.
+    peers: HashSet<(i32, i32)>,
 }
 
 static RUNTIME: OnceLock<symheap::Result<Runtime>> = OnceLock::new();

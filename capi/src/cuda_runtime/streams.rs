@@ -53,6 +53,15 @@ impl State {
         self.streams.entry(key).or_default()
     }
 
+    fn blocking(&self) -> impl Iterator<Item = &Stream> {
+        self.streams.values().filter(|stream| !stream.non_blocking)
+    }
+
+    /// The origins of the captures that the legacy stream would have to wait for.
+    pub(super) fn blocking_captures(&self) -> Vec<Handle> {
+        self.blocking().filter_map(|stream| Some(stream.frontier.as_ref()?.origin)).collect()
+    }
+
     /// What new work in a stream must follow. The legacy stream and the blocking ones wait for
     /// each other.
     pub(super) fn leaders(&mut self, key: Handle) -> Outcome<Vec<Step>> {
@@ -62,10 +71,8 @@ impl State {
             let legacy = self.stream(LEGACY).pending().filter(|_| blocking);
             return Ok(own.into_iter().chain(legacy).collect());
         }
-        let blocking = || self.streams.values().filter(|stream| !stream.non_blocking);
-        let leaders = blocking().filter_map(Stream::pending).collect();
-        let capturing: Vec<_> =
-            blocking().filter_map(|stream| Some(stream.frontier.as_ref()?.origin)).collect();
+        let leaders = self.blocking().filter_map(Stream::pending).collect();
+        let capturing = self.blocking_captures();
         let spoilt = self.forbid_captures(|capture| capturing.contains(&capture.origin));
         spoilt.map(|()| leaders).map_err(|_| Code::CaptureImplicit)
     }
@@ -186,11 +193,12 @@ calls! {
         flags: u32,
     ) {
         let callback = callback.filter(|_| flags == 0).ok_or(Code::InvalidValue)?;
+        let status = || runtime.healthy().err().unwrap_or(Code::Success);
         // SAFETY: the module's contract.
-        let action = host_function(move || unsafe { callback(stream, Code::Success, data as _) });
+        let action = host_function(move || unsafe { callback(stream, status(), data as _) });
         let state = &mut *runtime.state.lock();
         let key = state.resolve(stream)?;
         state.forbid_capture_of(key)?;
-        runtime.submit(state, key, action, None).map(drop)
+        runtime.submit(state, key, action.despite_failure(), None).map(drop)
     }
 }

@@ -34,7 +34,10 @@ pub unsafe fn copy(to: usize, from: usize, len: usize) {
 
 /// Something to do, any number of times. The default is to do nothing.
 #[derive(Clone, Default)]
-pub struct Action(Option<Deed>);
+pub struct Action {
+    deed: Option<Deed>,
+    despite_failure: bool,
+}
 
 #[derive(Clone)]
 enum Deed {
@@ -46,7 +49,13 @@ impl Action {
     /// Calls `function` on one of the device's threads. If it stands for work `on_device`, it waits
     /// for a multiprocessor in discrete mode.
     pub fn call(on_device: bool, function: impl Fn() + Send + Sync + 'static) -> Self {
-        Self(Some(Deed::Call { function: Arc::new(function), on_device }))
+        let deed = Some(Deed::Call { function: Arc::new(function), on_device });
+        Self { deed, despite_failure: false }
+    }
+
+    /// The same, but done even after a kernel has failed.
+    pub fn despite_failure(self) -> Self {
+        Self { despite_failure: true, ..self }
     }
 }
 
@@ -71,6 +80,7 @@ struct Node {
 #[derive(Default)]
 struct Links {
     task: Option<Task>,
+    despite_failure: bool,
     /// How many steps it still waits for.
     leaders: usize,
     followers: Vec<Arc<Node>>,
@@ -115,7 +125,8 @@ fn release(mut nodes: Vec<Arc<Node>>) -> Vec<(Task, Arc<dyn Owner>)> {
         if links.leaders > 0 {
             continue;
         }
-        let task = links.task.take().filter(|_| node.shared.failure.get().is_none());
+        let may_start = links.despite_failure || node.shared.failure.get().is_none();
+        let task = links.task.take().filter(|_| may_start);
         drop(links);
         match task {
             Some(task) => ready.push((task, node as Arc<dyn Owner>)),
@@ -165,7 +176,7 @@ impl Flow {
         args: &[&[u8]],
     ) -> Result<Action> {
         let grid = Grid::new(kernel, config, args, self.device.pool.multiprocessors())?;
-        Ok(Action(Some(Deed::Launch(grid))))
+        Ok(Action { deed: Some(Deed::Launch(grid)), despite_failure: false })
     }
 
     /// Does `action` once all of `leaders` have ended.
@@ -173,7 +184,8 @@ impl Flow {
     /// # Safety
     /// The action is sound to do at any time from then until its step has ended.
     pub unsafe fn submit(&self, action: Action, priority: Priority, leaders: &[Step]) -> Step {
-        let task = action.0.map(|deed| {
+        let Action { deed, despite_failure } = action;
+        let task = deed.map(|deed| {
             let (work, needs_multiprocessor) = match deed {
                 Deed::Launch(grid) => (Work::Grid(grid), true),
                 Deed::Call { function, on_device } => {
@@ -184,7 +196,12 @@ impl Flow {
             unsafe { Task::new(work, priority, needs_multiprocessor) }
         });
         // This call counts as a leader too, so that the step cannot start while it is being linked.
-        let links = Mutex::new(Links { task, leaders: 1 + leaders.len(), ..Links::default() });
+        let links = Mutex::new(Links {
+            task,
+            despite_failure,
+            leaders: 1 + leaders.len(),
+            ..Links::default()
+        });
         let node = Arc::new(Node { shared: self.shared.clone(), ended: OnceLock::new(), links });
         let mut due = vec![node.clone()];
         for leader in leaders {

@@ -78,6 +78,8 @@ inline void bad_captures() {
     SPOILS(cudaErrorStreamCaptureUnmatched, (cudaStreamWaitEvent(other, inside), cudaStreamEndCapture(other, &graph)));
 
     begin();
+    cudaStreamCaptureStatus status;
+    REFUSED(cudaErrorStreamCaptureImplicit, cudaStreamIsCapturing(0, &status));
     REFUSED(cudaErrorIllegalState, cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
     OK(cudaStreamWaitEvent(other, inside));
     append<<<1, 1, 0, other>>>(digits, 1);

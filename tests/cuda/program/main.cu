@@ -2,6 +2,8 @@
 #include <shmem.h>
 #include <shmemx.h>
 
+#include <atomic>
+
 #include "graphs.cuh"
 #include "groups.cuh"
 #include "launches.cuh"
@@ -17,8 +19,14 @@ void failure(Kernel kernel, cudaError_t error) {
     gate.hold(0);
     kernel<<<1, 64>>>(digits, 1);
     append<<<1, 1>>>(digits, 1);
+    static std::atomic<int> told{-1};
+    OK(cudaLaunchHostFunc(0, [](void* data) { *(int*)data = 2; }, digits));
+    OK(cudaStreamAddCallback(0, [](cudaStream_t, cudaError_t status, void*) { told = status; }, nullptr, 0));
     OK(cudaGetLastError());
     gate.open();
+    while (told == -1) std::this_thread::yield();
+    cudaEvent_t event;
+    CHECK(told == error && cudaEventCreate(&event) == error);
     CHECK(cudaDeviceSynchronize() == error && cudaGetLastError() == error && cudaGetLastError() == error);
     CHECK(cudaStreamQuery(0) == error && cudaMemset(digits, 0, 4) == error && *digits == 0);
 }
@@ -118,6 +126,7 @@ void run(const char* name) {
     CASE(variables);
     CASE(memory);
     CASE(forms);
+    CASE(edges);
     CASE(default_stream);
     CASE(events);
     CASE(priorities);

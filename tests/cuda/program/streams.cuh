@@ -90,6 +90,40 @@ inline void forms() {
     CHECK(!strcmp(cudaGetErrorName(cudaErrorNotReady), "cudaErrorNotReady"));
 }
 
+// What CUDA's documentation says of empty, null and unusual arguments.
+inline void edges() {
+    int *memory = managed<int>(), *lent, word = 0;
+    REFUSED(cudaErrorInvalidValue, cudaMallocManaged(&memory, 0));
+    REFUSED(cudaErrorInvalidValue, cudaMalloc(nullptr, 4));
+    OK(cudaMalloc(&memory, 0));
+    CHECK(memory == nullptr);
+    OK(cudaMemcpy(nullptr, nullptr, 0, cudaMemcpyDefault));
+    OK(cudaFreeHost(nullptr));
+    REFUSED(cudaErrorInvalidMemcpyDirection, cudaMemcpyToSymbol(relayed, &word, 4, 0, cudaMemcpyDeviceToHost));
+    REFUSED(cudaErrorInvalidMemcpyDirection, cudaMemcpyFromSymbolAsync(&word, relayed, 4, 0, cudaMemcpyHostToHost));
+    REFUSED(cudaErrorInvalidDevice, cudaDeviceEnablePeerAccess(0, 0));
+
+    // An event that has never been recorded has ended, but at no time.
+    const cudaEvent_t unused = new_event();
+    float milliseconds;
+    OK(cudaEventQuery(unused));
+    OK(cudaEventSynchronize(unused));
+    REFUSED(cudaErrorInvalidResourceHandle, cudaEventElapsedTime(&milliseconds, unused, unused));
+
+    // Stream-ordered memory is freed with no wait for the device, and outlives a reset.
+    const cudaStream_t stream = new_stream();
+    OK(cudaMallocAsync(&memory, 4, stream));
+    OK(cudaMallocAsync(&lent, 4, stream));
+    OK(cudaStreamSynchronize(stream));
+    REFUSED(cudaErrorInvalidValue, cudaMemPrefetchAsync(lent, 4, {cudaMemLocationTypeDevice, 0}, 0, stream));
+    Gate gate;
+    gate.hold(stream);
+    OK(cudaFree(memory));
+    gate.open();
+    OK(cudaDeviceReset());
+    OK(cudaFree(lent));
+}
+
 inline void default_stream() {
     int *digits = managed<int>(), *apart = managed<int>();
     const cudaStream_t first = new_stream(), second = new_stream(), loose = new_stream(cudaStreamNonBlocking);
@@ -182,6 +216,12 @@ inline void devices() {
     OK(cudaGetDeviceProperties(&properties, device));
     OK(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device));
     CHECK(device == count - 1 && properties.multiProcessorCount == multiprocessors && properties.warpSize == 32);
+    if (count > 1) {
+        REFUSED(cudaErrorPeerAccessNotEnabled, cudaDeviceDisablePeerAccess(0));
+        OK(cudaDeviceEnablePeerAccess(0, 0));
+        REFUSED(cudaErrorPeerAccessAlreadyEnabled, cudaDeviceEnablePeerAccess(0, 0));
+        OK(cudaDeviceDisablePeerAccess(0));
+    }
     size_t available, total;
     int* memory = managed<int>();
     OK(cudaMemGetInfo(&available, &total));

@@ -23,7 +23,7 @@ fn place(text: &str) -> String {
 #[test]
 fn every_case_passes_quietly_in_both_modes() {
     let cases = "launches every_thread_once whole_rows spins variables memory default_stream \
-                 events graphs bad_captures forms groups numbers stale_pointers";
+                 events graphs bad_captures forms edges groups numbers stale_pointers";
     for (case, discrete) in cases.split(' ').flat_map(|case| [(case, "0"), (case, "1")]) {
         let ran = command(program()).env("SYMHEAP_CPU_DISCRETE", discrete).arg(case).succeeds();
         assert_eq!(ran.stderr, "");

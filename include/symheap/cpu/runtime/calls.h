@@ -23,6 +23,8 @@ SYMHEAP_CPU_CALL(cudaGetDevice, int* device);
 SYMHEAP_CPU_CALL(cudaSetDevice, int device);
 SYMHEAP_CPU_CALL(cudaDeviceSynchronize, void);
 SYMHEAP_CPU_CALL(cudaDeviceReset, void);
+SYMHEAP_CPU_CALL(cudaDeviceEnablePeerAccess, int peer, unsigned flags);
+SYMHEAP_CPU_CALL(cudaDeviceDisablePeerAccess, int peer);
 
 SYMHEAP_CPU_CALL(cudaMalloc, void** pointer, size_t bytes);
 SYMHEAP_CPU_CALL(cudaMallocAsync, void** pointer, size_t bytes, cudaStream_t stream);

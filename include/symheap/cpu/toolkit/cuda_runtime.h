@@ -46,27 +46,30 @@ SYMHEAP_CPU_FORM cudaMemPrefetchAsync(const void* pointer, size_t bytes, int dev
 
 // Where `bytes` at `offset` lie in the variable; or null, which a copy refuses, if they do not.
 template <class T>
-static inline void* symheap_cuda_within(const T& symbol, size_t bytes, size_t offset) {
+static inline const void* symheap_cuda_within(const T& symbol, size_t bytes, size_t offset) {
     const bool fits = offset <= sizeof symbol && bytes <= sizeof symbol - offset;
-    return fits ? (char*)__builtin_addressof(symbol) + offset : nullptr;
+    return fits ? (const char*)__builtin_addressof(symbol) + offset : nullptr;
 }
 SYMHEAP_CPU_TYPED cudaMemcpyToSymbol(const T& symbol, const void* from,
                                      SYMHEAP_CPU_SYMBOL_COPY(cudaMemcpyHostToDevice)) {
-    return cudaMemcpy(symheap_cuda_within(symbol, bytes, offset), from, bytes, kind);
+    const void* const to = symheap_cuda_within(symbol, bytes, offset);
+    return cudaMemcpyToSymbol(to, from, bytes, 0, kind);
 }
 SYMHEAP_CPU_TYPED cudaMemcpyToSymbolAsync(const T& symbol, const void* from,
                                           SYMHEAP_CPU_SYMBOL_COPY(cudaMemcpyHostToDevice),
                                           SYMHEAP_CPU_STREAM) {
-    return cudaMemcpyAsync(symheap_cuda_within(symbol, bytes, offset), from, bytes, kind, stream);
+    const void* const to = symheap_cuda_within(symbol, bytes, offset);
+    return cudaMemcpyToSymbolAsync(to, from, bytes, 0, kind, stream);
 }
 SYMHEAP_CPU_TYPED cudaMemcpyFromSymbol(void* to, const T& symbol,
                                        SYMHEAP_CPU_SYMBOL_COPY(cudaMemcpyDeviceToHost)) {
-    return cudaMemcpy(to, symheap_cuda_within(symbol, bytes, offset), bytes, kind);
+    return cudaMemcpyFromSymbol(to, symheap_cuda_within(symbol, bytes, offset), bytes, 0, kind);
 }
 SYMHEAP_CPU_TYPED cudaMemcpyFromSymbolAsync(void* to, const T& symbol,
                                             SYMHEAP_CPU_SYMBOL_COPY(cudaMemcpyDeviceToHost),
                                             SYMHEAP_CPU_STREAM) {
-    return cudaMemcpyAsync(to, symheap_cuda_within(symbol, bytes, offset), bytes, kind, stream);
+    return cudaMemcpyFromSymbolAsync(to, symheap_cuda_within(symbol, bytes, offset), bytes, 0, kind,
+                                     stream);
 }
 SYMHEAP_CPU_TYPED cudaGetSymbolAddress(void** pointer, const T& symbol) {
     return cudaGetSymbolAddress(pointer, (const void*)__builtin_addressof(symbol));

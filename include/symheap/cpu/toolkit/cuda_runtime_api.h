@@ -32,10 +32,6 @@ SYMHEAP_CPU_FORM cudaDeviceCanAccessPeer(int* can, int device, int peer) {
     if (error != cudaSuccess) return error;
     return peer < 0 ? symheap_cuda_check_device(peer) : symheap_cuda_answer(can, device != peer);
 }
-SYMHEAP_CPU_FORM cudaDeviceEnablePeerAccess(int peer, unsigned flags) {
-    return flags ? symheap_cuda_fail(cudaErrorInvalidValue) : symheap_cuda_check_device(peer);
-}
-SYMHEAP_CPU_FORM cudaDeviceDisablePeerAccess(int peer) { return symheap_cuda_check_device(peer); }
 
 // Hints, which change no result.
 SYMHEAP_CPU_FORM cudaSetDeviceFlags(unsigned flags) {
@@ -47,7 +43,12 @@ SYMHEAP_CPU_FORM cudaFuncSetCacheConfig(const void* kernel, cudaFuncCache prefer
 }
 SYMHEAP_CPU_FORM cudaMemAdvise(const void* pointer, size_t bytes, cudaMemoryAdvise advice,
                                cudaMemLocation location) {
-    if (!pointer || !bytes || advice > cudaMemAdviseUnsetAccessedBy)
+    cudaPointerAttributes attributes;
+    const cudaError_t error = cudaPointerGetAttributes(&attributes, pointer);
+    if (error != cudaSuccess) return error;
+    // A __managed__ variable looks like pageable memory.
+    if (!pointer || !bytes || advice > cudaMemAdviseUnsetAccessedBy ||
+        attributes.type == cudaMemoryTypeDevice)
         return symheap_cuda_fail(cudaErrorInvalidValue);
     return symheap_cuda_check_device(location.type == cudaMemLocationTypeDevice ? location.id : 0);
 }
@@ -106,26 +107,35 @@ SYMHEAP_CPU_FORM cudaMemsetAsync(void* to, int value, size_t bytes, SYMHEAP_CPU_
 // A device variable is an ordinary one, so its symbol is its address.
 #define SYMHEAP_CPU_SYMBOL_COPY(default_kind) \
     size_t bytes, size_t offset SYMHEAP_CPU_OR(0), cudaMemcpyKind kind SYMHEAP_CPU_OR(default_kind)
+// The kind of a copy whose usual kind is `usual`; or none, which a copy refuses, if it is the wrong way.
+static inline cudaMemcpyKind symheap_cuda_kind(cudaMemcpyKind kind, cudaMemcpyKind usual) {
+    return kind == usual || kind >= cudaMemcpyDeviceToDevice ? kind : (cudaMemcpyKind)7;
+}
 SYMHEAP_CPU_FORM cudaMemcpyToSymbol(const void* symbol, const void* from,
                                     SYMHEAP_CPU_SYMBOL_COPY(cudaMemcpyHostToDevice)) {
+    kind = symheap_cuda_kind(kind, cudaMemcpyHostToDevice);
     return cudaMemcpy((char*)symbol + offset, from, bytes, kind);
 }
 SYMHEAP_CPU_FORM cudaMemcpyToSymbolAsync(const void* symbol, const void* from,
                                          SYMHEAP_CPU_SYMBOL_COPY(cudaMemcpyHostToDevice),
                                          SYMHEAP_CPU_STREAM) {
+    kind = symheap_cuda_kind(kind, cudaMemcpyHostToDevice);
     return cudaMemcpyAsync((char*)symbol + offset, from, bytes, kind, stream);
 }
 SYMHEAP_CPU_FORM cudaMemcpyFromSymbol(void* to, const void* symbol,
                                       SYMHEAP_CPU_SYMBOL_COPY(cudaMemcpyDeviceToHost)) {
+    kind = symheap_cuda_kind(kind, cudaMemcpyDeviceToHost);
     return cudaMemcpy(to, (const char*)symbol + offset, bytes, kind);
 }
 SYMHEAP_CPU_FORM cudaMemcpyFromSymbolAsync(void* to, const void* symbol,
                                            SYMHEAP_CPU_SYMBOL_COPY(cudaMemcpyDeviceToHost),
                                            SYMHEAP_CPU_STREAM) {
+    kind = symheap_cuda_kind(kind, cudaMemcpyDeviceToHost);
     return cudaMemcpyAsync(to, (const char*)symbol + offset, bytes, kind, stream);
 }
 SYMHEAP_CPU_FORM cudaGetSymbolAddress(void** pointer, const void* symbol) {
-    if (!pointer || !symbol) return symheap_cuda_fail(cudaErrorInvalidValue);
+    if (!symbol) return symheap_cuda_fail(cudaErrorInvalidSymbol);
+    if (!pointer) return symheap_cuda_fail(cudaErrorInvalidValue);
     *pointer = (void*)symbol;
     return cudaSuccess;
 }
