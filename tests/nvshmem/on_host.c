@@ -1,6 +1,6 @@
 /* nvshmem.h from plain C: each way to start, and the host's forms. It checks itself.
  *
- * usage: on_host [MISTAKE | fork] */
+ * usage: on_host [MISTAKE | fork | node] */
 #define _POSIX_C_SOURCE 200809L
 #ifdef WITH_MPI
 #include <mpi.h>
@@ -75,6 +75,22 @@ static void teams(void) {
   nvshmem_free(values);
 }
 
+/* Prints the host's PEs, and their sum by a collective of the host and by one on a stream. */
+static void node(void) {
+  const nvshmem_team_t team = NVSHMEMX_TEAM_NODE;
+  int member, *values = (int *)nvshmem_calloc(3, sizeof(int));
+  printf("member %d of %d", nvshmem_team_my_pe(team), nvshmem_team_n_pes(team));
+  fflush(stdout);
+  nvshmem_int_p(values, me, me);
+  nvshmem_barrier_all();
+  CHECK(nvshmem_int_sum_reduce(team, values + 1, values, 1) == 0);
+  CHECK(nvshmemx_int_sum_reduce_on_stream(team, values + 2, values, 1, 0) == 0);
+  CHECK(nvshmemx_int_g_on_stream(values + 2, me, 0) == nvshmem_int_g(values + 1, me));
+  for (member = 0; member < nvshmem_team_n_pes(team); ++member) printf(" %d", nvshmem_team_translate_pe(team, member, NVSHMEM_TEAM_WORLD));
+  printf(" sum %d\n", nvshmem_int_g(values + 1, me));
+  nvshmem_free(values);
+}
+
 static void make_mistake(const char *which) {
   static int global;
   int local = 0, *word = (int *)nvshmem_malloc(sizeof(int));
@@ -133,7 +149,8 @@ int main(int argc, char **argv) {
   make_mistake(mode);
   CHECK(nvshmemx_init_status() == NVSHMEM_STATUS_IS_INITIALIZED);
   point_to_point();
-  teams();
+  if (!strcmp(mode, "node")) node();
+  else teams();
   if (me == 0) printf("%d PEs passed\n", size);
   nvshmem_finalize();
 #ifdef WITH_MPI

@@ -137,6 +137,7 @@ fn the_c_programs_pass() {
     steps.extend(placement_steps());
     let nvshmem = quoted(symheap_tests::nvshmem_families());
     steps.push(passes(format!("SYMHEAP_CPU_SMS=4 symheap run -n 2 {nvshmem}"), &["cases passed"]));
+    steps.push(fails(format!("symheap run -n 2 {nvshmem} global_exit"), 7, &[]));
     run_in_guest(&steps);
 }
 

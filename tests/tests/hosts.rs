@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use symheap_tests::{Cluster, Outcome, Run, Running, eventually, program, symheap_path};
+use symheap_tests::{
+    Cluster, Outcome, Run, Running, compile, eventually, nvshmem_source, program, symheap_path,
+};
 
 /// Only turns a hang into a failure, even for a whole self-test on a busy machine.
 const LONG: Duration = Duration::from_secs(900);
@@ -57,6 +59,29 @@ fn collectives_span_hosts_whose_pes_are_in_any_order() {
             cluster.start(&[0, 1, 1, 0, 1], program(name), |pe| pe.env("SYMHEAP_DEVICE", "cpu"));
         succeed(pes);
     }
+}
+
+#[test]
+#[ignore = "needs root and iproute2"]
+fn nvshmems_node_team_is_the_pes_of_one_host() {
+    let (cluster, on_host) = (Cluster::new(2), compile(&nvshmem_source("on_host.c"), "node", &[]));
+    let start = |placement: &[usize], transport: &str| {
+        cluster.start(placement, &on_host, |pe| {
+            pe.arg("node").env("SYMHEAP_DEVICE", "cpu").env("SYMHEAP_TRANSPORT", transport)
+        })
+    };
+    let in_blocks = ["0 of 2 0 1 sum 1", "1 of 2 0 1 sum 1", "0 of 1 2 sum 2"];
+    let in_turn = ["0 of 2 0 2 sum 2", "0 of 2 1 3 sum 4", "1 of 2 0 2 sum 2", "1 of 2 1 3 sum 4"];
+    // Over TCP no PEs share memory, so the node's team is not the shared one.
+    for (placement, transport, lines) in
+        [(&[0, 0, 1][..], "auto", &in_blocks[..]), (&[0, 1, 0, 1], "tcp", &in_turn)]
+    {
+        for (pe, line) in succeed(start(placement, transport)).iter().zip(lines) {
+            assert!(pe.stdout.starts_with(&format!("member {line}\n")), "{pe}");
+        }
+    }
+    let uneven: Vec<_> = start(&[0, 0, 1, 0], "auto").into_iter().map(Running::finish).collect();
+    assert!(uneven.iter().any(|pe| pe.stderr.contains("not evenly spaced")), "{}", uneven[0]);
 }
 
 #[test]

@@ -53,7 +53,10 @@ fn a_kernels_wrong_call_traps_and_is_named() {
 
 #[test]
 fn a_kernel_can_end_the_job_and_does_not_outwait_it() {
-    job(2, nvshmem_families()).arg("global_exit").outcome().exits_with(7);
+    for transport in ["shm", "tcp"] {
+        let mut job = job(2, nvshmem_families());
+        job.arg("global_exit").env("SYMHEAP_TRANSPORT", transport).outcome().exits_with(7);
+    }
     job(2, nvshmem_families()).arg("dead_peer").outcome().fails_saying(&["PE 1"]);
 }
 
