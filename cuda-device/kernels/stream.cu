@@ -157,7 +157,7 @@ SYMHEAP_FN Status reduce(Pe pe, const Order& order) {
   const Format format(order.number);
   const auto op = static_cast<Reduction>(order.op);
   return detail::reduce_bytes<Block>(pe.state, order.team, order.dest, order.source, order.count * format.size, format.size,
-                                     true, order.verb == Verb::ReduceScatter,
+                                     op, true, order.verb == Verb::ReduceScatter,
                                      [=](const detail::Reducing& it) { combine_round(it, format, op); });
 }
 

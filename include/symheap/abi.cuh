@@ -22,6 +22,7 @@ enum class Status {
   Overlap = 8,
   BadOperation = 9,
   TeamTooLarge = 10,
+  Mismatch = 11,
 };
 
 enum class Compare {
@@ -119,6 +120,15 @@ enum class Kind {
   Quiet = 12,
   StoreRun = 13,
   Exit = 14,
+};
+
+enum class Pattern {
+  Meeting = 0,
+  Broadcast = 1,
+  Concatenate = 2,
+  Exchange = 3,
+  Reduce = 4,
+  ReduceScatter = 5,
 };
 
 // A word with a cache line to itself.
@@ -291,7 +301,8 @@ struct alignas(128) TeamState {
   u64 start;  // The job's number for member 0.
   u64 stride;  // From one member's number in the job to the next one's, sign-extended.
   u64 epoch;  // Meetings that this member has entered.
-  u64 flags[16];  // For each round of a meeting, the last epoch that another member has announced.
+  u64 announcement;  // What it announces in the latest.
+  u64 flags[16];  // For each round of a meeting, what another member has last announced.
 };
 static_assert(sizeof(TeamState) == 256, "layout");
 SYMHEAP_ASSERT_OFFSET(TeamState, size, 0)
@@ -299,7 +310,8 @@ SYMHEAP_ASSERT_OFFSET(TeamState, rank, 8)
 SYMHEAP_ASSERT_OFFSET(TeamState, start, 16)
 SYMHEAP_ASSERT_OFFSET(TeamState, stride, 24)
 SYMHEAP_ASSERT_OFFSET(TeamState, epoch, 32)
-SYMHEAP_ASSERT_OFFSET(TeamState, flags, 40)
+SYMHEAP_ASSERT_OFFSET(TeamState, announcement, 40)
+SYMHEAP_ASSERT_OFFSET(TeamState, flags, 48)
 
 // The start of the device heap.
 struct alignas(128) Reserved {

@@ -47,12 +47,25 @@ SYMHEAP_FN int translate(const State* state, int from_number, int member, int to
   return distance % stride == 0 && static_cast<u32>(distance / stride) < size_of(to) ? distance / stride : -1;
 }
 
+// What members must agree on. `Signature` in cuda-device/src/link/signature.rs reads it.
+SYMHEAP_FN u64 signature(Pattern pattern, u32 detail, u64 len) {
+  return (static_cast<u64>(pattern) << SYMHEAP_PE_BITS | detail) << SYMHEAP_OFFSET_BITS | len;
+}
+
+constexpr u64 JUST_MEETING = 0;
+
+// An announcement is, from the top: the epoch's low 3 bits, which are enough since no member gets two
+// meetings ahead; whether the last meeting found discord; whether this one has so far; a signature.
+constexpr u32 EPOCH_SHIFT = 61;
+constexpr u64 DISCORD = 1ull << 59, LAST_DISCORD = DISCORD << 1, SIGNATURE = DISCORD - 1;
+static_assert(3 + SYMHEAP_PE_BITS + SYMHEAP_OFFSET_BITS <= 59, "a signature must fit");
+
 // Not `signal`, which waits for requests that could be overtaken: a meeting orders none.
 SYMHEAP_SLOW_FN Status announce(State* state, const TeamState* team, u32 round) {
   SYMHEAP_OWN_REGISTERS(announce);
   const Target flag = target_at(state, place_of(state, &team->flags[round]), pe_of(team, ahead(team, 1u << round)));
-  if (flag.mapped == nullptr) return send<true>(state, -1, {Entry{pack(Kind::SignalSet, flag.place, flag.pe), team->epoch}});
-  store_release(reinterpret_cast<u64*>(flag.mapped), team->epoch);
+  if (flag.mapped == nullptr) return send<true>(state, -1, {Entry{pack(Kind::SignalSet, flag.place, flag.pe), team->announcement}});
+  store_release(reinterpret_cast<u64*>(flag.mapped), team->announcement);
   return Status::Ok;
 }
 
@@ -60,30 +73,48 @@ SYMHEAP_SLOW_FN Status await_announcement(State* state, const TeamState* team, u
   SYMHEAP_OWN_REGISTERS(await_announcement);
   const u64 *flag = &team->flags[round], epoch = team->epoch;
   // Acquire: pairs with the release in `announce`, or the proxy's signal.
-  return wait(state, [=] { return waiting_for(Awaited::Meeting, team, epoch); }, [=] { return load_acquire(flag) >= epoch; });
+  const auto has_come = [=] { return load_acquire(flag) >> EPOCH_SHIFT != (epoch - 1) % 8; };
+  return wait(state, [=] { return waiting_for(Awaited::Meeting, team, epoch); }, has_come);
+}
+
+// Takes up the discord in a round's announcement, to pass it on. Returns whether it has reported it.
+SYMHEAP_SLOW_FN bool compare_calls(State* state, TeamState* team, u32 round) {
+  SYMHEAP_OWN_REGISTERS(compare_calls);
+  const u64 heard = load(&team->flags[round]), own = team->announcement;
+  // A member that has gone on to the next meeting has the verdict on this one.
+  const bool is_ahead = (heard ^ own) >> EPOCH_SHIFT != 0, differs = !is_ahead && ((heard ^ own) & SIGNATURE) != 0;
+  if (differs || (heard & (is_ahead ? LAST_DISCORD : DISCORD)) != 0) team->announcement = own | DISCORD;
+  if (!differs) return false;
+  const int other = pe_of(team, ahead(team, size_of(team) - (1u << round)));
+  report(state, Status::Mismatch, Call::Collective, other, reinterpret_cast<const void*>(heard & SIGNATURE), own & SIGNATURE);
+  return true;
 }
 
 // Dissemination: in each round, tell the member so far ahead and hear from the one so far behind.
-SYMHEAP_SLOW_FN Status disseminate(State* state, TeamState* team, bool completing) {
+// If any two members' calls differ, all learn of it, and so they stay in step.
+SYMHEAP_SLOW_FN Status disseminate(State* state, TeamState* team, bool completing, u64 call) {
   SYMHEAP_OWN_REGISTERS(disseminate);
+  team->announcement = ++team->epoch << EPOCH_SHIFT | (team->announcement & DISCORD) << 1 | call;
   if (completing && quiet(state) != Status::Ok) return Status::Aborted;
-  ++team->epoch;
+  bool reported = false;
   SYMHEAP_NO_UNROLL
   for (u32 round = 0; 1u << round < size_of(team); ++round) {
     if (announce(state, team, round) != Status::Ok || await_announcement(state, team, round) != Status::Ok) return Status::Aborted;
+    reported |= compare_calls(state, team, round);
   }
-  return Status::Ok;
+  if ((team->announcement & DISCORD) == 0) return Status::Ok;
+  return reported ? Status::Mismatch : report(state, Status::Mismatch, Call::Collective, -1, nullptr, team->announcement & SIGNATURE);
 }
 
 // Returns once every member has come; if `completing`, each with its operations complete.
-template <class Group> SYMHEAP_FN Status meet(State* state, TeamState* team, bool completing) {
-  return by_leader<Group>([=] { return disseminate(state, team, completing); });
+template <class Group> SYMHEAP_FN Status meet(State* state, TeamState* team, bool completing, u64 call) {
+  return by_leader<Group>([=] { return disseminate(state, team, completing, call); });
 }
 
 template <class Group> SYMHEAP_FN Status barrier(State* state, int number, bool completing) {
   TeamState* team = find_team(state, number);
   if (team == nullptr) return report(state, Status::NoSuchTeam, Call::Collective, number, nullptr, 0);
-  return meet<Group>(state, team, completing);
+  return meet<Group>(state, team, completing, JUST_MEETING);
 }
 
 // Checks a collective's symmetric buffer.
@@ -121,8 +152,6 @@ template <class Group> SYMHEAP_FN void start_puts(Sending& it) {
   while (it.receivers != 0) start_last_put<Group>(it);
 }
 
-enum class Pattern { Broadcast, Concatenate, Exchange };
-
 // Checks the arguments, of which `it` has `from` and `len`. Leaves `it.team` null if no member has
 // anything to do. The source may be wrong on one member only, so that one still meets the others.
 SYMHEAP_SLOW_FN Status plan_spread(Sending& it, int number, Pattern pattern, char* to, int root) {
@@ -148,18 +177,20 @@ SYMHEAP_SLOW_FN Status plan_spread(Sending& it, int number, Pattern pattern, cha
   return status;
 }
 
-template <class Group> SYMHEAP_SLOW_FN bool send_between_meetings(Sending& it) {
+template <class Group> SYMHEAP_SLOW_FN Status send_between_meetings(Sending& it, u64 call) {
   SYMHEAP_OWN_REGISTERS(send_between_meetings<Group>);
-  if (meet<Group>(it.state, it.team, false) != Status::Ok) return false;
+  const Status status = meet<Group>(it.state, it.team, false, call);
+  if (status != Status::Ok) return status;
   start_puts<Group>(it);
-  return meet<Group>(it.state, it.team, true) == Status::Ok;
+  return meet<Group>(it.state, it.team, true, JUST_MEETING);
 }
 
 // `len` is what one member has for another.
 template <class Group> SYMHEAP_FN Status spread(State* state, int team, Pattern pattern, void* to, const void* from, u64 len, int root) {
   Sending it{state, nullptr, 0, Place{}, static_cast<const char*>(from), 0, len};
   const Status status = plan_spread(it, team, pattern, static_cast<char*>(to), root);
-  return it.team == nullptr || send_between_meetings<Group>(it) ? status : Status::Aborted;
+  const Status sent = it.team == nullptr ? Status::Ok : send_between_meetings<Group>(it, signature(pattern, root, len));
+  return sent == Status::Ok ? status : sent;
 }
 
 }  // namespace detail

@@ -13,6 +13,7 @@ namespace detail {
 // A reduction under way. Only `combine` knows its type. Lengths are in bytes.
 struct Reducing {
   Sending sending;
+  u64 call;  // its signature
   char* scratch;
   u32 part;        // each member's share of the scratch
   Place from, to;  // of the current round
@@ -111,19 +112,19 @@ template <class Group> SYMHEAP_FN void deliver(Reducing& it) {
 // Gets the next round's operands ready for `combine`. Returns false at the end.
 template <class Group> SYMHEAP_SLOW_FN bool next_round(Reducing& it) {
   SYMHEAP_OWN_REGISTERS(next_round<Group>);
-  const auto met = [&](bool completing) { return (it.status = meet<Group>(it.state(), it.team(), completing)) == Status::Ok; };
+  const auto met = [&](bool completing, u64 call) { return (it.status = meet<Group>(it.state(), it.team(), completing, call)) == Status::Ok; };
   const auto completed = [&] { return (it.status = by_leader<Group>([&] { return quiet(it.state()); })) == Status::Ok; };
   Group::sync();
   if (it.len == 0) {
     start_puts<Group>(it.sending);
-    if (!met(it.is_short)) return false;
+    if (!met(it.is_short, it.call)) return false;
   } else {
     if (it.is_short) return false;
     deliver<Group>(it);
     if (it.stages_result() && !completed()) return false;
   }
   if (it.rest == 0) {
-    met(true);
+    met(true, JUST_MEETING);
     return false;
   }
   it.from.offset += it.len, it.to.offset += it.len;
@@ -190,12 +191,13 @@ template <class T> SYMHEAP_SLOW_FN void combine(const Reducing& it, Reduction op
 
 // `combine_round(it)` is the only part that knows the type.
 template <class Group, class Combine>
-SYMHEAP_FN Status reduce_bytes(State* state, int team, void* to, const void* from, u64 len, u32 alignment, bool is_defined,
-                               bool scatter, Combine combine_round) {
+SYMHEAP_FN Status reduce_bytes(State* state, int team, void* to, const void* from, u64 len, u32 alignment, Reduction op,
+                               bool is_defined, bool scatter, Combine combine_round) {
   Reducing it{};
   it.sending = Sending{state, nullptr, 0, Place{}, static_cast<const char*>(from), 0, len};
   const Status status = check_reduction(it, team, to, alignment, is_defined, scatter);
   if (status != Status::Ok || len == 0) return status;
+  it.call = signature(scatter ? Pattern::ReduceScatter : Pattern::Reduce, alignment << 8 | static_cast<u32>(op), len);
   plan_reduction(it, team, scatter);
   SYMHEAP_NO_UNROLL
   while (next_round<Group>(it)) combine_round(it);
@@ -206,7 +208,7 @@ template <class Group, class T>
 SYMHEAP_FN Status reduce(State* state, int team, T* to, const T* from, u64 count, Reduction op, bool scatter) {
   static_assert(!__is_class(T) || sizeof(T) == 2, "a reduction takes numbers, or 16-bit classes that convert to and from float");
   const bool is_defined = static_cast<u32>(op) <= static_cast<u32>(is_integer<T>() ? Reduction::Xor : Reduction::Max);
-  return reduce_bytes<Group>(state, team, to, from, bytes_of<T>(count), alignof(T), is_defined, scatter,
+  return reduce_bytes<Group>(state, team, to, from, bytes_of<T>(count), alignof(T), op, is_defined, scatter,
                              [op](const Reducing& it) { combine<T>(it, op, Group::rank(), Group::size()); });
 }
 

@@ -25,13 +25,30 @@ SYMHEAP_FN u64 waiting_on_words(Awaited awaited, u64 count, Compare compare, u64
   return least(count, ~0u) << 32 | format << 16 | static_cast<u64>(compare) << 8 | static_cast<u64>(awaited);
 }
 
+constexpr u64 ID_BITS = 40, ID_MASK = (1ull << ID_BITS) - 1;
+
+// Apart from `linger`, which would need over 64 registers under -rdc.
+SYMHEAP_SLOW_FN u64 thread_id() {
+  SYMHEAP_OWN_REGISTERS(thread_id);
+  const u64 block = blockIdx.x + gridDim.x * (blockIdx.y + gridDim.y * static_cast<u64>(blockIdx.z));
+  return least(block << 10 | Block::rank(), ID_MASK);
+}
+
+// Notes that the caller waits as `slot` says.
+SYMHEAP_SLOW_FN void join_report(State* state, u64 number, u32 slot) {
+  SYMHEAP_OWN_REGISTERS(join_report);
+  const u64 id = thread_id(), bid = number << ID_BITS | (ID_MASK - id);
+  WaitReport* report = &mailbox(state)->waits[slot];
+  gpu_raise_release(&state->wait_firsts[slot], bid);
+  gpu_load(&state->wait_firsts[slot]) == bid ? store(&report->first, id) : store(&report->shared, number);
+}
+
 // Threads that wait alike share a report, which the first of them writes. They come here again and
 // again while the roll call is open, so in the end the report names the lowest.
 SYMHEAP_FN void answer(State* state, u64 number, Waiting it) {
-  constexpr u64 mix = 0x9e3779b97f4a7c15, id_bits = 40, id_mask = (1ull << id_bits) - 1;
+  constexpr u64 mix = 0x9e3779b97f4a7c15;
   const u64 key = (((it.what * mix + reinterpret_cast<u64>(it.address)) * mix + it.wanted) * mix) >> 32;
-  const u64 block = blockIdx.x + gridDim.x * (blockIdx.y + gridDim.y * static_cast<u64>(blockIdx.z));
-  const u64 id = least(block << 10 | Block::rank(), id_mask), claim = number << 32 | key;
+  const u64 claim = number << 32 | key;
   SYMHEAP_NO_UNROLL
   for (u32 probe = 0; probe < 16; ++probe) {
     const u32 slot = (static_cast<u32>(key >> 16) + probe) % SYMHEAP_WAIT_REPORTS;
@@ -42,14 +59,10 @@ SYMHEAP_FN void answer(State* state, u64 number, Waiting it) {
       store(&report->address, reinterpret_cast<u64>(it.address));
       store(&report->held, it.held);
       store(&report->wanted, it.wanted);
-      store(&report->first, id);
+      store(&report->first, thread_id());
       store_release(&report->roll_call, number);  // pairs with the load in `KernelWait::read`
     }
-    if (gpu_load(&state->wait_claims[slot]) != claim) continue;
-    const u64 bid = number << id_bits | (id_mask - id);
-    gpu_raise_release(&state->wait_firsts[slot], bid);
-    gpu_load(&state->wait_firsts[slot]) == bid ? store(&report->first, id) : store(&report->shared, number);
-    return;
+    if (gpu_load(&state->wait_claims[slot]) == claim) return join_report(state, number, slot);
   }
   store(&mailbox(state)->waits_overflowed.word, number);
 }

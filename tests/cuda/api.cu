@@ -47,3 +47,17 @@ __global__ void flood(symheap::Pe pe, u64* words, u64 len, int to) {
 __global__ void meet_or_exit(symheap::Pe pe, int team, int leaver) {
   pe.rank() == leaver ? pe.global_exit(7) : pe.barrier(team);
 }
+
+// PE `odd` departs from the others' call. Straight after, all sum the statuses that they got.
+__global__ void disagree(symheap::Pe pe, int* words, int how, int odd) {
+  using symheap::Reduction;
+  const bool departs = pe.rank() == odd;
+  const int world = symheap::WORLD_TEAM;
+  symheap::Status status;
+  if (how == 0) status = departs ? pe.barrier() : pe.alltoall(world, words + 8, words + 16, 1);
+  else if (how == 1) status = pe.fcollect(world, words + 8, words + 24, 1 + departs);
+  else if (how == 2) status = pe.broadcast(world, words + 8, words + 16, 1, departs);
+  else status = pe.reduce(world, words + 8, words + 16, 2, departs ? Reduction::Max : Reduction::Sum);
+  words[0] = status == symheap::Status::Mismatch;
+  pe.reduce(world, words, words, 1, Reduction::Sum);
+}

@@ -4,6 +4,7 @@ use std::fmt::{Debug, Write};
 use std::mem::offset_of;
 use std::sync::atomic::AtomicU64;
 
+use super::signature::Pattern;
 use super::vocabulary::{AtomicOp, Awaited, Call, Compare, Segment, SignalOp, Status, shared_enum};
 use crate::combine::Reduction;
 
@@ -297,7 +298,9 @@ shared_structs! {
         stride: AtomicU64,
         /// Meetings that this member has entered.
         epoch: AtomicU64,
-        /// For each round of a meeting, the last epoch that another member has announced.
+        /// What it announces in the latest.
+        announcement: AtomicU64,
+        /// For each round of a meeting, what another member has last announced.
         flags: [AtomicU64; PE_BITS],
     }
     /// The start of the device heap.
@@ -335,7 +338,7 @@ pub fn header() -> String {
     for (name, value) in CONSTANTS {
         out += &format!("constexpr u64 SYMHEAP_{name} = {value};\n");
     }
-    enums!(Segment, AtomicOp, Awaited, Call, Kind);
+    enums!(Segment, AtomicOp, Awaited, Call, Kind, Pattern);
     write_structs(&mut out).expect("writing to a string");
     out + "\n}  // namespace detail\n}  // namespace symheap\n\n#undef SYMHEAP_ASSERT_OFFSET\n"
 }

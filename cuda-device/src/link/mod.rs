@@ -9,12 +9,14 @@ mod atomic_queue;
 mod ring;
 mod roll_call;
 mod shared;
+mod signature;
 pub(crate) mod vocabulary;
 
 pub use atomic_queue::AtomicQueue;
 pub use ring::{Cell, Request, Ring};
 pub use roll_call::KernelWait;
 pub use shared::{Fault, Heaps, Link, TeamFacts};
+pub use signature::Signature;
 pub use vocabulary::{
     Atomic, AtomicOp, Awaited, Call, Compare, Place, Segment, SignalOp, Status, Width,
 };

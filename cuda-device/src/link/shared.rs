@@ -32,7 +32,8 @@ pub struct TeamFacts {
     pub stride: isize,
 }
 
-/// A call that a kernel got wrong, and that therefore did nothing.
+/// A call that a kernel got wrong, and that therefore did nothing. In a [`Status::Mismatch`], `len`
+/// is the call's [`Signature`](super::Signature), and `address` that of `pe`'s, unless `pe` is -1.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Fault {
     /// What was wrong.

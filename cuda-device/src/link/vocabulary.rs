@@ -139,6 +139,8 @@ shared_enum! {
         BadOperation = 9,
         /// The team has too many members for a reduction.
         TeamTooLarge = 10,
+        /// The team's members called different collectives, or gave different sizes or roots.
+        Mismatch = 11,
     }
 }
 

@@ -43,8 +43,8 @@ const KERNELS_ALONE: [&str; 2] = ["-gencode", "arch=compute_80,code=sm_80"];
 /// A program's host code is slow to compile, and its files may call each other's device functions.
 const PART_OF_A_PROGRAM: [&str; 2] = ["-gencode=arch=compute_90,code=sm_90", "-rdc=true"];
 
-fn compile_strictly(file: &Path, flags: [&str; 2]) {
-    let output = tempfile::NamedTempFile::new().unwrap();
+fn compile_strictly(file: &Path, flags: [&str; 2]) -> tempfile::NamedTempFile {
+    let output = tempfile::Builder::new().suffix(".o").tempfile().unwrap();
     run(Command::new("nvcc")
         .args(["--compile", "--std=c++17", "--Werror=all-warnings"])
         .args(["--compiler-options=-Wall,-Wextra,-Werror", "--threads=0"])
@@ -56,6 +56,7 @@ fn compile_strictly(file: &Path, flags: [&str; 2]) {
             "-o".as_ref(),
             output.path(),
         ]));
+    output
 }
 
 fn cuda_files(directory: &Path) -> Vec<PathBuf> {
@@ -121,19 +122,23 @@ fn check_resources(cubin: &[u8]) {
     for (resource, most) in [("REG:", 64), ("STACK:", 1024)] {
         let used = report.split_whitespace().filter_map(|word| word.strip_prefix(resource));
         let fitting = used.map(|used| used.parse().is_ok_and(|used: u32| used <= most));
-        assert_eq!(fitting.collect::<Vec<_>>(), vec![true; EVERY_CALL.kernels.len()], "{report}");
+        let fitting: Vec<_> = fitting.collect();
+        assert!(fitting.len() >= EVERY_CALL.kernels.len() && !fitting.contains(&false), "{report}");
     }
 }
 
 #[test]
 #[ignore = "needs nvcc"]
-fn every_call_compiles_without_a_warning() {
+fn every_call_compiles_without_a_warning_and_fits_under_rdc_too() {
     let uses = EVERY_CALL.kernels.iter().map(|kernel| format!("(void*)&{kernel},"));
     let file = tempfile::Builder::new().suffix(".cu").tempfile().unwrap();
     let text = format!("{}\nvoid* kernels[] = {{{}}};", EVERY_CALL.text, uses.collect::<String>());
     std::fs::write(&file, text).unwrap();
-    // No cubin: the test above builds those, and they take long.
-    compile_strictly(file.path(), ["-gencode", "arch=compute_90,code=compute_90"]);
+    let object = compile_strictly(file.path(), PART_OF_A_PROGRAM);
+    // Only the linker adds up what a kernel and its callees need.
+    let linked = tempfile::NamedTempFile::new().unwrap();
+    run(Command::new("nvlink").arg("-arch=sm_90").arg(object.path()).arg("-o").arg(linked.path()));
+    check_resources(&std::fs::read(linked).unwrap());
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bytemuck::Pod;
 use symheap_cuda_device::link::abi::MOST_REDUCING;
-use symheap_cuda_device::link::{Call, Fault, Status};
+use symheap_cuda_device::link::{Call, Fault, Signature, Status};
 use symheap_cuda_device::{self as backend, DeviceKind};
 
 use crate::heap::device::DeviceMemory;
@@ -92,6 +92,14 @@ fn describe(Fault { status, call, pe, address, len }: Fault, size: usize) -> Err
         Status::NoSuchPe if call == Call::Collective => {
             let message = format!("a kernel's broadcast was refused: its team has no member {pe}");
             return Error::new(ErrorKind::NoSuchPe, message);
+        }
+        Status::Mismatch => {
+            let other = match pe {
+                -1 => "another member did not; some member's error names both calls".to_owned(),
+                _ => format!("PE {pe} called {}", Signature(address)),
+            };
+            let message = format!("a kernel called {}, but {other}", Signature(len));
+            return Error::new(ErrorKind::InvalidArgument, message);
         }
         Status::NoSuchPe => (ErrorKind::NoSuchPe, no_such_pe(pe, "job", size).to_string()),
         Status::NotSymmetric => {

@@ -2,7 +2,7 @@
 
 use symheap::{ErrorKind, LaunchConfig, Memory, Pe, Result, Team};
 
-use crate::{job, kernel, refused, settings};
+use crate::{job, kernel, refused, routes, settings};
 
 fn everyone(pe: &Pe) -> Result<Team<'_>> {
     Ok(pe.world().split_strided(0, 1, pe.size())?.unwrap())
@@ -50,6 +50,47 @@ fn teams_numbered_at_once_get_different_numbers() {
         assert_eq!(told.to_vec(0)?, numbers);
         pe.barrier()
     });
+}
+
+#[test]
+fn members_that_disagree_all_fail_and_stay_in_step() {
+    let calls = [
+        ["sync or barrier", "alltoall of 4 bytes"],
+        ["fcollect of 8 bytes", "fcollect of 4 bytes"],
+        ["broadcast of 4 bytes from member 1", "broadcast of 4 bytes from member 0"],
+        ["reduce (Max) of 8 bytes in elements of 4", "reduce (Sum) of 8 bytes in elements of 4"],
+    ];
+    for (pes, settings) in [5, 3, 2].into_iter().zip(routes()) {
+        job(pes, &settings, |pe| {
+            let (device, disagree) = (pe.device()?, kernel(pe, "disagree")?);
+            let words = pe.alloc::<i32>(Memory::Device, 32)?;
+            words.slice(16..)?.put(&[7; 16], pe.rank())?;
+            for (how, [odd_call, usual]) in (0..).zip(calls) {
+                let odd = how % pes as i32;
+                pe.barrier()?;
+                // SAFETY: these are the kernel's parameters, and it stays within 32 words.
+                unsafe { disagree.launch(LaunchConfig::new(1, 1), &[pe, &words, &how, &odd]) }?;
+                // A member that is a meeting ahead passes on only the verdict.
+                let own = if pe.rank() as i32 == odd { odd_call } else { usual };
+                let error = device.synchronize().unwrap_err();
+                refused(
+                    Err::<(), _>(error.clone()),
+                    ErrorKind::InvalidArgument,
+                    &[&format!("called {own}, but")],
+                );
+                let both = [odd_call, usual].iter().all(|it| error.to_string().contains(it));
+                words.slice(1..2)?.put(&[both.into()], pe.rank())?;
+                pe.barrier()?;
+                let found: Vec<_> = (0..pes).map(|at| words.to_vec(at)).collect::<Result<_>>()?;
+                assert!(
+                    found.iter().all(|it| it[0] == pes as i32 && it[8..16] == [0; 8]),
+                    "{found:?}"
+                );
+                assert!(found.iter().any(|it| it[1] == 1), "no error names both calls: {error}");
+            }
+            pe.barrier()
+        });
+    }
 }
 
 #[test]

@@ -36,7 +36,7 @@ fn job(pes: usize, settings: &Settings, work: impl Fn(&Pe) -> Result<()> + Sync)
 }
 
 fn kernel<'pe>(pe: &'pe Pe, name: &str) -> Result<Kernel<'pe>> {
-    let names = ["one_call", "stuck", "count", "flood", "meet_or_exit"];
+    let names = ["one_call", "stuck", "count", "flood", "meet_or_exit", "disagree"];
     let kernels = pe.device()?.compile("api.cu", include_str!("../../cuda/api.cu"), names)?;
     Ok(kernels[names.iter().position(|known| *known == name).unwrap()].clone())
 }
