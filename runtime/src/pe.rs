@@ -9,8 +9,8 @@ use symheap_cuda_device::{Kernel, Priority, Stream};
 use crate::bootstrap::{Start, UniqueId};
 use crate::collective::{Purpose, Tag, runtime_bytes};
 use crate::control::{Control, Listener, Seat, Stage};
-use crate::diagnose::Origin;
 use crate::diagnose::trace::Shipper;
+use crate::diagnose::{Courier, Origin};
 use crate::heap::Heap;
 use crate::heap::device::{DeviceMemory, RESERVED};
 use crate::heap::globals::Globals;
@@ -32,6 +32,7 @@ use crate::{Error, Result, Settings};
 /// Dropping it is [`finalize`](Self::finalize), except in a panic, when it fails the job at once.
 pub struct Pe {
     // In the order of teardown: each field may use those after it.
+    _courier: Option<Courier>,
     pub(crate) kernels: OnceLock<Kernels>,
     pub(crate) teams: Teams,
     pub(crate) context: Context,
@@ -186,6 +187,7 @@ impl Pe {
             }
         };
         let pe = Self {
+            _courier: Courier::start_if_wanted(&space).map_err(|error| space.fail(error))?,
             kernels: OnceLock::new(),
             heaps: Mutex::new([Heap::host(space.settings.host_size), Heap::device(0)]),
             teams: Teams::new(Context::new(space.clone(), collective_paths, None)),
@@ -368,10 +370,10 @@ impl Pe {
         self.contexts.lock().open.iter().try_for_each(|context| context.quiet())?;
         self.synchronize(&mut collective, Tag::plain(Purpose::Finalize))?;
         self.teams.progress.stop();
+        self.space().control.begin(Stage::Finalize);
+        // The barrier's own writes must land before any connection closes.
+        self.teams.engine.context().quiet()?;
         if self.space().transport().is_some() {
-            self.space().control.begin(Stage::Finalize);
-            // The barrier's own writes must land before any connection closes.
-            self.teams.engine.context().quiet()?;
             self.space().control.agree(Ok(()))?;
         }
         self.shipper.iter().for_each(Shipper::finish);

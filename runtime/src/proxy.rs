@@ -165,8 +165,7 @@ impl Worker {
         let in_use = unsafe {
             self.paths.issue(pe, Op::Put { to, from: Local::Private(from), len }, Manner::Blocking)
         }?;
-        let mark = self.paths.settle(pe, in_use)?;
-        mark.map_or(Ok(()), |mark| self.paths.await_marks(&[mark]))
+        self.paths.await_buffer(pe, in_use)
     }
 
     #[inline(never)]

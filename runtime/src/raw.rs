@@ -440,7 +440,10 @@ impl<'pe> Raw<'pe> {
     /// Where host threads can load and store `pointer`'s copy on `pe`, if anywhere.
     pub fn direct<T>(self, pointer: *const T, pe: i32) -> Option<*mut T> {
         let space = self.pe.space();
-        Some(space.mapped(space.locate(pointer.addr() as u64)?, self.index(pe).ok()?)?.cast())
+        let pe = self.index(pe).ok()?;
+        let address = space.mapped(space.locate(pointer.addr() as u64)?, pe)?;
+        space.shuffler.iter().for_each(|shuffler| shuffler.expose(pe));
+        Some(address.cast())
     }
 
     /// Whether `pointer` lies in a symmetric heap.

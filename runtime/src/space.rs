@@ -10,6 +10,7 @@ use symheap_cuda_device::{Device, DevicePtr};
 use crate::collective::runtime_bytes;
 use crate::control::Control;
 use crate::counters::{Kind, Tally};
+use crate::diagnose::Shuffler;
 use crate::health::Health;
 use crate::heap::data_path::DataPaths;
 use crate::heap::device::{DeviceMemory, RESERVED};
@@ -59,6 +60,7 @@ pub(crate) struct Space {
     transport: OnceLock<Weak<dyn Transport>>,
     pub data_paths: OnceLock<DataPaths>,
     pub tally: Tally,
+    pub shuffler: Option<Arc<Shuffler>>,
     // Before the memory that it may have pinned.
     pub buffers: Buffers,
     pub device: OnceLock<DeviceMemory>,
@@ -134,6 +136,8 @@ impl Space {
         };
         let host = offers.into_iter().enumerate().map(map).collect::<Result<Vec<_>>>();
         let host = host.map_err(|error| control.fail(&format!("failed: {error}")))?;
+        let shuffler = |seed| Arc::new(Shuffler::new(seed, rank, size, globals.is_some()));
+        let shuffler = settings.shuffle.map(shuffler);
         let globals = GlobalsMap::attach(&control, rank, globals, has_mapped_peers)?;
 
         let segments = std::array::from_fn(|index| {
@@ -169,6 +173,7 @@ impl Space {
             transport: OnceLock::new(),
             data_paths: OnceLock::new(),
             tally: Tally::default(),
+            shuffler,
             buffers: Buffers::default(),
             device: OnceLock::new(),
             given_device: OnceLock::new(),

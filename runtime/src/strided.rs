@@ -56,6 +56,8 @@ impl Strides {
             (self.block, self.blocks) = (self.block * self.blocks, self.blocks.min(1));
         }
         let len = (self.block * size) as u64;
+        // The wait below would complete more than the call promises, which hides what a shuffle seeks.
+        let blocks = matches!(local, Local::Private(_)) || context.space.shuffler.is_some();
         for index in 0..self.blocks {
             let remote = remote + (index * self.remote * size) as u64;
             let local = local + (index * self.local * size) as u64;
@@ -63,11 +65,11 @@ impl Strides {
             // ends its use.
             unsafe {
                 match put {
-                    true => context.put(remote, local, len, pe, matches!(local, Local::Private(_))),
+                    true => context.put(remote, local, len, pe, blocks),
                     false => context.get(local, remote, len, pe, false),
                 }
             }?;
         }
-        if put && matches!(local, Local::Private(_)) { Ok(()) } else { context.quiet_pe(pe) }
+        if put && blocks { Ok(()) } else { context.quiet_pe(pe) }
     }
 }

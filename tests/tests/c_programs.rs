@@ -15,6 +15,14 @@ fn every_program_passes_on_one_two_and_three_pes() {
 }
 
 #[test]
+fn every_program_passes_when_shuffled() {
+    let settings = [("SHMEM_SYMMETRIC_SIZE", "4M"), ("SYMHEAP_CPU_DISCRETE", "1")];
+    for (seed, name) in c_programs().iter().enumerate() {
+        job(3, program(name)).envs(settings).env("SYMHEAP_SHUFFLE", seed.to_string()).succeeds();
+    }
+}
+
+#[test]
 fn the_device_heap_works_when_the_host_cannot_address_it() {
     let discrete = [("SYMHEAP_DEVICE", "cpu"), ("SYMHEAP_CPU_DISCRETE", "1")];
     job(3, program("device_heap")).envs(discrete).succeeds();

@@ -5,6 +5,7 @@
 //! atomic and signal then takes the slow path, to [`Paths::issue`]. Waits, `shmem_ptr` and the routes
 //! themselves use second tables, which always have the addresses.
 
+mod shuffle;
 pub(crate) mod trace;
 pub(crate) mod waits;
 mod watch;
@@ -15,6 +16,7 @@ use crate::op::{Manner, Op};
 use crate::route::paths::Paths;
 use crate::space::Space;
 use crate::{Result, Settings};
+pub(crate) use shuffle::{Courier, Shuffler};
 pub(crate) use watch::Watch;
 
 impl Settings {
@@ -37,7 +39,6 @@ pub(crate) enum Origin {
 
 /// An operation as it was made, before any delay. Its PE and places are checked.
 #[derive(Debug, Clone, Copy)]
-#[allow(dead_code, reason = "the watchers read it")]
 pub(crate) struct Issued {
     /// In the job's numbers.
     pub pe: usize,

@@ -7,7 +7,6 @@ mod network;
 pub(crate) mod paths;
 pub(crate) mod relay;
 
-use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
 use std::sync::atomic::{AtomicBool, fence};
@@ -30,7 +29,7 @@ pub(crate) struct Context {
     /// Whether the other paths may have work under way. Relaxed: it is written under their lock,
     /// and a thread is owed only the work that happened before its call. Always set in a watched job.
     indirect: AtomicBool,
-    paths: Mutex<Paths>,
+    paths: Arc<Mutex<Paths>>,
     /// The team whose numbers callers use, unless that is the world.
     members: Option<Members>,
     pub space: Arc<Space>,
@@ -60,7 +59,9 @@ impl Members {
 impl Context {
     pub fn new(space: Arc<Space>, paths: Paths, members: Option<Members>) -> Self {
         let indirect = AtomicBool::new(paths.watch.is_some());
-        Self { indirect, paths: Mutex::new(paths), members, space }
+        let paths = Arc::new(Mutex::new(paths));
+        space.shuffler.iter().for_each(|shuffler| shuffler.enlist(&paths));
+        Self { indirect, paths, members, space }
     }
 
     /// The job's number for a PE that a caller of this context named. The other calls take that.
@@ -387,19 +388,8 @@ impl Context {
         })
     }
 
-    /// An error or a panic here has lost operations, so it fails the job, and ends all use of
-    /// callers' buffers.
     #[inline(never)]
     fn with_paths<T>(&self, work: impl FnOnce(&mut Paths) -> Result<T>) -> Result<T> {
-        let mut paths = self.paths.lock();
-        let outcome = catch_unwind(AssertUnwindSafe(|| work(&mut paths))).unwrap_or_else(|panic| {
-            paths.abandon();
-            self.space.control.fail("panicked");
-            resume_unwind(panic)
-        });
-        outcome.map_err(|error| {
-            paths.abandon();
-            self.space.fail(error)
-        })
+        self.paths.lock().or_fail(work)
     }
 }

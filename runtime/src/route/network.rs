@@ -90,6 +90,7 @@ impl Paths {
 
     /// Sends what is queued, and takes in completions. Returns whether anything happened.
     pub fn progress(&mut self) -> Result<bool> {
+        self.release_due()?;
         let Some(network) = &mut self.network else { return Ok(false) };
         let happened = network.progress()?;
         if let Some(relay) = self.device.as_mut().and_then(|device| device.relay.as_mut()) {
@@ -137,8 +138,7 @@ impl Paths {
 
     /// Completes what the network carries to `pe`.
     pub fn quiet_network(&mut self, pe: usize) -> Result<()> {
-        let mark = self.settle(pe, InUse::ByNetwork)?;
-        mark.map_or(Ok(()), |mark| self.await_marks(&[mark]))
+        self.await_buffer(pe, InUse::ByNetwork)
     }
 
     /// Completes what the network carries to those of `peers` whose host memory is mapped: loads

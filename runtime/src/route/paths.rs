@@ -1,5 +1,6 @@
 //! Serves any operation by its route, and keeps OpenSHMEM's order across routes.
 
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::{Release, SeqCst};
 use std::sync::atomic::fence;
@@ -164,7 +165,8 @@ impl Paths {
     }
 
     pub fn network_carries_data(&self) -> bool {
-        self.network.as_ref().is_some_and(|network| network.carries_data())
+        self.space.shuffler.is_some()
+            || self.network.as_ref().is_some_and(|network| network.carries_data())
     }
 
     /// Ends the local use of the last operation on `pe`, or gives the mark at which it ends.
@@ -174,6 +176,12 @@ impl Paths {
             (InUse::ByDevice, _) => self.device().drain_copies().map(|()| None),
             _ => Ok(None),
         }
+    }
+
+    /// Waits for the end of the local use of the last operation on `pe`.
+    pub fn await_buffer(&mut self, pe: usize, in_use: InUse) -> Result<()> {
+        let mark = self.settle(pe, in_use)?;
+        mark.map_or(Ok(()), |mark| self.await_marks(&[mark]))
     }
 
     pub fn fence(&mut self) -> Result<()> {
@@ -214,8 +222,24 @@ impl Paths {
         outcome
     }
 
+    /// An error or a panic here has lost operations, so it fails the job, and ends all use of
+    /// callers' buffers.
+    #[inline(always)]
+    pub fn or_fail<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let outcome = catch_unwind(AssertUnwindSafe(|| work(self))).unwrap_or_else(|panic| {
+            self.abandon();
+            self.space.control.fail("panicked");
+            resume_unwind(panic)
+        });
+        outcome.map_err(|error| {
+            self.abandon();
+            self.space.fail(error)
+        })
+    }
+
     /// Makes sure that no caller's buffer is touched again.
     pub fn abandon(&mut self) {
+        self.abandon_held();
         if let Some(network) = &mut self.network {
             network.abandon();
         }

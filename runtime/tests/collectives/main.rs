@@ -50,6 +50,15 @@ fn over_tcp() {
 }
 
 #[test]
+fn over_shuffled_memory() {
+    let sample = ["long_buffers", "use_trees", "floating_point_sums", "makes_no_call"];
+    let mut tests = Command::new(std::env::current_exe().unwrap());
+    let output = tests.env("SYMHEAP_SHUFFLE", "1").args(sample).output().unwrap();
+    let report = String::from_utf8_lossy(&output.stdout);
+    assert!(output.status.success() && report.contains(" 4 passed"), "{report}");
+}
+
+#[test]
 #[ignore = "needs qemu and the other tools of scripts/guest-run"]
 fn over_soft_roce() {
     let guest_run = concat!(env!("CARGO_MANIFEST_DIR"), "/../scripts/guest-run");

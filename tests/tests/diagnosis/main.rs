@@ -9,3 +9,4 @@ mod traces;
 // `--check`.
 
 // `--shuffle`.
+mod shuffle;

@@ -22,7 +22,7 @@ fn matches_the_model(adjust: fn(&mut Settings)) {
     let mut config =
         Config { failure_persistence: None, max_shrink_iters: 300, ..Config::default() };
     if std::env::var_os("PROPTEST_CASES").is_none() {
-        config.cases = 32;
+        config.cases = if settings.shuffle.is_some() { 8 } else { 32 };
     }
     let outcome = TestRunner::new(config).run(&wishes::case(), |case| {
         let steps = plan::plan(&case);
@@ -64,4 +64,16 @@ fn over_tcp() {
 #[test]
 fn on_a_discrete_device_over_tcp() {
     matches_the_model(|it| (it.cpu_discrete, it.transport) = (true, TransportChoice::Tcp));
+}
+
+#[test]
+fn shuffled() {
+    matches_the_model(|settings| settings.shuffle = Some(1));
+}
+
+#[test]
+fn shuffled_on_a_discrete_device_over_tcp() {
+    matches_the_model(|it| {
+        (it.shuffle, it.cpu_discrete, it.transport) = (Some(2), true, TransportChoice::Tcp)
+    });
 }
