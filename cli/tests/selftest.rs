@@ -36,6 +36,38 @@ fn other_numbers_of_pes_pass() {
     }
 }
 
+/// Runs cases shuffled on 3 PEs, with a device heap that hosts reach by the device path.
+fn shuffled(flags: &str, filters: &str) -> common::Ended {
+    let args = format!("selftest -n 3 -v --device cpu --time-limit 600 {flags} {filters}");
+    let ended = run(symheap(&args).envs([("SYMHEAP_SHUFFLE", "1"), ("SYMHEAP_CPU_DISCRETE", "1")]));
+    ended.status(0).says(" 0 failed, 0 rows unavailable");
+    ended
+}
+
+#[test]
+fn each_ordering_case_fails_without_its_guard_on_every_route() {
+    for flags in ["--transport shm --proxy", "--transport tcp"] {
+        let ended = shuffled(
+            flags,
+            "host/host-heap/unguarded host/device-heap/unguarded thread/host-heap/unguarded thread/device-heap/unguarded",
+        );
+        for guard in ["fence", "signal", "quiet", "barrier", "source-reuse", "early-read"] {
+            ended.says(&format!("ok host/host-heap/unguarded/{guard}"));
+            ended.says(&format!("ok thread/device-heap/unguarded/{guard}"));
+        }
+        ended.says("ok thread/device-heap/unguarded/atomics");
+    }
+}
+
+#[test]
+fn a_sample_of_the_cases_passes_when_shuffled() {
+    let filters = "host/device-heap/signal-set/host host/device-heap/large-put/device host/device-heap/resize \
+        thread/host-heap/fence/device thread/device-heap/quiet/host thread/device-heap/atomics/64 \
+        warp/device-heap/signal-add/device warp/device-heap/strided warp/device-heap/source-reuse \
+        block/device-heap/barrier block/device-heap/early-read block/device-heap/team/";
+    shuffled("--transport shm --proxy", filters).says(&format!("{} cases passed", listed(filters)));
+}
+
 #[test]
 fn flags_and_filters_narrow_the_run() {
     run(&mut symheap("selftest --transport shm --proxy --device cpu -v host/host-heap/values"))

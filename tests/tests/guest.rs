@@ -19,6 +19,10 @@ const SAMPLE: &str = "host/device-heap/put/ host/host-heap/get/ host/device-heap
     block/device-heap/signal- block/device-heap/barrier busy-device \
     warp/device-heap/alignments warp/device-heap/strided warp/device-heap/wait-sets \
     block/device-heap/team/movement warp/device-heap/team/reductions";
+/// The ordering cases of two initiators, with and without their guards.
+const SHUFFLED: &str = "host/host-heap/unguarded/fence host/device-heap/unguarded/signal \
+    host/host-heap/unguarded/quiet thread/device-heap/unguarded/ host/host-heap/fence/device \
+    thread/device-heap/quiet/host";
 /// A small heap, so that there is little pinned memory to register.
 const STAGED: &str = "SYMHEAP_CPU_DISCRETE=1 SYMHEAP_CPU_RDMA=0 SYMHEAP_DEVICE_SIZE=4M";
 const END_OF_STEP: &str = "--- step ended with status ";
@@ -121,6 +125,12 @@ fn the_selftest_and_the_demo_pass() {
             &["rxe0 port 1 (RoCE v2, GID 1 10.77.0.1", "rxe1 port 1", "peer-memory  selected"],
         ),
         passes(format!("SYMHEAP_CPU_DISCRETE=1 symheap selftest --time-limit=300 {SAMPLE}"), sound),
+        passes(
+            format!(
+                "SYMHEAP_SHUFFLE=1 SYMHEAP_CPU_DISCRETE=1 symheap selftest --time-limit=300 {SHUFFLED}"
+            ),
+            sound,
+        ),
         passes("symheap demo --size=64 --steps=100", solved),
         passes(format!("{STAGED} symheap demo -n 3 --size=64 --steps=20 --proxy"), solved),
     ]);

@@ -95,6 +95,7 @@ fn without_buffer<T: Word>(pe: &Pe, operands: &Operands<'_, T>, step: &Step) -> 
         Op::Fence => pe.fence()?,
         Op::Quiet => pe.quiet()?,
         Op::Barrier => pe.barrier()?,
+        Op::Sync => pe.world().sync()?,
         _ => return T::apply(operands.words.at(step.word / size_of::<T>())?, step),
     }
     Ok(0)

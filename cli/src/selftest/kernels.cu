@@ -96,6 +96,7 @@ template <class Group> __device__ u64 perform(Pe pe, const Step& step, const Ope
     case Op::Fence: return bits(pe.fence<Group>());
     case Op::Quiet: return bits(pe.quiet<Group>());
     case Op::Barrier: return bits(pe.barrier<Group>());
+    case Op::Sync: return bits(pe.sync<Group>());
     default:
       return with_type(on.type, [&](auto type) -> u64 {
         using T = decltype(type);
@@ -140,7 +141,7 @@ __global__ void play(Pe pe, const Step* steps, u64* returned, u32 count, u8* dat
 }
 
 // Every thread updates PE 0's counters, as `hammer` in cases/stress.rs does from the host.
-__global__ void contend(Pe pe, u64* started, u64* wide, u32* narrow, u32 bursts, u32 burst_len) {
+__global__ void contend(Pe pe, u64* started, u64* wide, u32* narrow, u32 bursts, u32 burst_len, u32 guarded) {
   if (blockIdx.x == 0 && threadIdx.x == 0) pe.signal(started, 1, SignalOp::Set, pe.rank());
   for (u32 burst = 0; burst < bursts; ++burst) {
     for (u32 i = 0; i < burst_len; ++i) {
@@ -148,7 +149,9 @@ __global__ void contend(Pe pe, u64* started, u64* wide, u32* narrow, u32 bursts,
       pe.add(&narrow[1], 1, 0);
     }
     pe.signal(&wide[0], 1, SignalOp::Add, 0);
-    pe.add(&wide[2], pe.fetch_add(&wide[1], 1, 0), 0);
+    const u64 ticket = guarded ? pe.fetch_add(&wide[1], 1, 0) : pe.get_value(&wide[1], 0);
+    if (!guarded) pe.put_value(&wide[1], ticket + 1, 0);
+    pe.add(&wide[2], ticket, 0);
     if (threadIdx.x != 0) continue;
     for (u32 guess = 0, seen; (seen = pe.compare_swap(&narrow[2], guess, guess + 1, 0)) != guess; guess = seen) {
       if (pe.aborted()) return;

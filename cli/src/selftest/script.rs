@@ -18,6 +18,7 @@ macro_rules! operations {
 
 operations! {
     Put, PutNbi, Get, GetNbi, PutSignal, PutSignalNbi, Signal, WaitSignal, Fence, Quiet, Barrier,
+    Sync,
     PutValue, GetValue, Fetch, Set, Swap, Wait, Test,
     CompareSwap, Add, FetchAdd, And, FetchAnd, Or, FetchOr, Xor, FetchXor
 }

@@ -110,7 +110,21 @@ pub struct Trial<'a> {
     pub noise: &'a Noise,
     /// Sets this case's data apart from what earlier ones left in memory.
     pub number: usize,
+    /// If not, an ordering case leaves out the call that makes it right.
+    pub guarded: bool,
 }
+
+/// Wrong data of the kind that a missing guard causes. No PE is still waiting for this one.
+#[derive(Debug)]
+pub struct Stale(pub anyhow::Error);
+
+impl std::fmt::Display for Stale {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl std::error::Error for Stale {}
 
 impl<'a> Trial<'a> {
     pub fn next(&self) -> usize {
@@ -208,11 +222,11 @@ impl<'a> Trial<'a> {
         // The buffers are read first: they must be complete with no help from the barrier.
         in_heap.iter().try_for_each(|array| array.get(&mut local, rank))?;
         same("the source", &local[..split], &after.source)?;
-        same("what was got", &local[split..], &after.sink)?;
         pe.barrier()?;
         same("the symmetric data", &operands.data.to_vec(rank)?, &after.data)?;
         same("the words", &operands.words.to_vec(rank)?, &after.words)?;
-        same("the signals", &operands.signals.to_vec(rank)?, &after.signals)
+        same("the signals", &operands.signals.to_vec(rank)?, &after.signals)?;
+        Ok(same("what was got", &local[split..], &after.sink).map_err(Stale)?)
     }
 }
 

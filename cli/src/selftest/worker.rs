@@ -72,6 +72,7 @@ pub fn run_cases(pe: &Pe, cases: &[Case], report: &mut dyn FnMut(&str)) -> Resul
             kernels: kernels.as_ref(),
             noise: &noise,
             number,
+            guarded: true,
         })?;
         milestone(&format!("{PASSED}{}", case.name))?;
     }

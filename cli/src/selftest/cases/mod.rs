@@ -9,7 +9,7 @@ mod transfers;
 mod words;
 
 use anyhow::Result;
-use symheap::{Memory, SignalOp};
+use symheap::{Memory, Settings, SignalOp};
 
 use super::script::Op;
 use super::trial::{Buffer, Initiator, MEMORIES, Trial, memory_name};
@@ -37,10 +37,12 @@ impl Case {
 
 /// The cases whose names contain one of `filters`; with none, all.
 pub fn matching(filters: &[String]) -> Vec<Case> {
+    let is_shuffled = Settings::from_env().is_ok_and(|settings| settings.shuffle.is_some());
     let mut cases = Vec::new();
     for initiator in Initiator::ALL {
         for memory in MEMORIES {
-            for (what, run) in cases_of(initiator, memory) {
+            let unguarded = if is_shuffled { unguarded_cases(initiator) } else { Vec::new() };
+            for (what, run) in unguarded.into_iter().chain(cases_of(initiator, memory)) {
                 let name = format!("{}/{}-heap/{what}", initiator.name(), memory_name(memory));
                 if filters.is_empty() || filters.iter().any(|filter| name.contains(filter)) {
                     cases.push(Case { name, memory, initiator, run });
@@ -49,6 +51,26 @@ pub fn matching(filters: &[String]) -> Vec<Case> {
         }
     }
     cases
+}
+
+/// The ordering cases, which must fail without their guards. Most routes are too orderly to show that
+/// unless the job is shuffled.
+fn unguarded_cases(initiator: Initiator) -> Vec<(String, Body)> {
+    type Plain = fn(&Trial<'_>) -> Result<()>;
+    let cases: [(&str, Plain); 7] = [
+        ("fence", |t| ordering::fence(t, t.memory)),
+        ("signal", |t| ordering::signal(t, SignalOp::Set, t.memory)),
+        ("quiet", |t| ordering::quiet(t, t.memory)),
+        ("barrier", ordering::barrier),
+        ("source-reuse", |t| ordering::buffers(t, Op::PutNbi)),
+        ("early-read", |t| ordering::buffers(t, Op::GetNbi)),
+        ("atomics", stress::contended_counters),
+    ];
+    let has = |&(name, _): &(&str, Plain)| name != "atomics" || initiator == Initiator::Thread;
+    let unguarded = |(name, case): (&str, Plain)| -> (String, Body) {
+        (format!("unguarded/{name}"), Box::new(move |t| ordering::must_fail(t, case)))
+    };
+    cases.into_iter().filter(has).map(unguarded).collect()
 }
 
 fn cases_of(initiator: Initiator, memory: Memory) -> Vec<(String, Body)> {
@@ -93,6 +115,8 @@ fn cases_of(initiator: Initiator, memory: Memory) -> Vec<(String, Body)> {
         add(&format!("quiet/{flag}"), Box::new(move |t| ordering::quiet(t, flags)));
     }
     add("barrier", Box::new(ordering::barrier));
+    add("source-reuse", Box::new(|t| ordering::buffers(t, Op::PutNbi)));
+    add("early-read", Box::new(|t| ordering::buffers(t, Op::GetNbi)));
     add("wait", Box::new(words::wait));
     add("bad-input", Box::new(refusals::bad_input));
     // The host heap takes the same way from any group.

@@ -4,18 +4,19 @@ use anyhow::Result;
 use symheap::{Compare, LaunchConfig, Memory, SignalOp, Slice};
 
 use crate::selftest::kernels::FLOOD_VALUES;
-use crate::selftest::trial::{Trial, same};
+use crate::selftest::trial::{Stale, Trial, same};
 
 /// Adds between two fetching atomics. Two engines on one word lose few updates, so there are many.
 const BURST_LEN: u32 = 64;
 const KERNEL_BURSTS: u32 = 2;
 const HOST_BURSTS: u32 = 64;
 
-/// The host and the kernel threads of every PE update the same counters on PE 0.
+/// The host and the kernel threads of every PE update the same counters on PE 0. Unguarded, they
+/// draw their tickets by a get and a put.
 pub fn contended_counters(trial: &Trial<'_>) -> Result<()> {
     const BLOCKS: u32 = 2;
     const THREADS: u32 = 32;
-    let pe = trial.pe;
+    let (pe, burst_len) = (trial.pe, if trial.guarded { BURST_LEN } else { 1 });
     let started = pe.alloc::<u64>(trial.memory, 1)?;
     let wide = pe.alloc::<u64>(trial.memory, 4)?;
     let narrow = pe.alloc::<u32>(trial.memory, 4)?;
@@ -23,32 +24,42 @@ pub fn contended_counters(trial: &Trial<'_>) -> Result<()> {
     unsafe {
         trial.kernels().contend.launch(
             LaunchConfig::new(BLOCKS, THREADS),
-            &[pe, &started, &wide, &narrow, &KERNEL_BURSTS, &BURST_LEN],
+            &[pe, &started, &wide, &narrow, &KERNEL_BURSTS, &burst_len, &u32::from(trial.guarded)],
         )
     }?;
     started.at(0)?.wait_until(Compare::Eq, 1)?;
-    (0..HOST_BURSTS).try_for_each(|_| hammer(&wide, &narrow))?;
+    (0..HOST_BURSTS).try_for_each(|_| hammer(&wide, &narrow, burst_len, trial.guarded))?;
     pe.device()?.synchronize()?;
     pe.barrier()?;
 
     let pes = pe.size() as u32;
     let bursts = pes * (HOST_BURSTS + KERNEL_BURSTS * BLOCKS * THREADS);
     let swaps = pes * (HOST_BURSTS + KERNEL_BURSTS * BLOCKS);
-    same("the 32-bit counters", &narrow.to_vec(0)?, &[0, bursts * BURST_LEN, swaps, 0])?;
+    same("the 32-bit counters", &narrow.to_vec(0)?, &[0, bursts * burst_len, swaps, 0])?;
     // Each ticket was drawn once, so they add up to 0 + 1 + 2 + …
-    let (bursts, updates) = (u64::from(bursts), u64::from(BURST_LEN) + 1);
+    let (bursts, updates) = (u64::from(bursts), u64::from(burst_len) + 1);
     let expected = [bursts * updates, bursts, bursts * (bursts - 1) / 2, 0];
-    same("the 64-bit counters", &wide.to_vec(0)?, &expected)
+    Ok(same("the 64-bit counters", &wide.to_vec(0)?, &expected).map_err(Stale)?)
 }
 
 /// One burst, as in `contend` of `kernels.cu`.
-fn hammer(wide: &Slice<'_, u64>, narrow: &Slice<'_, u32>) -> symheap::Result<()> {
-    for _ in 0..BURST_LEN {
+fn hammer(
+    wide: &Slice<'_, u64>,
+    narrow: &Slice<'_, u32>,
+    len: u32,
+    guarded: bool,
+) -> symheap::Result<()> {
+    for _ in 0..len {
         wide.at(0)?.add(1, 0)?;
         narrow.at(1)?.add(1, 0)?;
     }
     wide.at(0)?.signal(1, SignalOp::Add, 0)?;
-    wide.at(2)?.add(wide.at(1)?.fetch_add(1, 0)?, 0)?;
+    let tickets = wide.at(1)?;
+    let ticket = if guarded { tickets.fetch_add(1, 0) } else { tickets.get(0) }?;
+    if !guarded {
+        tickets.put(ticket + 1, 0)?;
+    }
+    wide.at(2)?.add(ticket, 0)?;
     let mut guess = 0;
     loop {
         match narrow.at(2)?.compare_swap(guess, guess + 1, 0)? {
