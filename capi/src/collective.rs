@@ -2,7 +2,7 @@
 
 #![allow(non_camel_case_types, reason = "the names are C's")]
 
-use std::ptr::null_mut;
+use std::ptr::{null, null_mut};
 
 use symheap::internal::{Arguments, Number, Operation, Raw, invalid};
 use symheap::{Request, Result, Team};
@@ -43,7 +43,8 @@ pub fn arguments<'a, T>(
     count: usize,
 ) -> Arguments<'a> {
     let (dest, source) = (dest.cast(), source.cast());
-    Arguments { operation, dest, source, count, element: size_of::<T>(), received: null_mut() }
+    let (received, sync, work) = (null_mut(), null(), null());
+    Arguments { operation, dest, source, count, element: size_of::<T>(), received, sync, work }
 }
 
 pub unsafe fn counts<'a>(team: &Team<'_>, counts: *const usize) -> Result<&'a [usize]> {

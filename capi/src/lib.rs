@@ -45,7 +45,7 @@ type LongDouble = [u64; 2];
 )]
 mod shims {
     use symheap::Memory::{Device, Host};
-    use symheap::internal::{Arguments, AtomicOp, Operation, Raw};
+    use symheap::internal::{Arguments, AtomicOp, Operation, Raw, Routine};
     use symheap::{Compare, Reduction, SignalOp};
 
     use crate::collective::Reducible;

@@ -62,6 +62,9 @@ pub unsafe fn put_signal<T>(
     let op = signal_op(sig_op)?;
     // SAFETY: the crate's contract, and the checks.
     unsafe {
+        if nelems == 0 {
+            return on.signal(word, op, signal, pe);
+        }
         put(on, dest, source, nelems, pe, blocking)?;
         on.signal_put(word, op, signal, pe)
     }

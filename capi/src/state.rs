@@ -53,6 +53,7 @@ pub fn end_job(call: &&str, error: Error) -> ! {
     if let Some(status) = symheap::internal::exit_status(&error) {
         obey_exit(status);
     }
+    let error = symheap::internal::with_caller(call, error);
     complain(call, &error);
     if let Ok(on) = current() {
         on.pe.abort(&format!("{call}: {error}"));

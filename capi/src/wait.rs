@@ -2,11 +2,14 @@
 
 use std::cell::Cell;
 use std::fmt::Debug;
+use std::ptr::null;
 
-use symheap::internal::{Checked, Raw, Wait, invalid};
+use symheap::internal::{Checked, Operand, Raw, Wait, invalid};
 use symheap::{Compare, Pod, Result};
 
 use crate::{bytes_of, not_null};
+
+const WAIT: &str = "wait or test";
 
 #[inline(always)]
 pub fn comparison(cmp: i32) -> Result<Compare> {
@@ -67,6 +70,7 @@ pub struct Set<'a, T> {
     on: Raw<'a>,
     /// `None` if the set is empty.
     first: Option<Checked>,
+    ivars: *const T,
     len: usize,
     status: *const i32,
     compare: Compare,
@@ -85,15 +89,26 @@ impl<'a, T: Pod + PartialOrd + Debug> Set<'a, T> {
         waits: bool,
     ) -> Result<Self> {
         let mut set =
-            Self { on, first: None, len, status, compare: comparison(cmp)?, values, waits };
+            Self { on, first: None, ivars, len, status, compare: comparison(cmp)?, values, waits };
         if len > 0 {
             let first = on.symmetric("ivars", ivars, bytes_of::<T>(len), size_of::<T>() as u64)?;
+            on.examine(WAIT, || set.operands(null()))?;
             set.first = (0..len).any(|index| set.includes(index)).then_some(first);
         }
         if let (Some(_), Values::Each(values)) = (set.first, &set.values) {
             not_null("cmp_values", *values)?;
         }
         Ok(set)
+    }
+
+    fn operands(&self, indices: *const usize) -> [Operand; 4] {
+        let values = if let Values::Each(values) = self.values { values } else { null() };
+        [
+            Operand::written("ivars", self.ivars.addr() as u64, bytes_of::<T>(self.len)),
+            Operand::read("status", self.status.addr() as u64, bytes_of::<i32>(self.len)),
+            Operand::read("cmp_values", values.addr() as u64, bytes_of::<T>(self.len)),
+            Operand::written("indices", indices.addr() as u64, bytes_of::<usize>(self.len)),
+        ]
     }
 
     fn includes(&self, index: usize) -> bool {
@@ -164,6 +179,7 @@ impl<'a, T: Pod + PartialOrd + Debug> Set<'a, T> {
 
     /// Lists the words that satisfy their comparison, and counts them.
     pub unsafe fn some(&self, indices: *mut usize) -> Result<usize> {
+        self.on.examine(WAIT, || self.operands(indices))?;
         let found = self.poll("some", || {
             not_null("indices", indices)?;
             let mut count = 0;

@@ -136,6 +136,8 @@ fn on_active_set(
     arguments: &str,
 ) -> Family {
     let parameters = format!("TYPE *dest, const TYPE *source, {before}, {ACTIVE_SET}, {after}");
+    let work = if after.contains("pWrk") { "work: pWrk.cast()," } else { "" };
+    let arguments = format!("Arguments {{ sync: pSync, {work} ..{arguments} }}");
     let body = format!("{ON_ACTIVE_SET} collective::run(on, &team, {arguments}).map(drop)");
     sized(types, &format!("void {name}({parameters})"), &body)
 }

@@ -62,8 +62,8 @@ fn work_function(
 ) -> String {
     let on = match (family.anytime, takes_context) {
         (true, _) => "",
-        (_, true) => "let on = context::on(ctx)?;",
-        _ => "let on = state::current()?;",
+        (_, true) => "let on = context::on(ctx)?.for_routine(Routine::Exported(call));",
+        _ => "let on = state::current()?.for_routine(Routine::Exported(call));",
     };
     let (parameters, returns) = (parameters(form, element), in_rust(&form.returns, element));
     let function = |name: &str, body: &str| {

@@ -69,6 +69,15 @@ fn a_sample_of_the_cases_passes_when_shuffled() {
 }
 
 #[test]
+fn check_finds_no_bug_in_a_sample() {
+    let filters = "signal-add thread/device-heap/put-nbi warp/device-heap/team resize full-heap";
+    let args = format!("selftest --transport shm --proxy --device cpu --time-limit 600 {filters}");
+    run(symheap(&args).envs([("SYMHEAP_CHECK", "1"), ("SYMHEAP_CPU_DISCRETE", "1")]))
+        .status(0)
+        .says(&format!("PASSED: {} cases passed", listed(filters)));
+}
+
+#[test]
 fn flags_and_filters_narrow_the_run() {
     run(&mut symheap("selftest --transport shm --proxy --device cpu -v host/host-heap/values"))
         .status(0)

@@ -115,7 +115,7 @@ SYMHEAP_FN Status wait(Pe pe, const Order& order) {
   const Format format(order.number);
   const unsigned size = format.size;
   const int* ignored = reinterpret_cast<const int*>(order.word);
-  Status status = Status::Ok;
+  Status status = detail::ask<Thread>(pe.state, detail::Topic::Wait, 0, order.dest, order.count * size);
   SYMHEAP_NO_UNROLL
   for (u64 i = 0; i < order.count && status == Status::Ok; ++i) {
     if (ignored != nullptr && ignored[i] != 0) continue;
@@ -135,6 +135,7 @@ SYMHEAP_FN Status wait(Pe pe, const Order& order) {
       return is_read && detail::holds(seen ^ format.sign(), static_cast<Compare>(order.op), value ^ format.sign());
     });
   }
+  detail::note_learning<Thread>(pe.state);
   return status;
 }
 

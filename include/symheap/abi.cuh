@@ -23,6 +23,7 @@ enum class Status {
   BadOperation = 9,
   TeamTooLarge = 10,
   Mismatch = 11,
+  CheckFailed = 11,
 };
 
 enum class Compare {
@@ -120,6 +121,19 @@ enum class Kind {
   Quiet = 12,
   StoreRun = 13,
   Exit = 14,
+  Question = 15,
+};
+
+enum class Topic {
+  Put = 0,
+  PutLater = 1,
+  Get = 2,
+  Signal = 3,
+  Atomic = 4,
+  Wait = 5,
+  WaitForSome = 6,
+  Collective = 7,
+  Learned = 8,
 };
 
 enum class Pattern {
@@ -155,6 +169,27 @@ struct alignas(128) BounceCell {
 static_assert(sizeof(BounceCell) == 8320, "layout");
 SYMHEAP_ASSERT_OFFSET(BounceCell, finished, 0)
 SYMHEAP_ASSERT_OFFSET(BounceCell, data, 128)
+
+// A cell's data when a kernel of a checked job asks about a call.
+struct alignas(8) Inquiry {
+  u64 topic;  // A `Topic`; the answer replaces it.
+  u64 pe;  // The target.
+  u64 addresses[2];  // Of the two operands; 0 for none.
+  u64 extents[2];  // Their bytes, from the first to the last.
+  u64 elements;  // The elements of a strided transfer, or 0.
+  u64 element;  // The bytes of one.
+  u64 block;  // `z << 48 | y << 32 | x`.
+  u64 thread;  // The same.
+};
+static_assert(sizeof(Inquiry) == 80, "layout");
+SYMHEAP_ASSERT_OFFSET(Inquiry, topic, 0)
+SYMHEAP_ASSERT_OFFSET(Inquiry, pe, 8)
+SYMHEAP_ASSERT_OFFSET(Inquiry, addresses, 16)
+SYMHEAP_ASSERT_OFFSET(Inquiry, extents, 32)
+SYMHEAP_ASSERT_OFFSET(Inquiry, elements, 48)
+SYMHEAP_ASSERT_OFFSET(Inquiry, element, 56)
+SYMHEAP_ASSERT_OFFSET(Inquiry, block, 64)
+SYMHEAP_ASSERT_OFFSET(Inquiry, thread, 72)
 
 // An atomic that the host wants done.
 struct alignas(32) QueuedAtomic {
@@ -251,6 +286,7 @@ struct alignas(128) Facts {
   u64 device_len;  // Its committed bytes.
   u64 host_base;  // Host address of the host heap, which kernels never dereference.
   u64 host_len;  // Its committed bytes.
+  u64 checked;  // Not zero if kernels are to ask before each call.
 };
 static_assert(sizeof(Facts) == 128, "layout");
 SYMHEAP_ASSERT_OFFSET(Facts, rank, 0)
@@ -260,6 +296,7 @@ SYMHEAP_ASSERT_OFFSET(Facts, device_base, 24)
 SYMHEAP_ASSERT_OFFSET(Facts, device_len, 32)
 SYMHEAP_ASSERT_OFFSET(Facts, host_base, 40)
 SYMHEAP_ASSERT_OFFSET(Facts, host_len, 48)
+SYMHEAP_ASSERT_OFFSET(Facts, checked, 56)
 
 // Device memory. Two tables follow, of each PE's device heap or 0: for operations, and for `peer_ptr`.
 struct alignas(128) State {

@@ -102,6 +102,7 @@ SYMHEAP_SLOW_FN Status disseminate(State* state, TeamState* team, bool completin
     if (announce(state, team, round) != Status::Ok || await_announcement(state, team, round) != Status::Ok) return Status::Aborted;
     reported |= compare_calls(state, team, round);
   }
+  note_learning<Thread>(state);
   if ((team->announcement & DISCORD) == 0) return Status::Ok;
   return reported ? Status::Mismatch : report(state, Status::Mismatch, Call::Collective, -1, nullptr, team->announcement & SIGNATURE);
 }
@@ -177,6 +178,16 @@ SYMHEAP_SLOW_FN Status plan_spread(Sending& it, int number, Pattern pattern, cha
   return status;
 }
 
+// A member whose buffers are refused sends nothing, and still meets the others.
+template <class Group> SYMHEAP_FN Status ask_about_spread(Sending& it, Pattern pattern, const void* to) {
+  if (!is_checked(it.state)) return Status::Ok;
+  const u64 to_len = pattern == Pattern::Broadcast ? it.len : it.len * it.team->size;
+  const u64 from_len = it.receivers == 0 ? 0 : pattern == Pattern::Exchange ? to_len : it.len;
+  const Status status = ask<Group>(it.state, Topic::Collective, 0, to, to_len, it.from, from_len);
+  if (status != Status::Ok) it.receivers = 0;
+  return status;
+}
+
 template <class Group> SYMHEAP_SLOW_FN Status send_between_meetings(Sending& it, u64 call) {
   SYMHEAP_OWN_REGISTERS(send_between_meetings<Group>);
   const Status status = meet<Group>(it.state, it.team, false, call);
@@ -188,7 +199,8 @@ template <class Group> SYMHEAP_SLOW_FN Status send_between_meetings(Sending& it,
 // `len` is what one member has for another.
 template <class Group> SYMHEAP_FN Status spread(State* state, int team, Pattern pattern, void* to, const void* from, u64 len, int root) {
   Sending it{state, nullptr, 0, Place{}, static_cast<const char*>(from), 0, len};
-  const Status status = plan_spread(it, team, pattern, static_cast<char*>(to), root);
+  Status status = plan_spread(it, team, pattern, static_cast<char*>(to), root);
+  if (status == Status::Ok && it.team != nullptr) status = ask_about_spread<Group>(it, pattern, to);
   const Status sent = it.team == nullptr ? Status::Ok : send_between_meetings<Group>(it, signature(pattern, root, len));
   return sent == Status::Ok ? status : sent;
 }

@@ -1,7 +1,7 @@
 // The byte-level operations: loads and stores for a mapped target, requests for any other.
 #pragma once
 
-#include "address.cuh"
+#include "check.cuh"
 #include "copy.cuh"
 
 namespace symheap {
@@ -106,7 +106,11 @@ SYMHEAP_SLOW_FN Status request_transfer(State* state, Direction direction, const
   SYMHEAP_OWN_REGISTERS(request_transfer<Group>);
   const Target target = resolve(state, call_of(direction), remote, len, 1, pe);
   if (target.status != Status::Ok || len == 0) return target.status;
-  return move<Group>(state, direction, target, local, len, blocking);
+  const Topic topic = direction == Direction::Get ? Topic::Get : blocking ? Topic::Put : Topic::PutLater;
+  Status status = ask<Group>(state, topic, pe, remote, len, local, len);
+  if (status == Status::Ok) status = move<Group>(state, direction, target, local, len, blocking);
+  if (direction == Direction::Get) note_learning<Group>(state);
+  return status;
 }
 
 template <class Group>
@@ -131,9 +135,11 @@ SYMHEAP_SLOW_FN Reply request_word(State* state, Call call, const void* remote, 
   SYMHEAP_OWN_REGISTERS(request_word);
   const Target target = resolve(state, call, remote, len, len, pe);
   Reply reply{target.status, 0};
+  if (reply.status == Status::Ok && call == Call::Get) reply.status = ask<Thread>(state, Topic::Get, pe, remote, len);
   if (reply.status != Status::Ok) return reply;
   const u64 head = pack(Kind::GetCell, target.place, pe);
   reply.status = round_trip(state, &reply.value, [=](u32 cell) { return send_with_cell(state, pe, cell, {Entry{head, len << 16 | cell}}); });
+  if (call == Call::Get) note_learning<Thread>(state);
   return reply;
 }
 
@@ -160,6 +166,8 @@ SYMHEAP_SLOW_FN Status request_signal(State* state, const void* word, SignalOp o
   if (op != SignalOp::Set && op != SignalOp::Add) return report(state, Status::BadOperation, Call::Signal, pe, word, 8);
   const Target target = resolve(state, Call::Signal, word, 8, 8, pe);
   if (target.status != Status::Ok || only_check) return target.status;
+  const Status allowed = ask<Thread>(state, Topic::Signal, pe, word, 8);
+  if (allowed != Status::Ok) return allowed;
   return send<true>(state, pe, {Entry{pack(op == SignalOp::Set ? Kind::SignalSet : Kind::SignalAdd, target.place, pe), value}});
 }
 
@@ -176,7 +184,11 @@ SYMHEAP_FN Status signal(State* state, const void* remote, SignalOp op, u64 valu
 template <class Group>
 SYMHEAP_FN Status put_signal(State* state, void* to, const void* from, u64 len, const void* word, u64 value, SignalOp op, int pe,
                              bool blocking) {
-  Status status = mapped_signal(state, word, op, pe) != nullptr ? Status::Ok : request_signal(state, word, op, 0, pe, true);
+  Status status = Status::Ok;
+  if (mapped_signal(state, word, op, pe) == nullptr) {
+    status = request_signal(state, word, op, 0, pe, true);
+    if (status == Status::Ok) status = ask<Group>(state, Topic::Signal, pe, word, 8, to, len);
+  }
   if (status == Status::Ok) status = transfer<Group>(state, Direction::Put, to, from, len, pe, blocking);
   return status != Status::Ok ? status : by_leader<Group>([&] { return signal(state, word, op, value, pe); });
 }
@@ -186,10 +198,12 @@ SYMHEAP_SLOW_FN Reply request_atomic(State* state, const void* remote, u32 what,
   SYMHEAP_OWN_REGISTERS(request_atomic);
   const Target target = resolve(state, Call::Atomic, remote, what >> 8, what >> 8, pe);
   Reply reply{target.status, 0};
+  if (reply.status == Status::Ok) reply.status = ask<Thread>(state, Topic::Atomic, pe, remote, what >> 8);
   if (reply.status != Status::Ok) return reply;
   const Entry first{pack(Kind::Atomic, target.place, pe), operand};
   if (!fetching) return Reply{send<false>(state, pe, {first, Entry{SYMHEAP_NO_CELL << 16 | what, expected}}), 0};
   reply.status = round_trip(state, &reply.value, [=](u32 cell) { return send_with_cell(state, pe, cell, {first, Entry{cell << 16 | what, expected}}); });
+  note_learning<Thread>(state);
   return reply;
 }
 

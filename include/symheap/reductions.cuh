@@ -195,9 +195,11 @@ SYMHEAP_FN Status reduce_bytes(State* state, int team, void* to, const void* fro
                                bool is_defined, bool scatter, Combine combine_round) {
   Reducing it{};
   it.sending = Sending{state, nullptr, 0, Place{}, static_cast<const char*>(from), 0, len};
-  const Status status = check_reduction(it, team, to, alignment, is_defined, scatter);
+  Status status = check_reduction(it, team, to, alignment, is_defined, scatter);
   if (status != Status::Ok || len == 0) return status;
   it.call = signature(scatter ? Pattern::ReduceScatter : Pattern::Reduce, alignment << 8 | static_cast<u32>(op), len);
+  status = ask<Group>(state, Topic::Collective, 0, to, len, from, scatter ? len * it.team()->size : len);
+  if (status != Status::Ok) return status;
   plan_reduction(it, team, scatter);
   SYMHEAP_NO_UNROLL
   while (next_round<Group>(it)) combine_round(it);

@@ -57,7 +57,7 @@ SYMHEAP_SLOW_FN Status request_element(Striding& it) {
     u64 value = 0;
     SYMHEAP_NO_UNROLL
     for (u32 byte = element; byte != 0; --byte) value = value << 8 | from[byte - 1];
-    return send_value(it.state, it.address + it.next * it.remote_step, element, value, it.target.pe);
+    return send_value(it.state, it.address + it.next * it.remote_step, element, value, it.target.pe, true);
   }
   if (it.buffer.symmetric) {
     it.delegated = true;
@@ -107,9 +107,13 @@ SYMHEAP_FN Status strided(State* state, Direction direction, const T* remote, lo
       direction == Direction::Put ? *there = *here : *here = *there;
     }
   } else {
+    status = ask<Group>(state, direction == Direction::Put ? Topic::Put : Topic::Get, pe, remote, extent<T>(count, remote_stride), local,
+                        extent<T>(count, local_stride), count, sizeof(T));
+    if (status != Status::Ok) return status;
     Striding striding{state, direction, reinterpret_cast<const char*>(remote), target, buffer, bytes_of<T>(remote_stride),
                       bytes_of<T>(local_stride), count, sizeof(T), 0, false};
     status = request_elements(striding, Group::rank(), Group::size());
+    if (direction == Direction::Get) note_learning<Group>(state);
   }
   return Group::any(status != Status::Ok) ? Status::Aborted : Status::Ok;
 }

@@ -38,10 +38,12 @@ SYMHEAP_FN Status send_together(State* state, u32 lanes, int pe, Place place, u3
   return Status::Ok;
 }
 
-SYMHEAP_SLOW_FN Status send_value(State* state, const void* remote, u32 width, u64 value, int pe) {
+SYMHEAP_SLOW_FN Status send_value(State* state, const void* remote, u32 width, u64 value, int pe, bool has_asked) {
   SYMHEAP_OWN_REGISTERS(send_value);
   const Target target = resolve(state, Call::Put, remote, width, width, pe);
   if (target.status != Status::Ok) return target.status;
+  const Status allowed = has_asked ? Status::Ok : ask<Thread>(state, Topic::Put, pe, remote, width);
+  if (allowed != Status::Ok) return allowed;
   const Place place = target.place;
   const u32 lanes = __activemask();
   if ((lanes & (lanes - 1)) != 0) {
@@ -55,7 +57,7 @@ SYMHEAP_SLOW_FN Status send_value(State* state, const void* remote, u32 width, u
 
 template <class W> SYMHEAP_FN Status put_word(State* state, void* remote, W value, int pe) {
   char* mapped = mapped_address(state, remote, sizeof(W), sizeof(W), pe);
-  if (mapped == nullptr) return send_value(state, remote, sizeof(W), value, pe);
+  if (mapped == nullptr) return send_value(state, remote, sizeof(W), value, pe, false);
   store(reinterpret_cast<W*>(mapped), value);
   return Status::Ok;
 }

@@ -61,44 +61,61 @@ template <class T, class Values> class Watch {
 
   // The group's threads share out the words.
   template <class Group, bool Blocking> SYMHEAP_FN bool all() {
-    if (status_ != Status::Ok) return false;
+    if (!may_begin<Group>()) return false;
     u64 next = Group::rank();
     Group::sync();
-    return !Group::any(!poll(Blocking, Awaited::All, next, [&] {
+    return learn<Group>(!Group::any(!poll(Blocking, Awaited::All, next, [&] {
       while (next < count_ && (!watches(next) || holds_at(next))) next += Group::size();
       return next >= count_;
-    }));
+    })));
   }
 
   template <class Group> SYMHEAP_FN Status await_all() {
-    if (status_ != Status::Ok) return status_;
-    return all<Group, true>() ? Status::Ok : Status::Aborted;
+    if (all<Group, true>()) return Status::Ok;
+    return status_ != Status::Ok ? status_ : Status::Aborted;
   }
 
   template <class Group, bool Blocking> SYMHEAP_FN u64 any() {
-    return status_ != Status::Ok ? NO_INDEX : by_leader<Group>([&] { return find_any(*this, Blocking); });
+    return may_begin<Group>() ? learn<Group>(by_leader<Group>([&] { return find_any(*this, Blocking); })) : NO_INDEX;
   }
 
   template <class Group, bool Blocking, class Index> SYMHEAP_FN u64 some(Index* indices) {
-    return status_ != Status::Ok ? 0 : by_leader<Group>([&] { return find_some(*this, Blocking, indices); });
+    if (may_begin<Group>()) ask_about<Group>(Topic::WaitForSome, indices);
+    return status_ != Status::Ok ? 0 : learn<Group>(by_leader<Group>([&] { return find_some(*this, Blocking, indices); }));
   }
 
   // The first word's value, once it holds.
   template <class Group> SYMHEAP_FN T await_value() {
-    if (status_ != Status::Ok) return T{};
-    return bit_cast<T>(by_leader<Group>([&] { return poll(true, Awaited::All, 0, [&] { return holds_at(0); }) ? seen_ : Word<T>{}; }));
+    if (!may_begin<Group>()) return T{};
+    const auto seen = by_leader<Group>([&] { return poll(true, Awaited::All, 0, [&] { return holds_at(0); }) ? seen_ : Word<T>{}; });
+    return learn<Group>(bit_cast<T>(seen));
   }
 
   // The first word's value now. Callers poll with this, so it lets others run.
   template <class Group> SYMHEAP_FN T fetch() {
-    if (status_ != Status::Ok) return T{};
-    return bit_cast<T>(by_leader<Group>([&] {
+    if (!may_begin<Group>()) return T{};
+    return learn<Group>(bit_cast<T>(by_leader<Group>([&] {
       give_way(state_);
       return read(0) ? seen_ : Word<T>{};
-    }));
+    })));
   }
 
  private:
+  // `array` has an element for each word.
+  template <class Group, class Element> SYMHEAP_FN void ask_about(Topic topic, const Element* array) {
+    status_ = ask<Group>(state_, topic, 0, words_, bytes_of<T>(count_), array, bytes_of<Element>(count_));
+  }
+
+  template <class Group> SYMHEAP_FN bool may_begin() {
+    if (status_ == Status::Ok) ask_about<Group>(Topic::Wait, ignored_);
+    return status_ == Status::Ok;
+  }
+
+  template <class Group, class Result> SYMHEAP_FN Result learn(Result result) {
+    note_learning<Group>(state_);
+    return result;
+  }
+
   // Starts at a word that looks random, so that repeated calls come to every one that holds.
   static SYMHEAP_SLOW_FN u64 find_any(Watch& it, bool blocking) {
     SYMHEAP_OWN_REGISTERS(find_any);

@@ -20,6 +20,8 @@ pub enum ErrorKind {
     Misaligned,
     /// Some other argument is wrong. Nothing was done.
     InvalidArgument,
+    /// A job that runs with `SYMHEAP_CHECK` has found a bug in the program.
+    CheckFailed,
     /// A setting cannot be read.
     Setting,
     /// A symmetric heap is full. Every PE gets this alike, and the job goes on.

@@ -83,6 +83,7 @@ pub mod internal {
     pub use crate::bootstrap::{Start, has_launcher, leave_launcher};
     pub use crate::collective::Operation;
     pub use crate::control::hub::{Door, Hub, inode};
+    pub use crate::diagnose::check::{Operand, Routine, with_caller};
     pub use crate::diagnose::trace::create_file as create_trace_file;
     pub use crate::diagnose::waits::Wait;
     pub use crate::error::exit_status;

@@ -26,7 +26,9 @@ impl Device<'_> {
 
     /// Has `launch` queue the order, whose addresses and PE have been checked.
     pub(crate) fn enqueue(&self, order: Order, launch: Launcher<'_>) -> Result<()> {
-        self.pe.space().health.check()?;
+        let space = self.pe.space();
+        space.health.check()?;
+        space.checker.iter().try_for_each(|checker| checker.order(space, &order))?;
         let (kernel, handle) = (self.stream_kernel()?, self.handle().to_ne_bytes());
         let run = |order: Order, blocks| {
             let config = LaunchConfig::new(blocks, self.threads_for(&order));

@@ -189,7 +189,7 @@ impl Pe {
         let pe = Self {
             _courier: Courier::start_if_wanted(&space).map_err(|error| space.fail(error))?,
             kernels: OnceLock::new(),
-            heaps: Mutex::new([Heap::host(space.settings.host_size), Heap::device(0)]),
+            heaps: Mutex::new([Heap::host(&space.settings), Heap::device(&space.settings, 0)]),
             teams: Teams::new(Context::new(space.clone(), collective_paths, None)),
             context: Context::new(space, paths, None),
             contexts: Mutex::default(),
@@ -309,7 +309,9 @@ impl Pe {
         let space = &self.context.space;
         let memory = space.install_device(DeviceMemory::attach(space)?);
         let mut prepare = || {
-            self.heap(Segment::Device, |heap| *heap = Heap::device(memory.capacity));
+            self.heap(Segment::Device, |heap| {
+                *heap = Heap::device(&space.settings, memory.capacity)
+            });
             if memory.has_split_peers && self.transport.is_none() {
                 space.install_transport(&transport::open_tcp(space)?.into());
             }

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::thread::JoinHandle;
 
-use symheap_cuda_device::link::{Cell, Link, Request, Ring};
+use symheap_cuda_device::link::{Cell, Link, Request, Ring, Status};
 
 use crate::diagnose::waits::KernelWatch;
 use crate::op::{Local, Manner, Op, Place};
@@ -174,6 +174,12 @@ impl Worker {
             |place: Place, len, align| self.space.check_range(place, len, align).map(|()| place);
         let (pe, op, reply) = match request {
             Request::Fence => return self.paths.fence(),
+            Request::Question { reply } => {
+                let (checker, paths) = (self.space.checker.as_ref(), &mut self.paths);
+                return self.ring.answer(reply, |question| {
+                    checker.map_or(Ok(Status::Ok), |it| it.answer(paths, question))
+                });
+            }
             Request::Exit { status } => {
                 self.space.control.exit(status);
                 if let Some(exit) = self.space.control.on_exit.get() {

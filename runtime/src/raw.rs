@@ -6,6 +6,7 @@ pub use symheap_cuda_device::link::AtomicOp;
 use crate::Settings;
 use crate::api::element::{atomic, from_bits, to_bits};
 use crate::bootstrap::Start;
+use crate::diagnose::check::{Operand, Routine};
 use crate::diagnose::trace::Category;
 use crate::diagnose::waits::{Wait, word_wait};
 use crate::heap::globals::Globals;
@@ -25,6 +26,7 @@ pub struct Raw<'pe> {
     context: &'pe route::Context,
     /// Whether PEs are numbered as in the job, where that is known when compiling.
     on_world: bool,
+    routine: Routine,
 }
 
 /// A checked symmetric address.
@@ -103,13 +105,30 @@ impl<'pe> Raw<'pe> {
     /// On the default context.
     #[inline(always)]
     pub fn new(pe: &'pe Pe) -> Self {
-        Self { pe, context: &pe.context, on_world: true }
+        Self { pe, context: &pe.context, on_world: true, routine: Routine::None }
     }
 
     /// On `context`.
     #[inline(always)]
     pub fn on(context: &'pe Context<'pe>) -> Self {
-        Self { pe: context.pe, context: &context.inner, on_world: false }
+        Self { pe: context.pe, context: &context.inner, on_world: false, routine: Routine::None }
+    }
+
+    /// For the work of `routine`, which a checked job's later reports may name.
+    #[inline(always)]
+    pub fn for_routine(self, routine: Routine) -> Self {
+        Self { routine, ..self }
+    }
+
+    /// In a checked job, refuses operands that leave their allocations, or that overlap.
+    #[inline(always)]
+    pub fn examine<const N: usize>(
+        self,
+        call: &str,
+        operands: impl FnOnce() -> [Operand; N],
+    ) -> Result<()> {
+        let space = self.pe.space();
+        space.checker.as_ref().map_or(Ok(()), |it| it.examine(space, call, &operands()))
     }
 
     /// A negative number becomes one that no job has, and reads as itself in messages.
@@ -263,7 +282,7 @@ impl<'pe> Raw<'pe> {
         blocking: bool,
     ) -> Result<()> {
         // SAFETY: the caller's promise.
-        unsafe { self.context.put(to.0, from.0, len, self.index(pe)?, blocking) }
+        unsafe { self.context.put_for(self.routine, to.0, from.0, len, self.index(pe)?, blocking) }
     }
 
     /// Copies from `pe`.
@@ -453,17 +472,19 @@ impl<'pe> Raw<'pe> {
 
     /// Allocates. Collective.
     pub fn allocate(self, memory: Memory, len: u64, align: u64, zeroed: bool) -> Result<*mut u8> {
-        Ok(self.pointer(self.pe.allocate(memory, len, align, zeroed)?))
+        Ok(self.pointer(self.routine.run(|| self.pe.allocate(memory, len, align, zeroed))?))
     }
 
     /// Resizes an allocation, or after an error leaves it. Collective.
     pub fn reallocate(self, name: &str, block: *mut u8, len: u64) -> Result<*mut u8> {
-        Ok(self.pointer(self.pe.reallocate(self.symmetric(name, block, 0, 1)?.0, len, len)?))
+        let old = self.symmetric(name, block, 0, 1)?.0;
+        Ok(self.pointer(self.routine.run(|| self.pe.reallocate(old, len, len))?))
     }
 
     /// Frees an allocation. Collective.
     pub fn free(self, name: &str, block: *mut u8) -> Result<()> {
-        self.pe.deallocate(self.symmetric(name, block, 0, 1)?.0)
+        let place = self.symmetric(name, block, 0, 1)?.0;
+        self.routine.run(|| self.pe.deallocate(place))
     }
 
     fn pointer(self, place: Place) -> *mut u8 {

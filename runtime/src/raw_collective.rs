@@ -1,6 +1,7 @@
 //! The untyped front end of teams' collectives, for the C library.
 
 use crate::collective::{Call, Operation, Span};
+use crate::diagnose::check::Operand;
 use crate::op::Local;
 use crate::raw::{Raw, invalid};
 use crate::{Request, Result, Team};
@@ -19,6 +20,10 @@ pub struct Arguments<'a> {
     pub element: usize,
     /// Null, or for `AllToAllVarying` room for a count from each member.
     pub received: *mut usize,
+    /// Null, or a deprecated collective's `pSync`.
+    pub sync: *const i64,
+    /// Null, or a deprecated reduction's `pWrk`.
+    pub work: *const u8,
 }
 
 impl<'pe> Raw<'pe> {
@@ -48,14 +53,16 @@ impl<'pe> Raw<'pe> {
         if !(0..32).contains(&log_stride) {
             return Err(invalid(format!("logPE_stride ({log_stride}) is not from 0 to 31")));
         }
+        let address = sync.addr() as u64;
         let sync = self.word("pSync", sync)?.0;
+        self.examine("collective", || [Operand::written("pSync", address, 8)])?;
         let core = self.pe.teams.active_set([start, 1 << log_stride, size], sync)?;
         Ok(Team { pe: self.pe, core })
     }
 
     #[inline(always)]
     pub(crate) fn call<'a>(self, team: &Team<'pe>, arguments: Arguments<'a>) -> Result<Call<'a>> {
-        let Arguments { operation, dest, source, count, element, received } = arguments;
+        let Arguments { operation, dest, source, count, element, received, sync, work } = arguments;
         let align = operation.arithmetic().map_or(1, |(number, _)| number.align());
         let span = |name, pointer: *const u8, elements: usize| -> Result<_> {
             let len = (elements as u64).saturating_mul(element as u64);
@@ -68,6 +75,15 @@ impl<'pe> Raw<'pe> {
         let [dest_len, source_len] = operation.extents(count, team.size())?;
         let mut spans = [span("dest", dest, dest_len)?, span("source", source, source_len)?];
         let space = self.pe.space();
+        if let Some(checker) = &space.checker {
+            let counts =
+                Operand::written("dest_counts", received.addr() as u64, 8 * team.size() as u64);
+            // What the specification asks for, less its minimum. Neither array is ever touched.
+            let work_len = (count as u64 / 2 + 1).saturating_mul(element as u64);
+            let sync = Operand::written("pSync", sync.addr() as u64, 8);
+            let work = Operand::written("pWrk", work.addr() as u64, work_len);
+            checker.collective(space, operation, spans, element as u64, &[counts, sync, work])?;
+        }
         if let (Operation::Collect, Some(place)) = (operation, space.locate(dest.addr() as u64)) {
             spans[0] = Span { place, len: space.committed(place.segment) - place.offset };
         }

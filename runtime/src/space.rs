@@ -11,11 +11,11 @@ use crate::collective::runtime_bytes;
 use crate::control::Control;
 use crate::counters::{Kind, Tally};
 use crate::diagnose::Shuffler;
+use crate::diagnose::check::Checker;
 use crate::health::Health;
 use crate::heap::data_path::DataPaths;
 use crate::heap::device::{DeviceMemory, RESERVED};
 use crate::heap::globals::{Globals, GlobalsMap};
-use crate::heap::growth::host_span;
 use crate::heap::host::HostMemory;
 use crate::op::{Atomic, Local, Place, Segment};
 use crate::route::buffers::Buffers;
@@ -61,6 +61,7 @@ pub(crate) struct Space {
     pub data_paths: OnceLock<DataPaths>,
     pub tally: Tally,
     pub shuffler: Option<Arc<Shuffler>>,
+    pub checker: Option<Arc<Checker>>,
     // Before the memory that it may have pinned.
     pub buffers: Buffers,
     pub device: OnceLock<DeviceMemory>,
@@ -87,7 +88,7 @@ impl Space {
         let created = settings.and_then(|settings| {
             settings.check()?;
             let applicant = Applicant::new(&settings, layout.local_rank(rank), from_symheap_run)?;
-            let memory = HostMemory::create(runtime_bytes(size), host_span(settings.host_size))?;
+            let memory = HostMemory::create(runtime_bytes(size), settings.host_span())?;
             Ok((memory, settings, applicant))
         });
         let terms = |settings: &Settings| {
@@ -145,7 +146,7 @@ impl Space {
                 host.iter().map(|memory| memory.as_ref().map_or(0, base)).collect()
             };
             let (mut bases, len): (Vec<u64>, _) = match Segment::ALL[index] {
-                Segment::Host => (in_file(HostMemory::heap_base), host_span(settings.host_size)),
+                Segment::Host => (in_file(HostMemory::heap_base), settings.host_span()),
                 Segment::Runtime => (in_file(HostMemory::runtime_base), runtime_bytes(size)),
                 Segment::Globals => (globals.bases.clone(), globals.len),
                 Segment::Device => (Vec::new(), 0),
@@ -168,6 +169,7 @@ impl Space {
             segments,
             health,
             control,
+            checker: settings.check.then(Arc::default),
             settings,
             maps_peers,
             transport: OnceLock::new(),

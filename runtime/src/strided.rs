@@ -52,6 +52,15 @@ impl Strides {
         if self.block == 0 {
             return Ok(());
         }
+        if let Some(checker) = &context.space.checker {
+            checker.strided(
+                &context.space,
+                put,
+                [Local::Symmetric(remote), local],
+                (self, size),
+                pe,
+            )?;
+        }
         if self.remote == self.block && self.local == self.block {
             (self.block, self.blocks) = (self.block * self.blocks, self.blocks.min(1));
         }

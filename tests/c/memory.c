@@ -60,8 +60,10 @@ static void freed_memory_is_reused(void) {
     shmem_free(a);
     shmem_realloc(b, 0);
   }
-  CHECK(shmem_malloc(1 << 20) == first);
-  shmem_free(first);
+  char *again = shmem_malloc(1 << 20);
+  /* A checked job keeps freed blocks out of use for a while. */
+  CHECK(again == first || (again && getenv("SYMHEAP_CHECK")));
+  shmem_free(again);
 }
 
 static void addresses(int *symmetric) {

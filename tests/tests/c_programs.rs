@@ -23,6 +23,15 @@ fn every_program_passes_when_shuffled() {
 }
 
 #[test]
+fn check_finds_no_bug_in_any_program() {
+    let settings =
+        [("SYMHEAP_CHECK", "1"), ("SYMHEAP_CPU_DISCRETE", "1"), ("SHMEM_SYMMETRIC_SIZE", "4M")];
+    for name in c_programs() {
+        job(2, program(&name)).envs(settings).succeeds();
+    }
+}
+
+#[test]
 fn the_device_heap_works_when_the_host_cannot_address_it() {
     let discrete = [("SYMHEAP_DEVICE", "cpu"), ("SYMHEAP_CPU_DISCRETE", "1")];
     job(3, program("device_heap")).envs(discrete).succeeds();

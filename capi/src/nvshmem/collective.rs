@@ -1,12 +1,11 @@
 //! Barriers and collectives: the host's own, or the kernels' on a stream.
 
-use std::ptr::null_mut;
-
 use symheap::internal::{Arguments, Number, Operation, Order, Raw, Verb};
 use symheap::{Reduction, Result, Team};
 
 use super::stream::Stream;
 use super::{Call, team, units};
+use crate::collective::arguments;
 
 /// A call that every PE makes also opens the device.
 fn enter(on: Raw<'static>, team: i32) -> Result<Team<'static>> {
@@ -63,7 +62,7 @@ unsafe extern "C" fn symheap_nv_move(
 ) -> i32 {
     let broadcast = Operation::Broadcast { root: root as usize, writes_root: true };
     let operation = [broadcast, Operation::FixedCollect, Operation::AllToAll][movement as usize];
-    let arguments = Arguments { operation, dest, source, count, element, received: null_mut() };
+    let arguments = Arguments { element, ..arguments(operation, dest, source, count) };
     // SAFETY: the crate's contract.
     unsafe { run(call, team, arguments, stream) }
 }
@@ -87,7 +86,7 @@ unsafe extern "C" fn symheap_nv_reduce(
         Operation::Reduce(number, op)
     };
     let element = number.size() as usize;
-    let arguments = Arguments { operation, dest, source, count, element, received: null_mut() };
+    let arguments = Arguments { element, ..arguments(operation, dest, source, count) };
     // SAFETY: the crate's contract.
     unsafe { run(call, team, arguments, stream) }
 }

@@ -10,7 +10,7 @@ mod units;
 
 use std::ffi::{CStr, c_char};
 
-use symheap::internal::{Raw, invalid};
+use symheap::internal::{Raw, Routine, invalid};
 use symheap::{Error, Result};
 
 use crate::state;
@@ -33,7 +33,8 @@ impl Call {
     /// Does the call's work, or ends the job with a message.
     #[inline(always)]
     fn run<T>(self, work: impl FnOnce(Raw<'static>) -> Result<T>) -> T {
-        current().and_then(work).unwrap_or_else(|error| self.end_job(error))
+        let on = current().map(|on| on.for_routine(Routine::Inline(self.0)));
+        on.and_then(work).unwrap_or_else(|error| self.end_job(error))
     }
 
     #[cold]

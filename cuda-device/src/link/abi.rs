@@ -5,6 +5,7 @@ use std::mem::offset_of;
 use std::sync::atomic::AtomicU64;
 
 use super::signature::Pattern;
+use super::Topic;
 use super::vocabulary::{AtomicOp, Awaited, Call, Compare, Segment, SignalOp, Status, shared_enum};
 use crate::combine::Reduction;
 
@@ -84,6 +85,8 @@ shared_enum! {
         StoreRun = 13,
         /// End the job with status `value`.
         Exit = 14,
+        /// Answer the `Inquiry` in cell `value` with a `Status`.
+        Question = 15,
     }
 }
 
@@ -159,6 +162,25 @@ shared_structs! {
         finished: Line,
         /// The data; a fetched word comes first.
         data: [AtomicU64; CELL_BYTES / 8],
+    }
+    /// A cell's data when a kernel of a checked job asks about a call.
+    align(8) Inquiry {
+        /// A `Topic`; the answer replaces it.
+        topic: AtomicU64,
+        /// The target.
+        pe: AtomicU64,
+        /// Of the two operands; 0 for none.
+        addresses: [AtomicU64; 2],
+        /// Their bytes, from the first to the last.
+        extents: [AtomicU64; 2],
+        /// The elements of a strided transfer, or 0.
+        elements: AtomicU64,
+        /// The bytes of one.
+        element: AtomicU64,
+        /// `z << 48 | y << 32 | x`.
+        block: AtomicU64,
+        /// The same.
+        thread: AtomicU64,
     }
     /// An atomic that the host wants done.
     align(32) QueuedAtomic {
@@ -254,6 +276,8 @@ shared_structs! {
         host_base: AtomicU64,
         /// Its committed bytes.
         host_len: AtomicU64,
+        /// Not zero if kernels are to ask before each call.
+        checked: AtomicU64,
     }
     /// Device memory. Two tables follow, of each PE's device heap or 0: for operations, and for `peer_ptr`.
     align(128) State {
@@ -338,7 +362,7 @@ pub fn header() -> String {
     for (name, value) in CONSTANTS {
         out += &format!("constexpr u64 SYMHEAP_{name} = {value};\n");
     }
-    enums!(Segment, AtomicOp, Awaited, Call, Kind, Pattern);
+    enums!(Segment, AtomicOp, Awaited, Call, Kind, Pattern, Topic);
     write_structs(&mut out).expect("writing to a string");
     out + "\n}  // namespace detail\n}  // namespace symheap\n\n#undef SYMHEAP_ASSERT_OFFSET\n"
 }

@@ -6,6 +6,7 @@
 
 pub mod abi;
 mod atomic_queue;
+mod question;
 mod ring;
 mod roll_call;
 mod shared;
@@ -13,6 +14,7 @@ mod signature;
 pub(crate) mod vocabulary;
 
 pub use atomic_queue::AtomicQueue;
+pub use question::{Position, Question, Topic};
 pub use ring::{Cell, Request, Ring};
 pub use roll_call::KernelWait;
 pub use shared::{Fault, Heaps, Link, TeamFacts};

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use super::abi::{
-    CELL_BYTES, CELLS, Kind, Mailbox, NO_CELL, OFFSET_BITS, PE_BITS, RING_SLOTS, SEGMENT_BITS,
+    CELL_BYTES, CELLS, Inquiry, Kind, Mailbox, NO_CELL, OFFSET_BITS, PE_BITS, RING_SLOTS,
+    SEGMENT_BITS,
 };
-use super::{Atomic, AtomicOp, Link, Place, Segment, SignalOp, Width};
+use super::{Atomic, AtomicOp, Link, Place, Question, Segment, SignalOp, Status, Width};
 use crate::{Error, Result};
 
 const TOP_BIT: u64 = 1 << 63;
@@ -34,6 +35,7 @@ pub enum Request {
     Fence,
     Quiet { reply: Cell },
     Exit { status: i32 },
+    Question { reply: Cell },
 }
 
 /// The consumer of a link's ring. A link has one.
@@ -98,6 +100,7 @@ impl Ring {
             Kind::SignalSet => Request::Signal { pe, at, op: SignalOp::Set, value },
             Kind::SignalAdd => Request::Signal { pe, at, op: SignalOp::Add, value },
             Kind::Fence => Request::Fence,
+            Kind::Question => Request::Question { reply: cell(value).ok_or_else(corrupt)? },
             Kind::Quiet => Request::Quiet { reply: cell(value).ok_or_else(corrupt)? },
         };
         self.position += 1;
@@ -135,6 +138,21 @@ impl Ring {
     /// A cell's `CELL_BYTES` bytes of data.
     pub fn data(&self, cell: &Cell) -> *mut u8 {
         self.mailbox().cells[cell.0].data.as_ptr().cast_mut().cast()
+    }
+
+    /// Replies to a [`Request::Question`] with what `decide` makes of it.
+    pub fn answer<E: From<Error>>(
+        &self,
+        cell: Cell,
+        decide: impl FnOnce(&Question) -> std::result::Result<Status, E>,
+    ) -> std::result::Result<(), E> {
+        // SAFETY: an inquiry is atomic words, as a cell's data is, and shorter.
+        let inquiry = unsafe { &*self.data(&cell).cast::<Inquiry>() };
+        let status = decide(&Question::read(inquiry).ok_or_else(corrupt)?)?;
+        // Relaxed: the reply releases it.
+        inquiry.topic.store(status as u64, Relaxed);
+        self.reply(cell);
+        Ok(())
     }
 
     /// Tells the kernel that its request is finished, and gives the cell back.

@@ -121,6 +121,11 @@ impl Link {
         self.write_state(offset_of!(State, ring_mixed), &[u64::MAX])
     }
 
+    /// Has kernels put a [`Question`](super::Question) before each call that takes the ring.
+    pub fn require_questions(&self) -> Result<()> {
+        self.write_state(offset_of!(State, facts.checked), &[1])
+    }
+
     /// Tells kernels how many bytes of each heap are committed.
     pub fn set_lengths(&self, host: u64, device: u64) -> Result<()> {
         self.write_state(offset_of!(State, facts.host_len), &[host])?;

@@ -141,6 +141,8 @@ shared_enum! {
         TeamTooLarge = 10,
         /// The team's members called different collectives, or gave different sizes or roots.
         Mismatch = 11,
+        /// `--check` has found a bug in the call.
+        CheckFailed = 11,
     }
 }
 

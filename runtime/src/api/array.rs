@@ -40,12 +40,14 @@ impl Pe {
     /// Allocates `len` zeroed elements on every PE. Collective.
     ///
     /// If the heap is full, every PE gets [`OutOfMemory`](crate::ErrorKind::OutOfMemory) alike.
+    #[track_caller]
     pub fn alloc<T: Pod>(&self, memory: Memory, len: usize) -> Result<Array<'_, T>> {
         self.alloc_aligned(memory, len, 1)
     }
 
     /// As [`alloc`](Self::alloc), at a multiple of `align` bytes: a power of two. The host
     /// heap has blocks aligned up to its own size or 1 GiB, and the device heap up to 64 KiB.
+    #[track_caller]
     pub fn alloc_aligned<T: Pod>(
         &self,
         memory: Memory,
@@ -61,6 +63,7 @@ impl Pe {
 impl<T: Pod> Array<'_, T> {
     /// Changes the length, keeping the alignment and the elements; new ones are zero. After an
     /// error the array is as it was. Collective.
+    #[track_caller]
     pub fn resize(&mut self, len: usize) -> Result<()> {
         let place = self.pe.reallocate(self.place, bytes::<T>(len), self.bytes())?;
         self.0 = Slice::new(self.0.pe, place, len);
@@ -68,6 +71,7 @@ impl<T: Pod> Array<'_, T> {
     }
 
     /// Frees the array, and waits until every PE has. Collective.
+    #[track_caller]
     pub fn free(self) -> Result<()> {
         let array = ManuallyDrop::new(self);
         array.pe.deallocate(array.place)
@@ -85,6 +89,6 @@ impl<'pe, T: Pod> Deref for Array<'pe, T> {
 
 impl<T: Pod> Drop for Array<'_, T> {
     fn drop(&mut self) {
-        self.pe.heap(self.place.segment, |heap| heap.free(self.place.offset));
+        self.pe.drop_block(self.place);
     }
 }

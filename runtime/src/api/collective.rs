@@ -180,6 +180,11 @@ impl<'pe> Team<'pe> {
             self.span("dest", dest, dest_len, may_be_longer)?,
             self.span("source", source, source_len, may_be_longer)?,
         ];
+        let space = self.pe.space();
+        // A collect's dest is only room, so far.
+        if let Some(checker) = space.checker.as_ref().filter(|_| !matches!(operation, Collect)) {
+            checker.collective(space, operation, spans, size_of::<T>() as u64, &[])?;
+        }
         let received = received.map(|slice| self.span("received", slice, self.size(), false));
         let received = received.transpose()?.map(|span| Local::Symmetric(span.place));
         Call::new(operation, (count, size_of::<T>()), spans, received, self.size())

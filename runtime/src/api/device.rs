@@ -79,9 +79,13 @@ impl Pe {
 
     #[inline]
     pub(crate) fn kernel_fault(&self) -> Result<()> {
-        match self.space().device.get().and_then(|memory| memory.link.take_fault()) {
+        let space = self.space();
+        let Some(memory) = space.device.get() else { return Ok(()) };
+        match memory.link.take_fault().filter(|fault| fault.status != Status::CheckFailed) {
             Some(fault) => Err(describe(fault, self.size())),
-            None => Ok(()),
+            None => {
+                space.checker.as_ref().and_then(|it| it.take_kernel_finding()).map_or(Ok(()), Err)
+            }
         }
     }
 }

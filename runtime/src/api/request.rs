@@ -40,7 +40,8 @@ impl<'pe> Team<'pe> {
     pub(crate) unsafe fn run(&self, call: Call<'_>) -> Result<()> {
         self.settle(&call)?;
         // SAFETY: the caller's promise.
-        unsafe { self.pe.teams.engine.run(&self.core, &call) }
+        unsafe { self.pe.teams.engine.run(&self.core, &call) }?;
+        self.pe.context.note_learning()
     }
 
     /// # Safety
@@ -48,15 +49,17 @@ impl<'pe> Team<'pe> {
     /// they stay mapped while the PE lives, even if the request is leaked.
     pub(crate) unsafe fn start(&self, call: Call<'_>) -> Result<Request<'pe>> {
         self.settle(&call)?;
-        let teams = &self.pe.teams;
+        let (teams, space, buffers) = (&self.pe.teams, self.pe.space(), call.buffers());
         // SAFETY: the caller's promise.
         let number = unsafe { teams.progress.start(&teams.engine, &self.core, call) }?;
+        space.checker.iter().for_each(|it| it.started(space, self.core.id, number, buffers));
         Ok(Request { team: self.clone(), number })
     }
 
     /// A put is how the host writes its own device memory, and may still be under way.
     #[inline(always)]
     fn settle(&self, call: &Call<'_>) -> Result<()> {
+        self.pe.context.note_learning()?;
         if call.uses_device() { self.pe.quiet_pe(self.pe.rank()) } else { Ok(()) }
     }
 }
@@ -67,7 +70,9 @@ impl Request<'_> {
         let finished = || Ok(self.team.core.queue.has_finished(self.number).then_some(()));
         let finished =
             self.team.pe.context.test(|| about_queue(&self.team.core), finished)?.is_some();
-        if !finished {
+        if finished {
+            self.note_finished()?;
+        } else {
             // The progress thread may be waiting for this core.
             std::thread::yield_now();
         }
@@ -80,7 +85,14 @@ impl Request<'_> {
     }
 
     fn finish(&self) -> Result<()> {
-        self.team.pe.teams.engine.wait(&self.team.core, self.number)
+        self.team.pe.teams.engine.wait(&self.team.core, self.number)?;
+        self.note_finished()
+    }
+
+    fn note_finished(&self) -> Result<()> {
+        let Team { pe, core } = &self.team;
+        pe.space().checker.iter().for_each(|it| it.finished(core.id, self.number));
+        pe.context.note_learning()
     }
 }
 

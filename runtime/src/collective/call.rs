@@ -240,6 +240,10 @@ impl<'a> Call<'a> {
         Ok(call)
     }
 
+    pub fn buffers(&self) -> [Local; 2] {
+        [self.dest, self.source]
+    }
+
     /// Whether it reads or writes device memory here.
     #[inline(always)]
     pub fn uses_device(&self) -> bool {

@@ -11,6 +11,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 use parking_lot::Mutex;
 
 use super::tag::Tag;
+use crate::diagnose::check::MARK_BYTES;
 use crate::op::{Local, Place, Segment, SignalOp};
 use crate::route::Context;
 use crate::{Result, opaque};
@@ -31,7 +32,7 @@ const RING_BYTES: u64 = RECEIPT + LINE as u64;
 
 /// The bytes of the runtime's segment in a job of `size` PEs: a multiple of every page size.
 pub(crate) fn segment_bytes(size: usize) -> u64 {
-    (size as u64 * RING_BYTES).next_multiple_of(64 << 10)
+    (size as u64 * RING_BYTES + MARK_BYTES).next_multiple_of(64 << 10)
 }
 
 #[inline]

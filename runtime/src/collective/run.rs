@@ -5,6 +5,7 @@ use super::call::{Call, Span, Varying};
 use super::combine::Spot;
 use super::schedule::{At, Buffer, NOTE, Plan, Schedule, Step};
 use super::tag::{Numbering, Tag, pack, unpack};
+use crate::diagnose::check::Operand;
 use crate::op::Local;
 use crate::team::Core;
 use crate::{Error, ErrorKind, Result};
@@ -214,6 +215,10 @@ impl Stepper<'_> {
         let notes = unsafe { std::slice::from_raw_parts_mut(self.work.cast::<u128>(), size) };
         let sum = |notes: &[u128]| notes.iter().fold(0, |sum, &it| (it as u64).saturating_add(sum));
         let (total, room, me) = (sum(notes), varying.dest.len, self.team.rank());
+        if let Some(checker) = &space.checker {
+            let dest = Operand::written("dest", space.address_of(varying.dest.place), total);
+            checker.examine(space, "collective", &[dest])?;
+        }
         if total > room {
             let message = format!("the members send {total} bytes, but dest has room for {room}");
             return Err(Error::new(ErrorKind::OutOfRange, message));

@@ -6,6 +6,7 @@
 //! themselves use second tables, which always have the addresses.
 
 mod shuffle;
+pub(crate) mod check;
 pub(crate) mod trace;
 pub(crate) mod waits;
 mod watch;
@@ -66,5 +67,6 @@ pub(crate) trait Watcher: Send {
 
 /// Those that the settings ask for, for a new context or proxy.
 fn watchers(space: &Arc<Space>, origin: Origin) -> Vec<Box<dyn Watcher>> {
-    trace::Tracer::if_wanted(space, origin).into_iter().collect()
+    let tracker = check::Tracker::if_wanted(space, origin).map(|it| Box::new(it) as _);
+    tracker.into_iter().chain(trace::Tracer::if_wanted(space, origin)).collect()
 }

@@ -13,7 +13,7 @@ use crate::space::Space;
 
 /// What watches one [`Paths`].
 pub(crate) struct Watch {
-    origin: Origin,
+    pub origin: Origin,
     watchers: Vec<Box<dyn Watcher>>,
     shuffle: Option<Shuffle>,
 }

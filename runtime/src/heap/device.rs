@@ -97,7 +97,9 @@ impl DeviceMemory {
                 );
                 return Err(Error::new(ErrorKind::Unavailable, why));
             }
-            Ok(Some(device.reserve((RESERVED + capacity).next_multiple_of(granularity))?))
+            Ok(Some(device.reserve(
+                (RESERVED + space.settings.heap_extent(capacity)).next_multiple_of(granularity),
+            )?))
         };
         let attached =
             (0..space.size).map(reserve).collect::<Result<Vec<_>>>().and_then(|ranges| {
@@ -111,6 +113,9 @@ impl DeviceMemory {
                 let link = Link::new(&*device, space.rank, heaps, &for_kernels)?;
                 if space.settings.is_watched() {
                     link.divert_to_ring(space.size)?;
+                }
+                if space.settings.check {
+                    link.require_questions()?;
                 }
                 // SAFETY: the link is new, and of this device.
                 let atomics = unsafe { AtomicQueue::new(&*device, link.clone()) }?;

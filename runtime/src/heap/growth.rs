@@ -6,7 +6,7 @@ use crate::op::{Place, Segment};
 use crate::pe::Pe;
 use crate::space::named;
 use crate::transport::{Chunk, NicAccess};
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, ErrorKind, Result, Settings};
 
 /// A multiple of every page size.
 const HOST_GRANULARITY: u64 = 64 << 10;
@@ -19,13 +19,21 @@ pub(crate) fn host_span(capacity: u64) -> u64 {
     capacity.next_multiple_of(HOST_GRANULARITY)
 }
 
+impl Settings {
+    pub(crate) fn host_span(&self) -> u64 {
+        host_span(self.heap_extent(self.host_size))
+    }
+}
+
 impl Pe {
     /// Collective. Makes the first `needed` bytes of a segment usable from the next barrier on.
     pub(crate) fn grow(&self, segment: Segment, needed: u64) -> Result<()> {
         let space = self.space();
         let (granularity, span) = match (segment, space.device.get()) {
-            (Segment::Device, Some(memory)) => (memory.granularity, RESERVED + memory.capacity),
-            (Segment::Host, _) => (HOST_GRANULARITY, host_span(space.settings.host_size)),
+            (Segment::Device, Some(memory)) => {
+                (memory.granularity, RESERVED + space.settings.heap_extent(memory.capacity))
+            }
+            (Segment::Host, _) => (HOST_GRANULARITY, space.settings.host_span()),
             (Segment::Globals, _) => (1, space.globals.len),
             _ => (HOST_GRANULARITY, runtime_bytes(space.size)),
         };

@@ -6,13 +6,18 @@ pub(crate) mod device;
 pub(crate) mod globals;
 pub(crate) mod growth;
 pub(crate) mod host;
+mod spacious;
+
+use std::panic::Location;
 
 use crate::collective::{Purpose, Tag};
+use crate::diagnose::check::Site;
 use crate::op::{Local, Place, Segment};
 use crate::pe::{Collective, Pe};
 use crate::settings::size;
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, ErrorKind, Result, Settings};
 use allocator::{Allocator, Block};
+use spacious::Spacious;
 
 /// Which symmetric heap.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -36,26 +41,75 @@ impl Memory {
 /// One heap's books.
 pub(crate) struct Heap {
     allocator: Allocator,
+    /// In a checked job this places the blocks, and `allocator` only decides whether they fit.
+    spacious: Option<Spacious>,
     capacity: u64,
     /// Bytes from here on are still zero.
     pristine_from: u64,
 }
 
+/// Where a block lies, and where [`Heap::allocator`] has it: the same unless the job is checked.
+#[derive(Clone, Copy)]
+struct Placed {
+    block: Block,
+    twin: Block,
+}
+
 impl Heap {
     /// Blocks never share a cache line.
-    pub fn host(capacity: u64) -> Self {
-        Self { allocator: Allocator::new(0..capacity, 64), capacity, pristine_from: 0 }
+    pub fn host(settings: &Settings) -> Self {
+        Self::new(settings, 0, settings.host_size, 64)
     }
 
     /// Blocks are aligned as `cudaMalloc`'s are.
-    pub fn device(capacity: u64) -> Self {
-        let range = device::RESERVED..device::RESERVED + capacity;
-        Self { allocator: Allocator::new(range, 256), capacity, pristine_from: u64::MAX }
+    pub fn device(settings: &Settings, capacity: u64) -> Self {
+        Self { pristine_from: u64::MAX, ..Self::new(settings, device::RESERVED, capacity, 256) }
+    }
+
+    fn new(settings: &Settings, start: u64, capacity: u64, quantum: u64) -> Self {
+        let spacious =
+            || Spacious::new(start..start + settings.heap_extent(capacity), quantum, capacity);
+        Self {
+            allocator: Allocator::new(start..start + capacity, quantum),
+            spacious: settings.check.then(spacious),
+            capacity,
+            pristine_from: 0,
+        }
+    }
+
+    fn block_at(&self, offset: u64) -> Option<Placed> {
+        let (block, twin) = match &self.spacious {
+            Some(spacious) => spacious.block_at(offset)?,
+            None => self.allocator.block_at(offset).map(|block| (block, block))?,
+        };
+        Some(Placed { block, twin })
+    }
+
+    /// Where a new block would go, or `old` with a new length. Memory may be `short`.
+    fn find(&mut self, old: Option<Placed>, len: u64, align: u64, short: bool) -> Option<Placed> {
+        let twin = match old {
+            Some(old) => self.allocator.find_resized(old.twin, len),
+            None => self.allocator.find(len, align),
+        }?;
+        let block = match &mut self.spacious {
+            Some(spacious) => spacious.find(old.map(|old| old.block), twin, short)?,
+            None => twin,
+        };
+        Some(Placed { block, twin })
+    }
+
+    fn take(&mut self, Placed { block, twin }: Placed) {
+        self.allocator.take(twin);
+        self.spacious.iter_mut().for_each(|spacious| spacious.take(block, twin));
     }
 
     /// Forgets a block. Nothing reuses it before the barrier of the next allocation.
-    pub fn free(&mut self, offset: u64) {
-        self.allocator.free(offset);
+    fn free(&mut self, offset: u64) {
+        let twin = match &mut self.spacious {
+            Some(spacious) => spacious.free(offset).map(|twin| twin.offset),
+            None => Some(offset),
+        };
+        twin.into_iter().for_each(|offset| self.allocator.free(offset));
     }
 
     fn full(&self, segment: Segment, len: u64) -> Error {
@@ -74,6 +128,7 @@ impl Heap {
 
 impl Pe {
     /// Collective. `align` is a power of two, up to the heap's limit.
+    #[track_caller]
     pub(crate) fn allocate(
         &self,
         memory: Memory,
@@ -99,11 +154,14 @@ impl Pe {
             self.attach_device(&mut collective)?;
         }
         let segment = memory.segment();
-        let found = self.heap(segment, |heap| heap.allocator.find(len, align));
-        let (block, grown) =
-            self.make_room(&mut collective, Purpose::Allocate, segment, len, found)?;
-        self.heap(segment, |heap| heap.allocator.take(block));
+        let (placed, grown) = self.make_room(&mut collective, segment, None, len, align)?;
+        self.heap(segment, |heap| heap.take(placed));
+        let block = placed.block;
         let place = Place { segment, offset: block.offset };
+        if let Some(checker) = &self.space().checker {
+            let site = Site::here("Pe::alloc", Some(Location::caller()));
+            checker.allocated(place, len, block.len, site);
+        }
         self.first_use(place, if zeroed { len } else { 0 }, block)?;
         if zeroed || grown {
             self.synchronize(&mut collective, Tag::plain(Purpose::Allocate))?;
@@ -113,39 +171,39 @@ impl Pe {
 
     /// Collective. Keeps the alignment and the content; after an error, the old block too. Bytes
     /// from `zero_from` on are zeroed.
+    #[track_caller]
     pub(crate) fn reallocate(&self, old: Place, len: u64, zero_from: u64) -> Result<Place> {
         let mut collective = self.collective.lock();
         let segment = old.segment;
-        let old_block = self.block_at(old)?;
-        let found = self.heap(segment, |heap| heap.allocator.find_resized(old_block, len));
-        let (block, _) =
-            self.make_room(&mut collective, Purpose::Reallocate, segment, len, found)?;
+        let was = self.block_at(old)?;
+        let (placed, _) = self.make_room(&mut collective, segment, Some(was), len, 1)?;
+        let (block, kept) = (placed.block, zero_from.min(len));
         let new = Place { segment, offset: block.offset };
         if new != old {
             let context = self.teams.engine.context();
             // SAFETY: the source is symmetric, and lies in a committed block.
             unsafe {
-                context.put(
-                    new,
-                    Local::Symmetric(old),
-                    old_block.len.min(zero_from),
-                    self.rank(),
-                    true,
-                )
+                context.put(new, Local::Symmetric(old), was.block.len.min(kept), self.rank(), true)
             }?;
             context.quiet()?;
         }
         self.heap(segment, |heap| {
             heap.free(old.offset);
-            heap.allocator.take(block);
+            heap.take(placed);
         });
-        let kept = zero_from.min(len);
+        let location = Some(Location::caller());
+        let freed = self.note_free(old, "Array::resize", location);
+        if let Some(checker) = &self.space().checker {
+            checker.allocated(new, len, block.len, Site::here("Array::resize", location));
+        }
         self.first_use(new + kept, len - kept, block)?;
         self.synchronize(&mut collective, Tag::plain(Purpose::Reallocate))?;
-        Ok(new)
+        // The old block is gone, so the call cannot be refused.
+        freed.map(|()| new).map_err(|finding| self.space().fail(finding))
     }
 
     /// Collective. Frees a block once no PE uses it.
+    #[track_caller]
     pub(crate) fn deallocate(&self, place: Place) -> Result<()> {
         let mut collective = self.collective.lock();
         self.block_at(place)?;
@@ -153,41 +211,85 @@ impl Pe {
         self.synchronize(
             &mut collective,
             Tag::about(Purpose::Free, place.segment, 0, Some(place.offset)),
-        )
+        )?;
+        self.note_free(place, "Array::free", Some(Location::caller()))
     }
 
-    fn block_at(&self, place: Place) -> Result<Block> {
+    /// Frees a block without waiting for peers, or for operations.
+    pub(crate) fn drop_block(&self, place: Place) {
+        // Before another thread can be given the place.
+        let _ = self.note_free(place, "dropping it", None);
+        self.heap(place.segment, |heap| heap.free(place.offset));
+    }
+
+    fn note_free(
+        &self,
+        place: Place,
+        name: &'static str,
+        location: Option<&'static Location<'static>>,
+    ) -> Result<()> {
+        let space = self.space();
+        space.checker.iter().try_for_each(|it| it.freed(space, place, Site::here(name, location)))
+    }
+
+    fn block_at(&self, place: Place) -> Result<Placed> {
         let in_heap = matches!(place.segment, Segment::Host | Segment::Device);
-        let block = || self.heap(place.segment, |heap| heap.allocator.block_at(place.offset));
+        let block = || self.heap(place.segment, |heap| heap.block_at(place.offset));
         in_heap.then(block).flatten().ok_or_else(|| {
+            let space = self.space();
             let message = format!(
                 "no allocation starts at {}; was it freed already?",
                 crate::space::named(place)
             );
-            Error::new(ErrorKind::InvalidArgument, message)
+            let finding = space.checker.as_ref().and_then(|it| it.bad_free(space, place));
+            finding.unwrap_or_else(|| Error::new(ErrorKind::InvalidArgument, message))
         })
     }
 
-    /// Checks that every PE found the same block, and commits it. Also tells whether that took
+    /// Finds and commits a new block, or `old` with a new length. Also tells whether that took
     /// growth, in which case a barrier must come before the block's use.
     fn make_room(
+        &self,
+        collective: &mut Collective,
+        segment: Segment,
+        old: Option<Placed>,
+        len: u64,
+        align: u64,
+    ) -> Result<(Placed, bool)> {
+        let purpose = if old.is_some() { Purpose::Reallocate } else { Purpose::Allocate };
+        let mut attempt = |short| {
+            let found = self.heap(segment, |heap| heap.find(old, len, align, short));
+            self.commit(collective, purpose, segment, len, found)
+        };
+        match attempt(false) {
+            // Red zones and quarantine take memory that the machine may not have.
+            Err(error) if error.kind() == ErrorKind::OutOfMemory && self.space().settings.check => {
+                attempt(true)
+            }
+            outcome => outcome,
+        }
+    }
+
+    /// Checks that every PE found the same block, and grows the heap to hold it.
+    fn commit(
         &self,
         collective: &mut Collective,
         purpose: Purpose,
         segment: Segment,
         len: u64,
-        found: Option<Block>,
-    ) -> Result<(Block, bool)> {
+        found: Option<Placed>,
+    ) -> Result<(Placed, bool)> {
         self.synchronize(
             collective,
-            Tag::about(purpose, segment, len, found.map(|block| block.offset)),
+            Tag::about(purpose, segment, len, found.map(|it| it.block.offset)),
         )?;
-        let block = found.ok_or_else(|| self.heap(segment, |heap| heap.full(segment, len)))?;
+        let placed = found.ok_or_else(|| self.heap(segment, |heap| heap.full(segment, len)))?;
+        let block = placed.block;
         let grown = block.end() > self.space().committed(segment);
         if grown {
             self.grow(segment, block.end())?;
         }
-        Ok((block, grown))
+        Ok((placed, grown))
     }
 
     /// Zeroes `len` bytes of a new block, leaving untouched pages untouched.

@@ -1,6 +1,7 @@
 //! Contexts: each operation is served on the spot, or takes the path that its route names.
 
 pub(crate) mod buffers;
+mod checked;
 pub(crate) mod choice;
 pub(crate) mod device_path;
 mod network;
@@ -13,6 +14,8 @@ use std::sync::atomic::{AtomicBool, fence};
 
 use parking_lot::Mutex;
 
+use crate::diagnose::Origin;
+use crate::diagnose::check::{Checker, Routine};
 use crate::diagnose::waits::Wait;
 use crate::op::{Atomic, Local, Manner, Op, Place, SignalOp};
 use crate::space::{Space, no_such_pe};
@@ -32,6 +35,8 @@ pub(crate) struct Context {
     paths: Arc<Mutex<Paths>>,
     /// The team whose numbers callers use, unless that is the world.
     members: Option<Members>,
+    /// The PE's, if the job is checked and the operations are the program's.
+    checker: Option<Arc<Checker>>,
     pub space: Arc<Space>,
 }
 
@@ -59,9 +64,11 @@ impl Members {
 impl Context {
     pub fn new(space: Arc<Space>, paths: Paths, members: Option<Members>) -> Self {
         let indirect = AtomicBool::new(paths.watch.is_some());
+        let is_programs = paths.watch.as_ref().is_some_and(|watch| watch.origin == Origin::Host);
+        let checker = space.checker.clone().filter(|_| is_programs);
         let paths = Arc::new(Mutex::new(paths));
         space.shuffler.iter().for_each(|shuffler| shuffler.enlist(&paths));
-        Self { indirect, paths, members, space }
+        Self { indirect, paths, members, checker, space }
     }
 
     /// The job's number for a PE that a caller of this context named. The other calls take that.
@@ -98,9 +105,25 @@ impl Context {
         blocking: bool,
     ) -> Result<()> {
         // SAFETY: the caller's promise.
+        unsafe { self.put_for(Routine::None, to, from, len, pe, blocking) }
+    }
+
+    /// As [`put`](Self::put). A checked job remembers which routine made a non-blocking one.
+    #[inline(always)]
+    pub unsafe fn put_for(
+        &self,
+        routine: Routine,
+        to: Place,
+        from: Local,
+        len: u64,
+        pe: usize,
+        blocking: bool,
+    ) -> Result<()> {
+        // SAFETY: the caller's promise.
         unsafe {
             match (self.space.direct(to, pe), self.space.local_address(from)) {
                 (Some(to), Some(from)) => opaque::copy(to, from, len as usize),
+                _ if !blocking => return self.start_for(routine, pe, Op::Put { to, from, len }),
                 _ => return self.indirectly(pe, Op::Put { to, from, len }, Manner::of(blocking)),
             }
         }
@@ -295,11 +318,22 @@ impl Context {
     /// Reads one of this PE's words, and then sees all that was delivered before it.
     #[inline(always)]
     pub fn observe(&self, word: Place, len: usize) -> Result<u64> {
-        match self.space.mapped(word, self.space.rank) {
+        match self.space.direct(word, self.space.rank) {
             // SAFETY: the place is committed.
             Some(word) => Ok(unsafe { opaque::load_acquire(word, len) }),
-            None => self.with_paths(|paths| paths.read_own(word, len)),
+            None => self.observe_indirectly(word, len),
         }
+    }
+
+    #[inline(never)]
+    fn observe_indirectly(&self, word: Place, len: usize) -> Result<u64> {
+        self.checker.iter().try_for_each(|it| it.watched_word(&self.space, word, len))?;
+        let value = match self.space.mapped(word, self.space.rank) {
+            // SAFETY: the place is committed.
+            Some(word) => unsafe { opaque::load_acquire(word, len) },
+            None => self.with_paths(|paths| paths.read_own(word, len))?,
+        };
+        self.note_learning().map(|()| value)
     }
 
     /// Writes the low `len` bytes of `value` to a local word that host threads cannot address.
@@ -374,6 +408,19 @@ impl Context {
     #[inline(never)]
     unsafe fn indirectly(&self, pe: usize, op: Op, manner: Manner) -> Result<()> {
         self.space.check_pe(pe)?;
+        // SAFETY: the caller's promise.
+        unsafe {
+            match &self.checker {
+                Some(checker) => self.checked(checker, pe, op, manner),
+                None => self.issue(pe, op, manner),
+            }
+        }
+    }
+
+    /// # Safety
+    /// As for [`Paths::start`].
+    #[inline(always)]
+    unsafe fn issue(&self, pe: usize, op: Op, manner: Manner) -> Result<()> {
         if matches!(op, Op::Put { len: 0, .. } | Op::Get { len: 0, .. }) {
             return Ok(());
         }

@@ -13,7 +13,7 @@ use crate::diagnose::{Origin, Watch};
 use crate::op::{Atomic, AtomicOp, Local, Op, Place, SignalOp, Width};
 use crate::space::{Route, Space};
 use crate::transport::{Channel, Mark};
-use crate::{Result, opaque};
+use crate::{ErrorKind, Result, opaque};
 
 /// What an operation's local buffer is still waiting for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -233,7 +233,8 @@ impl Paths {
         });
         outcome.map_err(|error| {
             self.abandon();
-            self.space.fail(error)
+            let failure = self.space.fail(error.clone());
+            if error.kind() == ErrorKind::CheckFailed { error } else { failure }
         })
     }
 

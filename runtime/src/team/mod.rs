@@ -164,7 +164,8 @@ impl Teams {
     #[inline]
     pub fn meet(&self, team: &Core, tag: Tag) -> Result<()> {
         // SAFETY: the call has no buffers.
-        unsafe { self.engine.run(team, &Call::sync(tag)) }
+        unsafe { self.engine.run(team, &Call::sync(tag)) }?;
+        self.engine.context().note_learning()
     }
 
     /// Collective. An even id that no other split has: each proposal is made once in the job.

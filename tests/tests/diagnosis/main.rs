@@ -7,6 +7,7 @@ mod hangs;
 mod traces;
 
 // `--check`.
+mod check;
 
 // `--shuffle`.
 mod shuffle;

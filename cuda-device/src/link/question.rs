@@ -1,0 +1,84 @@
+//! What a kernel of a checked job asks before a call. `include/symheap/check.cuh` writes it.
+
+use std::fmt;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::abi::Inquiry;
+use super::vocabulary::shared_enum;
+
+shared_enum! {
+    /// What a question is about, and what its two operands are.
+    Topic {
+        /// A blocking put: dest and source.
+        Put = 0,
+        /// A non-blocking put: the same.
+        PutLater = 1,
+        /// A get: source and dest.
+        Get = 2,
+        /// A signal: its word, and its put's dest.
+        Signal = 3,
+        /// An atomic: its word.
+        Atomic = 4,
+        /// A wait or test: its words, and the flags that leave some out.
+        Wait = 5,
+        /// One for some of its words: those, and the indices.
+        WaitForSome = 6,
+        /// A collective: dest and source.
+        Collective = 7,
+        /// A call has ended that tells of other PEs.
+        Learned = 8,
+    }
+}
+
+/// A CUDA thread's indices, from x to z.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Position {
+    block: [u32; 3],
+    thread: [u32; 3],
+}
+
+impl fmt::Display for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [block, thread] = [self.block, self.thread].map(|index| match index {
+            [x, 0, 0] => x.to_string(),
+            [x, y, z] => format!("({x}, {y}, {z})"),
+        });
+        write!(f, "block {block}, thread {thread}")
+    }
+}
+
+/// An [`Inquiry`], as the host has read it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Question {
+    /// What the kernel is about to do.
+    pub topic: Topic,
+    /// The target.
+    pub pe: usize,
+    /// Two addresses with their extents in bytes; the topic says whose.
+    pub operands: [(u64, u64); 2],
+    /// How many evenly spaced elements each operand has; 0 unless it is strided.
+    pub elements: u64,
+    /// The bytes of one.
+    pub element: u64,
+    /// Who asks.
+    pub position: Position,
+}
+
+impl Question {
+    /// Relaxed: taking the request from the ring has acquired the cell.
+    pub(super) fn read(inquiry: &Inquiry) -> Option<Self> {
+        let [block, thread] = [&inquiry.block, &inquiry.thread].map(|packed| {
+            let packed = packed.load(Relaxed);
+            [packed as u32, (packed >> 32) as u16 as u32, (packed >> 48) as u32]
+        });
+        Some(Self {
+            topic: Topic::from_code(inquiry.topic.load(Relaxed))?,
+            pe: inquiry.pe.load(Relaxed) as usize,
+            operands: [0, 1]
+                .map(|i| (inquiry.addresses[i].load(Relaxed), inquiry.extents[i].load(Relaxed))),
+            elements: inquiry.elements.load(Relaxed),
+            element: inquiry.element.load(Relaxed),
+            position: Position { block, thread },
+        })
+    }
+}
