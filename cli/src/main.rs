@@ -74,7 +74,7 @@ fn main() -> ExitCode {
         Command::WriteManuals { share } => manuals::write(Cli::command(), &share),
     };
     outcome.unwrap_or_else(|error| {
-        eprintln!("symheap: {error:#}");
+        eprintln!("symheap: {}", symheap::internal::with_remedy(format!("{error:#}")));
         ExitCode::FAILURE
     })
 }

@@ -16,10 +16,12 @@ mod kernel;
 pub mod link;
 mod memory;
 pub mod order;
+mod scratch;
 mod threads;
 
 pub use device::{Device, DeviceInfo, DeviceKind, Priority, Stream};
 pub use error::{Error, Result};
 pub use kernel::{Kernel, LaunchConfig, Module, Source};
 pub use memory::{AddressRange, DeviceBuffer, DevicePtr, PinnedBuffer, Pinning};
+pub use scratch::SCRATCH_VARIABLE;
 pub use threads::{print_note, spawn};

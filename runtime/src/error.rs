@@ -52,6 +52,7 @@ struct Details {
     message: String,
     failed_pe: Option<usize>,
     exit_status: Option<i32>,
+    lost_pe: Option<usize>,
 }
 
 impl Error {
@@ -59,9 +60,10 @@ impl Error {
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
         Self(Arc::new(Details {
             kind,
-            message: message.into(),
+            message: crate::shortage::with_remedy(message.into()),
             failed_pe: None,
             exit_status: None,
+            lost_pe: None,
         }))
     }
 
@@ -73,6 +75,7 @@ impl Error {
             message,
             failed_pe: Some(pe),
             exit_status: None,
+            lost_pe: None,
         }))
     }
 
@@ -80,6 +83,16 @@ impl Error {
     pub(crate) fn exiting(mut self, status: Option<i32>) -> Self {
         Arc::make_mut(&mut self.0).exit_status = status;
         self
+    }
+
+    /// Notes that `pe` or the way to it is gone, so that the job's failure is in that PE's name.
+    pub(crate) fn losing(mut self, pe: usize) -> Self {
+        Arc::make_mut(&mut self.0).lost_pe = Some(pe);
+        self
+    }
+
+    pub(crate) fn lost_pe(&self) -> Option<usize> {
+        self.0.lost_pe
     }
 
     /// `doing` continues the sentence "cannot …".
@@ -128,6 +141,9 @@ impl From<symheap_cuda_device::Error> for Error {
             Device::Invalid(_) => ErrorKind::InvalidArgument,
             _ => ErrorKind::Device,
         };
-        Self::new(kind, error.to_string())
+        match crate::shortage::more_addresses().filter(|_| kind == ErrorKind::OutOfMemory) {
+            Some(remedy) => Self::new(kind, format!("{error}; {remedy}")),
+            None => Self::new(kind, error.to_string()),
+        }
     }
 }

@@ -49,6 +49,7 @@ mod raw_collective;
 mod raw_device;
 mod route;
 mod settings;
+mod shortage;
 mod space;
 mod strided;
 mod team;
@@ -82,7 +83,7 @@ pub mod internal {
 
     pub use crate::bootstrap::{Start, has_launcher, leave_launcher};
     pub use crate::collective::Operation;
-    pub use crate::control::hub::{Door, Hub, inode};
+    pub use crate::control::hub::{BY_LAUNCHER, Door, Hub, inode};
     pub use crate::diagnose::check::{Operand, Routine, with_caller};
     pub use crate::diagnose::trace::create_file as create_trace_file;
     pub use crate::diagnose::waits::Wait;
@@ -96,6 +97,7 @@ pub mod internal {
     pub use crate::raw_collective::Arguments;
     pub use crate::settings::settings_with;
     pub use crate::settings::size::{format as format_size, parse as parse_size};
+    pub use crate::shortage::with_remedy;
     pub use crate::topology::verbs_obstacle;
     pub use crate::transport::verbs::{Gid, LinkLayer, Nic, list as list_nics};
 

@@ -41,8 +41,9 @@ struct SegmentMap {
     committed: AtomicU64,
     /// For each PE, where host threads address its segment, or 0.
     mapped: Box<[AtomicU64]>,
-    /// The same for puts, gets, atomics and signals: all 0 in a [watched](crate::diagnose) job.
-    direct: Box<[AtomicU64]>,
+    /// The same for puts, gets, atomics and signals: all 0 in a [watched](crate::diagnose) job,
+    /// and once the job has failed.
+    direct: Arc<[AtomicU64]>,
 }
 
 /// What a PE's threads share.
@@ -162,6 +163,8 @@ impl Space {
                 mapped: bases.into_iter().map(AtomicU64::new).collect(),
             }
         });
+        let tables = segments.iter().map(|map: &SegmentMap| map.direct.clone());
+        control.fast_paths.get_or_init(|| tables.collect());
         let health = control.health.clone();
         Ok(Self {
             rank,
@@ -208,7 +211,7 @@ impl Space {
         let map = &self.segments[Segment::Device as usize];
         map.own.store(memory.own().base().0, Relaxed);
         if memory.device.info().unified {
-            for (pe, (mapped, direct)) in map.mapped.iter().zip(&map.direct).enumerate() {
+            for (pe, (mapped, direct)) in map.mapped.iter().zip(&*map.direct).enumerate() {
                 let base = memory.base_of(pe).map_or(0, |base| base.0);
                 mapped.store(base, Relaxed);
                 direct.store(if self.settings.is_watched() { 0 } else { base }, Relaxed);
@@ -357,7 +360,12 @@ impl Space {
 
     /// Fails the job for an error that leaves this PE unable to do its part.
     pub fn fail(&self, error: Error) -> Error {
-        self.control.fail(&format!("failed: {error}"))
+        match error.lost_pe() {
+            Some(pe) => {
+                self.control.blame(pe, &format!("is out of PE {}'s reach: {error}", self.rank))
+            }
+            None => self.control.fail(&format!("failed: {error}")),
+        }
     }
 }
 

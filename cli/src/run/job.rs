@@ -12,11 +12,11 @@ use rustix::process::Signal;
 use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGTERM, SIGUSR1};
 use signal_hook::iterator::Signals;
 use signal_hook::low_level::signal_name;
-use symheap::internal::Hub;
 use symheap::internal::topology::{launch_cores, launcher_variable};
+use symheap::internal::{BY_LAUNCHER, Hub, with_remedy};
 
 use super::output::{Forwarder, Sink};
-use super::processes;
+use super::{keeper, processes};
 
 /// After a failure, how long PEs have to end by themselves and say why; then to obey SIGTERM.
 const GRACE: Duration = Duration::from_millis(100);
@@ -97,7 +97,7 @@ impl Job {
         };
         std::thread::Builder::new().spawn(move || signals.forever().try_for_each(handle))?;
 
-        let mut watch = Watch { pes: Vec::new(), events, interrupted: None };
+        let mut watch = Watch { pes: Vec::new(), hub: &hub, events, interrupted: None };
         let (mut streams, mut failure) = (Vec::new(), None);
         for (rank, door) in doors.into_iter().enumerate() {
             let share = settings.bind.then_some(&shares[rank]);
@@ -116,7 +116,7 @@ impl Job {
                         if cause.kind() == std::io::ErrorKind::NotFound { 127 } else { 126 };
                     let message =
                         format!("cannot start {} as PE {rank}: {cause}", self.command[0].display());
-                    failure = Some(Failure { status, message });
+                    failure = Some(Failure { status, message: with_remedy(message) });
                     break;
                 }
             }
@@ -131,6 +131,7 @@ impl Job {
             watch.end_all();
             processes::end_strays(&inherited);
         }
+        keeper::remove_scratch();
         output.finish();
         let ended = Instant::now();
         while !hub.is_finished() && ended.elapsed() < trace_grace {
@@ -147,6 +148,7 @@ impl Job {
         let mut command = Command::new(&self.command[0]);
         command.args(&self.command[1..]).envs(self.variables.iter().cloned());
         command.env("SYMHEAP_RANK", rank.to_string()).env("SYMHEAP_SIZE", self.pes.to_string());
+        command.env(symheap_cuda_device::SCRATCH_VARIABLE, &*keeper::SCRATCH);
         // Loading a module lazily waits for running kernels, which may be waiting for it.
         if std::env::var_os("CUDA_MODULE_LOADING").is_none() {
             command.env("CUDA_MODULE_LOADING", "EAGER");
@@ -157,19 +159,21 @@ impl Job {
     }
 }
 
-struct Watch {
+struct Watch<'a> {
     pes: Vec<(Child, Option<ExitStatus>)>,
+    hub: &'a Hub,
     events: Receiver<i32>,
     interrupted: Option<i32>,
 }
 
-impl Watch {
+impl Watch<'_> {
     /// Reaps PEs until `done`, for at most `limit`. Returns whether it was done.
     fn wait(&mut self, limit: Duration, done: impl Fn(&Self) -> bool) -> bool {
         let start = Instant::now();
         loop {
-            for (child, status) in self.pes.iter_mut().filter(|(_, status)| status.is_none()) {
-                *status = child.try_wait().ok().flatten();
+            let running = self.pes.iter_mut().enumerate().filter(|(_, pe)| pe.1.is_none());
+            for (rank, (child, status)) in running {
+                *status = child.try_wait().ok().flatten().inspect(|_| self.hub.close_door(rank));
             }
             let left = limit.saturating_sub(start.elapsed());
             if done(self) || left.is_zero() {
@@ -222,7 +226,7 @@ impl Watch {
         }
         // Peers that merely heard of a failure may end before the PE that caused it.
         let (pe, what) = match hub.first_failure() {
-            Some(failure) => (failure.pe, Some(&failure.what)),
+            Some(failure) => (failure.pe, Some(failure.what)),
             None => (self.unsuccessful()?, None),
         };
         if let Some(failure) = hub.first_failure().filter(|failure| failure.timed_out) {
@@ -247,8 +251,12 @@ impl Watch {
                     signal_name(signal).map_or_else(|| format!("signal {signal}"), str::to_owned);
                 (128 + signal as u8, format!("was killed by {name}"))
             }
-            (_, Some(code @ 1..)) => (code as u8, format!("exited with status {code}")),
-            _ => (1, what?.clone()),
+            (_, Some(code @ 1..)) => match what.filter(|what| what.starts_with(BY_LAUNCHER)) {
+                // The PE may have heard no reason.
+                Some(what) => (code as u8, what),
+                None => (code as u8, format!("exited with status {code}")),
+            },
+            _ => (1, what?),
         };
         Some(Failure { status, message: format!("PE {pe} {how}") })
     }

@@ -1,6 +1,7 @@
 //! `symheap run`: starts a program's PEs on this machine.
 
 mod job;
+mod keeper;
 mod output;
 mod processes;
 
@@ -29,6 +30,8 @@ pub struct Args {
 }
 
 pub fn main(args: Args) -> Result<ExitCode> {
+    // SAFETY: no thread has been started yet.
+    unsafe { keeper::split() }?;
     let mut variables = args.options.variables();
     variables.extend(args.watch.variables());
     to_the_end(Job::new(args.pes, args.command, variables))

@@ -101,7 +101,7 @@ pub(super) fn shared_object(source: Source<'_>, watched: bool) -> Result<Vec<u8>
     let flags = || flags().chain(watching.split_whitespace());
     let inputs = [compiler.command.as_str(), &compiler.version].into_iter().chain(flags());
     Entry::new(inputs.chain(files().flat_map(|(path, text)| [path, text]))).get_or_build(|| {
-        let directory = tempfile::Builder::new().prefix("symheap-").tempdir();
+        let directory = crate::scratch::folder();
         let directory = directory.map_err(failed("making a directory to compile in"))?;
         for (path, text) in files() {
             let path = directory.path().join(path);
@@ -109,7 +109,9 @@ pub(super) fn shared_object(source: Source<'_>, watched: bool) -> Result<Vec<u8>
                 .and_then(|()| fs::write(path, text))
                 .map_err(failed("writing a kernel's source"))?;
         }
-        let output = run(&compiler.command, |it| it.args(flags()).current_dir(&directory))?;
+        let output = run(&compiler.command, |it| {
+            it.args(flags()).current_dir(&directory).env("TMPDIR", ".")
+        })?;
         let log = String::from_utf8_lossy(&output.stderr);
         if !output.status.success() {
             let log = format!("{log}{} ended with {}", compiler.command, output.status);
@@ -181,6 +183,9 @@ fn run(command: &str, adjust: impl FnOnce(&mut Command) -> &mut Command) -> Resu
     // The locale would otherwise change the version's text, and with it the cache's key.
     process.args(words).env("LC_ALL", "C").stdin(Stdio::null());
     adjust(&mut process).output().map_err(|error: io::Error| {
+        if matches!(error.raw_os_error(), Some(libc::EMFILE | libc::EAGAIN | libc::ENOMEM)) {
+            return failed("running the compiler")(error);
+        }
         Error::Unavailable(format!(
             "the CPU device compiles kernels with `{command}`, which cannot be run ({error}): \
              install g++, or set CXX to a C++17 compiler"

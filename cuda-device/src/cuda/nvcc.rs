@@ -26,11 +26,16 @@ pub(super) fn compile(source: Source<'_>, options: &[String]) -> Result<Binary> 
     let nvcc = locate()?;
     let failed = |error: io::Error| Error::Call { call: "nvcc", reason: error.to_string() };
     let refused = |log| Error::Compile { name: source.name.into(), log };
-    let directory = tempfile::tempdir().map_err(failed)?;
+    let directory = crate::scratch::folder().map_err(failed)?;
     let file = |name| directory.path().join(name);
     let translate = |kind, from, to| {
         let mut command = Command::new(&nvcc);
-        command.args(options).arg(kind).arg("-I").arg(file("include"));
+        command
+            .env("TMPDIR", directory.path())
+            .args(options)
+            .arg(kind)
+            .arg("-I")
+            .arg(file("include"));
         let output = command.arg(file(from)).arg("-o").arg(file(to)).output().map_err(failed)?;
         let log = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
         if !output.status.success() {

@@ -33,12 +33,21 @@ pub(super) struct Gate {
     same_user_only: bool,
     /// Oldest first.
     unproven: VecDeque<Caller>,
+    /// Why the last caller could not be accepted, if that was for want of a descriptor.
+    starved: Option<Errno>,
 }
 
 impl Gate {
     /// `door` listens, and does not block.
     pub fn new(door: OwnedFd, secret: &Secret, same_user_only: bool) -> Self {
-        Self { door, secret: secret.clone(), same_user_only, unproven: VecDeque::new() }
+        crate::net::forks::withhold(&door);
+        Self {
+            door,
+            secret: secret.clone(),
+            same_user_only,
+            unproven: VecDeque::new(),
+            starved: None,
+        }
     }
 
     fn has_room(&self) -> bool {
@@ -65,13 +74,9 @@ impl Gate {
             let flags = SocketFlags::CLOEXEC | SocketFlags::NONBLOCK;
             let socket = match net::accept_with(&self.door, flags) {
                 Ok(socket) => Socket(socket),
-                // Strangers must not use up the descriptors.
-                Err(Errno::MFILE | Errno::NFILE) if !self.unproven.is_empty() => {
-                    self.unproven.retain(|caller| caller.since.elapsed() <= STALLED);
-                    break;
-                }
                 Err(errno @ (Errno::MFILE | Errno::NFILE)) => {
-                    return Err(Error::system("accept a PE (see `ulimit -n`)", errno));
+                    self.starved = Some(errno);
+                    break;
                 }
                 // Nobody is there, or the caller's own connection has failed.
                 Err(_) => break,
@@ -99,6 +104,20 @@ impl Gate {
         };
         self.unproven.push_back(caller);
     }
+}
+
+/// Strangers at one gate must not use up the descriptors of any. Fails if there are none to spare.
+pub(super) fn free_descriptors(gates: &mut [&mut Gate]) -> Result<()> {
+    let Some(errno) = gates.iter_mut().filter_map(|gate| gate.starved.take()).last() else {
+        return Ok(());
+    };
+    if gates.iter().all(|gate| gate.unproven.is_empty()) {
+        return Err(Error::system("accept a PE", errno));
+    }
+    for gate in gates {
+        gate.unproven.retain(|caller| caller.since.elapsed() <= STALLED);
+    }
+    Ok(())
 }
 
 pub(super) fn is_same_user(socket: impl AsFd) -> bool {
@@ -134,16 +153,4 @@ pub(super) fn listen_tcp(address: SocketAddr) -> Result<TcpListener> {
 pub(super) fn listen_everywhere(port: u16) -> Result<TcpListener> {
     listen_tcp((Ipv6Addr::UNSPECIFIED, port).into())
         .or_else(|_| listen_tcp((Ipv4Addr::UNSPECIFIED, port).into()))
-}
-
-/// Has the kernel end a link whose other host has not answered for `seconds`. Unlike a heartbeat,
-/// this does not take a process that is stopped in a debugger for dead.
-pub(super) fn keep_alive(link: &Link, seconds: u32) -> Result<()> {
-    let (socket, probe) = (&link.socket, Duration::from_secs((seconds / 4).max(1).into()));
-    sockopt::set_tcp_nodelay(socket, true)
-        .and_then(|()| sockopt::set_socket_keepalive(socket, true))
-        .and_then(|()| sockopt::set_tcp_keepidle(socket, probe))
-        .and_then(|()| sockopt::set_tcp_keepintvl(socket, probe))
-        .and_then(|()| sockopt::set_tcp_user_timeout(socket, seconds * 1000))
-        .map_err(|errno| Error::system("set up a link between hosts", errno))
 }

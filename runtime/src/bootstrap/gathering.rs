@@ -6,16 +6,17 @@ use std::time::{Duration, Instant};
 use rustix::event::{Timespec, poll};
 use rustix::net::SendFlags;
 
+use super::Terms;
 use super::dial::Dial;
 use super::gate::{self, Gate};
-use super::meeting::{Meeting, Venue, Welcome, Word};
+use super::meeting::{Meeting, Uplink, Upset, Venue, Welcome, Word};
 use super::roster::{Arrival, Roster};
-use super::{Terms, failed};
+use crate::Result;
+use crate::control::Seat;
 use crate::control::link::Link;
 use crate::control::relay::{Neighbour, Relay};
-use crate::control::{Seat, socket};
+use crate::control::socket::{self, Failure};
 use crate::net::Secret;
-use crate::{Error, Result};
 
 /// No descriptor announces the deadline, the end of a dial, or room at a gate.
 const TICK: Timespec = Timespec { tv_sec: 0, tv_nsec: 10_000_000 };
@@ -35,7 +36,7 @@ struct Guest {
 enum Root {
     ThisPe,
     Sought(Dial),
-    Found(Link),
+    Found(Uplink),
 }
 
 struct Gathering<'a> {
@@ -81,15 +82,15 @@ pub(super) fn lead(mut meeting: Meeting, door: OwnedFd, terms: &Terms) -> Result
     (gathering.local_gate, gathering.remote_gate) = (None, None);
     match welcome {
         Ok(welcome) => gathering.conclude(welcome),
-        Err(error) => {
-            gathering.refuse(&error);
-            Err(error)
+        Err(upset) => {
+            gathering.refuse(&upset);
+            Err(upset.into())
         }
     }
 }
 
 impl Gathering<'_> {
-    fn gather(&mut self) -> Result<Welcome> {
+    fn gather(&mut self) -> Result<Welcome, Upset> {
         self.enter(Arrival::of_this_pe(self.meeting.position), HERE)?;
         loop {
             self.admit()?;
@@ -101,23 +102,26 @@ impl Gathering<'_> {
             let grace =
                 if matches!(self.root, Root::Found(_)) { PARTING_TIME / 2 } else { Duration::ZERO };
             if Instant::now() > self.terms.deadline + grace {
-                return Err(self.terms.timed_out(match &self.root {
-                    Root::ThisPe => format!("{} did not arrive", self.roster.missing()),
-                    Root::Sought(dial) => {
-                        format!(
-                            "the job's root at {} ({}) was not reached",
-                            dial.target,
-                            dial.last_error()
-                        )
-                    }
-                    Root::Found(_) => "not all PEs arrived".into(),
-                }));
+                return Err(self
+                    .terms
+                    .timed_out(match &self.root {
+                        Root::ThisPe => format!("{} did not arrive", self.roster.missing()),
+                        Root::Sought(dial) => {
+                            format!(
+                                "the job's root at {} ({}) was not reached",
+                                dial.target,
+                                dial.last_error()
+                            )
+                        }
+                        Root::Found(_) => "not all PEs arrived".into(),
+                    })
+                    .into());
             }
             let gates = self.local_gate.iter().chain(&self.remote_gate).flat_map(Gate::poll_fds);
             let mut fds: Vec<_> =
                 gates.chain(self.guests.iter().map(|guest| guest.link.poll_fd())).collect();
-            if let Root::Found(link) = &self.root {
-                fds.push(link.poll_fd());
+            if let Root::Found(root) = &self.root {
+                fds.push(root.link.poll_fd());
             }
             // An interrupted wait is simply made again.
             let _ = poll(&mut fds, Some(&TICK));
@@ -126,17 +130,20 @@ impl Gathering<'_> {
 
     fn admit(&mut self) -> Result<()> {
         for (gate, is_local) in [(&mut self.local_gate, true), (&mut self.remote_gate, false)] {
-            for link in gate.as_mut().map_or(Ok(Vec::new()), Gate::admit)? {
+            for mut link in gate.as_mut().map_or(Ok(Vec::new()), Gate::admit)? {
                 if !is_local {
-                    gate::keep_alive(&link, self.terms.settings.host_timeout)?;
+                    link.watch(self.terms.host_timeout())?;
                 }
+                link.queue(&Word::Leader(self.meeting.position.rank));
+                link.flush();
                 self.guests.push(Guest { link, is_local, rank: None });
             }
         }
-        Ok(())
+        let mut gates: Vec<_> = self.local_gate.iter_mut().chain(&mut self.remote_gate).collect();
+        gate::free_descriptors(&mut gates)
     }
 
-    fn hear_guests(&mut self) -> Result<()> {
+    fn hear_guests(&mut self) -> Result<(), Upset> {
         let mut index = 0;
         while let Some(guest) = self.guests.get_mut(index) {
             match (guest.link.receive(), guest.rank) {
@@ -146,9 +153,10 @@ impl Gathering<'_> {
                     let label = if guest.is_local { HERE } else { leader };
                     self.enter(arrival, label)?;
                 }
-                (Ok(Some(Word::Refused(kind, why))), _) => return Err(Error::new(kind, why)),
-                (_, Some(rank)) => {
-                    return Err(failed(format!("PE {rank} ended before the job had started")));
+                (Ok(Some(Word::Failed(failure))), _) => return Err(Upset::Failed(failure)),
+                (outcome, Some(rank)) => {
+                    let error = outcome.err().unwrap_or(std::io::ErrorKind::InvalidData.into());
+                    return Err(Upset::lost(rank, &error));
                 }
                 // Such as this PE's own call, made before it turned out to be the root.
                 (_, None) => drop(self.guests.swap_remove(index)),
@@ -171,21 +179,20 @@ impl Gathering<'_> {
     }
 
     /// This host's welcome, once every PE of the job has arrived.
-    fn consult_root(&mut self) -> Result<Option<Welcome>> {
+    fn consult_root(&mut self) -> Result<Option<Welcome>, Upset> {
         if let Root::Sought(dial) = &self.root
-            && let Some(link) = dial.outcome().transpose()?
+            && let Some(mut link) = dial.outcome().transpose()?
         {
-            gate::keep_alive(&link, self.terms.settings.host_timeout)?;
-            self.root = Root::Found(link);
+            link.watch(self.terms.host_timeout())?;
+            self.root = Root::Found(Uplink::new(link));
         }
         match &mut self.root {
             Root::Sought(_) => Ok(None),
-            Root::Found(link) => {
+            Root::Found(root) => {
+                let link = &mut root.link;
                 self.unreported.drain(..).for_each(|arrival| link.queue(&Word::Arrived(arrival)));
                 link.flush();
-                let word = link.receive();
-                let word = word.map_err(|why| failed(format!("the job's root has gone: {why}")))?;
-                word.map(|word| self.meeting.welcome_in(word)).transpose()
+                root.hear(self.meeting.position.size)
             }
             Root::ThisPe => {
                 let Some(layout) = self.roster.layout() else { return Ok(None) };
@@ -195,12 +202,19 @@ impl Gathering<'_> {
         }
     }
 
-    fn refuse(&mut self, error: &Error) {
-        let (word, deadline) =
-            (Word::Refused(error.kind(), error.to_string()), Instant::now() + PARTING_TIME);
-        let root = if let Root::Found(link) = &mut self.root { Some(link) } else { None };
-        for link in self.guests.iter_mut().map(|guest| &mut guest.link).chain(root) {
-            link.queue(&word);
+    fn refuse(&mut self, upset: &Upset) {
+        let (word, failure) = match upset {
+            Upset::Failed(failure) => (Word::Failed(failure.clone()), failure.clone()),
+            Upset::Refused(error) => (
+                Word::Refused(error.kind(), error.to_string()),
+                Failure::new(self.meeting.position.rank, format!("gave up: {error}")),
+            ),
+        };
+        let (for_root, deadline) = (Word::Failed(failure), Instant::now() + PARTING_TIME);
+        let root = if let Root::Found(root) = &mut self.root { Some(&mut root.link) } else { None };
+        let guests = self.guests.iter_mut().map(|guest| (&mut guest.link, &word));
+        for (link, word) in guests.chain(root.map(|link| (link, &for_root))) {
+            link.queue(word);
             link.flush_by(deadline);
         }
     }
@@ -210,7 +224,7 @@ impl Gathering<'_> {
         let (rank, size) = (meeting.position.rank, meeting.position.size);
         let mut neighbours = Vec::new();
         let is_root = matches!(root, Root::ThisPe);
-        if let Root::Found(link) = root {
+        if let Root::Found(Uplink { link, .. }) = root {
             neighbours.push(Neighbour { link, owner: welcome.sender });
         }
         let welcome = Welcome { sender: rank, ..welcome };

@@ -18,7 +18,8 @@ use serde::{Deserialize, Serialize};
 use super::roster::Arrival;
 use super::{Position, Terms, failed, gate, gathering};
 use crate::control::link::{self, Link, Socket};
-use crate::control::{Layout, Seat, socket};
+use crate::control::socket::{self, Failure};
+use crate::control::{Layout, Seat, relay};
 use crate::net::Secret;
 use crate::net::handshake::{Handshake, Refusal, Role};
 use crate::{Error, ErrorKind, Result};
@@ -54,7 +55,81 @@ pub(super) enum Venue {
 pub(super) enum Word {
     Arrived(Arrival),
     Welcome(Welcome),
+    /// Encoded as a relay's news of failure is: the root may have started its relay by now.
+    Failed(Failure),
     Refused(ErrorKind, String),
+    /// A leader's first word to each guest: its rank, by which its death can be told.
+    Leader(usize),
+}
+
+/// Why a meeting ends with no job.
+pub(super) enum Upset {
+    /// A PE has gone.
+    Failed(Failure),
+    Refused(Error),
+}
+
+impl Upset {
+    /// The link to `pe` gave `error`.
+    pub fn lost(pe: usize, error: &io::Error) -> Self {
+        Self::Failed(Failure::new(pe, relay::loss(error, "ended before the job had started")))
+    }
+}
+
+impl From<Error> for Upset {
+    fn from(error: Error) -> Self {
+        Self::Refused(error)
+    }
+}
+
+impl From<Upset> for Error {
+    fn from(upset: Upset) -> Self {
+        match upset {
+            Upset::Failed(failure) => Self::job_failed(failure.pe, &failure.what),
+            Upset::Refused(error) => error,
+        }
+    }
+}
+
+/// A guest's link to its leader, or a leader's to the root.
+pub(super) struct Uplink {
+    pub link: Link,
+    /// The PE at the far end, once it has said so.
+    leader: Option<usize>,
+}
+
+impl Uplink {
+    pub fn new(link: Link) -> Self {
+        Self { link, leader: None }
+    }
+
+    /// The welcome to a job of `size` PEs, if it has come.
+    pub fn hear(&mut self, size: usize) -> Result<Option<Welcome>, Upset> {
+        loop {
+            return match self.link.receive().map_err(|error| self.lost(&error))? {
+                None => Ok(None),
+                Some(Word::Leader(rank)) => {
+                    self.leader = Some(rank);
+                    continue;
+                }
+                Some(Word::Welcome(it)) if it.layout.size() == size && it.sender < size => {
+                    Ok(Some(it))
+                }
+                Some(Word::Failed(failure)) => Err(Upset::Failed(failure)),
+                Some(Word::Refused(kind, why)) => Err(Error::new(kind, why).into()),
+                _ => Err(failed("a PE sent a start-up message that makes no sense").into()),
+            };
+        }
+    }
+
+    fn lost(&self, error: &io::Error) -> Upset {
+        match self.leader {
+            Some(leader) => Upset::lost(leader, error),
+            None => {
+                failed(format!("the PE that was gathering the others has gone: {error}")).into()
+            }
+        }
+    }
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -78,7 +153,7 @@ impl Meeting {
                 return gathering::lead(self, door, terms);
             }
             if let Some(leader) = self.knock(terms)? {
-                return self.follow(leader, terms);
+                return self.follow(Uplink::new(leader), terms);
             }
             if std::time::Instant::now() > terms.deadline {
                 return Err(terms.timed_out("this host's first PE did not answer"));
@@ -116,40 +191,27 @@ impl Meeting {
         }
     }
 
-    fn follow(&self, mut leader: Link, terms: &Terms) -> Result<Seat> {
+    fn follow(&self, mut leader: Uplink, terms: &Terms) -> Result<Seat> {
         let deadline = terms.deadline + PATIENCE;
         let late = || terms.timed_out("not all PEs arrived");
-        let lost = |cause: io::Error| failed(format!("this host's first PE has gone: {cause}"));
-        leader.queue(&Word::Arrived(Arrival::of_this_pe(self.position)));
-        leader.flush_by(deadline);
-        let word = loop {
-            match leader.receive().map_err(lost)? {
-                Some(word) => break word,
-                None if link::wait(&leader.socket, PollFlags::IN, deadline) => {}
+        leader.link.queue(&Word::Arrived(Arrival::of_this_pe(self.position)));
+        leader.link.flush_by(deadline);
+        let welcome = loop {
+            match leader.hear(self.position.size)? {
+                Some(welcome) => break welcome,
+                None if link::wait(&leader.link.socket, PollFlags::IN, deadline) => {}
                 None => return Err(late()),
             }
         };
-        let welcome = self.welcome_in(word)?;
         // The PE's socket to the relay comes next.
         loop {
-            match socket::receive::<u8>(leader.socket.as_fd()) {
+            match socket::receive::<u8>(leader.link.socket.as_fd()) {
                 Ok(Some((_, Some(socket)))) => return Ok(self.seat(socket, welcome)),
-                Ok(_) => return Err(lost(io::ErrorKind::UnexpectedEof.into())),
-                Err(Errno::AGAIN) if link::wait(&leader.socket, PollFlags::IN, deadline) => {}
+                Ok(_) => return Err(leader.lost(&io::ErrorKind::UnexpectedEof.into()).into()),
+                Err(Errno::AGAIN) if link::wait(&leader.link.socket, PollFlags::IN, deadline) => {}
                 Err(Errno::AGAIN) => return Err(late()),
                 Err(errno) => return Err(Error::system("receive the control channel", errno)),
             }
-        }
-    }
-
-    pub fn welcome_in(&self, word: Word) -> Result<Welcome> {
-        let size = self.position.size;
-        match word {
-            Word::Welcome(welcome) if welcome.layout.size() == size && welcome.sender < size => {
-                Ok(welcome)
-            }
-            Word::Refused(kind, why) => Err(Error::new(kind, why)),
-            _ => Err(failed("a PE sent a start-up message that makes no sense")),
         }
     }
 

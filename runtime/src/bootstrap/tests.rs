@@ -5,10 +5,13 @@ use std::io::Write;
 use std::net::{SocketAddr, TcpStream};
 use std::sync::{Barrier, Mutex};
 
-use super::meeting::{Meeting, Venue, open_local_door};
+use super::meeting::{Meeting, PURPOSE, Venue, Word, open_local_door};
 use super::*;
 use crate::control::Control;
+use crate::control::link::{Link, Socket};
+use crate::net::handshake::{Handshake, Role};
 use crate::net::{Secret, interface};
+use crate::transport::mock::driver::eventually;
 use crate::{Memory, Pe};
 
 fn on_loopback() -> Settings {
@@ -158,6 +161,64 @@ fn pes_that_disagree_on_the_job_are_all_told() {
     for error in Root::new().refusals(&[(0, 3), (1, 3), (1, 3)]) {
         assert!(error.contains("two processes claim to be PE 1"), "{error}");
     }
+}
+
+/// Says one word of a meeting, hears one, and hangs up.
+fn meet_halfway(mut link: Link, word: Word) {
+    link.queue(&word);
+    link.flush();
+    eventually(|| link.receive::<Word>().unwrap().is_some());
+}
+
+fn prove(role: Role, stream: TcpStream, root: &Root) -> Link {
+    let handshake = Handshake::new(role, &root.secret, PURPOSE).unwrap();
+    handshake.complete(&stream, Terms::new(on_loopback()).deadline).unwrap();
+    Link::new(Socket(stream.into()))
+}
+
+#[test]
+fn a_pe_that_ends_during_the_meeting_is_named() {
+    for culprit in [0, 1] {
+        let root = Root::new();
+        let outcomes = each(2, |rank| {
+            if rank != culprit {
+                return root.attend(rank, 3).err();
+            } else if rank == 0 {
+                let listener = root.listener.lock().unwrap().take().unwrap();
+                listener.set_nonblocking(false).unwrap();
+                meet_halfway(
+                    prove(Role::Listener, listener.accept().unwrap().0, &root),
+                    Word::Leader(0),
+                );
+            } else {
+                let arrival = roster::Arrival::of_this_pe(Position { rank, size: 3 });
+                let link = prove(Role::Caller, TcpStream::connect(root.address).unwrap(), &root);
+                meet_halfway(link, Word::Arrived(arrival));
+            }
+            None
+        });
+        let error = outcomes[1 - culprit].as_ref().unwrap();
+        assert_eq!(error.failed_pe(), Some(culprit), "{error}");
+        assert!(error.to_string().ends_with("ended before the job had started"), "{error}");
+    }
+}
+
+#[test]
+fn a_relay_understands_a_leader_that_gives_up_as_the_job_starts() {
+    use crate::control::socket::{Failure, encode};
+    let failure = Failure::new(3, "ended");
+    let news = crate::control::relay::Between::Failed(failure.clone());
+    assert_eq!(encode(&Word::Failed(failure)), encode(&news));
+}
+
+#[test]
+fn a_pe_that_is_blamed_is_named_on_every_host() {
+    let root = Root::new();
+    let errors = each(3, |rank| {
+        let (control, _listener) = Control::open(root.attend(rank, 3).unwrap()).unwrap();
+        if rank == 1 { control.blame(2, "is lost") } else { control.agree(Ok(())).unwrap_err() }
+    });
+    assert!(errors.iter().all(|it| it.to_string().ends_with("PE 2 is lost")), "{errors:?}");
 }
 
 #[test]

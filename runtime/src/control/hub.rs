@@ -6,13 +6,13 @@
 
 use std::collections::VecDeque;
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd, RawFd};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 use rustix::event::{EventfdFlags, PollFd, PollFlags, Timespec, eventfd, poll};
 use rustix::io::{FdFlags, fcntl_setfd};
-use rustix::net::SendFlags;
+use rustix::net::{SendFlags, Shutdown};
 
 use super::socket::{self, Failure, FromHub};
 use super::{Layout, Seat, relay};
@@ -22,6 +22,8 @@ use crate::{Error, ErrorKind, MAX_PES, Result, Settings};
 /// Changes with the control protocol, and with the layout of what PEs share.
 const PROTOCOL: u64 = 2;
 const VARIABLE: &str = "SYMHEAP_JOB";
+/// Begins the reason for a failure that is the launcher's own.
+pub const BY_LAUNCHER: &str = "was failed by its launcher";
 
 /// What one PE's process must inherit.
 pub struct Door {
@@ -34,7 +36,8 @@ pub struct Door {
 /// Serves the control channels of the jobs that some processes form, from threads that end when
 /// the processes have.
 pub struct Hub {
-    first_failure: Arc<OnceLock<Failure>>,
+    latest: Arc<Mutex<Verdict>>,
+    doors: Vec<Weak<OwnedFd>>,
     porch: Arc<Porch>,
 }
 
@@ -56,6 +59,9 @@ impl Porch {
     }
 }
 
+/// What first ended one job early. Each job has its own, for PEs may go on from a failed one.
+type Verdict = Arc<std::sync::OnceLock<Failure>>;
+
 impl Hub {
     /// Starts to serve `size` PEs that share `cores` cores, and have these settings.
     pub fn start(size: usize, cores: usize, settings: &Settings) -> Result<(Self, Vec<Door>)> {
@@ -65,17 +71,18 @@ impl Hub {
             let (inside, socket) = socket::pair()?;
             let inode = inode(socket.as_raw_fd()).unwrap_or_default();
             let value = format!("{PROTOCOL}:{}:{inode}:{rank}:{size}:{cores}", socket.as_raw_fd());
-            ours.push(Some(inside));
+            ours.push(Some(Arc::new(inside)));
             doors.push(Door { socket, variable: (VARIABLE, value) });
         }
-        let first_failure = Arc::new(OnceLock::new());
-        let record = first_failure.clone();
+        let latest = Arc::<Mutex<Verdict>>::default();
+        let (record, inner_doors) =
+            (latest.clone(), ours.iter().flatten().map(Arc::downgrade).collect());
         let bell = eventfd(0, EventfdFlags::CLOEXEC | EventfdFlags::NONBLOCK)
             .map_err(|errno| Error::system("open an event counter", errno))?;
         let porch = Arc::new(Porch { bell: bell.into(), doings: vec![NOT_IN_INIT; size].into() });
         let (limit, shared) = (settings.start_limit(), porch.clone());
         crate::spawn("hub", move || admit(ours, limit, &shared, &record))?;
-        Ok((Self { first_failure, porch }, doors))
+        Ok((Self { latest, doors: inner_doors, porch }, doors))
     }
 
     /// Has what each PE waits for printed on standard error, within seconds. The job goes on.
@@ -87,24 +94,31 @@ impl Hub {
         }
     }
 
-    /// Whether every job has ended and every door has closed, so that no failure is still to come.
-    pub fn is_finished(&self) -> bool {
-        // Each of the hub's threads holds a reference.
-        Arc::strong_count(&self.first_failure) == 1
+    /// Closes the door of a PE whose process has ended, for what it started may hold that open.
+    pub fn close_door(&self, rank: usize) {
+        if let Some(door) = self.doors[rank].upgrade() {
+            let _ = rustix::net::shutdown(&door, Shutdown::Read);
+        }
     }
 
-    /// What first ended a job early. It is set before any other PE learns of it.
-    pub fn first_failure(&self) -> Option<&Failure> {
-        self.first_failure.get()
+    /// Whether the last job has ended and every door has closed, so that no failure is still to come.
+    pub fn is_finished(&self) -> bool {
+        // Each of the hub's threads holds a reference.
+        Arc::strong_count(&self.latest) == 1 && Arc::strong_count(&self.latest.lock()) == 1
+    }
+
+    /// What first ended the last job early. It is set before any other PE learns of it.
+    pub fn first_failure(&self) -> Option<Failure> {
+        self.latest.lock().get().cloned()
     }
 }
 
 /// Starts a job whenever every PE has handed in a socket.
 fn admit(
-    mut doors: Vec<Option<OwnedFd>>,
+    mut doors: Vec<Option<Arc<OwnedFd>>>,
     (patience, variable): (Duration, &str),
     porch: &Porch,
-    first_failure: &Arc<OnceLock<Failure>>,
+    latest: &Mutex<Verdict>,
 ) {
     let mut waiting: Vec<VecDeque<OwnedFd>> = doors.iter().map(|_| VecDeque::new()).collect();
     let (mut obstacle, mut deadline) = (None, None);
@@ -114,6 +128,12 @@ fn admit(
                 Some(Ok(Some((_, Some(seat))))) => {
                     porch.doings.lock()[rank] = "in init";
                     waiting[rank].push_back(seat);
+                }
+                Some(Err(errno)) => {
+                    let cause = Error::system("admit it", errno);
+                    let failure = Failure::new(rank, format!("{BY_LAUNCHER}: {cause}"));
+                    let _ = latest.lock().set(obstacle.get_or_insert(failure).clone());
+                    doors[rank] = None;
                 }
                 _ => {
                     doors[rank] = None;
@@ -130,15 +150,21 @@ fn admit(
         if waiting.iter().all(|seats| !seats.is_empty()) {
             deadline = None;
             let seats = waiting.iter_mut().filter_map(VecDeque::pop_front).collect();
-            let (record, bell) = (first_failure.clone(), porch.bell.clone());
+            let (record, bell) = (Verdict::default(), porch.bell.clone());
             porch.doings.lock().fill(NOT_IN_INIT);
+            *latest.lock() = record.clone();
             let failed = move |failure: &Failure| drop(record.set(failure.clone()));
             // If no thread starts, the seats close, and each PE reports that.
-            let _ = crate::spawn("relay", move || relay::serve(seats, Some(bell), failed));
+            if let Err(cause) =
+                crate::spawn("relay", move || relay::serve(seats, Some(bell), failed))
+            {
+                let what = format!("{BY_LAUNCHER}: {cause}");
+                let _ = latest.lock().set(Failure::new(0, what));
+            }
         } else if let Some(failure) = &obstacle {
             let notice = socket::encode(&FromHub::Failed(failure.clone()));
             for seat in waiting.iter_mut().flat_map(std::mem::take) {
-                let _ = first_failure.set(failure.clone());
+                let _ = latest.lock().set(failure.clone());
                 let _ = socket::send(seat.as_fd(), &notice, None, SendFlags::DONTWAIT);
             }
         }
@@ -148,7 +174,7 @@ fn admit(
 }
 
 /// Waits for a door with something to read, until the deadline.
-fn next_knock(doors: &[Option<OwnedFd>], deadline: Option<Instant>) -> Option<usize> {
+fn next_knock(doors: &[Option<Arc<OwnedFd>>], deadline: Option<Instant>) -> Option<usize> {
     let open = doors.iter().enumerate().filter_map(|(rank, door)| Some((rank, door.as_ref()?)));
     let (ranks, mut fds): (Vec<_>, Vec<_>) =
         open.map(|(rank, door)| (rank, PollFd::new(door, PollFlags::IN))).unzip();
@@ -166,9 +192,13 @@ fn next_knock(doors: &[Option<OwnedFd>], deadline: Option<Instant>) -> Option<us
 
 /// The inode behind a descriptor. Takes a number, not a `BorrowedFd`, because the descriptor may not be open.
 pub fn inode(fd: RawFd) -> Option<u64> {
+    identity(fd).map(|stat| stat.st_ino)
+}
+
+pub(crate) fn identity(fd: RawFd) -> Option<libc::stat> {
     let mut stat = std::mem::MaybeUninit::uninit();
     // SAFETY: `fstat` takes any number, and fills `stat` if it succeeds.
-    unsafe { (libc::fstat(fd, stat.as_mut_ptr()) == 0).then(|| stat.assume_init().st_ino) }
+    unsafe { (libc::fstat(fd, stat.as_mut_ptr()) == 0).then(|| stat.assume_init()) }
 }
 
 /// Joins the next job of the launcher that started this process, if one did.

@@ -2,13 +2,15 @@
 
 use std::io::{self, Read, Write};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::retry_on_intr;
 use rustix::net::{self, RecvFlags, SendFlags};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+
+use crate::net::liveness::{self, Watch};
 
 /// Room for the host numbers of the largest job.
 const LONGEST_FRAME: usize = 256 << 10;
@@ -52,11 +54,22 @@ pub(crate) struct Link {
     /// The part of one frame that has arrived. No byte past a frame is read.
     incoming: Vec<u8>,
     outgoing: Vec<u8>,
+    watch: Option<Watch>,
 }
 
 impl Link {
     pub fn new(socket: Socket) -> Self {
-        Self { socket, incoming: Vec::new(), outgoing: Vec::new() }
+        crate::net::forks::withhold(&socket);
+        Self { socket, incoming: Vec::new(), outgoing: Vec::new(), watch: None }
+    }
+
+    /// For a link between hosts: [`receive`](Self::receive) fails once the other has been silent
+    /// for `limit`, if it is called every [`liveness::PERIOD`].
+    pub fn watch(&mut self, limit: Duration) -> crate::Result<()> {
+        self.watch = Some(Watch::new(limit));
+        liveness::keep_alive(&self.socket, limit)
+            .and_then(|()| Ok(net::sockopt::set_tcp_nodelay(&self.socket, true)?))
+            .map_err(|cause| crate::Error::system("set up a link between hosts", cause))
     }
 
     pub fn queue(&mut self, message: &impl Serialize) {
@@ -96,7 +109,11 @@ impl Link {
 
     /// The next message, if all of it has arrived. The stream's end is `UnexpectedEof`.
     pub fn receive<T: DeserializeOwned>(&mut self) -> io::Result<Option<T>> {
-        read_frame(&mut self.socket, &mut self.incoming)
+        let message = read_frame(&mut self.socket, &mut self.incoming)?;
+        if let (None, Some(watch)) = (&message, &mut self.watch) {
+            watch.check(&self.socket)?;
+        }
+        Ok(message)
     }
 }
 
@@ -167,6 +184,22 @@ mod tests {
                 prop_assert!(message.is_some());
             }
             prop_assert!(frame.capacity() <= 2 * (HEADER + LONGEST_FRAME));
+        }
+    }
+
+    #[test]
+    fn a_reader_that_has_stopped_is_not_taken_for_a_silent_host() {
+        let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+        let stream = std::net::TcpStream::connect(listener.local_addr().unwrap()).unwrap();
+        let (mut link, start) = (Link::new(Socket(stream.into())), Instant::now());
+        link.watch(Duration::from_secs(1)).unwrap();
+        while start.elapsed() < Duration::from_secs(3) {
+            while link.is_flushed() {
+                link.queue(&"x".repeat(LONGEST_FRAME / 2));
+                link.flush();
+            }
+            assert_eq!(link.receive::<u8>().unwrap(), None);
+            std::thread::sleep(liveness::PERIOD);
         }
     }
 

@@ -12,6 +12,7 @@ pub(crate) mod socket;
 
 use std::collections::VecDeque;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
@@ -28,6 +29,9 @@ use crate::transport::Transport;
 use crate::{Error, ErrorKind, MAX_PES, Result};
 pub(crate) use layout::Layout;
 use socket::{Failure, FromHub, LONGEST_REASON, ToHub};
+
+/// After the job's failure, how long a C program has to meet it in a call, which the message names.
+const LAST_CALL: Duration = Duration::from_secs(1);
 
 /// A place in a job, not yet taken.
 pub(crate) struct Seat {
@@ -107,6 +111,8 @@ pub(crate) struct Control {
     transport: RwLock<Option<Arc<dyn Transport>>>,
     /// Ends the process when a peer asks for that, whatever its threads are doing.
     pub on_exit: OnceLock<fn(i32) -> !>,
+    /// Addresses that a failure clears, so that operations on mapped peers come to notice it.
+    pub fast_paths: OnceLock<Vec<Arc<[AtomicU64]>>>,
     /// Set before this PE does what closes the channel.
     closing: OnceLock<()>,
     stage: Mutex<Stage>,
@@ -122,6 +128,7 @@ pub(crate) struct Listener {
 impl Drop for Listener {
     fn drop(&mut self) {
         let _ = self.control.closing.set(());
+        self.control.wake();
         let _ = rustix::net::shutdown(&self.control.socket, Shutdown::Both);
         let _ = self.thread.take().map(JoinHandle::join);
         // Others may still need the relay, which would end with this process.
@@ -132,6 +139,7 @@ impl Drop for Listener {
 
 impl Control {
     pub fn open(seat: Seat) -> Result<(Arc<Self>, Listener)> {
+        crate::net::forks::withhold(&seat.socket);
         let control = Arc::new(Self {
             socket: seat.socket,
             rank: seat.rank,
@@ -143,6 +151,7 @@ impl Control {
             changed: Condvar::new(),
             transport: RwLock::new(None),
             on_exit: OnceLock::new(),
+            fast_paths: OnceLock::new(),
             closing: OnceLock::new(),
             stage: Mutex::new(Stage::Init),
         });
@@ -163,7 +172,12 @@ impl Control {
     /// Fails the job in this PE's name, unless it has failed already; `what` continues "PE 3 …".
     /// Returns the first failure.
     pub fn fail(&self, what: &str) -> Error {
-        self.announce(Failure::new(self.rank, shortened(what, LONGEST_REASON)))
+        self.blame(self.rank, what)
+    }
+
+    /// As [`fail`](Self::fail), in the name of `pe`.
+    pub fn blame(&self, pe: usize, what: &str) -> Error {
+        self.announce(Failure::new(pe, shortened(what, LONGEST_REASON)))
     }
 
     /// Ends the job on purpose, and asks every other PE to exit with `status`.
@@ -175,11 +189,14 @@ impl Control {
     fn announce(&self, failure: Failure) -> Error {
         if self.health.check().is_ok() {
             self.health.trace.get().inspect(|recorder| recorder.send_the_rest(self));
-            let _ = self.tell(&ToHub::Fail(failure.clone()), None);
-            if self.relay_owner == Some(self.rank) {
+            let told = self.tell(&ToHub::Fail(failure.clone()), None).is_ok();
+            let unheard = |_: &mut _| self.health.check().is_ok();
+            if told && failure.pe != self.rank {
+                // That PE may only have ended on news that is still to come. The relay knows.
+                self.changed.wait_while(&mut self.parts.lock(), unheard);
+            } else if self.relay_owner == Some(self.rank) {
                 // The process may be about to end. Its relay tells it last, when all others know.
                 let deadline = Instant::now() + 2 * relay::NOTICE_TIME;
-                let unheard = |_: &mut _| self.health.check().is_ok();
                 self.changed.wait_while_until(&mut self.parts.lock(), unheard, deadline);
             }
         }
@@ -229,7 +246,8 @@ impl Control {
                 (Err((error.kind(), shortened(&error.to_string(), LONGEST_REASON))), None)
             }
         };
-        self.tell(&ToHub::Part(socket::encode(&part)), fd)?;
+        self.tell(&ToHub::Part(socket::encode(&part)), fd)
+            .map_err(|error| self.fail(&format!("failed: {error}")))?;
         let (mut vigil, mut parts) = (None, self.parts.lock());
         while parts.iter().any(VecDeque::is_empty) {
             self.health.check()?;
@@ -274,10 +292,27 @@ impl Control {
         let first = self
             .health
             .fail(Error::job_failed(failure.pe, &failure.what).exiting(failure.exit_status));
-        // Under the lock, so that an exchange cannot miss it between its check and its sleep.
+        // Relaxed: a thread that still sees an address only notices an operation later.
+        let addresses = self.fast_paths.get().into_iter().flatten().flat_map(|table| table.iter());
+        addresses.for_each(|address| address.store(0, Relaxed));
+        self.wake();
+        first
+    }
+
+    fn wake(&self) {
+        // Under the lock, so that no waiter can miss it between its check and its sleep.
         let _parts = self.parts.lock();
         self.changed.notify_all();
-        first
+    }
+
+    /// Ends a C program that makes no call after `failure`: it may be spinning on a variable.
+    fn end_if_unheeded(&self, failure: &Error) {
+        let Some(exit) = self.on_exit.get() else { return };
+        let is_open = |_: &mut _| self.closing.get().is_none();
+        if self.changed.wait_while_for(&mut self.parts.lock(), is_open, LAST_CALL).timed_out() {
+            symheap_cuda_device::note!("PE {}: {failure}", self.rank);
+            exit(crate::error::exit_status(failure).unwrap_or(1));
+        }
     }
 
     fn listen(&self) {
@@ -297,15 +332,16 @@ impl Control {
                 }
                 Ok(Some((FromHub::Note(note), _))) => self.heed(note),
                 Ok(Some((FromHub::Failed(failure), _))) => {
-                    self.record(&failure);
-                    if let (Some(status), Some(exit)) = (failure.exit_status, self.on_exit.get())
-                        && failure.pe != self.rank
-                    {
-                        exit(status);
+                    let first = self.record(&failure);
+                    match (failure.exit_status, self.on_exit.get()) {
+                        (Some(status), Some(exit)) if failure.pe != self.rank => exit(status),
+                        (Some(_), _) => {}
+                        (None, _) => self.end_if_unheeded(&first),
                     }
                 }
                 Ok(None) => {
-                    self.record(&match self.relay_owner {
+                    let was_sound = self.health.check().is_ok();
+                    let first = self.record(&match self.relay_owner {
                         Some(owner) => Failure::new(owner, relay::DESERTED),
                         None => Failure::new(self.rank, "has lost its launcher"),
                     });
@@ -313,11 +349,17 @@ impl Control {
                     let orphaned = self.relay_owner.is_none() && self.closing.get().is_none();
                     if let Some(exit) = self.on_exit.get().filter(|_| orphaned) {
                         exit(1);
+                    } else if was_sound {
+                        self.end_if_unheeded(&first);
                     }
                     return;
                 }
                 Err(errno) => {
-                    return drop(self.fail(&format!("cannot read its control channel: {errno}")));
+                    let cause = Error::system("read the control channel", errno);
+                    let failure = Failure::new(self.rank, format!("failed: {cause}"));
+                    // Not `fail`, which may wait for this very thread.
+                    let _ = self.tell(&ToHub::Fail(failure.clone()), None);
+                    return self.end_if_unheeded(&self.record(&failure));
                 }
             }
         }

@@ -18,16 +18,25 @@ use serde::{Deserialize, Serialize};
 use super::link::Link;
 use super::notes::{Down, Up};
 use super::socket::{self, Failure, FromHub, LONGEST_MESSAGE, ToHub};
+use crate::net::{forks, liveness};
 use desk::Desk;
 
-const RETRY: Timespec = Timespec { tv_sec: 0, tv_nsec: 1_000_000 };
+const RETRY: Duration = Duration::from_millis(1);
 /// How long news of a failure may wait for PEs and hosts that do not take it.
 pub(super) const NOTICE_TIME: Duration = Duration::from_secs(1);
 pub(super) const DESERTED: &str = "ended without finalizing";
 
+/// Words that continue "PE 3 …", for the PE at the far end of a link that gave `error`.
+pub(crate) fn loss(error: &std::io::Error, ended: &str) -> String {
+    match error.kind() {
+        std::io::ErrorKind::UnexpectedEof | std::io::ErrorKind::ConnectionReset => ended.into(),
+        _ => format!("and its host are out of reach: {}", liveness::explain(error)),
+    }
+}
+
 /// What relays say to each other.
 #[derive(Serialize, Deserialize)]
-pub(super) enum Between {
+pub(crate) enum Between {
     Part {
         from: usize,
         bytes: Vec<u8>,
@@ -103,6 +112,8 @@ pub(crate) struct Relay {
     /// The failure, which the owner hears of last, and when it happened.
     held_back: Option<(Failure, Instant)>,
     desk: Desk,
+    /// When all neighbours were last read, which is what notices a silent one.
+    last_round: Instant,
 }
 
 /// Serves a job on one host, with PE `i` on `sockets[i]`, until all have gone. `failed` hears of the
@@ -131,6 +142,7 @@ impl Relay {
         let mut hops: Vec<_> = (0..size).map(|pe| Hop::Neighbour(neighbour_of(pe))).collect();
         let seat = |(index, (rank, socket)): (usize, (usize, OwnedFd))| {
             hops[rank] = Hop::Member(index);
+            forks::withhold(&socket);
             Some(Member { rank, socket, outbox: VecDeque::new() })
         };
         Self {
@@ -143,6 +155,7 @@ impl Relay {
             failed: false,
             held_back: None,
             desk: Desk::default(),
+            last_round: Instant::now(),
         }
     }
 
@@ -159,14 +172,14 @@ impl Relay {
                     && let Some(failed) = failed.take()
                 {
                     failed(&failure);
-                    self.announce(failure, hop);
+                    self.announce(failure);
                 }
             }
             if let Some(failure) = self.tend_desk()
                 && let Some(failed) = failed.take()
             {
                 failed(&failure);
-                self.announce(failure, Hop::Member(0));
+                self.announce(failure);
             }
         }
     }
@@ -177,12 +190,27 @@ impl Relay {
         match socket::receive(member.socket.as_fd()) {
             Ok(Some((ToHub::Part(bytes), fd))) => self.spread(from, bytes, fd, source),
             Ok(Some((ToHub::Message { to, bytes }, _))) => self.pass(from, to, bytes),
-            Ok(Some((ToHub::Fail(failure), _))) => return Some(Failure { pe: from, ..failure }),
+            Ok(Some((ToHub::Fail(failure), _))) => {
+                if failure.pe == from || failure.pe >= self.hops.len() {
+                    return Some(Failure { pe: from, ..failure });
+                } else if self.is_root {
+                    return Some(failure);
+                }
+                // The blamed PE may have ended because the root is lost, so the root decides.
+                self.tell_neighbours(&Between::Failed(failure), source);
+            }
             Ok(Some((ToHub::Note(note), _))) => self.note_up(from, note),
             Ok(Some((ToHub::Leave, _))) => self.members[index] = None,
             Ok(None) => {
                 self.members[index] = None;
                 return Some(Failure::new(from, DESERTED));
+            }
+            // The sender is not at fault, and must stay to hear why.
+            Err(errno @ Errno::MFILE) => {
+                let owner = self.members[0].as_ref().filter(|_| self.owned).map(|it| it.rank);
+                let whose = if self.owned { "failed" } else { super::hub::BY_LAUNCHER };
+                let cause = crate::Error::system("pass on a descriptor", errno);
+                return Some(Failure::new(owner.unwrap_or(from), format!("{whose}: {cause}")));
             }
             Err(errno) => {
                 self.members[index] = None;
@@ -194,8 +222,6 @@ impl Relay {
     }
 
     fn hear_neighbour(&mut self, index: usize) -> Option<Failure> {
-        use std::io::ErrorKind::{ConnectionReset, UnexpectedEof};
-
         let source = Hop::Neighbour(index);
         let what = loop {
             let message = self.neighbours[index].as_mut()?.link.receive();
@@ -210,12 +236,8 @@ impl Relay {
                 Ok(Some(Between::Message { from, to, bytes })) if sound(from, &bytes) => {
                     self.pass(from, to, bytes)
                 }
-                Ok(Some(Between::Failed(failure))) if sound(failure.pe, failure.what.as_ref()) => {
-                    return Some(failure);
-                }
-                // The root announces a timeout for whichever PE had it.
                 Ok(Some(Between::Failed(failure)))
-                    if failure.timed_out && !self.is_root && failure.pe < self.hops.len() =>
+                    if failure.pe < self.hops.len() && failure.what.len() < LONGEST_MESSAGE =>
                 {
                     return Some(failure);
                 }
@@ -228,10 +250,7 @@ impl Relay {
                     break Some("passed on a control message that is out of bounds".into());
                 }
                 Err(_) if !self.is_root && !self.owes_leave => break None,
-                Err(error) if matches!(error.kind(), UnexpectedEof | ConnectionReset) => {
-                    break Some(DESERTED.into());
-                }
-                Err(error) => break Some(format!("and its host are out of reach: {error}")),
+                Err(error) => break Some(loss(&error, DESERTED)),
             }
         };
         let neighbour = self.neighbours[index].take()?;
@@ -260,10 +279,10 @@ impl Relay {
         }
     }
 
-    fn announce(&mut self, failure: Failure, source: Hop) {
+    fn announce(&mut self, failure: Failure) {
         self.failed = true;
         self.hurry_trace();
-        self.tell_neighbours(&Between::Failed(failure.clone()), source);
+        self.tell_neighbours(&Between::Failed(failure.clone()), Hop::Member(0));
         post(&mut self.members[self.owned.into()..], &FromHub::Failed(failure.clone()), None);
         self.held_back = self.owned.then(|| (failure, Instant::now()));
     }
@@ -313,10 +332,19 @@ impl Relay {
         let (hops, mut fds): (Vec<_>, Vec<_>) = members.chain(neighbours).unzip();
         fds.extend(self.desk.bell.iter().map(|bell| PollFd::new(bell, PollFlags::IN)));
         let has_chores = congested || self.held_back.is_some() || self.desk.is_busy();
+        let limit = has_chores.then_some(RETRY);
+        let limit = limit.or((!self.neighbours.is_empty()).then_some(liveness::PERIOD));
         // An interrupted wait finds nothing ready, and is simply made again.
-        let _ = poll(&mut fds, has_chores.then_some(&RETRY));
-        let ready = |fd: &PollFd<'_>| !(fd.revents() - PollFlags::OUT).is_empty();
-        Some(hops.into_iter().zip(&fds).filter(|(_, fd)| ready(fd)).map(|(hop, _)| hop).collect())
+        let _ = poll(&mut fds, limit.and_then(|limit| Timespec::try_from(limit).ok()).as_ref());
+        let round_is_due = self.last_round.elapsed() >= liveness::PERIOD;
+        if round_is_due {
+            self.last_round = Instant::now();
+        }
+        let ready = |(hop, fd): &(Hop, &PollFd<'_>)| {
+            !(fd.revents() - PollFlags::OUT).is_empty()
+                || (round_is_due && matches!(hop, Hop::Neighbour(_)))
+        };
+        Some(hops.into_iter().zip(&fds).filter(ready).map(|(hop, _)| hop).collect())
     }
 }
 

@@ -17,7 +17,7 @@ use crate::{Error, Result};
 
 pub(super) const LONGEST_MESSAGE: usize = 16 << 10;
 /// Reasons are cut to this many bytes, so that they fit a message.
-pub(super) const LONGEST_REASON: usize = 4 << 10;
+pub(crate) const LONGEST_REASON: usize = 4 << 10;
 
 /// What ended a job early.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -33,7 +33,7 @@ pub struct Failure {
 }
 
 impl Failure {
-    pub(super) fn new(pe: usize, what: impl Into<String>) -> Self {
+    pub(crate) fn new(pe: usize, what: impl Into<String>) -> Self {
         Self { pe, what: what.into(), exit_status: None, timed_out: false }
     }
 }

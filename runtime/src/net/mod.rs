@@ -1,7 +1,9 @@
 //! What everything that listens or connects shares: the job's secret, its proof, and an address.
 
+pub(crate) mod forks;
 pub(crate) mod handshake;
 pub(crate) mod interface;
+pub(crate) mod liveness;
 mod secret;
 
 pub(crate) use secret::Secret;

@@ -17,7 +17,7 @@ use parking_lot::Mutex;
 use crate::diagnose::Origin;
 use crate::diagnose::check::{Checker, Routine};
 use crate::diagnose::waits::Wait;
-use crate::op::{Atomic, Local, Manner, Op, Place, SignalOp};
+use crate::op::{Atomic, Local, Manner, Op, Place, Segment, SignalOp};
 use crate::space::{Space, no_such_pe};
 use crate::{Result, opaque};
 use device_path::DevicePath;
@@ -424,7 +424,12 @@ impl Context {
         if matches!(op, Op::Put { len: 0, .. } | Op::Get { len: 0, .. }) {
             return Ok(());
         }
+        // After a failure a PE can still save its own data, and end a collective that has all it needs.
+        let is_own_data = pe == self.space.rank && matches!(op, Op::Put { .. } | Op::Get { .. });
         self.with_paths(|paths| {
+            if !is_own_data && op.remote().segment != Segment::Runtime {
+                self.space.health.check()?;
+            }
             self.indirect.store(true, Relaxed);
             // SAFETY: the caller's promise.
             let in_use = unsafe { paths.issue(pe, op, manner) }?;

@@ -2,7 +2,7 @@
 
 mod message;
 #[cfg(test)]
-mod mock;
+pub(crate) mod mock;
 pub(crate) mod staging;
 pub(crate) mod striped;
 mod tcp;
@@ -45,7 +45,8 @@ pub(crate) fn open_tcp(space: &Arc<Space>) -> Result<Box<dyn Transport>> {
     let port = address.and_then(tcp::Port::bind);
     let addresses =
         space.control.agree(port.as_ref().map(|port| port.address).map_err(Clone::clone))?;
-    Ok(Box::new(tcp::Tcp::open(space.clone(), space.rank, port?, addresses, secret)?))
+    let limit = Duration::from_secs(space.settings.host_timeout.into());
+    Ok(Box::new(tcp::Tcp::open(space.clone(), space.rank, port?, addresses, secret, limit)?))
 }
 
 /// Collective.
@@ -57,7 +58,9 @@ fn open_verbs(space: &Arc<Space>) -> Result<Box<dyn Transport>> {
     };
     striped::open(space.clone(), nics.len(), |rail, host| {
         let (device, port) = nics[rail].clone();
-        verbs::open(host, &verbs::Options { device, port, gid_index: settings.gid_index, class })
+        let (gid_index, host_timeout) =
+            (settings.gid_index, Duration::from_secs(settings.host_timeout.into()));
+        verbs::open(host, &verbs::Options { device, port, gid_index, class, host_timeout })
     })
 }
 
@@ -198,7 +201,7 @@ pub(crate) trait Host: Send + Sync {
     /// this PE. Reliable and in order.
     fn send(&self, to: usize, message: &[u8]) -> Result<()>;
 
-    /// Fails the whole job in this PE's name. Returns the job's first failure.
+    /// Fails the whole job, in this PE's name unless the error has lost another. Returns the job's first failure.
     fn fail(&self, error: crate::Error) -> crate::Error;
 
     /// Checks a peer's atomic and hands it to the engine that owns the word. Those on device

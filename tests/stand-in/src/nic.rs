@@ -62,7 +62,7 @@ forward! {
     ibv_query_device ibv_query_port ibv_query_gid ibv_alloc_pd ibv_dealloc_pd ibv_dereg_mr
     ibv_create_comp_channel ibv_destroy_comp_channel ibv_create_cq ibv_destroy_cq ibv_get_cq_event
     ibv_ack_cq_events ibv_create_srq ibv_destroy_srq ibv_create_qp ibv_modify_qp ibv_destroy_qp
-    ibv_wc_status_str
+    ibv_wc_status_str ibv_get_async_event ibv_ack_async_event ibv_event_type_str
 }
 
 /// Where this process can touch a range of device memory, if `way` works and that is what it is.

@@ -69,10 +69,11 @@ fn ending_before_init_fails_the_job() {
     for job in endings(["before-init", "3", "wait"]) {
         leaves_nothing(job).exits_with(3).fails_saying(&["PE 1 exited with status 3"]);
     }
-    let [direct, _] = endings(["before-init", "0", "wait"]);
-    leaves_nothing(direct)
-        .exits_with(1)
-        .fails_saying(&["symheap: PE 1 ended before the job had started"]);
+    for job in endings(["before-init", "0", "wait"]) {
+        leaves_nothing(job)
+            .exits_with(1)
+            .fails_saying(&["symheap: PE 1 ended before the job had started"]);
+    }
 }
 
 #[test]

@@ -10,32 +10,35 @@ use super::{Shared, purpose, socket};
 use crate::Result;
 use crate::diagnose::waits::Wait;
 use crate::net::handshake::{Handshake, Refusal, Role, Step};
+use crate::net::liveness::Watch;
 
-/// For the peer's kernel to answer. The handshake has no limit: the peer may be in a debugger.
-const PATIENCE: Duration = Duration::from_secs(60);
 /// A listener with too many callers hangs up on some. The pause after each attempt doubles.
-const ATTEMPTS: u32 = 12;
+const LONGEST_PAUSE: Duration = Duration::from_millis(50);
 
 pub fn dial(shared: &Shared, peer: usize) -> Result<TcpStream> {
-    let mut attempt = 0;
+    // Only pauses count, so that time in a debugger does not.
+    let (mut pause, mut paused) = (Duration::from_millis(1), Duration::ZERO);
     loop {
         let refusal = match try_once(shared, peer)? {
             Ok(socket) => return Ok(socket),
             Err(refusal) => refusal,
         };
-        let (hung_up, advice) = match &refusal {
-            Refusal::Closed | Refusal::WrongSecret => (true, ""),
+        let (hung_up, cause) = match refusal {
             Refusal::Io(cause) => {
                 use io::ErrorKind::{BrokenPipe, ConnectionReset};
-                (matches!(cause.kind(), BrokenPipe | ConnectionReset), socket::advice(cause))
+                (matches!(cause.kind(), BrokenPipe | ConnectionReset), cause)
             }
-            _ => (false, ""),
+            _ => (
+                matches!(refusal, Refusal::Closed | Refusal::WrongSecret),
+                io::Error::other(refusal),
+            ),
         };
-        attempt += 1;
-        if !hung_up || attempt == ATTEMPTS {
-            return Err(shared.broken("connect to", peer, format_args!("{refusal}{advice}")));
+        if !hung_up || paused >= shared.host_timeout {
+            return Err(shared.broken("connect to", peer, cause));
         }
-        let again = Instant::now() + Duration::from_millis(1 << attempt);
+        pause = LONGEST_PAUSE.min(2 * pause);
+        paused += pause;
+        let again = Instant::now() + pause;
         shared.host.health().wait_till(again)?;
     }
 }
@@ -43,15 +46,17 @@ pub fn dial(shared: &Shared, peer: usize) -> Result<TcpStream> {
 /// The outer error is the job's failure.
 fn try_once(shared: &Shared, peer: usize) -> Result<Result<TcpStream, Refusal>> {
     let health = shared.host.health();
-    let socket = match socket::connect(shared.addresses[peer]) {
+    let socket = match socket::connect(shared.addresses[peer], shared.host_timeout) {
         Ok(socket) => socket,
         Err(cause) => return Ok(Err(cause.into())),
     };
-    let deadline = Instant::now() + PATIENCE;
+    // For the peer's kernel to answer. The handshake has no limit: the peer may be in a debugger.
+    let deadline = Instant::now() + shared.host_timeout;
     let about = || Wait::on_peer("a connection to", peer);
     let answered = health.wait_for(about, || {
+        let late = Instant::now() >= deadline;
         let ready = poll(&mut [PollFd::new(&socket, PollFlags::OUT)], Some(&Timespec::default()));
-        Ok((ready == Ok(1) || Instant::now() >= deadline).then_some(ready == Ok(1)))
+        Ok((ready == Ok(1) || late).then_some(ready == Ok(1)))
     })?;
     if !answered {
         let why = "no answer; a firewall may be in the way, or SYMHEAP_INTERFACE may need setting";
@@ -62,8 +67,13 @@ fn try_once(shared: &Shared, peer: usize) -> Result<Result<TcpStream, Refusal>> 
         Err(refusal) => return Ok(Err(refusal)),
     };
     // If the connection failed, the first write says why.
+    let mut watch = Watch::new(shared.host_timeout);
     let outcome = health.wait_for(about, || {
-        Ok(handshake.advance(&socket).map(|step| (step == Step::Done).then_some(())).transpose())
+        Ok(match handshake.advance(&socket) {
+            Ok(Step::Done) => Some(Ok(())),
+            Ok(_) => watch.check(&socket).err().map(|cause| Err(cause.into())),
+            Err(refusal) => Some(Err(refusal)),
+        })
     })?;
     Ok(outcome.map(|()| socket))
 }

@@ -8,6 +8,7 @@ use super::frame::{self, Frame};
 use super::socket::{self, Held, Outgoing};
 use super::span::Span;
 use crate::Result;
+use crate::net::liveness::Watch;
 use crate::op::{Atomic, Place};
 use crate::transport::message::{Outbox, malformed};
 
@@ -34,6 +35,7 @@ pub struct Link {
     /// How many questions' data must be read straight into its place.
     in_place: usize,
     held: Held,
+    watch: Watch,
     pub answered: u64,
     /// There are operations that no question follows.
     unasked: bool,
@@ -48,9 +50,9 @@ pub struct Link {
 unsafe impl Send for Link {}
 
 impl Link {
-    pub fn new(rank: usize, peer: usize, socket: TcpStream) -> Self {
+    pub fn new(shared: &Shared, peer: usize, socket: TcpStream) -> Self {
         let mut out = Outgoing::default();
-        Frame::Hello { pe: rank }.append_to(&mut out.bytes);
+        Frame::Hello { pe: shared.rank }.append_to(&mut out.bytes);
         Self {
             peer,
             socket,
@@ -60,6 +62,7 @@ impl Link {
             receiving: None,
             in_place: 0,
             held: Held::default(),
+            watch: Watch::new(shared.host_timeout),
             answered: 0,
             unasked: false,
             fences: 0,
@@ -146,6 +149,11 @@ impl Link {
     pub fn send(&mut self, shared: &Shared) -> Result<bool> {
         self.close_batch();
         self.out.send(&self.socket).map_err(|cause| shared.broken("send to", self.peer, cause))
+    }
+
+    /// For when nothing moves: fails if that is because the peer's host is cut off.
+    pub fn check_host(&mut self, shared: &Shared) -> Result<()> {
+        self.watch.check(&self.socket).map_err(|cause| shared.broken("send to", self.peer, cause))
     }
 
     /// Takes in the answers that have come. Returns whether any bytes had.

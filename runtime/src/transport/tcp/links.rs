@@ -78,7 +78,7 @@ impl Links {
     fn connect(&mut self, peer: usize) -> Result<usize> {
         // The peer may take long to answer, and what is queued for others must not wait for it.
         self.progress()?;
-        self.links.push(Link::new(self.shared.rank, peer, dial(&self.shared, peer)?));
+        self.links.push(Link::new(&self.shared, peer, dial(&self.shared, peer)?));
         self.link_of_peer[peer] = self.links.len() as u32 - 1;
         Ok(self.links.len() - 1)
     }
@@ -172,6 +172,9 @@ impl Links {
                     // SAFETY: the caller's promise.
                     let sent = unsafe { link.out.send_with(&link.socket, span.start, span.len) };
                     let sent = sent.map_err(|cause| shared.broken("send to", link.peer, cause))?;
+                    if sent.is_none() {
+                        link.check_host(&shared)?;
+                    }
                     // The peer may not read on until its answers have been taken.
                     if sent.is_none() && self.progress()? {
                         return Ok(Some(0));
@@ -225,9 +228,12 @@ impl Links {
         let (mut happened, mut position) = (false, 0);
         while let Some(&index) = self.active.get(position) {
             let link = &mut self.links[index];
-            happened |= link.send(&self.shared)?;
+            let sent = link.send(&self.shared)?;
+            happened |= sent;
             if link.awaits_answer() && link.receive(&self.shared, &mut self.scratch)? {
                 (happened, self.heard) = (true, true);
+            } else if !sent {
+                link.check_host(&self.shared)?;
             }
             if link.has_unsent() || link.awaits_answer() {
                 position += 1;

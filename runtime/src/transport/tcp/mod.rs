@@ -33,7 +33,7 @@ use super::{
     Channel, Chunk, GRACE, Host, LocalMemory, LocalRegistration, NicAccess, Reach, Registration,
     Transport,
 };
-use crate::net::Secret;
+use crate::net::{Secret, liveness};
 use crate::op::Place;
 use crate::{Error, ErrorKind, Result};
 
@@ -56,6 +56,8 @@ struct Shared {
     rank: usize,
     addresses: Box<[SocketAddr]>,
     secret: Secret,
+    /// How long a peer's kernel may be silent.
+    host_timeout: Duration,
     epoll: OwnedFd,
     server: Mutex<Server>,
     channels: RwLock<Vec<Arc<Traffic>>>,
@@ -82,6 +84,7 @@ impl Tcp {
         port: Port,
         addresses: Vec<SocketAddr>,
         secret: Secret,
+        host_timeout: Duration,
     ) -> Result<Self> {
         let epoll = epoll::create(epoll::CreateFlags::CLOEXEC)
             .map_err(|errno| Error::system("make an epoll instance", errno))?;
@@ -89,6 +92,7 @@ impl Tcp {
             rank,
             addresses: addresses.into(),
             secret,
+            host_timeout,
             server: Mutex::new(Server::new(port.listener, &epoll)?),
             epoll,
             channels: RwLock::default(),
@@ -113,14 +117,26 @@ impl Shared {
         )
     }
 
-    /// As [`error`](Self::error), unless the control channel soon says that a PE has died.
+    /// The peer is lost, unless it is this PE that is short of something.
     #[cold]
-    fn broken(&self, doing: &str, peer: usize, cause: impl Display) -> Error {
+    fn loss(&self, doing: &str, peer: usize, cause: &std::io::Error) -> Error {
+        let cause = liveness::explain(cause);
+        let error = self.error(doing, peer, &cause);
+        if crate::shortage::remedy(&cause).is_some() { error } else { error.losing(peer) }
+    }
+
+    /// As [`loss`](Self::loss), unless the control channel soon says that a PE has died.
+    #[cold]
+    fn broken(&self, doing: &str, peer: usize, cause: std::io::Error) -> Error {
+        let loss = self.loss(doing, peer, &cause);
+        if loss.lost_pe().is_none() {
+            return loss;
+        }
         let (health, since) = (self.host.health(), Instant::now());
         while health.check().is_ok() && since.elapsed() < GRACE {
             thread::sleep(Duration::from_millis(1));
         }
-        health.check().err().unwrap_or_else(|| self.error(doing, peer, cause))
+        health.check().err().unwrap_or(loss)
     }
 }
 

@@ -147,10 +147,12 @@ impl Server {
             match outcome {
                 Ok(unfinished) => return unfinished,
                 Err(Ending::Closed) => {}
-                // It has asked for nothing, and may have given up on this connection for another.
-                Err(Ending::Broken(_)) if connection.peer.is_none() => {}
                 Err(Ending::Broken(cause)) => {
-                    self.broken.get_or_insert_with(|| (Instant::now(), describe(&cause)));
+                    // One that has asked for nothing may have given up on this connection for another.
+                    if let Some(peer) = connection.peer {
+                        let loss = || (Instant::now(), shared.loss("serve", peer, &cause));
+                        self.broken.get_or_insert_with(loss);
+                    }
                 }
                 Err(Ending::Failed(cause)) => drop(host.fail(describe(&cause))),
             }
@@ -179,8 +181,7 @@ impl Server {
         if Errno::from_io_error(&cause).is_some_and(|errno| exhausted.contains(&errno))
             && self.callers.pop_first().is_none()
         {
-            let message =
-                format!("cannot accept a TCP connection: {cause}{}", socket::advice(&cause));
+            let message = format!("cannot accept a TCP connection: {cause}");
             shared.host.fail(Error::new(ErrorKind::Network, message));
             let _ = epoll::delete(&shared.epoll, listener);
             self.listener = None;
@@ -189,7 +190,7 @@ impl Server {
 
     /// On an error the caller is hung up on, and a peer tries again.
     fn admit(&mut self, shared: &Shared, socket: TcpStream) -> io::Result<()> {
-        socket::prepare(&socket)?;
+        socket::prepare(&socket, shared.host_timeout)?;
         let handshake = Handshake::new(Role::Listener, &shared.secret, &purpose(shared.rank))
             .map_err(io::Error::other)?;
         self.last_number += 1;

@@ -8,8 +8,9 @@ use std::os::fd::AsRawFd;
 use std::time::Duration;
 
 use rustix::io::Errno;
-use rustix::net::{self, AddressFamily, SocketFlags, SocketType, sockopt};
+use rustix::net::{self, AddressFamily, SocketFlags, SocketType};
 
+use crate::net::{forks, liveness};
 use crate::opaque;
 
 /// How much is read at once, when it is not yet known where the bytes belong.
@@ -24,15 +25,16 @@ pub const PIECE: usize = crate::transport::staging::SHORTEST_LANE;
 /// Listens on a port that the kernel chooses, with the longest backlog that it allows.
 pub fn listen(address: SocketAddr) -> io::Result<TcpListener> {
     let socket = new(address)?;
+    forks::withhold(&socket);
     net::bind(&socket, &address)?;
     net::listen(&socket, i32::MAX)?;
     Ok(socket.into())
 }
 
 /// Starts to connect. The socket is writable, or has an error, once that is over.
-pub fn connect(address: SocketAddr) -> io::Result<TcpStream> {
+pub fn connect(address: SocketAddr, host_timeout: Duration) -> io::Result<TcpStream> {
     let socket = TcpStream::from(new(address)?);
-    prepare(&socket)?;
+    prepare(&socket, host_timeout)?;
     match net::connect(&socket, &address) {
         Ok(()) | Err(Errno::INPROGRESS | Errno::INTR) => Ok(socket),
         Err(errno) => Err(errno.into()),
@@ -45,21 +47,11 @@ fn new(address: SocketAddr) -> io::Result<std::os::fd::OwnedFd> {
     Ok(net::socket_with(family, SocketType::STREAM, flags, None)?)
 }
 
-pub fn prepare(socket: &TcpStream) -> io::Result<()> {
+pub fn prepare(socket: &TcpStream, host_timeout: Duration) -> io::Result<()> {
+    forks::withhold(socket);
     socket.set_nonblocking(true)?;
     socket.set_nodelay(true)?;
-    // The peer's kernel answers these, so a PE in a debugger is not taken for dead.
-    sockopt::set_socket_keepalive(socket, true)?;
-    sockopt::set_tcp_keepidle(socket, Duration::from_secs(60))?;
-    Ok(sockopt::set_tcp_keepintvl(socket, Duration::from_secs(10))?)
-}
-
-/// What to add to an error that a limit on descriptors has caused.
-pub fn advice(cause: &io::Error) -> &'static str {
-    match Errno::from_io_error(cause) {
-        Some(Errno::MFILE) => "; each peer in use takes two descriptors, so raise `ulimit -n`",
-        _ => "",
-    }
+    liveness::keep_alive(socket, host_timeout)
 }
 
 fn moved(count: isize) -> io::Result<usize> {

@@ -258,7 +258,8 @@ impl VerbsChannel {
             // Most likely the peer has died, and then it is the one to name.
             let deadline = Instant::now() + GRACE;
             self.shared.host.health().wait_till(deadline)?;
-            return Err(self.link_error(index, cause));
+            let (error, peer) = (self.link_error(index, cause), self.links[index].peer);
+            return Err(if completion.went_unanswered() { error.losing(peer) } else { error });
         }
         match work {
             Work::Sent { id } => self.complete_up_to(index, id as u32),

@@ -3,6 +3,7 @@
 mod chain;
 mod channel;
 mod domain;
+mod events;
 mod handshake;
 mod keys;
 mod link;
@@ -48,6 +49,8 @@ pub(crate) struct Options {
     /// Unless it is to be chosen automatically.
     pub gid_index: Option<u8>,
     pub class: ServiceClass,
+    /// How long the port may be down.
+    pub host_timeout: std::time::Duration,
 }
 
 /// How the fabric is to treat the job's packets.
@@ -134,7 +137,7 @@ impl Verbs {
             closed: AtomicBool::new(false),
             host,
         });
-        Ok(Self { progress: ProgressThread::start(&shared)?, shared })
+        Ok(Self { progress: ProgressThread::start(&shared, options.host_timeout)?, shared })
     }
 }
 

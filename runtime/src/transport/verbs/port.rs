@@ -134,7 +134,7 @@ pub(crate) fn list_for(gid_index: Option<u8>) -> Result<Vec<Nic>> {
 
 /// The port that `options` names. It was usable when listed, and may have ceased to be.
 pub(super) fn open(options: &Options) -> Result<Port> {
-    let &Options { ref device, port, gid_index, class } = options;
+    let &Options { ref device, port, gid_index, class, .. } = options;
     let context = open_devices(|name| name == device)?.swap_remove(0);
     let (nic, attributes) = context.examine(port, gid_index)?;
     match (&nic.problem, nic.gid) {

@@ -35,6 +35,11 @@ impl Completion {
         self.0.qp_num
     }
 
+    /// Whether it failed because the peer's NIC did not answer.
+    pub fn went_unanswered(&self) -> bool {
+        self.0.status == sys::IBV_WC_RETRY_EXC_ERR
+    }
+
     /// What went wrong, if anything did.
     #[inline]
     pub fn failure(&self, domain: &Domain) -> Option<String> {
@@ -116,14 +121,19 @@ impl CompletionQueue {
         status(code).map_err(|cause| self.domain.error("ask for a completion event", cause))
     }
 
-    /// Sleeps until the armed queue gets a completion, `other` is readable, or time is up.
-    pub fn sleep(&self, other: BorrowedFd<'_>, limit: Option<std::time::Duration>) -> Result<()> {
+    /// Sleeps until the armed queue gets a completion, one of `others` is readable, or time is up.
+    pub fn sleep(
+        &self,
+        others: [BorrowedFd<'_>; 2],
+        limit: Option<std::time::Duration>,
+    ) -> Result<()> {
         use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
         let channel = self.doorbell.as_ref().expect("made by with_doorbell").raw;
         // SAFETY: the channel owns the descriptor, and outlives this call.
         let doorbell = unsafe { BorrowedFd::borrow_raw(channel.as_ref().fd) };
-        let mut fds = [doorbell, other].map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN));
+        let mut fds =
+            [doorbell, others[0], others[1]].map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN));
         let limit = limit.and_then(|limit| Timespec::try_from(limit).ok());
         match poll(&mut fds, limit.as_ref()) {
             Ok(_) | Err(rustix::io::Errno::INTR) => {}

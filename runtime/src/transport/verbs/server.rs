@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 use rustix::event::{EventfdFlags, eventfd};
 
 use super::domain::Buffer;
+use super::events::Events;
 use super::handshake::Handshake;
 use super::mover::{Client, MOVE, MOVES, Mover};
 use super::queue_pair::{Endpoint, QueuePair};
@@ -39,7 +40,7 @@ pub(super) struct ProgressThread {
 }
 
 impl ProgressThread {
-    pub fn start(shared: &Arc<Shared>) -> Result<Self> {
+    pub fn start(shared: &Arc<Shared>, host_timeout: Duration) -> Result<Self> {
         let Shared { domain, limits, .. } = &**shared;
         let alarm = eventfd(0, EventfdFlags::CLOEXEC | EventfdFlags::NONBLOCK)
             .map_err(|cause| Error::system("make an eventfd", cause))?;
@@ -55,6 +56,7 @@ impl ProgressThread {
             replies: Buffer::new(domain, slots * REPLY_BYTES)?,
             requests: ReceiveQueue::new(domain, slots, BATCH_BYTES)?,
             completions: CompletionQueue::with_doorbell(domain, 2 * slots + MOVES)?,
+            events: Events::new(domain, host_timeout)?,
             commands: inbox,
             alarm: alarm.clone(),
             stopping: false,
@@ -99,7 +101,7 @@ enum State {
     /// That is no fault if the initiator turns out to have closed it, or died.
     Broken {
         since: Instant,
-        cause: String,
+        error: Error,
     },
     Closed {
         since: Instant,
@@ -117,6 +119,7 @@ struct Server {
     replies: Buffer,
     requests: ReceiveQueue,
     completions: CompletionQueue,
+    events: Events,
     commands: mpsc::Receiver<Command>,
     alarm: Arc<OwnedFd>,
     stopping: bool,
@@ -152,7 +155,10 @@ impl Server {
                 } else {
                     Some((idle / 16).min(LONGEST_NAP))
                 };
-                self.completions.sleep(self.alarm.as_fd(), limit)?;
+                let limit = limit.into_iter().chain(self.events.time_left()).min();
+                self.completions.sleep([self.alarm.as_fd(), self.events.descriptor()], limit)?;
+                // Only here: a card or port that has failed brings no work to keep the thread awake.
+                self.events.check()?;
                 // Cleared before the commands are read, so that none is slept through.
                 let _ = rustix::io::read(&self.alarm, &mut [0; 8]);
             }
@@ -275,7 +281,10 @@ impl Server {
         if let (Some(cause), Some(connection)) = (failure, connection)
             && matches!(connection.state, State::Open)
         {
-            connection.state = State::Broken { since: Instant::now(), cause };
+            let error = connection.error(&self.shared, cause);
+            let error =
+                if completion.went_unanswered() { error.losing(connection.peer) } else { error };
+            connection.state = State::Broken { since: Instant::now(), error };
             self.ending.push(number);
         }
         Ok(())
@@ -333,8 +342,8 @@ impl Server {
                 && connection.replies_in_flight == 0
                 && !self.mover.serves(number);
             match &connection.state {
-                State::Broken { since, cause } if since.elapsed() >= GRACE => {
-                    return Err(connection.error(&self.shared, cause));
+                State::Broken { since, error } if since.elapsed() >= GRACE => {
+                    return Err(error.clone());
                 }
                 State::Closed { since } if drained && since.elapsed() >= LINGER => {
                     self.connections.remove(&number);

@@ -11,7 +11,7 @@ use super::super::frame::Frame;
 use super::super::server::CALLERS;
 use super::super::{Port, Tcp, purpose};
 use super::frames::encoded;
-use super::{A_WHILE, Job, SECRET};
+use super::{A_WHILE, HOST_TIMEOUT, Job, SECRET};
 use crate::net::Secret;
 use crate::net::handshake::{Handshake, Refusal, Role};
 use crate::op::{Local, Op, Place, Segment};
@@ -92,14 +92,16 @@ fn with_peer(peer: impl FnOnce(Port, &Switchboard) + Send) -> crate::Result<()> 
     let switchboard = Switchboard::new(2);
     let [ours, theirs] = [(); 2].map(|()| Port::bind(Ipv4Addr::LOCALHOST.into()).unwrap());
     let (mock, addresses) = (MockHost::new(0, &switchboard), vec![ours.address, theirs.address]);
-    let tcp = Tcp::open(Arc::new(mock), 0, ours, addresses, Secret::from_text(SECRET)).unwrap();
+    let tcp =
+        Tcp::open(Arc::new(mock), 0, ours, addresses, Secret::from_text(SECRET), HOST_TIMEOUT)
+            .unwrap();
     thread::scope(|scope| {
         scope.spawn(|| peer(theirs, &switchboard));
         let mut context = Context(tcp.channel().unwrap());
         let get = Op::Get { to: Local::Symmetric(host(0)), from: host(0), len: 8 };
         let outcome = context.try_submit(1, get).and_then(|_| context.try_complete(1));
         assert_eq!(context.try_submit(0, get).is_err(), outcome.is_err(), "an error is final");
-        outcome
+        outcome.inspect_err(|error| drop(switchboard.health.fail(error.clone())))
     })
 }
 
@@ -116,7 +118,7 @@ fn hear_question(port: &Port) -> std::net::TcpStream {
 #[test]
 fn a_broken_connection_names_the_peer_and_its_address() {
     let error = with_peer(|port, _| drop(hear_question(&port))).unwrap_err();
-    assert_eq!(error.kind(), ErrorKind::Network);
+    assert_eq!((error.kind(), error.lost_pe()), (ErrorKind::Network, Some(1)));
     assert_mentions(&error, &["receive from PE 1 (127.0.0.1:", "closed"]);
     assert_mentions(&with_peer(|_, _| ()).unwrap_err(), &["connect to PE 1", "refused"]);
 }
@@ -142,11 +144,22 @@ fn an_answer_of_the_wrong_length_is_refused() {
 fn a_peer_that_hangs_up_on_a_caller_is_called_again() {
     let outcome = with_peer(|port, _| {
         port.listener.set_nonblocking(false).unwrap();
-        (0..3).for_each(|_| drop(port.listener.accept()));
+        (0..20).for_each(|_| drop(port.listener.accept()));
         let answer = [encoded(&[Frame::Data { len: 8 }]), vec![0; 8]].concat();
         hear_question(&port).write_all(&answer).unwrap();
     });
     outcome.unwrap();
+}
+
+#[test]
+fn a_peer_that_always_hangs_up_is_given_up_on() {
+    let outcome = with_peer(|port, job| {
+        while job.health.check().is_ok() {
+            drop(port.listener.accept());
+            thread::sleep(Duration::from_millis(1));
+        }
+    });
+    assert_eq!(outcome.unwrap_err().lost_pe(), Some(1));
 }
 
 #[test]

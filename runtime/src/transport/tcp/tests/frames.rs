@@ -117,7 +117,8 @@ fn check_target(bytes: &[u8], piece: usize) {
 
 fn check_initiator(bytes: &[u8], fetch: bool) {
     let (job, socket) = &*JOB;
-    let (mut link, mut words) = (Link::new(0, 1, socket.try_clone().unwrap()), [0u64; 5]);
+    let (mut link, mut words) =
+        (Link::new(&job.transports[0].shared, 1, socket.try_clone().unwrap()), [0u64; 5]);
     let word = |index| words.as_mut_ptr().wrapping_add(index).cast::<u8>();
     let [first, second] = [1, 3].map(word);
     // SAFETY: the words outlive the link's use.
@@ -136,7 +137,8 @@ fn check_initiator(bytes: &[u8], fetch: bool) {
 #[test]
 fn an_answer_that_overtakes_a_reply_is_refused() {
     let (job, socket) = &*JOB;
-    let (mut link, mut old) = (Link::new(0, 1, socket.try_clone().unwrap()), 0u64);
+    let (mut link, mut old) =
+        (Link::new(&job.transports[0].shared, 1, socket.try_clone().unwrap()), 0u64);
     // SAFETY: the word outlives the link.
     unsafe { link.atomic(host(0), atomic(AtomicOp::Add, 1), (&raw mut old).cast()) };
     let mark = link.mark();

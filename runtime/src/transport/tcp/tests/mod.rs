@@ -18,6 +18,7 @@ use crate::transport::{Chunk, NicAccess, Transport};
 
 /// Long enough for anything that is not being held back to arrive.
 const A_WHILE: Duration = Duration::from_millis(200);
+const HOST_TIMEOUT: Duration = Duration::from_secs(2);
 const SECRET: &str = "the job's";
 
 /// The PEs share one health, so threads that wait help PE 0 alone.
@@ -39,7 +40,9 @@ impl Job {
         let addresses: Vec<_> = ports.iter().map(|port| port.address).collect();
         let open = |(pe, port): (usize, Port)| {
             let secret = Secret::from_text(SECRET);
-            let tcp = Tcp::open(hosts[pe].clone(), pe, port, addresses.clone(), secret).unwrap();
+            let tcp =
+                Tcp::open(hosts[pe].clone(), pe, port, addresses.clone(), secret, HOST_TIMEOUT)
+                    .unwrap();
             let (segment, len, access) = (Segment::Device, SEGMENT_BYTES, NicAccess::Staged);
             let chunk = Chunk { segment, offset: 0, len, address: 0, access, orders_writes: true };
             // SAFETY: the transport keeps its host, and so the memory, alive.

@@ -2,6 +2,8 @@
 
 use std::mem::offset_of;
 
+use rdma_sys::ibv_event_type as Event;
+
 use super::bindings as ours;
 
 /// With `whole`, sizes must match too; other structures are only reached through pointers.
@@ -35,7 +37,9 @@ macro_rules! same_values {
 #[test]
 fn both_bindings_agree_on_layouts() {
     same_layout!(ibv_device: transport_type);
-    same_layout!(ibv_context: ops.poll_cq, ops.req_notify_cq, ops.post_srq_recv, ops.post_send);
+    same_layout!(ibv_context: ops.poll_cq, ops.req_notify_cq, ops.post_srq_recv, ops.post_send,
+        async_fd);
+    same_layout!(whole ibv_async_event: element.port_num, event_type);
     same_layout!(ibv_comp_channel: fd);
     same_layout!(ibv_qp: qp_num);
     same_layout!(whole ibv_mr: lkey, rkey);
@@ -68,6 +72,11 @@ fn both_bindings_agree_on_constants() {
     same_values!(ibv_qp_state: IBV_QPS_INIT, IBV_QPS_RTR, IBV_QPS_RTS, IBV_QPS_ERR);
     same_values!(ibv_wr_opcode: IBV_WR_RDMA_WRITE, IBV_WR_RDMA_READ, IBV_WR_SEND);
     same_values!(ibv_wc_status: IBV_WC_SUCCESS, IBV_WC_RETRY_EXC_ERR);
+    assert_eq!(
+        [ours::IBV_EVENT_CQ_ERR, ours::IBV_EVENT_DEVICE_FATAL, ours::IBV_EVENT_PORT_ERR],
+        [Event::IBV_EVENT_CQ_ERR, Event::IBV_EVENT_DEVICE_FATAL, Event::IBV_EVENT_PORT_ERR]
+            .map(|event| event as u32),
+    );
     same_values!(flags ibv_access_flags: IBV_ACCESS_LOCAL_WRITE, IBV_ACCESS_REMOTE_WRITE,
         IBV_ACCESS_REMOTE_READ);
     same_values!(flags ibv_send_flags: IBV_SEND_FENCE, IBV_SEND_SIGNALED, IBV_SEND_INLINE);

@@ -89,6 +89,9 @@ functions! {
         ibv_modify_qp(*mut ibv_qp, *mut ibv_qp_attr, c_int) -> c_int;
         ibv_destroy_qp(*mut ibv_qp) -> c_int;
         ibv_wc_status_str(ibv_wc_status) -> *const c_char;
+        ibv_get_async_event(*mut ibv_context, *mut ibv_async_event) -> c_int;
+        ibv_ack_async_event(*mut ibv_async_event);
+        ibv_event_type_str(ibv_event_type) -> *const c_char;
     }
     optional {
         ibv_reg_dmabuf_mr(*mut ibv_pd, u64, usize, u64, c_int, c_int) -> *mut ibv_mr;

@@ -11,8 +11,9 @@ use rustix::thread::{CapabilitySet, capabilities, set_capabilities};
 
 use super::super::chain::{Payload, Verb};
 use super::super::channel::VerbsChannel;
-use super::super::{Limits, LinkLayer, Options, list, open};
-use super::job::{A_WHILE, CHUNK, Job, assert_mentions, eventually, pattern};
+use super::super::events::Events;
+use super::super::{Limits, LinkLayer, Options, list, open, sys};
+use super::job::{A_WHILE, CHUNK, Job, OUTAGE, assert_mentions, eventually, pattern};
 use crate::op::{AtomicOp, Local, Op, Segment};
 use crate::transport::message::BATCH_BYTES;
 use crate::transport::mock::{MockHost, SEGMENT_BYTES, Switchboard, atomic, device, host};
@@ -27,8 +28,13 @@ pub fn ports_are_listed_and_chosen() {
 
     let on = |device: &str, gid_index| {
         let host = Arc::new(MockHost::new(0, &Switchboard::new(1)));
-        let options =
-            Options { device: device.into(), port: 1, gid_index, class: Default::default() };
+        let options = Options {
+            device: device.into(),
+            port: 1,
+            gid_index,
+            class: Default::default(),
+            host_timeout: OUTAGE,
+        };
         open(host, &options).map(|made| made.describe())
     };
     assert_eq!(on("rxe0", None).unwrap(), nics[0].to_string());
@@ -43,6 +49,26 @@ pub fn ports_are_listed_and_chosen() {
     let down = on("down0", None);
     run("rdma link delete down0 && ip link set lo up");
     assert_mentions(&down.unwrap_err(), &["down0 port 1", "is down"]);
+}
+
+/// Soft-RoCE has no way to break, so these events are made up. A guest test takes a real port down.
+pub fn events_that_end_a_port_are_told_from_those_that_do_not() {
+    let job = Job::bare(1, Limits::DEFAULT);
+    let mut events = Events::new(&job.transports[0].shared.domain, Default::default()).unwrap();
+    let mut after = |happenings: &[(sys::ibv_event_type, i32)]| {
+        for &(event_type, port) in happenings {
+            let mut event = sys::ibv_async_event { event_type, ..Default::default() };
+            event.element.port_num = port;
+            events.heed(&event)?;
+        }
+        events.check()
+    };
+    let (down, up) = (sys::IBV_EVENT_PORT_ERR, sys::IBV_EVENT_PORT_ACTIVE);
+    after(&[(down, 2), (sys::IBV_EVENT_QP_LAST_WQE_REACHED, 0), (down, 1), (up, 1)]).unwrap();
+    let dead = after(&[(sys::IBV_EVENT_DEVICE_FATAL, 0)]).unwrap_err();
+    assert_mentions(&dead, &["rxe0 port 1", "local catastrophic error"]);
+    assert_mentions(&after(&[(sys::IBV_EVENT_CQ_ERR, 0)]).unwrap_err(), &["CQ error"]);
+    assert_mentions(&after(&[(down, 1), (up, 2)]).unwrap_err(), &["rxe0 port 1", "port error"]);
 }
 
 pub fn a_low_memlock_limit_is_named() {

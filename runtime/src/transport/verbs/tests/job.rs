@@ -15,6 +15,8 @@ use crate::transport::{Chunk, NicAccess, Registration, Transport};
 pub const CHUNK: u64 = 64 << 10;
 /// Long enough for anything that is not being held back to arrive.
 pub const A_WHILE: Duration = Duration::from_millis(300);
+/// How long a port may be down.
+pub const OUTAGE: Duration = Duration::from_secs(1);
 
 /// Makes every queue fill up and every transfer split.
 pub const SMALL: Limits = Limits {
@@ -59,6 +61,7 @@ impl Job {
                 port: 1,
                 gid_index: gids[pe],
                 class: crate::transport::verbs::ServiceClass { level: 3, traffic_class: 106 },
+                host_timeout: OUTAGE,
             };
             Arc::new(Verbs::open(hosts[pe].clone(), &options, limits).unwrap())
         };

@@ -37,6 +37,7 @@ const CASES: &[(&str, fn())] = cases![
     staged::nothing_passes_a_staged_put,
     staged::a_channel_that_ends_early_signals_no_lost_data,
     failures::ports_are_listed_and_chosen,
+    failures::events_that_end_a_port_are_told_from_those_that_do_not,
     failures::a_low_memlock_limit_is_named,
     failures::refused_memory_is_named,
     failures::a_failed_write_names_both_ends,
