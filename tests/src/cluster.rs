@@ -103,6 +103,25 @@ impl Cluster {
         self.switch.shell(&format!("ip link set port{host} nomaster"));
     }
 
+    /// Drops what two hosts send each other, and nothing else.
+    pub fn part(&self, hosts: [usize; 2]) {
+        let isolate = |host| format!("bridge link set dev port{host} isolated on;");
+        self.switch.shell(&hosts.map(isolate).concat());
+    }
+
+    /// Undoes every cut, and has the hosts forget that they could not find each other.
+    pub fn mend(&self) {
+        let count = self.hosts.len();
+        let plug =
+            |host| format!("link set port{host} nomaster\nlink set port{host} master bridge0\n");
+        self.switch
+            .shell(&format!("echo '{}' | ip -batch -", (0..count).map(plug).collect::<String>()));
+        eventually("the bridge forwards", || {
+            self.switch.shell("bridge link").matches("state forwarding").count() == count
+        });
+        self.hosts.iter().for_each(|host| drop(host.shell("ip neighbour flush all")));
+    }
+
     /// PE `rank` of `size` on a host, with the torchrun variables and a secret. PE 0 is on host 0.
     pub fn pe(&self, host: usize, rank: usize, size: usize, program: impl AsRef<OsStr>) -> Command {
         let mut command = self.hosts[host].command(program);

@@ -8,7 +8,7 @@ mod programs;
 
 pub use cluster::{Cluster, Host};
 pub use cuda::{cpu_cc, cpu_program};
-pub use process::{Outcome, Run, Running, eventually};
+pub use process::{Outcome, Run, Running, eventually, running_in_group, shared_clock};
 pub use product::{
     command, job, library_dir, profile_flag, repository, scratch, symheap, symheap_path,
 };

@@ -29,6 +29,28 @@ fn within(limit: Duration, mut done: impl FnMut() -> bool) -> bool {
     true
 }
 
+/// The time on a clock that all processes share.
+pub fn shared_clock() -> Duration {
+    let mut now = libc::timespec { tv_sec: 0, tv_nsec: 0 };
+    // SAFETY: `now` may be written.
+    unsafe { libc::clock_gettime(libc::CLOCK_MONOTONIC, &mut now) };
+    Duration::new(now.tv_sec as u64, now.tv_nsec as u32)
+}
+
+/// How many processes of a group still run. An orphan stays a zombie where nothing reaps it.
+pub fn running_in_group(group: Pid) -> usize {
+    if rustix::process::test_kill_process_group(group).is_err() {
+        return 0;
+    }
+    let is_member = |entry: &std::fs::DirEntry| {
+        let pid = Pid::from_raw(entry.file_name().to_str()?.parse().ok()?)?;
+        // SAFETY: it takes any number.
+        (unsafe { libc::getpgid(pid.as_raw_pid()) } == group.as_raw_pid()).then_some(())?;
+        Some(!std::fs::read_to_string(entry.path().join("stat")).ok()?.contains(") Z "))
+    };
+    std::fs::read_dir("/proc").unwrap().flatten().filter(|it| is_member(it) == Some(true)).count()
+}
+
 /// Ways to run a [`Command`].
 pub trait Run {
     /// Starts it with this input, collecting its output.
@@ -102,6 +124,16 @@ impl Running {
     /// Its process id.
     pub fn id(&self) -> u32 {
         self.child.id()
+    }
+
+    /// The process group of it and of all that it starts.
+    pub fn group(&self) -> Pid {
+        Pid::from_child(&self.child)
+    }
+
+    /// Whether it has ended.
+    pub fn has_ended(&mut self) -> bool {
+        self.child.try_wait().unwrap().is_some()
     }
 
     /// Signals the process alone, not its children.

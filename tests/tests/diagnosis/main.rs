@@ -1,6 +1,10 @@
 //! Wrong programs and failing jobs get the right message, and right programs get none.
 
 // Failures.
+mod campaign;
+mod failures;
+mod shortages;
+mod soak;
 
 // Hangs and traces.
 mod hangs;

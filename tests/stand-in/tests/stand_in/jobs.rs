@@ -85,21 +85,29 @@ fn a_failed_call_ends_the_job_with_its_name_and_no_leak() {
         let mut calls = calls_in_the_source();
         calls
             .retain(|call| !CLEANUP.contains(&call.as_str()) && !entering.contains(&call.as_str()));
+        // Calls that poll have no last one, so even the long form stops somewhere.
+        let (transports, turns): (&[_], Vec<_>) = match std::env::var_os("STAND_IN_EVERY_CALL") {
+            Some(_) => (&[TransportChoice::Shm, TransportChoice::Tcp], (1..=100).collect()),
+            None => (&[TransportChoice::Shm], vec![1, 2, 3, 5, 8, 13]),
+        };
         let mut struck = 0;
-        for (call, nth) in calls.iter().flat_map(|call| [1, 2, 3, 5, 8, 13].map(|nth| (call, nth)))
+        for (call, &transport) in
+            calls.iter().flat_map(|it| transports.iter().map(move |to| (it, to)))
         {
-            println!("{call}:{nth}");
-            fail(&format!("{call}:{nth}"));
-            match (relay(2, true), failed()) {
-                (Err(error), Some(_)) => {
-                    assert!(error.to_string().contains(call), "{error}");
-                    struck += 1;
+            for nth in &turns {
+                println!("{call}:{nth} over {transport}");
+                fail(&format!("{call}:{nth}"));
+                let outcome = (relay_over(transport, 2, true), failed());
+                control::<extern "C" fn()>("standInCheckLeaks")();
+                match outcome {
+                    (Err(error), Some(_)) => assert!(error.to_string().contains(call), "{error}"),
+                    (Ok(()), None) => break,
+                    other => panic!("{other:?}"),
                 }
-                (Ok(()), None) => {}
-                other => panic!("{other:?}"),
+                struck += 1;
             }
-            control::<extern "C" fn()>("standInCheckLeaks")();
         }
+        println!("{struck} calls failed");
         assert!(struck > calls.len(), "only {struck} calls failed");
     });
 }
