@@ -205,14 +205,27 @@ fn failures_are_named_and_leave_nothing() {
     // Root ignores the memlock limit until it gives up this capability.
     let locking =
         |kib: u32, job: &str| format!("ulimit -l {kib} && setpriv --bounding-set=-ipc_lock {job}");
+    let traffic = format!("SHMEM_SYMMETRIC_SIZE=1M {}", job("faults/traffic"));
+    // The arguments are rounds, the victim, the phase, and microseconds into it.
+    let killed = |arguments: &str| {
+        fails(format!("{traffic} {arguments} kill"), 128 + 9, &["PE 2 was killed by SIGKILL"])
+    };
+    let port_goes_down = format!(
+        "set -o pipefail; SYMHEAP_HOST_TIMEOUT=1 {traffic} 999999 0 2 0 mark |
+         {{ read -r; ip link set eth0 down; cat; ip link set eth0 up; }}"
+    );
     run_in_guest(&[
         fails(job("verbs/killed"), 128 + 9, &["PE 1 was killed by SIGKILL"]),
+        killed("999999 2 0 200000"),
+        killed("999999 2 1 5000"),
+        killed("1 2 3 1000"),
         passes("qps=$(rdma resource show qp) && ! grep ' pid ' <<< \"$qps\"", &[]),
         passes(locking(8192, &job("verbs/memlock")), &[]),
         fails(locking(64, &ring), 1, &["memlock limit is 64 KiB", "needs at least", "ulimit -l"]),
         passes(format!("SYMHEAP_NIC=rxe1:1 SYMHEAP_GID_INDEX=1 {ring}"), &[]),
         fails(format!("SYMHEAP_NIC=mlx5_0 {ring}"), 1, &["no NIC \"mlx5_0\"", "rxe1:1, rxe0:1"]),
         // The guest's changes to devices and files end with it.
+        fails(port_goes_down, 1, &["rxe0 port 1", "the event \"port error\"", "down for 1s"]),
         passes("rdma link delete rxe0 && rdma link delete rxe1", &[]),
         fails(&ring, 1, &["finds no RDMA device"]),
         passes("rm $(ldconfig -p | awk '$1 == \"libibverbs.so.1\" { print $NF }')", &[]),
