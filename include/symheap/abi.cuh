@@ -23,7 +23,7 @@ enum class Status {
   BadOperation = 9,
   TeamTooLarge = 10,
   Mismatch = 11,
-  CheckFailed = 11,
+  CheckFailed = 12,
 };
 
 enum class Compare {

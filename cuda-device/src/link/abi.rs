@@ -4,8 +4,8 @@ use std::fmt::{Debug, Write};
 use std::mem::offset_of;
 use std::sync::atomic::AtomicU64;
 
-use super::signature::Pattern;
 use super::Topic;
+use super::signature::Pattern;
 use super::vocabulary::{AtomicOp, Awaited, Call, Compare, Segment, SignalOp, Status, shared_enum};
 use crate::combine::Reduction;
 

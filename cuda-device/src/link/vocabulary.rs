@@ -142,7 +142,7 @@ shared_enum! {
         /// The team's members called different collectives, or gave different sizes or roots.
         Mismatch = 11,
         /// `--check` has found a bug in the call.
-        CheckFailed = 11,
+        CheckFailed = 12,
     }
 }
 

@@ -5,8 +5,8 @@
 //! atomic and signal then takes the slow path, to [`Paths::issue`]. Waits, `shmem_ptr` and the routes
 //! themselves use second tables, which always have the addresses.
 
-mod shuffle;
 pub(crate) mod check;
+mod shuffle;
 pub(crate) mod trace;
 pub(crate) mod waits;
 mod watch;
