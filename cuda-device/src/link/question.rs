@@ -65,8 +65,9 @@ pub struct Question {
 }
 
 impl Question {
-    /// Relaxed: taking the request from the ring has acquired the cell.
-    pub(super) fn read(inquiry: &Inquiry) -> Option<Self> {
+    /// `None` if the topic is unknown.
+    pub fn read(inquiry: &Inquiry) -> Option<Self> {
+        // Relaxed: taking the request from the ring has acquired the cell.
         let [block, thread] = [&inquiry.block, &inquiry.thread].map(|packed| {
             let packed = packed.load(Relaxed);
             [packed as u32, (packed >> 32) as u16 as u32, (packed >> 48) as u32]

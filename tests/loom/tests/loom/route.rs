@@ -19,6 +19,10 @@ pub mod op {
 }
 
 pub mod diagnose {
+    pub mod check {
+        pub const MARK_BYTES: u64 = 0;
+    }
+
     pub mod waits {
         pub struct Wait {
             #[allow(dead_code, reason = "no wait is reported")]
