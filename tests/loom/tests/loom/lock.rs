@@ -12,6 +12,7 @@ const WORD: Place = Place { segment: Segment::Host, offset: 0 };
 
 /// PE `pe` adds 1 to the counter under the lock, `rounds[pe]` times.
 fn count<const PES: usize>(rounds: [u64; PES]) {
+    #[allow(clippy::arc_with_non_send_sync, reason = "loom's threads take turns on one")]
     let shared = Arc::new((job::<PES>(), Plain::default()));
     let work = move |(contexts, counter): &([Context; PES], Plain), pe: usize| {
         let lock = product::Lock::new(&contexts[pe], WORD);

@@ -5,6 +5,7 @@
 macro_rules! product {
     ($file:literal) => {
         #[allow(dead_code, clippy::wrong_self_convention, reason = "a model uses a part")]
+        #[allow(clippy::needless_update, reason = "a model has fewer fields")]
         mod product {
             include!(concat!(env!("OUT_DIR"), "/", $file));
         }

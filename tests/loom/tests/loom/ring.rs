@@ -54,7 +54,7 @@ fn requests_arrive_whole_and_slots_and_cells_change_hands() {
             assert_eq!(memory.data[position % RING_SLOTS].get(), position as u64);
             ring.release_slots();
             match request {
-                Request::Signal { value, .. } => assert_eq!(value, SIGNALS[position]),
+                Request::Signal { value, .. } => assert_eq!(Some(&value), SIGNALS.get(position)),
                 Request::GetCell { to, .. } => {
                     memory.cell.set(5);
                     ring.reply(to);
