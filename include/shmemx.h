@@ -42,12 +42,12 @@ typedef struct {
   int wraps;
 } shmemx_grid_footprint_t;
 
-/* An array with its mark and perhaps a footprint, or else the `size` bytes at `value`. */
+/* An array with its mark and perhaps a footprint, or else the `size` bytes at `by_value`. */
 typedef struct {
   int mark;
   shmemx_grid_array_t array;
   const shmemx_grid_footprint_t *footprint;
-  const void *value;
+  const void *by_value;
   size_t size;
 } shmemx_grid_arg_t;
 

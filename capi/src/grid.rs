@@ -33,7 +33,7 @@ pub struct shmemx_grid_arg_t {
     mark: i32,
     array: shmemx_grid_array_t,
     footprint: *const shmemx_grid_footprint_t,
-    value: *const u8,
+    by_value: *const u8,
     size: usize,
 }
 
@@ -162,7 +162,9 @@ unsafe fn argument(arg: &shmemx_grid_arg_t) -> Result<GridArg<'static>> {
     let (given, footprint) = unsafe {
         let given = match MARKS.get((arg.mark as usize).wrapping_sub(1)) {
             Some(mark) => find(&ARRAYS, "array", arg.array)?.argument(*mark),
-            None if arg.mark == 0 => GridArg::from_bytes(elements("value", arg.value, arg.size)?),
+            None if arg.mark == 0 => {
+                GridArg::from_bytes(elements("by_value", arg.by_value, arg.size)?)
+            }
             None => {
                 return Err(invalid(format!("mark ({}) is no SHMEMX_GRID_ constant", arg.mark)));
             }

@@ -124,6 +124,15 @@ enum class Kind {
   Question = 15,
 };
 
+enum class Pattern {
+  Meeting = 0,
+  Broadcast = 1,
+  Concatenate = 2,
+  Exchange = 3,
+  Reduce = 4,
+  ReduceScatter = 5,
+};
+
 enum class Topic {
   Put = 0,
   PutLater = 1,
@@ -134,15 +143,6 @@ enum class Topic {
   WaitForSome = 6,
   Collective = 7,
   Learned = 8,
-};
-
-enum class Pattern {
-  Meeting = 0,
-  Broadcast = 1,
-  Concatenate = 2,
-  Exchange = 3,
-  Reduce = 4,
-  ReduceScatter = 5,
 };
 
 // A word with a cache line to itself.

@@ -193,18 +193,26 @@ SYMHEAP_FN Status put_signal(State* state, void* to, const void* from, u64 len, 
   return status != Status::Ok ? status : by_leader<Group>([&] { return signal(state, word, op, value, pe); });
 }
 
+SYMHEAP_SLOW_FN Reply fetch_atomic(State* state, u64 head, u64 operand, u32 what, u64 expected, int pe) {
+  SYMHEAP_OWN_REGISTERS(fetch_atomic);
+  Reply reply{Status::Ok, 0};
+  reply.status = round_trip(state, &reply.value, [=](u32 cell) {
+    return send_with_cell(state, pe, cell, {Entry{head, operand}, Entry{cell << 16 | what, expected}});
+  });
+  note_learning<Thread>(state);
+  return reply;
+}
+
 // `what` is `width << 8 | op`.
 SYMHEAP_SLOW_FN Reply request_atomic(State* state, const void* remote, u32 what, u64 operand, u64 expected, int pe, bool fetching) {
   SYMHEAP_OWN_REGISTERS(request_atomic);
   const Target target = resolve(state, Call::Atomic, remote, what >> 8, what >> 8, pe);
+  const Entry first{pack(Kind::Atomic, target.place, pe), operand};
   Reply reply{target.status, 0};
   if (reply.status == Status::Ok) reply.status = ask<Thread>(state, Topic::Atomic, pe, remote, what >> 8);
   if (reply.status != Status::Ok) return reply;
-  const Entry first{pack(Kind::Atomic, target.place, pe), operand};
-  if (!fetching) return Reply{send<false>(state, pe, {first, Entry{SYMHEAP_NO_CELL << 16 | what, expected}}), 0};
-  reply.status = round_trip(state, &reply.value, [=](u32 cell) { return send_with_cell(state, pe, cell, {first, Entry{cell << 16 | what, expected}}); });
-  note_learning<Thread>(state);
-  return reply;
+  if (fetching) return fetch_atomic(state, first.head, operand, what, expected, pe);
+  return Reply{send<false>(state, pe, {first, Entry{SYMHEAP_NO_CELL << 16 | what, expected}}), 0};
 }
 
 template <class W> SYMHEAP_FN bool leaves_unchanged(AtomicOp op, W old, W operand, W expected) {

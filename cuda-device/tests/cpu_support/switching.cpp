@@ -29,7 +29,8 @@ int main() {
     const bool failed = false;
     const Launch launch{record.run, reinterpret_cast<char*>(&argument), {2, 1, 1}, {100, 1, 1},
                         &failed,    nullptr,                            nullptr,   nullptr};
-    Block* executor = symheap_cpu_executor_new();
+    static Vigil vigil;
+    Block* executor = symheap_cpu_executor_new(&vigil);
     if (symheap_cpu_run_blocks(executor, &launch, 0, 2)) return 1;
     symheap_cpu_executor_free(executor);
 }

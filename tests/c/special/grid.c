@@ -36,7 +36,7 @@ int main(int argc, char **argv) {
   shmemx_grid_arg_t args[] = {{.mark = SHMEMX_GRID_READ, .array = in, .footprint = &rows},
                               {.mark = SHMEMX_GRID_WRITE, .array = out},
                               {.mark = SHMEMX_GRID_MIN, .array = least},
-                              {.value = &width, .size = sizeof width}};
+                              {.by_value = &width, .size = sizeof width}};
   CHECK(pes == 3);
   shmemx_grid_launch(shift, &config, args, 4);
   CHECK((shmemx_grid_moved_bytes(in) > 0) == (me == 2));

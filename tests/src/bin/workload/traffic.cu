@@ -1,3 +1,4 @@
+#include <stdio.h>
 #include <symheap.cuh>
 
 using symheap::Block;
