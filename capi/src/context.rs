@@ -2,8 +2,10 @@
 
 #![allow(non_camel_case_types, reason = "the names are C's")]
 
+use std::ffi::c_long;
+
 use symheap::internal::{Raw, invalid};
-use symheap::{Context, Result};
+use symheap::{Context, Result, Team};
 
 use crate::handles::Handles;
 use crate::{output, state};
@@ -13,6 +15,8 @@ pub type shmem_ctx_session_config_t = std::ffi::c_void;
 
 const INVALID: usize = 0;
 const DEFAULT: usize = 1;
+/// Either option promises that threads never use the context at once.
+const SERIALIZED_OR_PRIVATE: c_long = 1 | 2;
 
 /// Each context with its team's handle.
 static OPEN: Handles<(Context<'static>, usize)> = Handles::new();
@@ -51,6 +55,19 @@ pub unsafe fn unless_invalid(
 ) -> Result<()> {
     // SAFETY: the crate's contract.
     if ctx == INVALID { Ok(()) } else { work(unsafe { on(ctx) }?) }
+}
+
+/// Opens a context for a team, or for the world.
+pub unsafe fn open(
+    on: Raw<'static>,
+    team: Option<&Team<'static>>,
+    options: c_long,
+) -> Result<Context<'static>> {
+    if options & SERIALIZED_OR_PRIVATE == 0 {
+        return team.map_or_else(|| on.pe.context(), Team::context);
+    }
+    // SAFETY: the option's promise; no thread is in the library during finalize.
+    unsafe { on.serialized_context(team) }
 }
 
 /// Gives the program a handle to `opened`. A context that could not be opened is no error in C.

@@ -129,10 +129,14 @@ pub unsafe fn get_config(
 pub unsafe fn create_context(
     on: Raw<'static>,
     team: shmem_team_t,
+    options: std::ffi::c_long,
     ctx: *mut shmem_ctx_t,
 ) -> Result<i32> {
     // SAFETY: the crate's contract.
-    unsafe { context::create(valid(on, team).and_then(|it| it.context()), team, ctx) }
+    unsafe {
+        let opened = valid(on, team).and_then(|it| context::open(on, Some(&it), options));
+        context::create(opened, team, ctx)
+    }
 }
 
 pub unsafe fn of_context(ctx: shmem_ctx_t, team: *mut shmem_team_t) -> Result<i32> {

@@ -63,7 +63,7 @@ fn teams() -> Vec<Family> {
         ("void shmem_team_destroy(shmem_team_t team)", "team::destroy(team)"),
         (
             "int shmem_team_create_ctx(shmem_team_t team, long options, shmem_ctx_t *ctx)",
-            "team::create_context(on, team, ctx)",
+            "team::create_context(on, team, options, ctx)",
         ),
         ("int shmem_ctx_get_team(shmem_ctx_t ctx, shmem_team_t *team)", "team::of_context(ctx, team)"),
     ]

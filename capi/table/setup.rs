@@ -111,7 +111,7 @@ pub fn families() -> Vec<Family> {
         ),
         (
             "int shmem_ctx_create(long options, shmem_ctx_t *ctx)",
-            "context::create(on.pe.context(), team::WORLD, ctx)",
+            "context::create(context::open(on, None, options), team::WORLD, ctx)",
         ),
         ("void shmem_fence(void)", "on.fence()"),
         ("void shmem_quiet(void)", "on.quiet()"),

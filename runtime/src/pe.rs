@@ -18,7 +18,7 @@ use crate::op::Segment;
 use crate::proxy::Proxy;
 use crate::route::device_path::DevicePath;
 use crate::route::paths::Paths;
-use crate::route::{Context, Members};
+use crate::route::{Context, Members, Sharing};
 use crate::space::Space;
 use crate::team::Teams;
 use crate::transport::{self, Transport};
@@ -190,8 +190,8 @@ impl Pe {
             _courier: Courier::start_if_wanted(&space).map_err(|error| space.fail(error))?,
             kernels: OnceLock::new(),
             heaps: Mutex::new([Heap::host(&space.settings), Heap::device(&space.settings, 0)]),
-            teams: Teams::new(Context::new(space.clone(), collective_paths, None)),
-            context: Context::new(space, paths, None),
+            teams: Teams::new(Context::new(collective_paths, None, Sharing::FREE)),
+            context: Context::new(paths, None, Sharing::FREE),
             contexts: Mutex::default(),
             shipper,
             _listener: listener,
@@ -344,7 +344,11 @@ impl Pe {
     }
 
     /// A context with its own connections and completion, for the world or for `members`.
-    pub(crate) fn open_context(&self, members: Option<Members>) -> Result<crate::Context<'_>> {
+    pub(crate) fn open_context(
+        &self,
+        members: Option<Members>,
+        sharing: Sharing,
+    ) -> Result<crate::Context<'_>> {
         let space = &self.context.space;
         let mut paths = Paths::new(space, Origin::Host)?;
         let mut contexts = self.contexts.lock();
@@ -352,7 +356,7 @@ impl Pe {
             let spare = contexts.spare_device_paths.pop();
             paths.device = Some(spare.map_or_else(|| DevicePath::new(space, memory, false), Ok)?);
         }
-        let inner = Arc::new(Context::new(space.clone(), paths, members));
+        let inner = Arc::new(Context::new(paths, members, sharing));
         contexts.open.push(inner.clone());
         Ok(crate::Context { pe: self, inner })
     }

@@ -4,7 +4,8 @@ use crate::collective::{Call, Operation, Span};
 use crate::diagnose::check::Operand;
 use crate::op::Local;
 use crate::raw::{Raw, invalid};
-use crate::{Request, Result, Team};
+use crate::route::Sharing;
+use crate::{Context, Request, Result, Team};
 
 /// A collective's arguments, as C gives them.
 pub struct Arguments<'a> {
@@ -44,6 +45,15 @@ impl<'pe> Raw<'pe> {
     pub unsafe fn start(self, team: &Team<'pe>, arguments: Arguments<'_>) -> Result<Request<'pe>> {
         // SAFETY: the caller's promise; the other buffers are symmetric.
         unsafe { team.start(self.call(team, arguments)?) }
+    }
+
+    /// Opens a context that takes no lock, for the world or for one of this PE's teams.
+    ///
+    /// # Safety
+    /// Each use of it, its drop and the PE's finalize included, happens before the next.
+    pub unsafe fn serialized_context(self, team: Option<&Team<'pe>>) -> Result<Context<'pe>> {
+        // SAFETY: the caller's promise.
+        self.pe.open_context(team.map(|team| team.core.members), unsafe { Sharing::serialized() })
     }
 
     /// The team of a deprecated collective. `sync` only tells calls apart, and is never written.

@@ -27,7 +27,7 @@ pub struct Context<'pe> {
 impl Pe {
     /// Opens a context. Once the device is open, that can wait for its running kernels.
     pub fn context(&self) -> Result<Context<'_>> {
-        self.open_context(None)
+        self.open_context(None, route::Sharing::FREE)
     }
 }
 

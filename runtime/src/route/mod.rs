@@ -1,5 +1,6 @@
 //! Contexts: each operation is served on the spot, or takes the path that its route names.
 
+mod access;
 pub(crate) mod buffers;
 mod checked;
 pub(crate) mod choice;
@@ -12,14 +13,14 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
 use std::sync::atomic::{AtomicBool, fence};
 
-use parking_lot::Mutex;
-
 use crate::diagnose::Origin;
 use crate::diagnose::check::{Checker, Routine};
 use crate::diagnose::waits::Wait;
 use crate::op::{Atomic, Local, Manner, Op, Place, Segment, SignalOp};
 use crate::space::{Space, no_such_pe};
 use crate::{Result, opaque};
+use access::Access;
+pub(crate) use access::Sharing;
 use device_path::DevicePath;
 use paths::{InUse, Paths};
 
@@ -29,10 +30,10 @@ use paths::{InUse, Paths};
 /// has 1, 2, 4 or 8 bytes; PEs are checked here. Direct access takes no lock, and never looks at
 /// the other paths unless they were used.
 pub(crate) struct Context {
-    /// Whether the other paths may have work under way. Relaxed: it is written under their lock,
+    /// Whether the other paths may have work under way. Relaxed: it is written with access to them,
     /// and a thread is owed only the work that happened before its call. Always set in a watched job.
     indirect: AtomicBool,
-    paths: Arc<Mutex<Paths>>,
+    paths: Access,
     /// The team whose numbers callers use, unless that is the world.
     members: Option<Members>,
     /// The PE's, if the job is checked and the operations are the program's.
@@ -62,13 +63,12 @@ impl Members {
 }
 
 impl Context {
-    pub fn new(space: Arc<Space>, paths: Paths, members: Option<Members>) -> Self {
+    pub fn new(paths: Paths, members: Option<Members>, sharing: Sharing) -> Self {
+        let space = paths.space.clone();
         let indirect = AtomicBool::new(paths.watch.is_some());
         let is_programs = paths.watch.as_ref().is_some_and(|watch| watch.origin == Origin::Host);
         let checker = space.checker.clone().filter(|_| is_programs);
-        let paths = Arc::new(Mutex::new(paths));
-        space.shuffler.iter().for_each(|shuffler| shuffler.enlist(&paths));
-        Self { indirect, paths, members, checker, space }
+        Self { indirect, paths: Access::new(paths, sharing), members, checker, space }
     }
 
     /// The job's number for a PE that a caller of this context named. The other calls take that.
@@ -83,14 +83,15 @@ impl Context {
     }
 
     pub fn take_device_path(&self) -> Option<DevicePath> {
-        let mut paths = self.paths.lock();
-        // After a panic there was no quiet, and the path still holds marks of this channel.
-        paths.abandon();
-        paths.device.take()
+        self.paths.with(|paths| {
+            // After a panic there was no quiet, and the path still holds marks of this channel.
+            paths.abandon();
+            paths.device.take()
+        })
     }
 
     pub fn set_device_path(&self, path: DevicePath) {
-        self.paths.lock().device = Some(path);
+        self.paths.set_device_path(path);
     }
 
     /// # Safety
@@ -286,7 +287,7 @@ impl Context {
     pub fn quiet_data(&self) -> Result<()> {
         if self.indirect.load(Relaxed)
             && self.space.settings.uses_network()
-            && !self.paths.lock().network_carries_data()
+            && !self.paths.with(|paths| paths.network_carries_data())
         {
             return self.with_paths(Paths::quiet_mapped);
         }
@@ -442,6 +443,6 @@ impl Context {
 
     #[inline(never)]
     fn with_paths<T>(&self, work: impl FnOnce(&mut Paths) -> Result<T>) -> Result<T> {
-        self.paths.lock().or_fail(work)
+        self.paths.with(|paths| paths.or_fail(work))
     }
 }

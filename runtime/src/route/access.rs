@@ -1,0 +1,104 @@
+//! How threads take turns with a context's paths.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
+use parking_lot::Mutex;
+
+use super::device_path::DevicePath;
+use super::paths::Paths;
+
+/// Whether a context's callers have promised never to overlap.
+#[derive(Clone, Copy)]
+pub(crate) struct Sharing {
+    serialized: bool,
+}
+
+impl Sharing {
+    pub const FREE: Self = Self { serialized: false };
+
+    /// # Safety
+    /// Each use of the context, its PE's finalize included, happens before the next.
+    pub unsafe fn serialized() -> Self {
+        Self { serialized: true }
+    }
+}
+
+pub(super) struct Access {
+    paths: Arc<Mutex<Paths>>,
+    needs_lock: bool,
+    /// Left by the thread that opened the device, which is no party to the callers' promise.
+    arrival: Mutex<Option<DevicePath>>,
+    /// Relaxed: whoever uses the device has already learned that it is open.
+    has_arrival: AtomicBool,
+}
+
+impl Access {
+    pub fn new(paths: Paths, sharing: Sharing) -> Self {
+        // A watched job has threads of its own, and is where a broken promise must do no harm.
+        let needs_lock = !sharing.serialized || paths.watch.is_some();
+        let (space, paths) = (paths.space.clone(), Arc::new(Mutex::new(paths)));
+        space.shuffler.iter().for_each(|shuffler| shuffler.enlist(&paths));
+        Self { paths, needs_lock, arrival: Mutex::default(), has_arrival: AtomicBool::new(false) }
+    }
+
+    #[inline(always)]
+    pub fn with<T>(&self, work: impl FnOnce(&mut Paths) -> T) -> T {
+        let mut guard;
+        let paths = if self.needs_lock {
+            guard = self.paths.lock();
+            &mut *guard
+        } else {
+            // SAFETY: the promise of `Sharing::serialized`, and no other thread takes the lock.
+            let paths = unsafe { &mut *self.paths.data_ptr() };
+            if self.has_arrival.load(Relaxed) {
+                self.has_arrival.store(false, Relaxed);
+                paths.device = self.arrival.lock().take();
+            }
+            paths
+        };
+        work(paths)
+    }
+
+    /// Any thread may call it, once.
+    pub fn set_device_path(&self, path: DevicePath) {
+        if self.needs_lock {
+            self.paths.lock().device = Some(path);
+        } else {
+            *self.arrival.lock() = Some(path);
+            self.has_arrival.store(true, Relaxed);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{DeviceChoice, Memory, Settings, TransportChoice};
+
+    /// With the lock held, a put that took it would never return.
+    #[test]
+    fn a_serialized_context_takes_no_lock_and_still_gets_the_device() {
+        for transport in [TransportChoice::Tcp, TransportChoice::Auto] {
+            let (device, cpu_discrete) = (DeviceChoice::Cpu, true);
+            let settings = Settings { transport, device, cpu_discrete, ..Default::default() };
+            let outcome = crate::run_threads(2, &settings, |pe| {
+                // SAFETY: only this thread uses it.
+                let context = pe.open_context(None, unsafe { Sharing::serialized() })?;
+                let access = &context.inner.paths;
+                assert!(!access.needs_lock);
+                let (_held, other) = (access.paths.lock(), 1 - pe.rank());
+                for memory in [Memory::Host, Memory::Device] {
+                    let word = pe.alloc::<usize>(memory, 1)?;
+                    word.via(&context)?.put(&[7 + other], other)?;
+                    context.quiet()?;
+                    pe.barrier()?;
+                    assert_eq!(word.to_vec(pe.rank())?, [7 + pe.rank()]);
+                }
+                Ok::<_, crate::Error>(())
+            });
+            outcome.unwrap();
+        }
+    }
+}
