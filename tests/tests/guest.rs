@@ -225,7 +225,8 @@ fn failures_are_named_and_leave_nothing() {
         passes(format!("SYMHEAP_NIC=rxe1:1 SYMHEAP_GID_INDEX=1 {ring}"), &[]),
         fails(format!("SYMHEAP_NIC=mlx5_0 {ring}"), 1, &["no NIC \"mlx5_0\"", "rxe1:1, rxe0:1"]),
         // The guest's changes to devices and files end with it.
-        fails(port_goes_down, 1, &["rxe0 port 1", "the event \"port error\"", "down for 1s"]),
+        // The port's event or a failed request may tell first.
+        fails(port_goes_down, 1, &["rxe0 port 1", "down", "check its cable"]),
         passes("rdma link delete rxe0 && rdma link delete rxe1", &[]),
         fails(&ring, 1, &["finds no RDMA device"]),
         passes("rm $(ldconfig -p | awk '$1 == \"libibverbs.so.1\" { print $NF }')", &[]),

@@ -1,4 +1,4 @@
-//! What collectives and teams take from the allocator.
+//! What puts, collectives and teams take from the allocator.
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
@@ -61,6 +61,27 @@ fn blocking_collectives_allocate_nothing_once_warm() {
         (0..8).try_for_each(|_| round())?;
         let before = COUNTS.get()[0];
         (0..20).try_for_each(|_| round())?;
+        assert_eq!(COUNTS.get()[0], before);
+        Ok(())
+    })
+    .unwrap();
+}
+
+/// The run over TCP leaves this out, for a thread that waits there serves its peers.
+#[test]
+fn puts_need_no_allocation() {
+    job(2, |pe| {
+        let (context, array) = (pe.context()?, pe.alloc::<u8>(Memory::Host, 4096)?);
+        let (array, other) = (array.via(&context)?, 1 - pe.rank());
+        let round = || {
+            for len in [8, 100, 4096].into_iter().cycle().take(60) {
+                array.slice(..len)?.put(&[1; 4096][..len], other)?;
+            }
+            context.quiet()
+        };
+        round()?;
+        let before = COUNTS.get()[0];
+        round()?;
         assert_eq!(COUNTS.get()[0], before);
         Ok(())
     })

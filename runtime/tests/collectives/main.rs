@@ -37,6 +37,7 @@ fn again(command: &mut Command, transport: &str) {
         .arg(format!("SYMHEAP_TRANSPORT={transport}"))
         .arg(std::env::current_exe().unwrap())
         .args(["--test-threads=1", "--skip=over_", "--skip=allocate_nothing"])
+        .args((transport == "tcp").then_some("--skip=need_no_allocation"))
         .output()
         .unwrap();
     let report = String::from_utf8_lossy(&output.stdout);

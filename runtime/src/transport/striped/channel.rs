@@ -197,6 +197,14 @@ impl Channel for StripedChannel {
         self.guarded(|this| unsafe { this.start(peer, op) })
     }
 
+    fn dispatch(&mut self) -> Result<()> {
+        // Only the first rail, which takes all short puts, may let them wait for each other.
+        match self.busy.is_empty() && self.marks.is_empty() {
+            true => self.guarded(|this| this.rails.iter_mut().try_for_each(|rail| rail.dispatch())),
+            false => self.progress().map(drop),
+        }
+    }
+
     fn fence(&mut self) {
         self.fences += 1;
         self.rails.iter_mut().for_each(|rail| rail.fence());

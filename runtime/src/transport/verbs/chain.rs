@@ -3,11 +3,11 @@
 use std::{io, ptr};
 
 use super::keys::Key;
-use super::queue_pair::QueuePair;
+use super::queue_pair::SendQueue;
 use super::sys;
 use crate::opaque;
 
-const LENGTH: usize = 16;
+pub(super) const LENGTH: usize = 16;
 pub(super) const INLINE_BYTES: usize = 128;
 
 /// What a work request does.
@@ -36,20 +36,23 @@ struct Entry {
 pub(super) struct Chain {
     entries: Box<[Entry]>,
     len: usize,
+    queue: SendQueue,
 }
 
 impl Chain {
-    pub fn new() -> Self {
+    /// # Safety
+    /// The queue pair outlives every [`post`](Self::post).
+    pub unsafe fn new(queue: SendQueue) -> Self {
         let entry = Entry {
             request: sys::ibv_send_wr { num_sge: 1, ..Default::default() },
             local: Default::default(),
             inline: [0; INLINE_BYTES],
         };
-        Self { entries: vec![entry; LENGTH].into(), len: 0 }
+        Self { entries: vec![entry; LENGTH].into(), len: 0, queue }
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.len == 0
+    pub fn len(&self) -> usize {
+        self.len
     }
 
     pub fn is_full(&self) -> bool {
@@ -89,7 +92,9 @@ impl Chain {
     }
 
     /// Posts the chain. Only its last request is signalled, and that completes all before it.
-    pub fn post(&mut self, queue_pair: &QueuePair) -> io::Result<()> {
+    pub fn post(&mut self) -> io::Result<()> {
+        #[cfg(test)]
+        trace::record_post(self.len);
         let mut first: *mut sys::ibv_send_wr = ptr::null_mut();
         for Entry { request, local, inline } in self.entries[..self.len].iter_mut().rev() {
             if request.send_flags & sys::IBV_SEND_INLINE != 0 {
@@ -104,7 +109,7 @@ impl Chain {
         }
         self.len = 0;
         // SAFETY: the list was linked just now, and `push` was promised the memory that it names.
-        if first.is_null() { Ok(()) } else { unsafe { queue_pair.post(first) } }
+        if first.is_null() { Ok(()) } else { unsafe { self.queue.post(first) } }
     }
 }
 
@@ -116,9 +121,19 @@ pub(super) mod trace {
     use super::Verb;
 
     thread_local!(static QUEUED: RefCell<Vec<(Verb, bool)>> = RefCell::default());
+    thread_local!(static POSTED: RefCell<Vec<usize>> = RefCell::default());
 
     pub fn record(verb: Verb, fenced: bool) {
         QUEUED.with_borrow_mut(|queued| queued.push((verb, fenced)));
+    }
+
+    pub fn record_post(requests: usize) {
+        POSTED.with_borrow_mut(|posted| posted.extend((requests > 0).then_some(requests)));
+    }
+
+    /// The length of each chain that this thread has posted.
+    pub fn take_posts() -> Vec<usize> {
+        POSTED.take()
     }
 
     pub fn take() -> String {

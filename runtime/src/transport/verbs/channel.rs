@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::Instant;
 
-use super::chain::{Payload, Verb};
+use super::chain::{self, Payload, Verb};
 use super::domain::Buffer;
 use super::handshake::Handshake;
 use super::keys::Keys;
@@ -16,7 +16,7 @@ use super::staged::Window;
 use super::staging::{Ring, User};
 use super::{GRACE, Limits, Shared, sys};
 use crate::diagnose::waits::Wait;
-use crate::op::Op;
+use crate::op::{Op, Segment};
 use crate::transport::message::REPLY_BYTES;
 use crate::transport::{Channel, Mark};
 use crate::{Error, ErrorKind, Result};
@@ -24,6 +24,17 @@ use crate::{Error, ErrorKind, Result};
 /// A work request's id holds its link's index above the low bits of its number.
 const NUMBER_BITS: u32 = 32;
 const UNCONNECTED: u32 = u32::MAX;
+/// For a longer put, posting is too small a part of the cost to wait for.
+const LONGEST_LINGERING: u64 = 4 << 10;
+
+/// What has been submitted since the last dispatch or progress.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Fresh {
+    Nothing,
+    /// One short put on this link, which no fence marks as a flag.
+    Put(usize),
+    Urgent,
+}
 
 pub(super) struct VerbsChannel {
     // First, so that the queue pairs go before the queues and buffers that they use.
@@ -35,6 +46,7 @@ pub(super) struct VerbsChannel {
     busy_is_stale: bool,
     /// The links that may have a chain or a batch not yet posted.
     unsent: Vec<usize>,
+    fresh: Fresh,
     pub fences: u64,
     in_flight: usize,
     /// Batches begun and not answered. Each has a slot of `replies` waiting for it.
@@ -67,6 +79,7 @@ impl VerbsChannel {
             busy: Vec::new(),
             busy_is_stale: false,
             unsent: Vec::new(),
+            fresh: Fresh::Nothing,
             fences: 0,
             in_flight: 0,
             batches: 0,
@@ -119,6 +132,7 @@ impl VerbsChannel {
         self.link_of_peer[peer] = index as u32;
         self.link_of_queue_pair.insert(queue_pair.number(), index);
         self.links.push(Link::new(peer, id, queue_pair, remote, max_message));
+        shared.lingering.enlist(&self.links[index].chain);
         self.busy.reserve(self.links.len());
         self.unsent.reserve(self.links.len());
         Ok(index)
@@ -143,7 +157,17 @@ impl VerbsChannel {
                 && this.in_flight < this.limits.channel_depth
                 && (staged == 0 || this.ring.has_room(staged))
         };
-        if has_room(self) { Ok(()) } else { self.wait_for_nic(self.links[index].peer, has_room) }
+        if has_room(self) {
+            return Ok(());
+        }
+        // A full link has posted enough to wait for. Posting the rest would keep its chains short.
+        let (link, depth) = (&self.links[index], self.limits.link_depth);
+        let (peer, is_full) = (link.peer, link.queued - link.completed >= depth as u64);
+        if is_full && depth > chain::LENGTH {
+            let completed = link.completed;
+            self.wait_for_nic(peer, Some(index), |this| this.links[index].completed > completed)?;
+        }
+        if has_room(self) { Ok(()) } else { self.wait_for_nic(peer, None, has_room) }
     }
 
     /// A piece of the ring for the link's next work request, after [`Self::make_room`].
@@ -170,9 +194,10 @@ impl VerbsChannel {
         let link = &mut self.links[index];
         link.queued += 1;
         let id = (index as u64) << NUMBER_BITS | u64::from(link.queued as u32);
+        let chain = link.chain.get();
         // SAFETY: the caller's promise.
-        unsafe { link.chain.push(id, verb, payload, after_reads) };
-        if link.chain.is_full() { self.post(index) } else { Ok(()) }
+        unsafe { chain.push(id, verb, payload, after_reads) };
+        if chain.is_full() { self.post(index) } else { Ok(()) }
     }
 
     #[inline]
@@ -189,8 +214,21 @@ impl VerbsChannel {
     }
 
     pub fn post(&mut self, index: usize) -> Result<()> {
+        self.links[index].chain.get().post().map_err(|cause| self.link_error(index, cause))
+    }
+
+    /// Leaves the link's chain to fill up, if the NIC has enough to do meanwhile.
+    fn linger(&mut self, index: usize) -> Result<bool> {
+        let waiting = self.links[index].chain.get().len();
+        // Once for each chain, so that the load is not an old one.
+        while waiting == 1 && self.reap()? {}
         let link = &mut self.links[index];
-        link.chain.post(&link.queue_pair).map_err(|cause| self.link_error(index, cause))
+        let posted = (link.queued - link.completed) as usize - waiting;
+        let lingers = posted >= self.limits.load && link.outbox.open_batch().is_empty();
+        if lingers && waiting > 0 {
+            self.shared.lingering.take_over(&mut link.chain);
+        }
+        Ok(lingers)
     }
 
     /// Posts every batch and chain. Returns whether there was any.
@@ -198,7 +236,7 @@ impl VerbsChannel {
         let mut sent = false;
         while let Some(&index) = self.unsent.last() {
             self.send_batch(index)?;
-            sent |= !self.links[index].chain.is_empty();
+            sent |= self.links[index].chain.get().len() > 0;
             self.post(index)?;
             self.links[index].listed_unsent = false;
             self.unsent.pop();
@@ -210,14 +248,22 @@ impl VerbsChannel {
     #[cold]
     pub fn wait_for_peer(&mut self, peer: usize, done: impl FnMut(&Self) -> bool) -> Result<()> {
         self.send_all()?;
-        self.wait_for_nic(peer, done)
+        self.wait_for_nic(peer, None, done)
     }
 
-    /// Waits for work requests. Sending a batch may come here, so this leaves batches alone.
+    /// Posts every chain but that of link `kept`, and waits for work requests. Sending a batch may
+    /// come here, so this leaves batches alone.
     #[cold]
-    fn wait_for_nic(&mut self, peer: usize, mut done: impl FnMut(&Self) -> bool) -> Result<()> {
+    fn wait_for_nic(
+        &mut self,
+        peer: usize,
+        kept: Option<usize>,
+        mut done: impl FnMut(&Self) -> bool,
+    ) -> Result<()> {
         for position in 0..self.unsent.len() {
-            self.post(self.unsent[position])?;
+            if Some(self.unsent[position]) != kept {
+                self.post(self.unsent[position])?;
+            }
         }
         let shared = self.shared.clone();
         shared.host.health().wait_until(
@@ -259,7 +305,8 @@ impl VerbsChannel {
             let deadline = Instant::now() + GRACE;
             self.shared.host.health().wait_till(deadline)?;
             let (error, peer) = (self.link_error(index, cause), self.links[index].peer);
-            return Err(if completion.went_unanswered() { error.losing(peer) } else { error });
+            let is_lost = completion.went_unanswered() && !self.shared.domain.port_is_down();
+            return Err(if is_lost { error.losing(peer) } else { error });
         }
         match work {
             Work::Sent { id } => self.complete_up_to(index, id as u32),
@@ -330,9 +377,20 @@ impl Channel for VerbsChannel {
                 Some(index) => index,
                 None => this.connect(peer)?,
             };
+            let is_short_put = matches!(op, Op::Put { to, len: ..=LONGEST_LINGERING, .. }
+                if to.segment != Segment::Runtime);
+            let is_alone = this.fresh == Fresh::Nothing && this.links[index].fences == this.fences;
+            this.fresh = if is_short_put && is_alone { Fresh::Put(index) } else { Fresh::Urgent };
             // SAFETY: the caller's promise.
             unsafe { this.start(index, op) }
         })
+    }
+
+    fn dispatch(&mut self) -> Result<()> {
+        match std::mem::replace(&mut self.fresh, Fresh::Nothing) {
+            Fresh::Put(index) if self.guarded(|this| this.linger(index))? => Ok(()),
+            _ => self.progress().map(drop),
+        }
     }
 
     fn fence(&mut self) {
@@ -361,6 +419,7 @@ impl Channel for VerbsChannel {
     }
 
     fn progress(&mut self) -> Result<bool> {
+        self.fresh = Fresh::Nothing;
         self.guarded(|this| {
             let happened = this.send_all()? | (!this.busy.is_empty() && this.reap()?);
             // Only here, so that a caller can walk the list while it takes marks.

@@ -57,6 +57,12 @@ impl Domain {
         Error::new(ErrorKind::Network, format!("cannot {doing} on {}: {cause}", self.port.nic))
     }
 
+    /// False too if the port cannot be asked.
+    pub fn port_is_down(&self) -> bool {
+        let attributes = self.port.context.query_port(self.port.nic.port);
+        attributes.is_ok_and(|it| it.state != sys::IBV_PORT_ACTIVE)
+    }
+
     /// For a queue, whose memory the driver locks too.
     #[cold]
     pub fn creation_error(&self, what: &str, cause: io::Error) -> Error {

@@ -2,8 +2,8 @@
 
 use std::collections::VecDeque;
 
-use super::chain::Chain;
 use super::keys::Key;
+use super::linger::OwnChain;
 use super::queue_pair::{Endpoint, QueuePair};
 use crate::op::Segment;
 use crate::transport::Host;
@@ -75,10 +75,11 @@ pub(super) struct Link {
     pub peer: usize,
     pub id: u64,
     pub remote: Endpoint,
+    // Dropped first: the progress thread may be posting it to the queue pair.
+    pub chain: OwnChain,
     pub queue_pair: QueuePair,
     pub max_message: u64,
 
-    pub chain: Chain,
     pub queued: u64,
     pub completed: u64,
     /// By the number of their read.
@@ -109,8 +110,9 @@ impl Link {
             id,
             remote,
             max_message: most.min(queue_pair.endpoint.max_message).min(remote.max_message).into(),
+            // SAFETY: the order of the fields.
+            chain: unsafe { OwnChain::new(peer, queue_pair.send_queue()) },
             queue_pair,
-            chain: Chain::new(),
             queued: 0,
             completed: 0,
             landings: VecDeque::new(),

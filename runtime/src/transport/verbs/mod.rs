@@ -6,6 +6,7 @@ mod domain;
 mod events;
 mod handshake;
 mod keys;
+mod linger;
 mod link;
 mod local;
 mod mover;
@@ -31,6 +32,7 @@ use parking_lot::Mutex;
 use self::domain::{Domain, Region};
 use self::handshake::{Handshake, Mailbox};
 use self::keys::{Directory, Key, OwnChunk};
+use self::linger::Lingering;
 use self::local::Registry;
 use self::mover::Depot;
 pub(crate) use self::port::list_for;
@@ -66,6 +68,8 @@ struct Limits {
     /// Work requests under way on one connection, and on a whole channel.
     link_depth: usize,
     channel_depth: usize,
+    /// With so many posted on a connection and not complete, short puts wait for each other.
+    load: usize,
     /// Unanswered batches of active messages on a whole channel.
     channel_credits: usize,
     /// Batches that the progress thread can have unread, and replies that it can have under way.
@@ -79,6 +83,7 @@ impl Limits {
     const DEFAULT: Self = Self {
         link_depth: 256,
         channel_depth: 4096,
+        load: chain::LENGTH,
         channel_credits: 128,
         server_slots: 128,
         inline_bytes: chain::INLINE_BYTES,
@@ -107,6 +112,7 @@ struct Shared {
     /// There if the device heap is staged. The progress thread uses it, and must not free it.
     depot: Mutex<Option<Depot>>,
     mailbox: Mailbox,
+    lingering: Lingering,
     limits: Limits,
     /// The transport is gone, so no answer can arrive. It guards no data: accesses are relaxed.
     closed: AtomicBool,
@@ -134,6 +140,7 @@ impl Verbs {
             local: Arc::default(),
             depot: Mutex::default(),
             mailbox: Mailbox::default(),
+            lingering: Lingering::new()?,
             closed: AtomicBool::new(false),
             host,
         });

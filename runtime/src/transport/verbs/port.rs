@@ -214,14 +214,7 @@ impl Context {
     }
 
     fn examine(&self, port: u8, gid_index: Option<u8>) -> Result<(Nic, sys::ibv_port_attr)> {
-        let mut attributes = sys::ibv_port_attr::default();
-        // SAFETY: the exported function fills a prefix of `ibv_port_attr`, up to `flags`.
-        let code = unsafe {
-            (self.library.ibv_query_port)(self.raw.as_ptr(), port, (&raw mut attributes).cast())
-        };
-        super::status(code).map_err(|cause| {
-            unavailable(format!("cannot query {} port {port}: {cause}", self.name))
-        })?;
+        let attributes = self.query_port(port)?;
         let link_layer = match u32::from(attributes.link_layer) {
             sys::IBV_LINK_LAYER_ETHERNET => LinkLayer::Ethernet,
             _ => LinkLayer::InfiniBand,
@@ -255,6 +248,18 @@ impl Context {
             Nic { name: self.name.clone(), port, link_layer, active, mtu, gid, problem },
             attributes,
         ))
+    }
+
+    pub fn query_port(&self, port: u8) -> Result<sys::ibv_port_attr> {
+        let mut attributes = sys::ibv_port_attr::default();
+        // SAFETY: the exported function fills a prefix of `ibv_port_attr`, up to `flags`.
+        let code = unsafe {
+            (self.library.ibv_query_port)(self.raw.as_ptr(), port, (&raw mut attributes).cast())
+        };
+        super::status(code).map_err(|cause| {
+            unavailable(format!("cannot query {} port {port}: {cause}", self.name))
+        })?;
+        Ok(attributes)
     }
 
     fn gid(&self, port: u8, index: u8) -> Option<Gid> {

@@ -219,9 +219,30 @@ impl QueuePair {
     #[inline]
     pub unsafe fn post(&self, first: *mut sys::ibv_send_wr) -> io::Result<()> {
         // SAFETY: the caller vouches for the list.
+        unsafe { self.send_queue().post(first) }
+    }
+
+    pub fn send_queue(&self) -> SendQueue {
+        SendQueue { queue_pair: self.raw, context: self.domain.context() }
+    }
+}
+
+/// What posting takes of a [`QueuePair`].
+#[derive(Clone, Copy)]
+pub(super) struct SendQueue {
+    queue_pair: NonNull<sys::ibv_qp>,
+    context: *mut sys::ibv_context,
+}
+
+impl SendQueue {
+    /// # Safety
+    /// As for [`QueuePair::post`], and the queue pair is alive.
+    #[inline]
+    pub unsafe fn post(self, first: *mut sys::ibv_send_wr) -> io::Result<()> {
+        // SAFETY: the caller's promise; a queue pair keeps its context open.
         status(unsafe {
-            let post = (*self.domain.context()).ops.post_send.expect("every driver has post_send");
-            post(self.raw.as_ptr(), first, &mut ptr::null_mut())
+            let post = (*self.context).ops.post_send.expect("every driver has post_send");
+            post(self.queue_pair.as_ptr(), first, &mut ptr::null_mut())
         })
     }
 }

@@ -6,8 +6,6 @@ use std::sync::{Arc, mpsc};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use rustix::event::{EventfdFlags, eventfd};
-
 use super::domain::Buffer;
 use super::events::Events;
 use super::handshake::Handshake;
@@ -42,9 +40,7 @@ pub(super) struct ProgressThread {
 impl ProgressThread {
     pub fn start(shared: &Arc<Shared>, host_timeout: Duration) -> Result<Self> {
         let Shared { domain, limits, .. } = &**shared;
-        let alarm = eventfd(0, EventfdFlags::CLOEXEC | EventfdFlags::NONBLOCK)
-            .map_err(|cause| Error::system("make an eventfd", cause))?;
-        let alarm = Arc::new(alarm);
+        let alarm = shared.lingering.alarm.clone();
         let (commands, inbox) = mpsc::channel();
         let slots = limits.server_slots;
         let server = Server {
@@ -59,6 +55,7 @@ impl ProgressThread {
             events: Events::new(domain, host_timeout)?,
             commands: inbox,
             alarm: alarm.clone(),
+            next_round: None,
             stopping: false,
             shared: shared.clone(),
         };
@@ -122,6 +119,8 @@ struct Server {
     events: Events,
     commands: mpsc::Receiver<Command>,
     alarm: Arc<OwnedFd>,
+    /// When to post the chains that linger, if any may.
+    next_round: Option<Instant>,
     stopping: bool,
     shared: Arc<Shared>,
 }
@@ -155,7 +154,8 @@ impl Server {
                 } else {
                     Some((idle / 16).min(LONGEST_NAP))
                 };
-                let limit = limit.into_iter().chain(self.events.time_left()).min();
+                let round = self.next_round.map(|at| at.saturating_duration_since(Instant::now()));
+                let limit = [limit, round, self.events.time_left()].into_iter().flatten().min();
                 self.completions.sleep([self.alarm.as_fd(), self.events.descriptor()], limit)?;
                 // Only here: a card or port that has failed brings no work to keep the thread awake.
                 self.events.check()?;
@@ -177,6 +177,9 @@ impl Server {
         if !happened {
             self.retire()?;
         }
+        self.shared.lingering.tend(&mut self.next_round).map_err(|(peer, cause)| {
+            self.shared.domain.error(&format!("reach PE {peer}"), cause)
+        })?;
         let mut position = 0;
         while let Some(&number) = self.working.get(position) {
             happened |= self.advance(number)?;

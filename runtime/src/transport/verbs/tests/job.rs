@@ -22,6 +22,7 @@ pub const OUTAGE: Duration = Duration::from_secs(1);
 pub const SMALL: Limits = Limits {
     link_depth: 5,
     channel_depth: 7,
+    load: 2,
     channel_credits: 3,
     server_slots: 2,
     inline_bytes: 0,

@@ -26,6 +26,7 @@ const CASES: &[(&str, fn())] = cases![
     transfers::every_atomic,
     transfers::atomics_from_all_sides_lose_nothing,
     transfers::operations_arrive_with_no_further_call,
+    transfers::short_puts_share_a_post_under_load,
     transfers::ports_with_different_mtus_agree,
     ordering::a_fence_holds_writes_behind_messages,
     ordering::a_stalled_device_holds_up_no_other_connection,

@@ -5,7 +5,8 @@ use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
 use std::thread;
 
 use super::super::Limits;
-use super::job::{CHUNK, Job, SMALL, eventually, pattern};
+use super::super::chain::trace::take_posts;
+use super::job::{CHUNK, Context, Job, SMALL, eventually, pattern};
 use crate::op::{Atomic, AtomicOp, Local, Op, Segment, SignalOp, Width};
 use crate::transport::Transport;
 use crate::transport::mock::{atomic, device, host};
@@ -171,6 +172,32 @@ pub fn operations_arrive_with_no_further_call() {
     context.signal(1, host(8), SignalOp::Set, 9);
     context.progress();
     eventually(|| [host(0), device(0), host(8)].map(|at| target.word(at)) == [7, 200, 9]);
+}
+
+/// Soft-RoCE may finish a request as it is posted, so the second job counts any load as enough.
+pub fn short_puts_share_a_post_under_load() {
+    for load in [Limits::DEFAULT.load, 0] {
+        let job = Job::new(2, Limits { load, ..Limits::DEFAULT }, 1);
+        let (mut context, target) = (job.context(0), &job.hosts[1]);
+        let put = |context: &mut Context, word: u64| {
+            context.put_word(1, host(8 * word), word + 1);
+            context.0.dispatch().unwrap();
+        };
+        take_posts();
+        put(&mut context, 0);
+        assert_eq!(take_posts(), if load == 0 { vec![] } else { vec![1] });
+        (1..500).for_each(|word| put(&mut context, word));
+        // No call follows, so the progress thread posts the last ones.
+        eventually(|| (0..500).all(|word| target.word(host(8 * word)) == word + 1));
+        let posts = take_posts();
+        println!("with a load of {load}, 500 puts took {} of the caller's posts", posts.len());
+        assert!(load > 0 || posts.iter().all(|&requests| requests == 16), "{posts:?}");
+
+        context.0.fence();
+        put(&mut context, 500);
+        assert_eq!(take_posts().len(), 1, "a flag does not wait");
+        context.quiet();
+    }
 }
 
 pub fn ports_with_different_mtus_agree() {
