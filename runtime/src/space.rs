@@ -303,6 +303,7 @@ impl Space {
     }
 
     /// How this PE reaches a local buffer.
+    #[inline]
     pub fn local_route(&self, local: Local) -> Result<Route> {
         match local {
             Local::Private(address) => Ok(Route::Direct(address)),

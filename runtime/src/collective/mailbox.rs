@@ -187,6 +187,12 @@ impl Mailbox {
         pair.sent.fetch_update(Relaxed, Relaxed, next).ok()
     }
 
+    /// Whether [`receive`](Self::receive) may find something.
+    #[inline]
+    pub fn has_news(&self, from: usize) -> bool {
+        self.arrived(from, 0).is_some() || self.pairs[from].backlog.load(Relaxed)
+    }
+
     /// Takes the team's next message from a peer, if it has come, and returns its tag.
     ///
     /// # Safety
@@ -200,7 +206,7 @@ impl Mailbox {
         len: usize,
     ) -> Result<Option<Tag>> {
         let pair = &self.pairs[from];
-        if self.arrived(from, 0).is_none() && !pair.backlog.load(Relaxed) {
+        if !self.has_news(from) {
             return Ok(None);
         }
         // SAFETY: a body starts with a label.

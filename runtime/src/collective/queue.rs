@@ -86,9 +86,15 @@ impl Engine {
         let about = || format!("in {}", call.tag.numbered(number, team)).into();
         let text = move || call.tag.numbered(number, team);
         let _span = health.trace.get().and_then(|it| it.span(Category::Collective, &text));
+        // A network needs the thread that waits to drive it.
+        let eager = !health.crowded && team.shape.leaders.len() == 1;
+        // SAFETY: the caller's promise.
+        if unsafe { front.run.advance(self, team, call, eager) }? == Progress::Done {
+            return Ok(());
+        }
         let mut poll = || {
             // SAFETY: the caller's promise.
-            let progress = unsafe { front.run.advance(self, team, call) }?;
+            let progress = unsafe { front.run.advance(self, team, call, false) }?;
             Ok((progress != Progress::Stuck).then_some(progress))
         };
         // Each step forward starts the backoff anew.
@@ -127,7 +133,7 @@ impl Engine {
         }
         let Some(call) = &front.begun else { return Ok(false) };
         // SAFETY: the promise of `start`.
-        let progress = unsafe { front.run.advance(self, team, call) }.inspect_err(|_| {
+        let progress = unsafe { front.run.advance(self, team, call, false) }.inspect_err(|_| {
             // It stays unfinished, and so must all behind it.
             team.queue.waiting.lock().clear();
         });

@@ -15,6 +15,8 @@ const KEPT_SCHEDULES: usize = 8;
 const POLLS_BETWEEN_SWEEPS: u32 = 64;
 /// About as many cache misses as a core can have under way.
 const PREPARED_MESSAGES: usize = 16;
+/// Enough for a message from a member on another core that is in the same call.
+const SPINS_IN_PLACE: u32 = 64;
 
 /// A team's collective under way, and what the next ones reuse.
 #[derive(Default)]
@@ -86,7 +88,8 @@ impl Run {
         }
     }
 
-    /// Takes steps until one has to wait for a member. An error has failed the job.
+    /// Takes steps until one has to wait for a member, which if `eager` means for more than a
+    /// moment. An error has failed the job.
     ///
     /// # Safety
     /// `call` is the one begun, and its private buffers are valid.
@@ -96,11 +99,19 @@ impl Run {
         engine: &Engine,
         team: &Core,
         call: &Call<'_>,
+        eager: bool,
     ) -> Result<Progress> {
         let (steps, first) = (&self.schedules[self.current].1.steps, self.next_step);
         let stepper = Stepper { engine, team, call, work: self.work.as_mut_ptr().cast() };
         stepper.prepare(&steps[first..]);
         while let Some(step) = steps.get(self.next_step) {
+            if let (Step::Receive { from, .. }, true) = (step, eager) {
+                // Leaving and coming back costs as much as the message's whole journey.
+                let from = team.pe(*from);
+                for _ in (0..SPINS_IN_PLACE).take_while(|_| !engine.mailbox.has_news(from)) {
+                    std::hint::spin_loop();
+                }
+            }
             // SAFETY: the caller's promise; `Work` is as long as the schedule asks.
             if !unsafe { stepper.take(step) }.map_err(|error| engine.give_up(error))? {
                 self.polls = self.polls.wrapping_add(1);

@@ -55,8 +55,17 @@ pub(super) fn unpack(word: u64) -> Option<Place> {
 }
 
 /// The purpose and two details of 28 bits; a length; and two places, or a split's numbers.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 pub(crate) struct Tag(pub(super) [u64; 4]);
+
+/// Word by word: a vector load of words that were just stored singly would stall.
+impl PartialEq for Tag {
+    #[inline(always)]
+    fn eq(&self, other: &Self) -> bool {
+        let ([a, b, c, d], [w, x, y, z]) = (self.0, other.0);
+        a == w && b == x && c == y && d == z
+    }
+}
 
 impl Tag {
     #[inline]
