@@ -53,13 +53,14 @@ template <bool Release> SYMHEAP_FN void write_slot(State* state, u64 position, E
   Slot* slot = &mailbox(state)->ring[position % SYMHEAP_RING_SLOTS];
   const u64 lap = ~(position / SYMHEAP_RING_SLOTS) << 63;
   const u64 first = lap | (entry.value & top_bit) >> 1 | entry.head;
-  prepare_to_write(&mailbox(state)->ring[(position + 64) % SYMHEAP_RING_SLOTS].first);
+  prepare_to_write(&mailbox(state)->ring[(position + 256) % SYMHEAP_RING_SLOTS].first);
   store(&slot->second, lap | (entry.value & ~top_bit));
   // Release: pairs with the load in `Ring::slot`, for requests that name or follow data.
   Release ? store_release(&slot->first, first) : store(&slot->first, first);
 }
 
-// Notes a request to `pe` that ends before position `end`, for `settle_mixed_routes`.
+// Notes a request to `pe` that ends before position `end`, for `settle_mixed_routes`. Call it before
+// writing the slots, or it waits for those writes to arrive.
 SYMHEAP_FN void note_route(State* state, int pe, u64 end) {
   if (mapped_base(state, pe) != 0) gpu_raise_release(&state->ring_mixed.word, end);
 }
@@ -70,9 +71,9 @@ SYMHEAP_FN Status send(State* state, int pe, const Entry (&entries)[Slots]) {
   u64 position;
   const Status status = reserve(state, Slots, &position);
   if (status != Status::Ok) return status;
+  if (pe >= 0) note_route(state, pe, position + Slots);
   if (Slots == 2) write_slot<false>(state, position + 1, entries[Slots - 1]);
   write_slot<Release>(state, position, entries[0]);
-  if (pe >= 0) note_route(state, pe, position + Slots);
   return Status::Ok;
 }
 

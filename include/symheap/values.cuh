@@ -33,8 +33,8 @@ SYMHEAP_FN Status send_together(State* state, u32 lanes, int pe, Place place, u3
   position = __shfl_sync(lanes, position, highest(lanes));
   if (position == ABORTED) return Status::Aborted;
   position += __popc(below);
-  write_slot<false>(state, position, Entry{head, value});
   note_route(state, pe, position + 1);
+  write_slot<false>(state, position, Entry{head, value});
   return Status::Ok;
 }
 

@@ -24,6 +24,12 @@ impl Backoff {
         self.spins_left > 0
     }
 
+    /// Whether it has spun for well under a microsecond.
+    #[inline]
+    pub fn has_just_begun(&self) -> bool {
+        self.spins_left > SPINS - 8
+    }
+
     #[inline]
     pub fn pause(&mut self) {
         if self.spins_left > 0 {

@@ -1,5 +1,8 @@
 //! The thread that carries out what kernels ask for through the ring.
 
+mod backlog;
+mod flood;
+
 use std::sync::Arc;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicU64};
@@ -13,6 +16,8 @@ use crate::route::paths::Paths;
 use crate::space::Space;
 use crate::transport::Mark;
 use crate::{Result, opaque};
+use backlog::{Backlog, Due, LongCopy, Turn};
+use flood::Flood;
 
 /// Requests served between two visits to the network, and between two returns of slots.
 const BATCH: usize = 256;
@@ -39,6 +44,7 @@ impl Proxy {
         let mut worker = Worker {
             paths,
             ring: Ring::new(link.clone()),
+            backlog: Backlog::default(),
             replies: Vec::new(),
             orders: orders.clone(),
             space,
@@ -89,6 +95,7 @@ impl Drop for Proxy {
 struct Worker {
     paths: Paths,
     ring: Ring,
+    backlog: Backlog,
     /// Cells to reply in once the network has reached these marks.
     replies: Vec<(Cell, Vec<Mark>)>,
     orders: Arc<Orders>,
@@ -98,19 +105,27 @@ struct Worker {
 impl Worker {
     fn run(&mut self, watch: &mut KernelWatch) -> Result<()> {
         self.space.device.get().map_or(Ok(()), |memory| memory.device.adopt_thread())?;
-        let mut backoff = self.space.health.backoff();
+        let (mut backoff, mut flood) = (self.space.health.backoff(), Flood::default());
         while !self.orders.stop.load(Relaxed) {
             self.space.health.check()?;
             let mut served = 0;
             while served < BATCH {
                 if !self.store_directly() {
                     let Some(request) = self.ring.take()? else { break };
-                    self.serve(request)?;
+                    if !matches!(request, Request::Store { .. } | Request::StoreRun { .. }) {
+                        flood.end();
+                    }
+                    self.admit(request)?;
                 }
+                flood.note_store();
                 served += 1;
             }
             if served > 0 {
                 self.ring.release_slots();
+            }
+            let is_copying = !self.backlog.is_empty();
+            if is_copying {
+                self.work_off()?;
             }
             let progressed = self.paths.progress()?;
             for (cell, _) in self.replies.extract_if(.., |(_, marks)| self.paths.reached(marks)) {
@@ -118,11 +133,12 @@ impl Worker {
             }
             let (wanted, position) = (self.orders.wanted.load(Relaxed), self.ring.position());
             if (self.orders.completed.load(Relaxed) + 1..=position).contains(&wanted) {
+                self.clear_backlog()?;
                 self.paths.quiet()?;
                 // Release: pairs with the load in `Proxy::complete`.
                 self.orders.completed.store(position, Release);
             }
-            if served > 0 || progressed || self.space.health.help() {
+            if served > 0 || is_copying || progressed || self.space.health.help() {
                 backoff = self.space.health.backoff();
             }
             watch.keep_time();
@@ -130,9 +146,46 @@ impl Worker {
                 let marks = || self.replies.iter().flat_map(|(_, marks)| marks);
                 self.space.health.waits.mention(&|| self.paths.about_marks(marks()));
             }
-            if served < BATCH {
-                backoff.pause();
+            if served < BATCH && !is_copying {
+                flood.pause(&mut backoff);
             }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn admit(&mut self, request: Request) -> Result<()> {
+        if self.backlog.is_empty() { self.serve(request) } else { self.serve_in_turn(request) }
+    }
+
+    #[inline(never)]
+    fn serve_in_turn(&mut self, request: Request) -> Result<()> {
+        while self.backlog.is_full() {
+            self.work_off()?;
+        }
+        match self.backlog.turn_of(&request) {
+            Turn::Now => {}
+            Turn::Last => self.clear_backlog()?,
+            Turn::Behind => {
+                self.backlog.push_behind(request);
+                return Ok(());
+            }
+        }
+        self.serve(request)
+    }
+
+    fn work_off(&mut self) -> Result<()> {
+        match self.backlog.step() {
+            Due::Nothing => {}
+            Due::Reply(cell) => self.ring.reply(cell),
+            Due::Serve(request) => self.serve(request)?,
+        }
+        Ok(())
+    }
+
+    fn clear_backlog(&mut self) -> Result<()> {
+        while !self.backlog.is_empty() {
+            self.work_off()?;
         }
         Ok(())
     }
@@ -254,6 +307,10 @@ impl Worker {
                 (pe, Op::Signal { at: checked(at, 8, 8)?, op, value }, None)
             }
         };
+        if let Some(copy) = LongCopy::of(&self.space, pe, op) {
+            self.backlog.push_copy(copy, reply);
+            return Ok(());
+        }
         // SAFETY: the places are checked, and a cell is ours until the reply.
         let in_use = unsafe { self.paths.issue(pe, op, Manner::of(reply.is_some())) }?;
         if let Some(cell) = reply {

@@ -1,0 +1,146 @@
+//! Long copies that the proxy makes itself, a slice at a time, so that short requests can pass.
+
+use std::collections::VecDeque;
+
+use symheap_cuda_device::link::{Cell, Request};
+
+use crate::op::Op;
+use crate::opaque;
+use crate::space::Space;
+
+/// Takes about as long to copy as a short request takes to arrive.
+const SLICE: usize = 8 << 10;
+const MOST_ENTRIES: usize = 256;
+
+/// What is left of a put or get between two places that host threads address.
+pub(super) struct LongCopy {
+    pe: usize,
+    to: *mut u8,
+    from: *const u8,
+    len: usize,
+}
+
+// SAFETY: the pointers are to symmetric memory, which any thread may use.
+unsafe impl Send for LongCopy {}
+
+impl LongCopy {
+    /// The places of `op` are checked.
+    #[inline]
+    pub fn of(space: &Space, pe: usize, op: Op) -> Option<Self> {
+        let (to, from, len) = match op {
+            Op::Put { len, .. } | Op::Get { len, .. } if len <= 2 * SLICE as u64 => return None,
+            Op::Put { to, from, len } => (space.direct(to, pe)?, space.local_address(from)?, len),
+            Op::Get { to, from, len } => (space.local_address(to)?, space.direct(from, pe)?, len),
+            Op::Atomic { .. } | Op::Signal { .. } => return None,
+        };
+        let len = len as usize;
+        (to.addr().abs_diff(from.addr()) >= len).then_some(Self { pe, to, from, len })
+    }
+}
+
+enum Entry {
+    Copy(LongCopy, Option<Cell>),
+    Behind(Request),
+}
+
+/// What a step leaves for the proxy to do.
+pub(super) enum Due {
+    Nothing,
+    Reply(Cell),
+    Serve(Request),
+}
+
+/// Where a request belongs, while there is a backlog.
+pub(super) enum Turn {
+    Now,
+    /// It follows the backlog, and later requests may pass it too.
+    Behind,
+    /// Nothing may pass it, so the backlog must be worked off first.
+    Last,
+}
+
+#[derive(Default)]
+pub(super) struct Backlog(VecDeque<Entry>);
+
+impl Backlog {
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.0.len() >= MOST_ENTRIES
+    }
+
+    pub fn turn_of(&self, request: &Request) -> Turn {
+        let copies_with =
+            |peer| self.0.iter().any(|it| matches!(it, Entry::Copy(copy, _) if copy.pe == peer));
+        let signals = |peer| {
+            let is_signal =
+                |it: &Entry| matches!(it, Entry::Behind(Request::Signal { pe, .. }) if *pe == peer);
+            self.0.iter().any(is_signal)
+        };
+        match *request {
+            Request::Fence | Request::Question { .. } | Request::Exit { .. } => Turn::Last,
+            Request::Quiet { .. } => Turn::Behind,
+            Request::Signal { pe, .. } if copies_with(pe) || signals(pe) => Turn::Behind,
+            _ => Turn::Now,
+        }
+    }
+
+    pub fn push_copy(&mut self, copy: LongCopy, reply: Option<Cell>) {
+        self.0.push_back(Entry::Copy(copy, reply));
+    }
+
+    pub fn push_behind(&mut self, request: Request) {
+        self.0.push_back(Entry::Behind(request));
+    }
+
+    /// Copies one slice, or gives up the request whose turn has come.
+    pub fn step(&mut self) -> Due {
+        if let Some(Entry::Copy(LongCopy { to, from, len, .. }, _)) = self.0.front_mut() {
+            let part = SLICE.min(*len);
+            // SAFETY: both ranges were checked, and committed memory stays so while the proxy runs.
+            unsafe {
+                opaque::copy(*to, *from, part);
+                (*to, *from, *len) = (to.add(part), from.add(part), *len - part);
+            }
+            if *len > 0 {
+                return Due::Nothing;
+            }
+        }
+        match self.0.pop_front() {
+            Some(Entry::Copy(_, Some(cell))) => Due::Reply(cell),
+            Some(Entry::Behind(request)) => Due::Serve(request),
+            Some(Entry::Copy(_, None)) | None => Due::Nothing,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::op::{Place, Segment, SignalOp};
+
+    #[test]
+    fn only_what_must_follow_a_long_copy_waits_for_it() {
+        let from: Vec<u8> = (0..3 * SLICE + 1).map(|i| (i % 251) as u8).collect();
+        let (mut to, mut backlog) = (vec![0; from.len()], Backlog::default());
+        let copy = LongCopy { pe: 1, to: to.as_mut_ptr(), from: from.as_ptr(), len: from.len() };
+        backlog.push_copy(copy, None);
+        let at = Place { segment: Segment::Host, offset: 0 };
+        let signal = |pe| Request::Signal { pe, at, op: SignalOp::Set, value: 1 };
+        let store = Request::Store { pe: 1, to: at, value: 1, len: 8 };
+        assert!(matches!(backlog.turn_of(&store), Turn::Now));
+        assert!(matches!(backlog.turn_of(&signal(2)), Turn::Now));
+        assert!(matches!(backlog.turn_of(&Request::Fence), Turn::Last));
+        assert!(matches!(backlog.turn_of(&signal(1)), Turn::Behind));
+        backlog.push_behind(signal(1));
+
+        assert!((0..4).all(|_| matches!(backlog.step(), Due::Nothing)));
+        assert!(to == from);
+        assert!(matches!(backlog.turn_of(&signal(1)), Turn::Behind), "signals keep their order");
+        assert!(matches!(backlog.step(), Due::Serve(request) if request == signal(1)));
+        assert!(backlog.is_empty());
+    }
+}
