@@ -10,7 +10,7 @@ use crate::{output, state};
 pub struct shmemx_counters_t([u64; 6]);
 
 pub unsafe fn query_counters(on: Raw<'_>, counters: *mut shmemx_counters_t) -> Result<()> {
-    let now = on.pe.counters();
+    let now = on.pe().counters();
     let fields =
         [now.host, now.dma_buf, now.peer_memory, now.staged, now.copy_engine, now.copied_by_cpu];
     // SAFETY: the crate's contract.

@@ -5,7 +5,7 @@
 use std::ffi::{CStr, c_char};
 use std::ptr::without_provenance;
 
-use symheap::internal::{Raw, Replica, Use, invalid};
+use symheap::internal::{Raw, Replica, Use, grid_value, invalid};
 use symheap::{Error, Footprint, GridArg, GridKernel, LaunchConfig, Result};
 
 use crate::handles::Handles;
@@ -162,7 +162,7 @@ unsafe fn argument(arg: &shmemx_grid_arg_t) -> Result<GridArg<'static>> {
     let (given, footprint) = unsafe {
         let given = match MARKS.get((arg.mark as usize).wrapping_sub(1)) {
             Some(mark) => find(&ARRAYS, "array", arg.array)?.argument(*mark),
-            None if arg.mark == 0 => GridArg::from_bytes(elements("value", arg.value, arg.size)?),
+            None if arg.mark == 0 => grid_value(elements("value", arg.value, arg.size)?),
             None => {
                 return Err(invalid(format!("mark ({}) is no SHMEMX_GRID_ constant", arg.mark)));
             }

@@ -2,6 +2,7 @@
 
 use std::ffi::c_char;
 
+use symheap::internal::{Raw, describe_settings};
 use symheap::{Pe, Result};
 
 use crate::{not_null, output};
@@ -24,14 +25,14 @@ pub unsafe fn name(name: *mut c_char) -> Result<()> {
 
 /// Prints what `SHMEM_VERSION` and `SHMEM_INFO` ask for.
 pub fn announce(pe: &Pe) {
-    let settings = symheap::internal::Raw::new(pe).settings();
+    let settings = Raw::new(pe).settings();
     if pe.rank() != 0 || !(settings.print_version || settings.print_info) {
         return;
     }
     let mut text =
         format!("symheap {}, OpenSHMEM {}.{}\n", env!("CARGO_PKG_VERSION"), VERSION.0, VERSION.1);
     for (variable, value, meaning) in
-        settings.describe().into_iter().filter(|_| settings.print_info)
+        describe_settings(settings).into_iter().filter(|_| settings.print_info)
     {
         text += &format!("{variable}={value}\n    {meaning}\n");
     }

@@ -29,7 +29,7 @@ use context::{shmem_ctx_session_config_t, shmem_ctx_t};
 use grid::{shmemx_grid_arg_t, shmemx_grid_array_t, shmemx_grid_config_t, shmemx_grid_kernel_t};
 use start::{shmemx_allgather_t, shmemx_uniqueid_t};
 use symheap::Result;
-use symheap::internal::invalid;
+use symheap::internal::{bytes_of, invalid};
 use team::{shmem_team_config_t, shmem_team_t};
 
 /// As many bytes as a C `long double`.
@@ -80,10 +80,4 @@ unsafe fn output<T>(name: &str, pointer: *mut T, value: T) -> Result<()> {
     // SAFETY: the crate's contract.
     unsafe { pointer.write(value) };
     Ok(())
-}
-
-/// The bytes in `count` elements. A product too large for any memory stays too large.
-#[inline(always)]
-fn bytes_of<T>(count: usize) -> u64 {
-    (count as u64).saturating_mul(size_of::<T>() as u64)
 }

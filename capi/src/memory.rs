@@ -11,7 +11,7 @@ fn or_null(on: Raw<'_>, outcome: Result<*mut u8>) -> Result<*mut u8> {
     match outcome {
         Err(error) if error.kind() == ErrorKind::OutOfMemory => {
             // Few programs test for null, so the cause is worth a line before the crash.
-            if on.pe.rank() == 0 {
+            if on.pe().rank() == 0 {
                 state::complain("an allocation returns NULL", &error);
             }
             Ok(null_mut())

@@ -1,6 +1,6 @@
 //! Puts and gets. One of no elements may have null pointers.
 
-use symheap::internal::{Raw, invalid};
+use symheap::internal::{Coded, Raw, invalid};
 use symheap::{Result, SignalOp, Strides};
 
 use crate::bytes_of;
@@ -139,9 +139,6 @@ unsafe fn strided<T>(
         usize::try_from(*stride).map_err(|_| invalid(format!("{name} ({stride}) is negative")))
     };
     let strides = Strides { remote: stride(&remote)?, local: stride(&local)?, block, blocks };
-    let (remote_extent, local_extent) = strides.extents()?;
-    let remote = on.symmetric(remote.0[0], remote.1, bytes_of::<T>(remote_extent), 1)?;
-    let local = on.local(local.0[0], local.1, bytes_of::<T>(local_extent))?;
-    // SAFETY: the crate's contract, and the checks.
-    unsafe { on.strided(put, remote, local, strides, size_of::<T>(), pe) }
+    // SAFETY: the crate's contract.
+    unsafe { on.strided(put, (remote.0[0], remote.1), (local.0[0], local.1), strides, pe) }
 }

@@ -56,13 +56,13 @@ pub fn end_job(call: &&str, error: Error) -> ! {
     let error = symheap::internal::with_caller(call, error);
     complain(call, &error);
     if let Ok(on) = current() {
-        on.pe.abort(&format!("{call}: {error}"));
+        on.pe().abort(&format!("{call}: {error}"));
     }
     end_process(1)
 }
 
 pub fn complain(call: &str, error: &Error) {
-    let rank = current().map(|on| on.pe.rank().to_string()).ok().or_else(launched_rank);
+    let rank = current().map(|on| on.pe().rank().to_string()).ok().or_else(launched_rank);
     symheap_cuda_device::note!("PE {}: {call}: {error}", rank.as_deref().unwrap_or("0"));
 }
 
@@ -170,7 +170,7 @@ pub fn finalize() -> Result<()> {
     let mut depth = DEPTH.lock();
     *depth -= 1;
     if *depth > 0 {
-        return on.pe.barrier();
+        return on.pe().barrier();
     }
     crate::nvshmem::before_finalize(on)?;
     crate::collective::end_requests();

@@ -45,8 +45,8 @@ pub unsafe fn find(
 ) -> Result<Option<Cow<'static, Team<'static>>>> {
     Ok(match team {
         INVALID => None,
-        WORLD => Some(Cow::Owned(on.pe.world())),
-        SHARED => Some(Cow::Owned(on.pe.shared())),
+        WORLD => Some(Cow::Owned(on.pe().world())),
+        SHARED => Some(Cow::Owned(on.pe().shared())),
         // SAFETY: the crate's contract.
         _ => Some(Cow::Borrowed(&unsafe { made(team) }?.team)),
     })

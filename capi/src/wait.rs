@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::fmt::Debug;
 use std::ptr::null;
 
-use symheap::internal::{Checked, Operand, Raw, Wait, invalid};
+use symheap::internal::{Checked, Coded, Operand, Raw, Wait, invalid};
 use symheap::{Compare, Pod, Result};
 
 use crate::{bytes_of, not_null};

@@ -44,7 +44,7 @@ fn teams() -> Vec<Family> {
         ),
         (
             "void *shmem_team_ptr(shmem_team_t team, const void *dest, int pe)",
-            "let pe = team::find(on, team)?.and_then(|team| team.translate(pe as usize, &on.pe.world()));
+            "let pe = team::find(on, team)?.and_then(|team| team.translate(pe as usize, &on.pe().world()));
              Ok(pe.and_then(|pe| on.direct(dest, pe as i32)).unwrap_or_default())",
         ),
         (
@@ -74,7 +74,7 @@ fn teams() -> Vec<Family> {
 fn synchronisation() -> Vec<Family> {
     let mut families: Vec<_> = [
         ("int shmem_team_sync(shmem_team_t team)", "team::valid(on, team)?.sync().map(|()| 0)"),
-        ("void shmem_sync_all(void)", "on.pe.world().sync()"),
+        ("void shmem_sync_all(void)", "on.pe().world().sync()"),
         (
             "int shmemx_team_barrier(shmem_team_t team)",
             "team::valid(on, team)?.barrier().map(|()| 0)",
@@ -89,7 +89,7 @@ fn synchronisation() -> Vec<Family> {
         ),
         (
             "int shmemx_barrier_all_nb(shmemx_req_h *request)",
-            "collective::hand_out(request, || on.pe.world().start_barrier())",
+            "collective::hand_out(request, || on.pe().world().start_barrier())",
         ),
         ("int shmemx_req_test(shmemx_req_h *request)", "collective::finish(request, false)"),
         ("int shmemx_req_wait(shmemx_req_h *request)", "collective::finish(request, true)"),

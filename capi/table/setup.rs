@@ -58,7 +58,7 @@ pub fn families() -> Vec<Family> {
         "memory::allocate(on, Host, size, alignment, false)",
     );
     let (realloc, free) = ("memory::reallocate(on, ptr, size)", "memory::free(on, ptr)");
-    let (rank, size) = ("Ok(on.pe.rank() as i32)", "Ok(on.pe.size() as i32)");
+    let (rank, size) = ("Ok(on.pe().rank() as i32)", "Ok(on.pe().size() as i32)");
     let in_a_job = [
         ("int shmem_my_pe(void)", rank),
         ("int _my_pe(void)", rank),
@@ -107,11 +107,11 @@ pub fn families() -> Vec<Family> {
         ),
         (
             "void *shmemx_kernel_handle(void)",
-            "Ok(std::ptr::without_provenance_mut(on.pe.device()?.handle() as usize))",
+            "Ok(std::ptr::without_provenance_mut(on.pe().device()?.handle() as usize))",
         ),
         (
             "int shmem_ctx_create(long options, shmem_ctx_t *ctx)",
-            "context::create(on.pe.context(), team::WORLD, ctx)",
+            "context::create(on.pe().context(), team::WORLD, ctx)",
         ),
         ("void shmem_fence(void)", "on.fence()"),
         ("void shmem_quiet(void)", "on.quiet()"),
@@ -119,7 +119,7 @@ pub fn families() -> Vec<Family> {
             "void shmem_pe_quiet(const int *target_pes, size_t npes)",
             "context::pe_quiet(on, target_pes, npes)",
         ),
-        ("void shmem_barrier_all(void)", "on.pe.barrier()"),
+        ("void shmem_barrier_all(void)", "on.pe().barrier()"),
     ];
     let anytime = anytime.map(|(declaration, body)| routine(declaration, body).anytime());
     anytime

@@ -10,7 +10,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use serde_json::{Value, json};
 use symheap::internal::topology::Preview;
-use symheap::internal::{Gpu, Nic, choose_interface, list_gpus, list_nics};
+use symheap::internal::{Gpu, Nic, choose_interface, describe_settings, list_gpus, list_nics};
 use symheap::{DeviceChoice, Settings, TransportChoice};
 
 use self::data_path::Trial;
@@ -135,7 +135,7 @@ impl Report {
             "devices": self.devices.each_ref().map(Choice::json),
             "routes": self.routes.map(|[from, to, path]| json!({"initiator": from, "memory": to, "path": path})),
             "data_path": self.data_path.json(),
-            "settings": self.settings.describe().into_iter().map(setting).collect::<serde_json::Map<_, _>>(),
+            "settings": describe_settings(&self.settings).into_iter().map(setting).collect::<serde_json::Map<_, _>>(),
         })
     }
 
@@ -158,7 +158,7 @@ impl Report {
         section("Devices", self.devices.iter().map(Choice::line).collect());
         section("Routes to another PE", self.routes.map(route).into());
         section(&self.data_path.title(), self.data_path.lines());
-        section("Settings", self.settings.describe().into_iter().map(setting).collect());
+        section("Settings", describe_settings(&self.settings).into_iter().map(setting).collect());
         out
     }
 }

@@ -43,7 +43,8 @@ shared_enum! {
 
 shared_enum! {
     /// How a reduction combines two elements.
-    Reduction {
+    #[non_exhaustive]
+    exported Reduction {
         /// Adds; integers wrap.
         Sum = 0,
         /// Multiplies; integers wrap.

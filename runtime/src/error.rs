@@ -3,11 +3,13 @@
 use std::fmt;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 /// The result of a symheap call.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// What kind of thing went wrong.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ErrorKind {
     /// A PE number is not in the job. Nothing was done.
@@ -58,25 +60,16 @@ struct Details {
 impl Error {
     #[cold]
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self(Arc::new(Details {
-            kind,
-            message: crate::shortage::with_remedy(message.into()),
-            failed_pe: None,
-            exit_status: None,
-            lost_pe: None,
-        }))
+        Self::worded(kind, crate::shortage::with_remedy(message.into()), None)
+    }
+
+    fn worded(kind: ErrorKind, message: String, failed_pe: Option<usize>) -> Self {
+        Self(Arc::new(Details { kind, message, failed_pe, exit_status: None, lost_pe: None }))
     }
 
     /// `what` continues the sentence "PE 3 …".
     pub(crate) fn job_failed(pe: usize, what: &str) -> Self {
-        let message = format!("the job has failed: PE {pe} {what}");
-        Self(Arc::new(Details {
-            kind: ErrorKind::JobFailed,
-            message,
-            failed_pe: Some(pe),
-            exit_status: None,
-            lost_pe: None,
-        }))
+        Self::worded(ErrorKind::JobFailed, format!("the job has failed: PE {pe} {what}"), Some(pe))
     }
 
     /// Notes the status with which a PE has ended the job on purpose.
@@ -111,6 +104,12 @@ impl Error {
     }
 }
 
+/// An error for a wrong argument that has no kind of its own.
+#[cold]
+pub fn invalid(message: String) -> Error {
+    Error::new(ErrorKind::InvalidArgument, message)
+}
+
 /// The status that a C program is to exit with, if a PE has ended the job on purpose.
 pub fn exit_status(error: &Error) -> Option<i32> {
     error.0.exit_status
@@ -131,6 +130,7 @@ impl fmt::Debug for Error {
 
 impl std::error::Error for Error {}
 
+#[doc(hidden)]
 impl From<symheap_cuda_device::Error> for Error {
     fn from(error: symheap_cuda_device::Error) -> Self {
         use symheap_cuda_device::Error as Device;
@@ -145,5 +145,49 @@ impl From<symheap_cuda_device::Error> for Error {
             Some(remedy) => Self::new(kind, format!("{error}; {remedy}")),
             None => Self::new(kind, error.to_string()),
         }
+    }
+}
+
+/// An error on its way to another PE.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Sent {
+    #[serde(with = "SentKind")]
+    kind: ErrorKind,
+    pub message: String,
+}
+
+/// Derives for [`ErrorKind`], whose own derives would make serde and the wire a part of the API.
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "ErrorKind")]
+enum SentKind {
+    NoSuchPe,
+    NotSymmetric,
+    OutOfRange,
+    Misaligned,
+    InvalidArgument,
+    CheckFailed,
+    Setting,
+    OutOfMemory,
+    Unavailable,
+    Compile,
+    JobFailed,
+    Device,
+    Network,
+    System,
+    Conflict,
+}
+
+impl Sent {
+    pub fn of(error: &Error) -> Self {
+        Self { kind: error.kind(), message: error.to_string() }
+    }
+
+    pub fn to_error(&self) -> Error {
+        Error::new(self.kind, &self.message)
+    }
+
+    /// The error, in the name of the PE that met it.
+    pub fn on_pe(&self, pe: impl fmt::Display) -> Error {
+        Error::new(self.kind, format!("PE {pe}: {}", self.message))
     }
 }

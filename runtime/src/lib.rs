@@ -79,6 +79,7 @@ pub use symheap_cuda_device::link::{Compare, SignalOp};
 pub mod internal {
     pub use symheap_cuda_device::combine::Number;
     pub use symheap_cuda_device::cuda::{Gpu, list as list_gpus};
+    pub use symheap_cuda_device::link::Coded;
     pub use symheap_cuda_device::order::{Order, Verb};
 
     pub use crate::bootstrap::{Start, has_launcher, leave_launcher};
@@ -87,16 +88,17 @@ pub mod internal {
     pub use crate::diagnose::check::{Operand, Routine, with_caller};
     pub use crate::diagnose::trace::create_file as create_trace_file;
     pub use crate::diagnose::waits::Wait;
-    pub use crate::error::exit_status;
-    pub use crate::grid::{Replica, Use, cuda_form as cuda_grid_form};
+    pub use crate::error::{exit_status, invalid};
+    pub use crate::grid::{Replica, Use, cuda_form as cuda_grid_form, grid_value};
     pub use crate::heap::data_path::{Choice as DataPathChoice, try_data_paths};
     pub use crate::heap::globals::Globals;
     pub use crate::lock::Lock;
     pub use crate::net::interface::choose as choose_interface;
-    pub use crate::raw::{AtomicOp, Buffer, Checked, Raw, init_for_c, invalid};
+    pub use crate::op::bytes_of;
+    pub use crate::raw::{AtomicOp, Buffer, Checked, Raw, init_for_c};
     pub use crate::raw_collective::Arguments;
-    pub use crate::settings::settings_with;
     pub use crate::settings::size::{format as format_size, parse as parse_size};
+    pub use crate::settings::{describe as describe_settings, settings_with};
     pub use crate::shortage::with_remedy;
     pub use crate::topology::verbs_obstacle;
     pub use crate::transport::verbs::{Gid, LinkLayer, Nic, list as list_nics};

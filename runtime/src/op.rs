@@ -3,6 +3,12 @@
 use symheap_cuda_device::DevicePtr;
 pub(crate) use symheap_cuda_device::link::{Atomic, AtomicOp, Place, Segment, SignalOp, Width};
 
+/// The bytes in `count` elements. A product too large for any memory stays too large.
+#[inline(always)]
+pub fn bytes_of<T>(count: usize) -> u64 {
+    (count as u64).saturating_mul(size_of::<T>() as u64)
+}
+
 /// The initiator's side of a transfer.
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Local {

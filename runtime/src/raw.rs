@@ -9,9 +9,10 @@ use crate::bootstrap::Start;
 use crate::diagnose::check::{Operand, Routine};
 use crate::diagnose::trace::Category;
 use crate::diagnose::waits::{Wait, word_wait};
+use crate::error::invalid;
 use crate::heap::globals::Globals;
 use crate::lock::Lock;
-use crate::op::{Local, Manner, Place};
+use crate::op::{Local, Manner, Place, bytes_of};
 use crate::opaque;
 use crate::space::{Space, named};
 use crate::{
@@ -21,8 +22,7 @@ use crate::{
 /// A PE's operations on raw addresses. `name` parameters are the arguments' names in messages.
 #[derive(Clone, Copy)]
 pub struct Raw<'pe> {
-    /// The PE.
-    pub pe: &'pe Pe,
+    pub(crate) pe: &'pe Pe,
     context: &'pe route::Context,
     /// Whether PEs are numbered as in the job, where that is known when compiling.
     on_world: bool,
@@ -114,6 +114,12 @@ impl<'pe> Raw<'pe> {
         Self { pe: context.pe, context: &context.inner, on_world: false, routine: Routine::None }
     }
 
+    /// The PE, which the context belongs to.
+    #[inline(always)]
+    pub fn pe(self) -> &'pe Pe {
+        self.pe
+    }
+
     /// For the work of `routine`, which a checked job's later reports may name.
     #[inline(always)]
     pub fn for_routine(self, routine: Routine) -> Self {
@@ -190,21 +196,25 @@ impl<'pe> Raw<'pe> {
         self.context.quiet_pe(self.index(pe)?)
     }
 
-    /// Copies blocks of elements of `size` bytes to or from `pe`.
+    /// Copies blocks to or from `pe`. Each side is a name and a pointer.
     ///
     /// # Safety
-    /// Each side was checked for the extent that `strides` give it; `local` is valid for that.
-    pub unsafe fn strided(
+    /// `local` is valid for the extent that `strides` give it.
+    pub unsafe fn strided<T>(
         self,
         put: bool,
-        remote: Checked,
-        local: Buffer,
+        remote: (&str, *const T),
+        local: (&str, *const T),
         strides: Strides,
-        size: usize,
         pe: i32,
     ) -> Result<()> {
-        // SAFETY: the caller's promise.
-        unsafe { strides.transfer(self.context, put, remote.0, local.0, size, self.index(pe)?) }
+        let (remote_extent, local_extent) = strides.extents()?;
+        let remote = self.symmetric(remote.0, remote.1, bytes_of::<T>(remote_extent), 1)?.0;
+        let local = self.local(local.0, local.1, bytes_of::<T>(local_extent))?.0;
+        // SAFETY: the caller's promise, and the checks.
+        unsafe {
+            strides.transfer(self.context, put, remote, local, size_of::<T>(), self.index(pe)?)
+        }
     }
 
     /// The lock in a 64-bit word.
@@ -243,7 +253,7 @@ impl<'pe> Raw<'pe> {
         if self.pe.space().locate(pointer.addr() as u64).is_some() {
             Ok(Buffer(Local::Symmetric(self.symmetric(name, pointer, len, 1)?.0)))
         } else if pointer.is_null() {
-            Err(Error::new(ErrorKind::InvalidArgument, format!("{name} is a null pointer")))
+            Err(invalid(format!("{name} is a null pointer")))
         } else if len > isize::MAX as u64 {
             Err(invalid(format!("{name} would have {len} bytes or more, which no memory has")))
         } else {
@@ -492,10 +502,4 @@ impl<'pe> Raw<'pe> {
             (self.pe.space().own_address(place.segment) + place.offset) as usize,
         )
     }
-}
-
-/// An error for a wrong argument that only the C library can be given.
-#[cold]
-pub fn invalid(message: String) -> Error {
-    Error::new(ErrorKind::InvalidArgument, message)
 }

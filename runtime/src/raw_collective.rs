@@ -2,8 +2,9 @@
 
 use crate::collective::{Call, Operation, Span};
 use crate::diagnose::check::Operand;
+use crate::error::invalid;
 use crate::op::Local;
-use crate::raw::{Raw, invalid};
+use crate::raw::Raw;
 use crate::{Request, Result, Team};
 
 /// A collective's arguments, as C gives them.

@@ -6,9 +6,10 @@ use symheap_cuda_device::order::Order;
 use symheap_cuda_device::{self as backend, cuda};
 
 use crate::api::NVSHMEM_HANDLE;
+use crate::error::invalid;
 use crate::op::Segment;
 use crate::ordered::{self, Launcher};
-use crate::raw::{Raw, invalid};
+use crate::raw::Raw;
 use crate::raw_collective::Arguments;
 use crate::{DeviceChoice, Result, Team};
 

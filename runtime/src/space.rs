@@ -96,8 +96,9 @@ impl Space {
             // On one host, `auto` is `shm`.
             let matters =
                 !settings.transport.maps_peers() || control.layout.first_remote().is_some();
+            let transport = settings.transport as u8;
             (
-                (settings.host_size, settings.device_size, matters.then_some(settings.transport)),
+                (settings.host_size, settings.device_size, matters.then_some(transport)),
                 (settings.check, settings.trace.is_some()),
             )
         };

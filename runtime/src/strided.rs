@@ -1,8 +1,9 @@
 //! Transfers of evenly spaced blocks.
 
+use crate::Result;
+use crate::error::invalid;
 use crate::op::{Local, Place};
 use crate::route::Context;
-use crate::{Error, ErrorKind, Result};
 
 /// The shape of a strided transfer, in elements.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -19,7 +20,7 @@ pub struct Strides {
 
 impl Strides {
     /// The elements that the transfer spans on the remote and on the local side.
-    pub fn extents(self) -> Result<(usize, usize)> {
+    pub(crate) fn extents(self) -> Result<(usize, usize)> {
         if self.block == 0 || self.blocks == 0 {
             return Ok((0, 0));
         }
@@ -27,7 +28,7 @@ impl Strides {
             if stride < self.block && self.blocks > 1 {
                 let message =
                     format!("a stride of {stride} is less than the block size, {}", self.block);
-                return Err(Error::new(ErrorKind::InvalidArgument, message));
+                return Err(invalid(message));
             }
             // An extent too large for any memory stays too large.
             Ok(stride.saturating_mul(self.blocks - 1).saturating_add(self.block))

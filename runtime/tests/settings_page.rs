@@ -9,7 +9,7 @@ fn settings_page_is_current() {
     let after = &rest[rest.find("\n## ").unwrap()..];
 
     let mut wanted = format!("{before}{heading}");
-    for (variable, default, meaning) in symheap::Settings::default().describe() {
+    for (variable, default, meaning) in symheap::internal::describe_settings(&Default::default()) {
         let default = if default.is_empty() { "unset".into() } else { format!("`{default}`") };
         wanted += &format!("| `{variable}` | {default} | {meaning} |\n");
     }

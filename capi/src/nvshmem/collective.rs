@@ -1,6 +1,6 @@
 //! Barriers and collectives: the host's own, or the kernels' on a stream.
 
-use symheap::internal::{Arguments, Number, Operation, Order, Raw, Verb};
+use symheap::internal::{Arguments, Coded, Number, Operation, Order, Raw, Verb};
 use symheap::{Reduction, Result, Team};
 
 use super::stream::Stream;

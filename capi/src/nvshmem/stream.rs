@@ -27,7 +27,7 @@ impl Stream {
         let order = Order { traps: 1, ..order };
         // SAFETY: the caller's promise. The kernel lives as long as the PE.
         unsafe {
-            if !on.pe.device()?.is_gpu() {
+            if !on.pe().device()?.is_gpu() {
                 return on.enqueue(order, &|kernel, config, args| {
                     builtin::launch(self.0.addr(), kernel, config, args)
                 });
@@ -44,7 +44,7 @@ impl Stream {
     pub unsafe fn finish(self, on: Raw<'_>) -> Result<()> {
         units::require(on)?;
         let what = "in a wait for a stream";
-        if !on.pe.device()?.is_gpu() {
+        if !on.pe().device()?.is_gpu() {
             return on.blocked(what, || builtin::await_stream(self.0.addr()));
         }
         // SAFETY: the caller's promise.
@@ -54,7 +54,7 @@ impl Stream {
 }
 
 pub fn await_all(on: Raw<'_>) -> Result<()> {
-    let is_gpu = on.pe.device()?.is_gpu();
+    let is_gpu = on.pe().device()?.is_gpu();
     on.blocked("in finalize, in a wait for kernels and streams to end", || {
         if is_gpu { on.await_gpu() } else { builtin::await_all() }
     })

@@ -31,7 +31,7 @@ pub fn make_predefined(on: Raw<'static>) -> Result<()> {
     if node.kernel_id()? != NODE {
         return Err(invalid("it must come before any shmemx_team_kernel_id".into()));
     }
-    let teams = [(WORLD, on.pe.world()), (SHARED, on.pe.shared()), (NODE, node)];
+    let teams = [(WORLD, on.pe().world()), (SHARED, on.pe().shared()), (NODE, node)];
     LIVE.lock().extend(teams.map(|(number, team)| (number, (team, 0))));
     Ok(())
 }
@@ -42,7 +42,7 @@ pub fn forget_all() {
 
 fn find(on: Raw<'static>, team: i32) -> Option<Team<'static>> {
     match team {
-        WORLD => Some(on.pe.world()),
+        WORLD => Some(on.pe().world()),
         _ => LIVE.lock().get(&team).map(|(team, _)| team.clone()),
     }
 }
@@ -103,8 +103,8 @@ unsafe fn split<const N: usize>(
 #[unsafe(no_mangle)]
 extern "C" fn symheap_nv_team_rank(call: Call, team: i32) -> i32 {
     call.run(|on| match team {
-        WORLD => Ok(on.pe.rank() as i32),
-        NODE => Ok(on.pe.local_rank() as i32),
+        WORLD => Ok(on.pe().rank() as i32),
+        NODE => Ok(on.pe().local_rank() as i32),
         _ => crate::team::number(find(on, team).map(|team| team.rank())),
     })
 }
@@ -112,7 +112,7 @@ extern "C" fn symheap_nv_team_rank(call: Call, team: i32) -> i32 {
 #[unsafe(no_mangle)]
 extern "C" fn symheap_nv_team_size(call: Call, team: i32) -> i32 {
     call.run(|on| match team {
-        WORLD => Ok(on.pe.size() as i32),
+        WORLD => Ok(on.pe().size() as i32),
         NODE => Ok(on.local_size() as i32),
         _ => crate::team::number(find(on, team).map(|team| team.size())),
     })

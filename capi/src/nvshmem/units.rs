@@ -77,7 +77,7 @@ fn open(on: Raw<'_>) -> Result<()> {
 }
 
 fn hand_out(on: Raw<'_>) -> Result<()> {
-    let (device, mut units) = (on.pe.device()?, UNITS.lock());
+    let (device, mut units) = (on.pe().device()?, UNITS.lock());
     for unit in units.iter_mut().filter(|unit| !unit.has_handle) {
         if unit.for_gpu != device.is_gpu() {
             let built = if unit.for_gpu { "by nvcc" } else { "for the CPU device" };

@@ -51,7 +51,7 @@ impl CudaDevice {
         if !context.retained {
             return Err(Error::Invalid(
                 "the current CUDA context is not its GPU's primary one: \
-                 open the device with Pe::device_in_own_context"
+                 open the device with Pe::adopt_cuda_context"
                     .into(),
             ));
         }

@@ -6,7 +6,9 @@ use std::sync::atomic::AtomicU64;
 
 use super::Topic;
 use super::signature::Pattern;
-use super::vocabulary::{AtomicOp, Awaited, Call, Compare, Segment, SignalOp, Status, shared_enum};
+use super::vocabulary::{
+    AtomicOp, Awaited, Call, Coded, Compare, Segment, SignalOp, Status, shared_enum,
+};
 use crate::combine::Reduction;
 
 macro_rules! constants {

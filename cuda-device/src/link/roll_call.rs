@@ -4,7 +4,7 @@
 use std::sync::atomic::Ordering::{Acquire, Relaxed};
 
 use super::abi::WaitReport;
-use super::{Awaited, Compare, Link};
+use super::{Awaited, Coded, Compare, Link};
 
 /// What some of a kernel's threads wait for.
 #[derive(Debug, Clone, Copy)]

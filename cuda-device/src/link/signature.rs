@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::abi::{OFFSET_BITS, PE_BITS};
-use super::vocabulary::shared_enum;
+use super::vocabulary::{Coded, shared_enum};
 use crate::combine::Reduction;
 
 shared_enum! {

@@ -1,27 +1,47 @@
 //! The terms in which host code, kernels and peers describe an operation.
 
-/// Defines a `u8` enum that C++ and the wire share.
+/// The codes of an enum that `symheap` exports. A trait keeps them out of that crate's API.
+pub trait Coded: Sized + 'static {
+    /// Every value.
+    const ALL: &[Self];
+
+    /// The value with this code, if any.
+    fn from_code(code: u64) -> Option<Self>;
+}
+
+/// Defines a `u8` enum that C++ and the wire share. An `exported` one is [`Coded`].
 macro_rules! shared_enum {
-    ($(#[$doc:meta])* $name:ident { $($(#[$variant_doc:meta])* $variant:ident = $code:literal,)* }) => {
+    (@codes $visibility:vis, $($variant:ident = $code:literal,)*) => {
+        /// Every value.
+        $visibility const ALL: &[Self] = &[$(Self::$variant),*];
+
+        /// The value with this code, if any.
+        #[inline]
+        $visibility fn from_code(code: u64) -> Option<Self> {
+            match code {
+                $($code => Some(Self::$variant),)*
+                _ => None,
+            }
+        }
+    };
+    (@enum $(#[$doc:meta])* $name:ident { $($variants:tt)* }) => {
         $(#[$doc])*
         #[derive(Debug, Clone, Copy, PartialEq, Eq)]
         #[repr(u8)]
-        pub enum $name {
-            $($(#[$variant_doc])* $variant = $code,)*
+        pub enum $name { $($variants)* }
+    };
+    ($(#[$doc:meta])* exported $name:ident { $($(#[$variant_doc:meta])* $variant:ident = $code:literal,)* }) => {
+        shared_enum!(@enum $(#[$doc])* $name { $($(#[$variant_doc])* $variant = $code,)* });
+
+        impl $crate::link::Coded for $name {
+            shared_enum!(@codes , $($variant = $code,)*);
         }
+    };
+    ($(#[$doc:meta])* $name:ident { $($(#[$variant_doc:meta])* $variant:ident = $code:literal,)* }) => {
+        shared_enum!(@enum $(#[$doc])* $name { $($(#[$variant_doc])* $variant = $code,)* });
 
         impl $name {
-            /// Every value.
-            pub const ALL: &[Self] = &[$(Self::$variant),*];
-
-            /// The value with this code, if any.
-            #[inline]
-            pub fn from_code(code: u64) -> Option<Self> {
-                match code {
-                    $($code => Some(Self::$variant),)*
-                    _ => None,
-                }
-            }
+            shared_enum!(@codes pub, $($variant = $code,)*);
         }
     };
 }
@@ -73,7 +93,7 @@ shared_enum! {
 
 shared_enum! {
     /// How a signal changes its word.
-    SignalOp {
+    exported SignalOp {
         /// Stores the value.
         Set = 0,
         /// Adds the value atomically.
@@ -83,7 +103,7 @@ shared_enum! {
 
 shared_enum! {
     /// How a wait or test compares its word (on the left) with a value.
-    Compare {
+    exported Compare {
         /// `==`
         Eq = 0,
         /// `!=`

@@ -5,6 +5,7 @@ use std::ops::Deref;
 
 use bytemuck::Pod;
 
+use crate::op::bytes_of;
 use crate::{Memory, Pe, Result, Slice};
 
 /// An array that every PE has, at the same offset of the same heap. Its operations are those of
@@ -31,11 +32,6 @@ use crate::{Memory, Pe, Result, Slice};
 #[derive(Debug)]
 pub struct Array<'pe, T: Pod>(Slice<'pe, T>);
 
-/// A length too large for any heap stays too large.
-fn bytes<T>(len: usize) -> u64 {
-    (len as u64).saturating_mul(size_of::<T>() as u64)
-}
-
 impl Pe {
     /// Allocates `len` zeroed elements on every PE. Collective.
     ///
@@ -55,7 +51,7 @@ impl Pe {
         align: usize,
     ) -> Result<Array<'_, T>> {
         let align = if align.is_power_of_two() { align.max(align_of::<T>()) } else { align };
-        let place = self.allocate(memory, bytes::<T>(len), align as u64, true)?;
+        let place = self.allocate(memory, bytes_of::<T>(len), align as u64, true)?;
         Ok(Array(Slice::new(self, place, len)))
     }
 }
@@ -65,7 +61,7 @@ impl<T: Pod> Array<'_, T> {
     /// error the array is as it was. Collective.
     #[track_caller]
     pub fn resize(&mut self, len: usize) -> Result<()> {
-        let place = self.pe.reallocate(self.place, bytes::<T>(len), self.bytes())?;
+        let place = self.pe.reallocate(self.place, bytes_of::<T>(len), self.bytes())?;
         self.0 = Slice::new(self.0.pe, place, len);
         Ok(())
     }

@@ -7,8 +7,9 @@ use bytemuck::Pod;
 use symheap_cuda_device::{DeviceKind, DevicePtr};
 
 use super::slice::{Buffer, resolve};
-use crate::op::Local;
-use crate::{DataPath, Destination, Error, ErrorKind, Pe, Result, Source};
+use crate::error::invalid;
+use crate::op::{Local, bytes_of};
+use crate::{DataPath, Destination, Pe, Result, Source};
 
 /// Unregisters a buffer when dropped. Every transfer borrows its buffer, so none is under way then.
 struct Registered<'pe> {
@@ -109,7 +110,7 @@ impl<T: Pod> DeviceBuffer<'_, T> {
     pub fn register(mut self) -> Result<Self> {
         if self.is_part {
             let message = "a slice shares its buffer's registration: register the whole";
-            return Err(Error::new(ErrorKind::InvalidArgument, message));
+            return Err(invalid(message.into()));
         }
         let bytes = self.len * size_of::<T>();
         // SAFETY: `device_buffer` was promised the memory.
@@ -162,12 +163,11 @@ impl Pe {
         address: u64,
         len: usize,
     ) -> Result<DeviceBuffer<'_, T>> {
-        let invalid = |message: String| Error::new(ErrorKind::InvalidArgument, message);
         let memory = self.kernels.get().and(self.space().device.get());
         let info = memory.map(|memory| memory.device.info()).ok_or_else(|| {
             invalid("a device buffer needs the device to be open: call Pe::device first".into())
         })?;
-        let bytes = (len as u64).saturating_mul(size_of::<T>() as u64);
+        let bytes = bytes_of::<T>(len);
         let start = std::ptr::with_exposed_provenance_mut(address as usize);
         let local = match (self.space().locate(address), info.kind) {
             (Some(place), _) => {

@@ -53,7 +53,7 @@ impl Pe {
     ///
     /// # Safety
     /// The calling thread's context outlives the PE.
-    pub unsafe fn device_in_own_context(&self) -> Result<Device<'_>> {
+    pub unsafe fn adopt_cuda_context(&self) -> Result<Device<'_>> {
         self.space().may_adopt_any_context.get_or_init(|| ());
         self.device()
     }

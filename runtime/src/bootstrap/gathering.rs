@@ -16,6 +16,7 @@ use crate::control::Seat;
 use crate::control::link::Link;
 use crate::control::relay::{Neighbour, Relay};
 use crate::control::socket::{self, Failure};
+use crate::error::Sent;
 use crate::net::Secret;
 
 /// No descriptor announces the deadline, the end of a dial, or room at a gate.
@@ -132,7 +133,7 @@ impl Gathering<'_> {
         for (gate, is_local) in [(&mut self.local_gate, true), (&mut self.remote_gate, false)] {
             for mut link in gate.as_mut().map_or(Ok(Vec::new()), Gate::admit)? {
                 if !is_local {
-                    link.watch(self.terms.host_timeout())?;
+                    link.watch(self.terms.settings.host_timeout)?;
                 }
                 link.queue(&Word::Leader(self.meeting.position.rank));
                 link.flush();
@@ -183,7 +184,7 @@ impl Gathering<'_> {
         if let Root::Sought(dial) = &self.root
             && let Some(mut link) = dial.outcome().transpose()?
         {
-            link.watch(self.terms.host_timeout())?;
+            link.watch(self.terms.settings.host_timeout)?;
             self.root = Root::Found(Uplink::new(link));
         }
         match &mut self.root {
@@ -206,7 +207,7 @@ impl Gathering<'_> {
         let (word, failure) = match upset {
             Upset::Failed(failure) => (Word::Failed(failure.clone()), failure.clone()),
             Upset::Refused(error) => (
-                Word::Refused(error.kind(), error.to_string()),
+                Word::Refused(Sent::of(error)),
                 Failure::new(self.meeting.position.rank, format!("gave up: {error}")),
             ),
         };

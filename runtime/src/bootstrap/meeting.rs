@@ -20,9 +20,10 @@ use super::{Position, Terms, failed, gate, gathering};
 use crate::control::link::{self, Link, Socket};
 use crate::control::socket::{self, Failure};
 use crate::control::{Layout, Seat, relay};
+use crate::error::Sent;
 use crate::net::Secret;
 use crate::net::handshake::{Handshake, Refusal, Role};
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, Result};
 
 pub(super) const PURPOSE: &str = "control";
 /// A PE waits this much past its time limit, since its leader can tell it who is missing.
@@ -57,7 +58,7 @@ pub(super) enum Word {
     Welcome(Welcome),
     /// Encoded as a relay's news of failure is: the root may have started its relay by now.
     Failed(Failure),
-    Refused(ErrorKind, String),
+    Refused(Sent),
     /// A leader's first word to each guest: its rank, by which its death can be told.
     Leader(usize),
 }
@@ -116,7 +117,7 @@ impl Uplink {
                     Ok(Some(it))
                 }
                 Some(Word::Failed(failure)) => Err(Upset::Failed(failure)),
-                Some(Word::Refused(kind, why)) => Err(Error::new(kind, why).into()),
+                Some(Word::Refused(why)) => Err(why.to_error().into()),
                 _ => Err(failed("a PE sent a start-up message that makes no sense").into()),
             };
         }

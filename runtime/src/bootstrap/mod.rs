@@ -17,7 +17,7 @@ mod tests;
 mod ticket;
 
 use std::ops::Range;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 pub use launcher::{has_launcher, leave_launcher};
 pub use ticket::UniqueId;
@@ -83,10 +83,6 @@ impl Terms {
     fn new(settings: Settings) -> Self {
         let deadline = Instant::now() + settings.start_limit().0;
         Self { settings, deadline }
-    }
-
-    fn host_timeout(&self) -> Duration {
-        Duration::from_secs(self.settings.host_timeout.into())
     }
 
     fn timed_out(&self, why: impl std::fmt::Display) -> Error {

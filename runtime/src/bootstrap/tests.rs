@@ -142,7 +142,7 @@ fn strangers_garbage_and_stalled_callers_do_not_disturb_a_meeting() {
 #[test]
 fn a_pe_with_another_secret_is_turned_away_and_missed() {
     let mut root = Root::new();
-    root.settings.start_timeout = 3;
+    root.settings.start_timeout = std::time::Duration::from_secs(3);
     let other = Root { address: root.address, ..Root::new() };
     let errors = each(3, |rank| {
         let host = if rank == 2 { &other } else { &root };

@@ -7,8 +7,8 @@ use symheap_cuda_device::combine::{Number, Reduction};
 use super::schedule::{Pattern, Plan, Spacing};
 use super::tag::{Purpose, Tag};
 use crate::Result;
+use crate::error::invalid;
 use crate::op::{Local, Place, Segment};
-use crate::raw::invalid;
 use crate::space::{named, no_such_pe};
 
 /// A collective that moves data. Its `count` is of the elements that one member has for another.

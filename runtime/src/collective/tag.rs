@@ -3,6 +3,7 @@
 use std::fmt;
 
 use symheap_cuda_device::combine::{Number, Reduction};
+use symheap_cuda_device::link::Coded;
 
 use crate::op::{Place, Segment};
 use crate::space::named;

@@ -23,10 +23,11 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::diagnose::waits::{Vigil, Wait};
+use crate::error::{Sent, invalid};
 use crate::health::Health;
 use crate::net::Secret;
 use crate::transport::Transport;
-use crate::{Error, ErrorKind, MAX_PES, Result};
+use crate::{Error, MAX_PES, Result};
 pub(crate) use layout::Layout;
 use socket::{Failure, FromHub, LONGEST_REASON, ToHub};
 
@@ -84,7 +85,7 @@ pub(crate) fn check_size(size: usize) -> Result<()> {
     if (1..=MAX_PES).contains(&size) {
         return Ok(());
     }
-    Err(Error::new(ErrorKind::InvalidArgument, format!("a job has 1 to {MAX_PES} PEs, not {size}")))
+    Err(invalid(format!("a job has 1 to {MAX_PES} PEs, not {size}")))
 }
 
 type Part = (Vec<u8>, Option<OwnedFd>);
@@ -243,7 +244,9 @@ impl Control {
         let (part, fd) = match outcome {
             Ok((value, fd)) => (Ok(value), fd),
             Err(error) => {
-                (Err((error.kind(), shortened(&error.to_string(), LONGEST_REASON))), None)
+                let mut sent = Sent::of(&error);
+                sent.message = shortened(&sent.message, LONGEST_REASON);
+                (Err(sent), None)
             }
         };
         self.tell(&ToHub::Part(socket::encode(&part)), fd)
@@ -260,12 +263,11 @@ impl Control {
         }
         let round: Vec<Part> = parts.iter_mut().filter_map(VecDeque::pop_front).collect();
         drop(parts);
-        let decode = |(pe, (bytes, fd)): (usize, Part)| match postcard::from_bytes::<
-            Result<T, (ErrorKind, String)>,
-        >(&bytes)
-        {
+        let decode = |(pe, (bytes, fd)): (usize, Part)| match postcard::from_bytes::<Result<T, Sent>>(
+            &bytes,
+        ) {
             Ok(Ok(value)) => Ok((value, fd)),
-            Ok(Err((kind, message))) => Err(Error::new(kind, format!("PE {pe}: {message}"))),
+            Ok(Err(sent)) => Err(sent.on_pe(pe)),
             Err(_) => Err(self.fail(&format!("is not at the same step of set-up as PE {pe}"))),
         };
         round.into_iter().enumerate().map(decode).collect()

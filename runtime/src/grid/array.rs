@@ -118,15 +118,15 @@ pub(super) enum Given<'a> {
     Array(&'a Replica<'a>, Use),
 }
 
+/// As [`GridArg::value`], from the value's bytes.
+pub fn grid_value(bytes: &[u8]) -> GridArg<'static> {
+    GridArg { given: Given::Value(bytes.to_vec()), footprint: None }
+}
+
 impl GridArg<'_> {
     /// A value, which is the same on every member.
     pub fn value<T: Pod>(value: T) -> Self {
-        Self::from_bytes(bytemuck::bytes_of(&value))
-    }
-
-    #[doc(hidden)]
-    pub fn from_bytes(bytes: &[u8]) -> Self {
-        Self { given: Given::Value(bytes.to_vec()), footprint: None }
+        grid_value(bytemuck::bytes_of(&value))
     }
 
     /// States which part of the array each block touches, so that only that part is kept up to date.

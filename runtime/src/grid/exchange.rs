@@ -6,19 +6,12 @@ use serde::de::DeserializeOwned;
 use sha2::{Digest, Sha256};
 
 use crate::collective::{Call, Purpose, Tag};
-use crate::raw::invalid;
-use crate::{Error, ErrorKind, Result, Team};
+use crate::error::{Sent, invalid};
+use crate::{Result, Team};
 
 /// With more, a round of messages would hold little but lengths.
 const MOST_MEMBERS: usize = 1024;
 const LENGTH_BYTES: usize = size_of::<u64>();
-
-/// An error on its way to the other members.
-pub type Failure = (ErrorKind, String);
-
-pub fn failure(error: &Error) -> Failure {
-    (error.kind(), error.to_string())
-}
 
 pub fn digest(text: &str) -> [u8; 8] {
     Sha256::digest(text)[..8].try_into().expect("a digest is longer")
@@ -68,7 +61,7 @@ impl Team<'_> {
     /// Begins a collective call, which `terms` describe, a line for each. All members get every
     /// member's number, or else the same error: the first member's, or that their terms differ.
     pub(super) fn agree(&self, terms: &str, outcome: Result<u64>) -> Result<Vec<u64>> {
-        let all = self.exchange(&(digest(terms), outcome.map_err(|error| failure(&error))))?;
+        let all = self.exchange(&(digest(terms), outcome.map_err(|error| Sent::of(&error))))?;
         self.first_failure(all.iter().map(|(_, outcome)| outcome.as_ref().err()))?;
         let Some(other) = all.iter().position(|(digest, _)| *digest != all[0].0) else {
             return Ok(all.into_iter().filter_map(|(_, outcome)| outcome.ok()).collect());
@@ -83,13 +76,13 @@ impl Team<'_> {
     /// The first of the members' failures, which names its PE unless all have it.
     pub(super) fn first_failure<'a>(
         &self,
-        mut failures: impl Iterator<Item = Option<&'a Failure>> + Clone,
+        mut failures: impl Iterator<Item = Option<&'a Sent>> + Clone,
     ) -> Result<()> {
         let first = (0..).zip(failures.clone()).find_map(|(member, it)| Some((member, it?)));
-        let Some((member, first @ (kind, message))) = first else { return Ok(()) };
+        let Some((member, first)) = first else { return Ok(()) };
         Err(match failures.all(|failure| failure == Some(first)) {
-            true => Error::new(*kind, message),
-            false => Error::new(*kind, format!("PE {}: {message}", self.core.pe(member))),
+            true => first.to_error(),
+            false => first.on_pe(self.core.pe(member)),
         })
     }
 }

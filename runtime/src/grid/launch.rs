@@ -8,13 +8,12 @@ use symheap_cuda_device::LaunchConfig;
 
 use super::abi::{Argument, Fault, MOST_ARRAYS, Notice, Report};
 use super::array::Given;
-use super::exchange::failure;
 use super::footprint::Extent;
 use super::share::{boxes, share_of};
 use super::twins::{self, Twinned};
 use super::workshop::{Entry, Workshop};
 use super::{GridArg, GridKernel, Replica, Use, merge};
-use crate::raw::invalid;
+use crate::error::{Sent, invalid};
 use crate::{Error, ErrorKind, Result};
 
 /// An array as one argument gives it.
@@ -182,7 +181,7 @@ impl<'a> Launch<'a> {
         let changes = twins::changes(&self.written, workshop)
             .map_err(|later| give_up(error.clone().unwrap_or(later)))?;
 
-        let all = team.exchange(&(changes, error.as_ref().map(failure)))?;
+        let all = team.exchange(&(changes, error.as_ref().map(Sent::of)))?;
         let (changes, failures): (Vec<_>, Vec<_>) = all.into_iter().unzip();
         let settled = merge::settle(self.kernel, &mut self.written, &changes, workshop);
         team.first_failure(failures.iter().map(Option::as_ref)).and(settled)

@@ -1,10 +1,10 @@
 //! Gives each changed page an owner, who merges it if several members have changed it.
 
 use super::abi::{NO_CONFLICT, PAGE};
-use super::exchange::failure;
 use super::twins::{Changes, Twinned};
 use super::workshop::{Helper, SCRATCH_BYTES, Workshop};
 use super::{GridKernel, Pages};
+use crate::error::Sent;
 use crate::{Error, ErrorKind, Result};
 
 const SCRATCH_PAGES: u64 = SCRATCH_BYTES / PAGE;
@@ -76,7 +76,7 @@ pub fn settle(
     }
 
     let merged = merge(arrays, &rounds, kernel, workshop);
-    let all = team.exchange(&merged.map_err(|error| failure(&error)))?;
+    let all = team.exchange(&merged.map_err(|error| Sent::of(&error)))?;
     team.first_failure(all.iter().map(|outcome| outcome.as_ref().err()))?;
     let Some((array, offset, member)) = all.into_iter().flatten().flatten().min() else {
         return Ok(());

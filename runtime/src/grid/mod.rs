@@ -20,7 +20,7 @@ mod twins;
 mod workshop;
 
 pub use abi::Use;
-pub use array::{GridArg, GridArray};
+pub use array::{GridArg, GridArray, grid_value};
 pub use footprint::Footprint;
 pub use kernel::GridKernel;
 pub use replica::Replica;

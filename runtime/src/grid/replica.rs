@@ -8,8 +8,9 @@ use symheap_cuda_device::DeviceBuffer;
 
 use super::abi::PAGE;
 use super::{Pages, pages_of};
+use crate::error::invalid;
 use crate::op::{Local, Place, Segment};
-use crate::raw::{Buffer, Checked, invalid};
+use crate::raw::{Buffer, Checked};
 use crate::space::named;
 use crate::{Error, ErrorKind, Result, Team};
 

@@ -8,7 +8,9 @@ use crate::space::Space;
 use crate::transport::NicAccess;
 use crate::{DataPath, Error, ErrorKind, Result, Settings, TransportChoice};
 
-const BEST_FIRST: [DataPath; 3] = [DataPath::DmaBuf, DataPath::PeerMemory, DataPath::Staged];
+/// In the order of their declaration, so that `path as usize` is an index.
+pub(super) const BEST_FIRST: [DataPath; 3] =
+    [DataPath::DmaBuf, DataPath::PeerMemory, DataPath::Staged];
 
 /// The path that a PE takes.
 #[derive(Debug, Clone)]

@@ -1,5 +1,6 @@
 //! Commits and registers a segment's next chunk, on every PE or on none.
 
+use super::data_path::BEST_FIRST;
 use super::device::RESERVED;
 use crate::collective::runtime_bytes;
 use crate::op::{Place, Segment};
@@ -94,11 +95,14 @@ impl Pe {
         // SAFETY: as for host memory.
         let registered =
             space.by_data_path(address, len, |access| unsafe { transport.register(chunk(access)) });
-        let offer = registered.as_ref().map(|(made, choice)| (made.key.clone(), choice.path));
-        let (keys, paths): (Vec<_>, Vec<_>) =
+        let offer = registered.as_ref().map(|(made, choice)| (made.key.clone(), choice.path as u8));
+        let (keys, paths): (Vec<_>, Vec<u8>) =
             space.control.agree(offer.map_err(Error::clone))?.into_iter().unzip();
         let (registration, choice) = registered?;
-        space.adopt_data_paths(choice, paths.into());
+        space.adopt_data_paths(
+            choice,
+            paths.into_iter().map(|path| BEST_FIRST[path as usize]).collect(),
+        );
         transport.publish(registration, &keys).map_err(|error| space.fail(error))
     }
 }

@@ -7,27 +7,28 @@ use std::path::PathBuf;
 use std::str::FromStr;
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
-
 use crate::transport::striped::MAX_RAILS;
 use crate::{Error, ErrorKind, Result, topology};
 
 macro_rules! choice {
     ($(#[$doc:meta])* $name:ident { $($(#[$variant_doc:meta])* $variant:ident = $text:literal,)* }) => {
         $(#[$doc])*
-        #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+        #[derive(Debug, Clone, Copy, PartialEq, Eq)]
         #[non_exhaustive]
         pub enum $name {
             $($(#[$variant_doc])* $variant,)*
         }
 
         impl FromStr for $name {
-            type Err = String;
+            type Err = Error;
 
-            fn from_str(text: &str) -> Result<Self, String> {
+            fn from_str(text: &str) -> Result<Self> {
                 match text.to_ascii_lowercase().as_str() {
                     $($text => Ok(Self::$variant),)*
-                    _ => Err(format!("expected one of {}", [$($text),*].join(", "))),
+                    _ => {
+                        let message = format!("expected one of {}", [$($text),*].join(", "));
+                        Err(Error::new(ErrorKind::Setting, message))
+                    }
                 }
             }
         }
@@ -107,6 +108,10 @@ choice! {
     }
 }
 
+fn one_of<T: FromStr<Err = Error>>(text: &str) -> Result<T, String> {
+    text.parse().map_err(|error: Error| error.to_string())
+}
+
 fn flag(text: &str) -> Result<bool, String> {
     match text.to_ascii_lowercase().as_str() {
         "1" | "true" | "yes" | "on" => Ok(true),
@@ -130,8 +135,8 @@ fn number<T: TryFrom<u32>>(
         .ok_or_else(|| format!("expected a whole number from {} to {}", range.start(), range.end()))
 }
 
-fn seconds(text: &str) -> Result<u32, String> {
-    number(text, 1..=1_000_000).map(Option::unwrap_or_default)
+fn seconds(text: &str) -> Result<Duration, String> {
+    number(text, 1..=1_000_000).map(Option::unwrap_or_default).map(Duration::from_secs)
 }
 
 fn time_limit(text: &str) -> Result<Option<Duration>, String> {
@@ -139,6 +144,10 @@ fn time_limit(text: &str) -> Result<Option<Duration>, String> {
     let seconds = text.parse().ok().filter(|seconds| (least..=1e6).contains(seconds));
     let limit = seconds.map(Duration::from_secs_f64);
     limit.map(Some).ok_or_else(|| format!("expected a number of seconds from {least} to 1000000"))
+}
+
+fn show_seconds(time: &Duration) -> String {
+    time.as_secs_f64().to_string()
 }
 
 fn show_flag(on: &bool) -> String {
@@ -176,15 +185,15 @@ macro_rules! settings {
                 })*
                 Ok(settings)
             }
+        }
 
-            /// Each setting's variable, its value as the variable spells it (empty when unset),
-            /// and what it means.
-            pub fn describe(&self) -> Vec<(&'static str, String, &'static str)> {
-                vec![$({
-                    let show: fn(&$ty) -> String = $show;
-                    ($variable, show(&self.$field), concat!($($doc),+).trim())
-                }),*]
-            }
+        /// Each setting's variable, its value as the variable spells it (empty when unset), and
+        /// what it means.
+        pub fn describe(settings: &Settings) -> Vec<(&'static str, String, &'static str)> {
+            vec![$({
+                let show: fn(&$ty) -> String = $show;
+                ($variable, show(&settings.$field), concat!($($doc),+).trim())
+            }),*]
         }
     };
 }
@@ -203,13 +212,13 @@ settings! {
     "SYMHEAP_DEVICE_SIZE" device_size: Option<u64> = None,
         |text| size::parse(text).map(Some), |bytes| show_optional(&bytes.map(size::format));
     /// How PEs reach each other: `auto`, `shm`, `verbs` or `tcp`.
-    "SYMHEAP_TRANSPORT" transport: TransportChoice = TransportChoice::Auto, str::parse, ToString::to_string;
+    "SYMHEAP_TRANSPORT" transport: TransportChoice = TransportChoice::Auto, one_of, ToString::to_string;
     /// What holds the device heap and runs kernels: `auto`, `cuda` or `cpu`.
-    "SYMHEAP_DEVICE" device: DeviceChoice = DeviceChoice::Auto, str::parse, ToString::to_string;
+    "SYMHEAP_DEVICE" device: DeviceChoice = DeviceChoice::Auto, one_of, ToString::to_string;
     /// How data gets between the device heap and the network: `dma-buf`, `peer-memory` or `staged`.
     /// Unset or `auto`, the first of those that works.
     "SYMHEAP_DATA_PATH" data_path: Option<DataPath> = None,
-        |text| if text.eq_ignore_ascii_case("auto") { Ok(None) } else { text.parse().map(Some) }, show_optional;
+        |text| if text.eq_ignore_ascii_case("auto") { Ok(None) } else { one_of(text).map(Some) }, show_optional;
     /// Sends kernels' operations through the ring even to mapped peers.
     "SYMHEAP_PROXY" proxy: bool = false, flag, show_flag;
     /// Looks for bugs in the program's calls, from hosts and kernels.
@@ -237,15 +246,15 @@ settings! {
     "SYMHEAP_CPU_SMS" cpu_multiprocessors: Option<u32> = None, |text| number(text, 1..=1024), show_optional;
     /// How a process that `symheap run` did not start finds the other PEs: `auto`, `pmix`, `pmi`,
     /// `env` or `none`.
-    "SYMHEAP_BOOTSTRAP" bootstrap: BootstrapChoice = BootstrapChoice::Auto, str::parse, ToString::to_string;
+    "SYMHEAP_BOOTSTRAP" bootstrap: BootstrapChoice = BootstrapChoice::Auto, one_of, ToString::to_string;
     /// Seconds that a PE waits for all others to start.
-    "SYMHEAP_START_TIMEOUT" start_timeout: u32 = 300, seconds, ToString::to_string;
+    "SYMHEAP_START_TIMEOUT" start_timeout: Duration = Duration::from_secs(300), seconds, show_seconds;
     /// Seconds that any one wait may last, on a host or in a kernel, before the job fails with a
     /// report of what each PE waits for. Unset, there is no limit.
     "SYMHEAP_TIMEOUT" timeout: Option<Duration> = None,
-        time_limit, |limit| show_optional(&limit.map(|limit| limit.as_secs_f64()));
+        time_limit, |limit| show_optional(&limit.as_ref().map(show_seconds));
     /// Seconds for which another host's kernel may be silent before the job fails.
-    "SYMHEAP_HOST_TIMEOUT" host_timeout: u32 = 60, seconds, ToString::to_string;
+    "SYMHEAP_HOST_TIMEOUT" host_timeout: Duration = Duration::from_secs(60), seconds, show_seconds;
     /// The TCP port at which hosts meet. Unset, it is `MASTER_PORT` + 271 where that variable starts
     /// the job, and otherwise any free port.
     "SYMHEAP_PORT" port: Option<u16> = None, |text| number(text, 1..=65535), show_optional;
@@ -258,7 +267,7 @@ settings! {
     /// commas. Unset, it may use any active port.
     "SYMHEAP_NIC" nic: Option<String> = None, topology::parse_list, show_optional;
     /// Which of those NICs each PE is given: `nearest`, `farthest` or `all`.
-    "SYMHEAP_NIC_CHOICE" nic_choice: NicChoice = NicChoice::Nearest, str::parse, ToString::to_string;
+    "SYMHEAP_NIC_CHOICE" nic_choice: NicChoice = NicChoice::Nearest, one_of, ToString::to_string;
     /// The most NICs over which a PE stripes large transfers, from 1 to 8.
     "SYMHEAP_MAX_NICS" max_nics: u8 = 4,
         |text| number(text, 1..=MAX_RAILS as u32).map(Option::unwrap_or_default), ToString::to_string;
@@ -280,16 +289,15 @@ impl Settings {
 
     /// How long a PE waits for the others to start, and the variable that says so.
     pub(crate) fn start_limit(&self) -> (Duration, &'static str) {
-        let limit = Duration::from_secs(self.start_timeout.into());
         match self.timeout {
-            Some(shorter) if shorter < limit => (shorter, "SYMHEAP_TIMEOUT"),
-            _ => (limit, "SYMHEAP_START_TIMEOUT"),
+            Some(shorter) if shorter < self.start_timeout => (shorter, "SYMHEAP_TIMEOUT"),
+            _ => (self.start_timeout, "SYMHEAP_START_TIMEOUT"),
         }
     }
 
     /// Refuses what parsing would have refused, for fields that a program set itself.
     pub(crate) fn check(&self) -> Result<()> {
-        let described = self.describe();
+        let described = describe(self);
         Self::read(|name| {
             described.iter().find(|row| row.0 == name).map(|row| (name.into(), row.1.clone()))
         })
@@ -341,6 +349,12 @@ mod tests {
             assert!(error.ends_with("seconds from 0.01 to 1000000"), "{error}");
         }
         assert!(Settings { timeout: Some(Duration::MAX), ..Settings::default() }.check().is_err());
+        let host_timeout = Duration::from_millis(1500);
+        let error = Settings { host_timeout, ..Settings::default() }.check().unwrap_err();
+        assert!(
+            error.to_string().starts_with("SYMHEAP_HOST_TIMEOUT=\"1.5\" is not valid"),
+            "{error}"
+        );
     }
 
     #[test]

@@ -9,8 +9,8 @@ use std::sync::{Arc, OnceLock};
 use parking_lot::Mutex;
 
 use crate::collective::{Call, Engine, ProgressThread, Purpose, Queue, Shape, Tag};
+use crate::error::invalid;
 use crate::op::Place;
-use crate::raw::invalid;
 use crate::route::{Context, Members};
 use crate::space::Space;
 use crate::{MAX_PES, Result};

@@ -45,7 +45,7 @@ pub(crate) fn open_tcp(space: &Arc<Space>) -> Result<Box<dyn Transport>> {
     let port = address.and_then(tcp::Port::bind);
     let addresses =
         space.control.agree(port.as_ref().map(|port| port.address).map_err(Clone::clone))?;
-    let limit = Duration::from_secs(space.settings.host_timeout.into());
+    let limit = space.settings.host_timeout;
     Ok(Box::new(tcp::Tcp::open(space.clone(), space.rank, port?, addresses, secret, limit)?))
 }
 
@@ -58,8 +58,7 @@ fn open_verbs(space: &Arc<Space>) -> Result<Box<dyn Transport>> {
     };
     striped::open(space.clone(), nics.len(), |rail, host| {
         let (device, port) = nics[rail].clone();
-        let (gid_index, host_timeout) =
-            (settings.gid_index, Duration::from_secs(settings.host_timeout.into()));
+        let (gid_index, host_timeout) = (settings.gid_index, settings.host_timeout);
         verbs::open(host, &verbs::Options { device, port, gid_index, class, host_timeout })
     })
 }

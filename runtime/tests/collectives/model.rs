@@ -2,6 +2,7 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, TestRunner};
+use symheap::internal::Coded;
 use symheap::{Array, Memory, Number, Pe, Reduction, Request, Result, Team, bf16, f16};
 
 use crate::{effort, job};
@@ -70,6 +71,7 @@ fn apply(op: Reduction, a: u32, b: u32) -> u32 {
         Reduction::And => a & b,
         Reduction::Or => a | b,
         Reduction::Xor => a ^ b,
+        _ => panic!("the model has no {op:?}"),
     }
 }
 

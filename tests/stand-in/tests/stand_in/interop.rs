@@ -62,8 +62,8 @@ fn a_context_that_cannot_be_kept_alive_takes_a_promise() {
             let address = own as usize;
             on_gpus(1, |pe| {
                 sys::cuCtxSetCurrent(address as _).result().unwrap();
-                assert!(pe.device().unwrap_err().to_string().contains("device_in_own_context"));
-                assert!(pe.device_in_own_context()?.is_gpu());
+                assert!(pe.device().unwrap_err().to_string().contains("adopt_cuda_context"));
+                assert!(pe.adopt_cuda_context()?.is_gpu());
                 pe.alloc::<u8>(Memory::Device, 1).map(drop)
             });
             sys::cuCtxDestroy_v2(own).result().unwrap();

@@ -353,14 +353,8 @@ fn on_one_host_a_pointer_is_found_to_be_device_memory() {
             // SAFETY: each range is checked, and outlives the barrier.
             unsafe {
                 on.get(on.local("dest", pointer, 32)?, there, 32, peer, true)?;
-                on.strided(
-                    false,
-                    there,
-                    on.local("dest", pointer.wrapping_add(1), 24)?,
-                    strides,
-                    8,
-                    peer,
-                )?;
+                let source = ("source", words.address() as *const u64);
+                on.strided(false, source, ("dest", pointer.wrapping_add(1)), strides, peer)?;
                 let old = on.local("fetch", pointer.wrapping_add(2), 8)?;
                 on.fetch_later(old, there, AtomicOp::Add, 5u64, 0, peer)?;
                 pe.barrier()?;
