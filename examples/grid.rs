@@ -23,7 +23,9 @@ __global__ void count(const float* cells, unsigned* counts, int n) {
 fn main() -> symheap::Result<()> {
     symheap::run(|pe| {
         let team = pe.world();
-        let [diffuse, count] = team.compile_grid("rod.cu", SOURCE, ["diffuse", "count"])?;
+        // SAFETY: the source holds only device code.
+        let [diffuse, count] =
+            unsafe { team.compile_grid("rod.cu", SOURCE, ["diffuse", "count"]) }?;
         let mut now = team.grid_array("even", pe.alloc::<f32>(Memory::Device, CELLS)?)?;
         let mut next = team.grid_array("odd", pe.alloc::<f32>(Memory::Device, CELLS)?)?;
         let counts = team.grid_array("counts", pe.alloc::<u32>(Memory::Device, 4)?)?;

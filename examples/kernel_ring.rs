@@ -10,8 +10,10 @@ const THREADS: usize = 128;
 fn main() -> symheap::Result<()> {
     symheap::run(|pe| {
         let device = pe.device()?;
-        let [pass_on] =
-            device.compile("kernel_ring.cu", include_str!("kernel_ring.cu"), ["pass_on"])?;
+        // SAFETY: the source holds only device code.
+        let [pass_on] = unsafe {
+            device.compile("kernel_ring.cu", include_str!("kernel_ring.cu"), ["pass_on"])
+        }?;
         let outbox = pe.alloc::<i32>(Memory::Device, THREADS)?;
         let inbox = pe.alloc::<i32>(Memory::Device, THREADS)?;
         let arrived = pe.alloc::<u64>(Memory::Device, 1)?;

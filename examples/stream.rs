@@ -46,7 +46,9 @@ fn main() -> Result<()> {
             return Err("this needs two PEs: start it with `symheap run -n 2`".into());
         }
         let device = pe.device()?;
-        let [consume] = device.compile("stream.cu", include_str!("stream.cu"), ["consume"])?;
+        // SAFETY: the source holds only device code.
+        let [consume] =
+            unsafe { device.compile("stream.cu", include_str!("stream.cu"), ["consume"]) }?;
         let ring = pe.alloc::<Record>(Memory::Device, CAPACITY)?;
         let sent = pe.alloc::<u64>(Memory::Device, 1)?;
         let results = pe.alloc::<u64>(Memory::Device, 2)?;

@@ -148,7 +148,8 @@ pub unsafe fn compile(
         let team = team::valid(on, team)?;
         (team, text("file_name", file_name)?, text("source", source)?, text("name", name)?)
     };
-    let [kernel] = team.compile_grid(file_name, source, [name])?;
+    // SAFETY: the crate's contract.
+    let [kernel] = unsafe { team.compile_grid(file_name, source, [name]) }?;
     Ok(without_provenance(KERNELS.insert(Kernel { kernel, members: team.size() })))
 }
 

@@ -56,7 +56,8 @@ fn measure(launches: usize) -> Result<()> {
     // One multiprocessor, so that figures are those of one core.
     let device = CpuDevice::open(Options { discrete: false, multiprocessors: Some(1) })?;
     let start = Instant::now();
-    let module = device.compile(source)?;
+    // SAFETY: the source holds only device code.
+    let module = unsafe { device.compile(source) }?;
     let milliseconds = start.elapsed().as_secs_f64() * 1e3;
     println!("{:<48} {milliseconds:>9.1} ms", "compile, or load from the cache");
 

@@ -78,11 +78,17 @@ pub unsafe trait Device: Send + Sync {
     fn stream(&self, priority: Priority) -> Result<Box<dyn Stream>>;
 
     /// Compiles and loads kernels. May synchronise.
-    fn compile(&self, source: Source<'_>) -> Result<Box<dyn Module>>;
+    ///
+    /// # Safety
+    /// The source's static constructors and destructors are sound: the CPU device runs them.
+    unsafe fn compile(&self, source: Source<'_>) -> Result<Box<dyn Module>>;
 
     /// As [`compile`](Self::compile), with a call before each load and store to a hook that the
     /// source defines, as `symheap/grid/watch.h` does.
-    fn compile_watched(&self, _source: Source<'_>) -> Result<Box<dyn Module>> {
+    ///
+    /// # Safety
+    /// As for `compile`.
+    unsafe fn compile_watched(&self, _source: Source<'_>) -> Result<Box<dyn Module>> {
         Err(only_on_the_cpu("watching a kernel's loads and stores"))
     }
 

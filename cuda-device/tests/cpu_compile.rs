@@ -13,7 +13,8 @@ use symheap_cuda_device::{Error, LaunchConfig, Source};
 use tempfile::TempDir;
 
 fn compile_log(text: &str, kernels: &[&str]) -> String {
-    match plain().compile(Source { name: "my \"own\".cu", text, kernels }) {
+    // SAFETY: the source holds only device code.
+    match unsafe { plain().compile(Source { name: "my \"own\".cu", text, kernels }) } {
         Err(Error::Compile { log, .. }) => log,
         Err(other) => panic!("{other}"),
         Ok(_) => panic!("it compiled"),
@@ -48,7 +49,9 @@ fn kernels_go_by_their_cpp_names() {
         extern "C" __global__ void plain(unsigned* out) { *out = five(); }
         static __global__ void hidden(unsigned* out) { static __shared__ int s; *out = s = 6; }"#;
     let (device, kernels) = (plain(), ["ns::fill<unsigned, 4>", "plain", "hidden"]);
-    let module = device.compile(Source { name: "names.cu", text, kernels: &kernels }).unwrap();
+    // SAFETY: the source holds only device code.
+    let module =
+        unsafe { device.compile(Source { name: "names.cu", text, kernels: &kernels }) }.unwrap();
     for (name, value) in kernels.into_iter().zip(4..) {
         let found = run(&*device, &module.kernel(name).unwrap(), LaunchConfig::new(1, 1), 1);
         assert_eq!(found.unwrap(), [value]);

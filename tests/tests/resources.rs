@@ -36,7 +36,8 @@ fn untouched_heap_costs_no_memory() {
 
 fn busy_job(pe: &Pe, fails: bool) -> Result<()> {
     let source = "#include <symheap.cuh>\n__global__ void k(symheap::Pe pe) { pe.barrier(); }";
-    let [kernel] = pe.device()?.compile("barrier.cu", source, ["k"])?;
+    // SAFETY: the source holds only device code.
+    let [kernel] = unsafe { pe.device()?.compile("barrier.cu", source, ["k"]) }?;
     let (_context, _array) = (pe.context()?, pe.alloc::<u8>(Memory::Device, 1 << 20)?);
     if fails && pe.rank() == 1 {
         return pe.quiet_pe(9);

@@ -81,8 +81,10 @@ struct Bench<'pe> {
 
 impl Bench<'_> {
     fn run_all(&self) -> Result<()> {
-        let [stream, issue, put_quiet, fill, block_put, plain_copy] =
-            self.pe.device()?.compile("kernels.cu", include_str!("kernels.cu"), KERNELS)?;
+        // SAFETY: the source holds only device code.
+        let [stream, issue, put_quiet, fill, block_put, plain_copy] = unsafe {
+            self.pe.device()?.compile("kernels.cu", include_str!("kernels.cu"), KERNELS)
+        }?;
         println!("Two PEs in one process; {} runs of each\n", self.runs);
         println!("{:<52}{:>10}{:>10}{:>10}", "", "median", "least", "most");
 

@@ -72,7 +72,8 @@ fn route(pe: &Pe, settings: &Settings) -> &'static str {
 /// Returns the grid that holds this PE's final band, once every PE has finished.
 fn solve<'pe>(pe: &'pe Pe, plate: Plate, steps: u32, say: Say<'_>) -> Result<Array<'pe, f32>> {
     let device = pe.device()?;
-    let [heat_step] = device.compile("heat.cu", include_str!("heat.cu"), ["heat_step"])?;
+    // SAFETY: the source holds only device code.
+    let [heat_step] = unsafe { device.compile("heat.cu", include_str!("heat.cu"), ["heat_step"]) }?;
     let band = plate.band(pe.rank(), pe.size());
     let rows_above = pe.rank().checked_sub(1).map_or(0, |above| plate.band(above, pe.size()).len());
 

@@ -52,8 +52,9 @@ fn encode(step: &Step) -> [u64; 10] {
 
 impl<'pe> Kernels<'pe> {
     pub fn compile(pe: &'pe Pe, with_families: bool) -> Result<Self> {
+        // SAFETY: the source holds only device code.
         let [thread, warp, block, contend, flood, occupy] =
-            pe.device()?.compile("kernels.cu", &source(), NAMES)?;
+            unsafe { pe.device()?.compile("kernels.cu", &source(), NAMES) }?;
         let families = with_families.then(|| families::compile(pe)).transpose()?;
         Ok(Self { pe, play: [thread, warp, block], contend, flood, occupy, families })
     }

@@ -107,12 +107,14 @@ unsafe impl Device for CpuDevice {
         Ok(Box::new(CpuStream::new(self.pool.clone(), priority, discrete)))
     }
 
-    fn compile(&self, source: Source<'_>) -> Result<Box<dyn Module>> {
-        Ok(Box::new(CpuModule::load(&compile::shared_object(source, false)?, source)?))
+    unsafe fn compile(&self, source: Source<'_>) -> Result<Box<dyn Module>> {
+        // SAFETY: the caller's promise.
+        Ok(Box::new(unsafe { CpuModule::load(&compile::shared_object(source, false)?, source) }?))
     }
 
-    fn compile_watched(&self, source: Source<'_>) -> Result<Box<dyn Module>> {
-        Ok(Box::new(CpuModule::load(&compile::shared_object(source, true)?, source)?))
+    unsafe fn compile_watched(&self, source: Source<'_>) -> Result<Box<dyn Module>> {
+        // SAFETY: the caller's promise.
+        Ok(Box::new(unsafe { CpuModule::load(&compile::shared_object(source, true)?, source) }?))
     }
 
     fn service_kernel(&self) -> Result<Arc<dyn Kernel>> {

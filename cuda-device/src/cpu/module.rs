@@ -28,14 +28,16 @@ struct Code {
 }
 
 impl Code {
-    fn load(shared_object: &[u8]) -> Result<Self> {
+    /// # Safety
+    /// Its initialisers and finalisers are sound to run.
+    unsafe fn load(shared_object: &[u8]) -> Result<Self> {
         let memory = memfd_create("symheap-kernels", MemfdFlags::CLOEXEC);
         let mut file = File::from(memory.map_err(failed("memfd_create"))?);
         file.write_all(shared_object).map_err(failed("write"))?;
         // A debugger opens this path too, and would take `self` to mean itself.
         let process = fs::read_link("/proc/self").map_err(failed("readlink of /proc/self"))?;
         let path = Path::new("/proc").join(process).join(format!("fd/{}", file.as_raw_fd()));
-        // SAFETY: CUDA allows device variables no initialisers that run code.
+        // SAFETY: the caller's promise. Unlike nvcc, a C++ compiler accepts static constructors.
         let library = unsafe { Library::open(Some(&path), RTLD_NOW | RTLD_LOCAL) }
             .map_err(failed_to_load("dlopen"))?;
         Ok(Self { library: ManuallyDrop::new(library), file: ManuallyDrop::new(file), path })
@@ -69,8 +71,12 @@ pub(super) struct CpuModule {
 
 impl CpuModule {
     /// Loads what `source` was compiled to.
-    pub fn load(shared_object: &[u8], source: Source<'_>) -> Result<Self> {
-        let code = Arc::new(Code::load(shared_object)?);
+    ///
+    /// # Safety
+    /// As for [`Device::compile`](crate::Device::compile).
+    pub unsafe fn load(shared_object: &[u8], source: Source<'_>) -> Result<Self> {
+        // SAFETY: the caller's promise.
+        let code = Arc::new(unsafe { Code::load(shared_object) }?);
         let kernel = |(index, name): (usize, &&str)| {
             // SAFETY: the compile step exports a record by this name, which lasts as `code` does.
             unsafe {

@@ -140,7 +140,7 @@ unsafe impl Device for CudaDevice {
         Ok(Box::new(CudaStream::new(&self.context, priority)?))
     }
 
-    fn compile(&self, source: Source<'_>) -> Result<Box<dyn Module>> {
+    unsafe fn compile(&self, source: Source<'_>) -> Result<Box<dyn Module>> {
         let binary = Compiler::find()?.compile(source, self.architecture)?;
         // SAFETY: the cubin is whole, as the compiler made it.
         let code = unsafe { Code::load(&self.context, &binary.cubin)? };

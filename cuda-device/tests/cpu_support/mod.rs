@@ -20,7 +20,8 @@ pub fn open(discrete: bool, multiprocessors: u32) -> Arc<dyn Device> {
 
 /// Compiles all of `kernels`, so that tests of one text share a cache entry, and returns `name`.
 pub fn kernel(device: &dyn Device, text: &str, kernels: &[&str], name: &str) -> Arc<dyn Kernel> {
-    let module = device.compile(Source { name: "test.cu", text, kernels });
+    // SAFETY: the source holds only device code.
+    let module = unsafe { device.compile(Source { name: "test.cu", text, kernels }) };
     module.unwrap_or_else(|error| panic!("{error}")).kernel(name).unwrap()
 }
 

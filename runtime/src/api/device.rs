@@ -143,17 +143,24 @@ impl<'pe> Device<'pe> {
     /// kernels named. Diagnostics call the source `file_name`.
     ///
     /// Loading code can wait for the GPU's running kernels, so do it before any of them waits.
-    pub fn compile<const N: usize>(
+    ///
+    /// # Safety
+    /// The CPU device loads the source into this process as C++, and so runs its static constructors
+    /// and, later, its destructors. They must be sound. Device code as CUDA allows it has none.
+    pub unsafe fn compile<const N: usize>(
         &self,
         file_name: &str,
         source: &str,
         kernels: [&str; N],
     ) -> Result<[Kernel<'pe>; N]> {
-        let module = self.memory.device.compile(backend::Source {
-            name: file_name,
-            text: source,
-            kernels: &kernels,
-        })?;
+        // SAFETY: the caller's promise.
+        let module = unsafe {
+            self.memory.device.compile(backend::Source {
+                name: file_name,
+                text: source,
+                kernels: &kernels,
+            })
+        }?;
         self.kernels_of(&*module, kernels)
     }
 

@@ -23,7 +23,8 @@ use crate::{LaunchConfig, Result, Team};
 /// }";
 /// symheap::run_threads(2, &Default::default(), |pe| {
 ///     let team = pe.world();
-///     let [squares] = team.compile_grid("squares.cu", source, ["squares"])?;
+///     // SAFETY: the source holds only device code.
+///     let [squares] = unsafe { team.compile_grid("squares.cu", source, ["squares"]) }?;
 ///     let out = team.grid_array("out", pe.alloc::<i32>(Memory::Device, 1000)?)?;
 ///     // SAFETY: these are the kernel's parameters, and it stays within the array.
 ///     unsafe { squares.launch(LaunchConfig::new(8, 128), &[out.writes(), GridArg::value(1000)]) }?;
@@ -48,7 +49,10 @@ impl<'pe> Team<'pe> {
     /// that cannot work across PEs is refused, with the line and the reason. Collective.
     ///
     /// The world opens the [device](crate::Pe::device) if need be; a smaller team needs it open.
-    pub fn compile_grid<const N: usize>(
+    ///
+    /// # Safety
+    /// As for [`Device::compile`](crate::Device::compile).
+    pub unsafe fn compile_grid<const N: usize>(
         &self,
         file_name: &str,
         source: &str,
@@ -57,7 +61,8 @@ impl<'pe> Team<'pe> {
         if self.size() < self.pe.size() && self.pe.kernels.get().is_none() {
             return Err(invalid("all PEs must open the device before a team compiles".into()));
         }
-        let workshop = Workshop::new(self.pe.device()?, file_name, source, &kernels);
+        // SAFETY: the caller's promise.
+        let workshop = unsafe { Workshop::new(self.pe.device()?, file_name, source, &kernels) };
         let source = format!("a source with digest {}", hex::encode(digest(source)));
         let terms = format!("a compilation of {kernels:?}\n{source}");
         self.agree(&terms, workshop.as_ref().map(|_| 0).map_err(Clone::clone))?;

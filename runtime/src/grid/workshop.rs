@@ -50,7 +50,9 @@ pub struct Entry {
     enter: Arc<dyn Kernel>,
 }
 
-fn compile(
+/// # Safety
+/// As for [`Device::compile`].
+unsafe fn compile(
     device: &dyn Device,
     [name, source]: [&str; 2],
     names: &[String],
@@ -59,9 +61,12 @@ fn compile(
     let helpers = if form == Form::Watched { &HELPERS[..1] } else { &HELPERS };
     let kernels: Vec<_> = names.iter().map(String::as_str).chain(helpers.iter().copied()).collect();
     let source = Source { name, text: &source::prepare(name, source, form)?, kernels: &kernels };
-    Ok(match form {
-        Form::Watched => device.compile_watched(source)?,
-        _ => device.compile(source)?,
+    // SAFETY: the caller's promise; what `prepare` adds has no constructor.
+    Ok(unsafe {
+        match form {
+            Form::Watched => device.compile_watched(source)?,
+            _ => device.compile(source)?,
+        }
     })
 }
 
@@ -73,7 +78,9 @@ unsafe fn contents<T: Pod>(buffer: &mut Box<dyn PinnedBuffer>, len: usize) -> &m
 }
 
 impl Workshop {
-    pub fn new(
+    /// # Safety
+    /// As for [`Device::compile`].
+    pub unsafe fn new(
         on: crate::Device<'_>,
         file_name: &str,
         source: &str,
@@ -83,7 +90,8 @@ impl Workshop {
         let names: Vec<_> = names.iter().map(|name| (*name).to_owned()).collect();
         let form = if on.is_gpu() { Form::Gpu } else { Form::Cpu };
         Ok(Self {
-            plain: compile(&*device, [file_name, source], &names, form)?,
+            // SAFETY: the caller's promise.
+            plain: unsafe { compile(&*device, [file_name, source], &names, form) }?,
             stream: device.stream(Priority::Normal)?,
             notice: device.alloc_pinned(size_of::<Notice>())?,
             file_name: file_name.to_owned(),
@@ -107,7 +115,8 @@ impl Workshop {
             Some(module) => module,
             absent => {
                 let file = [&*self.file_name, &self.source];
-                absent.insert(compile(&*self.device, file, &self.names, Form::Watched)?)
+                // SAFETY: `new` was promised this of the source.
+                absent.insert(unsafe { compile(&*self.device, file, &self.names, Form::Watched) }?)
             }
         };
         Ok(Entry { kernel: module.kernel(name)?, enter: module.kernel(HELPERS[0])? })

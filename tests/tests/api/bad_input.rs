@@ -118,7 +118,8 @@ fn a_bad_kernel_or_launch() {
     job(1, &settings(), |pe| {
         let device = pe.device()?;
         refused(
-            device.compile("typo.cu", "__global__ void k() { oops; }", ["k"]),
+            // SAFETY: the source holds only device code.
+            unsafe { device.compile("typo.cu", "__global__ void k() { oops; }", ["k"]) },
             Compile,
             &["typo.cu", "oops"],
         );

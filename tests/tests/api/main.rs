@@ -37,7 +37,9 @@ fn job(pes: usize, settings: &Settings, work: impl Fn(&Pe) -> Result<()> + Sync)
 
 fn kernel<'pe>(pe: &'pe Pe, name: &str) -> Result<Kernel<'pe>> {
     let names = ["one_call", "stuck", "count", "flood", "meet_or_exit", "disagree"];
-    let kernels = pe.device()?.compile("api.cu", include_str!("../../cuda/api.cu"), names)?;
+    // SAFETY: the source holds only device code.
+    let kernels =
+        unsafe { pe.device()?.compile("api.cu", include_str!("../../cuda/api.cu"), names) }?;
     Ok(kernels[names.iter().position(|known| *known == name).unwrap()].clone())
 }
 

@@ -90,20 +90,24 @@ fn wrong_calls_are_refused_at_once() {
         let adopted = unsafe { device.adopt_stream(std::ptr::null_mut()) };
         assert_eq!(kind(adopted.map(drop)), ErrorKind::Unavailable);
 
-        let error = device
-            .compile("mine.cu", "\n__global__ void k() { undeclared(); }", ["k"])
-            .unwrap_err();
+        // SAFETY: the source holds only device code.
+        let error =
+            unsafe { device.compile("mine.cu", "\n__global__ void k() { undeclared(); }", ["k"]) }
+                .unwrap_err();
         assert_eq!(error.kind(), ErrorKind::Compile);
         assert!(
             ["mine.cu:2", "undeclared"].iter().all(|word| error.to_string().contains(word)),
             "{error}"
         );
 
-        let [set] = device.compile(
-            "set.cu",
-            "__global__ void set(float* to, float x) { *to = x; }",
-            ["set"],
-        )?;
+        // SAFETY: the source holds only device code.
+        let [set] = unsafe {
+            device.compile(
+                "set.cu",
+                "__global__ void set(float* to, float x) { *to = x; }",
+                ["set"],
+            )
+        }?;
         // SAFETY: the arguments are the kernel's.
         unsafe { set.launch_on(&stream, LaunchConfig::new(1, 1), &[&reals, &2.5f32]) }?;
         stream.put(&reals.slice(1..2)?, &reals.slice(..1)?, 0)?;

@@ -42,11 +42,14 @@ fn a_large_overlapping_put_on_the_device_is_a_move() {
 fn kernels_that_contend_for_cells_or_a_lock_all_finish() {
     alone(false, |pe| {
         let device = pe.device()?;
-        let [crowd, lock] = device.compile(
-            "kernels.cu",
-            include_str!("kernels.cu"),
-            ["crowd_the_cells", "lock_by_fetch_or"],
-        )?;
+        // SAFETY: the source holds only device code.
+        let [crowd, lock] = unsafe {
+            device.compile(
+                "kernels.cu",
+                include_str!("kernels.cu"),
+                ["crowd_the_cells", "lock_by_fetch_or"],
+            )
+        }?;
         let (counter, words) =
             (pe.alloc::<i32>(Memory::Host, 1)?, pe.alloc::<i32>(Memory::Host, 256)?);
         let shared = pe.alloc::<u32>(Memory::Device, 2)?;

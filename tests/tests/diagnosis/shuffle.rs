@@ -85,7 +85,8 @@ fn a_kernels_store_by_a_peer_pointer_stays_behind_its_fence() {
           }
         }"#;
     shuffled(|pe| {
-        let [relay] = pe.device()?.compile("relay.cu", SOURCE, ["relay"])?;
+        // SAFETY: the source holds only device code.
+        let [relay] = unsafe { pe.device()?.compile("relay.cu", SOURCE, ["relay"]) }?;
         let words = pe.alloc::<i32>(Memory::Device, 3)?;
         // SAFETY: these are the kernel's parameters, and `words` outlives `synchronize`.
         unsafe { relay.launch(LaunchConfig::new(1, 1), &[pe, &words]) }?;

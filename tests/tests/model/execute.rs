@@ -213,11 +213,10 @@ pub fn execute<T: Word>(pe: &Pe, steps: &[Step]) -> Result<()> {
         pe,
         arrays: Vec::new(),
         flags: [pe.alloc(Memory::Host, 1)?, pe.alloc(Memory::Device, 1)?],
-        kernels: pe.device()?.compile(
-            "interpreter.cu",
-            &source,
-            ["by_thread", "by_warp", "by_block"],
-        )?,
+        // SAFETY: the source holds only device code.
+        kernels: unsafe {
+            pe.device()?.compile("interpreter.cu", &source, ["by_thread", "by_warp", "by_block"])
+        }?,
         script: pe.alloc(Memory::Device, 2 * MOST_OPS)?,
         pool: pe.alloc(Memory::Device, POOL_BYTES)?,
     };

@@ -88,8 +88,10 @@ fn demonstrate(pe: &Pe, problem: &Problem, settings: &Settings) -> Result<()> {
     say(format!("Route:  {}", route(pe, settings)));
     say(format!("Timed:  from inputs to results in PE 0's host memory; the best of {repeats}"));
     say("Alone:  ordinary launches on PE 0's device\n".into());
-    let shared = pe.world().compile_grid("kernels.cu", SOURCE, KERNELS)?;
-    let plain = device.compile("kernels.cu", SOURCE, KERNELS)?;
+    // SAFETY: the source holds only device code.
+    let shared = unsafe { pe.world().compile_grid("kernels.cu", SOURCE, KERNELS) }?;
+    // SAFETY: the source holds only device code.
+    let plain = unsafe { device.compile("kernels.cu", SOURCE, KERNELS) }?;
 
     let row = |[title, alone, together, gain, moved, last]: [&str; 6]| {
         format!("{title:<44}{alone:>10}{together:>11}{gain:>10}{moved:>13}{last:>16}")

@@ -32,7 +32,8 @@ pub const ALL: &[(&str, Family)] = &[
 pub fn compile(pe: &Pe) -> Result<[Kernel<'_>; 3]> {
     let names =
         ["exercise<symheap::Thread>", "exercise<symheap::Warp>", "exercise<symheap::Block>"];
-    Ok(pe.device()?.compile("families.cu", SOURCE, names)?)
+    // SAFETY: the source holds only device code.
+    Ok(unsafe { pe.device()?.compile("families.cu", SOURCE, names) }?)
 }
 
 pub fn exercise(trial: &Trial<'_>, family: Family) -> Result<()> {

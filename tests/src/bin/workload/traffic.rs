@@ -43,7 +43,9 @@ impl<'pe> Traffic<'pe> {
         let (inbox, words) = (pe.alloc(Memory::Host, WORDS)?, pe.alloc(Memory::Host, SUM + 1)?);
         let kernels = || -> Result<_> {
             let (device, source) = (pe.device()?, include_str!("traffic.cu"));
-            let [pass_on, spin] = device.compile("traffic.cu", source, ["pass_on", "spin"])?;
+            // SAFETY: the source holds only device code.
+            let [pass_on, spin] =
+                unsafe { device.compile("traffic.cu", source, ["pass_on", "spin"]) }?;
             let (boxes, flags) =
                 (pe.alloc(Memory::Device, 2 * WORDS)?, pe.alloc(Memory::Device, 3)?);
             Ok(Kernels { pass_on, spin, stream: device.stream()?, boxes, flags })

@@ -43,7 +43,9 @@ impl Gpus {
             Image::Stream => vec![self.device(gpu).stream_kernel()?],
             Image::Source(protocol::Source { name, text, kernels }) => {
                 let kernels: Vec<_> = kernels.iter().map(String::as_str).collect();
-                let module = self.device(gpu).compile(Source { name, text, kernels: &kernels })?;
+                // SAFETY: it is what a test has given NVRTC, so only device code.
+                let module =
+                    unsafe { self.device(gpu).compile(Source { name, text, kernels: &kernels }) }?;
                 let kernels =
                     kernels.iter().map(|name| module.kernel(name)).collect::<Result<_>>()?;
                 self.modules.lock().insert(key.clone(), module);

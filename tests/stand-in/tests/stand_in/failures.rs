@@ -59,8 +59,10 @@ fn use_everything(before_teardown: impl FnOnce()) -> Result<()> {
     // SAFETY: the memory is dropped later.
     let _pinning = unsafe { device.pin(own.as_mut_ptr(), own.len()) }?;
     let (buffer, staging) = (device.alloc(8)?, device.alloc_pinned(8)?);
-    let nothing =
-        device.compile(symheap_cuda_device::Source { kernels: &["nothing"], ..KERNELS })?;
+    // SAFETY: the source holds only device code.
+    let nothing = unsafe {
+        device.compile(symheap_cuda_device::Source { kernels: &["nothing"], ..KERNELS })
+    }?;
     // SAFETY: the module has no such name, or a word by it.
     unsafe { nothing.set_variable(c"setting", 1) }?;
     device.await_foreign_work()?;

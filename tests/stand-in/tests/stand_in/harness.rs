@@ -169,7 +169,8 @@ pub const KERNELS: Source<'static> = Source {
 };
 
 pub fn kernel(device: &dyn Device, name: &str) -> Arc<dyn Kernel> {
-    device.compile(KERNELS).unwrap().kernel(name).unwrap()
+    // SAFETY: the source holds only device code.
+    unsafe { device.compile(KERNELS) }.unwrap().kernel(name).unwrap()
 }
 
 /// Launches a kernel whose parameters are all words, at an odd address.

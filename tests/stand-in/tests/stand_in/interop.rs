@@ -23,7 +23,8 @@ fn symmetric_memory_works_with_cudarcs_context_and_stream() {
             let context = CudaContext::new(1 - pe.rank()).unwrap();
             let own = context.new_stream().unwrap();
             let source = std::fs::read_to_string(nvshmem_source("unit.cu")).unwrap();
-            let [greet] = pe.device()?.compile("unit.cu", &source, ["greet"])?;
+            // SAFETY: the source holds only device code.
+            let [greet] = unsafe { pe.device()?.compile("unit.cu", &source, ["greet"]) }?;
             let words = pe.alloc::<i32>(Memory::Device, 3)?;
             let [inbox, sum, copy] = [0, 1, 2].map(|at| words.slice(at..=at).unwrap());
             // SAFETY: the stream is of the adopted context; the argument is the kernel's; the copy

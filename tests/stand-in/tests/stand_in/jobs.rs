@@ -14,7 +14,9 @@ fn relay_over(transport: TransportChoice, size: usize, proxy: bool) -> Result<()
     let mut settings = Settings::default();
     (settings.device, settings.proxy, settings.transport) = (DeviceChoice::Cuda, proxy, transport);
     symheap::run_threads(size, &settings, |pe| {
-        let [relay] = pe.device()?.compile("relay.cu", include_str!("relay.cu"), ["relay"])?;
+        // SAFETY: the source holds only device code.
+        let [relay] =
+            unsafe { pe.device()?.compile("relay.cu", include_str!("relay.cu"), ["relay"]) }?;
         let words = pe.alloc::<u64>(Memory::Device, 200)?;
         let flags = pe.alloc::<u64>(Memory::Device, 2)?;
         let (next, previous) = ((pe.rank() + 1) % size, (pe.rank() + size - 1) % size);

@@ -84,13 +84,18 @@ fn bad_sources_are_refused_with_the_reason() {
     machine().run(|| {
         let device = open();
         let broken = Source { name: "broken.cu", text: "int x = undeclared;", kernels: &[] };
-        let error = device.compile(broken).err().unwrap();
+        let error = unsafe { device.compile(broken) }.err().unwrap();
         assert!(
             matches!(&error, Error::Compile { log, .. } if log.contains("undeclared")),
             "{error}"
         );
-        assert!(refusal(device.compile(Source { text: "\0", ..broken })).contains("NUL"));
-        assert!(refusal(device.compile(KERNELS).unwrap().kernel("other")).contains("`other`"));
+        assert!(
+            refusal(unsafe { device.compile(Source { text: "\0", ..broken }) }).contains("NUL")
+        );
+        assert!(
+            refusal(unsafe { device.compile(KERNELS) }.unwrap().kernel("other"))
+                .contains("`other`")
+        );
     });
 }
 
@@ -98,7 +103,7 @@ fn bad_sources_are_refused_with_the_reason() {
 fn no_compiler_is_explained_and_the_service_kernel_needs_none() {
     let bare = machine().with("PATH", "/nonexistent").with("CUDA_HOME", "/nonexistent");
     bare.without(&["nvrtcGetCUBIN"]).run(|| {
-        let why = refusal(open().compile(KERNELS));
+        let why = refusal(unsafe { open().compile(KERNELS) });
         assert!(
             why.contains("too old to have nvrtcGetCUBIN") && why.contains("CUDA_HOME"),
             "{why}"
@@ -110,7 +115,9 @@ fn no_compiler_is_explained_and_the_service_kernel_needs_none() {
 #[test]
 fn an_image_that_the_driver_refuses_is_explained() {
     machine().with("STAND_IN_FAIL", "cuModuleLoadDataEx:1:200").run(|| {
-        assert!(refusal(open().compile(KERNELS)).contains("later release than the driver"));
+        assert!(
+            refusal(unsafe { open().compile(KERNELS) }).contains("later release than the driver")
+        );
     });
 }
 
@@ -119,7 +126,7 @@ fn an_image_that_the_driver_refuses_is_explained() {
 fn nvcc_is_used_where_there_is_no_nvrtc() {
     // The stand-in cannot run nvcc's cubin: getting as far as its refusal is the test.
     machine().without(&["nvrtcGetCUBIN"]).run(|| {
-        let why = refusal(open().compile(KERNELS));
+        let why = refusal(unsafe { open().compile(KERNELS) });
         assert!(why.starts_with("cuModuleLoadDataEx") && why.ends_with("JIT log"), "{why}");
     });
 }

@@ -169,7 +169,9 @@ fn local_buffers(pe: &Pe, paths: &[DataPath]) -> Result<()> {
 fn kernels_see_data_with_its_signal(pe: &Pe) -> Result<()> {
     let (device, me) = (pe.device()?, pe.rank());
     let previous = (me + pe.size() - 1) % pe.size();
-    let [kernel] = device.compile("paths.cu", include_str!("paths.cu"), ["await_rounds"])?;
+    // SAFETY: the source holds only device code.
+    let [kernel] =
+        unsafe { device.compile("paths.cu", include_str!("paths.cu"), ["await_rounds"]) }?;
     let blocks = device.multiprocessors();
     let inbox = pe.alloc::<u64>(Memory::Device, 2 * SMALL)?;
     let flags = pe.alloc::<u64>(Memory::Device, 4)?;

@@ -111,13 +111,15 @@ fn wrong_and_unequal_arguments_are_refused() {
         refused(on_host, InvalidArgument, &["device heap"]);
         let syncing = "__global__ void k() {\n cooperative_groups::this_grid().sync(); }";
         refused(
-            world.compile_grid("k.cu", syncing, ["k"]),
+            // SAFETY: the source holds only device code.
+            unsafe { world.compile_grid("k.cu", syncing, ["k"]) },
             InvalidArgument,
             &["k.cu:2:", "whole grid"],
         );
         let broken = [super::SOURCE, "\n#error broken"][me];
         refused(
-            world.compile_grid("grid.cu", broken, super::KERNELS),
+            // SAFETY: the source holds only device code.
+            unsafe { world.compile_grid("grid.cu", broken, super::KERNELS) },
             Compile,
             &["PE 1: ", "grid.cu:2:"],
         );

@@ -68,7 +68,8 @@ fn routes() -> [Settings; 4] {
 }
 
 fn kernels<'pe>(team: &Team<'pe>) -> Result<[GridKernel<'pe>; 4]> {
-    team.compile_grid("grid.cu", SOURCE, KERNELS)
+    // SAFETY: the source holds only device code.
+    unsafe { team.compile_grid("grid.cu", SOURCE, KERNELS) }
 }
 
 /// For the world.

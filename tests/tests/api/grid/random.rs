@@ -66,8 +66,9 @@ type Pair<'pe> = (GridArray<'pe, u32>, Array<'pe, u32>);
 
 fn play(pe: &Pe, steps: &[(Step, bool, [u32; 5])]) -> Result<()> {
     let (me, size, device) = (pe.rank(), pe.size(), pe.device()?);
+    // SAFETY: the source holds only device code.
     let ([store, smear, ..], [plain_store, plain_smear, ..]) =
-        (kernels(&pe.world())?, device.compile("grid.cu", SOURCE, KERNELS)?);
+        (kernels(&pe.world())?, unsafe { device.compile("grid.cu", SOURCE, KERNELS) }?);
     let pair =
         |name| Result::<Pair>::Ok((array(pe, name, WORDS)?, pe.alloc(Memory::Device, WORDS)?));
     let pairs = [pair("a")?, pair("b")?];
