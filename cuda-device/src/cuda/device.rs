@@ -202,9 +202,9 @@ unsafe impl Device for CudaDevice {
 
     fn adopt_thread(&self) -> Result<()> {
         let _entered = self.context.enter()?;
-        let mut mode = sys::CUstreamCaptureMode::CU_STREAM_CAPTURE_MODE_RELAXED;
-        // SAFETY: reads and writes only `mode`.
-        Ok(unsafe { call!(cuThreadExchangeStreamCaptureMode(&mut mode)) }?)
+        let mut mode = sys::CUstreamCaptureMode::CU_STREAM_CAPTURE_MODE_RELAXED as u32;
+        // SAFETY: reads and writes only `mode`, a number since the old one may be unknown to cudarc.
+        Ok(unsafe { call!(cuThreadExchangeStreamCaptureMode((&raw mut mode).cast())) }?)
     }
 
     unsafe fn pin(&self, start: *mut u8, len: usize) -> Result<Pinning> {

@@ -1,6 +1,6 @@
 //! Loading the driver, and calling it without cudarc's panics.
 
-use std::ffi::{CStr, c_int};
+use std::ffi::{CStr, c_char, c_int};
 
 use cudarc::driver::sys::{self, CUresult};
 
@@ -8,22 +8,14 @@ use crate::{Error, Result};
 
 /// CUDA 12.1 brought `cuCtxSetFlags`, the only way to synchronous copies into VMM memory.
 const OLDEST_VERSION: c_int = 12_010;
-
-/// Calls the driver, giving `None` if it lacks the function. Only for use after [`init`].
-macro_rules! call_if_present {
-    ($name:ident($($arg:expr),* $(,)?)) => {{
-        static PRESENT: std::sync::LazyLock<bool> =
-            std::sync::LazyLock::new(|| $crate::cuda::driver::exports(stringify!($name)));
-        if *PRESENT { Some(cudarc::driver::sys::$name($($arg),*)) } else { None }
-    }};
-}
+const SUCCESS: u32 = CUresult::CUDA_SUCCESS as u32;
 
 /// Calls the driver, giving a `Result<(), Failure>`. Only for use after [`init`].
 macro_rules! call {
     ($name:ident($($arg:expr),* $(,)?)) => {
         $crate::cuda::driver::check(
             stringify!($name),
-            $crate::cuda::driver::call_if_present!($name($($arg),*)),
+            $crate::cuda::entry::status_of!(driver::$name($($arg),*)),
         )
     };
 }
@@ -35,19 +27,19 @@ macro_rules! query {
         $crate::cuda::driver::call!($name(&raw mut value $(, $arg)*)).map(|()| value)
     }};
 }
-pub(super) use {call, call_if_present, query};
+pub(super) use {call, query};
 
 /// A driver call that did not succeed.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Failure {
     call: &'static str,
-    /// `None` if the driver has no such function.
-    pub code: Option<CUresult>,
+    /// A `CUresult`, or `None` if the driver has no such function.
+    pub code: Option<u32>,
 }
 
 impl Failure {
     pub fn is(self, code: CUresult) -> bool {
-        self.code == Some(code)
+        self.code == Some(code as u32)
     }
 
     /// The error for a failed attempt to get `bytes` of device memory.
@@ -68,15 +60,16 @@ impl Failure {
         let Some(code) = self.code else {
             return "the CUDA driver has no such function; update the NVIDIA driver".into();
         };
+        type Explain = unsafe extern "C" fn(u32, *mut *const c_char) -> u32;
         let mut text = std::ptr::null();
-        // SAFETY: on success `text` points to a static C string.
+        // SAFETY: that is the function's type, and on success `text` points to a static C string.
         let text = unsafe {
-            match call!(cuGetErrorString(code, &mut text)) {
-                Ok(()) => CStr::from_ptr(text).to_string_lossy(),
-                Err(_) => "unknown error".into(),
+            match sys::culib().get::<Explain>(b"cuGetErrorString").map(|it| it(code, &mut text)) {
+                Ok(SUCCESS) => CStr::from_ptr(text).to_string_lossy(),
+                _ => "unknown error".into(),
             }
         };
-        format!("{text} (CUDA error {})", code as u32)
+        format!("{text} (CUDA error {code})")
     }
 }
 
@@ -86,11 +79,8 @@ impl From<Failure> for Error {
     }
 }
 
-pub(super) fn check(
-    call: &'static str,
-    code: Option<CUresult>,
-) -> std::result::Result<(), Failure> {
-    if code == Some(CUresult::CUDA_SUCCESS) { Ok(()) } else { Err(Failure { call, code }) }
+pub(super) fn check(call: &'static str, code: Option<u32>) -> std::result::Result<(), Failure> {
+    if code == Some(SUCCESS) { Ok(()) } else { Err(Failure { call, code }) }
 }
 
 /// Logs a failure to give something back, which no caller could act on.
@@ -102,11 +92,6 @@ pub(super) fn log_cleanup(result: std::result::Result<(), Failure>) {
         }
         _ => {}
     }
-}
-
-pub(super) fn exports(name: &str) -> bool {
-    // SAFETY: `init` found the library, and the symbol is not used.
-    unsafe { sys::culib().get::<unsafe extern "C" fn()>(name.as_bytes()).is_ok() }
 }
 
 /// Loads and initialises the driver, and returns the number of GPUs, which is not zero.
@@ -139,17 +124,21 @@ pub(super) fn init() -> Result<c_int> {
 
 const NO_GPU_REMEDY: &str = "check nvidia-smi and CUDA_VISIBLE_DEVICES";
 
+const REMEDIES: [(CUresult, &str); 4] = [
+    (CUresult::CUDA_ERROR_NO_DEVICE, NO_GPU_REMEDY),
+    (
+        CUresult::CUDA_ERROR_STUB_LIBRARY,
+        "take the toolkit's stubs directory out of LD_LIBRARY_PATH",
+    ),
+    (
+        CUresult::CUDA_ERROR_SYSTEM_DRIVER_MISMATCH,
+        "libcuda and the kernel module differ in version; reboot or reinstall the driver",
+    ),
+    (CUresult::CUDA_ERROR_SYSTEM_NOT_READY, "start nvidia-fabricmanager"),
+];
+
 fn unusable(failure: Failure) -> Error {
-    let remedy = match failure.code {
-        Some(CUresult::CUDA_ERROR_NO_DEVICE) => NO_GPU_REMEDY,
-        Some(CUresult::CUDA_ERROR_STUB_LIBRARY) => {
-            "take the toolkit's stubs directory out of LD_LIBRARY_PATH"
-        }
-        Some(CUresult::CUDA_ERROR_SYSTEM_DRIVER_MISMATCH) => {
-            "libcuda and the kernel module differ in version; reboot or reinstall the driver"
-        }
-        Some(CUresult::CUDA_ERROR_SYSTEM_NOT_READY) => "start nvidia-fabricmanager",
-        _ => "check that nvidia-smi works",
-    };
+    let known = REMEDIES.into_iter().find(|&(code, _)| failure.is(code));
+    let remedy = known.map_or("check that nvidia-smi works", |(_, remedy)| remedy);
     Error::Unavailable(failure.explained(remedy).to_string())
 }

@@ -8,6 +8,7 @@ mod context;
 mod current;
 mod device;
 mod driver;
+mod entry;
 mod foreign;
 mod gpu;
 mod module;

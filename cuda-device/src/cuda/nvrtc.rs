@@ -7,11 +7,12 @@ use libloading::Library;
 use once_cell::sync::OnceCell;
 
 use super::compiler::{Binary, toolkit};
+use super::entry::status_of;
 use super::gpu::until_nul;
 use crate::headers::KERNEL_API;
 use crate::{Error, Result, Source};
 
-/// Every function called here: cudarc would panic on one that is missing.
+/// Every function called here.
 const FUNCTIONS: &[&str] = &[
     "nvrtcAddNameExpression",
     "nvrtcCompileProgram",
@@ -48,16 +49,21 @@ const C_HEADERS: &[(&str, &str)] = &[
 
 macro_rules! call {
     ($name:ident($($arg:expr),*)) => {
-        check(stringify!($name), sys::$name($($arg),*))
+        check(stringify!($name), status_of!(nvrtc::$name($($arg),*)))
     };
 }
 
-fn check(call: &'static str, code: nvrtcResult) -> Result<()> {
-    if code == nvrtcResult::NVRTC_SUCCESS {
+fn check(call: &'static str, code: Option<u32>) -> Result<()> {
+    const FOUND: &str = "`load` found every function";
+    let code = code.expect(FOUND);
+    if code == nvrtcResult::NVRTC_SUCCESS as u32 {
         return Ok(());
     }
-    // SAFETY: it returns a static C string for any code.
-    let reason = unsafe { CStr::from_ptr(sys::nvrtcGetErrorString(code)) };
+    type Explain = unsafe extern "C" fn(u32) -> *const c_char;
+    // SAFETY: that is the function's type, and it returns a static C string for any code.
+    let reason = unsafe {
+        CStr::from_ptr(sys::culib().get::<Explain>(b"nvrtcGetErrorString").expect(FOUND)(code))
+    };
     Err(Error::Call { call, reason: reason.to_string_lossy().into_owned() })
 }
 
@@ -117,7 +123,7 @@ struct Program(nvrtcProgram);
 impl Drop for Program {
     fn drop(&mut self) {
         // SAFETY: the program was created, and is destroyed only here.
-        unsafe { sys::nvrtcDestroyProgram(&mut self.0) };
+        unsafe { status_of!(nvrtc::nvrtcDestroyProgram(&mut self.0)) };
     }
 }
 

@@ -128,12 +128,14 @@ impl Stream for CudaStream {
                 call!(cuLaunchKernel(f, gx, gy, gz, bx, by, bz, shared, stream, params, extra))
             }
         };
-        queued.map_err(|failure| match failure.code {
-            Some(CUresult::CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE) => Error::Invalid(format!(
-                "cannot launch {}: {:?} blocks of {:?} threads cannot all be resident at once",
-                function.name, config.grid, config.block
-            )),
-            _ => failure.into(),
+        queued.map_err(|failure| {
+            match failure.is(CUresult::CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE) {
+                true => Error::Invalid(format!(
+                    "cannot launch {}: {:?} blocks of {:?} threads cannot all be resident at once",
+                    function.name, config.grid, config.block
+                )),
+                false => failure.into(),
+            }
         })?;
         let mut launched = self.launched.lock();
         launched.count += 1;

@@ -142,6 +142,23 @@ fn each_failed_call_gives_an_error_that_names_it_and_leaks_nothing() {
         drop(keeper);
 
         let missed: Vec<_> = calls_in_the_source().difference(&struck).cloned().collect();
-        assert_eq!(missed, ["cuGetErrorString"]);
+        assert!(missed.is_empty(), "{missed:?}");
+    });
+}
+
+/// The first few after the last known one are where Rust would put an `Option`'s `None`.
+#[test]
+fn a_code_from_a_later_driver_or_nvrtc_is_an_ordinary_error() {
+    machine().run(|| {
+        let device = open();
+        for code in [1000, 1001, 4242, u32::MAX] {
+            fail(&format!("cuMemAlloc_v2:1:{code}"));
+            let why = refusal(device.alloc(8));
+            assert!(why.ends_with(&format!("the stand-in (CUDA error {code})")), "{why}");
+            fail(&format!("nvrtcCreateProgram:1:{code}"));
+            // SAFETY: the source holds only device code.
+            let why = refusal(unsafe { device.compile(KERNELS) });
+            assert_eq!(why, "nvrtcCreateProgram failed: an error from the stand-in");
+        }
     });
 }
