@@ -7,6 +7,7 @@ pub(crate) mod device_path;
 mod network;
 pub(crate) mod paths;
 pub(crate) mod relay;
+pub(crate) mod strided;
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};

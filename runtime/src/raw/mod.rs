@@ -1,8 +1,12 @@
 //! The untyped front end, by address, for the C library. Every address is checked.
 
+mod collective;
+mod device;
+
 use bytemuck::Pod;
 pub use symheap_cuda_device::link::AtomicOp;
 
+pub use self::collective::Arguments;
 use crate::Settings;
 use crate::api::element::{atomic, from_bits, to_bits};
 use crate::bootstrap::Start;
@@ -22,7 +26,7 @@ use crate::{
 /// A PE's operations on raw addresses. `name` parameters are the arguments' names in messages.
 #[derive(Clone, Copy)]
 pub struct Raw<'pe> {
-    pub(crate) pe: &'pe Pe,
+    pe: &'pe Pe,
     context: &'pe route::Context,
     /// Whether PEs are numbered as in the job, where that is known when compiling.
     on_world: bool,

@@ -1,9 +1,9 @@
 //! Transfers of evenly spaced blocks.
 
+use super::Context;
 use crate::Result;
 use crate::error::invalid;
 use crate::op::{Local, Place};
-use crate::route::Context;
 
 /// The shape of a strided transfer, in elements.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -5,12 +5,11 @@ use std::ffi::c_void;
 use symheap_cuda_device::order::Order;
 use symheap_cuda_device::{self as backend, cuda};
 
+use super::{Arguments, Raw};
 use crate::api::NVSHMEM_HANDLE;
 use crate::error::invalid;
 use crate::op::Segment;
 use crate::ordered::{self, Launcher};
-use crate::raw::Raw;
-use crate::raw_collective::Arguments;
 use crate::{DeviceChoice, Result, Team};
 
 impl<'pe> Raw<'pe> {

@@ -1,10 +1,10 @@
 //! The untyped front end of teams' collectives, for the C library.
 
+use super::Raw;
 use crate::collective::{Call, Operation, Span};
 use crate::diagnose::check::Operand;
 use crate::error::invalid;
 use crate::op::Local;
-use crate::raw::Raw;
 use crate::{Request, Result, Team};
 
 /// A collective's arguments, as C gives them.
@@ -62,7 +62,7 @@ impl<'pe> Raw<'pe> {
     }
 
     #[inline(always)]
-    pub(crate) fn call<'a>(self, team: &Team<'pe>, arguments: Arguments<'a>) -> Result<Call<'a>> {
+    pub(super) fn call<'a>(self, team: &Team<'pe>, arguments: Arguments<'a>) -> Result<Call<'a>> {
         let Arguments { operation, dest, source, count, element, received, sync, work } = arguments;
         let align = operation.arithmetic().map_or(1, |(number, _)| number.align());
         let span = |name, pointer: *const u8, elements: usize| -> Result<_> {
