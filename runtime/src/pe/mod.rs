@@ -1,24 +1,25 @@
-//! A PE's life: joining a job, opening its device, and leaving.
+//! A PE's life: joining a job, meeting its peers, and leaving.
+
+mod contexts;
+mod faults;
+mod kernels;
 
 use std::sync::{Arc, OnceLock};
 
-use once_cell::sync::OnceCell;
 use parking_lot::Mutex;
-use symheap_cuda_device::{Kernel, Priority, Stream};
 
+use self::contexts::OtherContexts;
+pub(crate) use self::kernels::{Kernels, outlast};
 use crate::bootstrap::{Start, UniqueId};
 use crate::collective::{Purpose, Tag, runtime_bytes};
 use crate::control::{Control, Listener, Seat, Stage};
 use crate::diagnose::trace::Shipper;
 use crate::diagnose::{Courier, Origin};
 use crate::heap::Heap;
-use crate::heap::device::{DeviceMemory, RESERVED};
 use crate::heap::globals::Globals;
 use crate::op::Segment;
-use crate::proxy::Proxy;
-use crate::route::device_path::DevicePath;
+use crate::route::Context;
 use crate::route::paths::Paths;
-use crate::route::{Context, Members};
 use crate::space::Space;
 use crate::team::Teams;
 use crate::transport::{self, Transport};
@@ -50,40 +51,6 @@ pub struct Pe {
 #[derive(Default)]
 pub(crate) struct Collective {
     finalized: bool,
-}
-
-/// The contexts besides the default one. They are held here too, so that finalize completes
-/// even a leaked one.
-#[derive(Default)]
-struct OtherContexts {
-    open: Vec<Arc<Context>>,
-    have_device_paths: bool,
-    /// Those of closed contexts. Freeing one would wait for running kernels.
-    spare_device_paths: Vec<DevicePath>,
-}
-
-/// What running kernels takes.
-pub(crate) struct Kernels {
-    pub proxy: Proxy,
-    pub stream: Box<dyn Stream>,
-    /// Those of every [`Stream`](crate::Stream), so that finalize waits even for a leaked one.
-    pub other_streams: Mutex<Vec<Arc<dyn Stream>>>,
-    pub stream_kernel: OnceCell<Arc<dyn Kernel>>,
-}
-
-/// A stream that the application has leaked would otherwise outlive the memory that it uses.
-impl Drop for Kernels {
-    fn drop(&mut self) {
-        self.proxy.release_kernels();
-        self.other_streams.get_mut().iter().for_each(|stream| outlast(&**stream));
-    }
-}
-
-/// Waits for a stream whose kernels' waits all end, as they do once the job has failed.
-pub(crate) fn outlast(stream: &dyn Stream) {
-    while stream.is_idle().is_ok_and(|idle| !idle) {
-        std::thread::yield_now();
-    }
 }
 
 impl Pe {
@@ -300,76 +267,13 @@ impl Pe {
         self.teams.meet(&self.teams.world, tag)
     }
 
-    /// Collective the first time. If a PE has no device, all get its error and the job goes on.
-    pub(crate) fn attach_device(&self, collective: &mut Collective) -> Result<&Kernels> {
-        if let Some(kernels) = self.kernels.get() {
-            return Ok(kernels);
-        }
-        self.synchronize(collective, Tag::plain(Purpose::OpenDevice))?;
-        let space = &self.context.space;
-        let memory = space.install_device(DeviceMemory::attach(space)?);
-        let mut prepare = || {
-            self.heap(Segment::Device, |heap| {
-                *heap = Heap::device(&space.settings, memory.capacity)
-            });
-            if memory.has_split_peers && self.transport.is_none() {
-                space.install_transport(&transport::open_tcp(space)?.into());
-            }
-            self.grow(Segment::Device, RESERVED)?;
-            space.pin_buffers(&*memory.device);
-            self.context.set_device_path(DevicePath::new(space, memory, false)?);
-            self.teams.engine.context().set_device_path(DevicePath::new(space, memory, false)?);
-            self.teams.engine.attach_device(&*memory.device)?;
-            let mut contexts = self.contexts.lock();
-            for context in &contexts.open {
-                context.set_device_path(DevicePath::new(space, memory, false)?);
-            }
-            contexts.have_device_paths = true;
-            drop(contexts);
-            self.teams.numbers.publish()?;
-            let mut paths = Paths::new(space, Origin::Kernel)?;
-            paths.device = Some(DevicePath::new(space, memory, true)?);
-            let stream = memory.device.stream(Priority::Normal)?;
-            let proxy = Proxy::start(space.clone(), memory.link.clone(), paths)?;
-            self.synchronize(collective, Tag::plain(Purpose::OpenDevice))?;
-            Ok(Kernels {
-                proxy,
-                stream,
-                other_streams: Mutex::default(),
-                stream_kernel: OnceCell::new(),
-            })
-        };
-        let kernels = prepare().map_err(|error| space.fail(error))?;
-        Ok(self.kernels.get_or_init(|| kernels))
-    }
-
-    /// A context with its own connections and completion, for the world or for `members`.
-    pub(crate) fn open_context(&self, members: Option<Members>) -> Result<crate::Context<'_>> {
-        let space = &self.context.space;
-        let mut paths = Paths::new(space, Origin::Host)?;
-        let mut contexts = self.contexts.lock();
-        if let Some(memory) = space.device.get().filter(|_| contexts.have_device_paths) {
-            let spare = contexts.spare_device_paths.pop();
-            paths.device = Some(spare.map_or_else(|| DevicePath::new(space, memory, false), Ok)?);
-        }
-        let inner = Arc::new(Context::new(space.clone(), paths, members));
-        contexts.open.push(inner.clone());
-        Ok(crate::Context { pe: self, inner })
-    }
-
-    pub(crate) fn forget_context(&self, context: &Arc<Context>) {
-        let mut contexts = self.contexts.lock();
-        contexts.open.retain(|open| !Arc::ptr_eq(open, context));
-        contexts.spare_device_paths.extend(context.take_device_path());
-    }
-
     pub(crate) fn leave(&self) -> Result<()> {
         let mut collective = self.collective.lock();
         if std::mem::replace(&mut collective.finalized, true) {
             return Ok(());
         }
         self.await_kernels()?;
-        self.contexts.lock().open.iter().try_for_each(|context| context.quiet())?;
+        self.quiet_other_contexts()?;
         self.synchronize(&mut collective, Tag::plain(Purpose::Finalize))?;
         self.teams.progress.stop();
         self.space().control.begin(Stage::Finalize);

@@ -1,6 +1,7 @@
 //! The untyped front end of the device and its streams, for the C library's `nvshmem.h`.
 
 use std::ffi::c_void;
+use std::sync::Arc;
 
 use symheap_cuda_device::order::Order;
 use symheap_cuda_device::{self as backend, cuda};
@@ -13,6 +14,19 @@ use crate::ordered::{self, Launcher};
 use crate::{DeviceChoice, Result, Team};
 
 impl<'pe> Raw<'pe> {
+    /// Puts the device heap on `device`, unless it is open already.
+    pub fn use_device(self, device: Arc<dyn backend::Device>) {
+        self.pe.space().given_device.get_or_init(|| device);
+    }
+
+    /// Whether `address` lies in a device heap that this PE's device maps.
+    pub fn is_on_device(self, address: u64) -> bool {
+        let space = self.pe.space();
+        let len = space.committed(Segment::Device);
+        let mut bases = (0..space.size).filter_map(|pe| space.device.get()?.base_of(pe));
+        bases.any(|base| address.wrapping_sub(base.0) < len)
+    }
+
     /// Whether every PE already knows which device it will use. Collective.
     pub fn all_chose_a_device(self, runs_on_cpu: bool) -> Result<bool> {
         let chosen = runs_on_cpu

@@ -1,27 +1,24 @@
 //! The untyped front end, by address, for the C library. Every address is checked.
+//!
+//! The checks and the operations on peers are here.
 
 mod collective;
 mod device;
+mod job;
+mod memory;
+mod wait;
 
 use bytemuck::Pod;
 pub use symheap_cuda_device::link::AtomicOp;
 
 pub use self::collective::Arguments;
-use crate::Settings;
+pub use self::job::init_for_c;
 use crate::api::element::{atomic, from_bits, to_bits};
-use crate::bootstrap::Start;
 use crate::diagnose::check::{Operand, Routine};
-use crate::diagnose::trace::Category;
-use crate::diagnose::waits::{Wait, word_wait};
 use crate::error::invalid;
-use crate::heap::globals::Globals;
-use crate::lock::Lock;
 use crate::op::{Local, Manner, Place, bytes_of};
-use crate::opaque;
-use crate::space::{Space, named};
-use crate::{
-    AtomicValue, Compare, Context, Error, ErrorKind, Memory, Pe, Result, SignalOp, Strides, route,
-};
+use crate::space::Space;
+use crate::{AtomicValue, Context, Error, ErrorKind, Pe, Result, SignalOp, Strides, opaque, route};
 
 /// A PE's operations on raw addresses. `name` parameters are the arguments' names in messages.
 #[derive(Clone, Copy)]
@@ -93,18 +90,6 @@ fn not_symmetric(name: &str, address: u64, space: &Space) -> Error {
     )
 }
 
-/// As [`Pe::init`], with symmetric globals. `exit` ends the process when a peer asks for that.
-///
-/// # Safety
-/// Peers may write all of `globals` at any time, and the CUDA context that the device adopts
-/// outlives the PE.
-pub unsafe fn init_for_c(start: Start<'_>, globals: Globals, exit: fn(i32) -> !) -> Result<Pe> {
-    let pe = Pe::start(start, Settings::from_env(), Some(globals))?;
-    pe.space().may_adopt_any_context.get_or_init(|| ());
-    pe.space().control.on_exit.get_or_init(|| exit);
-    Ok(pe)
-}
-
 impl<'pe> Raw<'pe> {
     /// On the default context.
     #[inline(always)]
@@ -146,35 +131,6 @@ impl<'pe> Raw<'pe> {
     fn index(self, pe: i32) -> Result<usize> {
         let pe = pe as isize as usize;
         if self.on_world { Ok(pe) } else { self.context.world_pe(pe) }
-    }
-
-    /// The job's settings.
-    pub fn settings(self) -> &'pe Settings {
-        &self.pe.space().settings
-    }
-
-    /// Puts the device heap on `device`, unless it is open already.
-    pub fn use_device(self, device: std::sync::Arc<dyn symheap_cuda_device::Device>) {
-        self.pe.space().given_device.get_or_init(|| device);
-    }
-
-    /// Whether `address` lies in a device heap that this PE's device maps.
-    pub fn is_on_device(self, address: u64) -> bool {
-        let space = self.pe.space();
-        let len = space.committed(crate::op::Segment::Device);
-        let mut bases = (0..space.size).filter_map(|pe| space.device.get()?.base_of(pe));
-        bases.any(|base| address.wrapping_sub(base.0) < len)
-    }
-
-    /// How many PEs this host has.
-    pub fn local_size(self) -> usize {
-        let space = self.pe.space();
-        (0..space.size).filter(|&pe| space.host_of(pe) == space.host_of(space.rank)).count()
-    }
-
-    /// Ends the job on purpose: every other PE exits with `status`.
-    pub fn announce_exit(self, status: i32) {
-        self.pe.space().control.exit(status);
     }
 
     /// Refuses a PE that the context does not reach.
@@ -221,11 +177,6 @@ impl<'pe> Raw<'pe> {
         }
     }
 
-    /// The lock in a 64-bit word.
-    pub fn lock(self, name: &str, word: *mut i64) -> Result<Lock<'pe>> {
-        Ok(Lock::new(&self.pe.context, self.word(name, word)?.0))
-    }
-
     /// Checks `len` symmetric bytes, aligned to `align`, a power of two.
     #[inline(always)]
     pub fn symmetric<T>(
@@ -264,21 +215,6 @@ impl<'pe> Raw<'pe> {
             let found = self.pe.space().foreign(pointer.cast_mut().cast(), len);
             found.map(Buffer).map_err(|error| about(name, pointer.addr() as u64, error))
         }
-    }
-
-    /// Registers a local buffer.
-    ///
-    /// # Safety
-    /// It stays valid until it is unregistered, or the PE has ended.
-    pub unsafe fn register(self, name: &str, pointer: *const u8, len: u64) -> Result<()> {
-        // SAFETY: the caller's promise.
-        unsafe { self.pe.space().register_buffer(self.local(name, pointer, len)?.0, len) }
-    }
-
-    /// Completes the context's operations, and undoes [`register`](Self::register).
-    pub fn unregister(self, pointer: *const u8) -> Result<()> {
-        self.context.quiet()?;
-        self.pe.space().buffers.unregister(pointer.addr() as u64)
     }
 
     /// Copies to `pe`.
@@ -413,97 +349,5 @@ impl<'pe> Raw<'pe> {
     #[inline(always)]
     pub unsafe fn signal_put(self, at: Checked, op: SignalOp, value: u64, pe: i32) -> Result<()> {
         self.context.signal_as(Manner::SignalOfPut, at.0, op, value, self.index(pe)?)
-    }
-
-    /// Reads word `index` of this PE's words at `first`, and sees what was delivered before it.
-    ///
-    /// # Safety
-    /// `first` was checked for that many aligned words of `T`, which has at most 8 bytes.
-    #[inline(always)]
-    pub unsafe fn observe<T: Pod>(self, first: Checked, index: usize) -> Result<T> {
-        self.context
-            .observe(first.0 + (index * size_of::<T>()) as u64, size_of::<T>())
-            .map(from_bits)
-    }
-
-    /// Describes `call`'s wait on word `index`.
-    ///
-    /// # Safety
-    /// As for [`observe`](Self::observe).
-    #[cold]
-    pub unsafe fn about_word<T: Pod + std::fmt::Debug>(
-        self,
-        call: &str,
-        (first, index): (Checked, usize),
-        compare: Compare,
-        value: T,
-    ) -> Wait {
-        let at = named(first.0 + (index * size_of::<T>()) as u64);
-        // SAFETY: the caller's promise.
-        word_wait(call, &at, unsafe { self.observe(first, index) }, compare, value)
-    }
-
-    /// Runs `call`, which blocks until kernels have ended. `what` continues "PE 3 …" in a report.
-    pub fn blocked<T>(self, what: &'static str, call: impl FnOnce() -> T) -> T {
-        let health = &self.pe.space().health;
-        let _span = health.trace.get().and_then(|it| it.span(Category::Wait, &|| what.into()));
-        health.waits.blocked(what, call)
-    }
-
-    /// Polls until `poll` gives a value, or the job fails.
-    #[inline(always)]
-    pub fn wait_for<T>(
-        self,
-        about: impl Fn() -> Wait,
-        poll: impl FnMut() -> Result<Option<T>>,
-    ) -> Result<T> {
-        self.context.wait_for(about, poll)
-    }
-
-    /// One poll of a wait that the caller repeats.
-    #[inline(always)]
-    pub fn test<T>(
-        self,
-        about: impl Fn() -> Wait,
-        poll: impl FnOnce() -> Result<Option<T>>,
-    ) -> Result<Option<T>> {
-        self.context.test(about, poll)
-    }
-
-    /// Where host threads can load and store `pointer`'s copy on `pe`, if anywhere.
-    pub fn direct<T>(self, pointer: *const T, pe: i32) -> Option<*mut T> {
-        let space = self.pe.space();
-        let pe = self.index(pe).ok()?;
-        let address = space.mapped(space.locate(pointer.addr() as u64)?, pe)?;
-        space.shuffler.iter().for_each(|shuffler| shuffler.expose(pe));
-        Some(address.cast())
-    }
-
-    /// Whether `pointer` lies in a symmetric heap.
-    pub fn is_symmetric<T>(self, pointer: *const T) -> bool {
-        self.pe.space().locate(pointer.addr() as u64).is_some()
-    }
-
-    /// Allocates. Collective.
-    pub fn allocate(self, memory: Memory, len: u64, align: u64, zeroed: bool) -> Result<*mut u8> {
-        Ok(self.pointer(self.routine.run(|| self.pe.allocate(memory, len, align, zeroed))?))
-    }
-
-    /// Resizes an allocation, or after an error leaves it. Collective.
-    pub fn reallocate(self, name: &str, block: *mut u8, len: u64) -> Result<*mut u8> {
-        let old = self.symmetric(name, block, 0, 1)?.0;
-        Ok(self.pointer(self.routine.run(|| self.pe.reallocate(old, len, len))?))
-    }
-
-    /// Frees an allocation. Collective.
-    pub fn free(self, name: &str, block: *mut u8) -> Result<()> {
-        let place = self.symmetric(name, block, 0, 1)?.0;
-        self.routine.run(|| self.pe.deallocate(place))
-    }
-
-    fn pointer(self, place: Place) -> *mut u8 {
-        std::ptr::with_exposed_provenance_mut(
-            (self.pe.space().own_address(place.segment) + place.offset) as usize,
-        )
     }
 }

@@ -4,6 +4,7 @@ pub(crate) mod buffers;
 mod checked;
 pub(crate) mod choice;
 pub(crate) mod device_path;
+mod members;
 mod network;
 pub(crate) mod paths;
 pub(crate) mod relay;
@@ -19,9 +20,10 @@ use crate::diagnose::Origin;
 use crate::diagnose::check::{Checker, Routine};
 use crate::diagnose::waits::Wait;
 use crate::op::{Atomic, Local, Manner, Op, Place, Segment, SignalOp};
-use crate::space::{Space, no_such_pe};
+use crate::space::Space;
 use crate::{Result, opaque};
 use device_path::DevicePath;
+pub(crate) use members::Members;
 use paths::{InUse, Paths};
 
 /// A stream of operations with its own ordering and completion.
@@ -39,27 +41,6 @@ pub(crate) struct Context {
     /// The PE's, if the job is checked and the operations are the program's.
     checker: Option<Arc<Checker>>,
     pub space: Arc<Space>,
-}
-
-/// Some of the job's PEs, evenly spaced, and numbered from 0.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Members {
-    pub start: usize,
-    pub stride: isize,
-    pub size: usize,
-}
-
-impl Members {
-    /// The job's number for a member.
-    #[inline(always)]
-    pub fn world_pe(self, member: usize) -> Result<usize> {
-        self.try_world_pe(member).ok_or_else(|| no_such_pe(member as i64, "team", self.size))
-    }
-
-    #[inline(always)]
-    fn try_world_pe(self, member: usize) -> Option<usize> {
-        (member < self.size).then(|| self.start.wrapping_add_signed(member as isize * self.stride))
-    }
 }
 
 impl Context {

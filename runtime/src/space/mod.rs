@@ -1,28 +1,28 @@
 //! A PE's view of the job's memory: where each segment lies, and how each peer's is reached.
 
-use std::os::fd::AsFd;
-use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
-use std::sync::atomic::{AtomicU64, fence};
+mod serving;
+mod setup;
+
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::{Arc, OnceLock, Weak};
 
 use symheap_cuda_device::{Device, DevicePtr};
 
-use crate::collective::runtime_bytes;
 use crate::control::Control;
-use crate::counters::{Kind, Tally};
+use crate::counters::Tally;
 use crate::diagnose::Shuffler;
 use crate::diagnose::check::Checker;
 use crate::health::Health;
 use crate::heap::data_path::DataPaths;
 use crate::heap::device::{DeviceMemory, RESERVED};
-use crate::heap::globals::{Globals, GlobalsMap};
+use crate::heap::globals::GlobalsMap;
 use crate::heap::host::HostMemory;
-use crate::op::{Atomic, Local, Place, Segment};
+use crate::op::{Local, Place, Segment};
 use crate::route::buffers::Buffers;
-use crate::topology::placement::{Applicant, Placement};
-use crate::transport::staging::{Staging, lane_bytes};
-use crate::transport::{Host, Reach, Started, Transport};
-use crate::{DataPath, Error, ErrorKind, Result, Settings, TransportChoice, opaque};
+use crate::topology::placement::Placement;
+use crate::transport::Transport;
+use crate::{Error, ErrorKind, Result, Settings, TransportChoice};
 
 /// How host threads reach one segment of one PE.
 #[derive(Clone, Copy)]
@@ -76,120 +76,6 @@ pub(crate) struct Space {
 }
 
 impl Space {
-    /// Collective. Creates this PE's host segments, and maps those of the peers reached that way.
-    pub fn new(
-        control: Arc<Control>,
-        rank: usize,
-        size: usize,
-        settings: Result<Settings>,
-        globals: Option<Globals>,
-        from_symheap_run: bool,
-    ) -> Result<Self> {
-        let layout = &control.layout;
-        let created = settings.and_then(|settings| {
-            settings.check()?;
-            let applicant = Applicant::new(&settings, layout.local_rank(rank), from_symheap_run)?;
-            let memory = HostMemory::create(runtime_bytes(size), settings.host_span())?;
-            Ok((memory, settings, applicant))
-        });
-        let terms = |settings: &Settings| {
-            // On one host, `auto` is `shm`.
-            let matters =
-                !settings.transport.maps_peers() || control.layout.first_remote().is_some();
-            let transport = settings.transport as u8;
-            (
-                (settings.host_size, settings.device_size, matters.then_some(transport)),
-                (settings.check, settings.trace.is_some()),
-            )
-        };
-        let offers = control.agree_with_fd(created.as_ref().map_err(Error::clone).map(
-            |((memory, file), settings, applicant)| {
-                (
-                    (terms(settings), memory.heap_start, applicant.claim.clone()),
-                    settings.transport.maps_peers().then(|| file.as_fd()),
-                )
-            },
-        ))?;
-        let ((own, _), mut settings, applicant) = created?;
-        if let Some(other) = offers.iter().position(|offer| offer.0.0 != offers[0].0.0) {
-            let what = match offers[other].0.0.0 == offers[0].0.0.0 {
-                true => "SYMHEAP_CHECK, or in whether SYMHEAP_TRACE is set",
-                false => "SHMEM_SYMMETRIC_SIZE, SYMHEAP_DEVICE_SIZE or SYMHEAP_TRANSPORT",
-            };
-            let message = format!("PEs 0 and {other} differ in {what}");
-            return Err(Error::new(ErrorKind::Setting, message));
-        }
-        let neighbours = (0..size).filter(|&pe| layout.host_of(pe) == layout.host_of(rank));
-        let claims = neighbours.map(|pe| offers[pe].0.2.clone()).collect();
-        let placement = applicant.settle(claims, layout.local_rank(rank), own.span(), &settings);
-        let maps_peers = settings.transport.maps_peers();
-        let has_mapped_peers = maps_peers
-            && (0..size).any(|pe| pe != rank && layout.host_of(pe) == layout.host_of(rank));
-        settings.transport = crate::route::choice::between_hosts(&control, rank, &settings)?;
-        let mut own = Some(own);
-        let map = |(pe, ((_, heap_start, _), file)): (
-            usize,
-            ((_, u64, _), Option<std::os::fd::OwnedFd>),
-        )| {
-            match file {
-                _ if pe == rank => Ok(own.take()),
-                Some(file) => HostMemory::map(file.as_fd(), heap_start).map(Some),
-                None => Ok(None),
-            }
-        };
-        let host = offers.into_iter().enumerate().map(map).collect::<Result<Vec<_>>>();
-        let host = host.map_err(|error| control.fail(&format!("failed: {error}")))?;
-        let shuffler = |seed| Arc::new(Shuffler::new(seed, rank, size, globals.is_some()));
-        let shuffler = settings.shuffle.map(shuffler);
-        let globals = GlobalsMap::attach(&control, rank, globals, has_mapped_peers)?;
-
-        let segments = std::array::from_fn(|index| {
-            let in_file = |base: fn(&HostMemory) -> u64| {
-                host.iter().map(|memory| memory.as_ref().map_or(0, base)).collect()
-            };
-            let (mut bases, len): (Vec<u64>, _) = match Segment::ALL[index] {
-                Segment::Host => (in_file(HostMemory::heap_base), settings.host_span()),
-                Segment::Runtime => (in_file(HostMemory::runtime_base), runtime_bytes(size)),
-                Segment::Globals => (globals.bases.clone(), globals.len),
-                Segment::Device => (Vec::new(), 0),
-            };
-            bases.resize(size, 0);
-            // With no NIC to register it with, host memory needs no growth.
-            let committed = AtomicU64::new(if settings.uses_network() { 0 } else { len });
-            let unless_watched = |&base: &u64| if settings.is_watched() { 0 } else { base };
-            SegmentMap {
-                own: bases[rank].into(),
-                committed,
-                direct: bases.iter().map(unless_watched).map(AtomicU64::new).collect(),
-                mapped: bases.into_iter().map(AtomicU64::new).collect(),
-            }
-        });
-        let tables = segments.iter().map(|map: &SegmentMap| map.direct.clone());
-        control.fast_paths.get_or_init(|| tables.collect());
-        let health = control.health.clone();
-        Ok(Self {
-            rank,
-            size,
-            segments,
-            health,
-            control,
-            checker: settings.check.then(Arc::default),
-            settings,
-            maps_peers,
-            transport: OnceLock::new(),
-            data_paths: OnceLock::new(),
-            tally: Tally::default(),
-            shuffler,
-            buffers: Buffers::default(),
-            device: OnceLock::new(),
-            given_device: OnceLock::new(),
-            may_adopt_any_context: OnceLock::new(),
-            host,
-            globals,
-            placement,
-        })
-    }
-
     /// Prints what `SHMEM_DEBUG` asks for.
     pub fn debug(&self, message: std::fmt::Arguments<'_>) {
         if self.settings.debug {
@@ -411,74 +297,5 @@ fn bad_range(place: Place, len: u64, align: u64, committed: u64) -> Error {
             ErrorKind::OutOfRange,
             format!("{len} bytes at {at} run past the segment's end at {committed:#x}"),
         )
-    }
-}
-
-impl Host for Space {
-    fn size(&self) -> usize {
-        self.size
-    }
-
-    fn health(&self) -> &Arc<Health> {
-        &self.health
-    }
-
-    fn send(&self, to: usize, message: &[u8]) -> Result<()> {
-        self.control.send(to, message)
-    }
-
-    fn fail(&self, error: Error) -> Error {
-        Space::fail(self, error)
-    }
-
-    fn start_atomic(&self, at: Place, atomic: Atomic) -> Result<Started> {
-        self.check_range(at, atomic.width as u64, atomic.width as u64)?;
-        match (self.route(at, self.rank)?, self.device.get()) {
-            (Route::Direct(word), _) => {
-                // Any may be a signal or follow a fence: pairs with a waiter's acquire.
-                fence(SeqCst);
-                // SAFETY: the word is committed and aligned.
-                Ok(Started::Done(unsafe { opaque::apply(word, atomic) }))
-            }
-            (Route::Device(word), Some(memory)) => {
-                // The transport's thread is older than the device, so it is adopted here.
-                memory.device.adopt_thread()?;
-                // SAFETY: the word is committed and aligned, and outlives the queue.
-                Ok(unsafe { memory.atomics.submit(word, atomic, true) }?
-                    .map_or(Started::Busy, Started::Pending))
-            }
-            _ => unreachable!("a PE reaches its own committed memory"),
-        }
-    }
-
-    fn finish_atomic(&self, ticket: u64) -> Result<Option<u64>> {
-        self.device.get().map_or(Ok(None), |memory| Ok(memory.atomics.take(ticket)?))
-    }
-
-    fn flush_nic_writes(&self) -> Result<()> {
-        self.device.get().map_or(Ok(()), |memory| Ok(memory.device.flush_nic_writes()?))
-    }
-
-    fn own_memory(&self, at: Place, len: u64) -> Result<Reach> {
-        self.check_range(at, len, 1)?;
-        let staged =
-            at.segment == Segment::Device && self.data_path(self.rank) == Some(DataPath::Staged);
-        Ok(match self.mapped(at, self.rank) {
-            Some(address) if !staged => Reach::Direct(address),
-            _ => Reach::Staged(DevicePtr(self.own_address(at.segment) + at.offset)),
-        })
-    }
-
-    fn staging(&self) -> Result<Staging> {
-        let memory = self.device.get().expect("only a device's memory needs staging");
-        Staging::new(&*memory.device, lane_bytes(memory.capacity))
-    }
-
-    fn count_copy(&self, len: u64) {
-        self.tally.add(Kind::CopiedByCpu, len);
-    }
-
-    fn adopt_thread(&self) -> Result<()> {
-        self.device.get().map_or(Ok(()), |memory| Ok(memory.device.adopt_thread()?))
     }
 }

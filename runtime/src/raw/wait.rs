@@ -1,0 +1,73 @@
+//! Waits, tests and locks on raw addresses.
+
+use bytemuck::Pod;
+
+use super::{Checked, Raw};
+use crate::api::element::from_bits;
+use crate::diagnose::trace::Category;
+use crate::diagnose::waits::{Wait, word_wait};
+use crate::lock::Lock;
+use crate::space::named;
+use crate::{Compare, Result};
+
+impl<'pe> Raw<'pe> {
+    /// Reads word `index` of this PE's words at `first`, and sees what was delivered before it.
+    ///
+    /// # Safety
+    /// `first` was checked for that many aligned words of `T`, which has at most 8 bytes.
+    #[inline(always)]
+    pub unsafe fn observe<T: Pod>(self, first: Checked, index: usize) -> Result<T> {
+        self.context
+            .observe(first.0 + (index * size_of::<T>()) as u64, size_of::<T>())
+            .map(from_bits)
+    }
+
+    /// Describes `call`'s wait on word `index`.
+    ///
+    /// # Safety
+    /// As for [`observe`](Self::observe).
+    #[cold]
+    pub unsafe fn about_word<T: Pod + std::fmt::Debug>(
+        self,
+        call: &str,
+        (first, index): (Checked, usize),
+        compare: Compare,
+        value: T,
+    ) -> Wait {
+        let at = named(first.0 + (index * size_of::<T>()) as u64);
+        // SAFETY: the caller's promise.
+        word_wait(call, &at, unsafe { self.observe(first, index) }, compare, value)
+    }
+
+    /// Runs `call`, which blocks until kernels have ended. `what` continues "PE 3 …" in a report.
+    pub fn blocked<T>(self, what: &'static str, call: impl FnOnce() -> T) -> T {
+        let health = &self.pe.space().health;
+        let _span = health.trace.get().and_then(|it| it.span(Category::Wait, &|| what.into()));
+        health.waits.blocked(what, call)
+    }
+
+    /// Polls until `poll` gives a value, or the job fails.
+    #[inline(always)]
+    pub fn wait_for<T>(
+        self,
+        about: impl Fn() -> Wait,
+        poll: impl FnMut() -> Result<Option<T>>,
+    ) -> Result<T> {
+        self.context.wait_for(about, poll)
+    }
+
+    /// One poll of a wait that the caller repeats.
+    #[inline(always)]
+    pub fn test<T>(
+        self,
+        about: impl Fn() -> Wait,
+        poll: impl FnOnce() -> Result<Option<T>>,
+    ) -> Result<Option<T>> {
+        self.context.test(about, poll)
+    }
+
+    /// The lock in a 64-bit word.
+    pub fn lock(self, name: &str, word: *mut i64) -> Result<Lock<'pe>> {
+        Ok(Lock::new(&self.pe.context, self.word(name, word)?.0))
+    }
+}
