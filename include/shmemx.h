@@ -20,6 +20,7 @@ typedef int (*shmemx_allgather_t)(const void * /*mine*/, void * /*all*/, size_t 
 /* Bytes that this PE has moved, by path. docs/data-paths.md says what each counts. */
 typedef struct {
   uint64_t host, dma_buf, peer_memory, staged, copy_engine, copied_by_cpu;
+  uint64_t reserved[10]; /* zero: room for later paths */
 } shmemx_counters_t;
 
 /* One kernel across a team. docs/grid.md describes these; fields left out mean "none". */

@@ -7,14 +7,18 @@ use crate::{output, state};
 
 #[repr(C)]
 #[allow(non_camel_case_types)]
-pub struct shmemx_counters_t([u64; 6]);
+pub struct shmemx_counters_t {
+    fields: [u64; 6],
+    /// Programs allocate the struct, so its size can never change.
+    reserved: [u64; 10],
+}
 
 pub unsafe fn query_counters(on: Raw<'_>, counters: *mut shmemx_counters_t) -> Result<()> {
     let now = on.pe().counters();
     let fields =
         [now.host, now.dma_buf, now.peer_memory, now.staged, now.copy_engine, now.copied_by_cpu];
     // SAFETY: the crate's contract.
-    unsafe { output("counters", counters, shmemx_counters_t(fields)) }
+    unsafe { output("counters", counters, shmemx_counters_t { fields, reserved: [0; 10] }) }
 }
 
 /// A buffer that the NIC or the device refuses can still be used, so that does not end the job.

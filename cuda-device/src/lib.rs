@@ -2,7 +2,9 @@
 //!
 //! [`cuda`] and [`cpu`] implement the one [`Device`] interface. Nothing here knows of a network.
 //!
-//! It serves the `symheap` crate alone, and changes without notice.
+//! **Use the `symheap` crate instead.** This one is no part of its API, and any release may change it.
+//! The exceptions are what that crate exports: [`LaunchConfig`], [`Reduction`](combine::Reduction),
+//! [`Compare`](link::Compare) and [`SignalOp`](link::SignalOp).
 
 #![cfg_attr(not(test), warn(clippy::print_stderr))]
 

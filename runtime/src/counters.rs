@@ -10,6 +10,15 @@ use crate::{DataPath, Pe};
 ///
 /// Each put or get that the PE or its proxy starts adds to one of the first five; one with device
 /// memory at both ends, to the worse of their paths. Loads and stores of mapped memory add to none.
+///
+/// ```
+/// # let pe = symheap::Pe::init()?;
+/// let array = pe.alloc::<u8>(symheap::Memory::Host, 100)?;
+/// let before = pe.counters();
+/// array.put(&[1; 100], (pe.rank() + 1) % pe.size())?;
+/// println!("{} bytes went over the network", pe.counters().since(before).host);
+/// # Ok::<(), symheap::Error>(())
+/// ```
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Counters {

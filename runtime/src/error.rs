@@ -45,6 +45,15 @@ pub enum ErrorKind {
 }
 
 /// A failed call: a [kind](Self::kind) for programs and a message for people.
+///
+/// ```
+/// # let pe = symheap::Pe::init()?;
+/// let array = pe.alloc::<u8>(symheap::Memory::Host, 1)?;
+/// let error = array.to_vec(pe.size()).unwrap_err();
+/// assert_eq!(error.kind(), symheap::ErrorKind::NoSuchPe);
+/// pe.barrier()?; // The job goes on.
+/// # Ok::<(), symheap::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Error(Arc<Details>);
 

@@ -21,6 +21,31 @@
 //! ```
 //!
 //! For PEs that are processes, call [`run`] and start the program with `symheap run -n 4`.
+//!
+//! # Where things are
+//!
+//! | To | See |
+//! |---|---|
+//! | Join a job | [`run`], [`run_threads`], [`Pe`], [`Settings`] |
+//! | Allocate, put and get | [`Array`], [`Slice`], [`Pe::nonblocking`] |
+//! | Use atomics, signals, waits and locks | [`Element`] |
+//! | Order and complete operations | [`Pe::fence`], [`Pe::quiet`], [`Pe::barrier`], [`Context`] |
+//! | Run collectives | [`Team`], [`Request`] |
+//! | Use a GPU | [`Device`], [`Kernel`], [`Stream`] |
+//! | Share one kernel's blocks among PEs | [`GridKernel`] |
+//!
+//! # Names
+//!
+//! Operations have OpenSHMEM's names, and those of devices and streams CUDA's: `sync` is a meeting
+//! of a team, and `synchronize` waits for a device. A *rank* is a PE's number in the job or in a
+//! team. An operation's last argument is the rank of the PE that it acts on, and a destination comes
+//! before its source. Lengths count elements unless they say bytes. A `start_…` call does not wait.
+//!
+//! # Compatibility
+//!
+//! Later releases keep what these pages show. That includes [`Pod`], of `bytemuck` 1, and
+//! [`f16`](struct@f16) and [`bf16`], of `half` 2. Hidden items, such as `symheap::internal`, and the
+//! wording of messages may change. The crate's own traits cannot be implemented outside it.
 
 #![cfg_attr(not(test), warn(clippy::print_stderr))]
 

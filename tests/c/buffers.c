@@ -26,6 +26,7 @@ int main(void) {
   shmem_barrier_all();
   shmemx_query_counters(&after);
   for (int i = 0; i < LEN; i++) CHECK(back[i] == buffer[i]);
+  for (int i = 0; i < 10; i++) CHECK(after.reserved[i] == 0);
   CHECK(on_paths(&after) - on_paths(&before) == (shmem_ptr(there, right) ? 0 : 2 * BYTES));
   /* A socket's first read can bring part of a put to memory that it could have written itself. */
   CHECK(after.copied_by_cpu == before.copied_by_cpu || after.peer_memory > 0);

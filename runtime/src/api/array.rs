@@ -14,6 +14,15 @@ use crate::{Memory, Pe, Result, Slice};
 /// Dropping it frees it without waiting for peers: the memory is not reused before the next
 /// allocation, which does wait. Every PE must have dropped it by then.
 ///
+/// ```
+/// # let pe = symheap::Pe::init()?;
+/// let mut array = pe.alloc::<u32>(symheap::Memory::Host, 2)?;
+/// array.put(&[1, 2], pe.rank())?;
+/// array.resize(3)?;
+/// assert_eq!(array.to_vec(pe.rank())?, [1, 2, 0]);
+/// # Ok::<(), symheap::Error>(())
+/// ```
+///
 /// It cannot outlive its PE:
 ///
 /// ```compile_fail,E0505

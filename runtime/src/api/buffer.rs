@@ -53,6 +53,12 @@ impl<T> HostBuffer<'_, T> {
     }
 }
 
+impl<T> std::fmt::Debug for HostBuffer<'_, T> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "a host buffer of {} elements", self.len())
+    }
+}
+
 impl<T> Deref for HostBuffer<'_, T> {
     type Target = [T];
 
@@ -116,6 +122,12 @@ impl<T: Pod> DeviceBuffer<'_, T> {
         // SAFETY: `device_buffer` was promised the memory.
         self.registered = unsafe { Registered::new(self.pe, self.local, self.address, bytes) }?;
         Ok(self)
+    }
+}
+
+impl<T> std::fmt::Debug for DeviceBuffer<'_, T> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "a device buffer of {} elements at {:#x}", self.len, self.address)
     }
 }
 

@@ -7,6 +7,13 @@ use crate::pe::Kernels;
 use crate::{Pe, Result};
 
 /// A PE's GPU, or the CPU standing in for one. From [`Pe::device`].
+///
+/// ```
+/// # let pe = symheap::Pe::init()?;
+/// let device = pe.device()?;
+/// println!("{} has {} multiprocessors", device.name(), device.multiprocessors());
+/// # Ok::<(), symheap::Error>(())
+/// ```
 #[derive(Clone, Copy)]
 pub struct Device<'pe> {
     pub(crate) pe: &'pe Pe,

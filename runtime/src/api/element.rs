@@ -50,6 +50,16 @@ pub(crate) fn atomic<T: AtomicValue>(op: AtomicOp, operand: T, expected: T) -> A
 ///
 /// Atomics on a word are atomic with each other, from any PE, host or kernel. Those that return a
 /// value return the old one; the others are complete after the next [`quiet`](Pe::quiet).
+///
+/// ```
+/// let mut tickets = symheap::run_threads(3, &Default::default(), |pe| {
+///     let counter = pe.alloc::<u64>(symheap::Memory::Host, 1)?;
+///     counter.at(0)?.fetch_add(1, 0)
+/// })?;
+/// tickets.sort();
+/// assert_eq!(tickets, [0, 1, 2]);
+/// # Ok::<(), symheap::Error>(())
+/// ```
 #[derive(Clone, Copy)]
 pub struct Element<'a, T> {
     pub(crate) pe: &'a Pe,

@@ -12,6 +12,22 @@ use crate::{Array, Device, Element, LaunchConfig, Pe, Result, Slice, Stream};
 pub(crate) const NVSHMEM_HANDLE: &std::ffi::CStr = c"symheap_nv_handle";
 
 /// A compiled `__global__` function, from [`Device::compile`] or [`Device::load_ptx`].
+///
+/// ```
+/// use symheap::{LaunchConfig, Memory};
+///
+/// let source = "__global__ void count(int* out, int from) { out[threadIdx.x] = from + threadIdx.x; }";
+/// # let pe = symheap::Pe::init()?;
+/// let (device, out) = (pe.device()?, pe.alloc::<i32>(Memory::Device, 3)?);
+/// // SAFETY: the source holds only device code, and `out` has an element for each thread.
+/// unsafe {
+///     let [count] = device.compile("count.cu", source, ["count"])?;
+///     count.launch(LaunchConfig::new(1, 3), &[&out, &5])?;
+/// }
+/// device.synchronize()?;
+/// assert_eq!(out.to_vec(pe.rank())?, [5, 6, 7]);
+/// # Ok::<(), symheap::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Kernel<'pe> {
     device: Device<'pe>,

@@ -130,3 +130,9 @@ impl<'buffers> Scope<'buffers> {
         unsafe { self.adopt(from)?.start_get(to, pe, false) }
     }
 }
+
+impl std::fmt::Debug for Scope<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "a scope of {:?}", self.pe)
+    }
+}

@@ -13,6 +13,19 @@ use crate::{Array, Context, Element, Error, ErrorKind, HostBuffer, Pe, Result, r
 /// Peers write symmetric memory at any time, so there are no references into it: read it with
 /// [`get`](Self::get) or [`to_vec`](Self::to_vec).
 ///
+/// ```
+/// symheap::run_threads(2, &Default::default(), |pe| {
+///     let array = pe.alloc::<u8>(symheap::Memory::Host, 4)?;
+///     if pe.rank() == 0 {
+///         array.slice(2..)?.put(&[7, 8], 1)?;
+///     }
+///     pe.barrier()?;
+///     assert_eq!(array.to_vec(1)?, [0, 0, 7, 8]);
+///     Ok::<(), symheap::Error>(())
+/// })?;
+/// # Ok::<(), symheap::Error>(())
+/// ```
+///
 /// A slice cannot outlive its array:
 ///
 /// ```compile_fail,E0505

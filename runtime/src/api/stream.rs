@@ -134,7 +134,8 @@ impl Stream<'_> {
     }
 
     /// Waits until the stream's work has ended, and its operations are complete. Errors are as for
-    /// [`Device::synchronize`].
+    /// [`Device::synchronize`]. It frees the [numbers](Team::kernel_id) of dropped teams that had
+    /// work here.
     pub fn synchronize(&self) -> Result<()> {
         let is_dropped = |core: &mut Arc<Core>| Arc::strong_count(core) == 1;
         // Taken first, so that all their work is among what is awaited.

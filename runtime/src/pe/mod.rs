@@ -31,6 +31,14 @@ use crate::{Error, Result, Settings};
 /// with the same arguments; PEs that disagree fail the job with a message that shows both sides.
 ///
 /// Dropping it is [`finalize`](Self::finalize), except in a panic, when it fails the job at once.
+///
+/// ```
+/// let pe = symheap::Pe::init()?;
+/// println!("PE {} of {}", pe.rank(), pe.size());
+/// pe.barrier()?;
+/// pe.finalize()?;
+/// # Ok::<(), symheap::Error>(())
+/// ```
 pub struct Pe {
     // In the order of teardown: each field may use those after it.
     _courier: Option<Courier>,

@@ -161,6 +161,14 @@ fn show_optional<T: ToString>(value: &Option<T>) -> String {
 macro_rules! settings {
     ($($(#[doc = $doc:literal])+ $variable:literal $field:ident: $ty:ty = $default:expr, $parse:expr, $show:expr;)*) => {
         /// How a job runs. Each field is also an environment variable.
+        ///
+        /// ```
+        /// let mut settings = symheap::Settings::from_env()?;
+        /// settings.host_size = 1 << 20;
+        /// let pe = symheap::Pe::init_with(settings)?;
+        /// assert!(pe.alloc::<u8>(symheap::Memory::Host, 1 << 30).is_err());
+        /// # Ok::<(), symheap::Error>(())
+        /// ```
         #[derive(Debug, Clone, PartialEq, Eq)]
         #[non_exhaustive]
         pub struct Settings {
