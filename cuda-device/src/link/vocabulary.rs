@@ -33,6 +33,7 @@ macro_rules! shared_enum {
     ($(#[$doc:meta])* exported $name:ident { $($(#[$variant_doc:meta])* $variant:ident = $code:literal,)* }) => {
         shared_enum!(@enum $(#[$doc])* $name { $($(#[$variant_doc])* $variant = $code,)* });
 
+        #[doc(hidden)]
         impl $crate::link::Coded for $name {
             shared_enum!(@codes , $($variant = $code,)*);
         }
