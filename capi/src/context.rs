@@ -64,7 +64,7 @@ pub unsafe fn open(
     options: c_long,
 ) -> Result<Context<'static>> {
     if options & SERIALIZED_OR_PRIVATE == 0 {
-        return team.map_or_else(|| on.pe.context(), Team::context);
+        return team.map_or_else(|| on.pe().context(), Team::context);
     }
     // SAFETY: the option's promise; no thread is in the library during finalize.
     unsafe { on.serialized_context(team) }

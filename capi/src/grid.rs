@@ -5,7 +5,7 @@
 use std::ffi::{CStr, c_char};
 use std::ptr::without_provenance;
 
-use symheap::internal::{Raw, Replica, Use, invalid};
+use symheap::internal::{Raw, Replica, Use, grid_value, invalid};
 use symheap::{Error, Footprint, GridArg, GridKernel, LaunchConfig, Result};
 
 use crate::handles::Handles;
@@ -148,7 +148,8 @@ pub unsafe fn compile(
         let team = team::valid(on, team)?;
         (team, text("file_name", file_name)?, text("source", source)?, text("name", name)?)
     };
-    let [kernel] = team.compile_grid(file_name, source, [name])?;
+    // SAFETY: the crate's contract.
+    let [kernel] = unsafe { team.compile_grid(file_name, source, [name]) }?;
     Ok(without_provenance(KERNELS.insert(Kernel { kernel, members: team.size() })))
 }
 
@@ -162,9 +163,7 @@ unsafe fn argument(arg: &shmemx_grid_arg_t) -> Result<GridArg<'static>> {
     let (given, footprint) = unsafe {
         let given = match MARKS.get((arg.mark as usize).wrapping_sub(1)) {
             Some(mark) => find(&ARRAYS, "array", arg.array)?.argument(*mark),
-            None if arg.mark == 0 => {
-                GridArg::from_bytes(elements("by_value", arg.by_value, arg.size)?)
-            }
+            None if arg.mark == 0 => grid_value(elements("by_value", arg.by_value, arg.size)?),
             None => {
                 return Err(invalid(format!("mark ({}) is no SHMEMX_GRID_ constant", arg.mark)));
             }

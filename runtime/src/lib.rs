@@ -21,6 +21,31 @@
 //! ```
 //!
 //! For PEs that are processes, call [`run`] and start the program with `symheap run -n 4`.
+//!
+//! # Where things are
+//!
+//! | To | See |
+//! |---|---|
+//! | Join a job | [`run`], [`run_threads`], [`Pe`], [`Settings`] |
+//! | Allocate, put and get | [`Array`], [`Slice`], [`Pe::nonblocking`] |
+//! | Use atomics, signals, waits and locks | [`Element`] |
+//! | Order and complete operations | [`Pe::fence`], [`Pe::quiet`], [`Pe::barrier`], [`Context`] |
+//! | Run collectives | [`Team`], [`Request`] |
+//! | Use a GPU | [`Device`], [`Kernel`], [`Stream`] |
+//! | Share one kernel's blocks among PEs | [`GridKernel`] |
+//!
+//! # Names
+//!
+//! Operations have OpenSHMEM's names, and those of devices and streams CUDA's: `sync` is a meeting
+//! of a team, and `synchronize` waits for a device. A *rank* is a PE's number in the job or in a
+//! team. An operation's last argument is the rank of the PE that it acts on, and a destination comes
+//! before its source. Lengths count elements unless they say bytes. A `start_…` call does not wait.
+//!
+//! # Compatibility
+//!
+//! Later releases keep what these pages show. That includes [`Pod`], of `bytemuck` 1, and
+//! [`f16`](struct@f16) and [`bf16`], of `half` 2. Hidden items, such as `symheap::internal`, and the
+//! wording of messages may change. The crate's own traits cannot be implemented outside it.
 
 #![cfg_attr(not(test), warn(clippy::print_stderr))]
 
@@ -45,13 +70,10 @@ mod ordered;
 mod pe;
 mod proxy;
 mod raw;
-mod raw_collective;
-mod raw_device;
 mod route;
 mod settings;
 mod shortage;
 mod space;
-mod strided;
 mod team;
 mod topology;
 mod transport;
@@ -79,6 +101,7 @@ pub use symheap_cuda_device::link::{Compare, SignalOp};
 pub mod internal {
     pub use symheap_cuda_device::combine::Number;
     pub use symheap_cuda_device::cuda::{Gpu, list as list_gpus};
+    pub use symheap_cuda_device::link::Coded;
     pub use symheap_cuda_device::order::{Order, Verb};
 
     pub use crate::bootstrap::{Start, has_launcher, leave_launcher};
@@ -87,16 +110,16 @@ pub mod internal {
     pub use crate::diagnose::check::{Operand, Routine, with_caller};
     pub use crate::diagnose::trace::create_file as create_trace_file;
     pub use crate::diagnose::waits::Wait;
-    pub use crate::error::exit_status;
-    pub use crate::grid::{Replica, Use, cuda_form as cuda_grid_form};
+    pub use crate::error::{exit_status, invalid};
+    pub use crate::grid::{Replica, Use, cuda_form as cuda_grid_form, grid_value};
     pub use crate::heap::data_path::{Choice as DataPathChoice, try_data_paths};
     pub use crate::heap::globals::Globals;
     pub use crate::lock::Lock;
     pub use crate::net::interface::choose as choose_interface;
-    pub use crate::raw::{AtomicOp, Buffer, Checked, Raw, init_for_c, invalid};
-    pub use crate::raw_collective::Arguments;
-    pub use crate::settings::settings_with;
+    pub use crate::op::bytes_of;
+    pub use crate::raw::{Arguments, AtomicOp, Buffer, Checked, Raw, init_for_c};
     pub use crate::settings::size::{format as format_size, parse as parse_size};
+    pub use crate::settings::{describe as describe_settings, settings_with};
     pub use crate::shortage::with_remedy;
     pub use crate::topology::verbs_obstacle;
     pub use crate::transport::verbs::{Gid, LinkLayer, Nic, list as list_nics};

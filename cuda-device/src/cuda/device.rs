@@ -51,7 +51,7 @@ impl CudaDevice {
         if !context.retained {
             return Err(Error::Invalid(
                 "the current CUDA context is not its GPU's primary one: \
-                 open the device with Pe::device_in_own_context"
+                 open the device with Pe::adopt_cuda_context"
                     .into(),
             ));
         }
@@ -140,7 +140,7 @@ unsafe impl Device for CudaDevice {
         Ok(Box::new(CudaStream::new(&self.context, priority)?))
     }
 
-    fn compile(&self, source: Source<'_>) -> Result<Box<dyn Module>> {
+    unsafe fn compile(&self, source: Source<'_>) -> Result<Box<dyn Module>> {
         let binary = Compiler::find()?.compile(source, self.architecture)?;
         // SAFETY: the cubin is whole, as the compiler made it.
         let code = unsafe { Code::load(&self.context, &binary.cubin)? };
@@ -202,9 +202,9 @@ unsafe impl Device for CudaDevice {
 
     fn adopt_thread(&self) -> Result<()> {
         let _entered = self.context.enter()?;
-        let mut mode = sys::CUstreamCaptureMode::CU_STREAM_CAPTURE_MODE_RELAXED;
-        // SAFETY: reads and writes only `mode`.
-        Ok(unsafe { call!(cuThreadExchangeStreamCaptureMode(&mut mode)) }?)
+        let mut mode = sys::CUstreamCaptureMode::CU_STREAM_CAPTURE_MODE_RELAXED as u32;
+        // SAFETY: reads and writes only `mode`, a number since the old one may be unknown to cudarc.
+        Ok(unsafe { call!(cuThreadExchangeStreamCaptureMode((&raw mut mode).cast())) }?)
     }
 
     unsafe fn pin(&self, start: *mut u8, len: usize) -> Result<Pinning> {

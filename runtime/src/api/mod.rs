@@ -7,6 +7,7 @@ mod context;
 mod device;
 pub(crate) mod element;
 mod job;
+mod kernel;
 mod lock;
 mod nonblocking;
 mod request;
@@ -20,10 +21,11 @@ pub use buffer::{DeviceBuffer, HostBuffer};
 pub use collective::Number;
 pub(crate) use collective::number_of;
 pub use context::Context;
-pub use device::{Device, Kernel, KernelArg};
-pub(crate) use device::{NVSHMEM_HANDLE, check_sizes};
+pub use device::Device;
 pub use element::{AtomicInteger, AtomicValue, Element};
 pub use job::{run, run_threads};
+pub use kernel::{Kernel, KernelArg};
+pub(crate) use kernel::{NVSHMEM_HANDLE, check_sizes};
 pub use lock::LockGuard;
 pub use nonblocking::Scope;
 pub use request::Request;
@@ -31,3 +33,18 @@ pub use slice::{Destination, Slice, Source};
 pub use stream::Stream;
 pub use strided::Strides;
 pub use team::Team;
+
+/// Users come to rely on these traits, and a private field could take one away unnoticed.
+#[cfg(test)]
+const _: () = {
+    use crate::*;
+
+    const fn shared<T: Send + Sync + std::fmt::Debug>() {}
+    const fn printable<T: std::fmt::Debug>() {}
+
+    shared::<(Pe, Settings, UniqueId, Error, Counters, Context, Scope, Team, Request, LockGuard)>();
+    shared::<(Array<u8>, Slice<u8>, Element<u8>, HostBuffer<u8>, Strides)>();
+    shared::<(Device, Kernel, Stream, LaunchConfig, GridKernel, GridArray<u8>, GridArg, Footprint)>(
+    );
+    printable::<DeviceBuffer<u8>>();
+};
