@@ -148,6 +148,9 @@ impl Context {
                 _ => return self.indirectly(pe, Op::Get { to, from, len }, Manner::of(blocking)),
             }
         }
+        // A get is complete on return, so no later access may pass its loads, as one could on Arm.
+        // Pairs with the fence of whoever wrote the data.
+        fence(Acquire);
         Ok(())
     }
 

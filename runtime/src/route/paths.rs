@@ -2,7 +2,7 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Arc;
-use std::sync::atomic::Ordering::{Release, SeqCst};
+use std::sync::atomic::Ordering::{Acquire, Release, SeqCst};
 use std::sync::atomic::fence;
 
 use symheap_cuda_device::DevicePtr;
@@ -80,6 +80,8 @@ impl Paths {
                 (Op::Get { to, len, .. }, _) => {
                     let to = self.space.local_route(to)?;
                     self.transfer(to, target, len)?;
+                    // As in `Context::get`.
+                    fence(Acquire);
                     return Ok(if matches!(to, Route::Device(_)) {
                         InUse::ByDevice
                     } else {
