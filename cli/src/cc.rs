@@ -17,6 +17,9 @@ const NO_LINK: &str = "-c -S -E -M -MM -fsyntax-only -dc -dw -dlink -lib -ptx -c
                        --compile --preprocess --device-c --device-w --device-link --lib --ptx \
                        --cubin --fatbin";
 
+pub const HOW_TO_GET_THE_LIBRARY: &str = "`cargo install` gives only the command. For the C library \
+    and the headers, run `make install` in symheap's source, or `make` to use them from there";
+
 #[derive(clap::Args)]
 pub struct Args {
     /// What the compiler takes. A .cu file or --nvcc chooses nvcc; --cpu builds CUDA for the CPU
@@ -107,8 +110,7 @@ impl Product {
 
 fn folder_with<const N: usize>(file: &str, folders: [PathBuf; N]) -> Result<PathBuf> {
     let found = folders.iter().find(|folder| folder.join(file).is_file());
-    let found = found.with_context(|| {
-        format!("{file} is in none of {folders:?}; `cargo build --release` builds the library")
-    })?;
+    let found = found
+        .with_context(|| format!("{file} is in none of {folders:?}; {HOW_TO_GET_THE_LIBRARY}"))?;
     Ok(found.canonicalize()?)
 }

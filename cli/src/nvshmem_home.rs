@@ -4,14 +4,15 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 
+use crate::cc::HOW_TO_GET_THE_LIBRARY;
+
 pub fn main() -> Result<ExitCode> {
     let program = std::env::current_exe().context("cannot find this program")?;
     let homes = ["nvshmem", "../lib/symheap/nvshmem"].map(|home| program.with_file_name(home));
     let files = ["include/nvshmem.h", "lib/libnvshmem.a", "lib/libnvshmem_host.so"];
     let home = homes.iter().find(|home| files.iter().all(|file| home.join(file).is_file()));
-    let home = home.with_context(|| {
-        format!("neither of {homes:?} has {files:?}; `make` or `make install` makes one")
-    })?;
+    let home = home
+        .with_context(|| format!("neither of {homes:?} has {files:?}; {HOW_TO_GET_THE_LIBRARY}"))?;
     println!("{}", home.canonicalize()?.display());
     Ok(ExitCode::SUCCESS)
 }
