@@ -5,6 +5,8 @@ CARGO ?= cargo
 CARGO_TARGET_DIR ?= target
 
 version := $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
+# Some shells leave the tilde of PREFIX=~/.local as it is.
+prefix := $(if $(filter ~ ~/%,$(firstword $(PREFIX))),$(HOME)$(patsubst ~%,%,$(PREFIX)),$(PREFIX))
 built := $(CARGO_TARGET_DIR)/release
 release := symheap-$(version)-$(shell uname -m)-linux
 
@@ -14,7 +16,7 @@ all:
 	$(CARGO) build --release --locked --target-dir '$(CARGO_TARGET_DIR)'
 
 install: all
-	packaging/install '$(built)' $(version) '$(DESTDIR)$(PREFIX)'
+	packaging/install '$(built)' $(version) '$(DESTDIR)$(prefix)'
 
 dist: all
 	rm -rf '$(built)/$(release)'

@@ -51,8 +51,10 @@ fn programs_build_and_run_against_the_installed_copy() {
     let scratch = tempfile::tempdir().unwrap();
     let folder = scratch.path();
     let staging = format!("DESTDIR={}/staged files", folder.display());
-    // The second is an upgrade in place.
-    (0..2).for_each(|_| make(&["install", &staging, "PREFIX=/opt/symheap"]));
+    make(&["install", &staging, "PREFIX=/opt/symheap"]);
+    // An upgrade in place, as a shell that expands no tilde asks for it.
+    make(&["install", &staging, "PREFIX=~/symheap", "HOME=/opt", "--old-file=all"]);
+    assert_eq!(std::fs::read_dir(folder).unwrap().count(), 1);
     make(&["dist"]);
     let name = format!("symheap-{}-{}-linux", env!("CARGO_PKG_VERSION"), std::env::consts::ARCH);
     let tarball = target().join(format!("{name}.tar.gz"));
