@@ -10,6 +10,7 @@ pub use cluster::{Cluster, Host};
 pub use cuda::{cpu_cc, cpu_program};
 pub use process::{Outcome, Run, Running, eventually, running_in_group, shared_clock};
 pub use product::{
-    command, job, library_dir, profile_flag, repository, scratch, symheap, symheap_path,
+    build_product, command, job, library_dir, profile_flag, repository, scratch, symheap,
+    symheap_path,
 };
 pub use programs::{c_programs, c_source, compile, nvshmem_families, nvshmem_source, program};

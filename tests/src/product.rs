@@ -33,21 +33,27 @@ pub fn scratch() -> PathBuf {
     folder
 }
 
+/// Has Cargo bring the programs and the examples up to date, and returns what it printed.
+pub fn build_product(flags: &[&str]) -> String {
+    let built = Command::new(env!("CARGO"))
+        .current_dir(repository())
+        // These targets get the features that `cargo test --workspace` has already built.
+        .args(["build", "--workspace", "--bins", "--examples", &profile_flag()])
+        .args(flags)
+        .arg("--target-dir")
+        .arg(profile_dir().parent().unwrap())
+        .output()
+        .expect("cargo runs");
+    assert!(built.status.success(), "{}", String::from_utf8_lossy(&built.stderr));
+    String::from_utf8_lossy(&built.stdout).into()
+}
+
 /// The `symheap` command. Cargo builds a package's programs only for that package's own tests, so
-/// the first call asks for it, and for the examples.
+/// the first call asks for it.
 pub fn symheap_path() -> &'static Path {
     static PATH: LazyLock<PathBuf> = LazyLock::new(|| {
-        let folder = profile_dir();
-        let built = Command::new(env!("CARGO"))
-            .current_dir(repository())
-            // These targets get the features that `cargo test --workspace` has already built.
-            .args(["build", "--workspace", "--bins", "--examples", &profile_flag()])
-            .arg("--target-dir")
-            .arg(folder.parent().unwrap())
-            .output()
-            .expect("cargo runs");
-        assert!(built.status.success(), "{}", String::from_utf8_lossy(&built.stderr));
-        folder.join("symheap")
+        build_product(&[]);
+        profile_dir().join("symheap")
     });
     &PATH
 }

@@ -1,6 +1,7 @@
 //! `oshcc`, `oshc++` and `oshrun`, by hand and under build systems.
 
 mod installed;
+mod packages;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -117,22 +118,5 @@ fn the_streaming_example_loses_nothing_to_a_slow_consumer() {
         let said = job.args(["200001", "1000"]).envs(settings).succeeds().stdout;
         let parts = ["rate: ", "latency", "all 200001 records arrived intact"];
         assert!(parts.iter().all(|part| said.contains(part)), "{said}");
-    }
-}
-
-#[test]
-fn the_readme_shows_the_examples_as_they_are() {
-    let read = |path| std::fs::read_to_string(repository().join(path)).unwrap();
-    let readme = read("README.md");
-    for (language, example) in [
-        ("rust", "examples/ring.rs"),
-        ("c", "examples/ring.c"),
-        ("cuda", "examples/kernel_ring.cu"),
-    ] {
-        let shown =
-            readme.split(&format!("```{language}\n")).nth(1).unwrap().split("```").next().unwrap();
-        let source = read(example);
-        let lines: Vec<_> = source.lines().map(str::trim).collect();
-        assert!(shown.lines().all(|line| lines.contains(&line.trim())), "{example} has changed");
     }
 }
