@@ -36,7 +36,7 @@ pub(super) struct Vigil {
 impl Default for Vigil {
     fn default() -> Self {
         let (place, block, threads, events, arrivals, seen) = Default::default();
-        let arrived = [const { AtomicU16::new(0) }; _];
+        let arrived = std::array::from_fn(|_| AtomicU16::new(0));
         Self { place, block, threads, events, arrivals, arrived, seen }
     }
 }
