@@ -228,8 +228,8 @@ pub fn execute<T: Word>(pe: &Pe, steps: &[Step]) -> Result<()> {
         for (index, ((array, align), wanted)) in
             executor.arrays.iter().zip(&after[rank].arrays).enumerate()
         {
-            let what = format_args!("after step {number}, array {index} on PE {rank}");
-            assert_same(cast_slice(&array.to_vec(rank)?), wanted, what);
+            let what = format!("after step {number}, array {index} on PE {rank}");
+            assert_same(cast_slice(&array.to_vec(rank)?), wanted, format_args!("{what}"));
             assert_eq!(array.address() % *align as u64, 0);
         }
         for (flag, wanted) in executor.flags.iter().zip(after[rank].flags) {
