@@ -5,12 +5,18 @@
  * A figure is the median of several batches, each sized to last a few milliseconds. Rows check the
  * data that they move. */
 #define _POSIX_C_SOURCE 200809L
+#include <arpa/inet.h>
+#include <errno.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
 #include <sched.h>
 #include <shmem.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/socket.h>
 #include <time.h>
+#include <unistd.h>
 
 enum { BATCHES = 15, STREAM_WORDS = 512, BULK_BYTES = 1 << 20, SUM_WORDS = (256 << 10) / 8 };
 static const double BATCH_NS = 4e6;
@@ -27,6 +33,13 @@ static void check(int holds, const char *what) {
   if (holds) return;
   fprintf(stderr, "PE %d: wrong data in %s\n", me, what);
   shmem_global_exit(1);
+}
+
+/* PE 0's value, on every PE. */
+static long from_pe_0(long value) {
+  if (me == 0) *agreed = value;
+  shmem_barrier_all();
+  return shmem_long_g(agreed, 0);
 }
 
 static void put_quiet_at(long *target, long count) {
@@ -78,6 +91,51 @@ static void bare_ping_pong(long count) {
     while (__atomic_load_n(flag, __ATOMIC_ACQUIRE) != round_trips) {
     }
     if (me == 1) __atomic_store_n(theirs, round_trips, __ATOMIC_RELEASE);
+  }
+}
+
+static int must(int result, const char *call) {
+  if (result >= 0) return result;
+  perror(call);
+  shmem_global_exit(1);
+  return result;
+}
+
+/* Collective. Connects PEs 0 and 1, which must share a host, over loopback. */
+static int connect_pair(void) {
+  struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
+  struct sockaddr *name = (struct sockaddr *)&address;
+  socklen_t len = sizeof address;
+  int end = must(socket(AF_INET, SOCK_STREAM, 0), "socket");
+  if (me == 0) {
+    must(bind(end, name, len), "bind");
+    must(listen(end, 1), "listen");
+    must(getsockname(end, name, &len), "getsockname");
+  }
+  address.sin_port = (in_port_t)from_pe_0(address.sin_port);
+  if (me == 1) must(connect(end, name, len), "connect");
+  shmem_barrier_all();
+  if (me == 0) {
+    int listener = end;
+    end = must(accept(listener, NULL, NULL), "accept");
+    close(listener);
+  }
+  must(setsockopt(end, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int)), "setsockopt");
+  return end;
+}
+
+/* A word there and back over TCP, with no library between, and both ends polling. */
+static void bare_socket(long count) {
+  static int end = -1;
+  if (end < 0) end = connect_pair();
+  for (long i = 0; i < count && me < 2; i++) {
+    long heard;
+    ssize_t len;
+    if (me == 0) must((int)send(end, &i, sizeof i, 0), "send");
+    while ((len = recv(end, &heard, sizeof heard, MSG_DONTWAIT)) < 0 && errno == EAGAIN) {
+    }
+    check(must((int)len, "recv") == sizeof heard && heard == i, "the bare socket");
+    if (me == 1) must((int)send(end, &heard, sizeof heard, 0), "send");
   }
 }
 
@@ -139,6 +197,7 @@ static const struct row {
     {"fetch_add", fetch_add, PE_0_ALONE},
     {"ping_pong", ping_pong, ALL_PES},
     {"bare_ping_pong", bare_ping_pong, ALL_PES | MAPPED},
+    {"bare_socket", bare_socket, ALL_PES | BY_NAME},
     {"put_1mib", put_bulk, PE_0_ALONE},
     {"bare_put_1mib", bare_bulk, MAPPED},
     {"barrier", barrier, ALL_PES},
@@ -158,13 +217,6 @@ static double time_batch(const struct row *row, long count) {
   double start = now_ns();
   if (me == 0 || row->needs & ALL_PES) row->run(count);
   return now_ns() - start;
-}
-
-/* PE 0's value, on every PE. */
-static long from_pe_0(long value) {
-  if (me == 0) *agreed = value;
-  shmem_barrier_all();
-  return shmem_long_g(agreed, 0);
 }
 
 static int ascending(const void *a, const void *b) {

@@ -42,10 +42,10 @@ enum Command {
     Demo(demo::Args),
     /// Check every operation on every route, memory and initiator of this machine
     Selftest(selftest::Args),
-    /// Time puts between two PEs, and compare the nearest NIC with the farthest
+    /// Time transfers, atomics and collectives, by initiator, memory and route
     Bench(bench::Args),
     #[command(hide = true)]
-    BenchPe(bench::Args),
+    BenchPe,
     #[command(hide = true)]
     DemoPe(demo::Problem),
     #[command(hide = true)]
@@ -67,7 +67,7 @@ fn main() -> ExitCode {
         Command::Demo(args) => demo::main(args),
         Command::Selftest(args) => selftest::main(args),
         Command::Bench(args) => bench::main(args),
-        Command::BenchPe(args) => bench::as_pe(args),
+        Command::BenchPe => bench::empty_pe(),
         Command::DemoPe(problem) => demo::solver::main(problem),
         Command::DemoGridPe(problem) => demo::grid::launched(&problem),
         Command::SelftestPe(args) => selftest::worker::main(args),

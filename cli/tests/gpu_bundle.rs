@@ -22,11 +22,14 @@ fn the_bundle_runs_elsewhere_with_no_rust() {
         command
     };
     let ended = run(bundled().args(["--device", "cpu"]));
-    ended.status(0).says("cells match").says("drained by one proxy thread").says("PASSED: ");
+    ended.status(0).says("cells match").says("Issuing one, ns").says("PASSED: ");
     ended.says("12 cases passed").says("symheap: block put of").says("All 5 results match");
     let log = std::fs::read_to_string(elsewhere.path().join("symheap-gpu.log")).unwrap();
     assert_eq!(log, ended.text);
-    assert!(elsewhere.path().join("symheap-gpu.png").is_file());
+    ended.says("A plain copy kernel").says("A pinned copy to the device");
+    for picture in ["symheap-gpu.png", "symheap-gpu.svg"] {
+        assert!(elsewhere.path().join(picture).is_file());
+    }
 
     // It never takes the CPU for a GPU, and it carries on after a failure.
     run(bundled().env("CUDA_VISIBLE_DEVICES", ""))

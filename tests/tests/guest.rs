@@ -183,7 +183,11 @@ fn placement_steps() -> [Step; 5] {
             &["MTU 4096) and rxe0 port 1", "striped"],
         ),
         passes(
-            free("symheap bench --nic both --sizes 8,4k --runs 1 --run-time 1".into()),
+            free(
+                "symheap run -n 2 symheap bench put --initiator host --memory host --nic both \
+                 --sizes 8,4k --runs 1 --run-time 1"
+                    .into(),
+            ),
             &[
                 "PE 0: cores 0 of NUMA node 0, NIC rxe1:1 (same NUMA node)",
                 "PE 0: cores 0 of NUMA node 0, NIC rxe0:1 (crosses sockets)",

@@ -1,153 +1,199 @@
-//! `symheap bench`: times operations between two PEs, and checks the data that they move.
+//! `symheap bench`: times operations by initiator, heap and route, and checks the data they move.
+//!
+//! With no launcher the PEs are threads. So they can share a GPU without taking turns, and on the
+//! CPU device a kernel and the proxy can each have a core.
 
-mod puts;
-mod report;
+mod arena;
+mod figures;
+mod host;
+mod job;
+mod kernel;
+mod operation;
+mod plan;
+mod plot;
 mod samples;
+mod stream;
+mod studies;
+mod table;
 
-use std::ffi::OsString;
 use std::io::Write;
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use clap::ValueEnum;
-use symheap::internal::topology::row_of;
 use symheap::internal::{has_launcher, parse_size};
-use symheap::{Memory, NicChoice, Pe, Settings, TransportChoice};
+use symheap::{DeviceChoice, Pe};
 
-use self::report::Trial;
-use crate::options::{self, DEFAULT_PES, JobOptions};
-use crate::run::{self, Job};
+use self::figures::{Skipped, Trial};
+use self::operation::{Family, Heap, Initiator, Operation};
+use self::plan::Setup;
+use self::samples::Timing;
+use self::studies::start_up;
+pub use self::studies::start_up::empty_pe;
+use crate::options::{DEFAULT_PES, JobOptions};
 
 const LARGEST_SIZE: u64 = 256 << 20;
 
 #[derive(clap::Args)]
 pub struct Args {
+    /// What to time [default: the commonest]
+    #[arg(value_name = "OPERATION")]
+    operations: Vec<Operation>,
+    /// Time every operation
+    #[arg(long, conflicts_with = "operations")]
+    all: bool,
+    /// Who starts operations [default: each]
+    #[arg(long, value_delimiter = ',')]
+    initiator: Vec<Initiator>,
+    /// The heap that they work in [default: each]
+    #[arg(long, value_delimiter = ',')]
+    memory: Vec<Heap>,
+    /// Bytes in a message: multiples of 8, up to 256M
+    #[arg(long, value_delimiter = ',', default_value = "8,1K,32K,1M", value_parser = size)]
+    sizes: Vec<usize>,
     /// Use verbs through one NIC a PE: its nearest, its farthest, or each in turn
     #[arg(long)]
     nic: Option<Nics>,
-    /// The heap that puts go from and to
-    #[arg(long, default_value = "host")]
-    memory: Heap,
-    /// Bytes in a put, up to 256M
-    #[arg(long, value_delimiter = ',', default_value = "8,4K,64K,4M", value_parser = size)]
-    sizes: Vec<usize>,
+    /// The number of PEs to start [default: 2; under a launcher, be one of its PEs]
+    #[arg(short = 'n', value_name = "N", value_parser = clap::value_parser!(u16).range(2..))]
+    pes: Option<u16>,
     /// Timed runs of each figure
-    #[arg(long, default_value_t = 9, value_parser = clap::value_parser!(u16).range(1..=1000))]
+    #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u16).range(1..=1000))]
     runs: u16,
-    /// Milliseconds that a run lasts at least
-    #[arg(long, default_value_t = 20, value_parser = clap::value_parser!(u16).range(1..=10_000))]
+    /// Milliseconds that a run should last
+    #[arg(long, value_name = "MS", default_value_t = 4)]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..=10_000))]
     run_time: u16,
     /// Print JSON
     #[arg(long)]
     json: bool,
+    /// Also draw the figures
+    #[arg(long, value_name = "FILE.svg")]
+    plot: Option<PathBuf>,
     #[command(flatten)]
     options: JobOptions,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Nics {
     Nearest,
     Farthest,
     Both,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Heap {
-    Host,
-    Device,
-}
-
 fn size(text: &str) -> Result<usize, String> {
     let bytes = parse_size(text.trim())?;
-    let fits = (1..=LARGEST_SIZE).contains(&bytes);
-    fits.then_some(bytes as usize).ok_or_else(|| "expected 1 byte to 256M".into())
+    let fits = (8..=LARGEST_SIZE).contains(&bytes) && bytes % 8 == 0;
+    fits.then_some(bytes as usize).ok_or_else(|| "expected a multiple of 8, from 8 to 256M".into())
+}
+
+/// Those that were named, once each and in their own order, or else those that are `usual`.
+fn chosen<T: ValueEnum + PartialEq>(named: &[T], usual: impl Fn(&T) -> bool) -> Vec<T> {
+    let is_chosen = |it: &&T| if named.is_empty() { usual(it) } else { named.contains(it) };
+    T::value_variants().iter().filter(is_chosen).cloned().collect()
 }
 
 impl Args {
-    /// The settings of each job to run.
-    fn jobs(&self) -> Result<Vec<Settings>> {
-        let settings = self.options.settings()?;
-        let choices = match self.nic {
-            None => return Ok(vec![settings]),
-            Some(Nics::Nearest) => &[NicChoice::Nearest][..],
-            Some(Nics::Farthest) => &[NicChoice::Farthest],
-            Some(Nics::Both) => &[NicChoice::Nearest, NicChoice::Farthest],
-        };
-        let transport = settings.transport;
-        ensure!(
-            matches!(transport, TransportChoice::Auto | TransportChoice::Verbs),
-            "--nic chooses among the NICs of verbs, but the transport is {transport}"
-        );
-        let job = |&choice| {
-            let mut job = settings.clone();
-            (job.transport, job.nic_choice, job.max_nics) = (TransportChoice::Verbs, choice, 1);
-            job
-        };
-        Ok(choices.iter().map(job).collect())
+    fn operations(&self) -> Vec<Operation> {
+        chosen(&self.operations, |it| self.all || it.is_default())
+    }
+
+    fn initiators(&self) -> Vec<Initiator> {
+        chosen(&self.initiator, |_| true)
+    }
+
+    fn heaps(&self) -> Vec<Heap> {
+        chosen(&self.memory, |_| true)
+    }
+
+    fn sizes_in_words(&self) -> Vec<usize> {
+        let words: std::collections::BTreeSet<_> = self.sizes.iter().map(|it| it / 8).collect();
+        words.into_iter().collect()
+    }
+
+    fn timing(&self) -> Timing {
+        Timing { runs: self.runs.into(), run_time: Duration::from_millis(self.run_time.into()) }
     }
 }
 
 pub fn main(args: Args) -> Result<ExitCode> {
-    if has_launcher(&args.jobs()?[0]) {
-        return as_pe(args);
+    let settings = args.options.settings()?;
+    let launched = has_launcher(&settings) || std::env::var_os("SYMHEAP_JOB").is_some();
+    ensure!(!launched || args.pes.is_none(), "under a launcher, give -n to the launcher");
+    if let Some(file) = &args.plot {
+        let has_curves = args.operations().iter().any(|it| it.family() != Family::Study);
+        ensure!(has_curves, "--plot draws transfers, atomics and collectives, and none is chosen");
+        // Under a launcher, only PE 0's host needs the folder.
+        let folder = std::path::absolute(file)?.with_file_name("");
+        ensure!(launched || folder.is_dir(), "cannot write {}: no such folder", file.display());
     }
-    let program = std::env::current_exe().context("cannot find this program")?;
-    let mut command: Vec<OsString> = vec![program.into(), "bench-pe".into()];
-    command.extend(std::env::args_os().skip(2));
-    run::to_the_end(Job::new(DEFAULT_PES, command, args.options.variables()))
-}
-
-pub fn as_pe(args: Args) -> Result<ExitCode> {
-    let mut trials = Vec::new();
-    for settings in args.jobs()? {
-        let pe = Pe::init_with(settings.clone())?;
-        let trial = measure(&pe, &args, &settings);
-        trials.extend(trial.inspect_err(|error| pe.abort(&error.to_string()))?);
-        pe.finalize()?;
+    let (setups, mut skipped) = plan::setups(&args, settings, launched)?;
+    let (mut trials, has_jobs) = (Vec::<Trial>::new(), !setups.is_empty());
+    for mut setup in setups {
+        // So that a fallback to the CPU device is reported once.
+        if !launched && trials.iter().any(|it| matches!(it.device, Some((_, false)))) {
+            setup.settings.device = DeviceChoice::Cpu;
+        }
+        let trial = if launched { as_pe(&args, &setup) } else { alone(&args, &setup) }?;
+        let Some(mut trial) = trial else { continue };
+        trial.skipped.retain(|it| !skipped.contains(it));
+        skipped.append(&mut trial.skipped);
+        if !args.json && !trial.is_empty() {
+            std::io::stdout().write_all(table::trial(&trial).as_bytes())?;
+        }
+        trials.push(trial);
     }
-    if !trials.is_empty() {
-        let text = if args.json { report::json(&trials) } else { report::text(&trials) };
-        std::io::stdout().write_all(text.as_bytes())?;
+    // Of the PEs of a job, only the first has a trial.
+    if !trials.is_empty() || !has_jobs {
+        report(&args, trials, skipped)?;
     }
     Ok(ExitCode::SUCCESS)
 }
 
-/// PE 0 gets the figures.
-fn measure(pe: &Pe, args: &Args, settings: &Settings) -> Result<Option<Trial>> {
-    ensure!(pe.size() >= 2, "the benchmark needs at least 2 PEs, and its launcher started 1");
-    let memory = match args.memory {
-        Heap::Host => Memory::Host,
-        Heap::Device => Memory::Device,
-    };
-    let timing = samples::Timing {
-        runs: args.runs.into(),
-        run_time: Duration::from_millis(args.run_time.into()),
-    };
-    let rows = puts::measure(pe, memory, &args.sizes, timing)?;
-    let places = places(pe)?;
-    Ok((pe.rank() == 0).then(|| Trial {
-        nic: args.nic.map(|_| settings.nic_choice),
-        route: options::route(pe, settings),
-        memory: format!("{memory:?}").to_lowercase(),
-        places,
-        rows,
-    }))
+fn alone(args: &Args, setup: &Setup) -> Result<Option<Trial>> {
+    let pes = args.pes.map_or(DEFAULT_PES, usize::from);
+    let measure = |pe: &Pe| job::measure(pe, args, setup, true);
+    let mut trial = symheap::run_threads(pes, &setup.settings, measure)?.swap_remove(0);
+    if let Some(trial) = trial.as_mut().filter(|_| setup.times_start_up()) {
+        let mut variables = args.options.variables();
+        variables.push(("SYMHEAP_TRANSPORT", setup.settings.transport.to_string()));
+        variables.push(("SYMHEAP_NIC_CHOICE", setup.settings.nic_choice.to_string()));
+        variables.push(("SYMHEAP_MAX_NICS", setup.settings.max_nics.to_string()));
+        trial.start_up = start_up::whole_job(pes, &variables, args.runs.into())?;
+    }
+    Ok(trial)
 }
 
-/// Collective. Where the initiator and the target are.
-fn places(pe: &Pe) -> Result<[(usize, String); 2]> {
-    const ROOM: usize = 4 << 10;
-    let text = pe.alloc::<u8>(Memory::Host, ROOM)?;
-    let mut own = row_of(pe).to_string().into_bytes();
-    own.resize(ROOM, b' ');
-    text.put(&own, pe.rank())?;
-    pe.barrier()?;
-    let of = |rank| {
-        let bytes = text.to_vec(rank)?;
-        anyhow::Ok((rank, String::from_utf8_lossy(&bytes).trim_end().to_owned()))
-    };
-    let places = [of(0)?, of(puts::target(pe))?];
-    text.free()?;
-    Ok(places)
+fn as_pe(args: &Args, setup: &Setup) -> Result<Option<Trial>> {
+    let pe = Pe::init_with(setup.settings.clone())?;
+    let trial = job::measure(&pe, args, setup, false);
+    let trial = trial.inspect_err(|error| pe.abort(&format!("{error:#}")))?;
+    pe.finalize()?;
+    let rejoin = || start_up::rejoin(&setup.settings, args.runs.into());
+    let start_up = setup.times_start_up().then(rejoin).transpose()?.unwrap_or_default();
+    Ok(trial.map(|trial| Trial { start_up, ..trial }))
+}
+
+fn report(args: &Args, mut trials: Vec<Trial>, mut skipped: Vec<Skipped>) -> Result<()> {
+    trials.retain(|it| !it.is_empty());
+    for operation in args.operations() {
+        if !trials.iter().any(|it| it.has(operation)) {
+            let reason = operation.requirement().into();
+            skipped.push(Skipped { what: operation.to_string(), reason });
+        }
+    }
+    if trials.is_empty() {
+        let reasons =
+            skipped.iter().map(|Skipped { what, reason }| format!("\n  {what}: {reason}"));
+        bail!("nothing that was chosen can be timed{}", reasons.collect::<String>());
+    }
+    let form = if args.json { figures::json } else { table::ending };
+    std::io::stdout().write_all(form(&trials, &skipped).as_bytes())?;
+    if let Some(file) = &args.plot {
+        let written = std::fs::write(file, plot::svg(&trials)?);
+        written.with_context(|| format!("cannot write {}", file.display()))?;
+    }
+    Ok(())
 }

@@ -52,6 +52,14 @@ fn the_cuda_form_of_a_grid_matches_one_gpu() {
 }
 
 #[test]
+fn the_benchmark_runs_with_both_pes_on_one_gpu() {
+    let bench = "bench put-signal fetch-add reduce copy staged --device cuda --memory device \
+                 --sizes 72 --runs 1 --run-time 1";
+    let outcome = symheap(machine().with("STAND_IN_GPUS", "1"), bench);
+    says(outcome, &["Stand-in 0", "By a stream", "A plain copy kernel", "A pinned copy"]);
+}
+
+#[test]
 fn info_lists_the_gpus() {
     says(symheap(machine(), "info"), &["1: Stand-in 1 (not a GPU), 1024 MiB, at ffff:a1:00.0"]);
 }

@@ -1,0 +1,145 @@
+//! Operations that a kernel starts.
+
+use anyhow::Result;
+use clap::ValueEnum;
+use symheap::{Array, Device, Kernel, LaunchConfig, Memory, Pe};
+
+use super::arena::{Arena, Outcome, Work};
+use super::operation::{Family, Operation};
+
+const MOST_THREADS: u32 = 512;
+const NAMES: [&str; 8] = [
+    "transfers",
+    "one_by_one",
+    "streamed",
+    "issue",
+    "collectives",
+    "beside_bulk",
+    "grid_put",
+    "plain_copy",
+];
+
+fn source() -> String {
+    let names: Vec<_> = Operation::value_variants().iter().map(|it| format!("{it:?}")).collect();
+    format!(
+        "namespace Op {{ enum : unsigned long long {{ {} }}; }}\n\
+         constexpr unsigned MOST_THREADS = {MOST_THREADS};\n#line 1\n{}",
+        names.join(", "),
+        include_str!("kernels.cu")
+    )
+}
+
+/// `Task` of `kernels.cu`.
+type Task = [u64; 10];
+
+pub struct Kernels<'pe> {
+    device: Device<'pe>,
+    transfers: Kernel<'pe>,
+    one_by_one: Kernel<'pe>,
+    streamed: Kernel<'pe>,
+    collectives: Kernel<'pe>,
+    pub issue: Kernel<'pe>,
+    pub beside_bulk: Kernel<'pe>,
+    pub grid_put: Kernel<'pe>,
+    pub plain_copy: Kernel<'pe>,
+    results: Array<'pe, u64>,
+}
+
+impl<'pe> Kernels<'pe> {
+    /// Collective, but a compiler's error is this PE's alone.
+    pub fn compile(pe: &'pe Pe) -> Result<Self> {
+        let (device, results) = (pe.device()?, pe.alloc(Memory::Device, 5)?);
+        let [
+            transfers,
+            one_by_one,
+            streamed,
+            issue,
+            collectives,
+            beside_bulk,
+            grid_put,
+            plain_copy,
+        ] = device.compile("kernels.cu", &source(), NAMES)?;
+        Ok(Self {
+            device,
+            transfers,
+            one_by_one,
+            streamed,
+            collectives,
+            issue,
+            beside_bulk,
+            grid_put,
+            plain_copy,
+            results,
+        })
+    }
+
+    /// A GPU needs many threads to keep busy, and the CPU device's would only take turns.
+    pub fn blocks(&self, count: u32) -> LaunchConfig {
+        LaunchConfig::new(count, if self.device.is_gpu() { MOST_THREADS } else { 1 })
+    }
+
+    pub fn run(&self, arena: &Arena<'_>, work: Work) -> Result<Outcome> {
+        let (kernel, shape) = match work.operation.family() {
+            Family::Transfer => (&self.transfers, self.blocks(1)),
+            Family::Word if work.window == 1 => (&self.one_by_one, LaunchConfig::new(1, 1)),
+            Family::Word => (&self.streamed, self.blocks(1)),
+            _ => (&self.collectives, self.blocks(1)),
+        };
+        let [nanoseconds, fetched, _] = self.results_of(kernel, shape, arena, work)?;
+        Ok(Outcome { seconds: nanoseconds as f64 / 1e9, fetched })
+    }
+
+    /// Runs one of these kernels to its end.
+    pub fn results_of(
+        &self,
+        kernel: &Kernel<'_>,
+        shape: LaunchConfig,
+        arena: &Arena<'_>,
+        work: Work,
+    ) -> Result<[u64; 3]> {
+        self.launch(kernel, shape, arena, work)?;
+        // A host thread that polled would take a core from the proxy or the CPU device.
+        std::thread::sleep(work.pace.expected);
+        self.device.synchronize()?;
+        let mut results = [0; 3];
+        self.results.slice(..3)?.get(&mut results, arena.pe.rank())?;
+        Ok(results)
+    }
+
+    /// Queues one of these kernels.
+    pub fn launch(
+        &self,
+        kernel: &Kernel<'_>,
+        shape: LaunchConfig,
+        arena: &Arena<'_>,
+        work: Work,
+    ) -> Result<()> {
+        let Work { operation, words, window, pace, seed } = work;
+        let [op, target, words, window] =
+            [operation as usize, arena.target, words, window].map(|it| it as u64);
+        let [dest, source, signal, results] =
+            [&arena.dest, &arena.source, &arena.signal, &self.results].map(|it| it.address());
+        let task: Task =
+            [op, target, words, window, pace.count, seed, dest, source, signal, results];
+        // SAFETY: every kernel has these parameters. An arena has room for its work, and the caller
+        // waits for the kernel or else fails the job, whose heaps outlast its kernels.
+        Ok(unsafe { kernel.launch(shape, &[arena.pe, &task]) }?)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use symheap_cuda_device::Source;
+    use symheap_cuda_device::cuda::{Compiler, ComputeCapability};
+
+    #[test]
+    #[ignore = "needs nvcc and NVRTC"]
+    fn nvidias_compilers_accept_the_kernels() {
+        let source = Source { name: "kernels.cu", text: &super::source(), kernels: &super::NAMES };
+        for (compiler, major) in [(Compiler::Nvcc, 8), (Compiler::Nvrtc, 9)] {
+            let binary = compiler.compile(source, ComputeCapability { major, minor: 0 }).unwrap();
+            assert_eq!(binary.symbols.len(), super::NAMES.len());
+            assert!(binary.cubin.starts_with(b"\x7fELF"));
+        }
+    }
+}

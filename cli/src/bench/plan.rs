@@ -1,0 +1,125 @@
+//! The jobs to run, and what each one times.
+
+use anyhow::{Result, ensure};
+use symheap::internal::verbs_obstacle;
+use symheap::{DataPath, NicChoice, Settings, TransportChoice};
+
+use super::figures::Skipped;
+use super::operation::{Family, Heap, Initiator, Operation};
+use super::{Args, Nics};
+
+/// One job.
+#[derive(Clone)]
+pub struct Setup {
+    pub settings: Settings,
+    pub nic: Option<NicChoice>,
+    pub operations: Vec<Operation>,
+    pub initiators: Vec<Initiator>,
+    pub heaps: Vec<Heap>,
+}
+
+impl Setup {
+    pub fn operations_of(&self, initiator: Initiator, heap: Heap) -> Vec<Operation> {
+        self.operations.iter().copied().filter(|it| it.suits(initiator, heap)).collect()
+    }
+
+    pub fn uses(&self, initiator: Initiator) -> bool {
+        let is_busy = |&heap: &Heap| !self.operations_of(initiator, heap).is_empty();
+        self.initiators.contains(&initiator) && self.heaps.iter().any(is_busy)
+    }
+
+    pub fn times_start_up(&self) -> bool {
+        self.operations.contains(&Operation::StartUp)
+    }
+
+    fn has_work(&self) -> bool {
+        self.times_start_up() || self.initiators.iter().any(|&it| self.uses(it))
+    }
+
+    fn over(&self, transport: TransportChoice) -> Self {
+        let mut setup = self.clone();
+        setup.settings.transport = transport;
+        setup
+    }
+
+    fn through(&self, nic: NicChoice) -> Self {
+        let mut setup = self.over(TransportChoice::Verbs);
+        (setup.nic, setup.settings.nic_choice, setup.settings.max_nics) = (Some(nic), nic, 1);
+        setup
+    }
+
+    /// Only what `--proxy` changes between mapped PEs.
+    fn through_proxy(&self) -> Self {
+        let mut setup = self.over(TransportChoice::Shm);
+        setup.settings.proxy = true;
+        setup.operations.retain(|it| ![Operation::StartUp, Operation::Copy].contains(it));
+        setup.initiators.retain(|&it| it != Initiator::Host);
+        setup.heaps.retain(|&it| it == Heap::Device);
+        setup
+    }
+
+    /// The staged study needs a job of its own, to name the data path.
+    fn with_staged_apart(mut self) -> [Self; 2] {
+        let mut staged = self.clone();
+        staged.settings.data_path = Some(DataPath::Staged);
+        let has_network = self.settings.transport != TransportChoice::Shm;
+        staged.operations.retain(|&it| it == Operation::Staged && has_network);
+        self.operations.retain(|&it| it != Operation::Staged);
+        [self, staged]
+    }
+}
+
+/// Every route that the flags leave open; under a launcher, whose hosts may differ in what they
+/// have, the one that the settings give.
+pub fn setups(
+    args: &Args,
+    settings: Settings,
+    launched: bool,
+) -> Result<(Vec<Setup>, Vec<Skipped>)> {
+    let transport = settings.transport;
+    let (operations, initiators, heaps) = (args.operations(), args.initiators(), args.heaps());
+    let base = Setup { settings, nic: None, operations, initiators, heaps };
+    let mut skipped = Vec::new();
+    let routes = match args.nic {
+        Some(nics) => {
+            ensure!(
+                matches!(transport, TransportChoice::Auto | TransportChoice::Verbs),
+                "--nic chooses among the NICs of verbs, but the transport is {transport}"
+            );
+            let nearest = (nics != Nics::Farthest).then_some(NicChoice::Nearest);
+            let farthest = (nics != Nics::Nearest).then_some(NicChoice::Farthest);
+            nearest.into_iter().chain(farthest).map(|nic| base.through(nic)).collect()
+        }
+        None if launched => vec![base.clone()],
+        None => {
+            let is_open = |it| [TransportChoice::Auto, it].contains(&transport);
+            let mut routes = Vec::new();
+            if is_open(TransportChoice::Shm) {
+                routes.push(base.over(TransportChoice::Shm));
+                routes.extend((!base.settings.proxy).then(|| base.through_proxy()));
+            }
+            routes.extend(is_open(TransportChoice::Tcp).then(|| base.over(TransportChoice::Tcp)));
+            // A route that was named fails by itself.
+            let is_auto = transport == TransportChoice::Auto;
+            match is_auto.then(|| verbs_obstacle(&base.settings)).flatten() {
+                Some(why) => {
+                    skipped.push(Skipped { what: "verbs".into(), reason: why.to_string() })
+                }
+                None => routes.extend(
+                    is_open(TransportChoice::Verbs).then(|| base.over(TransportChoice::Verbs)),
+                ),
+            }
+            routes
+        }
+    };
+    if base.initiators.contains(&Initiator::Stream) {
+        let on_words = base.operations.iter().filter(|it| it.family() == Family::Word);
+        let names: Vec<_> = on_words.map(Operation::to_string).collect();
+        skipped.extend((!names.is_empty()).then(|| Skipped {
+            what: format!("{} on a stream", names.join(", ")),
+            reason: "the Rust API's streams have no such call".into(),
+        }));
+    }
+    let setups = routes.into_iter().flat_map(Setup::with_staged_apart).filter(Setup::has_work);
+    Ok((setups.collect(), skipped))
+}

@@ -1,0 +1,6 @@
+//! Measurements that have figures of their own.
+
+pub mod kernels;
+pub mod overlap;
+pub mod staged;
+pub mod start_up;
