@@ -13,7 +13,7 @@ use super::plan::Setup;
 use super::samples::{Summary, Timing};
 use super::studies::kernels::Study;
 use super::studies::{overlap, staged};
-use super::{Args, host, stream};
+use super::{Args, cores, host, stream};
 use crate::options;
 
 /// A stream of transfers has this many under way, or as many as fit in [`WINDOW_WORDS`].
@@ -42,12 +42,12 @@ fn room(setup: &Setup, sizes: &[usize], pes: usize) -> usize {
 /// Collective. PE 0 gets the figures.
 pub fn measure(pe: &Pe, args: &Args, setup: &Setup, as_threads: bool) -> Result<Option<Trial>> {
     ensure!(pe.size() >= 2, "the benchmark needs at least 2 PEs, and its launcher started 1");
-    let is_busy = |initiator, heap| !setup.operations_of(initiator, heap).is_empty();
-    let heaps =
-        setup.heaps.iter().filter(|&&it| setup.initiators.iter().any(|&by| is_busy(by, it)));
+    if as_threads && setup.settings.bind {
+        cores::bind(pe, setup.opens_device())?;
+    }
     let (sizes, mut skipped) = (args.sizes_in_words(), Vec::new());
     let room = room(setup, &sizes, pe.size());
-    let arenas = heaps.map(|&heap| Ok((heap, Arena::new(pe, heap.into(), room)?)));
+    let arenas = setup.busy_heaps().map(|heap| Ok((heap, Arena::new(pe, heap.into(), room)?)));
     let arenas = arenas.collect::<Result<Vec<_>>>()?;
 
     let stream = setup.uses(Initiator::Stream).then(|| pe.device()?.stream()).transpose()?;
@@ -81,8 +81,8 @@ pub fn measure(pe: &Pe, args: &Args, setup: &Setup, as_threads: bool) -> Result<
         }
     }
 
-    let device = Raw::new(pe).has_device().then(|| pe.device()).transpose()?;
-    let places = places(pe, as_threads)?;
+    let device = setup.opens_device().then(|| pe.device()).transpose()?;
+    let places = places(pe)?;
     Ok((pe.rank() == 0).then(|| Trial {
         route: options::route(pe, &setup.settings),
         proxy: setup.settings.proxy,
@@ -116,16 +116,10 @@ fn kernels_map(arena: &Arena<'_>) -> bool {
 }
 
 /// Collective. Where the initiator and the target are.
-fn places(pe: &Pe, as_threads: bool) -> Result<[(usize, String); 2]> {
+fn places(pe: &Pe) -> Result<[(usize, String); 2]> {
     const ROOM: usize = 4 << 10;
     let text = pe.alloc::<u8>(Memory::Host, ROOM)?;
-    let row = row_of(pe);
-    let mut own = row.to_string();
-    if as_threads {
-        // Threads are bound to their share's node, not to its cores.
-        own = own.replacen(&format!("cores {}", row.share.cpus), "any core", 1);
-    }
-    let mut own = own.into_bytes();
+    let mut own = row_of(pe).to_string().into_bytes();
     own.resize(ROOM, b' ');
     text.put(&own, pe.rank())?;
     pe.barrier()?;

@@ -4,6 +4,7 @@
 //! CPU device a kernel and the proxy can each have a core.
 
 mod arena;
+mod cores;
 mod figures;
 mod host;
 mod job;

@@ -28,12 +28,24 @@ impl Setup {
         self.initiators.contains(&initiator) && self.heaps.iter().any(is_busy)
     }
 
+    pub fn busy_heaps(&self) -> impl Iterator<Item = Heap> {
+        let is_busy =
+            |heap| self.initiators.iter().any(|&by| !self.operations_of(by, heap).is_empty());
+        self.heaps.iter().copied().filter(move |&heap| is_busy(heap))
+    }
+
+    pub fn opens_device(&self) -> bool {
+        self.busy_heaps().any(|heap| heap == Heap::Device)
+            || self.uses(Initiator::Stream)
+            || self.uses(Initiator::Kernel)
+    }
+
     pub fn times_start_up(&self) -> bool {
         self.operations.contains(&Operation::StartUp)
     }
 
     fn has_work(&self) -> bool {
-        self.times_start_up() || self.initiators.iter().any(|&it| self.uses(it))
+        self.times_start_up() || self.busy_heaps().next().is_some()
     }
 
     fn over(&self, transport: TransportChoice) -> Self {

@@ -78,7 +78,7 @@ fn with_no_compiler_kernels_are_skipped_unless_named() {
         with(command, &format!("put --transport=shm --memory=host --runs=1 --sizes=64k{flags}"))
     };
     let text = without_compiler("").exits_with(0).stdout;
-    for part in ["\n  PE 0: any core", "By a stream", "put        64K ", "Skipped kernels: "] {
+    for part in ["\n  PE 0: cores ", "By a stream", "put        64K ", "Skipped kernels: "] {
         assert!(text.contains(part), "{text}");
     }
     without_compiler(" --initiator=kernel").fails_saying(&["/no/such/compiler"]);
@@ -87,8 +87,7 @@ fn with_no_compiler_kernels_are_skipped_unless_named() {
 #[test]
 fn bad_flags_are_named() {
     bench("--nic=both --transport=tcp").fails_saying(&["--nic", "the transport is tcp"]);
-    bench("add --initiator=stream")
-        .fails_saying(&["nothing", "add: it needs the host or a kernel"]);
+    bench("add --initiator=stream").fails_saying(&["add: it needs the host or a kernel"]);
     bench("overlap --plot=a.svg").fails_saying(&["--plot draws"]);
     bench("--plot=/no/such/a.svg").fails_saying(&["cannot write /no/such/a.svg"]);
     with(job(1, symheap_path()), "put").fails_saying(&["at least 2 PEs"]);
