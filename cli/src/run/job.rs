@@ -132,7 +132,7 @@ impl Job {
             processes::end_strays(&inherited);
         }
         keeper::remove_scratch();
-        output.finish();
+        output.finish(|| watch.is_interrupted());
         let ended = Instant::now();
         while !hub.is_finished() && ended.elapsed() < trace_grace {
             std::thread::sleep(Duration::from_millis(1));
@@ -186,6 +186,13 @@ impl Watch<'_> {
                 .filter(|&signal| signal != SIGCHLD);
             self.interrupted = self.interrupted.or(signal);
         }
+    }
+
+    /// Whether the launcher has been told to end, by now.
+    fn is_interrupted(&mut self) -> bool {
+        let signal = self.events.try_iter().find(|&signal| signal != SIGCHLD);
+        self.interrupted = self.interrupted.or(signal);
+        self.interrupted.is_some()
     }
 
     fn all_ended(&self) -> bool {

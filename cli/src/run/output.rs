@@ -2,13 +2,16 @@
 
 use std::io::{ErrorKind, Read, Write};
 use std::os::fd::OwnedFd;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::sync::{Arc, Mutex};
-use std::thread::JoinHandle;
+use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, poll};
 
 /// A longer line goes out in pieces, so that memory stays bounded.
 const LONGEST_LINE: usize = 1 << 20;
+/// Between looks at a reader that is slow to take the last output.
+const LOOK: Duration = Duration::from_millis(500);
 
 /// Where one of the PEs' streams goes.
 pub type Sink = Arc<Mutex<dyn Write + Send>>;
@@ -68,7 +71,8 @@ impl Drop for Pipe {
 /// A thread of its own, so that a slow reader never delays the handling of a PE's death.
 pub struct Forwarder {
     stop: std::io::PipeWriter,
-    thread: JoinHandle<()>,
+    /// Disconnects when the thread has forwarded all.
+    ended: Receiver<()>,
 }
 
 impl Forwarder {
@@ -79,16 +83,19 @@ impl Forwarder {
             pipes.push(Pipe { source: source.into(), unfinished: Vec::new(), sink });
         }
         let (stopped, stop) = std::io::pipe()?;
-        let thread = std::thread::Builder::new()
-            .name("output".into())
-            .spawn(move || forward(pipes, &stopped))?;
-        Ok(Self { stop, thread })
+        let (running, ended) = mpsc::channel();
+        std::thread::Builder::new().name("output".into()).spawn(move || {
+            forward(pipes, &stopped);
+            drop(running);
+        })?;
+        Ok(Self { stop, ended })
     }
 
-    /// Forwards what the PEs wrote before they ended.
-    pub fn finish(self) {
+    /// Forwards what the PEs wrote before they ended. A reader that has stalled is waited for until
+    /// `gives_up`, which is called between looks.
+    pub fn finish(self, mut gives_up: impl FnMut() -> bool) {
         drop(self.stop);
-        let _ = self.thread.join();
+        while self.ended.recv_timeout(LOOK) == Err(RecvTimeoutError::Timeout) && !gives_up() {}
     }
 }
 

@@ -1,7 +1,9 @@
 //! Input and output.
 
-use std::io::Write;
+use std::io::{Read, Write};
+use std::os::unix::process::ExitStatusExt;
 
+use rustix::process::Signal;
 use symheap_tests::{Run, command, job, program, symheap_path};
 
 use crate::{scripts, sorted_lines};
@@ -35,6 +37,19 @@ fn only_pe_0_reads_the_input() {
     drop(writer);
     let outcome = scripts(3, r#"echo "$SYMHEAP_RANK:$(cat)""#).start_with(reader.into()).finish();
     assert_eq!(sorted_lines(&outcome.exits_with(0).stdout), ["0:for PE 0", "1:", "2:"]);
+}
+
+#[test]
+fn a_reader_that_stalls_does_not_keep_the_launcher_from_obeying_a_signal() {
+    let (mut reader, writer) = std::io::pipe().unwrap();
+    let mut shell = command("sh");
+    // The harness takes the output, so the pipe comes in as the input. The PE's one line is more
+    // than the pipe holds.
+    let line = r#"exec "$0" run -n 1 sh -c 'head -c 1048576 /dev/zero' >&0 < /dev/null"#;
+    let launcher = shell.args(["-c", line]).arg(symheap_path()).start_with(writer.into());
+    reader.read_exact(&mut [0]).unwrap();
+    launcher.signal(Signal::TERM);
+    assert_eq!(launcher.finish().status.signal(), Some(Signal::TERM.as_raw()));
 }
 
 #[test]
