@@ -34,6 +34,31 @@ void failure(Kernel kernel, cudaError_t error) {
 __global__ void asserts(int*, int one) { assert(int(threadIdx.x) != 40 + one); }
 __global__ void traps(int*, int) { __trap(); }
 
+__global__ void traps_when_told(volatile int* flag) {
+    while (!*flag) __nanosleep(100);
+    __trap();
+}
+
+// With one multiprocessor, in discrete mode. A fill waits for its turn when a kernel fails, and its call
+// returns. The memory is then the program's again, so the fill must not happen when the turn comes.
+void late_fill() {
+    int *digits = managed<int>(), *marker = managed<int>();
+    const cudaStream_t last = new_stream(cudaStreamNonBlocking);
+    Gate before_failure, after_failure;
+    traps_when_told<<<1, 1, 0, new_stream(cudaStreamNonBlocking)>>>(before_failure.flag);
+    after_failure.hold(new_stream(cudaStreamNonBlocking));
+    std::thread other([&] {
+        std::this_thread::sleep_for(std::chrono::milliseconds(100));
+        OK(cudaMemsetAsync(marker, 1, 4, last));
+        before_failure.open();
+    });
+    CHECK(cudaMemset(digits, 1, 4) == cudaErrorLaunchFailure);
+    other.join();
+    after_failure.open();
+    while (!*(volatile int*)marker) std::this_thread::yield();
+    CHECK(*digits == 0);
+}
+
 __global__ void parts_ways(int*, int one) {
     if (int(threadIdx.x) < 16 * one) {
         __syncthreads();  // the first barrier
@@ -137,6 +162,7 @@ void run(const char* name) {
     CASE(numbers);
     CASE(in_a_job);
     CASE(stale_pointers);
+    CASE(late_fill);
     FAILURE(asserts, cudaErrorAssert);
     FAILURE(traps, cudaErrorLaunchFailure);
     FAILURE(parts_ways, cudaErrorLaunchFailure);

@@ -81,6 +81,12 @@ fn a_failed_kernel_is_named_and_spoils_later_calls() {
 }
 
 #[test]
+fn work_whose_call_has_returned_a_failure_never_runs() {
+    let narrow = [("SYMHEAP_CPU_SMS", "1"), ("SYMHEAP_CPU_DISCRETE", "1")];
+    command(program()).envs(narrow).arg("late_fill").succeeds();
+}
+
+#[test]
 fn a_failure_that_cannot_be_printed_is_still_returned() {
     command("sh").args(["-c", r#""$0" traps 2> /dev/full"#]).arg(program()).succeeds();
 }

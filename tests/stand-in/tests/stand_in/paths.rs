@@ -12,7 +12,8 @@ use symheap::{
 use symheap_cuda_device::cpu::{CpuDevice, Options};
 use symheap_cuda_device::cuda::CudaDevice;
 
-use crate::harness::{Machine, machine};
+use crate::failures::fail;
+use crate::harness::{Machine, machine, text};
 
 /// More than a lane of a small heap's pinned memory, and no multiple of anything.
 const LARGE: usize = (1 << 15) + 77;
@@ -334,6 +335,34 @@ fn on_one_host_a_registered_buffer_is_not_copied() {
         });
         outcome.unwrap();
     });
+}
+
+#[test]
+fn on_one_host_a_buffer_that_cannot_be_pinned_is_copied_or_refused() {
+    let work = |pe: &Pe| {
+        let mut early = pe.register(pattern(0, 2 * SMALL))?;
+        fail("cuMemHostRegister_v2");
+        let there = pe.alloc::<u64>(Memory::Device, SMALL)?;
+        let counters = counted(pe, || {
+            there.put(&early[..SMALL], 0)?;
+            there.get(&mut early[SMALL..], 0)
+        })?;
+        assert!(early[..SMALL] == early[SMALL..]);
+        assert_eq!(counters.copied_by_cpu, 2 * 8 * SMALL as u64);
+
+        // Once the device is open, the call itself can say no.
+        fail("cuMemHostRegister_v2");
+        let why = pe.register(pattern(1, SMALL)).err().unwrap().to_string();
+        assert!(why.starts_with("cuMemHostRegister_v2"), "{why}");
+        let later = pe.register(pattern(1, SMALL))?;
+        assert_eq!(counted(pe, || there.put(&later, 0))?.copied_by_cpu, 0);
+        Ok::<_, symheap::Error>(())
+    };
+    let job = || drop(symheap::run_threads(1, &on_one_host(), work).unwrap());
+    let Some(output) = gpus("").output(job) else { return };
+    let said = text(&output);
+    assert!(output.status.success(), "{said}");
+    assert_eq!(said.matches("PE 0 cannot pin the buffer at 0x").count(), 1, "{said}");
 }
 
 /// The C library's front end is given bare pointers.
