@@ -33,7 +33,8 @@ impl Call {
     /// Does the call's work, or ends the job with a message.
     #[inline(always)]
     fn run<T>(self, work: impl FnOnce(Raw<'static>) -> Result<T>) -> T {
-        let on = current().map(|on| on.for_routine(Routine::Inline(self.0)));
+        // SAFETY: the header passes `__func__`.
+        let on = current().map(|on| on.for_routine(unsafe { Routine::inline(self.0) }));
         on.and_then(work).unwrap_or_else(|error| self.end_job(error))
     }
 

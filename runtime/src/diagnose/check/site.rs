@@ -20,13 +20,26 @@ pub enum Routine {
     None,
     /// One of `shmem.h`.
     Exported(&'static &'static str),
-    /// One of `nvshmem.h`: a C string that outlives the call.
-    Inline(*const c_char),
+    /// One of `nvshmem.h`.
+    Inline(CName),
 }
+
+/// A C string that only [`Routine::inline`] can vouch for.
+#[derive(Clone, Copy)]
+pub struct CName(*const c_char);
 
 thread_local!(static RUNNING: Cell<Routine> = const { Cell::new(Routine::None) });
 
 impl Routine {
+    /// One of `nvshmem.h`.
+    ///
+    /// # Safety
+    /// `name` is a C string that outlives every use of the result.
+    #[inline(always)]
+    pub unsafe fn inline(name: *const c_char) -> Self {
+        Self::Inline(CName(name))
+    }
+
     /// Runs `work`, in which [`Site::here`] names this routine.
     pub(crate) fn run<T>(self, work: impl FnOnce() -> T) -> T {
         let outer = RUNNING.replace(self);
@@ -51,8 +64,8 @@ impl Site {
         let routine = match RUNNING.get() {
             Routine::None => return Self::Rust(name, location),
             Routine::Exported(name) => (*name).into(),
-            // SAFETY: the variant's contract.
-            Routine::Inline(name) => unsafe { CStr::from_ptr(name) }.to_string_lossy().into(),
+            // SAFETY: the promise made to `Routine::inline`.
+            Routine::Inline(name) => unsafe { CStr::from_ptr(name.0) }.to_string_lossy().into(),
         };
         Self::C(Box::new((routine, Stack::here())))
     }

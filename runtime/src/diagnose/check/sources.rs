@@ -166,10 +166,11 @@ impl Checker {
         for pe in (0..space.size).filter(|&pe| pe != space.rank) {
             let mut flags = [0; 4];
             let get = Op::Get { to: Local::Private(flags.as_mut_ptr()), from: mark, len: 4 };
-            // SAFETY: the mark is committed, and the get is awaited. After an error, the caller
-            // abandons the paths.
-            let in_use = unsafe { paths.start(pe, get) }?;
-            paths.settle(pe, in_use)?.map_or(Ok(()), |done| paths.await_marks(&[done]))?;
+            // SAFETY: the mark is committed, and the get is awaited or abandoned while `flags` lives.
+            let started = unsafe { paths.start(pe, get) };
+            started
+                .and_then(|in_use| paths.await_buffer(pe, in_use))
+                .inspect_err(|_| paths.abandon())?;
             if u64::from(flags[0]) & WRITES_IT != 0 {
                 own_flags(&space, mark, PEER_WRITES_IT);
                 return Ok(true);
