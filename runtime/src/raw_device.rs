@@ -55,6 +55,11 @@ impl<'pe> Raw<'pe> {
         self.pe.kernel_fault()
     }
 
+    /// Why a kernel may have trapped: its wrong call, or else the job's failure.
+    pub fn cause_of_trap(self) -> Option<crate::Error> {
+        self.kernel_fault().and_then(|()| self.pe.space().health.check()).err()
+    }
+
     /// Waits for all of a GPU's work, the application's included.
     pub fn await_gpu(self) -> Result<()> {
         Ok(self.backend()?.await_foreign_work()?)

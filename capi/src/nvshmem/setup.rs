@@ -45,8 +45,10 @@ unsafe fn join(flags: u32, attributes: *const Attributes) -> Result<()> {
 
 /// A program that sees its kernel trap, and exits, is told why.
 extern "C" fn report_fault_at_exit() {
-    if let Some(Err(fault)) = state::try_current().map(|on| on.kernel_fault()) {
-        state::complain("at exit", &fault);
+    let cause = state::try_current().and_then(|on| on.cause_of_trap());
+    // A global exit is no failure.
+    if let Some(cause) = cause.filter(|it| symheap::internal::exit_status(it).is_none()) {
+        state::complain("at exit", &cause);
     }
 }
 

@@ -49,7 +49,8 @@ struct Porch {
     doings: Mutex<Vec<&'static str>>,
 }
 
-const NOT_IN_INIT: &str = "outside the library, before init";
+const BEFORE_INIT: &str = "outside the library, before init";
+const AFTER_A_JOB: &str = "outside the library, after a job";
 
 impl Porch {
     fn print(&self, cause: Option<(usize, &str)>) {
@@ -79,7 +80,7 @@ impl Hub {
             (latest.clone(), ours.iter().flatten().map(Arc::downgrade).collect());
         let bell = eventfd(0, EventfdFlags::CLOEXEC | EventfdFlags::NONBLOCK)
             .map_err(|errno| Error::system("open an event counter", errno))?;
-        let porch = Arc::new(Porch { bell: bell.into(), doings: vec![NOT_IN_INIT; size].into() });
+        let porch = Arc::new(Porch { bell: bell.into(), doings: vec![BEFORE_INIT; size].into() });
         let (limit, shared) = (settings.start_limit(), porch.clone());
         crate::spawn("hub", move || admit(ours, limit, &shared, &record))?;
         Ok((Self { latest, doors: inner_doors, porch }, doors))
@@ -151,7 +152,7 @@ fn admit(
             deadline = None;
             let seats = waiting.iter_mut().filter_map(VecDeque::pop_front).collect();
             let (record, bell) = (Verdict::default(), porch.bell.clone());
-            porch.doings.lock().fill(NOT_IN_INIT);
+            porch.doings.lock().fill(AFTER_A_JOB);
             *latest.lock() = record.clone();
             let failed = move |failure: &Failure| drop(record.set(failure.clone()));
             // If no thread starts, the seats close, and each PE reports that.

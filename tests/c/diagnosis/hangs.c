@@ -45,6 +45,22 @@ static void teams(void) {
   shmemx_req_wait(&request);
 }
 
+static void skipped_free(void) {
+  if (me == 3) compute();
+  shmem_free(words);
+}
+
+static void skipped_device(void) {
+  if (me == 3) compute();
+  shmemx_device_malloc(8);
+}
+
+static void after_finalize(void) {
+  shmem_finalize();
+  if (me == 0) exit(0);
+  compute();
+}
+
 static void lock(void) {
   if (me == 2) shmem_set_lock(&words[2]);
   shmem_barrier_all();
@@ -65,6 +81,7 @@ static void threads(void) {
 
 /* Asks PE 3 until it has stopped. */
 static void stopped(void) {
+  static char block[1 << 16];
   for (int pe = 0; pe < pes; ++pe) shmem_long_g(words, pe);
   if (me == 3) {
     for (int pe = 0; pe < 3; ++pe) shmem_long_p(&words[1], 1, pe);
@@ -75,7 +92,7 @@ static void stopped(void) {
   shmem_long_atomic_inc(&words[2], 3);
   while (me == 0) shmem_long_g(words, 3);
   while (me == 1) shmem_long_p(words, 1, 3), shmem_quiet();
-  compute();
+  for (;;) shmem_putmem(block, block, sizeof block, 3);
 }
 
 /* Right, but PE 0 waits for its input to end. */
@@ -113,7 +130,8 @@ int main(int argc, char **argv) {
     void (*run)(void);
   } cases[] = {{"lost-signal", lost_signal}, {"sets", sets},       {"teams", teams}, {"lock", lock},
                {"threads", threads},         {"stopped", stopped}, {"input", input}, {"traffic", traffic},
-               {"flood", flood},             {"killed", killed}};
+               {"flood", flood},             {"killed", killed},   {"skipped-free", skipped_free},
+               {"skipped-device", skipped_device},                 {"after-finalize", after_finalize}};
   CHECK(argc == 2);
   if (strcmp(argv[1], "late") == 0 && strcmp(getenv("SYMHEAP_RANK"), "1") == 0) compute();
   start();

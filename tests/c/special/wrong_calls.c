@@ -51,6 +51,7 @@ static void acknowledge(long *to, const long *from, int count) {
   BOTH(after_realloc, long *c = words(N), *d = shmem_realloc(c, 8); shmem_long_p(bug ? c : d, 1, right)) \
   BOTH(double_free, long *c = words(N); shmem_free(c); words(N); if (bug) shmem_free(c))            \
   BOTH(free_inside, shmem_free(words(N) + bug))                                                     \
+  BOTH(free_global, shmem_free(bug ? global : NULL))                                                \
   BOTH(free_in_use, long *c = words(N); shmem_ctx_t ctx; shmem_ctx_create(0, &ctx);                 \
        shmem_ctx_long_put(ctx, c, local, N, right); if (!bug) shmem_ctx_quiet(ctx); shmem_free(c))  \
   BOTH(free_in_collective, long *c = words(N); shmemx_req_h request;                                \

@@ -6,6 +6,9 @@ use std::process::Command;
 use symheap::{ErrorKind, Memory, Pe, Result, Settings, SignalOp, run_threads};
 use symheap_tests::{Run, c_source, compile, cpu_program, symheap};
 
+use crate::hangs::in_kernels;
+use crate::remedies::has_remedy;
+
 fn checked(pes: usize, program: &Path) -> Command {
     let mut command = symheap();
     command.args(["run", "--check", "--device", "cpu", "-n", &pes.to_string()]).arg(program);
@@ -17,7 +20,9 @@ fn checked(pes: usize, program: &Path) -> Command {
 fn finds(program: &Path, cases: &str) {
     for case in cases.trim().lines() {
         let parts: Vec<_> = case.split('|').map(str::trim).collect();
-        checked(2, program).arg(parts[0]).outcome().fails_saying(&parts[1..]);
+        let outcome = checked(2, program).arg(parts[0]).outcome().fails_saying(&parts[1..]);
+        let is_finding = |line: &&str| parts[1..].iter().all(|part| line.contains(part));
+        has_remedy("Wrong calls", outcome.stderr.lines().find(is_finding).unwrap());
     }
     for transport in ["shm", "tcp"] {
         checked(2, program).env("SYMHEAP_TRANSPORT", transport).succeeds();
@@ -49,6 +54,7 @@ fn finds_the_bugs_of_a_c_program() {
         after_realloc | shmem_long_p | used after the free of allocation 4 | freed by shmem_realloc
         double_free | shmem_free | allocation 4 | freed by shmem_free | was freed already
         free_inside | shmem_free | 8 bytes inside allocation 4
+        free_global | shmem_free | the global global (40 bytes | is no allocation
         free_in_use | shmem_free | another context's put to PE | still under way on allocation 4
         free_in_collective | shmem_free | a non-blocking collective is still under way on allocation 4
         changed | PE 0's non-blocking put to PE 1, made by shmem_long_put_nbi in changed at | changed before the put was complete, in the global local
@@ -101,6 +107,12 @@ fn finds_the_bugs_of_kernels_and_streams() {
         stream_reduce | nvshmemx_long_sum_reduce_on_stream | past the end of allocation 1
         stream_changed | made by a kernel's | changed before | allocation 2";
     finds(&cpu_program(&["-O0", "tests/nvshmem/wrong_calls.cu"]), cases);
+}
+
+#[test]
+fn a_kernels_bug_is_told_to_a_program_that_ends_at_the_trap() {
+    let outcome = in_kernels("overrun").env("SYMHEAP_CHECK", "1").outcome().exits_with(3);
+    outcome.fails_saying(&["PE 1's put to PE 0 in a kernel's", "after the end of allocation 1"]);
 }
 
 fn in_a_checked_job(heap: u64, work: impl Fn(&Pe) -> Result<()> + Sync) -> Result<()> {

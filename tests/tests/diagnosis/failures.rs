@@ -8,8 +8,11 @@ use std::time::Duration;
 
 use rustix::process::Signal;
 use symheap_tests::{
-    Cluster, Run, Running, command, eventually, job, program, running_in_group, scratch,
+    Cluster, Run, Running, c_source, command, compile, cpu_program, eventually, job, program,
+    running_in_group, scratch,
 };
+
+use crate::remedies::failures_have_remedies;
 
 pub const WORKLOAD: &str = env!("CARGO_BIN_EXE_workload");
 
@@ -65,6 +68,32 @@ fn a_c_pe_that_spins_outside_any_wait_is_ended() {
             pe.finish().exits_with(1).fails_saying(&["PE 2 ended without finalizing"]);
         }
     }
+}
+
+#[test]
+fn a_program_that_exits_at_its_kernels_trap_names_the_dead_pe() {
+    let (pes, _store) = unlaunched(&cpu_program(&["tests/cuda/hangs.cu", "-O0"]), "killed", "shm");
+    for pe in pes.into_iter().take(2) {
+        pe.finish().fails_saying(&["the job has failed: PE 2 ended without finalizing"]);
+    }
+}
+
+#[test]
+fn pes_in_different_collectives_are_told_both_calls() {
+    let outcome = job(3, program("special/bad_input"))
+        .arg("sizes differ")
+        .env("SYMHEAP_DEVICE", "cpu")
+        .outcome();
+    failures_have_remedies(&outcome.fails_saying(&["is in an allocation", "but PE"]).stderr);
+}
+
+#[test]
+fn a_panic_fails_the_job_and_never_unwinds_into_the_caller() {
+    let source = c_source("faults/panic").with_extension("cpp");
+    let mut job = job(2, compile(&source, "faults-panic", &["-lstdc++"]));
+    let outcome = job.env("SYMHEAP_SHUFFLE", "1").outcome().exits_with(128 + libc::SIGABRT);
+    assert_eq!(outcome.stdout, "", "{outcome}");
+    failures_have_remedies(&outcome.fails_saying(&["the job has failed: PE 1 panicked"]).stderr);
 }
 
 #[test]

@@ -10,6 +10,8 @@ use rustix::process::Signal;
 use symheap::{Compare, ErrorKind, Memory, Settings};
 use symheap_tests::{Cluster, Outcome, Run, Running, command, cpu_program, job, program, symheap};
 
+use crate::remedies::has_remedy;
+
 const HEADING: &str = "What each PE waits for:\n";
 const TIMEOUTS: [&str; 6] = ["0.4", "1", "2", "5", "12", "30"];
 pub const LOST_SIGNAL: &[&str] = &[
@@ -31,7 +33,10 @@ pub fn in_kernels(case: &str) -> Command {
 
 fn last_report(stderr: &str) -> Vec<&str> {
     let report = stderr.rsplit_once(HEADING).map_or("", |(_, report)| report);
-    report.lines().map_while(|line| line.strip_prefix("  ")).collect()
+    report
+        .lines()
+        .map_while(|line| line.strip_prefix("  ").filter(|it| it.starts_with("PE")))
+        .collect()
 }
 
 /// Whether the launcher handles SIGUSR1 yet.
@@ -41,10 +46,19 @@ fn heeds_the_signal(running: &Running) -> bool {
     u64::from_str_radix(caught, 16).unwrap() >> (Signal::USR1.as_raw() - 1) & 1 == 1
 }
 
+/// A wanted line may have one `…`, for any words.
 #[track_caller]
 fn ask_until(running: &Running, wanted: &[&str]) {
+    wanted.iter().for_each(|line| has_remedy("Hangs", line));
+    let is_right = |report: Vec<&str>| {
+        report.len() == wanted.len()
+            && report.iter().zip(wanted).all(|(line, wanted)| match wanted.split_once('…') {
+                Some((start, end)) => line.starts_with(start) && line.ends_with(end),
+                None => line == wanted,
+            })
+    };
     let start = Instant::now();
-    while last_report(&running.stderr()) != wanted {
+    while !is_right(last_report(&running.stderr())) {
         assert!(start.elapsed().as_secs() < 100, "wanted {wanted:#?} in\n{}", running.stderr());
         if heeds_the_signal(running) {
             running.signal(Signal::USR1);
@@ -65,6 +79,7 @@ pub fn times_out(run: impl Fn(&str) -> Outcome, is_right: impl Fn(&[&str]) -> bo
     for outcome in TIMEOUTS.into_iter().map(run) {
         if is_right(&last_report(&outcome.stderr)) {
             assert_eq!(outcome.stderr.matches(HEADING).count(), 1, "{outcome}");
+            last_report(&outcome.stderr).iter().for_each(|line| has_remedy("Hangs", line));
             return outcome;
         }
         last = Some(outcome);
@@ -130,6 +145,19 @@ fn collectives_show_their_team_and_number() {
 }
 
 #[test]
+fn a_skipped_free_or_opening_of_the_device_is_shown() {
+    let absent = "PE 3 outside the library";
+    reports_when_asked(&mut in_c("skipped-free"), &["PEs 0-2 in a free at host heap+0x0", absent]);
+    reports_when_asked(&mut in_c("skipped-device"), &["PEs 0-2 in opening the device", absent]);
+}
+
+#[test]
+fn pes_that_hang_after_finalize_are_not_said_to_be_before_init() {
+    let wanted = ["PE 0 ended", "PEs 1-3 outside the library, after a job"];
+    reports_when_asked(&mut in_c("after-finalize"), &wanted);
+}
+
+#[test]
 fn a_lock_shows_its_holder() {
     let wanted =
         ["PEs 0-1, 3 in a wait for the lock at host heap+0x10, held by PE 2", "PE 2 in finalize"];
@@ -151,7 +179,7 @@ fn each_thread_is_shown_and_so_is_a_loop_of_tests() {
 fn a_stopped_pe_holds_up_the_network_but_not_the_report() {
     let wanted = [
         "PEs 0-1 in a wait for the network to complete operations on PE 3",
-        "PE 2 outside the library",
+        "PE 2 in a wait for room to send to PE 3",
         "PE 3 not answering: stopped in a debugger, or by a signal?",
     ];
     reports_when_asked(in_c("stopped").env("SYMHEAP_TRANSPORT", "tcp"), &wanted);
@@ -177,6 +205,21 @@ fn kernels_and_streams_show_their_waits() {
         "PE 3 in a kernel: block 0 thread 0 in meeting 3 of the world team",
     ];
     reports_when_asked(&mut in_kernels("kinds"), &wanted);
+}
+
+#[test]
+fn a_full_device_and_a_proxy_that_is_held_up_are_shown() {
+    let wanted = [
+        "PE 0 in a wait for an atomic on device memory, which needs a free multiprocessor",
+        // For a connection or an answer, by when PE 3 stopped.
+        "PE 1 in a wait for … PE 3 (the proxy thread)",
+        "PE 1 in a kernel: block 0 thread 0 in a wait for the proxy to complete a quiet, a \
+         transfer or a fetch",
+        "PE 2 outside the library",
+        "PE 3 not answering: stopped in a debugger, or by a signal?",
+    ];
+    let narrow = [("SYMHEAP_TRANSPORT", "tcp"), ("SYMHEAP_CPU_SMS", "1")];
+    reports_when_asked(in_kernels("obstacles").envs(narrow), &wanted);
 }
 
 #[test]

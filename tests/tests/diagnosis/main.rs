@@ -1,5 +1,7 @@
 //! Wrong programs and failing jobs get the right message, and right programs get none.
 
+mod remedies;
+
 // Failures.
 mod campaign;
 mod failures;
@@ -15,3 +17,6 @@ mod check;
 
 // `--shuffle`.
 mod shuffle;
+
+// All of those flags at once.
+mod together;

@@ -7,6 +7,7 @@ use symheap_tests::{
 };
 
 use crate::failures::{WORKLOAD, small, workload};
+use crate::remedies::failures_have_remedies;
 
 /// Raises a limit until the job succeeds. Each job before that must fail cleanly, naming `remedy`.
 fn sweep(limits: impl Iterator<Item = u64>, remedy: &str, run: impl Fn(u64) -> Vec<Outcome>) {
@@ -19,6 +20,7 @@ fn sweep(limits: impl Iterator<Item = u64>, remedy: &str, run: impl Fn(u64) -> V
         let is_clean = |outcome: &Outcome| matches!(outcome.status.code(), Some(0 | 1 | 126));
         assert!(outcomes.iter().all(is_clean) && !all.contains("panicked"), "at {limit}: {all}");
         assert!(outcomes.iter().any(|it| it.stderr.contains(remedy)), "at {limit}: {all}");
+        failures_have_remedies(&all);
     }
     panic!("the job never succeeded");
 }

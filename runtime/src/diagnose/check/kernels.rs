@@ -17,7 +17,7 @@ impl Checker {
     pub fn answer(&self, paths: &mut Paths, question: &Question) -> Result<Status> {
         let Question { topic, pe, operands: [_, (source, len)], position, .. } = *question;
         let outcome = self.examine_question(&paths.space, question);
-        if self.keep_for_host(outcome)? != Status::Ok {
+        if self.keep_for_host(&paths.space, outcome)? != Status::Ok {
             return Ok(Status::CheckFailed);
         }
         // What these find is an earlier call's bug, so this one goes ahead.
@@ -39,7 +39,7 @@ impl Checker {
             }
             _ => Ok(()),
         };
-        self.keep_for_host(watched).map(|_| Status::Ok)
+        self.keep_for_host(&paths.space, watched).map(|_| Status::Ok)
     }
 
     fn examine_question(&self, space: &Space, question: &Question) -> Result<()> {
@@ -86,10 +86,16 @@ impl Checker {
     }
 
     /// Keeps a finding for the host's next synchronisation. Other errors pass.
-    pub(super) fn keep_for_host(&self, outcome: Result<()>) -> Result<Status> {
+    pub(super) fn keep_for_host(&self, space: &Space, outcome: Result<()>) -> Result<Status> {
         match outcome {
             Err(error) if error.kind() == ErrorKind::CheckFailed => {
-                self.kernel_finding.lock().get_or_insert(error);
+                self.kernel_finding.lock().get_or_insert_with(|| {
+                    // A C program that sees its kernel trap may abort, and make no further call.
+                    if space.control.on_exit.get().is_some() {
+                        crate::note!("{error}");
+                    }
+                    error
+                });
                 Ok(Status::CheckFailed)
             }
             outcome => outcome.map(|()| Status::Ok),

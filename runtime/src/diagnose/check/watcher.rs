@@ -98,7 +98,7 @@ impl Watcher for Tracker {
         let compared =
             self.checker.complete_sources(paths, self.origin, |put| covers(put.context, put.pe));
         match self.origin {
-            Origin::Kernel => self.checker.keep_for_host(compared).map(drop),
+            Origin::Kernel => self.checker.keep_for_host(&paths.space, compared).map(drop),
             _ => compared,
         }
     }

@@ -20,6 +20,7 @@ impl Report {
         let Some(Verdict { ending, times }) = verdict else { return self.failed.push(trial.seed) };
         *self.counts.entry((trial.fault, trial.phase, ending)).or_default() += 1;
         let kind = match (trial.is_cut(), trial.hosts.contains(&1)) {
+            _ if trial.is_watched => "any fault of a watched job",
             (true, _) => "a cut, with a limit of 1 s",
             (false, true) => "a death across hosts",
             (false, false) => "a death on one host",

@@ -49,6 +49,8 @@ pub struct Trial {
     workload: &'static str,
     proxy: bool,
     discrete: bool,
+    /// With `--check`, `--shuffle`, `--trace` and a `--timeout` that must not run out.
+    pub is_watched: bool,
 }
 
 /// What came of a trial.
@@ -119,6 +121,7 @@ impl Trial {
             workload: dice.pick(&["c", "host", "kernels", "kernels"]),
             proxy: dice.pick(&[false, true]),
             discrete: dice.pick(&[false, true]),
+            is_watched: dice.below(5) == 0,
         }
     }
 
@@ -145,6 +148,10 @@ impl Trial {
         command.envs([("SYMHEAP_TRANSPORT", self.transport), ("SYMHEAP_HOST_TIMEOUT", "1")]);
         command.env("SYMHEAP_PROXY", self.proxy.to_string());
         command.env("SYMHEAP_CPU_DISCRETE", self.discrete.to_string());
+        if self.is_watched {
+            command.envs([("SYMHEAP_CHECK", "1"), ("SYMHEAP_TRACE", "/dev/null")]);
+            command.env("SYMHEAP_SHUFFLE", self.seed.to_string()).env("SYMHEAP_TIMEOUT", "100");
+        }
         command.envs(self.may_not_meet().then_some(("SYMHEAP_START_TIMEOUT", "1")))
     }
 

@@ -5,6 +5,7 @@ use std::time::Duration;
 use symheap_tests::Outcome;
 
 use super::trial::{Evidence, Fault, Phase, Trial};
+use crate::remedies::failures_have_remedies;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Ending {
@@ -53,6 +54,8 @@ pub fn judge(trial: &Trial, Evidence { outcomes, cut_at }: &Evidence) -> Verdict
         !["wrong data", "not true", "panicked"].iter().any(|it| all.contains(it)),
         "wrong data",
     );
+
+    failures_have_remedies(&all);
 
     let unmet = ["s (SYMHEAP_START_TIMEOUT)", "was gathering the others has gone"];
     let never_met = trial.may_not_meet() && unmet.iter().any(|words| all.contains(words));
