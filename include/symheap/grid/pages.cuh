@@ -14,7 +14,7 @@ struct Piece {
     unsigned char *mine, *twin, *theirs;
     Word bytes;
     Use use;
-    Word element;
+    Word unit;  // the bytes that are merged as one
     Word result;
 };
 
@@ -64,36 +64,42 @@ __global__ void compare(Piece* pieces) {
     conclude<false>(pieces[blockIdx.x], changed);
 }
 
-// Takes their changes to some bytes. Returns the first that both have changed, and differently.
-__device__ inline Word merge_bytes(const Piece& piece, unsigned first, unsigned end) {
+// Takes their changes to some units. Returns the first that both have changed, and differently.
+template <class Unit>
+__device__ inline Word merge_units(const Piece& piece, unsigned first, unsigned end) {
     Word conflict = no_conflict;
-    for (unsigned at = end; at-- > first;) {
-        const unsigned char mine = piece.mine[at], twin = piece.twin[at], theirs = piece.theirs[at];
+    for (unsigned at = end; at > first;) {
+        at -= sizeof(Unit);
+        Unit& mine = *reinterpret_cast<Unit*>(piece.mine + at);
+        const Unit twin = *reinterpret_cast<Unit*>(piece.twin + at);
+        const Unit theirs = *reinterpret_cast<Unit*>(piece.theirs + at);
         if (mine != twin && theirs != twin && mine != theirs) conflict = at;
-        piece.mine[at] = mine == twin ? theirs : mine;
+        mine = mine == twin ? theirs : mine;
     }
     return conflict;
 }
 
-// 0xff in each byte of the word that is not zero.
-__device__ inline Word nonzero_bytes(Word word) {
-    constexpr Word low = 0x7f7f7f7f7f7f7f7f;
-    return (((((word & low) + low) | word) & ~low) >> 7) * 0xff;
+// All ones in each unit of the word that is not zero.
+template <class Unit>
+__device__ inline Word nonzero(Word word) {
+    constexpr Word ones = Unit(~0u), low = ~0ull / ones * (ones >> 1);
+    return (((((word & low) + low) | word) & ~low) >> (8 * sizeof(Unit) - 1)) * ones;
 }
 
+template <class Unit>
 __device__ inline Word merge_stores(const Piece& piece) {
     const unsigned bytes = unsigned(piece.bytes), whole = bytes & ~7u;
     Word conflict = no_conflict;
     for (unsigned at = 8 * threadIdx.x; at < whole; at += 8 * threads) {
         const Word mine = word_at(piece.mine, at), twin = word_at(piece.twin, at);
         const Word theirs = word_at(piece.theirs, at);
-        const Word my_bytes = nonzero_bytes(mine ^ twin), their_bytes = nonzero_bytes(theirs ^ twin);
+        const Word my_bytes = nonzero<Unit>(mine ^ twin), their_bytes = nonzero<Unit>(theirs ^ twin);
         if ((my_bytes & their_bytes & (mine ^ theirs)) == 0)
             word_at(piece.mine, at) = (mine & ~their_bytes) | (theirs & their_bytes);
         else
-            conflict = min(conflict, merge_bytes(piece, at, at + 8));
+            conflict = min(conflict, merge_units<Unit>(piece, at, at + 8));
     }
-    return threadIdx.x == 0 ? min(conflict, merge_bytes(piece, whole, bytes)) : conflict;
+    return threadIdx.x == 0 ? min(conflict, merge_units<Unit>(piece, whole, bytes)) : conflict;
 }
 
 template <class T>
@@ -115,8 +121,9 @@ __device__ inline void merge_totals(const Piece& piece) {
 __global__ void merge(Piece* pieces) {
     const Piece piece = pieces[blockIdx.x];
     Word conflict = no_conflict;
-    if (piece.use == Write) conflict = merge_stores(piece);
-    else if (piece.element == 4) merge_totals<unsigned>(piece);
+    if (piece.use == Write && piece.unit == 1) conflict = merge_stores<unsigned char>(piece);
+    else if (piece.use == Write) conflict = merge_stores<unsigned>(piece);
+    else if (piece.unit == 4) merge_totals<unsigned>(piece);
     else merge_totals<Word>(piece);
     conclude<true>(pieces[blockIdx.x], conflict);
 }

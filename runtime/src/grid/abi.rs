@@ -99,6 +99,6 @@ pub struct Piece {
     pub theirs: u64,
     pub bytes: u64,
     pub usage: u64,
-    pub element: u64,
+    pub unit: u64,
     pub result: u64,
 }

@@ -18,10 +18,22 @@ pub const HELPERS: [&str; 4] = [
 
 const ATOMICS: [&str; 11] =
     ["Add", "Sub", "Min", "Max", "Exch", "CAS", "And", "Or", "Xor", "Inc", "Dec"];
-const UNSEEN_ATOMICS: [&str; 5] =
-    ["__nv_atomic_", "__atomic_", "__sync_", "atomic_ref", "atomic_flag"];
+const UNSEEN_ATOMICS: [&str; 10] = [
+    "__nv_atomic_",
+    "__atomic_",
+    "__sync_",
+    "__iAtomic",
+    "__uAtomic",
+    "__ullAtomic",
+    "__fAtomic",
+    "__dAtomic",
+    "atomic_ref",
+    "atomic_flag",
+];
 const FOREIGN_HEADERS: [&str; 6] =
     ["symheap", "nvshmem", "/atomic", "<atomic", "/semaphore", "/latch"];
+/// What shows that a header is named by its path, and so is the user's own.
+const PATHS: [&str; 3] = ["\"/", "</", "../"];
 
 const GRID_SYNC: &str = "synchronises the whole grid, whose blocks run on different PEs: split it \
                          into two launches";
@@ -40,8 +52,7 @@ pub fn cuda_form(file_name: &str, source: &str) -> Result<(String, [&'static str
 }
 
 pub fn prepare(file_name: &str, source: &str, form: Form) -> Result<String> {
-    let (words, spans) = symheap_cuda_device::cpu::words(source);
-    let text = Text { source, words, spans };
+    let text = Text::new(source);
     if let Some((at, why)) = text.obstacle() {
         let line = 1 + source[..text.spans[at].start].matches('\n').count();
         return Err(invalid(format!(
@@ -58,10 +69,20 @@ pub fn prepare(file_name: &str, source: &str, form: Form) -> Result<String> {
     Ok(format!("{unit}#line 1 {file_name:?}\n{}", text.with_guarded_atomics()))
 }
 
+/// Whether C++ might store fewer than 4 bytes at once: it names a type that short, or could hide one.
+pub fn has_short_stores(code: &str) -> bool {
+    let signs = "char short bool half byte 8 16 fp4 fp6 memcpy memmove memset asm";
+    let words = symheap_cuda_device::cpu::words(code).0;
+    let mut names = words.iter().filter(|word| is_name(word));
+    names.any(|name| signs.split(' ').any(|sign| name.contains(sign))) || code.contains("##")
+}
+
 struct Text<'a> {
     source: &'a str,
     words: Vec<&'a str>,
     spans: Vec<Range<usize>>,
+    /// For each word of a directive, the place of its first `#`.
+    directives: Vec<Option<usize>>,
 }
 
 fn is_name(word: &str) -> bool {
@@ -83,6 +104,20 @@ fn is_unfit_assembly(literal: &str) -> bool {
 }
 
 impl<'a> Text<'a> {
+    fn new(source: &'a str) -> Self {
+        let (words, spans) = symheap_cuda_device::cpu::words(source);
+        let mut directive = None;
+        let directives = (0..words.len()).map(|at| {
+            let ends_line = |line: &str| !line.trim_end().ends_with('\\');
+            let space = || &source[spans[at - 1].end..spans[at].start];
+            if at == 0 || space().split('\n').rev().skip(1).any(ends_line) {
+                directive = (words[at] == "#").then_some(at);
+            }
+            directive
+        });
+        Self { source, directives: directives.collect(), words, spans }
+    }
+
     /// Empty outside the text.
     fn word(&self, at: usize, step: isize) -> &'a str {
         self.words.get(at.wrapping_add_signed(step)).copied().unwrap_or("")
@@ -108,6 +143,18 @@ impl<'a> Text<'a> {
         (0..self.words.len()).filter_map(declared).filter(|name| is_name(name)).collect()
     }
 
+    /// Some qualifiers, and the macros with no arguments that hold one of them.
+    fn with_aliases(&self, qualifiers: &[&'a str]) -> Vec<&'a str> {
+        let mut names = qualifiers.to_vec();
+        for (word, directive) in self.words.iter().zip(&self.directives) {
+            let Some(start) = directive.filter(|_| names.contains(word)) else { continue };
+            if self.word(start, 1) == "define" && self.word(start, 3) != "(" {
+                names.push(self.word(start, 2));
+            }
+        }
+        names
+    }
+
     /// The first word that rules the source out, and how that continues "it …".
     fn obstacle(&self) -> Option<(usize, String)> {
         let grids = self.names(|at| match (self.words[at], self.word(at, -1)) {
@@ -121,6 +168,9 @@ impl<'a> Text<'a> {
             let declaration = rest.split(|word| !is_name(word) && *word != "*").next()?;
             declaration.contains(&"*").then(|| declaration[declaration.len() - 1])
         });
+        let lasting = self.with_aliases(&["__device__", "__managed__", "static"]);
+        let harmless =
+            self.with_aliases(&["const", "constexpr", "__constant__", "__shared__", "operator"]);
         let is_grid = |word: &&str| *word == "this_grid" || grids.contains(word);
         let is_volatile = |word: &&str| *word == "volatile" || volatiles.contains(word);
         let why = |at: usize| -> Option<String> {
@@ -138,10 +188,21 @@ impl<'a> Text<'a> {
                 "__cluster_dims__" | "this_cluster" => {
                     "uses clusters, which a PE's share of the blocks would split".into()
                 }
-                "__device__" | "__managed__" if self.declares_variable(at) => {
-                    "has a device variable, which PEs would not share: pass it as an array, or \
-                     make it const or __constant__"
+                word if lasting.contains(&word) && self.declares_variable(at, &harmless) => {
+                    "has a static or device variable, which PEs would not share: pass it as an \
+                     array, or make it const"
                         .into()
+                }
+                "__constant__" if self.lacks_value(at) => {
+                    "has a __constant__ variable with no value, which nothing could set: pass it \
+                     as an array"
+                        .into()
+                }
+                "include" if PATHS.iter().any(|it| self.includes(at, it)) => {
+                    "includes a header that cannot be examined: put its text in the source".into()
+                }
+                "atomic" if self.word(at, 1) == "#" => {
+                    "pastes together the name of an atomic, which cannot be followed".into()
                 }
                 "include" if FOREIGN_HEADERS.iter().any(|it| self.includes(at, it)) => {
                     "includes a header for atomics or communication that cannot be followed".into()
@@ -173,18 +234,32 @@ impl<'a> Text<'a> {
         statement.iter().any(|word| word.trim_matches('_') == "asm")
     }
 
-    /// Whether the qualifier at `at` is on a variable that a kernel could write.
-    fn declares_variable(&self, at: usize) -> bool {
-        let mut end = at + 1;
-        while !matches!(self.word(end, 0), "(" | "=" | ";" | "[" | "{" | "") {
-            let has_arguments =
-                matches!(self.words[end], "__align__" | "__attribute__" | "alignas");
-            end += 1 + if has_arguments { self.bracketed(end).len() } else { 0 };
-        }
-        let mut declaration = self.words[..end].iter().rev().take_while(|it| !";{}".contains(**it));
-        let harmless = ["const", "constexpr", "__constant__", "__shared__", "operator", "define"];
-        // A type and a name take two words; a lambda may have none.
-        self.word(end, 0) != "(" && end > at + 2 && !declaration.any(|it| harmless.contains(it))
+    /// The places among `all` that are in the same directive as `at`, or like it in none.
+    fn beside(&self, at: usize, all: Range<usize>) -> impl DoubleEndedIterator<Item = usize> {
+        all.filter(move |&other| self.directives[other] == self.directives[at])
+    }
+
+    /// Whether the qualifier at `at` is on a variable that has none of the `harmless` words.
+    fn declares_variable(&self, at: usize, harmless: &[&str]) -> bool {
+        let mut skipped = at;
+        let end = self.beside(at, at + 1..self.words.len()).find(|&next| {
+            if matches!(self.words[next], "__align__" | "__attribute__" | "alignas") {
+                skipped = next + self.bracketed(next).len();
+            }
+            next > skipped && matches!(self.words[next], "(" | "=" | ";" | "[" | "{")
+        });
+        let Some(end) = end else { return false };
+        let declaration = self.beside(at, 0..end).rev().map(|before| self.words[before]);
+        let mut declaration = declaration.take_while(|word| !";{}".contains(word));
+        // A lambda's qualifiers follow its captures, and no name follows them.
+        let is_lambda =
+            self.words[end] == "{" && self.words[at.saturating_sub(2)..at].contains(&"]");
+        self.words[end] != "(" && !is_lambda && !declaration.any(|word| harmless.contains(&word))
+    }
+
+    fn lacks_value(&self, at: usize) -> bool {
+        let mut rest = self.beside(at, at..self.words.len()).map(|next| self.words[next]);
+        rest.find(|word| matches!(*word, "=" | "{" | ";")) == Some(";")
     }
 
     /// Each atomic calls its guard in `symheap/grid/atomics.cuh`. Headers keep their own, which a
@@ -222,6 +297,13 @@ mod tests {
             ("do {} while (*(volatile int*)flag == 0);", "waits on volatile"),
             ("__device__ unsigned count = 0;", "device variable"),
             ("static __device__ __align__(16) float table[4];", "device variable"),
+            ("int __device__ count;", "device variable"),
+            ("__global__ void k() { static int calls; }", "static or device variable"),
+            ("#define COUNTER(name) __device__ int name;", "device variable"),
+            ("__constant__ float mask[9];", "with no value"),
+            ("#include \"/home/helpers.cuh\"", "cannot be examined"),
+            ("#define UPDATE(verb) atomic##verb", "pastes together"),
+            ("__iAtomicAdd(p, 1);", "uses __iAtomicAdd"),
             ("#include <cuda/atomic>", "includes a header"),
             ("#include <symheap.cuh>", "includes a header"),
             ("__nv_atomic_fetch_add(p, 1);", "uses __nv_atomic_fetch_add"),
@@ -235,6 +317,29 @@ mod tests {
     }
 
     #[test]
+    fn no_directive_hides_a_variable() {
+        for source in [
+            "#define N 256\n__device__ unsigned count = 0;",
+            "#define FIXED const\n__device__ unsigned count;",
+            "#define GLOBAL __device__\nGLOBAL unsigned count;",
+            "#define COUNTER(name) \\\n__device__ unsigned name;",
+        ] {
+            let error = prepare("k.cu", source, Form::Gpu).unwrap_err().to_string();
+            assert!(error.starts_with("k.cu:2: ") && error.contains("device variable"), "{error}");
+        }
+    }
+
+    #[test]
+    fn only_code_with_no_short_type_is_known_to_store_words() {
+        for code in
+            ["(char*)p", "uchar4* p", "uint16_t* p", "memset(p, 0, 1)", "int##N##_t", "bool"]
+        {
+            assert!(has_short_stores(code), "{code}");
+        }
+        assert!(!has_short_stores("void k(int* p, float4* q) { p[8] = 16; } // no char"));
+    }
+
+    #[test]
     fn their_harmless_likenesses_are_not() {
         let source = r#"
             #include <cooperative_groups.h> // not symheap.cuh, and no grid.sync()
@@ -242,7 +347,11 @@ mod tests {
             struct S { int a; __device__ int& operator[](int); __device__ S() {} };
             __device__ const float table[] = {1}; __device__ __constant__ int factor = 2;
             __device__ void warp_sum(volatile float* s, int i) { s[i] += s[i + 1]; while (i--); }
+            #define SHARED __shared__
+            static BOTH int twice(int x) { return 2 * x; } __constant__ int steps[2]{1, 2};
             __global__ void k() {
+                static SHARED float sums[32]; static constexpr int n = 1; static const int m[] = {2};
+                auto g = [] __host__ __device__ { return 1; };
                 auto grid = cg::this_grid(); auto block = cg::this_thread_block();
                 block.sync(); cg::sync(block); __syncthreads(); printf("red.blue %d", grid.size());
                 asm("atom.shared.add.u32 %0, [%1], 1;"); auto f = [] __device__ { return 1; };
@@ -253,7 +362,7 @@ mod tests {
     proptest! {
         #[test]
         fn any_text_is_refused_or_keeps_its_lines(
-            source in r#"(__device__ |__align__|while|volatile |sync|this_grid|grid_group |atomicAdd|#include|a |::|[.*&(){};,="é\n]){0,24}"#,
+            source in r#"(__device__ |__constant__ |#define |__align__|while|volatile |sync|this_grid|grid_group |atomicAdd|#include|a |::|[.*&(){};,="é\n]){0,24}"#,
         ) {
             if let Ok(unit) = prepare("k.cu", &source, Form::Cpu) {
                 let (_, text) = unit.split_once("\"k.cu\"\n").unwrap();

@@ -28,6 +28,8 @@ pub struct Twinned<'a> {
     pub array: &'a Replica<'a>,
     pub books: MutexGuard<'a, Books>,
     usage: Use,
+    /// The bytes that are merged as one.
+    unit: u64,
     /// The runs that this member may write, in order, and the address of each one's twin.
     runs: Vec<(Pages, u64)>,
 }
@@ -54,7 +56,13 @@ impl<'a> Twinned<'a> {
             next += bytes(&run);
             (run, twin)
         };
-        Ok(Self { array, books, usage, runs: pages.into_iter().map(place).collect() })
+        // Two stores to one word may change different bytes of it, which would merge into neither.
+        let unit = match usage {
+            Use::Write if workshop.has_short_stores || !array.element.is_multiple_of(4) => 1,
+            Use::Write => 4,
+            _ => array.element,
+        };
+        Ok(Self { array, books, usage, unit, runs: pages.into_iter().map(place).collect() })
     }
 
     /// Some pages of one run, as the helpers take them. `theirs` has another member's copy of them.
@@ -68,7 +76,7 @@ impl<'a> Twinned<'a> {
                 theirs: theirs + (first - pages.start) * PAGE,
                 bytes: bytes.end - bytes.start,
                 usage: self.usage as u64,
-                element: self.array.element,
+                unit: self.unit,
                 result: 0,
             }
         })

@@ -29,6 +29,7 @@ pub enum Helper {
 
 pub struct Workshop {
     pub device: Arc<dyn Device>,
+    pub has_short_stores: bool,
     space: Arc<Space>,
     /// Idle between calls, so that the host may then touch the pinned memory.
     stream: Box<dyn Stream>,
@@ -86,6 +87,9 @@ impl Workshop {
             plain: compile(&*device, [file_name, source], &names, form)?,
             stream: device.stream(Priority::Normal)?,
             notice: device.alloc_pinned(size_of::<Notice>())?,
+            // A kernel's name may have types in it.
+            has_short_stores: source::has_short_stores(source)
+                || names.iter().any(|name| source::has_short_stores(name)),
             file_name: file_name.to_owned(),
             source: source.to_owned(),
             device,
