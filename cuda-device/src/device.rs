@@ -202,4 +202,8 @@ pub trait Stream: Send + Sync {
 
     /// Whether all queued work has ended, and its writes are visible. Reports a failed kernel.
     fn is_idle(&self) -> Result<bool>;
+
+    /// Sleeps until the stream is idle, but no longer than `limit`, where polling would take a core
+    /// from the work itself. Elsewhere it returns at once.
+    fn doze(&self, _limit: std::time::Duration) {}
 }

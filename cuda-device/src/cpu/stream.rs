@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
 
 use parking_lot::{Condvar, Mutex};
 
@@ -164,6 +165,11 @@ impl Stream for CpuStream {
         }
         let backlog = self.queue.backlog.lock();
         backlog.check().map(|()| !self.queue.busy.load(Relaxed))
+    }
+
+    fn doze(&self, limit: Duration) {
+        let mut backlog = self.queue.backlog.lock();
+        self.queue.drained.wait_while_for(&mut backlog, |_| self.queue.busy.load(Relaxed), limit);
     }
 }
 

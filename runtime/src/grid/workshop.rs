@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 use std::sync::Arc;
+use std::time::Duration;
 
 use bytemuck::{Pod, bytes_of};
 use symheap_cuda_device::{
@@ -18,6 +19,8 @@ use crate::{LaunchConfig, Result};
 
 /// Room for other members' pages while they are merged.
 pub const SCRATCH_BYTES: u64 = 4 << 20;
+/// How often a wait for the CPU device looks at the job's health.
+const DOZE: Duration = Duration::from_millis(2);
 
 /// The kernels of `symheap/grid/pages.cuh`, by their place in [`HELPERS`].
 #[derive(Clone, Copy)]
@@ -132,7 +135,10 @@ impl Workshop {
     /// Waits for the stream even if the job fails: its kernels wait for no one, and use memory
     /// that the caller may free. A stream that has failed is replaced.
     fn drain(&mut self) -> Result<()> {
-        let has_ended = || Ok(!matches!(self.stream.is_idle(), Ok(false)));
+        let has_ended = || {
+            self.stream.doze(DOZE);
+            Ok(!matches!(self.stream.is_idle(), Ok(false)))
+        };
         let about = || "in a wait for its share of a grid".into();
         let waited = self.space.health.wait_until(about, has_ended);
         crate::pe::outlast(&*self.stream);
