@@ -21,7 +21,7 @@ fn the_bundle_runs_elsewhere_with_no_rust() {
         command.env_clear().env("PATH", "/usr/bin:/bin").env("HOME", elsewhere.path());
         command
     };
-    let ended = run(bundled().args(["--device", "cpu"]));
+    let ended = run(bundled().args(["--device", "cpu", "--cases", "thread/device-heap/values"]));
     ended.status(0).says("cells match").says("Issuing one, ns").says("PASSED: ");
     ended.says("12 cases passed").says("symheap: block put of").says("All 5 results match");
     let log = std::fs::read_to_string(elsewhere.path().join("symheap-gpu.log")).unwrap();

@@ -8,13 +8,14 @@ use super::arena::{Arena, Outcome, Work};
 use super::operation::{Family, Operation};
 
 const MOST_THREADS: u32 = 512;
-const NAMES: [&str; 8] = [
+const NAMES: [&str; 9] = [
     "transfers",
     "one_by_one",
     "streamed",
     "issue",
     "collectives",
-    "beside_bulk",
+    "quiet_beside_bulk",
+    "read_beside_bulk",
     "grid_put",
     "plain_copy",
 ];
@@ -39,7 +40,8 @@ pub struct Kernels<'pe> {
     streamed: Kernel<'pe>,
     collectives: Kernel<'pe>,
     pub issue: Kernel<'pe>,
-    pub beside_bulk: Kernel<'pe>,
+    pub quiet_beside_bulk: Kernel<'pe>,
+    pub read_beside_bulk: Kernel<'pe>,
     pub grid_put: Kernel<'pe>,
     pub plain_copy: Kernel<'pe>,
     results: Array<'pe, u64>,
@@ -49,16 +51,19 @@ impl<'pe> Kernels<'pe> {
     /// Collective, but a compiler's error is this PE's alone.
     pub fn compile(pe: &'pe Pe) -> Result<Self> {
         let (device, results) = (pe.device()?, pe.alloc(Memory::Device, 5)?);
+        // SAFETY: the source has no static constructor.
+        let compiled = unsafe { device.compile("kernels.cu", &source(), NAMES) }?;
         let [
             transfers,
             one_by_one,
             streamed,
             issue,
             collectives,
-            beside_bulk,
+            quiet_beside_bulk,
+            read_beside_bulk,
             grid_put,
             plain_copy,
-        ] = device.compile("kernels.cu", &source(), NAMES)?;
+        ] = compiled;
         Ok(Self {
             device,
             transfers,
@@ -66,7 +71,8 @@ impl<'pe> Kernels<'pe> {
             streamed,
             collectives,
             issue,
-            beside_bulk,
+            quiet_beside_bulk,
+            read_beside_bulk,
             grid_put,
             plain_copy,
             results,

@@ -121,9 +121,9 @@ KERNEL collectives(Pe pe, Task task) {
   end(pe, task, start);
 }
 
-// One thread of block 0 puts to the signal word, with a quiet each time. Block 1, if there is one,
-// puts whole windows from before that until after, and gives their number and nanoseconds.
-KERNEL beside_bulk(Pe pe, Task task) {
+// One thread of block 0 puts to the signal word, and each time calls `await(value)`. Block 1, if there
+// is one, puts whole windows from before that until after, and gives their number and nanoseconds.
+template <class Await> __device__ void beside_bulk(Pe pe, const Task& task, Await await) {
   u64 *const has_begun = &task.results[3], *const has_ended = &task.results[4];
   const u64 bulk_start = begin(pe, task);
   if (blockIdx.x == 1) {
@@ -137,10 +137,22 @@ KERNEL beside_bulk(Pe pe, Task task) {
   } else if (threadIdx.x == 0) {
     while (gridDim.x > 1 && atomicAdd(has_begun, 0) != task.seed && !pe.aborted()) __nanosleep(100);
     const u64 start = nanoseconds();
-    for (u64 i = 0; i < task.count; ++i) pe.put_value(task.signal, task.seed + i, task.target), pe.quiet();
+    for (u64 i = 0; i < task.count; ++i) pe.put_value(task.signal, task.seed + i, task.target), await(task.seed + i);
     task.results[0] = nanoseconds() - start;
     atomicExch(has_ended, task.seed);
   }
+}
+
+KERNEL quiet_beside_bulk(Pe pe, Task task) {
+  beside_bulk(pe, task, [&](u64) { pe.quiet(); });
+}
+
+// A quiet waits for the other block's puts too, and this does not.
+KERNEL read_beside_bulk(Pe pe, Task task) {
+  beside_bulk(pe, task, [&](u64 value) {
+    while (pe.get_value(task.signal, task.target) != value && !pe.aborted()) {
+    }
+  });
 }
 
 // In these two, which the host times, each block moves its own `window` of the words.

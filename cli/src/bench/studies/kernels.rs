@@ -7,14 +7,16 @@ use crate::bench::arena::{Arena, Work, expect};
 use crate::bench::figures::{Figures, Measure, named};
 use crate::bench::kernel::Kernels;
 use crate::bench::operation::Operation;
-use crate::bench::samples::{Pace, Timing, timed};
+use crate::bench::samples::{Pace, Summary, Timing, timed};
 
 const ISSUE: [Measure; 1] = [Measure::new("issue_ns", "Issuing one, ns")];
-const BESIDE_BULK: [Measure; 4] = [
-    Measure::new("alone_us", "8-byte put + quiet, alone, µs"),
-    Measure::new("beside_bulk_us", "While another block streams puts, µs"),
+const BESIDE_BULK: [Measure; 6] = [
+    Measure::new("read_alone_us", "8-byte put, until it reads back, µs"),
+    Measure::new("read_beside_bulk_us", "While another block streams puts, µs"),
     Measure::new("slowdown", "Slowdown, times"),
     Measure::new("bulk_megabytes_per_second", "That stream, MB/s"),
+    Measure::new("quiet_alone_us", "8-byte put + quiet, µs"),
+    Measure::new("quiet_beside_bulk_us", "Beside the stream, which it completes, µs"),
 ];
 const COPY: [Measure; 3] = [
     Measure::new("put_megabytes_per_second", "Block puts by a grid, MB/s"),
@@ -50,10 +52,19 @@ impl Study<'_> {
 
     /// The stream is of `window` puts of `words` at a time.
     pub fn beside_bulk(&self, words: usize, window: usize) -> Result<Figures> {
+        let [alone, beside, slowdown, bulk] =
+            self.small_puts(&self.kernels.read_beside_bulk, words, window)?;
+        let [quiet_alone, quiet_beside, ..] =
+            self.small_puts(&self.kernels.quiet_beside_bulk, words, window)?;
+        Ok(named(BESIDE_BULK, [alone, beside, slowdown, bulk, quiet_alone, quiet_beside]))
+    }
+
+    /// Their microseconds alone and beside the stream, the ratio, and the stream's MB/s.
+    fn small_puts(&self, kernel: &Kernel<'_>, words: usize, window: usize) -> Result<[Summary; 4]> {
         let Self { kernels, arena, timing } = *self;
         let run = |blocks, work: Work| {
             let shape = kernels.blocks(blocks).cooperative();
-            let results = kernels.results_of(&kernels.beside_bulk, shape, arena, work)?;
+            let results = kernels.results_of(kernel, shape, arena, work)?;
             let last = work.seed.wrapping_add(work.pace.count - 1);
             expect("the small put", arena.signal.at(0)?.get(arena.target)?, last)?;
             anyhow::Ok(results.map(|it| it as f64))
@@ -73,7 +84,7 @@ impl Study<'_> {
             let each = 1e6 * seconds / pace.count as f64;
             Ok((seconds, [each, each / alone.median, bulk]))
         })?;
-        Ok(named(BESIDE_BULK, [alone, beside, slowdown, bulk]))
+        Ok([alone, beside, slowdown, bulk])
     }
 
     /// The target's dest is mapped.

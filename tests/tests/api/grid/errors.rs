@@ -29,7 +29,8 @@ fn stores_to_one_word_are_not_mixed() {
     let source = "__global__ void claim(int* out, int at, int step, int second) {
         out[at + step * blockIdx.x] = blockIdx.x ? second : 1; }";
     job(2, &routes()[0], |pe| {
-        let [claim] = pe.world().compile_grid("claim.cu", source, ["claim"])?;
+        // SAFETY: the source has no static constructor.
+        let [claim] = unsafe { pe.world().compile_grid("claim.cu", source, ["claim"]) }?;
         let out = array::<i32>(pe, "out", 5)?;
         let launch = |values: [i32; 3]| {
             out.write(0, &[0; 5], 0)?;
