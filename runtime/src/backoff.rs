@@ -2,38 +2,47 @@
 
 use std::time::{Duration, Instant};
 
-const SPINS: u32 = 400;
+/// Either lasts some tens of microseconds: of polls that read memory, and that make system calls.
+pub(crate) const SPINS_ON_MEMORY: u32 = 400;
+pub(crate) const SPINS_ON_SOCKETS: u32 = 32;
 const YIELD_FOR: Duration = Duration::from_millis(10);
 const LONGEST_NAP: Duration = Duration::from_millis(1);
 
 /// Spins briefly, then yields, then naps for a small share of the time already waited.
 pub(crate) struct Backoff {
-    spins_left: u32,
+    spun: u32,
+    spins: u32,
     yielding_since: Option<Instant>,
 }
 
 impl Backoff {
     #[inline]
-    pub fn new(crowded: bool) -> Self {
-        Self { spins_left: if crowded { 0 } else { SPINS }, yielding_since: None }
+    pub fn new(spins: u32) -> Self {
+        Self { spun: 0, spins, yielding_since: None }
     }
 
     /// Whether the next pause keeps the core.
     #[inline]
     pub fn spins(&self) -> bool {
-        self.spins_left > 0
+        self.spun < self.spins
     }
 
-    /// Whether it has spun for well under a microsecond.
+    /// Whether it has spun only a few times.
     #[inline]
     pub fn has_just_begun(&self) -> bool {
-        self.spins_left > SPINS - 8
+        self.spun < self.spins.min(8)
+    }
+
+    /// Whether the next pause is a sleep.
+    #[inline]
+    pub fn naps(&self) -> bool {
+        self.yielding_since.is_some_and(|since| since.elapsed() >= YIELD_FOR)
     }
 
     #[inline]
     pub fn pause(&mut self) {
-        if self.spins_left > 0 {
-            self.spins_left -= 1;
+        if self.spins() {
+            self.spun += 1;
             std::hint::spin_loop();
         } else {
             self.give_way();

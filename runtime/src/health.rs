@@ -3,7 +3,7 @@
 use std::sync::{OnceLock, Weak};
 use std::time::Instant;
 
-use crate::backoff::Backoff;
+use crate::backoff::{Backoff, SPINS_ON_MEMORY, SPINS_ON_SOCKETS};
 use crate::diagnose::trace::Recorder;
 use crate::diagnose::waits::{Vigil, Wait, Waits};
 use crate::{Error, Result};
@@ -63,7 +63,11 @@ impl Health {
 
     #[inline]
     pub fn backoff(&self) -> Backoff {
-        Backoff::new(self.crowded)
+        Backoff::new(match (self.crowded, self.helper.get()) {
+            (true, _) => 0,
+            (false, Some(_)) => SPINS_ON_SOCKETS,
+            (false, None) => SPINS_ON_MEMORY,
+        })
     }
 
     /// Polls until `poll` gives a value, or the job fails. `about` is called only for a report.

@@ -138,7 +138,9 @@ impl Worker {
                 // Release: pairs with the load in `Proxy::complete`.
                 self.orders.completed.store(position, Release);
             }
-            if served > 0 || is_copying || progressed || self.space.health.help() {
+            // Serving peers between naps would keep the thread that can be woken from doing so.
+            if served > 0 || is_copying || progressed || !backoff.naps() && self.space.health.help()
+            {
                 backoff = self.space.health.backoff();
             }
             watch.keep_time();

@@ -1,7 +1,7 @@
 //! Operations that a host thread starts.
 
 use anyhow::Result;
-use symheap::{Reduction, SignalOp};
+use symheap::{Reduction, SignalOp, Slice};
 
 use super::arena::{Arena, Outcome, Work};
 use super::operation::{Family, Operation};
@@ -39,6 +39,20 @@ fn transfers(arena: &Arena<'_>, work: Work) -> symheap::Result<f64> {
     })
 }
 
+#[inline(never)]
+fn stream(
+    dest: &Slice<'_, u64>,
+    count: u64,
+    mask: u64,
+    seed: u64,
+    pe: usize,
+) -> symheap::Result<()> {
+    for index in (0..count).map(|at| at & mask) {
+        dest.at(index as usize)?.put(seed.wrapping_add(index), pe)?;
+    }
+    Ok(())
+}
+
 fn words(arena: &Arena<'_>, work: Work) -> symheap::Result<Outcome> {
     let Arena { pe, target, ref dest, .. } = *arena;
     let (word, seed, mask) = (dest.at(0)?, work.seed, work.window as u64 - 1);
@@ -48,9 +62,7 @@ fn words(arena: &Arena<'_>, work: Work) -> symheap::Result<Outcome> {
         (Operation::PutValue, 1) => {
             repeat(work, |_| word.put(seed, target).and_then(|()| pe.quiet()))
         }
-        (Operation::PutValue, _) => repeat(work, move |at| {
-            dest.at((at & mask) as usize)?.put(seed.wrapping_add(at & mask), target)
-        }),
+        (Operation::PutValue, _) => timed(|| stream(dest, work.pace.count, mask, seed, target)),
         (Operation::Add, 1) => repeat(work, |_| word.add(1, target).and_then(|()| pe.quiet())),
         (Operation::Add, _) => repeat(work, |_| word.add(1, target)),
         (Operation::FetchAdd, _) => repeat(work, |_| word.fetch_add(1, target).map(&mut keep)),

@@ -6,7 +6,7 @@ use bytemuck::Pod;
 
 use crate::diagnose::waits::{Wait, word_wait};
 use crate::op::{Atomic, AtomicOp, Place, SignalOp, Width};
-use crate::space::named;
+use crate::space::{Shortcut, named};
 use crate::{Compare, Pe, Result, Slice, opaque, route};
 
 mod sealed {
@@ -40,6 +40,25 @@ pub(crate) fn from_bits<T: Pod>(bits: u64) -> T {
     bytemuck::pod_read_unaligned(&bits.to_le_bytes()[..size_of::<T>()])
 }
 
+/// Cold, as is its twin, so that a loop's registers go to the mapped path.
+#[cold]
+#[inline(never)]
+fn put_by_route(
+    context: &route::Context,
+    to: Place,
+    value: u64,
+    len: usize,
+    pe: usize,
+) -> Result<()> {
+    context.put_word(to, value, len, context.world_pe(pe)?)
+}
+
+#[cold]
+#[inline(never)]
+fn get_by_route(context: &route::Context, from: Place, len: usize, pe: usize) -> Result<u64> {
+    context.get_word(from, len, context.world_pe(pe)?)
+}
+
 #[inline(always)]
 pub(crate) fn atomic<T: AtomicValue>(op: AtomicOp, operand: T, expected: T) -> Atomic {
     let width = if size_of::<T>() == 4 { Width::Four } else { Width::Eight };
@@ -64,6 +83,7 @@ pub(crate) fn atomic<T: AtomicValue>(op: AtomicOp, operand: T, expected: T) -> A
 pub struct Element<'a, T> {
     pub(crate) pe: &'a Pe,
     pub(crate) context: &'a route::Context,
+    shortcut: Shortcut<'a>,
     pub(crate) place: Place,
     value: PhantomData<T>,
 }
@@ -71,7 +91,8 @@ pub struct Element<'a, T> {
 impl<'a, T: Pod> Element<'a, T> {
     #[inline(always)]
     pub(crate) fn first_of(slice: &Slice<'a, T>) -> Self {
-        Self { pe: slice.pe, context: slice.context, place: slice.place, value: PhantomData }
+        let Slice { pe, context, shortcut, place, .. } = *slice;
+        Self { pe, context, shortcut, place, value: PhantomData }
     }
 
     #[inline(always)]
@@ -79,6 +100,7 @@ impl<'a, T: Pod> Element<'a, T> {
         Slice {
             pe: self.pe,
             context: self.context,
+            shortcut: self.shortcut,
             place: self.place,
             len: 1,
             elements: PhantomData,
@@ -88,25 +110,26 @@ impl<'a, T: Pod> Element<'a, T> {
     /// Puts `value` on `pe`.
     #[inline(always)]
     pub fn put(self, value: T, pe: usize) -> Result<()> {
-        match opaque::is_word(size_of::<T>()) {
-            true => self.context.put_word(
-                self.place,
-                to_bits(value),
-                size_of::<T>(),
-                self.context.world_pe(pe)?,
-            ),
-            false => self.as_slice().put(&[value], pe),
+        if !opaque::is_word(size_of::<T>()) {
+            return self.as_slice().put(&[value], pe);
         }
+        let Some(word) = self.shortcut.to(self.place, pe) else {
+            return put_by_route(self.context, self.place, to_bits(value), size_of::<T>(), pe);
+        };
+        // SAFETY: the element is committed.
+        unsafe { opaque::store(word, size_of::<T>(), to_bits(value)) };
+        Ok(())
     }
 
     /// Gets the value on `pe`.
     #[inline(always)]
     pub fn get(self, pe: usize) -> Result<T> {
         if opaque::is_word(size_of::<T>()) {
-            return self
-                .context
-                .get_word(self.place, size_of::<T>(), self.context.world_pe(pe)?)
-                .map(from_bits);
+            return Ok(from_bits(match self.shortcut.to(self.place, pe) {
+                // SAFETY: the element is committed.
+                Some(word) => unsafe { opaque::load_acquire(word, size_of::<T>()) },
+                None => get_by_route(self.context, self.place, size_of::<T>(), pe)?,
+            }));
         }
         let mut value = [T::zeroed()];
         self.as_slice().get(&mut value, pe)?;

@@ -86,7 +86,7 @@ impl<'buffers> Scope<'buffers> {
     #[inline(always)]
     fn adopt<'a, T>(&'a self, slice: &Slice<'a, T>) -> Result<Slice<'a, T>> {
         self.pe.check_owns(slice.pe)?;
-        Ok(Slice { context: self.context, ..*slice })
+        Ok(slice.on(self.context))
     }
 
     /// Starts a [`Slice::put`].

@@ -6,6 +6,7 @@ use std::ops::{Bound, RangeBounds};
 use bytemuck::Pod;
 
 use crate::op::{Local, Manner, Place, SignalOp};
+use crate::space::Shortcut;
 use crate::{Array, Context, Element, Error, ErrorKind, HostBuffer, Pe, Result, route};
 
 /// A range of an [`Array`]. Each operation names the PE whose copy it acts on, which may be this one.
@@ -38,22 +39,32 @@ use crate::{Array, Context, Element, Error, ErrorKind, HostBuffer, Pe, Result, r
 pub struct Slice<'a, T> {
     pub(crate) pe: &'a Pe,
     pub(crate) context: &'a route::Context,
+    pub(super) shortcut: Shortcut<'a>,
     pub(crate) place: Place,
     pub(super) len: usize,
     pub(super) elements: PhantomData<T>,
 }
 
+impl<'a, T> Slice<'a, T> {
+    /// The context is of the same PE.
+    #[inline(always)]
+    pub(super) fn on(&self, context: &'a route::Context) -> Self {
+        Self { context, shortcut: context.shortcut(self.place.segment), ..*self }
+    }
+}
+
 impl<'a, T: Pod> Slice<'a, T> {
     #[inline]
     pub(crate) fn new(pe: &'a Pe, place: Place, len: usize) -> Self {
-        Self { pe, context: &pe.context, place, len, elements: PhantomData }
+        let (context, shortcut) = (&pe.context, pe.context.shortcut(place.segment));
+        Self { pe, context, shortcut, place, len, elements: PhantomData }
     }
 
     /// The same range, with its operations on `context`, and PEs numbered as in that one's team.
     #[inline]
     pub fn via<'b>(&'b self, context: &'b Context<'_>) -> Result<Slice<'b, T>> {
         self.pe.check_owns(context.pe)?;
-        Ok(Slice { context: &context.inner, ..*self })
+        Ok(self.on(&context.inner))
     }
 
     /// The number of elements.

@@ -75,7 +75,7 @@ fn serve(engine: &Engine, orders: &Mutex<Orders>) {
     let space = engine.space();
     let (mut teams, mut adopted) = (Vec::<Arc<Core>>::new(), false);
     // It never spins: it may share a core with the work that it is meant to overlap.
-    let (mut backoff, mut last_work) = (Backoff::new(true), Instant::now());
+    let (mut backoff, mut last_work) = (Backoff::new(0), Instant::now());
     loop {
         let mut orders = orders.lock();
         if orders.stop {
@@ -102,7 +102,7 @@ fn serve(engine: &Engine, orders: &Mutex<Orders>) {
             goes_on
         });
         if moved || !teams.is_empty() && space.health.help() {
-            (backoff, last_work) = (Backoff::new(true), Instant::now());
+            (backoff, last_work) = (Backoff::new(0), Instant::now());
         } else if teams.is_empty() && last_work.elapsed() > LINGER {
             std::thread::park();
         } else {

@@ -19,7 +19,7 @@ use crate::diagnose::Origin;
 use crate::diagnose::check::{Checker, Routine};
 use crate::diagnose::waits::Wait;
 use crate::op::{Atomic, Local, Manner, Op, Place, Segment, SignalOp};
-use crate::space::Space;
+use crate::space::{Shortcut, Space};
 use crate::{Result, opaque};
 use access::Access;
 pub(crate) use access::Sharing;
@@ -62,6 +62,12 @@ impl Context {
     #[inline(always)]
     pub fn try_world_pe(&self, pe: usize) -> Option<usize> {
         self.members.map_or(Some(pe), |members| members.try_world_pe(pe))
+    }
+
+    /// It leads nowhere if callers number PEs in a team.
+    #[inline]
+    pub fn shortcut(&self, segment: Segment) -> Shortcut<'_> {
+        self.members.map_or(Shortcut::new(&self.space, segment), |_| Shortcut::default())
     }
 
     pub fn take_device_path(&self) -> Option<DevicePath> {

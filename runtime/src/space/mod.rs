@@ -270,6 +270,23 @@ fn address_in(bases: &[AtomicU64], place: Place, pe: usize) -> Option<*mut u8> {
     (base != 0).then(|| std::ptr::with_exposed_provenance_mut((base + place.offset) as usize))
 }
 
+/// What [`Space::direct`] reads for one segment. A loop that holds it keeps it in registers.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Shortcut<'a>(&'a [AtomicU64]);
+
+impl<'a> Shortcut<'a> {
+    #[inline]
+    pub fn new(space: &'a Space, segment: Segment) -> Self {
+        Self(&space.segments[segment as usize].direct)
+    }
+
+    /// `place` is in its segment.
+    #[inline(always)]
+    pub fn to(self, place: Place, pe: usize) -> Option<*mut u8> {
+        address_in(self.0, place, pe)
+    }
+}
+
 pub(crate) fn named(place: Place) -> String {
     let segment = match place.segment {
         Segment::Host => "host heap",
