@@ -154,11 +154,10 @@ fn admit(
             let (record, bell) = (Verdict::default(), porch.bell.clone());
             porch.doings.lock().fill(AFTER_A_JOB);
             *latest.lock() = record.clone();
-            let failed = move |failure: &Failure| drop(record.set(failure.clone()));
+            // `record` outlasts the relay, and so the hub is not finished before its trace is.
+            let serve = move || relay::serve(seats, Some(bell), |it| drop(record.set(it.clone())));
             // If no thread starts, the seats close, and each PE reports that.
-            if let Err(cause) =
-                crate::spawn("relay", move || relay::serve(seats, Some(bell), failed))
-            {
+            if let Err(cause) = crate::spawn("relay", serve) {
                 let what = format!("{BY_LAUNCHER}: {cause}");
                 let _ = latest.lock().set(Failure::new(0, what));
             }

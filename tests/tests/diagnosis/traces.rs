@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::process::Command;
 
+use rustix::process::{Signal, kill_process_group};
 use serde_json::{Value, json};
-use symheap_tests::{Cluster, Outcome, Run, command, program, symheap};
+use symheap_tests::{Cluster, Outcome, Run, command, eventually, program, symheap};
 use tempfile::NamedTempFile;
 
 use crate::hangs::{LOST_SIGNAL, in_c, in_kernels, times_out};
@@ -154,6 +155,17 @@ fn the_others_traces_outlive_a_killed_pe() {
     let (outcome, trace) = (0..5).map(|_| traced(&mut in_c("killed"))).find(is_whole).unwrap();
     assert_eq!(row(&outcome.exits_with(128 + 9), "2 3 mapped host"), [1, 8]);
     assert!(!trace.named(0, "an allocation of 32 bytes at host heap+0x0").is_empty());
+}
+
+#[test]
+fn ctrl_c_leaves_a_whole_file_and_the_table() {
+    let file = NamedTempFile::new().unwrap();
+    let running = in_c("lost-signal").env("SYMHEAP_TRACE", file.path()).start();
+    let has_events = || std::fs::read_to_string(&file).unwrap().contains("barrier 40");
+    eventually("the job hangs", has_events);
+    kill_process_group(running.group(), Signal::INT).unwrap();
+    running.finish().fails_saying(&["symheap: wrote"]);
+    Trace::read(&file);
 }
 
 #[test]
