@@ -16,26 +16,32 @@ const LEAST_IN_PLACE: u64 = 1025;
 
 /// How a transfer's local buffer meets the network.
 enum Way {
-    AsItIs(Local),
-    Relayed(DevicePtr),
+    AsItIs,
+    Registered(*mut u8),
+    /// With its length.
+    Relayed(DevicePtr, u64),
+}
+
+fn registered_at(start: *mut u8, mut op: Op) -> Op {
+    if let Op::Put { from: local, .. } | Op::Get { to: local, .. } = &mut op {
+        *local = Local::Registered(start);
+    }
+    op
 }
 
 impl Paths {
     /// # Safety
     /// As for [`start`](Self::start).
     #[inline]
-    pub(super) unsafe fn start_on_network(&mut self, pe: usize, mut op: Op) -> Result<InUse> {
+    pub(super) unsafe fn start_on_network(&mut self, pe: usize, op: Op) -> Result<InUse> {
         let remote = op.remote();
-        let mut relayed = None;
-        if let Op::Put { from: local, len, .. } | Op::Get { to: local, len, .. } = &mut op {
-            let (way, near) = self.way(*local, *len);
+        let mut way = Way::AsItIs;
+        if let Op::Put { from: local, len, .. } | Op::Get { to: local, len, .. } = &op {
+            let near;
+            (way, near) = self.way(local, *len);
             let far = self.space.data_path(pe).filter(|_| remote.segment == Segment::Device);
             if remote.segment != Segment::Runtime {
                 self.space.tally.add(near.max(far).into(), *len);
-            }
-            match way {
-                Way::AsItIs(buffer) => *local = buffer,
-                Way::Relayed(start) => relayed = Some((start, *len)),
             }
         }
         let network: &mut dyn Channel = match &mut self.network {
@@ -48,9 +54,11 @@ impl Paths {
         };
         // SAFETY: the caller's promise.
         let in_use = unsafe {
-            match relayed {
-                None => network.submit(pe, op)?,
-                Some((local, len)) => {
+            match way {
+                // Untouched: copying an operation that was just written stalls the processor.
+                Way::AsItIs => network.submit(pe, op)?,
+                Way::Registered(start) => network.submit(pe, registered_at(start, op))?,
+                Way::Relayed(local, len) => {
                     let relay = self.device.as_mut().and_then(|device| device.relay.as_mut());
                     let relay = relay.expect("each context has a relay before it is needed");
                     let link = (network, &*self.space.health);
@@ -68,23 +76,21 @@ impl Paths {
 
     /// Also gives the path at this end, if the buffer is device memory.
     #[inline]
-    fn way(&self, local: Local, len: u64) -> (Way, Option<DataPath>) {
+    fn way(&self, local: &Local, len: u64) -> (Way, Option<DataPath>) {
         let space = &*self.space;
         let registered = |start: u64| space.buffers.network_reaches(start, len);
         let (own, staged) = (|| space.data_path(space.rank), Some(DataPath::Staged));
-        match local {
+        match *local {
             Local::Private(start) if len >= LEAST_IN_PLACE && registered(start as u64) => {
-                (Way::AsItIs(Local::Registered(start)), None)
+                (Way::Registered(start), None)
             }
             Local::Symmetric(at) if at.segment == Segment::Device && own() == staged => {
-                (Way::Relayed(DevicePtr(space.own_address(at.segment) + at.offset)), staged)
+                (Way::Relayed(DevicePtr(space.own_address(at.segment) + at.offset), len), staged)
             }
-            Local::Symmetric(at) if at.segment == Segment::Device => (Way::AsItIs(local), own()),
-            Local::Device(start) if registered(start.0) => {
-                (Way::AsItIs(Local::Registered(start.0 as _)), own())
-            }
-            Local::Device(start) => (Way::Relayed(start), staged),
-            _ => (Way::AsItIs(local), None),
+            Local::Symmetric(at) if at.segment == Segment::Device => (Way::AsItIs, own()),
+            Local::Device(start) if registered(start.0) => (Way::Registered(start.0 as _), own()),
+            Local::Device(start) => (Way::Relayed(start, len), staged),
+            _ => (Way::AsItIs, None),
         }
     }
 
