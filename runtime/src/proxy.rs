@@ -125,7 +125,8 @@ impl Worker {
             }
             let is_copying = !self.backlog.is_empty();
             if is_copying {
-                self.work_off()?;
+                // A share that grows with the traffic, which may be polls for the copy's signal.
+                (0..=served / 8).try_for_each(|_| self.work_off())?;
             }
             let progressed = self.paths.progress()?;
             for (cell, _) in self.replies.extract_if(.., |(_, marks)| self.paths.reached(marks)) {

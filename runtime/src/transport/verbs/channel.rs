@@ -398,6 +398,7 @@ impl Channel for VerbsChannel {
     }
 
     fn mark(&mut self, peer: usize) -> Result<Mark> {
+        self.fresh = Fresh::Urgent;
         self.guarded(|this| {
             let Some(index) = this.link_to(peer) else { return Ok(Mark { peer, counts: [0; 2] }) };
             this.confirm(index)?;
