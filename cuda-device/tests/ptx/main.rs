@@ -146,9 +146,9 @@ fn every_call_compiles_without_a_warning_and_fits_under_rdc_too() {
 fn every_cuda_file_compiles() {
     let files = cuda_files(root());
     assert!(files.iter().any(|file| file.ends_with("service.cu")));
-    // The self-test generates the start of this one, and compiles the whole in a test of its own.
+    // The command generates the start of its two, and compiles each whole in a test of its own.
     // The stream kernel takes long, and the test of the built-in PTX compiles it.
-    let elsewhere = ["selftest/kernels.cu", "kernels/stream.cu"];
+    let elsewhere = ["selftest/kernels.cu", "bench/kernels.cu", "kernels/stream.cu"];
     for file in files.into_iter().filter(|file| !elsewhere.iter().any(|it| file.ends_with(it))) {
         let text = std::fs::read_to_string(&file).unwrap();
         // A test of the CPU device's own functions.
