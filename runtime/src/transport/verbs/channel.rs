@@ -124,9 +124,11 @@ impl VerbsChannel {
             answer.is_some()
         })?;
         let remote = answer.expect("the wait has ended").map_err(|refusal| {
-            shared.domain.error(&format!("connect to PE {peer}"), format!("it says: {refusal}"))
+            let doing = format!("connect to PE {peer}");
+            self.broken(shared.domain.error(&doing, format!("it says: {refusal}")), None)
         })?;
-        queue_pair.connect(&remote).map_err(|cause| self.error(peer, &remote, cause))?;
+        let connected = queue_pair.connect(&remote);
+        connected.map_err(|cause| self.broken(self.error(peer, &remote, cause), None))?;
 
         let index = self.links.len();
         self.link_of_peer[peer] = index as u32;
@@ -146,6 +148,13 @@ impl VerbsChannel {
     #[cold]
     fn link_error(&self, index: usize, cause: impl std::fmt::Display) -> Error {
         self.error(self.links[index].peer, &self.links[index].remote, cause)
+    }
+
+    /// Most likely the peer has died or the port is going down, and then that is the thing to name.
+    #[cold]
+    fn broken(&self, error: Error, silent: Option<usize>) -> Error {
+        let failure = self.shared.host.health().wait_till(Instant::now() + GRACE).err();
+        failure.unwrap_or_else(|| self.shared.domain.explain(error, silent))
     }
 
     /// Waits until the link can take a work request, with `staged` bytes of the ring.
@@ -301,12 +310,8 @@ impl VerbsChannel {
             Work::Received { .. } => self.link_of_queue_pair[&completion.queue_pair()],
         };
         if let Some(cause) = completion.failure(&self.shared.domain) {
-            // Most likely the peer has died, and then it is the one to name.
-            let deadline = Instant::now() + GRACE;
-            self.shared.host.health().wait_till(deadline)?;
-            let (error, peer) = (self.link_error(index, cause), self.links[index].peer);
-            let is_lost = completion.went_unanswered() && !self.shared.domain.port_is_down();
-            return Err(if is_lost { error.losing(peer) } else { error });
+            let silent = completion.went_unanswered().then_some(self.links[index].peer);
+            return Err(self.broken(self.link_error(index, cause), silent));
         }
         match work {
             Work::Sent { id } => self.complete_up_to(index, id as u32),

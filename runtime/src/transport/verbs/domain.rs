@@ -57,10 +57,19 @@ impl Domain {
         Error::new(ErrorKind::Network, format!("cannot {doing} on {}: {cause}", self.port.nic))
     }
 
-    /// False too if the port cannot be asked.
-    pub fn port_is_down(&self) -> bool {
+    /// Blames a broken connection on this port if that is down, and else on a `silent` peer.
+    /// Requests fail before a port's state changes, so this is for when the grace has passed.
+    #[cold]
+    pub fn explain(&self, error: Error, silent: Option<usize>) -> Error {
+        let hinted = |hint| Error::new(error.kind(), format!("{error}; {hint}"));
         let attributes = self.port.context.query_port(self.port.nic.port);
-        attributes.is_ok_and(|it| it.state != sys::IBV_PORT_ACTIVE)
+        match silent {
+            _ if attributes.is_ok_and(|it| it.state != sys::IBV_PORT_ACTIVE) => {
+                hinted("the port is down: check its cable")
+            }
+            Some(peer) => hinted("can the two ports reach each other at this MTU?").losing(peer),
+            None => error,
+        }
     }
 
     /// For a queue, whose memory the driver locks too.

@@ -47,12 +47,7 @@ impl Completion {
             // SAFETY: it returns a static string for any value.
             let text =
                 unsafe { CStr::from_ptr((domain.library().ibv_wc_status_str)(self.0.status)) };
-            let hint = match self.0.status {
-                _ if domain.port_is_down() => "; the port is down: check its cable",
-                sys::IBV_WC_RETRY_EXC_ERR => "; can the two ports reach each other at this MTU?",
-                _ => "",
-            };
-            format!("{} (vendor code {:#x}){hint}", text.to_string_lossy(), self.0.vendor_err)
+            format!("{} (vendor code {:#x})", text.to_string_lossy(), self.0.vendor_err)
         })
     }
 }

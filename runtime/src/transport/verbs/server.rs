@@ -99,6 +99,8 @@ enum State {
     Broken {
         since: Instant,
         error: Error,
+        /// The peer, if it did not answer.
+        silent: Option<usize>,
     },
     Closed {
         since: Instant,
@@ -285,9 +287,8 @@ impl Server {
             && matches!(connection.state, State::Open)
         {
             let error = connection.error(&self.shared, cause);
-            let error =
-                if completion.went_unanswered() { error.losing(connection.peer) } else { error };
-            connection.state = State::Broken { since: Instant::now(), error };
+            let silent = completion.went_unanswered().then_some(connection.peer);
+            connection.state = State::Broken { since: Instant::now(), error, silent };
             self.ending.push(number);
         }
         Ok(())
@@ -345,8 +346,8 @@ impl Server {
                 && connection.replies_in_flight == 0
                 && !self.mover.serves(number);
             match &connection.state {
-                State::Broken { since, error } if since.elapsed() >= GRACE => {
-                    return Err(error.clone());
+                State::Broken { since, error, silent } if since.elapsed() >= GRACE => {
+                    return Err(self.shared.domain.explain(error.clone(), *silent));
                 }
                 State::Closed { since } if drained && since.elapsed() >= LINGER => {
                     self.connections.remove(&number);
