@@ -169,7 +169,6 @@ impl<'pe> Arena<'pe> {
         self.fill(work, source.len(), own)?;
         self.pe.barrier()?;
         let seconds = run()?.seconds;
-        let slowest = self.most((seconds * 1e9) as u64)? as f64 / 1e9;
         let sum = |index| (0..pes).map(|pe| work.word(pe, index)).fold(0, u64::wrapping_add);
         check(&dest, own, |index| match work.operation {
             Operation::Reduce => sum(index),
@@ -178,7 +177,8 @@ impl<'pe> Arena<'pe> {
             Operation::Alltoall => work.word(index / words, own * words + index % words),
             _ => work.word(0, index),
         })?;
-        Ok(slowest)
+        // After the check, for PE 0's next run may write to any PE's arrays.
+        Ok(self.most((seconds * 1e9) as u64)? as f64 / 1e9)
     }
 
     /// Writes the first `len` words of `pe`'s source.
@@ -244,6 +244,24 @@ mod tests {
                 assert!(error.starts_with("wrong data: "), "{operation}: {error}");
             }
         }
+    }
+
+    #[test]
+    fn a_collective_is_checked_everywhere_before_the_next_run_begins() {
+        const WORDS: usize = 1 << 14;
+        let job = |pe: &Pe| {
+            let arena = Arena::new(pe, Memory::Host, WORDS)?;
+            let pace = Pace { count: 1, expected: Duration::ZERO };
+            for _ in 0..100 {
+                let work = arena.work(Operation::Reduce, WORDS, 1, pace);
+                arena.checked(work, || host::run(&arena, work))?;
+                if pe.rank() == 0 {
+                    (1..pe.size()).try_for_each(|other| arena.dest.at(0)?.put(0, other))?;
+                }
+            }
+            anyhow::Ok(pe.barrier()?)
+        };
+        symheap::run_threads(4, &Default::default(), job).unwrap();
     }
 
     #[test]
