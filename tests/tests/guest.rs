@@ -46,21 +46,26 @@ fn quoted(path: impl AsRef<Path>) -> String {
     format!("'{}'", path.as_ref().display().to_string().replace('\'', r"'\''"))
 }
 
-/// Has Cargo build one executable, and returns its path.
-fn built(args: &[&str]) -> PathBuf {
+/// Has Cargo build, and returns the path of the executable of that name.
+fn built(name: &str, args: &[&str]) -> PathBuf {
     let mut cargo = command(env!("CARGO"));
     cargo.current_dir(repository()).args(args).arg("--message-format=json").arg("--target-dir");
     cargo.arg(library_dir().ancestors().nth(2).unwrap());
     let messages = cargo.start().finish_within(TIME_LIMIT).exits_with(0).stdout;
     let executable = |line| {
         let message: serde_json::Value = serde_json::from_str(line).ok()?;
-        message["executable"].as_str().map(PathBuf::from)
+        let path = message["executable"].as_str()?;
+        (message["target"]["name"] == name).then(|| PathBuf::from(path))
     };
-    messages.lines().rev().find_map(executable).expect("Cargo names the executable")
+    messages.lines().find_map(executable).expect("Cargo names the executable")
+}
+
+fn built_test(name: &str) -> PathBuf {
+    built(name, &["test", "--no-run", "--workspace", &profile_flag(), "--test", name])
 }
 
 /// Optimised, as is the C library beside it, for the guest's processor is emulated.
-static SYMHEAP: LazyLock<PathBuf> = LazyLock::new(|| built(&["build", "--release"]));
+static SYMHEAP: LazyLock<PathBuf> = LazyLock::new(|| built("symheap", &["build", "--release"]));
 
 /// Guests emulate two processors, which is all that a small machine has.
 static PROCESSORS: Mutex<()> = Mutex::new(());
@@ -242,12 +247,12 @@ fn failures_are_named_and_leave_nothing() {
 #[test]
 #[ignore = "needs qemu and the other tools of scripts/guest-run"]
 fn random_sequences_match_the_model_and_every_data_path_works() {
-    let model = built(&["test", "--no-run", "--workspace", &profile_flag(), "--test=model"]);
+    let model = built_test("model");
     // Here first, so that the guest finds its kernels compiled.
     command(&model).start().finish_within(TIME_LIMIT).exits_with(0);
     let line = format!("PROPTEST_CASES=2 {} --test-threads=1", quoted(&model));
     // The stand-in driver's data paths share this boot.
-    let stand_in = built(&["test", "--no-run", "--workspace", &profile_flag(), "--test=stand_in"]);
+    let stand_in = built_test("stand_in");
     command(&stand_in)
         .args(["paths::gpus", "paths::a_cpu"])
         .start()

@@ -59,7 +59,7 @@ __global__ void pass_backwards(Baton* baton, int* turns) {
     ++turns[me], baton->holder = me + blockDim.x - 1 + (me == 0 ? 2 * blockDim.x : 0);
     do continue;
     while (!baton->is_with(me + 2 * blockDim.x));
-    ++turns[me], baton->holder = me == 0 ? -1 : me + 2 * blockDim.x - 1;
+    ++turns[me], baton->holder = me == 0 ? -1 : me + 2 * last + 1;
 }
 
 // Most threads are in a barrier and one spins on shared memory, but another is still to write it.

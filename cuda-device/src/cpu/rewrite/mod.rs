@@ -118,10 +118,15 @@ mod tests {
         assert!(error.starts_with("my file.cu:8: error: ") && error.contains(">>>"), "{error}");
     }
 
+    #[test]
+    fn a_kernel_may_follow_a_stray_first_word() {
+        assert_eq!(kernels("+__global__ void k(){", &["k"]).1, ["void"]);
+    }
+
     proptest! {
         #[test]
         fn any_text_keeps_its_lines(
-            source in r#"(__global__ void k\(|template<|k<<<|>>>\(|\)\{|int |a |asm\("ld\.u32|::|\.\.\.|__device__ |volatile |while\(|for\(|do |#define |\+|blockIdx\.x\*blockDim\.x\+threadIdx\.x|[\]\[(){}<>;,="é\n]){0,24}"#,
+            source in r#"(__global__ void k\(int a\)\{|__global__ void k\(|template<|k<<<|>>>\(|\)\{|int |a |asm\("ld\.u32|::|\.\.\.|__device__ |volatile |while\(|for\(|do |#define |\+|blockIdx\.x\*blockDim\.x\+threadIdx\.x|[\]\[(){}<>;,="é\n]){0,24}"#,
         ) {
             prop_assert_eq!(kernels(&source, &["k"]).0.lines().count(), source.lines().count());
             if let Ok(rewritten) = program(&source) {

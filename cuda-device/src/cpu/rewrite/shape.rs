@@ -81,7 +81,7 @@ fn index_sums(tokens: &Tokens<'_>, within: Range<usize>) -> Vec<Range<usize>> {
     const LONGEST: usize = 36;
     let starts = within.clone().filter(|&at| matches!(tokens.before(at), "=" | "(" | "[" | "+"));
     let mut sums: Vec<Range<usize>> = Vec::new();
-    for start in starts.filter(|&at| tokens.before(at) != "+" || is_addition(tokens, at - 1)) {
+    for start in starts.filter(|&at| tokens.before(at) != "+" || is_addition(tokens, at)) {
         let ends = start + 11..within.end.min(start + LONGEST);
         let mut ends =
             ends.filter(|&end| matches!(tokens.word(end), ";" | "," | ")" | "]" | "+" | "-"));
@@ -95,9 +95,9 @@ fn index_sums(tokens: &Tokens<'_>, within: Range<usize>) -> Vec<Range<usize>> {
     sums
 }
 
-/// Whether the `+` at `at` follows just `= name` or `= 1`. After a float, it would round each term.
+/// Whether the word at `at` follows just such as `= 1 +`. After a float, each term would be rounded.
 fn is_addition(tokens: &Tokens<'_>, at: usize) -> bool {
-    tokens.before(at - 1) == "=" && tokens.before(at).bytes().all(|it| it.is_ascii_digit())
+    matches!(tokens.words[..at], [.., "=", term, "+"] if term.bytes().all(|it| it.is_ascii_digit()))
 }
 
 /// An expression of built-in indices, a letter for each, without casts to wide integers.
