@@ -128,9 +128,10 @@ mod tests {
         fn any_text_keeps_its_lines(
             source in r#"(__global__ void k\(int a\)\{|__global__ void k\(|template<|k<<<|>>>\(|\)\{|int |a |asm\("ld\.u32|::|\.\.\.|__device__ |volatile |while\(|for\(|do |#define |\+|blockIdx\.x\*blockDim\.x\+threadIdx\.x|[\]\[(){}<>;,="é\n]){0,24}"#,
         ) {
-            prop_assert_eq!(kernels(&source, &["k"]).0.lines().count(), source.lines().count());
+            let breaks = |text: &str| text.matches('\n').count();
+            prop_assert_eq!(breaks(&kernels(&source, &["k"]).0), breaks(&source));
             if let Ok(rewritten) = program(&source) {
-                prop_assert_eq!(rewritten.matches('\n').count(), source.matches('\n').count());
+                prop_assert_eq!(breaks(&rewritten), breaks(&source));
             }
         }
     }

@@ -100,7 +100,8 @@ mod tests {
         fn any_text_keeps_its_lines(
             source in r#"(extern |__shared__ |__align__|a\[\]|R"|/\*|[\]\[();'"\\/*é1\n]){0,30}"#,
         ) {
-            prop_assert_eq!(dynamic_shared(&source).lines().count(), source.lines().count());
+            let breaks = |text: &str| text.matches('\n').count();
+            prop_assert_eq!(breaks(&dynamic_shared(&source)), breaks(&source));
         }
     }
 }
