@@ -82,14 +82,22 @@ static void ping_pong(long count) {
   }
 }
 
+/* A spin without this hint is slower, and would flatter the libraries. */
+static inline void relax(void) {
+#ifdef __x86_64__
+  __builtin_ia32_pause();
+#else
+  __asm__ volatile("yield");
+#endif
+}
+
 /* The same two cache lines, with no library between. */
 static void bare_ping_pong(long count) {
   long *theirs = me < 2 ? shmem_ptr(flag, 1 - me) : NULL;
   for (long i = 0; i < count && me < 2; i++) {
     round_trips++;
     if (me == 0) __atomic_store_n(theirs, round_trips, __ATOMIC_RELEASE);
-    while (__atomic_load_n(flag, __ATOMIC_ACQUIRE) != round_trips) {
-    }
+    while (__atomic_load_n(flag, __ATOMIC_ACQUIRE) != round_trips) relax();
     if (me == 1) __atomic_store_n(theirs, round_trips, __ATOMIC_RELEASE);
   }
 }
