@@ -3,7 +3,8 @@
  * usage: host [ROW...]     On 2 PEs or more; PE 0 prints "ROW NANOSECONDS" for each row.
  *
  * A figure is the median of several batches, each sized to last a few milliseconds. Rows check the
- * data that they move. */
+ * data that they move. If two mapped PEs both work in a row, a third column has the distance between
+ * their cores meanwhile, as a bare round trip: a virtual machine's cores move. */
 #define _POSIX_C_SOURCE 200809L
 #include <arpa/inet.h>
 #include <errno.h>
@@ -18,7 +19,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { BATCHES = 15, STREAM_WORDS = 512, BULK_BYTES = 1 << 20, SUM_WORDS = (256 << 10) / 8 };
+enum { BATCHES = 15, PROBE_TRIPS = 500, STREAM_WORDS = 512, BULK_BYTES = 1 << 20, SUM_WORDS = (256 << 10) / 8 };
 static const double BATCH_NS = 4e6;
 
 static long global_word;
@@ -231,17 +232,28 @@ static int ascending(const void *a, const void *b) {
   return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-static void measure(const struct row *row) {
+static double median(double each[BATCHES]) {
+  qsort(each, BATCHES, sizeof *each, ascending);
+  return each[BATCHES / 2];
+}
+
+static void measure(const struct row *row, int with_distance) {
+  const struct row probe = {"", bare_ping_pong, ALL_PES};
   long count = 1;
   time_batch(row, count); /* first touches and connections */
   for (int long_enough = 0; long_enough < 2;) {
     long_enough = from_pe_0(time_batch(row, count) >= BATCH_NS) ? long_enough + 1 : 0;
     if (!long_enough) count *= 2;
   }
-  double each[BATCHES];
-  for (int batch = 0; batch < BATCHES; batch++) each[batch] = time_batch(row, count) / (double)count;
-  qsort(each, BATCHES, sizeof *each, ascending);
-  if (me == 0) printf("%s %.2f\n", row->name, each[BATCHES / 2]);
+  double each[BATCHES], distance[BATCHES];
+  for (int batch = 0; batch < BATCHES; batch++) {
+    each[batch] = time_batch(row, count) / (double)count;
+    if (with_distance) distance[batch] = time_batch(&probe, PROBE_TRIPS) / PROBE_TRIPS;
+  }
+  if (me != 0) return;
+  printf("%s %.2f", row->name, median(each));
+  if (with_distance) printf(" %.0f", median(distance));
+  printf("\n");
 }
 
 int main(int argc, char **argv) {
@@ -267,7 +279,8 @@ int main(int argc, char **argv) {
   for (const struct row *row = rows; row < rows + sizeof rows / sizeof *rows; row++) {
     int wanted = argc == 1 && !(row->needs & BY_NAME);
     for (int arg = 1; arg < argc; arg++) wanted |= strcmp(argv[arg], row->name) == 0;
-    if (wanted && (mapped || !(row->needs & MAPPED))) measure(row);
+    int with_distance = mapped && shmem_n_pes() == 2 && row->needs & ALL_PES;
+    if (wanted && (mapped || !(row->needs & MAPPED))) measure(row, with_distance);
   }
   free(local_bulk);
   shmem_finalize();
