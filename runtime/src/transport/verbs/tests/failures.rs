@@ -18,7 +18,7 @@ use crate::op::{AtomicOp, Local, Op, Segment};
 use crate::transport::message::BATCH_BYTES;
 use crate::transport::mock::{MockHost, SEGMENT_BYTES, Switchboard, atomic, device, host};
 use crate::transport::{Channel, Chunk, Transport};
-use crate::{Error, ErrorKind};
+use crate::{Error, ErrorKind, Result};
 
 pub fn ports_are_listed_and_chosen() {
     let nics = list().unwrap();
@@ -128,36 +128,37 @@ pub fn a_failed_write_names_both_ends() {
     assert!(context.0.progress().is_err() && context.0.mark(1).is_err());
 }
 
+/// The error of `call`, during which the control channel says that PE 1 has died.
+fn while_the_peer_dies<T: std::fmt::Debug>(job: &Job, call: impl FnOnce() -> Result<T>) -> Error {
+    thread::scope(|scope| {
+        scope.spawn(|| {
+            thread::sleep(A_WHILE);
+            job.switchboard.health.fail(Error::job_failed(1, "was killed"));
+        });
+        call().unwrap_err()
+    })
+}
+
 pub fn a_dead_peer_is_named_rather_than_the_network() {
     let job = job_with_a_stale_key();
     let mut context = job.context(0);
     context.put_word(1, host(0), 1);
-    context.progress();
-    // The failed completion is waiting by the time the control channel speaks.
-    thread::sleep(A_WHILE);
-    job.switchboard.health.fail(Error::job_failed(1, "was killed"));
-    assert_eq!(context.try_complete(1).unwrap_err().failed_pe(), Some(1));
+    assert_eq!(while_the_peer_dies(&job, || context.try_complete(1)).failed_pe(), Some(1));
 
     // A peer that never answers the handshake.
     let mut job = Job::new(2, Limits::DEFAULT, 1);
     let mut context = job.context(0);
     job.transports.pop();
-    let error = thread::scope(|scope| {
-        scope.spawn(|| {
-            thread::sleep(A_WHILE);
-            job.switchboard.health.fail(Error::job_failed(1, "was killed"));
-        });
-        let atomic = atomic(AtomicOp::Add, 1);
-        context.try_submit(1, Op::Atomic { at: host(0), atomic, old: ptr::null_mut() })
-    });
-    assert_eq!(error.unwrap_err().failed_pe(), Some(1));
+    let add = Op::Atomic { at: host(0), atomic: atomic(AtomicOp::Add, 1), old: ptr::null_mut() };
+    assert_eq!(while_the_peer_dies(&job, || context.try_submit(1, add)).failed_pe(), Some(1));
 }
 
 pub fn bad_messages_fail_the_job() {
     let job = Job::new(2, Limits::DEFAULT, 1);
     let mut context = job.context(0);
     context.add(1, host(SEGMENT_BYTES), 1);
-    context.progress();
+    // This sends it, and may already hear of the failure.
+    let _ = context.0.progress();
     eventually(|| job.failure().is_some());
     assert_mentions(&job.failure().unwrap(), &["cannot serve PE 0", "past the end"]);
 
