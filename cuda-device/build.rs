@@ -1,23 +1,17 @@
-//! Builds the CPU device's executor with its copies of the built-in kernels, and the host's reductions.
+//! Builds the host's reductions.
 
 fn main() {
-    for input in ["executor", "include", "kernels"] {
-        println!("cargo::rerun-if-changed={input}");
-    }
+    println!("cargo::rerun-if-changed=kernels/host_combine.cpp");
+    println!("cargo::rerun-if-changed=kernels/combine.h");
     cc::Build::new()
         .cpp(true)
         // Nothing here needs the C++ library, so C programs link without it.
         .cpp_link_stdlib(None)
         .std("c++17")
         .opt_level(2)
-        .include("include")
-        .define("SYMHEAP_CPU_BUILT_IN", None)
         .flags(["-fno-exceptions", "-fno-rtti", "-fno-strict-aliasing", "-fvisibility=hidden"])
-        // Switching stacks by hand is at odds with a hardware shadow stack.
-        .flag_if_supported("-fcf-protection=none")
         // Reductions become vector code, and round alike on every processor.
         .flags(["-ftree-vectorize", "-ffp-contract=off"])
-        .files(["executor/executor.cpp", "executor/service.cpp", "executor/combine.cpp"])
-        .file("executor/stream.cpp")
-        .compile("symheap_cpu");
+        .file("kernels/host_combine.cpp")
+        .compile("symheap_combine");
 }

@@ -1,6 +1,6 @@
 //! A device for symheap: memory, copies, streams, kernels, and the link that kernels call through.
 //!
-//! [`cuda`] and [`cpu`] implement the one [`Device`] interface. Nothing here knows of a network.
+//! [`cuda`] and the `symheap-cpu-device` crate implement the one [`Device`] interface. Nothing here knows of a network.
 //!
 //! **Use the `symheap` crate instead.** This one is no part of its API, and any release may change it.
 //! The exceptions are what that crate exports: [`LaunchConfig`], [`Reduction`](combine::Reduction),
@@ -9,7 +9,6 @@
 #![cfg_attr(not(test), warn(clippy::print_stderr))]
 
 pub mod combine;
-pub mod cpu;
 pub mod cuda;
 mod device;
 mod error;
@@ -25,5 +24,5 @@ pub use device::{Device, DeviceInfo, DeviceKind, Priority, Stream};
 pub use error::{Error, Result};
 pub use kernel::{Kernel, LaunchConfig, Module, Source};
 pub use memory::{AddressRange, DeviceBuffer, DevicePtr, PinnedBuffer, Pinning};
-pub use scratch::SCRATCH_VARIABLE;
+pub use scratch::{SCRATCH_VARIABLE, folder as scratch_folder};
 pub use threads::{print_note, spawn};

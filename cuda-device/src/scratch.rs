@@ -10,7 +10,7 @@ use tempfile::TempDir;
 pub const SCRATCH_VARIABLE: &str = "SYMHEAP_SCRATCH";
 
 /// A fresh folder for one compilation, and for the compiler's own temporary files.
-pub(crate) fn folder() -> io::Result<TempDir> {
+pub fn folder() -> io::Result<TempDir> {
     let parent = match std::env::var_os(SCRATCH_VARIABLE).filter(|it| !it.is_empty()) {
         Some(of_job) => {
             DirBuilder::new().recursive(true).mode(0o700).create(&of_job)?;

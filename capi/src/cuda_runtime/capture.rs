@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::thread::{self, ThreadId};
 
-use symheap_cuda_device::cpu::flow::Action;
+use symheap_cpu_device::flow::Action;
 
 use super::errors::{Code, Outcome};
 use super::graphs::{Graph, Node};

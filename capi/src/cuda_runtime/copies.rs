@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use parking_lot::RwLock;
-use symheap_cuda_device::cpu::flow::{self, Action};
+use symheap_cpu_device::flow::{self, Action};
 
 use super::errors::{Code, Outcome};
 use super::memory::Kind;

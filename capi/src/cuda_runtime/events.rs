@@ -1,6 +1,6 @@
 //! Events: each is the step, or the place in a capture, at which it was last recorded.
 
-use symheap_cuda_device::cpu::flow::{Action, Step};
+use symheap_cpu_device::flow::{Action, Step};
 
 use super::capture::Frontier;
 use super::errors::{Code, Outcome};

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
+use symheap_cpu_device::flow::{Action, Step};
 use symheap_cuda_device::Priority;
-use symheap_cuda_device::cpu::flow::{Action, Step};
 
 use super::errors::Code;
 use super::{Handle, Out, give, new_handle, require};

@@ -6,7 +6,7 @@ use std::ffi::{CStr, c_char, c_void};
 use std::sync::Arc;
 
 use parking_lot::RwLock;
-use symheap_cuda_device::cpu::flow::linked_kernel;
+use symheap_cpu_device::flow::linked_kernel;
 use symheap_cuda_device::{Kernel, LaunchConfig};
 
 use super::errors::{Code, Outcome, record};

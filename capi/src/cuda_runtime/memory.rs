@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use parking_lot::Mutex;
+use symheap_cpu_device::flow::Action;
 use symheap_cuda_device::DeviceBuffer;
-use symheap_cuda_device::cpu::flow::Action;
 
 use super::errors::{Code, Outcome};
 use super::{Handle, Out, Runtime, device, give, require};

@@ -37,8 +37,8 @@ use std::sync::atomic::Ordering::Relaxed;
 use parking_lot::Mutex;
 use symheap::internal::invalid;
 use symheap::{DeviceChoice, Settings};
-use symheap_cuda_device::cpu::Options;
-use symheap_cuda_device::cpu::flow::{Flow, Step};
+use symheap_cpu_device::Options;
+use symheap_cpu_device::flow::{Flow, Step};
 
 pub use self::device::lend_device;
 use self::errors::{Code, Outcome};

@@ -2,8 +2,8 @@
 
 use std::ffi::c_void;
 
+use symheap_cpu_device::flow::{Action, Step};
 use symheap_cuda_device::Priority;
-use symheap_cuda_device::cpu::flow::{Action, Step};
 
 use super::capture::Frontier;
 use super::errors::{Code, Outcome};

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode, ExitStatus};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use symheap_cuda_device::cpu::{GCC_FLAGS, KERNEL_FLAGS};
+use symheap_cpu_device::{GCC_FLAGS, KERNEL_FLAGS};
 
 use super::nvcc_flags::{Goal, Input, Language, Request};
 use super::unit::Unit;

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use symheap_cuda_device::cpu::rewrite_program;
+use symheap_cpu_device::rewrite_program;
 
 use super::cpu::Reported;
 

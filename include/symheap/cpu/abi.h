@@ -59,7 +59,7 @@ protected:
 // rank 0, if none does, it may go on to the following blocks, and updates `block` as it does.
 using RunThreads = void (*)(Block* block, const char* arguments, unsigned first);
 
-// Mirrored by `Record` in cuda-device/src/cpu/executor.rs.
+// Mirrored by `Record` in cpu-device/src/executor.rs.
 struct KernelRecord {
     RunThreads run;
     const size_t* parameter_sizes;

@@ -21,7 +21,7 @@ private:
 };
 
 // The shapes of kernels whose threads may become vector code; any other's is void. `Counter` is
-// the type in which the kernel computes its element's index. cuda-device/src/cpu/rewrite chooses.
+// the type in which the kernel computes its element's index. cpu-device/src/rewrite chooses.
 
 // Any kernel will do.
 template <class Counter>

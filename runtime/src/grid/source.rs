@@ -72,7 +72,7 @@ pub fn prepare(file_name: &str, source: &str, form: Form) -> Result<String> {
 /// Whether C++ might store fewer than 4 bytes at once: it names a type that short, or could hide one.
 pub fn has_short_stores(code: &str) -> bool {
     let signs = "char short bool half byte 8 16 fp4 fp6 memcpy memmove memset asm";
-    let words = symheap_cuda_device::cpu::words(code).0;
+    let words = symheap_cpu_device::words(code).0;
     let mut names = words.iter().filter(|word| is_name(word));
     names.any(|name| signs.split(' ').any(|sign| name.contains(sign))) || code.contains("##")
 }
@@ -105,7 +105,7 @@ fn is_unfit_assembly(literal: &str) -> bool {
 
 impl<'a> Text<'a> {
     fn new(source: &'a str) -> Self {
-        let (words, spans) = symheap_cuda_device::cpu::words(source);
+        let (words, spans) = symheap_cpu_device::words(source);
         let mut directive = None;
         let directives = (0..words.len()).map(|at| {
             let ends_line = |line: &str| !line.trim_end().ends_with('\\');

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use symheap_cuda_device::link::abi::RESERVED_BYTES;
 use symheap_cuda_device::link::{AtomicQueue, Heaps, Link};
-use symheap_cuda_device::{AddressRange, Device, DeviceKind, DevicePtr, cpu, cuda};
+use symheap_cuda_device::{AddressRange, Device, DeviceKind, DevicePtr, cuda};
 
 use crate::op::Segment;
 use crate::space::Space;
@@ -49,11 +49,11 @@ fn open(space: &Space, gpu: usize) -> Result<(Arc<dyn Device>, Option<String>)> 
             Err(error) => return Err(error.into()),
         },
     };
-    let options = cpu::Options {
+    let options = symheap_cpu_device::Options {
         discrete: settings.cpu_discrete,
         multiprocessors: settings.cpu_multiprocessors,
     };
-    Ok((cpu::CpuDevice::open(options)?, fallback))
+    Ok((symheap_cpu_device::CpuDevice::open(options)?, fallback))
 }
 
 impl DeviceMemory {

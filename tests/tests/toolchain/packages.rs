@@ -31,7 +31,7 @@ fn within_package(path: &Path) -> Option<PathBuf> {
 fn each_crate_packs_its_licences_and_what_its_build_reads() {
     let read = [symheap_path().with_extension("d"), library_dir().join("shmem.d")];
     let read: Vec<_> = read.iter().flat_map(|file| inputs(file)).collect();
-    let folders = ["runtime", "cuda-device", "capi", "cli"];
+    let folders = ["runtime", "cuda-device", "cpu-device", "capi", "cli"];
     let is_in_a_crate = |path: &&PathBuf| folders.iter().any(|folder| path.starts_with(folder));
     assert_eq!(read.iter().find(|path| !is_in_a_crate(path)), None);
     for folder in folders {

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use symheap::internal::topology::row_of;
 use symheap::{Memory, Pe};
-use symheap_cuda_device::cpu::{CpuDevice, Options};
+use symheap_cpu_device::{CpuDevice, Options};
 use symheap_cuda_device::cuda::CudaDevice;
 use symheap_cuda_device::{Priority, Stream};
 

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use parking_lot::Mutex;
-use symheap_cuda_device::cpu::{CpuDevice, Options};
+use symheap_cpu_device::{CpuDevice, Options};
 use symheap_cuda_device::{Device, Error, Kernel, LaunchConfig, Module, Priority, Result, Source};
 use symheap_stand_in::protocol::{self, Image, Launch, Loaded, Request};
 

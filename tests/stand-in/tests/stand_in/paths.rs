@@ -9,7 +9,7 @@ use symheap::{
     Compare, Counters, DeviceChoice, ErrorKind, LaunchConfig, Memory, Pe, Reduction, Result,
     Settings, SignalOp, Slice, Strides, TransportChoice,
 };
-use symheap_cuda_device::cpu::{CpuDevice, Options};
+use symheap_cpu_device::{CpuDevice, Options};
 use symheap_cuda_device::cuda::CudaDevice;
 
 use crate::failures::fail;

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use bytemuck::bytes_of;
 use cpu_support::{Words, finish, launch, open, plain, run, until};
-use symheap_cuda_device::cpu::{CpuDevice, Options};
+use symheap_cpu_device::{CpuDevice, Options};
 use symheap_cuda_device::{Device, Error, Kernel, LaunchConfig, Priority, Stream};
 
 const KERNELS: &[&str] = &[

@@ -5,12 +5,12 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, fence};
 use std::sync::{Arc, OnceLock};
 
-use super::executor::Executor;
-use super::grid::Grid;
-use crate::{Error, Priority};
+use crate::executor::Executor;
+use crate::grid::Grid;
+use symheap_cuda_device::{Error, Priority};
 
 /// A copy between addresses that stay valid until it is done.
-pub(super) struct Transfer {
+pub(crate) struct Transfer {
     pub to: u64,
     pub from: u64,
     pub len: usize,
@@ -41,13 +41,13 @@ impl Transfer {
     }
 }
 
-pub(super) enum Work {
+pub(crate) enum Work {
     Transfer(Transfer),
     Host(Arc<dyn Fn() + Send + Sync>),
     Grid(Grid),
 }
 
-pub(super) struct Task {
+pub(crate) struct Task {
     work: Work,
     pub priority: Priority,
     pub needs_multiprocessor: bool,

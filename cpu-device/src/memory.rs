@@ -11,17 +11,17 @@ use parking_lot::{Mutex, RwLock};
 use rustix::fs::{MemfdFlags, fstat, ftruncate, memfd_create};
 use rustix::mm::{MapFlags, ProtFlags, mmap, mmap_anonymous, munmap};
 
-use super::failed;
-use crate::{AddressRange, DeviceBuffer, DevicePtr, Error, PinnedBuffer, Result};
+use crate::failed;
+use symheap_cuda_device::{AddressRange, DeviceBuffer, DevicePtr, Error, PinnedBuffer, Result};
 
 const UNBACKED: MapFlags = MapFlags::PRIVATE.union(MapFlags::NORESERVE);
 
-pub(super) fn granularity() -> u64 {
+pub(crate) fn granularity() -> u64 {
     (rustix::param::page_size() as u64).max(64 << 10)
 }
 
 /// The machine's memory in bytes.
-pub(super) fn installed() -> u64 {
+pub(crate) fn installed() -> u64 {
     let info = rustix::system::sysinfo();
     info.totalram * u64::from(info.mem_unit)
 }
@@ -36,7 +36,7 @@ fn zeroed_pages(len: usize) -> Result<MmapMut> {
     MmapMut::map_anon(len).map_err(|_| Error::OutOfMemory(len as u64))
 }
 
-pub(super) struct Buffer(MmapRaw);
+pub(crate) struct Buffer(MmapRaw);
 
 impl Buffer {
     /// A `scrambled` buffer shows up code that counts on zeroes.
@@ -57,7 +57,7 @@ impl DeviceBuffer for Buffer {
 
 /// The start and length of each of a device's pinned buffers.
 #[derive(Default)]
-pub(super) struct PinnedRanges(RwLock<BTreeMap<usize, usize>>);
+pub(crate) struct PinnedRanges(RwLock<BTreeMap<usize, usize>>);
 
 impl PinnedRanges {
     pub fn contains(&self, address: usize, len: usize) -> bool {
@@ -68,7 +68,7 @@ impl PinnedRanges {
 }
 
 /// An entry of the [`PinnedRanges`], for as long as it lives.
-pub(super) struct Listed {
+pub(crate) struct Listed {
     start: usize,
     ranges: Arc<PinnedRanges>,
 }
@@ -86,7 +86,7 @@ impl Drop for Listed {
     }
 }
 
-pub(super) struct Pinned {
+pub(crate) struct Pinned {
     // First, so that the entry is gone before its addresses can be used again.
     _listed: Listed,
     pages: MmapRaw,
@@ -111,7 +111,7 @@ unsafe impl PinnedBuffer for Pinned {
 }
 
 /// Inaccessible addresses, over which pieces are mapped.
-pub(super) struct Reservation {
+pub(crate) struct Reservation {
     /// One granule longer than `len`, to hold an aligned `base`.
     mapping: u64,
     base: u64,

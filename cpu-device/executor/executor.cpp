@@ -20,7 +20,7 @@
 
 namespace symheap_cpu {
 
-// Mirrored by `Launch` in src/cpu/executor.rs.
+// Mirrored by `Launch` in src/executor.rs.
 struct Launch {
     RunThreads run;
     const char* arguments;

@@ -4,7 +4,7 @@
 use std::time::Instant;
 
 use bytemuck::bytes_of;
-use symheap_cuda_device::cpu::{CpuDevice, Options};
+use symheap_cpu_device::{CpuDevice, Options};
 use symheap_cuda_device::{LaunchConfig, Priority, Result, Source};
 
 const SIDE: u32 = 1024;

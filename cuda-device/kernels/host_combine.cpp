@@ -1,10 +1,8 @@
-// Reductions on the CPU: vector loops for host memory, and the CPU device's copy of the kernel.
+// Reductions of host memory, as vector loops.
 
-#include <symheap/cpu/cuda.h>
+#include <string.h>
 
-#include "../kernels/combine.cu"
-
-SYMHEAP_CPU_KERNEL(symheap_cpu_combine, symheap_combine)
+#include "combine.h"
 
 namespace symheap::combine {
 

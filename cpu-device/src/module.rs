@@ -11,12 +11,12 @@ use std::sync::Arc;
 use libloading::os::unix::{Library, RTLD_LOCAL, RTLD_NOW};
 use rustix::fs::{MemfdFlags, memfd_create};
 
-use super::compile::record_symbol;
-use super::executor::{
+use crate::compile::record_symbol;
+use crate::executor::{
     Record, RunThreads, symheap_cpu_combine, symheap_cpu_service, symheap_cpu_stream,
 };
-use super::failed;
-use crate::{Error, Kernel, Module, Result, Source};
+use crate::failed;
+use symheap_cuda_device::{Error, Kernel, Module, Result, Source};
 
 /// A private copy of a shared object. The loader would hand out one copy of a file to all who
 /// open it, and with it one set of `__device__` variables.
@@ -63,7 +63,7 @@ fn failed_to_load(call: &'static str) -> impl Fn(libloading::Error) -> Error {
     move |error| failed(call)(std::error::Error::source(&error).unwrap_or(&error))
 }
 
-pub(super) struct CpuModule {
+pub(crate) struct CpuModule {
     name: String,
     kernels: Vec<Arc<CpuKernel>>,
     code: Arc<Code>,
@@ -73,7 +73,7 @@ impl CpuModule {
     /// Loads what `source` was compiled to.
     ///
     /// # Safety
-    /// As for [`Device::compile`](crate::Device::compile).
+    /// As for [`Device::compile`](symheap_cuda_device::Device::compile).
     pub unsafe fn load(shared_object: &[u8], source: Source<'_>) -> Result<Self> {
         // SAFETY: the caller's promise.
         let code = Arc::new(unsafe { Code::load(shared_object) }?);
@@ -110,7 +110,7 @@ impl Module for CpuModule {
     }
 }
 
-pub(super) struct CpuKernel {
+pub(crate) struct CpuKernel {
     pub name: String,
     pub run: RunThreads,
     pub parameter_sizes: Vec<usize>,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering::SeqCst};
 use std::time::{Duration, Instant};
 
-use symheap_cuda_device::cpu::{CpuDevice, Options};
+use symheap_cpu_device::{CpuDevice, Options};
 use symheap_cuda_device::{
     Device, DevicePtr, Kernel, LaunchConfig, PinnedBuffer, Priority, Result, Source, Stream,
 };

@@ -8,12 +8,12 @@ use std::path::{Path, PathBuf};
 use rustix::fs::{FlockOperation, flock};
 use sha2::{Digest, Sha256};
 
-use crate::Result;
+use symheap_cuda_device::Result;
 
 /// A file ends in the hash of what comes before, so that a damaged one is never loaded.
 const CHECKSUM_BYTES: usize = 32;
 
-pub(super) struct Entry {
+pub(crate) struct Entry {
     /// None if the environment names no place for a cache.
     path: Option<PathBuf>,
 }

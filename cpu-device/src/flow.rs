@@ -7,12 +7,12 @@ use std::time::Instant;
 
 use parking_lot::{Condvar, Mutex};
 
-use super::grid::Grid;
-use super::module::CpuKernel;
-use super::scheduler::Owner;
-use super::task::{Task, Transfer, Work};
-use super::{CpuDevice, Options};
-use crate::{Device, Error, Kernel, LaunchConfig, Priority, Result};
+use crate::grid::Grid;
+use crate::module::CpuKernel;
+use crate::scheduler::Owner;
+use crate::task::{Task, Transfer, Work};
+use crate::{CpuDevice, Options};
+use symheap_cuda_device::{Device, Error, Kernel, LaunchConfig, Priority, Result};
 
 /// A kernel that is linked into this process.
 ///
@@ -141,7 +141,7 @@ impl Owner for Node {
         if let Some(failure) = failure {
             self.shared.failure.get_or_init(|| {
                 // A C program gets only a code, and may never ask for that.
-                crate::note!("{failure}");
+                symheap_cuda_device::note!("{failure}");
                 failure
             });
             self.shared.wake();
@@ -168,7 +168,7 @@ impl Flow {
         self.device.clone()
     }
 
-    /// A launch, checked as by [`Stream::launch`](crate::Stream::launch).
+    /// A launch, checked as by [`Stream::launch`](symheap_cuda_device::Stream::launch).
     pub fn launch(
         &self,
         kernel: &Arc<dyn Kernel>,

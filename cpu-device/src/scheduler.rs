@@ -14,24 +14,24 @@ use std::time::{Duration, Instant};
 use parking_lot::{Condvar, Mutex, MutexGuard};
 use rustix::thread::sched_getcpu;
 
-use super::executor::Executor;
-use super::failed;
-use super::task::Task;
-use super::vigil::{self, Vigil};
-use crate::{Error, Priority, Result};
+use crate::executor::Executor;
+use crate::failed;
+use crate::task::Task;
+use crate::vigil::{self, Vigil};
+use symheap_cuda_device::{Error, Priority, Result};
 
 /// How long one idle worker stays awake, so that the next launch needs no system call.
 const LINGER: Duration = Duration::from_micros(20);
 const WATCHDOG_PERIOD: Duration = Duration::from_millis(2);
 
 /// Whoever awaits a task's end.
-pub(super) trait Owner: Send + Sync {
+pub(crate) trait Owner: Send + Sync {
     /// Takes note that its task has ended, and returns those that can start now.
     fn advance(self: Arc<Self>, failure: Option<Error>) -> Vec<(Task, Arc<dyn Owner>)>;
 }
 
 /// A device's threads. Dropping it ends them; every stream holds it, so they are idle by then.
-pub(super) struct Pool(Arc<Scheduler>);
+pub(crate) struct Pool(Arc<Scheduler>);
 
 impl Pool {
     pub fn start(multiprocessors: u32, cores: u32) -> Result<Self> {
@@ -197,7 +197,7 @@ impl Scheduler {
 
     fn spawn(self: &Arc<Self>, state: &mut State, name: &str, main: fn(&Arc<Self>)) -> Result<()> {
         let scheduler = self.clone();
-        let thread = crate::spawn(name.to_owned(), move || main(&scheduler));
+        let thread = symheap_cuda_device::spawn(name.to_owned(), move || main(&scheduler));
         state.threads.push(thread.map_err(failed("pthread_create"))?);
         Ok(())
     }
@@ -306,7 +306,7 @@ impl Scheduler {
                 overdue.retain(|(place, _)| told.insert(place.clone()));
                 for (place, warning) in overdue {
                     MutexGuard::unlocked(&mut state, || {
-                        crate::note!("{place}: warning: {warning}")
+                        symheap_cuda_device::note!("{place}: warning: {warning}")
                     });
                 }
                 continue;

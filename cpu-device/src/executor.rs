@@ -6,13 +6,13 @@ use std::ptr::NonNull;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
-use super::vigil::Vigil;
+use crate::vigil::Vigil;
 
-pub(super) type RunThreads = unsafe extern "C" fn(*mut c_void, *const u8, c_uint);
+pub(crate) type RunThreads = unsafe extern "C" fn(*mut c_void, *const u8, c_uint);
 
 /// `KernelRecord` of `symheap/cpu/abi.h`.
 #[repr(C)]
-pub(super) struct Record {
+pub(crate) struct Record {
     pub run: RunThreads,
     pub parameter_sizes: *const usize,
     pub parameter_count: usize,
@@ -20,7 +20,7 @@ pub(super) struct Record {
 
 /// `Launch` of `executor.cpp`.
 #[repr(C)]
-pub(super) struct Launch<'a> {
+pub(crate) struct Launch<'a> {
     pub run: RunThreads,
     pub arguments: *const u8,
     pub grid_size: [u32; 3],
@@ -32,14 +32,14 @@ pub(super) struct Launch<'a> {
 }
 
 /// The value for [`Launch::stalled`].
-pub(super) extern "C" fn call_owner(owner: &&dyn Fn()) {
+pub(crate) extern "C" fn call_owner(owner: &&dyn Fn()) {
     owner();
 }
 
 unsafe extern "C" {
-    pub(super) safe static symheap_cpu_combine: Record;
-    pub(super) safe static symheap_cpu_service: Record;
-    pub(super) safe static symheap_cpu_stream: Record;
+    pub(crate) safe static symheap_cpu_combine: Record;
+    pub(crate) safe static symheap_cpu_service: Record;
+    pub(crate) safe static symheap_cpu_stream: Record;
     fn symheap_cpu_executor_new(vigil: *const c_void) -> Option<NonNull<c_void>>;
     fn symheap_cpu_executor_free(executor: NonNull<c_void>);
     fn symheap_cpu_run_blocks(
@@ -53,7 +53,7 @@ unsafe extern "C" {
 /// One worker's fibers and dynamic shared memory, made when first needed. Kernels remember the
 /// shared memory's address for each OS thread, so a thread must keep one executor for life.
 #[derive(Default)]
-pub(super) struct Executor {
+pub(crate) struct Executor {
     state: Option<NonNull<c_void>>,
     pub vigil: Arc<Vigil>,
 }

@@ -9,11 +9,11 @@ use std::time::Duration;
 
 use parking_lot::{Condvar, Mutex};
 
-use super::grid::Grid;
-use super::memory::PinnedRanges;
-use super::scheduler::{Owner, Pool};
-use super::task::{Task, Transfer, Work};
-use crate::{DevicePtr, Error, Kernel, LaunchConfig, Priority, Result, Stream};
+use crate::grid::Grid;
+use crate::memory::PinnedRanges;
+use crate::scheduler::{Owner, Pool};
+use crate::task::{Task, Transfer, Work};
+use symheap_cuda_device::{DevicePtr, Error, Kernel, LaunchConfig, Priority, Result, Stream};
 
 /// A copy this short takes no longer than handing it to a worker.
 const INLINE_COPY_BYTES: usize = 256 << 10;
@@ -56,7 +56,7 @@ impl Owner for Queue {
     }
 }
 
-pub(super) struct CpuStream {
+pub(crate) struct CpuStream {
     pool: Arc<Pool>,
     queue: Arc<Queue>,
     priority: Priority,

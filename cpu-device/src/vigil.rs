@@ -9,7 +9,7 @@ use std::time::Duration;
 use parking_lot::Mutex;
 
 /// The time between looks. They are counted, so that a pause in a debugger is only one.
-pub(super) const PERIOD: Duration = Duration::from_secs(1);
+pub(crate) const PERIOD: Duration = Duration::from_secs(1);
 const PATIENCE: u32 = 10;
 const MOST_RANGES: usize = 8;
 
@@ -22,7 +22,7 @@ struct Place {
 
 /// Begins as `Vigil` of `executor/vigil.h`, which says why its accesses are relaxed.
 #[repr(C)]
-pub(super) struct Vigil {
+pub(crate) struct Vigil {
     place: Place,
     block: [AtomicU32; 3],
     threads: AtomicU32,

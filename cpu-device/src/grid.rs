@@ -5,9 +5,9 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
-use super::executor::{Launch, call_owner};
-use super::module::CpuKernel;
-use crate::{Error, Kernel, LaunchConfig, Result};
+use crate::executor::{Launch, call_owner};
+use crate::module::CpuKernel;
+use symheap_cuda_device::{Error, Kernel, LaunchConfig, Result};
 
 // The limits of compute capability 9.0.
 const MAX_GRID: [u32; 3] = [i32::MAX as u32, 65535, 65535];
@@ -16,7 +16,7 @@ const MAX_THREADS: u32 = 1024;
 const MAX_SHARED_BYTES: u32 = 227 << 10;
 
 #[derive(Clone)]
-pub(super) struct Grid {
+pub(crate) struct Grid {
     pub kernel: Arc<CpuKernel>,
     pub config: LaunchConfig,
     /// How many blocks run, from the one numbered `first`.
@@ -73,7 +73,7 @@ impl Grid {
 }
 
 fn count_blocks(config: LaunchConfig, multiprocessors: u32) -> std::result::Result<u64, String> {
-    let LaunchConfig { grid, block, shared_bytes, cooperative } = config;
+    let LaunchConfig { grid, block, shared_bytes, cooperative, .. } = config;
     for (what, size, limit) in [("grid", grid, MAX_GRID), ("block", block, MAX_BLOCK)] {
         if size.iter().zip(limit).any(|(size, limit)| !(1..=limit).contains(size)) {
             return Err(format!("a {what} of {size:?} is not between [1, 1, 1] and {limit:?}"));

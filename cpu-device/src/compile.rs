@@ -4,17 +4,17 @@ use std::fmt::Write;
 use std::process::{Command, Output, Stdio};
 use std::{env, fs, io};
 
-use super::cache::Entry;
-use super::failed;
-use super::rewrite;
-use crate::headers::KERNEL_API;
-use crate::{Error, Result, Source};
+use crate::cache::Entry;
+use crate::failed;
+use crate::rewrite;
+use symheap_cuda_device::headers::KERNEL_API;
+use symheap_cuda_device::{Error, Result, Source};
 
 macro_rules! embed {
     ($($name:literal),*) => {
         &[$((
             concat!("symheap/cpu/", $name),
-            include_str!(concat!("../../include/symheap/cpu/", $name)),
+            include_str!(concat!("../include/symheap/cpu/", $name)),
         )),*]
     };
 }
@@ -85,12 +85,12 @@ const FLAGS: &[&str] = &[
 ];
 
 /// The name under which the record of the source's `index`th kernel is exported.
-pub(super) fn record_symbol(index: usize) -> String {
+pub(crate) fn record_symbol(index: usize) -> String {
     format!("symheap_cpu_kernel_{index}")
 }
 
 /// The compiled source, from the cache if it is there.
-pub(super) fn shared_object(source: Source<'_>, watched: bool) -> Result<Vec<u8>> {
+pub(crate) fn shared_object(source: Source<'_>, watched: bool) -> Result<Vec<u8>> {
     let compiler = Compiler::find()?;
     let (text, shapes) = rewrite::kernels(source.text, source.kernels);
     let unit = translation_unit(Source { text: &text, ..source }, &shapes);
@@ -101,7 +101,7 @@ pub(super) fn shared_object(source: Source<'_>, watched: bool) -> Result<Vec<u8>
     let flags = || flags().chain(watching.split_whitespace());
     let inputs = [compiler.command.as_str(), &compiler.version].into_iter().chain(flags());
     Entry::new(inputs.chain(files().flat_map(|(path, text)| [path, text]))).get_or_build(|| {
-        let directory = crate::scratch::folder();
+        let directory = symheap_cuda_device::scratch_folder();
         let directory = directory.map_err(failed("making a directory to compile in"))?;
         for (path, text) in files() {
             let path = directory.path().join(path);

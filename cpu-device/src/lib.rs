@@ -3,6 +3,8 @@
 //! A stream hands its next piece of work to the scheduler, which gives each resident block a
 //! worker thread. The executor, in C++, runs the block's CUDA threads there.
 
+#![cfg_attr(not(test), warn(clippy::print_stderr))]
+
 mod cache;
 mod compile;
 mod executor;
@@ -24,7 +26,7 @@ use self::module::{CpuKernel, CpuModule};
 pub use self::rewrite::{program as rewrite_program, words};
 use self::scheduler::Pool;
 use self::stream::CpuStream;
-use crate::{
+use symheap_cuda_device::{
     AddressRange, Device, DeviceBuffer, DeviceInfo, DeviceKind, DevicePtr, Error, Kernel, Module,
     PinnedBuffer, Pinning, Priority, Result, Source, Stream,
 };

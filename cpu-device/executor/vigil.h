@@ -7,7 +7,7 @@
 
 namespace symheap_cpu {
 
-// Mirrored by `Vigil` in src/cpu/vigil.rs. Only the block's OS thread writes it. Relaxed: the
+// Mirrored by `Vigil` in src/vigil.rs. Only the block's OS thread writes it. Relaxed: the
 // watchdog uses only what has stood still for seconds.
 class Vigil {
 public:
