@@ -23,8 +23,8 @@ struct Order {
   u64 value;
   int pe, team;
   Verb verb;
-  unsigned char op, number, size;
-  unsigned short lingers, traps;
+  unsigned char op, number, size, lingers, is_narrow;
+  unsigned short traps;
 };
 
 // The blocks take equal parts. There is a signal only if there is one block.
@@ -158,7 +158,7 @@ SYMHEAP_FN Status reduce(Pe pe, const Order& order) {
   const Format format(order.number);
   const auto op = static_cast<Reduction>(order.op);
   return detail::reduce_bytes<Block>(pe.state, order.team, order.dest, order.source, order.count * format.size, format.size,
-                                     op, true, order.verb == Verb::ReduceScatter,
+                                     static_cast<detail::Number>(order.number), op, true, order.verb == Verb::ReduceScatter,
                                      [=](const detail::Reducing& it) { combine_round(it, format, op); });
 }
 
@@ -168,9 +168,12 @@ SYMHEAP_FN Status carry_out(Pe pe, const Order& order) {
     case Verb::Put:
     case Verb::Get:
     case Verb::Signal: {
-      const Status status = order.verb == Verb::Signal ? pe.fence<Block>() : transfer(pe, order);
+      // A shuffled job never splits a put among blocks, so there a lone signal has no data of its own.
+      const bool is_narrow = order.is_narrow != 0 && detail::is_shuffled(pe.state);
+      const Status status = order.verb != Verb::Signal ? transfer(pe, order) : is_narrow ? Status::Ok : pe.fence<Block>();
       if (status != Status::Ok || order.word == nullptr || Block::rank() != 0) return status;
-      return pe.signal(order.word, order.value, static_cast<SignalOp>(order.op), order.pe);
+      return detail::signal(pe.state, order.word, static_cast<SignalOp>(order.op), order.value, order.pe, order.dest,
+                            is_narrow ? order.count : detail::ALL_PUTS);
     }
     case Verb::PutStrided:
     case Verb::GetStrided:

@@ -67,7 +67,9 @@ pub struct Order {
     /// The bytes of an element.
     pub size: u8,
     /// Not zero if the transfer may go on until the next quiet.
-    pub lingers: u16,
+    pub lingers: u8,
+    /// Not zero if the signal need follow only the order's own data, as in NVSHMEM.
+    pub is_narrow: u8,
     /// Not zero if a failure traps, for callers that would not otherwise learn of it.
     pub traps: u16,
 }

@@ -59,6 +59,7 @@ constexpr u64 SYMHEAP_RING_SLOTS = 16384;
 constexpr u64 SYMHEAP_CELLS = 128;
 constexpr u64 SYMHEAP_CELL_BYTES = 8192;
 constexpr u64 SYMHEAP_NO_CELL = 65535;
+constexpr u64 SYMHEAP_NARROW_SIGNAL = 1;
 constexpr u64 SYMHEAP_QUEUE_SLOTS = 256;
 constexpr u64 SYMHEAP_OFFSET_BITS = 40;
 constexpr u64 SYMHEAP_PE_BITS = 16;
@@ -122,6 +123,24 @@ enum class Kind {
   StoreRun = 13,
   Exit = 14,
   Question = 15,
+};
+
+enum class Number {
+  I8 = 0,
+  I16 = 1,
+  I32 = 2,
+  I64 = 3,
+  U8 = 4,
+  U16 = 5,
+  U32 = 6,
+  U64 = 7,
+  F16 = 8,
+  BF16 = 9,
+  F32 = 10,
+  F64 = 11,
+  C32 = 12,
+  C64 = 13,
+  LongDouble = 14,
 };
 
 enum class Pattern {
@@ -212,6 +231,7 @@ struct alignas(128) FaultReport {
   u64 pe;  // The target PE, sign-extended.
   u64 address;  // The address given.
   u64 len;  // The bytes asked for.
+  u64 calls[2][3];  // In a mismatch, this member's `TeamState::call`, and then that of `pe`.
 };
 static_assert(sizeof(FaultReport) == 128, "layout");
 SYMHEAP_ASSERT_OFFSET(FaultReport, count, 0)
@@ -220,6 +240,7 @@ SYMHEAP_ASSERT_OFFSET(FaultReport, call, 16)
 SYMHEAP_ASSERT_OFFSET(FaultReport, pe, 24)
 SYMHEAP_ASSERT_OFFSET(FaultReport, address, 32)
 SYMHEAP_ASSERT_OFFSET(FaultReport, len, 40)
+SYMHEAP_ASSERT_OFFSET(FaultReport, calls, 48)
 
 // What some threads wait for.
 struct alignas(64) WaitReport {
@@ -287,6 +308,7 @@ struct alignas(128) Facts {
   u64 host_base;  // Host address of the host heap, which kernels never dereference.
   u64 host_len;  // Its committed bytes.
   u64 checked;  // Not zero if kernels are to ask before each call.
+  u64 shuffled;  // Not zero if kernels are to say which signals need follow only their own data.
 };
 static_assert(sizeof(Facts) == 128, "layout");
 SYMHEAP_ASSERT_OFFSET(Facts, rank, 0)
@@ -297,6 +319,7 @@ SYMHEAP_ASSERT_OFFSET(Facts, device_len, 32)
 SYMHEAP_ASSERT_OFFSET(Facts, host_base, 40)
 SYMHEAP_ASSERT_OFFSET(Facts, host_len, 48)
 SYMHEAP_ASSERT_OFFSET(Facts, checked, 56)
+SYMHEAP_ASSERT_OFFSET(Facts, shuffled, 64)
 
 // Device memory. Two tables follow, of each PE's device heap or 0: for operations, and for `peer_ptr`.
 struct alignas(128) State {
@@ -339,6 +362,7 @@ struct alignas(128) TeamState {
   u64 stride;  // From one member's number in the job to the next one's, sign-extended.
   u64 epoch;  // Meetings that this member has entered.
   u64 announcement;  // What it announces in the latest.
+  u64 call[3];  // The `Signature` of its call in the latest.
   u64 flags[16];  // For each round of a meeting, what another member has last announced.
 };
 static_assert(sizeof(TeamState) == 256, "layout");
@@ -348,7 +372,8 @@ SYMHEAP_ASSERT_OFFSET(TeamState, start, 16)
 SYMHEAP_ASSERT_OFFSET(TeamState, stride, 24)
 SYMHEAP_ASSERT_OFFSET(TeamState, epoch, 32)
 SYMHEAP_ASSERT_OFFSET(TeamState, announcement, 40)
-SYMHEAP_ASSERT_OFFSET(TeamState, flags, 48)
+SYMHEAP_ASSERT_OFFSET(TeamState, call, 48)
+SYMHEAP_ASSERT_OFFSET(TeamState, flags, 72)
 
 // The start of the device heap.
 struct alignas(128) Reserved {

@@ -6,9 +6,8 @@
 namespace symheap {
 namespace detail {
 
-// Keeps the first fault until the host has read it.
-SYMHEAP_SLOW_FN Status report(State* state, Status status, Call call, int pe, const void* address, u64 len) {
-  SYMHEAP_OWN_REGISTERS(report);
+// Keeps the first fault until the host has read it. `describe` fills in the rest of the report.
+template <class Describe> SYMHEAP_FN Status report_with(State* state, Status status, Call call, int pe, Describe describe) {
   Mailbox* box = mailbox(state);
   // Acquire: pairs with the store in `Link::take_fault`, which follows its reads of the report.
   const u64 read = load_acquire(&box->faults_read.word);
@@ -16,11 +15,18 @@ SYMHEAP_SLOW_FN Status report(State* state, Status status, Call call, int pe, co
     store(&box->fault.status, static_cast<u64>(status));
     store(&box->fault.call, static_cast<u64>(call));
     store(&box->fault.pe, static_cast<u64>(static_cast<long long>(pe)));
-    store(&box->fault.address, reinterpret_cast<u64>(address));
-    store(&box->fault.len, len);
+    describe(box->fault);
     store_release(&box->fault.count, read + 1);  // pairs with the load in `Link::take_fault`
   }
   return status;
+}
+
+SYMHEAP_SLOW_FN Status report(State* state, Status status, Call call, int pe, const void* address, u64 len) {
+  SYMHEAP_OWN_REGISTERS(report);
+  return report_with(state, status, call, pe, [=](FaultReport& fault) {
+    store(&fault.address, reinterpret_cast<u64>(address));
+    store(&fault.len, len);
+  });
 }
 
 // A caller's address never lies in the reserved bytes; the library's own buffers start from 0.

@@ -47,18 +47,22 @@ SYMHEAP_FN int translate(const State* state, int from_number, int member, int to
   return distance % stride == 0 && static_cast<u32>(distance / stride) < size_of(to) ? distance / stride : -1;
 }
 
-// What members must agree on. `Signature` in cuda-device/src/link/signature.rs reads it.
-SYMHEAP_FN u64 signature(Pattern pattern, u32 detail, u64 len) {
-  return (static_cast<u64>(pattern) << SYMHEAP_PE_BITS | detail) << SYMHEAP_OFFSET_BITS | len;
-}
+// An announcement is, from the top: the epoch's low 3 bits, which are enough since no member gets two
+// meetings ahead; whether the last meeting found discord; whether this one has so far; a call's digest.
+constexpr u32 EPOCH_SHIFT = 61;
+constexpr u64 DISCORD = 1ull << 59, LAST_DISCORD = DISCORD << 1, DIGEST = DISCORD - 1;
+static_assert(3 + SYMHEAP_PE_BITS + SYMHEAP_OFFSET_BITS <= 59, "a call's first word must be no longer than its digest");
 
 constexpr u64 JUST_MEETING = 0;
 
-// An announcement is, from the top: the epoch's low 3 bits, which are enough since no member gets two
-// meetings ahead; whether the last meeting found discord; whether this one has so far; a signature.
-constexpr u32 EPOCH_SHIFT = 61;
-constexpr u64 DISCORD = 1ull << 59, LAST_DISCORD = DISCORD << 1, SIGNATURE = DISCORD - 1;
-static_assert(3 + SYMHEAP_PE_BITS + SYMHEAP_OFFSET_BITS <= 59, "a signature must fit");
+// Keeps what members must agree on, for `Signature` in cuda-device/src/link/signature.rs, and returns
+// its digest. The factors are odd, so calls that differ in one word never have the same.
+template <class Group> SYMHEAP_FN u64 note_call(TeamState* team, Pattern pattern, u32 detail, u64 len, Place to, Place from) {
+  const u64 what = (static_cast<u64>(pattern) << SYMHEAP_PE_BITS | detail) << SYMHEAP_OFFSET_BITS | len;
+  const u64 dest = pack(Kind{}, to, 0), source = pack(Kind{}, from, 0);
+  if (Group::rank() == 0) team->call[0] = what, team->call[1] = dest, team->call[2] = source;
+  return (what + dest * 0x9e3779b97f4a7c15 + source * 0xc2b2ae3d27d4eb4f) & DIGEST;
+}
 
 // Not `signal`, which waits for requests that could be overtaken: a meeting orders none.
 SYMHEAP_SLOW_FN Status announce(State* state, const TeamState* team, u32 round) {
@@ -77,39 +81,73 @@ SYMHEAP_SLOW_FN Status await_announcement(State* state, const TeamState* team, u
   return wait(state, [=] { return waiting_for(Awaited::Meeting, team, epoch); }, has_come);
 }
 
-// Takes up the discord in a round's announcement, to pass it on. Returns whether it has reported it.
-SYMHEAP_SLOW_FN bool compare_calls(State* state, TeamState* team, u32 round) {
-  SYMHEAP_OWN_REGISTERS(compare_calls);
+// Takes up the discord in a round's announcement, to pass it on.
+SYMHEAP_FN void compare_calls(TeamState* team, u32 round) {
   const u64 heard = load(&team->flags[round]), own = team->announcement;
   // A member that has gone on to the next meeting has the verdict on this one.
-  const bool is_ahead = (heard ^ own) >> EPOCH_SHIFT != 0, differs = !is_ahead && ((heard ^ own) & SIGNATURE) != 0;
-  if (differs || (heard & (is_ahead ? LAST_DISCORD : DISCORD)) != 0) team->announcement = own | DISCORD;
-  if (!differs) return false;
-  const int other = pe_of(team, ahead(team, size_of(team) - (1u << round)));
-  report(state, Status::Mismatch, Call::Collective, other, reinterpret_cast<const void*>(heard & SIGNATURE), own & SIGNATURE);
-  return true;
+  const bool is_ahead = (heard ^ own) >> EPOCH_SHIFT != 0;
+  if ((is_ahead ? heard & LAST_DISCORD : (heard & DISCORD) | ((heard ^ own) & DIGEST)) != 0) team->announcement = own | DISCORD;
 }
 
 // Dissemination: in each round, tell the member so far ahead and hear from the one so far behind.
 // If any two members' calls differ, all learn of it, and so they stay in step.
 SYMHEAP_SLOW_FN Status disseminate(State* state, TeamState* team, bool completing, u64 call) {
   SYMHEAP_OWN_REGISTERS(disseminate);
+  if (call == JUST_MEETING) team->call[0] = team->call[1] = team->call[2] = 0;
   team->announcement = ++team->epoch << EPOCH_SHIFT | (team->announcement & DISCORD) << 1 | call;
   if (completing && quiet(state) != Status::Ok) return Status::Aborted;
-  bool reported = false;
   SYMHEAP_NO_UNROLL
   for (u32 round = 0; 1u << round < size_of(team); ++round) {
     if (announce(state, team, round) != Status::Ok || await_announcement(state, team, round) != Status::Ok) return Status::Aborted;
-    reported |= compare_calls(state, team, round);
+    compare_calls(team, round);
   }
   note_learning<Thread>(state);
-  if ((team->announcement & DISCORD) == 0) return Status::Ok;
-  return reported ? Status::Mismatch : report(state, Status::Mismatch, Call::Collective, -1, nullptr, team->announcement & SIGNATURE);
+  return (team->announcement & DISCORD) == 0 ? Status::Ok : Status::Mismatch;
+}
+
+// A word of another member's `call`, which it wrote before its announcement.
+SYMHEAP_SLOW_FN u64 read_call(State* state, const u64* own_word, int pe) {
+  SYMHEAP_OWN_REGISTERS(read_call);
+  const Target theirs = target_at(state, place_of(state, own_word), pe);
+  if (theirs.mapped != nullptr) return load(reinterpret_cast<const u64*>(theirs.mapped));
+  const u64 head = pack(Kind::GetCell, theirs.place, pe);
+  u64 word = 0;
+  round_trip(state, &word, [=](u32 cell) { return send_with_cell(state, -1, cell, {Entry{head, sizeof(u64) << 16 | cell}}); });
+  return word;
+}
+
+// Reports this member's call, and that of the next member whose call differs.
+SYMHEAP_SLOW_FN void report_mismatch(State* state, const TeamState* team) {
+  SYMHEAP_OWN_REGISTERS(report_mismatch);
+  SYMHEAP_NO_UNROLL
+  for (u32 distance = 1; distance < size_of(team); ++distance) {
+    const int pe = pe_of(team, ahead(team, distance));
+    const u64* own = team->call;
+    const u64 what = read_call(state, own, pe), dest = read_call(state, own + 1, pe), source = read_call(state, own + 2, pe);
+    if (aborted(state)) return;
+    if (what == own[0] && dest == own[1] && source == own[2]) continue;
+    report_with(state, Status::Mismatch, Call::Collective, pe, [=](FaultReport& fault) {
+      for (int i = 0; i < 3; ++i) store(&fault.calls[0][i], own[i]);
+      store(&fault.calls[1][0], what), store(&fault.calls[1][1], dest), store(&fault.calls[1][2], source);
+    });
+    return;
+  }
+}
+
+// Follows a meeting that found discord. One more keeps each member's call in place until all have read it.
+SYMHEAP_SLOW_FN Status explain_mismatch(State* state, TeamState* team) {
+  SYMHEAP_OWN_REGISTERS(explain_mismatch);
+  report_mismatch(state, team);
+  // Any digest but JUST_MEETING leaves `team->call` alone.
+  return disseminate(state, team, false, DIGEST) == Status::Aborted ? Status::Aborted : Status::Mismatch;
 }
 
 // Returns once every member has come; if `completing`, each with its operations complete.
 template <class Group> SYMHEAP_FN Status meet(State* state, TeamState* team, bool completing, u64 call) {
-  return by_leader<Group>([=] { return disseminate(state, team, completing, call); });
+  return by_leader<Group>([=] {
+    const Status status = disseminate(state, team, completing, call);
+    return status == Status::Mismatch ? explain_mismatch(state, team) : status;
+  });
 }
 
 template <class Group> SYMHEAP_FN Status barrier(State* state, int number, bool completing) {
@@ -201,7 +239,10 @@ template <class Group> SYMHEAP_FN Status spread(State* state, int team, Pattern 
   Sending it{state, nullptr, 0, Place{}, static_cast<const char*>(from), 0, len};
   Status status = plan_spread(it, team, pattern, static_cast<char*>(to), root);
   if (status == Status::Ok && it.team != nullptr) status = ask_about_spread<Group>(it, pattern, to);
-  const Status sent = it.team == nullptr ? Status::Ok : send_between_meetings<Group>(it, signature(pattern, root, len));
+  if (it.team == nullptr) return status;
+  Place dest;
+  locate(state, to, len, &dest);  // `it.to` is this member's block of it
+  const Status sent = send_between_meetings<Group>(it, note_call<Group>(it.team, pattern, root, len, dest, Place{}));
   return sent == Status::Ok ? status : sent;
 }
 

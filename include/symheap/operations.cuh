@@ -161,19 +161,31 @@ SYMHEAP_FN u64* mapped_signal(const State* state, const void* word, SignalOp op,
   return op == SignalOp::Set || op == SignalOp::Add ? reinterpret_cast<u64*>(mapped_address(state, word, 8, 8, pe)) : nullptr;
 }
 
-SYMHEAP_SLOW_FN Status request_signal(State* state, const void* word, SignalOp op, u64 value, int pe, bool only_check) {
+SYMHEAP_FN bool is_shuffled(const State* state) { return state->facts.shuffled != 0; }
+
+// A signal is promised to follow the earlier puts to `data_len` bytes at `data`, or with this length
+// all earlier puts to its PE. Only a shuffled job makes use of the difference.
+constexpr u64 ALL_PUTS = ~0ull;
+
+SYMHEAP_SLOW_FN Status request_signal(State* state, const void* word, SignalOp op, u64 value, int pe, bool only_check,
+                                      const void* data, u64 data_len) {
   SYMHEAP_OWN_REGISTERS(request_signal);
   if (op != SignalOp::Set && op != SignalOp::Add) return report(state, Status::BadOperation, Call::Signal, pe, word, 8);
   const Target target = resolve(state, Call::Signal, word, 8, 8, pe);
   if (target.status != Status::Ok || only_check) return target.status;
   const Status allowed = ask<Thread>(state, Topic::Signal, pe, word, 8);
   if (allowed != Status::Ok) return allowed;
-  return send<true>(state, pe, {Entry{pack(op == SignalOp::Set ? Kind::SignalSet : Kind::SignalAdd, target.place, pe), value}});
+  const u64 head = pack(op == SignalOp::Set ? Kind::SignalSet : Kind::SignalAdd, target.place, pe);
+  if (data_len == ALL_PUTS || !is_shuffled(state)) return send<true>(state, pe, {Entry{head, value}});
+  Place first{Segment::Host, 0};
+  if (data_len != 0) locate(state, data, data_len, &first);  // the put has checked it
+  return send<true>(state, pe, {Entry{head | SYMHEAP_NARROW_SIGNAL, value}, Entry{pack(Kind::Put, first, 0), data_len}});
 }
 
-SYMHEAP_FN Status signal(State* state, const void* remote, SignalOp op, u64 value, int pe) {
+SYMHEAP_FN Status signal(State* state, const void* remote, SignalOp op, u64 value, int pe, const void* data = nullptr,
+                         u64 data_len = ALL_PUTS) {
   u64* word = mapped_signal(state, remote, op, pe);
-  if (word == nullptr) return request_signal(state, remote, op, value, pe, false);
+  if (word == nullptr) return request_signal(state, remote, op, value, pe, false, data, data_len);
   const Status status = settle_mixed_routes(state);
   if (status != Status::Ok) return status;
   // Release: pairs with the acquire of whoever waits on the word.
@@ -183,14 +195,15 @@ SYMHEAP_FN Status signal(State* state, const void* remote, SignalOp op, u64 valu
 
 template <class Group>
 SYMHEAP_FN Status put_signal(State* state, void* to, const void* from, u64 len, const void* word, u64 value, SignalOp op, int pe,
-                             bool blocking) {
+                             bool blocking, bool is_narrow = false) {
   Status status = Status::Ok;
   if (mapped_signal(state, word, op, pe) == nullptr) {
-    status = request_signal(state, word, op, 0, pe, true);
+    status = request_signal(state, word, op, 0, pe, true, nullptr, 0);
     if (status == Status::Ok) status = ask<Group>(state, Topic::Signal, pe, word, 8, to, len);
   }
   if (status == Status::Ok) status = transfer<Group>(state, Direction::Put, to, from, len, pe, blocking);
-  return status != Status::Ok ? status : by_leader<Group>([&] { return signal(state, word, op, value, pe); });
+  if (status != Status::Ok) return status;
+  return by_leader<Group>([&] { return signal(state, word, op, value, pe, is_narrow ? to : nullptr, is_narrow ? len : ALL_PUTS); });
 }
 
 SYMHEAP_SLOW_FN Reply fetch_atomic(State* state, u64 head, u64 operand, u32 what, u64 expected, int pe) {

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "collectives.cuh"
+#include "waits.cuh"
 
 namespace symheap {
 namespace detail {
@@ -13,7 +14,7 @@ namespace detail {
 // A reduction under way. Only `combine` knows its type. Lengths are in bytes.
 struct Reducing {
   Sending sending;
-  u64 call;  // its signature
+  u64 call;  // its digest
   char* scratch;
   u32 part;        // each member's share of the scratch
   Place from, to;  // of the current round
@@ -189,15 +190,23 @@ template <class T> SYMHEAP_SLOW_FN void combine(const Reducing& it, Reduction op
   compiler_barrier();
 }
 
+template <class T> SYMHEAP_FN Number number_of() {
+  // The two 16-bit formats have different bits for 1.
+  if constexpr (__is_class(T)) return bit_cast<unsigned short>(T(1.0f)) == 0x3f80 ? Number::BF16 : Number::F16;
+  else if constexpr (!is_integer<T>()) return sizeof(T) == 4 ? Number::F32 : sizeof(T) == 8 ? Number::F64 : Number::LongDouble;
+  else return static_cast<Number>(static_cast<u32>(is_signed<T>() ? Number::I8 : Number::U8) + (sizeof(T) >= 8 ? 3 : sizeof(T) / 2));
+}
+
 // `combine_round(it)` is the only part that knows the type.
 template <class Group, class Combine>
-SYMHEAP_FN Status reduce_bytes(State* state, int team, void* to, const void* from, u64 len, u32 alignment, Reduction op,
-                               bool is_defined, bool scatter, Combine combine_round) {
+SYMHEAP_FN Status reduce_bytes(State* state, int team, void* to, const void* from, u64 len, u32 alignment, Number number,
+                               Reduction op, bool is_defined, bool scatter, Combine combine_round) {
   Reducing it{};
   it.sending = Sending{state, nullptr, 0, Place{}, static_cast<const char*>(from), 0, len};
   Status status = check_reduction(it, team, to, alignment, is_defined, scatter);
   if (status != Status::Ok || len == 0) return status;
-  it.call = signature(scatter ? Pattern::ReduceScatter : Pattern::Reduce, alignment << 8 | static_cast<u32>(op), len);
+  const u32 detail = static_cast<u32>(number) << 8 | static_cast<u32>(op);
+  it.call = note_call<Group>(it.team(), scatter ? Pattern::ReduceScatter : Pattern::Reduce, detail, len, it.to, it.from);
   status = ask<Group>(state, Topic::Collective, 0, to, len, from, scatter ? len * it.team()->size : len);
   if (status != Status::Ok) return status;
   plan_reduction(it, team, scatter);
@@ -210,7 +219,7 @@ template <class Group, class T>
 SYMHEAP_FN Status reduce(State* state, int team, T* to, const T* from, u64 count, Reduction op, bool scatter) {
   static_assert(!__is_class(T) || sizeof(T) == 2, "a reduction takes numbers, or 16-bit classes that convert to and from float");
   const bool is_defined = static_cast<u32>(op) <= static_cast<u32>(is_integer<T>() ? Reduction::Xor : Reduction::Max);
-  return reduce_bytes<Group>(state, team, to, from, bytes_of<T>(count), alignof(T), op, is_defined, scatter,
+  return reduce_bytes<Group>(state, team, to, from, bytes_of<T>(count), alignof(T), number_of<T>(), op, is_defined, scatter,
                              [op](const Reducing& it) { combine<T>(it, op, Group::rank(), Group::size()); });
 }
 

@@ -306,7 +306,10 @@ impl Worker {
                     reply,
                 )
             }
-            Request::Signal { pe, at, op, value } => {
+            Request::Signal { pe, at, op, value, data } => {
+                if let Some((first, len)) = data {
+                    self.paths.narrow_next_signal(first, len);
+                }
                 (pe, Op::Signal { at: checked(at, 8, 8)?, op, value }, None)
             }
         };

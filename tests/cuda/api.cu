@@ -57,7 +57,13 @@ __global__ void disagree(symheap::Pe pe, int* words, int how, int odd) {
   if (how == 0) status = departs ? pe.barrier() : pe.alltoall(world, words + 8, words + 16, 1);
   else if (how == 1) status = pe.fcollect(world, words + 8, words + 24, 1 + departs);
   else if (how == 2) status = pe.broadcast(world, words + 8, words + 16, 1, departs);
-  else status = pe.reduce(world, words + 8, words + 16, 2, departs ? Reduction::Max : Reduction::Sum);
+  else if (how == 3) status = pe.reduce(world, words + 8, words + 16, 2, departs ? Reduction::Max : Reduction::Sum);
+  else if (how == 4) status = pe.fcollect(world, words + 8 + departs, words + 24, 1);
+  else if (how == 5) status = pe.reduce(world, words + 8 + departs, words + 16, 2, Reduction::Sum);
+  else if (how == 6) status = pe.reduce_scatter(world, words + 8, words + 16 + departs, 1, Reduction::Sum);
+  else if (!departs) status = pe.reduce(world, words + 8, words + 16, 2, Reduction::Min);
+  else if (how == 7) status = pe.reduce(world, (float*)words + 8, (float*)words + 16, 2, Reduction::Min);
+  else status = pe.reduce(world, (unsigned*)words + 8, (unsigned*)words + 16, 2, Reduction::Min);
   words[0] = status == symheap::Status::Mismatch;
   pe.reduce(world, words, words, 1, Reduction::Sum);
 }

@@ -142,7 +142,8 @@ unsafe extern "C" fn symheap_nv_put_signal(
         let (verb, len) = (if len == 0 { Verb::Signal } else { Verb::Put }, len as u64);
         let order = transfer_order(on, verb, [(dest, len), (source, len)], len, pe)?;
         let (word, op) = (address(sig_addr), rma::signal_op(sig_op)? as u8);
-        stream.enqueue(on, Order { word, value: signal, op, lingers: (!blocking).into(), ..order })
+        let lingers = (!blocking).into();
+        stream.enqueue(on, Order { word, value: signal, op, lingers, is_narrow: 1, ..order })
     });
 }
 

@@ -9,7 +9,7 @@ use super::signature::Pattern;
 use super::vocabulary::{
     AtomicOp, Awaited, Call, Coded, Compare, Segment, SignalOp, Status, shared_enum,
 };
-use crate::combine::Reduction;
+use crate::combine::{Number, Reduction};
 
 macro_rules! constants {
     ($($(#[$doc:meta])* $name:ident: $ty:ty = $value:expr;)*) => {
@@ -27,6 +27,8 @@ constants! {
     CELL_BYTES: usize = 8192;
     /// Stands for the cell of a request that wants no reply.
     NO_CELL: usize = 0xffff;
+    /// A bit of a signal's offset, which the word's alignment leaves free. See `Kind::SignalSet`.
+    NARROW_SIGNAL: usize = 1;
     /// Atomics that the queue holds: a power of two.
     QUEUE_SLOTS: usize = 256;
     /// Bits of a slot's head for the offset, which bound a heap's size.
@@ -74,9 +76,10 @@ shared_enum! {
         GetCell = 7,
         /// Atomic with operand `value`. Second slot: `cell << 16 | width << 8 | op`, and `expected`.
         Atomic = 8,
-        /// Set a signal.
+        /// Set a signal, after all earlier puts to its PE. With `NARROW_SIGNAL` in its offset, it
+        /// follows only those to the bytes whose place and length a second slot has.
         SignalSet = 9,
-        /// Add to a signal.
+        /// Add to a signal, in the same way.
         SignalAdd = 10,
         /// Fence.
         Fence = 11,
@@ -209,6 +212,8 @@ shared_structs! {
         address: AtomicU64,
         /// The bytes asked for.
         len: AtomicU64,
+        /// In a mismatch, this member's `TeamState::call`, and then that of `pe`.
+        calls: [[AtomicU64; 3]; 2],
     }
     /// What some threads wait for.
     align(64) WaitReport {
@@ -280,6 +285,8 @@ shared_structs! {
         host_len: AtomicU64,
         /// Not zero if kernels are to ask before each call.
         checked: AtomicU64,
+        /// Not zero if kernels are to say which signals need follow only their own data.
+        shuffled: AtomicU64,
     }
     /// Device memory. Two tables follow, of each PE's device heap or 0: for operations, and for `peer_ptr`.
     align(128) State {
@@ -326,6 +333,8 @@ shared_structs! {
         epoch: AtomicU64,
         /// What it announces in the latest.
         announcement: AtomicU64,
+        /// The `Signature` of its call in the latest.
+        call: [AtomicU64; 3],
         /// For each round of a meeting, what another member has last announced.
         flags: [AtomicU64; PE_BITS],
     }
@@ -364,7 +373,7 @@ pub fn header() -> String {
     for (name, value) in CONSTANTS {
         out += &format!("constexpr u64 SYMHEAP_{name} = {value};\n");
     }
-    enums!(Segment, AtomicOp, Awaited, Call, Kind, Pattern, Topic);
+    enums!(Segment, AtomicOp, Awaited, Call, Kind, Number, Pattern, Topic);
     write_structs(&mut out).expect("writing to a string");
     out + "\n}  // namespace detail\n}  // namespace symheap\n\n#undef SYMHEAP_ASSERT_OFFSET\n"
 }

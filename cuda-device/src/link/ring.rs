@@ -5,8 +5,8 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use super::abi::{
-    CELL_BYTES, CELLS, Inquiry, Kind, Mailbox, NO_CELL, OFFSET_BITS, PE_BITS, RING_SLOTS,
-    SEGMENT_BITS,
+    CELL_BYTES, CELLS, Inquiry, Kind, Mailbox, NARROW_SIGNAL, NO_CELL, OFFSET_BITS, PE_BITS,
+    RING_SLOTS, SEGMENT_BITS,
 };
 use super::{Atomic, AtomicOp, Link, Place, Question, Segment, SignalOp, Status, Width};
 use crate::{Error, Result};
@@ -31,7 +31,8 @@ pub enum Request {
     PutCell { pe: usize, to: Place, from: Cell, len: u64 },
     GetCell { pe: usize, to: Cell, from: Place, len: u64 },
     Atomic { pe: usize, at: Place, atomic: Atomic, reply: Option<Cell> },
-    Signal { pe: usize, at: Place, op: SignalOp, value: u64 },
+    // It follows the earlier puts to the bytes of `data`, or with none, all earlier puts to `pe`.
+    Signal { pe: usize, at: Place, op: SignalOp, value: u64, data: Option<(Place, u64)> },
     Fence,
     Quiet { reply: Cell },
     Exit { status: i32 },
@@ -97,8 +98,17 @@ impl Ring {
                     (_, to) => Request::GetCell { pe, to, from: at, len },
                 }
             }
-            Kind::SignalSet => Request::Signal { pe, at, op: SignalOp::Set, value },
-            Kind::SignalAdd => Request::Signal { pe, at, op: SignalOp::Add, value },
+            Kind::SignalSet | Kind::SignalAdd => {
+                let op = if kind == Kind::SignalSet { SignalOp::Set } else { SignalOp::Add };
+                let mut data = None;
+                if at.offset & NARROW_SIGNAL as u64 != 0 {
+                    let Some((first, len)) = self.slot(self.position + 1) else { return Ok(None) };
+                    self.position += 1;
+                    data = Some((place(first).ok_or_else(corrupt)?, len));
+                }
+                let at = Place { offset: at.offset & !(NARROW_SIGNAL as u64), ..at };
+                Request::Signal { pe, at, op, value, data }
+            }
             Kind::Fence => Request::Fence,
             Kind::Question => Request::Question { reply: cell(value).ok_or_else(corrupt)? },
             Kind::Quiet => Request::Quiet { reply: cell(value).ok_or_else(corrupt)? },
@@ -191,7 +201,7 @@ fn target(head: u64) -> usize {
 }
 
 #[inline]
-fn place(head: u64) -> Option<Place> {
+pub(super) fn place(head: u64) -> Option<Place> {
     let segment = Segment::from_code(head >> (OFFSET_BITS + PE_BITS) & ((1 << SEGMENT_BITS) - 1))?;
     Some(Place { segment, offset: head & ((1 << OFFSET_BITS) - 1) })
 }

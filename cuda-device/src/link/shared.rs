@@ -32,8 +32,7 @@ pub struct TeamFacts {
     pub stride: isize,
 }
 
-/// A call that a kernel got wrong, and that therefore did nothing. In a [`Status::Mismatch`], `len`
-/// is the call's [`Signature`](super::Signature), and `address` that of `pe`'s, unless `pe` is -1.
+/// A call that a kernel got wrong, and that therefore did nothing.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Fault {
     /// What was wrong.
@@ -46,6 +45,8 @@ pub struct Fault {
     pub address: u64,
     /// The bytes that it was asked to touch.
     pub len: u64,
+    /// In a [`Status::Mismatch`], this member's call and that of `pe`.
+    pub calls: [super::Signature; 2],
 }
 
 /// Reads and writes the kernels' words, by way of pinned memory.
@@ -126,6 +127,11 @@ impl Link {
         self.write_state(offset_of!(State, facts.checked), &[1])
     }
 
+    /// Has kernels say which signals need follow only their own data, at a second slot for each.
+    pub fn allow_narrow_signals(&self) -> Result<()> {
+        self.write_state(offset_of!(State, facts.shuffled), &[1])
+    }
+
     /// Tells kernels how many bytes of each heap are committed.
     pub fn set_lengths(&self, host: u64, device: u64) -> Result<()> {
         self.write_state(offset_of!(State, facts.host_len), &[host])?;
@@ -182,6 +188,8 @@ impl Link {
             pe: fault.pe.load(Relaxed) as i64,
             address: fault.address.load(Relaxed),
             len: fault.len.load(Relaxed),
+            calls: (fault.calls.each_ref())
+                .map(|call| super::Signature(call.each_ref().map(|word| word.load(Relaxed)))),
         };
         // Release: pairs with the load in `report`, after which the fields are written again.
         faults_read.word.store(count, Release);

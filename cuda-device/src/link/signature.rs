@@ -4,7 +4,8 @@ use std::fmt;
 
 use super::abi::{OFFSET_BITS, PE_BITS};
 use super::vocabulary::{Coded, shared_enum};
-use crate::combine::Reduction;
+use super::{Place, ring};
+use crate::combine::{Number, Reduction};
 
 shared_enum! {
     /// Which collective a kernel calls.
@@ -24,19 +25,40 @@ shared_enum! {
     }
 }
 
-/// A call, as `signature` of `symheap/collectives.cuh` packs it: from the top, its pattern; its
-/// root, or else `element size << 8 | reduction`; and its bytes.
-pub struct Signature(pub u64);
+/// A call, as `note_call` of `symheap/collectives.cuh` writes it. The first word is, from the top:
+/// its pattern; its root, or else `number << 8 | reduction`; and its bytes. The others are the
+/// places of its destination and source, packed as in a slot.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Signature(pub [u64; 3]);
 
+impl Signature {
+    fn pattern(self) -> Pattern {
+        Pattern::from_code(self.0[0] >> (OFFSET_BITS + PE_BITS)).unwrap_or(Pattern::Meeting)
+    }
+
+    /// Its destination, unless it is only a meeting.
+    pub fn dest(self) -> Option<Place> {
+        ring::place(self.0[1]).filter(|_| self.pattern() != Pattern::Meeting)
+    }
+
+    /// Its source, if it is a reduction. No other collective's need be symmetric.
+    pub fn source(self) -> Option<Place> {
+        let reduces = matches!(self.pattern(), Pattern::Reduce | Pattern::ReduceScatter);
+        ring::place(self.0[2]).filter(|_| reduces)
+    }
+}
+
+/// All but its places.
 impl fmt::Display for Signature {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (len, rest) = (self.0 % (1 << OFFSET_BITS), self.0 >> OFFSET_BITS);
-        let detail = rest % (1 << PE_BITS);
+        let len = self.0[0] % (1 << OFFSET_BITS);
+        let detail = (self.0[0] >> OFFSET_BITS) % (1 << PE_BITS);
         let mut reduction = |name| {
-            let op = Reduction::from_code(detail & 0xff).map_or("?".into(), |op| format!("{op:?}"));
-            write!(out, "{name} ({op}) of {len} bytes in elements of {}", detail >> 8)
+            let known = Reduction::from_code(detail & 0xff).zip(Number::from_code(detail >> 8));
+            let what = known.map_or("?".into(), |(op, number)| format!("{op:?} of {number:?}"));
+            write!(out, "{name} ({}) of {len} bytes", what.to_lowercase())
         };
-        match Pattern::from_code(rest >> PE_BITS).unwrap_or(Pattern::Meeting) {
+        match self.pattern() {
             Pattern::Reduce => reduction("reduce"),
             Pattern::ReduceScatter => reduction("reduce_scatter"),
             Pattern::Meeting => write!(out, "sync or barrier"),

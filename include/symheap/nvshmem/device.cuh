@@ -101,17 +101,16 @@ SYMHEAP_NV_FN void strided(bool get, void* dest, const void* source, ptrdiff_t d
   require(get ? on.get_strided<G>(to, from, dst, sst, count, target) : on.put_strided<G>(to, from, dst, sst, count, target));
 }
 
+// These go below symheap::Pe, whose signals follow all earlier puts. NVSHMEM's follow only their own data.
 template <class G, int Size>
 SYMHEAP_NV_FN void put_signal(bool blocking, void* dest, const void* source, size_t count, uint64_t* word, uint64_t value,
                               int op, int target) {
-  const Pe on = pe<G>();
-  const auto to = bits<Size>(dest), from = bits<Size>(source);
-  require(blocking ? on.put_signal<G>(to, from, count, word, value, static_cast<SignalOp>(op), target)
-                   : on.put_signal_nbi<G>(to, from, count, word, value, static_cast<SignalOp>(op), target));
+  require(detail::put_signal<G>(pe<G>().state, dest, source, detail::bytes_of<typename Bits<Size>::type>(count), word, value,
+                                static_cast<SignalOp>(op), target, blocking, true));
 }
 
 template <class G> SYMHEAP_NV_FN void signal(uint64_t* word, uint64_t value, int op, int target) {
-  require(pe<G>().signal(word, value, static_cast<SignalOp>(op), target));
+  require(detail::signal(pe<G>().state, word, static_cast<SignalOp>(op), value, target, nullptr, 0));
 }
 
 template <class G, class T> SYMHEAP_NV_FN void put_value(T* dest, T value, int target) {

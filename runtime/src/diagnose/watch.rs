@@ -7,7 +7,7 @@ use super::shuffle::Shuffle;
 use super::{Issued, Origin, Watcher, watchers};
 use crate::Result;
 use crate::heap::device::RESERVED;
-use crate::op::{Manner, Op, Segment};
+use crate::op::{Manner, Op, Place, Segment};
 use crate::route::paths::{InUse, Paths};
 use crate::space::Space;
 
@@ -77,6 +77,13 @@ impl Paths {
             watch.shuffle.as_mut().map_or(Ok(()), |shuffle| shuffle.quiet(paths, pe))
         });
         watched.unwrap_or(Ok(()))
+    }
+
+    /// Lets the next signal overtake every put but those to these bytes.
+    pub fn narrow_next_signal(&mut self, first: Place, len: u64) {
+        if let Some(shuffle) = self.watch.as_mut().and_then(|watch| watch.shuffle.as_mut()) {
+            shuffle.narrow_next_signal(first, len);
+        }
     }
 
     /// Starts the held operations whose time has come.

@@ -117,6 +117,9 @@ impl DeviceMemory {
                 if space.settings.check {
                     link.require_questions()?;
                 }
+                if space.settings.shuffle.is_some() {
+                    link.allow_narrow_signals()?;
+                }
                 // SAFETY: the link is new, and of this device.
                 let atomics = unsafe { AtomicQueue::new(&*device, link.clone()) }?;
                 Ok(Self {

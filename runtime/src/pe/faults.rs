@@ -4,7 +4,7 @@ use symheap_cuda_device::link::abi::MOST_REDUCING;
 use symheap_cuda_device::link::{Call, Fault, Signature, Status};
 
 use super::Pe;
-use crate::space::no_such_pe;
+use crate::space::{named, no_such_pe};
 use crate::{Error, ErrorKind, Result};
 
 impl Pe {
@@ -21,7 +21,13 @@ impl Pe {
     }
 }
 
-fn describe(Fault { status, call, pe, address, len }: Fault, size: usize) -> Error {
+fn with_places(call: Signature) -> String {
+    let source = call.source().map_or(String::new(), |it| format!(" from {}", named(it)));
+    let dest = call.dest().map_or(String::new(), |it| format!(" to {}", named(it)));
+    format!("{call}{source}{dest}")
+}
+
+fn describe(Fault { status, call, pe, address, len, calls }: Fault, size: usize) -> Error {
     let invalid = |why: &str| (ErrorKind::InvalidArgument, why.to_owned());
     let (kind, why) = match status {
         Status::NoSuchPe if call == Call::Collective => {
@@ -29,11 +35,8 @@ fn describe(Fault { status, call, pe, address, len }: Fault, size: usize) -> Err
             return Error::new(ErrorKind::NoSuchPe, message);
         }
         Status::Mismatch => {
-            let other = match pe {
-                -1 => "another member did not; some member's error names both calls".to_owned(),
-                _ => format!("PE {pe} called {}", Signature(address)),
-            };
-            let message = format!("a kernel called {}, but {other}", Signature(len));
+            let [own, other] = calls.map(with_places);
+            let message = format!("a kernel called {own}, but PE {pe} called {other}");
             return Error::new(ErrorKind::InvalidArgument, message);
         }
         Status::NoSuchPe => (ErrorKind::NoSuchPe, no_such_pe(pe, "job", size).to_string()),

@@ -129,7 +129,7 @@ mod tests {
         let copy = LongCopy { pe: 1, to: to.as_mut_ptr(), from: from.as_ptr(), len: from.len() };
         backlog.push_copy(copy, None);
         let at = Place { segment: Segment::Host, offset: 0 };
-        let signal = |pe| Request::Signal { pe, at, op: SignalOp::Set, value: 1 };
+        let signal = |pe| Request::Signal { pe, at, op: SignalOp::Set, value: 1, data: None };
         let store = Request::Store { pe: 1, to: at, value: 1, len: 8 };
         assert!(matches!(backlog.turn_of(&store), Turn::Now));
         assert!(matches!(backlog.turn_of(&signal(2)), Turn::Now));

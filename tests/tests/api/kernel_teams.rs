@@ -58,7 +58,13 @@ fn members_that_disagree_all_fail_and_stay_in_step() {
         ["sync or barrier", "alltoall of 4 bytes"],
         ["fcollect of 8 bytes", "fcollect of 4 bytes"],
         ["broadcast of 4 bytes from member 1", "broadcast of 4 bytes from member 0"],
-        ["reduce (Max) of 8 bytes in elements of 4", "reduce (Sum) of 8 bytes in elements of 4"],
+        ["reduce (max of i32) of 8 bytes", "reduce (sum of i32) of 8 bytes"],
+        // The array begins at a multiple of 256 bytes, so these are its words 9 and 8, or 17 and 16.
+        ["24", "20"],
+        ["24", "20"],
+        ["44 to device heap", "40 to device heap"],
+        ["reduce (min of f32) of 8 bytes", "reduce (min of i32) of 8 bytes"],
+        ["reduce (min of u32) of 8 bytes", "reduce (min of i32) of 8 bytes"],
     ];
     for (pes, settings) in [5, 3, 2].into_iter().zip(routes()) {
         job(pes, &settings, |pe| {
@@ -70,23 +76,20 @@ fn members_that_disagree_all_fail_and_stay_in_step() {
                 pe.barrier()?;
                 // SAFETY: these are the kernel's parameters, and it stays within 32 words.
                 unsafe { disagree.launch(LaunchConfig::new(1, 1), &[pe, &words, &how, &odd]) }?;
-                // A member that is a meeting ahead passes on only the verdict.
-                let own = if pe.rank() as i32 == odd { odd_call } else { usual };
                 let error = device.synchronize().unwrap_err();
-                refused(
-                    Err::<(), _>(error.clone()),
-                    ErrorKind::InvalidArgument,
-                    &[&format!("called {own}, but")],
-                );
-                let both = [odd_call, usual].iter().all(|it| error.to_string().contains(it));
-                words.slice(1..2)?.put(&[both.into()], pe.rank())?;
+                assert_eq!(error.kind(), ErrorKind::InvalidArgument);
+                let message = error.to_string();
+                let (own, other) = message.split_once(", but PE ").unwrap();
+                let [of_odd, of_usual] =
+                    if pe.rank() as i32 == odd { [own, other] } else { [other, own] };
+                assert!(of_odd.contains(odd_call) && of_usual.contains(usual), "{error}");
+                assert!(pe.rank() as i32 == odd || other.starts_with(&format!("{odd} called ")));
                 pe.barrier()?;
                 let found: Vec<_> = (0..pes).map(|at| words.to_vec(at)).collect::<Result<_>>()?;
                 assert!(
                     found.iter().all(|it| it[0] == pes as i32 && it[8..16] == [0; 8]),
                     "{found:?}"
                 );
-                assert!(found.iter().any(|it| it[1] == 1), "no error names both calls: {error}");
             }
             pe.barrier()
         });

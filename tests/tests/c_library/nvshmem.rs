@@ -11,6 +11,10 @@ static ON_HOST: LazyLock<PathBuf> = LazyLock::new(|| {
     compile(&nvshmem_source("on_host.c"), "nvshmem-on-host", &["-std=c99", "-pedantic", "-Wundef"])
 });
 
+static UNORDERED: LazyLock<PathBuf> = LazyLock::new(|| {
+    compile(&nvshmem_source("unordered.cu"), "nvshmem-unordered", &["--cpu", "-O0"])
+});
+
 fn on_cpu(pes: usize, program: &Path) -> std::process::Command {
     let mut command = job(pes, program);
     command.env("SYMHEAP_DEVICE", "cpu");
@@ -30,6 +34,7 @@ fn every_family_passes_on_every_route() {
         (4, &[]),
         (2, &[("SYMHEAP_CPU_DISCRETE", "1")]),
         (2, &[("SYMHEAP_PROXY", "1")]),
+        (2, &[("SYMHEAP_SHUFFLE", "3")]),
         (3, &[("SYMHEAP_CPU_DISCRETE", "1"), ("SYMHEAP_PROXY", "1"), ("SYMHEAP_TRANSPORT", "tcp")]),
     ] {
         let mut job = job(pes, nvshmem_families());
@@ -48,6 +53,31 @@ fn a_kernels_wrong_call_traps_and_is_named() {
     ] {
         let outcome = job(1, nvshmem_families()).arg(case).outcome().exits_with(3);
         outcome.fails_saying(&["the kernel trapped"]).fails_saying(&words);
+    }
+}
+
+#[test]
+fn a_shuffled_signal_vouches_only_for_its_own_data_and_what_was_fenced() {
+    for transport in ["shm", "tcp"] {
+        // A wrong scene ends at its first stale round, which about one in three is.
+        for (args, ending, scenes) in
+            [(["wrong", "2000"], "stale", 6), (["right", "8"], "sound", 9)]
+        {
+            let settings = [("SYMHEAP_SHUFFLE", "7"), ("SYMHEAP_TRANSPORT", transport)];
+            let outcome = job(3, &*UNORDERED).args(args).envs(settings).succeeds();
+            assert_eq!(outcome.stdout.matches(ending).count(), scenes, "{outcome}");
+        }
+    }
+}
+
+#[test]
+fn members_that_disagree_in_a_kernel_or_on_a_stream_are_named() {
+    for (how, words) in [
+        ("halves", ["reduce (sum of f16) of 2 bytes", "reduce (sum of bf16) of 2 bytes"]),
+        ("stream_type", ["reduce (max of f32) of 8 bytes", "reduce (max of i32) of 8 bytes"]),
+        ("stream_dest", ["member 0 to device heap+0x", "called broadcast of 4 bytes"]),
+    ] {
+        job(3, &*UNORDERED).arg(how).outcome().fails_saying(&words).fails_saying(&[", but PE "]);
     }
 }
 

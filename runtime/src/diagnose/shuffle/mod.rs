@@ -1,5 +1,5 @@
 //! `--shuffle`: holds operations back for seeded times, and releases them to the ordinary routes in
-//! any order that OpenSHMEM allows.
+//! any order that their calls allow.
 
 mod courier;
 mod dice;
@@ -33,6 +33,9 @@ pub(super) struct Shuffle {
     /// The least `fences` of the writes released since the routes were last fenced.
     unfenced: Option<u64>,
     last_put: Option<(ThreadId, u64)>,
+    /// What the next signal follows, if a kernel has said. Its threads' requests are interleaved, so
+    /// the last put may be another's.
+    next_signal: Option<Follows>,
     /// The job's failure has cost some operations.
     has_lost: bool,
 }
@@ -48,6 +51,7 @@ impl Shuffle {
             fences: 0,
             unfenced: None,
             last_put: None,
+            next_signal: None,
             has_lost: false,
         })
     }
@@ -170,13 +174,17 @@ impl Shuffle {
             (Op::Signal { at, .. }, ..) if is_own && at.segment == Segment::Device => {
                 Follows::ItsWord
             }
-            (Op::Signal { .. }, ..) => Follows::Puts,
+            (Op::Signal { .. }, ..) => self.next_signal.take().unwrap_or(Follows::Puts),
             _ => Follows::Nothing,
         };
         let due = Instant::now() + self.dice.delay() / if is_own { RUNTIME_HASTE } else { 1 };
         let Self { calls: call, fences, .. } = *self;
         let number = self.shared.numbered.fetch_add(1, Relaxed);
         self.queue.hold(Held { pe: issued.pe, op, copy, call, fences, number, follows, due });
+    }
+
+    pub fn narrow_next_signal(&mut self, first: Place, len: u64) {
+        self.next_signal = Some(Follows::PutsTo { first, len });
     }
 
     /// The caller then fences the routes.

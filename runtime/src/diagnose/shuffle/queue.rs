@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use crate::op::{Op, SignalOp};
+use crate::op::{Op, Place, SignalOp};
 
 /// What a signal must follow, besides what a fence has put before it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -12,6 +12,11 @@ pub(super) enum Follows {
     Call(u64),
     /// Earlier signals on its own word.
     ItsWord,
+    /// Earlier puts to any of these bytes.
+    PutsTo {
+        first: Place,
+        len: u64,
+    },
     /// Earlier puts, of which a signal-set is one.
     Puts,
 }
@@ -45,6 +50,13 @@ impl Held {
             Follows::Nothing => false,
             Follows::Call(call) => self.call == call,
             Follows::ItsWord => self.op.remote() == later.op.remote(),
+            Follows::PutsTo { first, len } => match self.op {
+                Op::Put { to, len: own, .. } if to.segment == first.segment => {
+                    let end = first.offset.saturating_add(len).min(to.offset + own);
+                    first.offset.max(to.offset) < end
+                }
+                _ => false,
+            },
             Follows::Puts => {
                 matches!(self.op, Op::Put { .. } | Op::Signal { op: SignalOp::Set, .. })
             }
@@ -102,7 +114,7 @@ mod tests {
     use std::time::Duration;
 
     use super::*;
-    use crate::op::{Local, Place, Segment};
+    use crate::op::{Local, Segment};
 
     const WORD: Place = Place { segment: Segment::Host, offset: 0 };
     const PUT: Op = Op::Put { to: WORD, from: Local::Symmetric(WORD), len: 8 };
@@ -149,6 +161,9 @@ mod tests {
         assert!(!overtakes(PUT, ELSEWHERE, |it| it.follows = Follows::Puts));
         assert!(!overtakes(SET, ELSEWHERE, |it| it.follows = Follows::Puts));
         assert!(overtakes(PUT, SET, |it| (it.follows, it.pe) = (Follows::Puts, 2)));
+        assert!(!overtakes(PUT, SET, |it| it.follows = Follows::PutsTo { first: WORD + 7, len: 9 }));
+        assert!(overtakes(PUT, SET, |it| it.follows = Follows::PutsTo { first: WORD + 8, len: 9 }));
+        assert!(overtakes(PUT, SET, |it| it.follows = Follows::PutsTo { first: WORD, len: 0 }));
         assert!(!overtakes(SET, SET, |it| it.follows = Follows::ItsWord));
         assert!(overtakes(SET, ELSEWHERE, |it| it.follows = Follows::ItsWord));
     }
