@@ -4,6 +4,7 @@ pub mod families;
 mod heap;
 mod ordering;
 mod refusals;
+mod streams;
 mod stress;
 mod transfers;
 mod words;
@@ -136,6 +137,11 @@ fn cases_of(initiator: Initiator, memory: Memory) -> Vec<(String, Body)> {
     }
     match initiator {
         Initiator::Host => {
+            add("stream/transfers", Box::new(streams::transfers));
+            add("stream/signals", Box::new(streams::signals));
+            if memory == Memory::Device {
+                add("stream/collectives", Box::new(streams::collectives));
+            }
             add("allocate", Box::new(heap::allocate_and_free));
             add("align", Box::new(heap::align));
             add("resize", Box::new(heap::resize));
