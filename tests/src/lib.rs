@@ -2,12 +2,14 @@
 
 mod cluster;
 mod cuda;
+mod device;
 mod process;
 mod product;
 mod programs;
 
 pub use cluster::{Cluster, Host};
 pub use cuda::{cpu_cc, cpu_program};
+pub use device::device_under_test;
 pub use process::{Outcome, Run, Running, eventually, running_in_group, shared_clock};
 pub use product::{
     build_product, command, job, library_dir, profile_flag, repository, scratch, symheap,

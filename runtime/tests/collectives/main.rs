@@ -1,6 +1,7 @@
 //! Teams and collectives in whole jobs, whose PEs are threads.
 //!
-//! The route comes from the environment, which is how they run over each network too.
+//! The device and the route come from the environment, which is how they run on a GPU and over each
+//! network too.
 
 mod allocations;
 mod errors;
@@ -14,7 +15,10 @@ use symheap::{DeviceChoice, Pe, Result, Settings, TransportChoice};
 
 fn settings() -> Settings {
     let mut settings = Settings::from_env().unwrap();
-    (settings.device, settings.cpu_discrete) = (DeviceChoice::Cpu, true);
+    if settings.device == DeviceChoice::Auto {
+        settings.device = DeviceChoice::Cpu;
+    }
+    settings.cpu_discrete = true;
     settings
 }
 

@@ -1,4 +1,4 @@
-//! The Rust API, with PEs as threads.
+//! The Rust API, with PEs as threads, on the device that `SYMHEAP_DEVICE` names.
 
 mod bad_input;
 mod contention;
@@ -10,7 +10,7 @@ mod streams;
 
 use std::fmt::Debug;
 
-use symheap::{DeviceChoice, ErrorKind, Kernel, Memory, Pe, Result, Settings};
+use symheap::{DeviceChoice, ErrorKind, Kernel, Memory, Pe, Result, Settings, TransportChoice};
 
 const HEAPS: [Memory; 2] = [Memory::Host, Memory::Device];
 
@@ -18,15 +18,23 @@ fn settings() -> Settings {
     let mut settings = Settings::default();
     settings.host_size = 4 << 20;
     settings.device_size = Some(4 << 20);
-    settings.device = DeviceChoice::Cpu;
+    settings.device = symheap_tests::device_under_test();
     settings
 }
 
-/// Plain; through the proxy; and on a discrete device.
+fn is_gpu() -> bool {
+    settings().device == DeviceChoice::Cuda
+}
+
+/// Plain; through the proxy; and on a discrete CPU device or, since a GPU is discrete, over TCP.
 fn routes() -> [Settings; 3] {
     let mut all = [settings(), settings(), settings()];
     all[1].proxy = true;
-    all[2].cpu_discrete = true;
+    if is_gpu() {
+        all[2].transport = TransportChoice::Tcp;
+    } else {
+        all[2].cpu_discrete = true;
+    }
     all
 }
 

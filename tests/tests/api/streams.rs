@@ -1,20 +1,20 @@
 //! Operations and kernels on streams.
 
 use symheap::{
-    Compare, DeviceChoice, ErrorKind, LaunchConfig, Memory, Pe, Reduction, Result, Settings,
+    Compare, ErrorKind, LaunchConfig, Memory, Pe, Reduction, Result, Settings,
     SignalOp, TransportChoice,
 };
 
-fn on_the_cpu_device() -> Settings {
+fn settings() -> Settings {
     let mut settings = Settings::default();
-    settings.device = DeviceChoice::Cpu;
+    settings.device = symheap_tests::device_under_test();
     settings
 }
 
 fn on_each_route(work: impl Fn(&Pe) -> Result<()> + Sync) {
-    let mut through_the_ring = on_the_cpu_device();
+    let mut through_the_ring = settings();
     (through_the_ring.cpu_discrete, through_the_ring.transport) = (true, TransportChoice::Tcp);
-    for settings in [on_the_cpu_device(), through_the_ring] {
+    for settings in [settings(), through_the_ring] {
         symheap::run_threads(3, &settings, &work).unwrap();
     }
 }
@@ -74,7 +74,7 @@ fn collectives_follow_one_another() {
 
 #[test]
 fn wrong_calls_are_refused_at_once() {
-    let outcome = symheap::run_threads(1, &on_the_cpu_device(), |pe| {
+    let outcome = symheap::run_threads(1, &settings(), |pe| {
         let (device, world) = (pe.device()?, pe.world());
         let (stream, reals) = (device.stream()?, pe.alloc::<f32>(Memory::Device, 4)?);
         let kind = |outcome: Result<()>| outcome.unwrap_err().kind();
@@ -121,7 +121,7 @@ fn wrong_calls_are_refused_at_once() {
 fn a_waiting_stream_ends_with_the_job() {
     for panics in [false, true] {
         let job = || {
-            symheap::run_threads(1, &on_the_cpu_device(), |pe| {
+            symheap::run_threads(1, &settings(), |pe| {
                 let (stream, word) = (pe.device()?.stream()?, pe.alloc::<u64>(Memory::Device, 1)?);
                 stream.wait_until(word.at(0)?, Compare::Eq, 1)?;
                 assert!(!panics, "on purpose");
@@ -138,7 +138,7 @@ fn a_waiting_stream_ends_with_the_job() {
 
 #[test]
 fn a_leaked_stream_ends_before_a_failed_pes_memory_goes() {
-    let outcome = symheap::run_threads(1, &on_the_cpu_device(), |pe| {
+    let outcome = symheap::run_threads(1, &settings(), |pe| {
         let [a, b] = [(); 2].map(|()| pe.alloc::<u8>(Memory::Device, 8 << 20).unwrap());
         let stream = pe.device()?.stream()?;
         (0..100).try_for_each(|_| stream.put(&a, &b, 0))?;

@@ -3,21 +3,21 @@
 //! PEs take turns. A turn has a fence or a quiet only where OpenSHMEM needs one for the outcome to
 //! be certain, so a route that orders less than it promises differs from the model.
 //!
-//! Settings start from the environment: `SYMHEAP_TRANSPORT` picks the transport, and
-//! `PROPTEST_CASES` the number of sequences for each test.
+//! Settings start from the environment: `SYMHEAP_DEVICE` picks the device, `SYMHEAP_TRANSPORT` the
+//! transport, and `PROPTEST_CASES` the number of sequences for each test.
 
 mod execute;
 mod plan;
 mod wishes;
 
 use proptest::test_runner::{Config, TestRunner};
-use symheap::{DeviceChoice, Settings, TransportChoice};
+use symheap::{Settings, TransportChoice};
 
 fn matches_the_model(adjust: fn(&mut Settings)) {
     let mut settings = Settings::from_env().unwrap();
     settings.host_size = 4 << 20;
     settings.device_size = Some(4 << 20);
-    settings.device = DeviceChoice::Cpu;
+    settings.device = symheap_tests::device_under_test();
     adjust(&mut settings);
     let mut config =
         Config { failure_persistence: None, max_shrink_iters: 300, ..Config::default() };
