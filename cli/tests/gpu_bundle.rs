@@ -33,7 +33,8 @@ fn the_bundle_runs_elsewhere_with_no_rust() {
     };
     // The other steps run on the stand-in driver.
     let steps = "info demo grid bench large nvshmem block-put their-block-put sanitizer selftest";
-    let ended = run(&mut bundled(&format!("--device cpu --cases thread/device-heap/values {steps}")));
+    let ended =
+        run(&mut bundled(&format!("--device cpu --cases thread/device-heap/values {steps}")));
     ended.status(0).says("cells match").says("Issuing one, ns").says("PASSED: ");
     ended.says("12 cases passed").says("symheap: block put of").says("All 5 results match");
     ended.says("not run: it needs compute-sanitizer").says("not run: it needs NVSHMEM");
@@ -112,7 +113,8 @@ fn eventually(done: impl Fn() -> bool) {
 #[ignore = "needs bash"]
 fn a_hang_ends_with_all_that_it_started_and_later_steps_run() {
     for ignoring in ["", "trap '' TERM;"] {
-        let bundle = Planted::new(&format!("[ $1 = info ] || exit 0; {STRAY}; {ignoring} sleep 600"));
+        let bundle =
+            Planted::new(&format!("[ $1 = info ] || exit 0; {STRAY}; {ignoring} sleep 600"));
         let ended = run(&mut bundle.command("--budget 42 info smoke"));
         ended.status(1).says("s FAILED: out of time smoke").says("s ok");
         bundle.await_the_strays_end();
@@ -146,8 +148,9 @@ fn a_test_that_hangs_leaves_time_for_the_rest_of_its_suite() {
 #[test]
 #[ignore = "needs bash"]
 fn steps_share_the_budget_and_get_their_variables() {
-    let bundle =
-        Planted::new("echo \"${0##*/} with $CUDA_MODULE_LOADING ${CUDA_DEVICE_MAX_CONNECTIONS:-}.\"");
+    let bundle = Planted::new(
+        "echo \"${0##*/} with $CUDA_MODULE_LOADING ${CUDA_DEVICE_MAX_CONNECTIONS:-}.\"",
+    );
     let ended = run(&mut bundle.command("--budget 1100 lazy one-connection sanitizer"));
     ended.status(0).says("symheap with LAZY .").says("symheap with EAGER 1.");
     ended.says("compute-sanitizer with EAGER .").does_not_say("== info");

@@ -1,8 +1,8 @@
 //! Operations and kernels on streams.
 
 use symheap::{
-    Compare, ErrorKind, LaunchConfig, Memory, Pe, Reduction, Result, Settings,
-    SignalOp, TransportChoice,
+    Compare, ErrorKind, LaunchConfig, Memory, Pe, Reduction, Result, Settings, SignalOp,
+    TransportChoice,
 };
 
 fn settings() -> Settings {
