@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicBool, AtomicPtr};
 use parking_lot::Mutex;
 use symheap::internal::{Raw, Start, invalid};
 use symheap::{Error, Pe, Result};
+use symheap_cuda_device::process::ForkHook;
 
 use crate::{context, info, output};
 
@@ -20,6 +21,10 @@ pub const THREAD_MULTIPLE: i32 = 3;
 
 /// From `Box::into_raw`, or null outside a job.
 static CURRENT: AtomicPtr<Pe> = AtomicPtr::new(null_mut());
+/// Whether the process is a forked child of a PE. Relaxed: it is set while there is one thread.
+static FORKED: AtomicBool = AtomicBool::new(false);
+/// Set while there is a PE.
+static AT_FORK: Mutex<Option<ForkHook>> = Mutex::new(None);
 /// Initialisations that no finalize has matched yet.
 static DEPTH: Mutex<usize> = Mutex::new(0);
 
@@ -38,7 +43,10 @@ pub fn try_current() -> Option<Raw<'static>> {
 
 #[cold]
 fn not_initialized() -> Error {
-    invalid("called before shmem_init, after shmem_finalize, or in a forked child".into())
+    if FORKED.load(Relaxed) {
+        return symheap::internal::in_forked_child();
+    }
+    invalid("called before shmem_init, or after shmem_finalize".into())
 }
 
 /// C routines return no errors, so one ends the job with a message that names `call`.
@@ -101,13 +109,17 @@ pub fn init() -> Result<()> {
 
 /// Inside a job, it only counts.
 pub fn init_by(start: Start<'_>) -> Result<()> {
+    if FORKED.load(Relaxed) {
+        return Err(not_initialized());
+    }
     let mut depth = DEPTH.lock();
     if *depth == 0 {
         // SAFETY: these are the executable's globals, and CUDA's contract covers its context.
         let pe =
             unsafe { symheap::internal::init_for_c(start, crate::globals::share(), obey_exit) }?;
         crate::cuda_runtime::lend_device(Raw::new(&pe))?;
-        prepare_process();
+        buffer_by_line();
+        *AT_FORK.lock() = Some(ForkHook::in_child(forget_pe));
         info::announce(&pe);
         CURRENT.store(Box::into_raw(Box::new(pe)), Release);
     }
@@ -115,20 +127,19 @@ pub fn init_by(start: Start<'_>) -> Result<()> {
     Ok(())
 }
 
-fn prepare_process() {
-    extern "C" fn forget_pe() {
-        // The child has none of the PE's threads. Relaxed: it has no other threads either.
-        CURRENT.store(null_mut(), Relaxed);
-    }
+/// The launcher's pipe would hold lines back, and lose them when the job is ended.
+fn buffer_by_line() {
     static ONCE: std::sync::Once = std::sync::Once::new();
-    // SAFETY: the handler is safe in a child; the stream is libc's own.
-    ONCE.call_once(|| unsafe {
-        libc::pthread_atfork(None, None, Some(forget_pe));
-        // The launcher's pipe would hold lines back, and lose them when the job is ended.
-        if launched_rank().is_some() {
-            libc::setvbuf(stdout, null_mut(), libc::_IOLBF, 0);
-        }
-    });
+    if launched_rank().is_some() {
+        // SAFETY: the stream is libc's own.
+        ONCE.call_once(|| _ = unsafe { libc::setvbuf(stdout, null_mut(), libc::_IOLBF, 0) });
+    }
+}
+
+/// A forked child has none of the PE's threads. Relaxed: it has no other threads either.
+fn forget_pe() {
+    CURRENT.store(null_mut(), Relaxed);
+    FORKED.store(true, Relaxed);
 }
 
 pub unsafe fn init_thread(requested: i32, provided: *mut i32) -> Result<i32> {
@@ -177,6 +188,7 @@ pub fn finalize() -> Result<()> {
     crate::grid::destroy_all();
     context::destroy_all();
     crate::team::destroy_all();
+    AT_FORK.lock().take();
     // SAFETY: the pointer came from `init`, and the program has stopped using the library.
     unsafe { Box::from_raw(CURRENT.swap(null_mut(), Relaxed)) }.finalize()
 }

@@ -184,6 +184,6 @@ pub fn main(args: Args) -> Result<ExitCode> {
     }
     plan.add_to(&mut json);
     let output = if args.json { format!("{json:#}\n") } else { text };
-    std::io::Write::write_all(&mut std::io::stdout(), output.as_bytes())?;
+    crate::console::Console::Output.print(output);
     Ok(ExitCode::SUCCESS)
 }

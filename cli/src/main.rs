@@ -3,6 +3,7 @@
 mod bench;
 mod cc;
 mod columns;
+mod console;
 mod demo;
 mod info;
 mod manuals;
@@ -15,6 +16,8 @@ mod spelling;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::console::Console;
 
 /// A one-sided memory runtime for GPU clusters.
 #[derive(Parser)]
@@ -57,8 +60,34 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let outcome = match Cli::parse_from(spelling::normalize(std::env::args_os().collect())).command
-    {
+    console::survive_file_size_limit();
+    let outcome = match Cli::try_parse_from(spelling::normalize(std::env::args_os().collect())) {
+        Ok(cli) => {
+            // SAFETY: no thread has been started yet.
+            unsafe { symheap::internal::announce_unknown_variables() };
+            execute(cli.command)
+        }
+        // Help and the version come this way too.
+        Err(message) => {
+            let stream = if message.use_stderr() { Console::Error } else { Console::Output };
+            let _ = message.print().inspect_err(|cause| stream.note_loss(cause));
+            Ok(ExitCode::from(message.exit_code() as u8))
+        }
+    };
+    let status = outcome.unwrap_or_else(|error| complain(format!("{error:#}")));
+    match console::first_loss().map(complain) {
+        Some(failure) if status == ExitCode::SUCCESS => failure,
+        _ => status,
+    }
+}
+
+fn complain(message: String) -> ExitCode {
+    Console::Error.say(format_args!("symheap: {}", symheap::internal::with_remedy(message)));
+    ExitCode::FAILURE
+}
+
+fn execute(command: Command) -> anyhow::Result<ExitCode> {
+    match command {
         Command::Run(args) => run::main(args),
         Command::Cc(args) => cc::main(args, "SYMHEAP_CC", "cc"),
         Command::Cxx(args) => cc::main(args, "SYMHEAP_CXX", "c++"),
@@ -72,9 +101,5 @@ fn main() -> ExitCode {
         Command::DemoGridPe(problem) => demo::grid::launched(&problem),
         Command::SelftestPe(args) => selftest::worker::main(args),
         Command::WriteManuals { share } => manuals::write(Cli::command(), &share),
-    };
-    outcome.unwrap_or_else(|error| {
-        eprintln!("symheap: {}", symheap::internal::with_remedy(format!("{error:#}")));
-        ExitCode::FAILURE
-    })
+    }
 }

@@ -13,6 +13,6 @@ pub fn main() -> Result<ExitCode> {
     let home = homes.iter().find(|home| files.iter().all(|file| home.join(file).is_file()));
     let home = home
         .with_context(|| format!("neither of {homes:?} has {files:?}; {HOW_TO_GET_THE_LIBRARY}"))?;
-    println!("{}", home.canonicalize()?.display());
+    crate::console::Console::Output.say(home.canonicalize()?.display());
     Ok(ExitCode::SUCCESS)
 }

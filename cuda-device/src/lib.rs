@@ -17,12 +17,12 @@ mod kernel;
 pub mod link;
 mod memory;
 pub mod order;
+pub mod process;
 mod scratch;
-mod threads;
 
 pub use device::{Device, DeviceInfo, DeviceKind, Priority, Stream};
 pub use error::{Error, Result};
 pub use kernel::{Kernel, LaunchConfig, Module, Source};
 pub use memory::{AddressRange, DeviceBuffer, DevicePtr, PinnedBuffer, Pinning};
+pub use process::{print_note, spawn};
 pub use scratch::{SCRATCH_VARIABLE, folder as scratch_folder};
-pub use threads::{print_note, spawn};

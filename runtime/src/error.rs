@@ -119,6 +119,12 @@ pub fn invalid(message: String) -> Error {
     Error::new(ErrorKind::InvalidArgument, message)
 }
 
+/// The error for any call in a PE's forked child.
+#[cold]
+pub fn in_forked_child() -> Error {
+    invalid("called in a forked child, which is no PE: only its parent can use the job".into())
+}
+
 /// The status that a C program is to exit with, if a PE has ended the job on purpose.
 pub fn exit_status(error: &Error) -> Option<i32> {
     error.0.exit_status

@@ -3,6 +3,8 @@
 use std::sync::{OnceLock, Weak};
 use std::time::Instant;
 
+use symheap_cuda_device::process::Process;
+
 use crate::backoff::{Backoff, SPINS_ON_MEMORY, SPINS_ON_SOCKETS};
 use crate::diagnose::trace::Recorder;
 use crate::diagnose::waits::{Vigil, Wait, Waits};
@@ -18,6 +20,7 @@ pub(crate) trait Helper: Send + Sync {
 /// Whether the job can go on, as this PE knows it.
 pub(crate) struct Health {
     failure: OnceLock<Error>,
+    process: Process,
     /// PEs outnumber cores, so spinning only delays the PE that is waited for.
     pub crowded: bool,
     helper: OnceLock<Weak<dyn Helper>>,
@@ -30,6 +33,7 @@ impl Health {
     pub fn new(crowded: bool) -> Self {
         Self {
             failure: OnceLock::new(),
+            process: Process::current(),
             crowded,
             helper: OnceLock::new(),
             waits: Waits::new(),
@@ -45,7 +49,8 @@ impl Health {
     /// Serves peers once, if the transport can use that. Returns whether anything happened.
     #[inline]
     pub fn help(&self) -> bool {
-        self.helper.get().and_then(Weak::upgrade).is_some_and(|helper| helper.help())
+        let helper = self.helper.get().filter(|_| self.process.is_current());
+        helper.and_then(Weak::upgrade).is_some_and(|helper| helper.help())
     }
 
     /// Fails every pending and later wait of this PE. Returns the first failure, which stays.
@@ -53,8 +58,16 @@ impl Health {
         self.failure.get_or_init(|| error).clone()
     }
 
+    /// Refuses a forked child. Its parent's other threads may have held any lock, and its
+    /// connections are still the parent's, so this comes before either is used.
+    #[inline]
+    pub fn check_process(&self) -> Result<()> {
+        if self.process.is_current() { Ok(()) } else { Err(crate::error::in_forked_child()) }
+    }
+
     #[inline]
     pub fn check(&self) -> Result<()> {
+        self.check_process()?;
         match self.failure.get() {
             None => Ok(()),
             Some(error) => Err(error.clone()),

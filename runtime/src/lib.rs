@@ -106,11 +106,11 @@ pub mod internal {
 
     pub use crate::bootstrap::{Start, has_launcher, leave_launcher};
     pub use crate::collective::Operation;
-    pub use crate::control::hub::{BY_LAUNCHER, Door, Hub, inode};
+    pub use crate::control::hub::{BY_LAUNCHER, Door, Hub};
     pub use crate::diagnose::check::{Operand, Routine, with_caller};
     pub use crate::diagnose::trace::create_file as create_trace_file;
     pub use crate::diagnose::waits::Wait;
-    pub use crate::error::{exit_status, invalid};
+    pub use crate::error::{exit_status, in_forked_child, invalid};
     pub use crate::grid::{Replica, Use, cuda_form as cuda_grid_form, grid_value};
     pub use crate::heap::data_path::{Choice as DataPathChoice, try_data_paths};
     pub use crate::heap::globals::Globals;
@@ -119,6 +119,7 @@ pub mod internal {
     pub use crate::op::bytes_of;
     pub use crate::raw::{Arguments, AtomicOp, Buffer, Checked, Raw, init_for_c};
     pub use crate::settings::size::{format as format_size, parse as parse_size};
+    pub use crate::settings::unknown::announce as announce_unknown_variables;
     pub use crate::settings::{describe as describe_settings, settings_with};
     pub use crate::shortage::with_remedy;
     pub use crate::topology::verbs_obstacle;

@@ -19,6 +19,10 @@ pub(crate) fn remedy(message: &str) -> Option<String> {
     } else if message.contains("Too many open files") && !message.contains("; raise `") {
         // The loader gives the words without the number.
         Some(format!("raise `ulimit -n`, which is {}", getrlimit(Resource::Nofile).current?))
+    } else if message.contains("File too large") && !message.contains("; raise `") {
+        // A compiler gives the words without the number too.
+        let kib = getrlimit(Resource::Fsize).current? >> 10;
+        Some(format!("raise `ulimit -f`, which is {kib} KiB"))
     } else if ends_in(Errno::NOMEM) {
         Some(more_addresses().unwrap_or("free some memory, or use smaller heaps".into()))
     } else if ends_in(Errno::AGAIN) {

@@ -5,30 +5,21 @@
 
 mod layout;
 
-use std::cell::Cell;
-use std::ffi::c_void;
 use std::fs::File;
 use std::io;
 use std::ops::Range;
-use std::os::fd::{AsRawFd, BorrowedFd, FromRawFd, IntoRawFd};
+use std::os::fd::{AsRawFd, BorrowedFd};
 use std::os::unix::fs::FileExt;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicI32, AtomicU64, AtomicUsize};
+use std::sync::atomic::{AtomicI32, AtomicU64};
 
 use layout::Piece;
-use symheap::internal::{Globals, inode};
+use symheap::internal::{Globals, with_remedy};
+use symheap_cuda_device::process::{ForkHook, Sharer, inode, memory_file};
 
 // Relaxed: these change only while the process has one thread that uses them.
 static FILE: AtomicI32 = AtomicI32::new(-1);
 static INODE: AtomicU64 = AtomicU64::new(0);
-static START: AtomicUsize = AtomicUsize::new(0);
-static LEN: AtomicUsize = AtomicUsize::new(0);
-
-thread_local! {
-    /// The copy for the child of this thread's fork. With the static library, a static would be
-    /// among the very globals that parent and child still share.
-    static SNAPSHOT: Cell<Option<(*mut c_void, usize, usize)>> = const { Cell::new(None) };
-}
 
 // Ahead of the program's own constructors, also when it links the static library.
 #[used]
@@ -70,7 +61,8 @@ pub fn share() -> Globals {
         Err("the library was loaded with dlopen, and other threads were running at shmem_init"
             .into())
     } else {
-        move_to_file().map_err(|cause| format!("they cannot be moved to shared memory: {cause}"))
+        move_to_file()
+            .map_err(|cause| with_remedy(format!("they cannot be moved to shared memory: {cause}")))
     };
     let span = span(&layout::pieces());
     // SAFETY: the descriptor is open, and the library never closes it in this process.
@@ -92,14 +84,7 @@ fn checked<T: PartialEq>(result: T, failure: T) -> io::Result<T> {
 fn move_to_file() -> io::Result<()> {
     let pieces = layout::pieces();
     let span = span(&pieces);
-    // SAFETY: the call gives a new descriptor.
-    let file = unsafe {
-        File::from_raw_fd(checked(
-            libc::memfd_create(c"symheap-globals".as_ptr(), libc::MFD_CLOEXEC),
-            -1,
-        )?)
-    };
-    file.set_len(span.len() as u64)?;
+    let file = File::from(memory_file("symheap-globals", span.len() as u64)?);
     let runs: Vec<_> = pieces.iter().flat_map(used_pages).collect();
 
     // SAFETY: from the first copy to the mapping nothing writes a global: this thread takes no
@@ -130,14 +115,13 @@ fn move_to_file() -> io::Result<()> {
             });
         libc::pthread_sigmask(libc::SIG_SETMASK, &before, std::ptr::null_mut());
         moved?;
-        if LEN.load(Relaxed) == 0 {
-            libc::pthread_atfork(Some(before_fork), Some(in_parent), Some(in_child));
-        }
     }
     INODE.store(inode(file.as_raw_fd()).unwrap_or_default(), Relaxed);
-    START.store(span.start, Relaxed);
-    LEN.store(span.len(), Relaxed);
-    FILE.store(file.into_raw_fd(), Relaxed);
+    FILE.store(file.as_raw_fd(), Relaxed);
+    // SAFETY: the pages stay on the file for the process's whole life.
+    std::mem::forget(unsafe { ForkHook::copy(span, Sharer::Program, Some(file.into())) });
+    // A child's globals are ordinary memory again.
+    std::mem::forget(ForkHook::in_child(|| FILE.store(-1, Relaxed)));
     Ok(())
 }
 
@@ -177,67 +161,4 @@ fn used_pages(piece: &Piece) -> Vec<Range<usize>> {
         }
     }
     runs
-}
-
-/// Registered before any of the program's handlers, so it runs after those and sees their writes.
-extern "C" fn before_fork() {
-    let (file, start, len) = (FILE.load(Relaxed), START.load(Relaxed), LEN.load(Relaxed));
-    if file < 0 {
-        return;
-    }
-    // SAFETY: maps new memory, and copies the written parts of the globals into it. A word that a
-    // peer writes meanwhile is copied old or new, as a fork would.
-    unsafe {
-        let flags = libc::MAP_PRIVATE | libc::MAP_ANONYMOUS | libc::MAP_NORESERVE;
-        let copy =
-            libc::mmap(std::ptr::null_mut(), len, libc::PROT_READ | libc::PROT_WRITE, flags, -1, 0);
-        // The program may have closed the descriptor, and even opened another in its place.
-        let is_ours = inode(file) == Some(INODE.load(Relaxed));
-        let mut at = 0;
-        while at < len && copy != libc::MAP_FAILED {
-            let seek =
-                |from, to| usize::try_from(libc::lseek(file, from as i64, to)).unwrap_or(len);
-            let first = if is_ours { seek(at, libc::SEEK_DATA) } else { at };
-            at = if is_ours { seek(first, libc::SEEK_HOLE) } else { len };
-            for offset in (first..at).step_by(8) {
-                // Not `memcpy`, in which a sanitizer would object to the red zones.
-                copy.byte_add(offset)
-                    .cast::<u64>()
-                    .write(((start + offset) as *const u64).read_volatile());
-            }
-        }
-        SNAPSHOT.set(Some((copy, start, len)));
-    }
-}
-
-extern "C" fn in_parent() {
-    if let Some((copy, _, len)) = SNAPSHOT.take().filter(|(copy, ..)| *copy != libc::MAP_FAILED) {
-        // SAFETY: the mapping is the one that `before_fork` made.
-        unsafe { libc::munmap(copy, len) };
-    }
-}
-
-extern "C" fn in_child() {
-    let Some((copy, start, len)) = SNAPSHOT.take() else { return };
-    // SAFETY: the copy has the globals' content at the fork, and the child has one thread.
-    unsafe {
-        if libc::syscall(
-            libc::SYS_mremap,
-            copy,
-            len,
-            len,
-            libc::MREMAP_MAYMOVE | libc::MREMAP_FIXED,
-            start,
-        ) == -1
-        {
-            let message =
-                b"symheap: a forked child cannot have its own copy of the program's globals\n";
-            libc::write(2, message.as_ptr().cast(), message.len());
-            libc::_exit(127);
-        }
-        let file = FILE.swap(-1, Relaxed);
-        if inode(file) == Some(INODE.load(Relaxed)) {
-            libc::close(file);
-        }
-    }
 }

@@ -17,7 +17,6 @@ mod stream;
 mod studies;
 mod table;
 
-use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
@@ -33,6 +32,7 @@ use self::plan::Setup;
 use self::samples::Timing;
 use self::studies::start_up;
 pub use self::studies::start_up::empty_pe;
+use crate::console::Console;
 use crate::options::{DEFAULT_PES, JobOptions};
 
 const LARGEST_SIZE: u64 = 256 << 20;
@@ -142,7 +142,7 @@ pub fn main(args: Args) -> Result<ExitCode> {
         trial.skipped.retain(|it| !skipped.contains(it));
         skipped.append(&mut trial.skipped);
         if !args.json && !trial.is_empty() {
-            std::io::stdout().write_all(table::trial(&trial).as_bytes())?;
+            Console::Output.print(table::trial(&trial));
         }
         trials.push(trial);
     }
@@ -191,7 +191,7 @@ fn report(args: &Args, mut trials: Vec<Trial>, mut skipped: Vec<Skipped>) -> Res
         bail!("nothing that was chosen can be timed{}", reasons.collect::<String>());
     }
     let form = if args.json { figures::json } else { table::ending };
-    std::io::stdout().write_all(form(&trials, &skipped).as_bytes())?;
+    Console::Output.print(form(&trials, &skipped));
     if let Some(file) = &args.plot {
         let written = std::fs::write(file, plot::svg(&trials)?);
         written.with_context(|| format!("cannot write {}", file.display()))?;

@@ -6,13 +6,14 @@ mod plate;
 pub mod solver;
 
 use std::ffi::OsString;
-use std::io::{IsTerminal, Write};
+use std::io::IsTerminal;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
+use crate::console::Console;
 use crate::options::{DEFAULT_PES, JobOptions};
 use crate::run::{self, Job};
 
@@ -110,8 +111,7 @@ impl Progress {
     }
 
     fn show(&mut self, line: &str) {
-        // A reader that has gone is no reason to stop solving.
-        let print = |line: &str| _ = writeln!(std::io::stdout(), "{line}");
+        let print = |line: &str| Console::Output.say(line);
         match (line.strip_prefix(PROGRESS).and_then(|done| done.parse::<u64>().ok()), &self.bar) {
             (None, _) => print(line),
             (Some(done), Some(bar)) if done == self.steps => bar.finish_and_clear(),

@@ -19,7 +19,7 @@ const BATCH: u32 = 20;
 type Say<'a> = &'a mut dyn FnMut(&str);
 
 pub fn main(problem: Problem) -> Result<ExitCode> {
-    as_pe(&problem, Settings::from_env()?, &mut |line| println!("{line}"))
+    as_pe(&problem, Settings::from_env()?, &mut |line| crate::console::Console::Output.say(line))
 }
 
 pub fn as_pe(problem: &Problem, settings: Settings, say: Say<'_>) -> Result<ExitCode> {

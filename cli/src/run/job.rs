@@ -17,6 +17,7 @@ use symheap::internal::{BY_LAUNCHER, Hub, with_remedy};
 
 use super::output::{Forwarder, Sink};
 use super::{keeper, processes};
+use crate::console::Console;
 
 /// After a failure, how long PEs have to end by themselves and say why; then to obey SIGTERM.
 const GRACE: Duration = Duration::from_millis(100);
@@ -66,7 +67,7 @@ pub struct Failure {
 impl Job {
     pub fn new(pes: usize, command: Vec<OsString>, variables: Vec<(&'static str, String)>) -> Self {
         let (stdout, stderr) =
-            (Arc::new(Mutex::new(std::io::stdout())), Arc::new(Mutex::new(std::io::stderr())));
+            (Arc::new(Mutex::new(Console::Output)), Arc::new(Mutex::new(Console::Error)));
         Self { pes, command, variables, deadline: Deadline::default(), stdout, stderr }
     }
 
@@ -100,7 +101,8 @@ impl Job {
         let mut watch = Watch { pes: Vec::new(), hub: &hub, events, interrupted: None };
         let (mut streams, mut failure) = (Vec::new(), None);
         for (rank, door) in doors.into_iter().enumerate() {
-            let share = settings.bind.then_some(&shares[rank]);
+            let binds = settings.bind && settings.bind_program != Some(false);
+            let share = binds.then_some(&shares[rank]);
             let mut command = self.command_of(rank);
             command.envs(share.map(|share| launcher_variable(share, &cpus)));
             match processes::spawn(command, door, share.map(|share| &share[..])) {
@@ -141,7 +143,8 @@ impl Job {
         if let Some(signal) = watch.interrupted {
             signal_hook::low_level::emulate_default_handler(signal)?;
         }
-        Ok(failure)
+        let lost = Failure { status: 1, message: "the job's trace is incomplete".into() };
+        Ok(failure.or(hub.has_lost_a_trace().then_some(lost)))
     }
 
     fn command_of(&self, rank: usize) -> Command {

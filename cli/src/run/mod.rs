@@ -6,14 +6,15 @@ mod output;
 mod processes;
 
 use std::ffi::OsString;
-use std::io::Write;
 use std::process::ExitCode;
 
 use anyhow::Result;
 
+use crate::console::{Console, first_loss};
 use crate::options::{JobOptions, WatchOptions};
 pub use job::Job;
 pub use output::by_line;
+pub use processes::is_ignored;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -39,11 +40,15 @@ pub fn main(args: Args) -> Result<ExitCode> {
 
 /// Runs a job, names its first failure, and returns that failure's status.
 pub fn to_the_end(job: Job) -> Result<ExitCode> {
-    Ok(job.run()?.map_or(ExitCode::SUCCESS, |failure| {
-        if failure.status != 0 {
-            // The status matters even when nobody reads this.
-            let _ = writeln!(std::io::stderr(), "symheap: {}", failure.message);
-        }
-        ExitCode::from(failure.status)
-    }))
+    // Such a PE only wrote to a pipe that the launcher had closed, and `main` names the cause.
+    let is_symptom = |status| status == 128 + libc::SIGPIPE as u8 && first_loss().is_some();
+    Ok(job.run()?.filter(|failure| !is_symptom(failure.status)).map_or(
+        ExitCode::SUCCESS,
+        |failure| {
+            if failure.status != 0 {
+                Console::Error.say(format_args!("symheap: {}", failure.message));
+            }
+            ExitCode::from(failure.status)
+        },
+    ))
 }

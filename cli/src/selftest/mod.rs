@@ -14,7 +14,6 @@ mod table;
 mod trial;
 pub mod worker;
 
-use std::io::Write;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
@@ -50,9 +49,8 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
     limit.filter(|limit| !limit.is_zero()).ok_or("expected a positive number of seconds")
 }
 
-/// Prints a line. The exit status still tells the result to a caller who has stopped reading.
 fn say(line: impl std::fmt::Display) {
-    let _ = writeln!(std::io::stdout(), "{line}");
+    crate::console::Console::Output.say(line);
 }
 
 pub fn main(args: Args) -> Result<ExitCode> {

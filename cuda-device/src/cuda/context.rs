@@ -54,7 +54,7 @@ impl Context {
 
     fn primary(gpu: Handle) -> Result<Self> {
         // SAFETY: writes only its result.
-        let raw = unsafe { query!(cuDevicePrimaryCtxRetain(_, gpu.raw))? };
+        let raw = driver::starting(|| unsafe { query!(cuDevicePrimaryCtxRetain(_, gpu.raw)) })?;
         Ok(Self { raw, gpu, retained: true, retired: Mutex::default() })
     }
 

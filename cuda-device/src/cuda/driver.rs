@@ -4,6 +4,7 @@ use std::ffi::{CStr, c_char, c_int};
 
 use cudarc::driver::sys::{self, CUresult};
 
+use crate::process::{making_files, without_signals};
 use crate::{Error, Result};
 
 /// CUDA 12.1 brought `cuCtxSetFlags`, the only way to synchronous copies into VMM memory.
@@ -96,6 +97,15 @@ pub(super) fn log_cleanup(result: std::result::Result<(), Failure>) {
 
 /// Loads and initialises the driver, and returns the number of GPUs, which is not zero.
 pub(super) fn init() -> Result<c_int> {
+    starting(load)
+}
+
+/// Runs a call in which the driver starts threads and opens its device files.
+pub(super) fn starting<T>(call: impl FnOnce() -> T) -> T {
+    making_files(|| without_signals(call))
+}
+
+fn load() -> Result<c_int> {
     // SAFETY: runs only the driver's own initialisers.
     if !unsafe { sys::is_culib_present() } {
         return Err(Error::Unavailable(

@@ -26,6 +26,7 @@ impl<'pe> Registered<'pe> {
         if len == 0 {
             return Ok(None);
         }
+        pe.space().health.check_process()?;
         // SAFETY: the caller's promise.
         unsafe { pe.space().register_buffer(buffer, len as u64) }?;
         Ok(Some(Self { pe, start }))
@@ -34,7 +35,9 @@ impl<'pe> Registered<'pe> {
 
 impl Drop for Registered<'_> {
     fn drop(&mut self) {
-        let _ = self.pe.space().buffers.unregister(self.start);
+        // A forked child would end its parent's registration.
+        let space = self.pe.space();
+        let _ = space.health.check_process().and_then(|()| space.buffers.unregister(self.start));
     }
 }
 

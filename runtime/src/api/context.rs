@@ -60,6 +60,10 @@ impl Context<'_> {
 
 impl Drop for Context<'_> {
     fn drop(&mut self) {
+        // In a forked child the PE keeps it for good.
+        if self.pe.space().health.check_process().is_err() {
+            return;
+        }
         // A quiet that fails has failed the job, which the PE's next wait reports.
         if !std::thread::panicking() {
             let _ = self.quiet();

@@ -27,6 +27,7 @@ impl Pe {
     /// With CUDA it is the GPU of the calling thread's context, or else the one that placement
     /// gives the PE.
     pub fn device(&self) -> Result<Device<'_>> {
+        self.space().health.check_process()?;
         let kernels = match self.kernels.get() {
             Some(kernels) => kernels,
             None => self.attach_device(&mut self.collective.lock())?,

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use bytemuck::Pod;
 use symheap_cuda_device as backend;
+use symheap_cuda_device::process::making_files;
 
 use crate::error::invalid;
 use crate::{Array, Device, Element, LaunchConfig, Pe, Result, Slice, Stream};
@@ -50,14 +51,9 @@ impl<'pe> Device<'pe> {
         source: &str,
         kernels: [&str; N],
     ) -> Result<[Kernel<'pe>; N]> {
+        let source = backend::Source { name: file_name, text: source, kernels: &kernels };
         // SAFETY: the caller's promise.
-        let module = unsafe {
-            self.memory.device.compile(backend::Source {
-                name: file_name,
-                text: source,
-                kernels: &kernels,
-            })
-        }?;
+        let module = making_files(|| unsafe { self.memory.device.compile(source) })?;
         self.kernels_of(&*module, kernels)
     }
 
@@ -68,7 +64,7 @@ impl<'pe> Device<'pe> {
         ptx: &str,
         kernels: [&str; N],
     ) -> Result<[Kernel<'pe>; N]> {
-        self.kernels_of(&*self.memory.device.load_ptx(ptx, &kernels)?, kernels)
+        self.kernels_of(&*making_files(|| self.memory.device.load_ptx(ptx, &kernels))?, kernels)
     }
 
     fn kernels_of<const N: usize>(

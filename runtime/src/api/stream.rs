@@ -270,6 +270,10 @@ impl Stream<'_> {
 impl Drop for Stream<'_> {
     fn drop(&mut self) {
         let Device { pe, kernels, .. } = self.device;
+        // In a forked child its work never ends, and the PE keeps it for good.
+        if pe.space().health.check_process().is_err() {
+            return;
+        }
         if std::thread::panicking() {
             pe.space().control.fail("panicked");
         }

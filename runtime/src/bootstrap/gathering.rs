@@ -255,7 +255,7 @@ impl Gathering<'_> {
             roster.label_of(pe).and_then(|label| owners.binary_search(&label).ok()).unwrap_or(0)
         };
         let relay = Relay::new(size, members, neighbours, neighbour_of, is_root);
-        let relay = crate::spawn("relay", move || relay.serve(|_| ()))?;
+        let relay = crate::spawn("relay", move || _ = relay.serve(|_| ()))?;
         Ok(Seat { relay: Some(relay), ..meeting.seat(own, welcome) })
     }
 }

@@ -55,7 +55,7 @@ pub(super) fn seat(terms: &Terms) -> Result<Seat> {
     let connect = match choice(&terms.settings) {
         BootstrapChoice::Pmix => pmix::connect,
         BootstrapChoice::Pmi => pmi::connect,
-        BootstrapChoice::Env => return environment::seat(terms),
+        BootstrapChoice::Env => return environment::seat(terms).map(Seat::in_framework),
         BootstrapChoice::Auto if variable("SLURM_STEP_NUM_TASKS").is_some_and(|n| n != "1") => {
             let why = "srun started several tasks, but gave them no way to meet: pass --mpi=pmix or \
                        --mpi=pmi2, or set SYMHEAP_BOOTSTRAP=none to run each alone";

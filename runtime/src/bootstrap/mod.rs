@@ -22,7 +22,10 @@ use std::time::Instant;
 pub use launcher::{has_launcher, leave_launcher};
 pub use ticket::UniqueId;
 
+use symheap_cuda_device::process::reserve_standard_descriptors;
+
 use crate::control::Seat;
+use crate::settings::unknown;
 use crate::{Error, ErrorKind, Result, Settings};
 
 /// Gives every PE each one's bytes: `all` gets every PE's `mine`, in the order of their ranks.
@@ -55,20 +58,26 @@ pub enum Start<'a> {
 impl Start<'_> {
     /// Collective. A PE whose settings cannot be read still joins, so that all hear why.
     pub(crate) fn seat(self, settings: &Result<Settings>) -> Result<Seat> {
+        reserve_standard_descriptors();
         let usable = settings.as_ref().ok().filter(|settings| settings.check().is_ok());
         let terms = Terms::new(usable.cloned().unwrap_or_default());
         let seat = match self {
             Self::Launcher => launcher::seat(&terms),
             Self::UniqueId { id, rank, size } => {
-                Position::new(rank, size).and_then(|position| id.attend(position, &terms))
+                let position = Position::new(rank, size);
+                position.and_then(|position| id.attend(position, &terms)).map(Seat::in_framework)
             }
             Self::Allgather { allgather, rank, size } => {
                 Position::new(rank, size).and_then(|position| {
                     ticket::through(&mut Callback { allgather, position }, &terms)
+                        .map(Seat::in_framework)
                 })
             }
         };
-        // The bad setting may be the very one that this needed.
+        // A misspelt or bad setting may be the very one that this needed.
+        if seat.is_err() {
+            unknown::report(unknown::in_environment());
+        }
         seat.map_err(|error| settings.as_ref().err().cloned().unwrap_or(error))
     }
 }

@@ -112,6 +112,7 @@ impl UniqueId {
 
     /// Makes an id, and listens for the PEs that will use it. One of them must be in this process.
     pub fn new(settings: &Settings) -> Result<Self> {
+        symheap_cuda_device::process::reserve_standard_descriptors();
         let (ticket, doors) = Ticket::issue(settings, true)?;
         let mut id = Self([0; Self::BYTES]);
         let bytes = encode(&(MAGIC, PROTOCOL, ticket));

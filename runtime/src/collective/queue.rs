@@ -115,6 +115,7 @@ impl Engine {
 
     /// Advances the team's queue unless another thread is at it. Returns whether anything happened.
     pub(super) fn nudge(&self, team: &Core) -> Result<bool> {
+        self.space().health.check_process()?;
         let Some(mut front) = team.queue.front.try_lock() else { return Ok(false) };
         self.advance_queue(team, &mut front)
     }

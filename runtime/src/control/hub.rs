@@ -13,10 +13,12 @@ use parking_lot::Mutex;
 use rustix::event::{EventfdFlags, PollFd, PollFlags, Timespec, eventfd, poll};
 use rustix::io::{FdFlags, fcntl_setfd};
 use rustix::net::{SendFlags, Shutdown};
+use symheap_cuda_device::process::inode;
 
 use super::socket::{self, Failure, FromHub};
 use super::{Layout, Seat, relay};
 use crate::diagnose::waits::report;
+use crate::topology::placement::Starter;
 use crate::{Error, ErrorKind, MAX_PES, Result, Settings};
 
 /// Changes with the control protocol, and with the layout of what PEs share.
@@ -47,6 +49,8 @@ struct Porch {
     bell: Arc<OwnedFd>,
     /// What each PE is doing while no job runs.
     doings: Mutex<Vec<&'static str>>,
+    /// Set if some job's trace could not be written.
+    lost_trace: Arc<std::sync::OnceLock<()>>,
 }
 
 const BEFORE_INIT: &str = "outside the library, before init";
@@ -80,7 +84,11 @@ impl Hub {
             (latest.clone(), ours.iter().flatten().map(Arc::downgrade).collect());
         let bell = eventfd(0, EventfdFlags::CLOEXEC | EventfdFlags::NONBLOCK)
             .map_err(|errno| Error::system("open an event counter", errno))?;
-        let porch = Arc::new(Porch { bell: bell.into(), doings: vec![BEFORE_INIT; size].into() });
+        let porch = Arc::new(Porch {
+            bell: bell.into(),
+            doings: vec![BEFORE_INIT; size].into(),
+            lost_trace: Arc::default(),
+        });
         let (limit, shared) = (settings.start_limit(), porch.clone());
         crate::spawn("hub", move || admit(ours, limit, &shared, &record))?;
         Ok((Self { latest, doors: inner_doors, porch }, doors))
@@ -106,6 +114,11 @@ impl Hub {
     pub fn is_finished(&self) -> bool {
         // Each of the hub's threads holds a reference.
         Arc::strong_count(&self.latest) == 1 && Arc::strong_count(&self.latest.lock()) == 1
+    }
+
+    /// Whether some job's trace could not be written. Its writer has said why.
+    pub fn has_lost_a_trace(&self) -> bool {
+        self.porch.lost_trace.get().is_some()
     }
 
     /// What first ended the last job early. It is set before any other PE learns of it.
@@ -154,8 +167,13 @@ fn admit(
             let (record, bell) = (Verdict::default(), porch.bell.clone());
             porch.doings.lock().fill(AFTER_A_JOB);
             *latest.lock() = record.clone();
+            let lost_trace = porch.lost_trace.clone();
             // `record` outlasts the relay, and so the hub is not finished before its trace is.
-            let serve = move || relay::serve(seats, Some(bell), |it| drop(record.set(it.clone())));
+            let serve = move || {
+                if !relay::serve(seats, Some(bell), |it| drop(record.set(it.clone()))) {
+                    let _ = lost_trace.set(());
+                }
+            };
             // If no thread starts, the seats close, and each PE reports that.
             if let Err(cause) = crate::spawn("relay", serve) {
                 let what = format!("{BY_LAUNCHER}: {cause}");
@@ -190,17 +208,6 @@ fn next_knock(doors: &[Option<Arc<OwnedFd>>], deadline: Option<Instant>) -> Opti
     }
 }
 
-/// The inode behind a descriptor. Takes a number, not a `BorrowedFd`, because the descriptor may not be open.
-pub fn inode(fd: RawFd) -> Option<u64> {
-    identity(fd).map(|stat| stat.st_ino)
-}
-
-pub(crate) fn identity(fd: RawFd) -> Option<libc::stat> {
-    let mut stat = std::mem::MaybeUninit::uninit();
-    // SAFETY: `fstat` takes any number, and fills `stat` if it succeeds.
-    unsafe { (libc::fstat(fd, stat.as_mut_ptr()) == 0).then(|| stat.assume_init()) }
-}
-
 /// Joins the next job of the launcher that started this process, if one did.
 pub(crate) fn knock() -> Result<Option<Seat>> {
     let Some(value) = std::env::var_os(VARIABLE) else { return Ok(None) };
@@ -228,5 +235,5 @@ pub(crate) fn knock() -> Result<Option<Seat>> {
         .and_then(|()| socket::send(door, &[0], Some(theirs.as_fd()), SendFlags::empty()))
         .map_err(|errno| Error::system("reach the launcher", errno))?;
     let seat = Seat::new(ours, rank as usize, Layout::one_host(size as usize), size > cores);
-    Ok(Some(Seat { from_symheap_run: true, ..seat }))
+    Ok(Some(Seat { starter: Starter::SymheapRun, ..seat }))
 }

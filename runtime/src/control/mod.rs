@@ -21,11 +21,13 @@ use parking_lot::{Condvar, Mutex, MutexGuard, RwLock};
 use rustix::net::{SendFlags, Shutdown};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use symheap_cuda_device::process::reserve_standard_descriptors;
 
 use crate::diagnose::waits::{Vigil, Wait};
 use crate::error::{Sent, invalid};
 use crate::health::Health;
 use crate::net::Secret;
+use crate::topology::placement::Starter;
 use crate::transport::Transport;
 use crate::{Error, MAX_PES, Result};
 pub(crate) use layout::Layout;
@@ -41,8 +43,7 @@ pub(crate) struct Seat {
     pub size: usize,
     pub layout: Layout,
     pub crowded: bool,
-    /// The job is the very one whose PEs `symheap run` bound.
-    pub from_symheap_run: bool,
+    pub starter: Starter,
     /// Unless the PEs are to make one.
     pub secret: Option<Secret>,
     /// The PE in whose process the relay runs, and for that PE, the relay.
@@ -59,16 +60,21 @@ impl Seat {
             size,
             layout,
             crowded,
-            from_symheap_run: false,
+            starter: Starter::Other,
             secret: None,
             relay_owner: None,
             relay: None,
         }
     }
 
+    pub fn in_framework(self) -> Self {
+        Self { starter: Starter::Framework, ..self }
+    }
+
     /// The places of a job inside this process. Its relay ends when all are given up.
     pub fn in_process(size: usize) -> Result<Vec<Self>> {
         check_size(size)?;
+        reserve_standard_descriptors();
         let pairs = (0..size).map(|_| socket::pair()).collect::<Result<Vec<_>>>()?;
         let (ours, relays): (Vec<_>, Vec<_>) = pairs.into_iter().unzip();
         crate::spawn("relay", move || relay::serve(relays, None, |_| ()))?;
@@ -188,6 +194,9 @@ impl Control {
     }
 
     fn announce(&self, failure: Failure) -> Error {
+        if let Err(forked) = self.health.check_process() {
+            return forked;
+        }
         if self.health.check().is_ok() {
             self.health.trace.get().inspect(|recorder| recorder.send_the_rest(self));
             let told = self.tell(&ToHub::Fail(failure.clone()), None).is_ok();

@@ -118,16 +118,17 @@ pub(crate) struct Relay {
 
 /// Serves a job on one host, with PE `i` on `sockets[i]`, until all have gone. `failed` hears of the
 /// first failure before any PE does. Adding to the event counter `bell` prints a report of the waits.
+/// Returns false if the job's trace could not be written.
 pub(super) fn serve(
     sockets: Vec<OwnedFd>,
     bell: Option<Arc<OwnedFd>>,
     failed: impl FnOnce(&Failure),
-) {
+) -> bool {
     let size = sockets.len();
     let mut relay =
         Relay::new(size, sockets.into_iter().enumerate().collect(), Vec::new(), |_| 0, true);
     relay.desk.bell = bell;
-    Relay { owned: false, ..relay }.serve(failed);
+    Relay { owned: false, ..relay }.serve(failed)
 }
 
 impl Relay {
@@ -159,8 +160,9 @@ impl Relay {
         }
     }
 
-    /// Returns when nobody needs the relay, or when the job has failed and the owner has gone.
-    pub fn serve(mut self, failed: impl FnOnce(&Failure)) {
+    /// Returns when nobody needs the relay, or when the job has failed and the owner has gone:
+    /// false if the job's trace could not be written.
+    pub fn serve(mut self, failed: impl FnOnce(&Failure)) -> bool {
         let mut failed = Some(failed);
         while let Some(ready) = self.wait() {
             for hop in ready {
@@ -182,6 +184,8 @@ impl Relay {
                 self.announce(failure);
             }
         }
+        self.desk.tracing.close();
+        !self.desk.tracing.is_cut_short
     }
 
     fn hear_member(&mut self, index: usize) -> Option<Failure> {

@@ -11,6 +11,7 @@ use rustix::net::{
 };
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use symheap_cuda_device::process::reserve_standard_descriptors;
 
 use super::notes::{Down, Up};
 use crate::{Error, Result};
@@ -91,18 +92,19 @@ pub(crate) fn receive<T: DeserializeOwned>(
     let mut bytes = [0; LONGEST_MESSAGE];
     let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))];
     let mut ancillary = RecvAncillaryBuffer::new(&mut space);
-    let received = loop {
-        match net::recvmsg(
-            socket,
-            &mut [IoSliceMut::new(&mut bytes)],
-            &mut ancillary,
-            RecvFlags::CMSG_CLOEXEC,
-        ) {
+    let mut read = |ancillary: &mut RecvAncillaryBuffer<'_>, flags| loop {
+        match net::recvmsg(socket, &mut [IoSliceMut::new(&mut bytes)], ancillary, flags) {
             // A reset is reported once, ahead of what the other end sent before it closed.
             Err(Errno::INTR | Errno::CONNRESET) => {}
-            result => break result?,
+            result => break result,
         }
     };
+    // The program may close a standard descriptor during the wait, so the wait takes none.
+    let next = read(&mut RecvAncillaryBuffer::default(), RecvFlags::PEEK)?;
+    if next.flags.contains(ReturnFlags::CTRUNC) {
+        reserve_standard_descriptors();
+    }
+    let received = read(&mut ancillary, RecvFlags::CMSG_CLOEXEC)?;
     let fd = ancillary.drain().find_map(|message| match message {
         RecvAncillaryMessage::ScmRights(mut fds) => fds.next(),
         _ => None,

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use bytemuck::{Pod, bytes_of};
+use symheap_cuda_device::process::making_files;
 use symheap_cuda_device::{
     Device, DeviceBuffer, DeviceKind, DevicePtr, Kernel, Module, PinnedBuffer, Priority, Source,
     Stream,
@@ -66,12 +67,12 @@ unsafe fn compile(
     let kernels: Vec<_> = names.iter().map(String::as_str).chain(helpers.iter().copied()).collect();
     let source = Source { name, text: &source::prepare(name, source, form)?, kernels: &kernels };
     // SAFETY: the caller's promise; what `prepare` adds has no constructor.
-    Ok(unsafe {
+    Ok(making_files(|| unsafe {
         match form {
-            Form::Watched => device.compile_watched(source)?,
-            _ => device.compile(source)?,
+            Form::Watched => device.compile_watched(source),
+            _ => device.compile(source),
         }
-    })
+    })?)
 }
 
 /// # Safety

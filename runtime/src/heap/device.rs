@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use symheap_cuda_device::link::abi::RESERVED_BYTES;
 use symheap_cuda_device::link::{AtomicQueue, Heaps, Link};
+use symheap_cuda_device::process::making_files;
 use symheap_cuda_device::{AddressRange, Device, DeviceKind, DevicePtr, cuda};
 
 use crate::op::Segment;
@@ -159,7 +160,7 @@ impl DeviceMemory {
 
     /// Collective. Backs a piece of every PE's heap; after an error, [`release`](Self::release) it.
     pub fn commit(&self, space: &Space, offset: u64, len: u64) -> Result<()> {
-        let own = self.own().commit(offset, len).map_err(Error::from);
+        let own = making_files(|| self.own().commit(offset, len)).map_err(Error::from);
         // A peer may reach this device although this device does not reach the peer's.
         let shared = (0..space.size).any(|pe| pe != self.rank && space.is_mapped(pe));
         let offer = own.as_ref().map(|fd| ((), shared.then(|| fd.as_fd()))).map_err(Error::clone);

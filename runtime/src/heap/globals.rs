@@ -2,9 +2,7 @@
 
 use std::os::fd::{AsFd, BorrowedFd};
 
-use memmap2::MmapRaw;
-
-use super::host::map_shared;
+use super::host::SharedMap;
 use crate::Result;
 use crate::control::Control;
 
@@ -26,7 +24,7 @@ pub(crate) struct GlobalsMap {
     pub len: u64,
     /// Why they are not symmetric, if they are not.
     pub obstacle: Option<String>,
-    _peers: Vec<MmapRaw>,
+    _peers: Vec<SharedMap>,
 }
 
 impl GlobalsMap {
@@ -54,9 +52,9 @@ impl GlobalsMap {
         map.bases[rank] = own.base;
         for (pe, (_, file)) in offers.iter().enumerate().filter(|(pe, _)| *pe != rank) {
             let Some(file) = file else { continue };
-            let peer = map_shared(file.as_fd())
+            let peer = SharedMap::new(file.as_fd(), None)
                 .map_err(|error| control.fail(&format!("failed: {error}")))?;
-            map.bases[pe] = peer.as_mut_ptr().expose_provenance() as u64;
+            map.bases[pe] = peer.pages.as_mut_ptr().expose_provenance() as u64;
             map._peers.push(peer);
         }
         Ok(map)

@@ -74,7 +74,7 @@ impl Pe {
     }
 
     fn register_on_host(&self, chunk: Chunk) -> Result<()> {
-        let Some(transport) = &self.transport else { return Ok(()) };
+        let Some(transport) = &*self.transport else { return Ok(()) };
         let space = self.space();
         // SAFETY: the space owns the memory, and the transport and every context hold the space.
         let registered = unsafe { transport.register(chunk) };

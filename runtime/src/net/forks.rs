@@ -9,7 +9,7 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Once, OnceLock};
 
-use crate::control::hub::identity;
+use symheap_cuda_device::process::identity;
 
 const PAGE: usize = 4096;
 /// By descriptor, the inode of the socket that it last was, or 0. So closing needs no entry: the

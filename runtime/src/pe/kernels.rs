@@ -95,6 +95,7 @@ impl Pe {
         what: &str,
         is_idle: impl Fn() -> backend::Result<bool>,
     ) -> Result<()> {
+        self.space().health.check_process()?;
         let ended = self.context.wait_for(|| what.into(), || Ok(is_idle()?.then_some(())));
         ended.map_err(|error| self.space().fail(error))
     }

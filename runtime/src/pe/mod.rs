@@ -7,6 +7,7 @@ mod kernels;
 use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
+use symheap_cuda_device::process::ParentOnly;
 
 use self::contexts::OtherContexts;
 pub(crate) use self::kernels::{Kernels, outlast};
@@ -32,6 +33,9 @@ use crate::{Error, Result, Settings};
 ///
 /// Dropping it is [`finalize`](Self::finalize), except in a panic, when it fails the job at once.
 ///
+/// A forked child is no PE. Its gets from its parent's rank read a private copy, made at the fork.
+/// Its other operations return an error, and what it drops stays the parent's.
+///
 /// ```
 /// let pe = symheap::Pe::init()?;
 /// println!("PE {} of {}", pe.rank(), pe.size());
@@ -41,15 +45,15 @@ use crate::{Error, Result, Settings};
 /// ```
 pub struct Pe {
     // In the order of teardown: each field may use those after it.
-    _courier: Option<Courier>,
-    pub(crate) kernels: OnceLock<Kernels>,
-    pub(crate) teams: Teams,
-    pub(crate) context: Context,
-    contexts: Mutex<OtherContexts>,
-    shipper: Option<Shipper>,
-    _listener: Listener,
+    _courier: ParentOnly<Option<Courier>>,
+    pub(crate) kernels: ParentOnly<OnceLock<Kernels>>,
+    pub(crate) teams: ParentOnly<Teams>,
+    pub(crate) context: ParentOnly<Context>,
+    contexts: ParentOnly<Mutex<OtherContexts>>,
+    shipper: ParentOnly<Option<Shipper>>,
+    _listener: ParentOnly<Listener>,
     /// The network that host memory is on.
-    pub(crate) transport: Option<Arc<dyn Transport>>,
+    pub(crate) transport: ParentOnly<Option<Arc<dyn Transport>>>,
     pub(crate) collective: Mutex<Collective>,
     /// By segment. Not under `collective`, so that dropping an array never waits for a barrier.
     heaps: Mutex<[Heap; 2]>,
@@ -127,7 +131,7 @@ impl Pe {
         settings: Result<Settings>,
         globals: Option<Globals>,
     ) -> Result<Self> {
-        let Seat { rank, size, from_symheap_run, .. } = seat;
+        let Seat { rank, size, starter, .. } = seat;
         let (control, listener) = Control::open(seat)?;
         if let Ok(settings @ Settings { timeout: Some(limit), .. }) = &settings
             && settings.check().is_ok()
@@ -137,7 +141,7 @@ impl Pe {
         // Every PE gets such an error alike, so none needs to hear of it.
         let unanimous = |_: &Error| control.leave();
         let space = Arc::new(
-            Space::new(control.clone(), rank, size, settings, globals, from_symheap_run)
+            Space::new(control.clone(), rank, size, settings, globals, starter)
                 .inspect_err(unanimous)?,
         );
         let shipper = Shipper::if_wanted(&space).inspect_err(unanimous)?;
@@ -162,15 +166,15 @@ impl Pe {
             }
         };
         let pe = Self {
-            _courier: Courier::start_if_wanted(&space).map_err(|error| space.fail(error))?,
-            kernels: OnceLock::new(),
+            _courier: Courier::start_if_wanted(&space).map_err(|error| space.fail(error))?.into(),
+            kernels: OnceLock::new().into(),
             heaps: Mutex::new([Heap::host(&space.settings), Heap::device(&space.settings, 0)]),
-            teams: Teams::new(Context::new(collective_paths, None, Sharing::FREE)),
-            context: Context::new(paths, None, Sharing::FREE),
-            contexts: Mutex::default(),
-            shipper,
-            _listener: listener,
-            transport,
+            teams: Teams::new(Context::new(collective_paths, None, Sharing::FREE)).into(),
+            context: Context::new(paths, None, Sharing::FREE).into(),
+            contexts: Mutex::<OtherContexts>::default().into(),
+            shipper: shipper.into(),
+            _listener: listener.into(),
+            transport: transport.into(),
             collective: Mutex::default(),
         };
         if pe.transport.is_some() {
@@ -263,6 +267,7 @@ impl Pe {
     /// Completes the operations of the default context, and of kernels that have ended.
     #[inline]
     pub(crate) fn complete(&self) -> Result<()> {
+        self.space().health.check_process()?;
         if let Some(kernels) = self.kernels.get() {
             kernels.proxy.complete(self.space()).map_err(|error| self.space().fail(error))?;
         }
@@ -276,6 +281,7 @@ impl Pe {
     }
 
     pub(crate) fn leave(&self) -> Result<()> {
+        self.space().health.check_process()?;
         let mut collective = self.collective.lock();
         if std::mem::replace(&mut collective.finalized, true) {
             return Ok(());

@@ -11,6 +11,9 @@ impl Raw<'_> {
         let pe = self.index(pe).ok()?;
         let address = space.mapped(space.locate(pointer.addr() as u64)?, pe)?;
         space.shuffler.iter().for_each(|shuffler| shuffler.expose(pe));
+        if pe != space.rank {
+            symheap_cuda_device::process::copy_peers_at_fork();
+        }
         Some(address.cast())
     }
 

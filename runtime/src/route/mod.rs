@@ -319,6 +319,7 @@ impl Context {
 
     #[inline(never)]
     fn observe_indirectly(&self, word: Place, len: usize) -> Result<u64> {
+        self.space.health.check_process()?;
         self.checker.iter().try_for_each(|it| it.watched_word(&self.space, word, len))?;
         let value = match self.space.mapped(word, self.space.rank) {
             // SAFETY: the place is committed.
@@ -402,11 +403,27 @@ impl Context {
         self.space.check_pe(pe)?;
         // SAFETY: the caller's promise.
         unsafe {
+            if let Err(forked) = self.space.health.check_process() {
+                return self.read_own_copy(pe, op).ok_or(forked);
+            }
             match &self.checker {
                 Some(checker) => self.checked(checker, pe, op, manner),
                 None => self.issue(pe, op, manner),
             }
         }
+    }
+
+    /// Serves a forked child's get from its copy of its parent's memory, and nothing else.
+    ///
+    /// # Safety
+    /// As for [`Paths::start`].
+    #[cold]
+    unsafe fn read_own_copy(&self, pe: usize, op: Op) -> Option<()> {
+        let Op::Get { to: Local::Private(to), from, len } = op else { return None };
+        let from = self.space.mapped(from, pe).filter(|_| pe == self.space.rank)?;
+        // SAFETY: the caller's promise.
+        unsafe { opaque::copy(to, from, len as usize) };
+        Some(())
     }
 
     /// # Safety
@@ -434,6 +451,7 @@ impl Context {
 
     #[inline(never)]
     fn with_paths<T>(&self, work: impl FnOnce(&mut Paths) -> Result<T>) -> Result<T> {
+        self.space.health.check_process()?;
         self.paths.with(|paths| paths.or_fail(work))
     }
 }

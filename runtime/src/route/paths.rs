@@ -59,6 +59,8 @@ fn signal_add(operand: u64) -> Atomic {
 
 impl Paths {
     pub fn new(space: &Arc<Space>, origin: Origin) -> Result<Self> {
+        space.health.check_process()?;
+        symheap_cuda_device::process::reserve_standard_descriptors();
         let network = space.transport().map(|transport| transport.channel()).transpose()?;
         let watch = Watch::if_wanted(space, origin);
         Ok(Self { device: None, network, marks: Vec::new(), watch, space: space.clone() })

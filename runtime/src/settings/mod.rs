@@ -1,6 +1,7 @@
 //! One table of settings yields their parsing, their listing and the reference page.
 
 pub(crate) mod size;
+pub(crate) mod unknown;
 
 use std::fmt;
 use std::path::PathBuf;
@@ -239,6 +240,10 @@ settings! {
         |text| Ok(Some(text.into())), |path| show_optional(&path.as_ref().map(|path| path.display()));
     /// Whether each PE is bound to a share of the cores, and its host heap to their NUMA node.
     "SYMHEAP_BIND" bind: bool = true, flag, show_flag;
+    /// Whether that binding covers the program's own threads, besides the library's. Unset, it does
+    /// unless the torchrun variables, an id or an allgather start the job. `SYMHEAP_BIND=1` sets it too.
+    "SYMHEAP_BIND_PROGRAM" bind_program: Option<bool> = None,
+        |text| flag(text).map(Some), |on| show_optional(&on.as_ref().map(show_flag));
     /// GPUs that a host's PEs take in turn, unless the program has chosen: CUDA's numbers or PCI
     /// addresses, separated by commas. Unset, the visible GPUs are shared out.
     "SYMHEAP_GPU" gpu: Option<String> = None, topology::parse_list, show_optional;
@@ -324,6 +329,9 @@ pub fn settings_with(overrides: &[(&str, String)]) -> Result<Settings> {
         None if name == "SYMHEAP_DEVICE_SIZE" => {
             variable(name.into()).or_else(|| variable("NVSHMEM_SYMMETRIC_SIZE".into()))
         }
+        None if name == "SYMHEAP_BIND_PROGRAM" => variable(name.into()).or_else(|| {
+            variable("SYMHEAP_BIND".into()).filter(|(_, text)| flag(text.trim()) == Ok(true))
+        }),
         None => variable(name.into())
             .or_else(|| variable(format!("SMA_{}", name.strip_prefix("SHMEM_")?))),
     })

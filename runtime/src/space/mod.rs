@@ -7,6 +7,7 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::{Arc, OnceLock, Weak};
 
+use symheap_cuda_device::process::ForkHook;
 use symheap_cuda_device::{Device, DevicePtr};
 
 use crate::control::Control;
@@ -73,6 +74,8 @@ pub(crate) struct Space {
     host: Vec<Option<HostMemory>>,
     pub globals: GlobalsMap,
     pub placement: Placement,
+    /// Empties the `direct` tables in a forked child, whose operations are then refused.
+    _at_fork: ForkHook,
 }
 
 impl Space {

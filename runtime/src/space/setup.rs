@@ -2,7 +2,10 @@
 
 use std::os::fd::AsFd;
 use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
+
+use symheap_cuda_device::process::ForkHook;
 
 use super::{SegmentMap, Space};
 use crate::collective::runtime_bytes;
@@ -13,7 +16,8 @@ use crate::heap::globals::{Globals, GlobalsMap};
 use crate::heap::host::HostMemory;
 use crate::op::Segment;
 use crate::route::buffers::Buffers;
-use crate::topology::placement::Applicant;
+use crate::settings::unknown;
+use crate::topology::placement::{Applicant, Starter};
 use crate::{Error, ErrorKind, Result, Settings};
 
 impl Space {
@@ -24,12 +28,12 @@ impl Space {
         size: usize,
         settings: Result<Settings>,
         globals: Option<Globals>,
-        from_symheap_run: bool,
+        starter: Starter,
     ) -> Result<Self> {
         let layout = &control.layout;
         let created = settings.and_then(|settings| {
             settings.check()?;
-            let applicant = Applicant::new(&settings, layout.local_rank(rank), from_symheap_run)?;
+            let applicant = Applicant::new(&settings, layout.local_rank(rank), starter)?;
             let memory = HostMemory::create(runtime_bytes(size), settings.host_span())?;
             Ok((memory, settings, applicant))
         });
@@ -43,14 +47,20 @@ impl Space {
                 (settings.check, settings.trace.is_some()),
             )
         };
+        let misspelt = unknown::in_environment();
         let offers = control.agree_with_fd(created.as_ref().map_err(Error::clone).map(
             |((memory, file), settings, applicant)| {
                 (
-                    (terms(settings), memory.heap_start, applicant.claim.clone()),
+                    (terms(settings), memory.heap_start, applicant.claim.clone(), misspelt.clone()),
                     settings.transport.maps_peers().then(|| file.as_fd()),
                 )
             },
-        ))?;
+        ));
+        if rank == 0 {
+            let everyones = offers.iter().flatten().flat_map(|offer| offer.0.3.clone());
+            unknown::report(misspelt.into_iter().chain(everyones));
+        }
+        let offers = offers?;
         let ((own, _), mut settings, applicant) = created?;
         if let Some(other) = offers.iter().position(|offer| offer.0.0 != offers[0].0.0) {
             let what = match offers[other].0.0.0 == offers[0].0.0.0 {
@@ -68,9 +78,9 @@ impl Space {
             && (0..size).any(|pe| pe != rank && layout.host_of(pe) == layout.host_of(rank));
         settings.transport = crate::route::choice::between_hosts(&control, rank, &settings)?;
         let mut own = Some(own);
-        let map = |(pe, ((_, heap_start, _), file)): (
+        let map = |(pe, ((_, heap_start, ..), file)): (
             usize,
-            ((_, u64, _), Option<std::os::fd::OwnedFd>),
+            ((_, u64, _, _), Option<std::os::fd::OwnedFd>),
         )| {
             match file {
                 _ if pe == rank => Ok(own.take()),
@@ -105,8 +115,12 @@ impl Space {
                 mapped: bases.into_iter().map(AtomicU64::new).collect(),
             }
         });
-        let tables = segments.iter().map(|map: &SegmentMap| map.direct.clone());
-        control.fast_paths.get_or_init(|| tables.collect());
+        let tables: Vec<_> = segments.iter().map(|map: &SegmentMap| map.direct.clone()).collect();
+        control.fast_paths.get_or_init(|| tables.clone());
+        let _at_fork = ForkHook::in_child(move || {
+            // Relaxed: the child has one thread.
+            tables.iter().flat_map(|table| table.iter()).for_each(|base| base.store(0, Relaxed));
+        });
         let health = control.health.clone();
         Ok(Self {
             rank,
@@ -128,6 +142,7 @@ impl Space {
             host,
             globals,
             placement,
+            _at_fork,
         })
     }
 }

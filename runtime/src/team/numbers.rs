@@ -76,6 +76,9 @@ impl Numbers {
 /// Waits for no one: a member's collective has awaited all that the others write to it.
 impl Drop for Number {
     fn drop(&mut self) {
+        if self.numbers.space.health.check_process().is_err() {
+            return;
+        }
         let mut table = self.numbers.table.lock();
         table.teams[self.value] = TeamFacts::default();
         // An error has failed the job, and so shows in the next call.

@@ -3,7 +3,8 @@
 use std::ffi::{c_int, c_ulong};
 use std::ops::Range;
 
-use rustix::thread::{CpuSet, Pid, gettid, sched_getaffinity, sched_setaffinity};
+use rustix::thread::{CpuSet, Pid, sched_getaffinity, sched_setaffinity};
+use symheap_cuda_device::process::{bind_library_threads, reserve_standard_descriptors};
 
 use super::Cpus;
 
@@ -27,17 +28,31 @@ pub(super) fn affinity(thread: Option<Pid>) -> Option<Cpus> {
     Some((0..CpuSet::MAX_CPU).filter(|&cpu| mask.is_set(cpu)).take(mask.count() as usize).collect())
 }
 
-/// Where a PE's threads run. Threads started later inherit it, and dropping it undoes it.
+/// Which of a process's threads are a PE's to move.
+#[derive(Clone, Copy)]
+pub(super) enum Movable {
+    All,
+    One(Pid),
+    /// Those that symheap starts.
+    Library,
+}
+
+/// Where a PE's threads run. Threads started later go there too, and dropping it undoes it.
 pub(super) struct Binding {
     original: Cpus,
     current: Cpus,
-    /// The thread that made it, if the process's other threads are not the PE's to move.
-    only: Option<Pid>,
+    movable: Movable,
+}
+
+fn mask_of(cpus: &Cpus) -> CpuSet {
+    let mut mask = CpuSet::new();
+    cpus.iter().for_each(|&cpu| mask.set(cpu));
+    mask
 }
 
 impl Binding {
-    pub fn new(original: Cpus, whole_process: bool) -> Self {
-        Self { current: original.clone(), original, only: (!whole_process).then(gettid) }
+    pub fn new(original: Cpus, movable: Movable) -> Self {
+        Self { current: original.clone(), original, movable }
     }
 
     /// Leaves alone any thread that the program has bound itself.
@@ -45,15 +60,16 @@ impl Binding {
         if *cpus == self.current || cpus.is_empty() {
             return;
         }
-        let mut mask = CpuSet::new();
-        cpus.iter().for_each(|&cpu| mask.set(cpu));
-        let tasks = std::fs::read_dir("/proc/self/task").into_iter().flatten().flatten();
-        let threads =
-            tasks.filter_map(|task| Pid::from_raw(task.file_name().to_str()?.parse().ok()?));
-        for thread in threads.filter(|&thread| self.only.is_none_or(|only| only == thread)) {
+        let mask = mask_of(cpus);
+        let unless_rebound = |thread| {
             if affinity(Some(thread)).as_ref() == Some(&self.current) {
                 let _ = sched_setaffinity(Some(thread), &mask);
             }
+        };
+        match self.movable {
+            Movable::All => all_threads().for_each(unless_rebound),
+            Movable::One(thread) => unless_rebound(thread),
+            Movable::Library => bind_library_threads(&mask, *cpus != self.original),
         }
         self.current = cpus.clone();
     }
@@ -63,6 +79,12 @@ impl Drop for Binding {
     fn drop(&mut self) {
         self.move_to(&self.original.clone());
     }
+}
+
+fn all_threads() -> impl Iterator<Item = Pid> {
+    reserve_standard_descriptors();
+    let tasks = std::fs::read_dir("/proc/self/task").into_iter().flatten().flatten();
+    tasks.filter_map(|task| Pid::from_raw(task.file_name().to_str()?.parse().ok()?))
 }
 
 /// Has the pages of a shared mapping come from `node` while it has any, whichever PE touches them

@@ -6,12 +6,22 @@ use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use symheap_cuda_device::cuda;
 
-use super::binding::{self, Binding};
+use super::binding::{self, Binding, Movable};
 use super::plan::{self, Bounds, Share};
 use super::{BusId, Cpus, Nic, Row, Survey, names};
 use crate::space::Space;
 use crate::transport::verbs;
 use crate::{DeviceChoice, Result, Settings};
+
+/// What made the job, as far as binding cares.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Starter {
+    /// The job is the very one whose PEs `symheap run` bound.
+    SymheapRun,
+    /// The torchrun variables, an id or an allgather: the program has other work for its threads.
+    Framework,
+    Other,
+}
 
 /// What a PE tells the others of its host.
 #[derive(Clone, Serialize, Deserialize)]
@@ -31,21 +41,23 @@ pub(crate) struct Applicant {
     affinity: Cpus,
     /// What `symheap run` shared out.
     pool: Option<Cpus>,
+    binds_program: bool,
 }
 
 impl Applicant {
     /// Loads neither CUDA nor libibverbs.
-    pub fn new(settings: &Settings, local_rank: usize, from_symheap_run: bool) -> Result<Self> {
+    pub fn new(settings: &Settings, local_rank: usize, starter: Starter) -> Result<Self> {
         let survey = Survey::take(settings)?;
         let affinity = binding::affinity(None).unwrap_or_default();
-        let pool = binding::launcher_pool(&affinity).filter(|_| from_symheap_run);
+        let pool = binding::launcher_pool(&affinity).filter(|_| starter == Starter::SymheapRun);
         let gpus = match programs_gpu(settings)? {
             Some(gpu) => vec![gpu],
             None => likely_choice(&survey.likely_gpus(settings), settings, local_rank),
         };
         let (cpus, as_launched) = (affinity.to_string(), pool.is_some());
         let claim = Claim { cpus, as_launched, gpus, process: std::process::id() };
-        Ok(Self { claim, survey, affinity, pool })
+        let binds_program = settings.bind_program.unwrap_or(starter != Starter::Framework);
+        Ok(Self { claim, survey, affinity, pool, binds_program })
     }
 
     /// Takes its share, given the claims of its host's PEs. `memory` is its untouched host memory.
@@ -56,7 +68,7 @@ impl Applicant {
         memory: Range<u64>,
         settings: &Settings,
     ) -> Placement {
-        let Self { claim, mut survey, affinity, pool } = self;
+        let Self { claim, mut survey, affinity, pool, binds_program } = self;
         claims.iter().for_each(|other| survey.add_gpus(&other.gpus));
         let alone = claims.iter().filter(|other| other.process == claim.process).count() == 1;
         // If one PE has been bound anew, another may have been too, to the very cores that it had.
@@ -66,9 +78,17 @@ impl Applicant {
             gpus,
         };
         let pes: Vec<_> = claims.into_iter().map(bounds).collect();
+        let movable = match (binds_program, alone) {
+            (true, true) => Some(Movable::All),
+            (true, false) => Some(Movable::One(rustix::thread::gettid())),
+            (false, true) => Some(Movable::Library),
+            // The library's threads are those of several PEs, which have different cores.
+            (false, false) => None,
+        };
         let mut state = State {
             share: plan::shares(&survey.machine, &pes).swap_remove(local_rank),
-            binding: settings.bind.then(|| Binding::new(affinity, alone)),
+            binding: movable.filter(|_| settings.bind).map(|it| Binding::new(affinity, it)),
+            places_memory: settings.bind,
             nics: Vec::new(),
             survey,
             pes,
@@ -118,23 +138,26 @@ struct State {
     nics: Vec<Nic>,
     memory: Range<u64>,
     binding: Option<Binding>,
+    places_memory: bool,
 }
 
 impl State {
     fn apply(&mut self) {
-        let Some(binding) = &mut self.binding else { return };
         let (machine, share) = (&self.survey.machine, &self.share);
-        if self.alone {
-            binding.move_to(&share.cpus);
-        } else {
-            // A program that runs several PEs schedules its own threads, so they get whole nodes.
-            let node_of = |cpu: usize| machine.cpu(cpu).node;
-            let is_near = |cpu: &usize| share.cpus.iter().any(|&own| node_of(own) == node_of(*cpu));
-            binding
-                .move_to(&self.pes[self.local_rank].cpus.iter().copied().filter(is_near).collect());
+        match &mut self.binding {
+            Some(binding) if self.alone => binding.move_to(&share.cpus),
+            Some(binding) => {
+                // A program that runs several PEs schedules its own threads, so they get whole nodes.
+                let node_of = |cpu: usize| machine.cpu(cpu).node;
+                let is_near =
+                    |cpu: &usize| share.cpus.iter().any(|&own| node_of(own) == node_of(*cpu));
+                let allowed = self.pes[self.local_rank].cpus.iter().copied();
+                binding.move_to(&allowed.filter(is_near).collect());
+            }
+            None => {}
         }
         let node = plan::common(share.cpus.iter().map(|&cpu| machine.cpu(cpu).memory));
-        if let Some(node) = node.filter(|_| machine.nodes.len() > 1) {
+        if let Some(node) = node.filter(|_| self.places_memory && machine.nodes.len() > 1) {
             binding::prefer_node(&self.memory, node);
         }
     }

@@ -4,13 +4,13 @@ mod trial;
 mod workloads;
 
 use std::ffi::OsString;
-use std::io::Write;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use clap::ValueEnum;
 use symheap::{Pe, Settings};
 
+use crate::console::Console;
 use crate::options::{DEFAULT_PES, JobOptions, route};
 use crate::run::{self, Job};
 use trial::{Figures, Trial};
@@ -77,8 +77,7 @@ fn as_pe(problem: &Problem, settings: Settings) -> Result<ExitCode> {
 fn demonstrate(pe: &Pe, problem: &Problem, settings: &Settings) -> Result<()> {
     let say = |line: String| {
         if pe.rank() == 0 {
-            // A reader that has gone is no reason to stop.
-            let _ = writeln!(std::io::stdout(), "{line}");
+            Console::Output.say(line);
         }
     };
     let (device, repeats) = (pe.device()?, problem.repeats);

@@ -17,9 +17,16 @@ pub(super) struct Tracing {
     writer: Option<Writer>,
     /// No more is waited for.
     is_over: bool,
+    /// The file could not take all of the trace.
+    pub is_cut_short: bool,
 }
 
 impl Tracing {
+    /// Completes the file, and returns whether it was open.
+    pub fn close(&mut self) -> bool {
+        self.writer.take().map(|writer| self.is_cut_short = !writer.close()).is_some()
+    }
+
     /// Whether the job has failed, and this relay's process must live on for the trace's sake.
     pub fn is_hurrying(&self) -> bool {
         self.last_news.is_some() && !self.is_over
@@ -77,7 +84,7 @@ impl Relay {
         {
             self.desk.tracing.is_over = true;
         }
-        if self.desk.tracing.is_over && self.desk.tracing.writer.take().is_some() {
+        if self.desk.tracing.is_over && self.desk.tracing.close() {
             self.note_down(None, Down::Trace(Reply::Closed));
         }
     }

@@ -47,6 +47,7 @@ impl Executable {
     }
 
     fn read() -> Option<Self> {
+        symheap_cuda_device::process::reserve_standard_descriptors();
         let file = std::fs::File::open("/proc/self/exe").ok()?;
         // SAFETY: the kernel lets nobody write a file that is being executed.
         let bytes = unsafe { memmap2::Mmap::map(&file) }.ok()?;

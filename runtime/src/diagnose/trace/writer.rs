@@ -7,6 +7,7 @@ use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 
 use rustix::fs::{OFlags, fcntl_setfl};
+use symheap_cuda_device::process::making_files;
 
 use super::MOST_TRACKS;
 use super::event::{Batch, Event, Operation, What, now};
@@ -21,7 +22,8 @@ pub fn create(path: &Path) -> Result<File> {
     let mut options = File::options();
     // A pipe with no reader is refused, not waited for.
     options.write(true).create(true).truncate(true).custom_flags(libc::O_NONBLOCK);
-    let file = options.open(path).and_then(|mut file| {
+    let file = making_files(|| {
+        let mut file = options.open(path)?;
         fcntl_setfl(&file, OFlags::empty())?;
         file.write_all(b"[").map(|()| file)
     });
@@ -39,7 +41,6 @@ struct Standing {
     traffic: Summary,
 }
 
-/// Dropping it completes the file, and prints the table on standard error.
 pub(crate) struct Writer {
     path: PathBuf,
     out: BufWriter<File>,
@@ -159,15 +160,14 @@ impl Writer {
             }
         }
     }
-}
 
-impl Drop for Writer {
-    fn drop(&mut self) {
+    /// Completes the file, and prints the table on standard error. Returns whether all was written.
+    pub fn close(mut self) -> bool {
         let earlier = std::mem::replace(&mut self.outcome, Ok(()));
         let outcome =
             earlier.and_then(|()| self.out.write_all(b"\n]\n")).and_then(|()| self.out.flush());
         let (path, events) = (self.path.display(), self.events);
-        let mut text = match outcome {
+        let mut text = match &outcome {
             Ok(()) => format!("symheap: wrote {events} events to {path}"),
             Err(cause) => format!("symheap: could not write all of the trace to {path}: {cause}"),
         };
@@ -181,6 +181,7 @@ impl Drop for Writer {
         let mut traffic = Summary::default();
         self.pes.iter().for_each(|pe| traffic.absorb(&pe.traffic));
         let _ = io::stderr().write_all(format!("{text}\n{}", traffic.table()).as_bytes());
+        outcome.is_ok()
     }
 }
 

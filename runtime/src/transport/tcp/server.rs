@@ -172,6 +172,7 @@ impl Server {
 
     fn accept(&mut self, shared: &Shared) {
         let Some(listener) = &self.listener else { return };
+        symheap_cuda_device::process::reserve_standard_descriptors();
         let cause = match listener.accept() {
             Ok((socket, _)) => return drop(self.admit(shared, socket)),
             Err(cause) => cause,

@@ -44,6 +44,7 @@ pub fn connect(address: SocketAddr, host_timeout: Duration) -> io::Result<TcpStr
 fn new(address: SocketAddr) -> io::Result<std::os::fd::OwnedFd> {
     let family = if address.is_ipv4() { AddressFamily::INET } else { AddressFamily::INET6 };
     let flags = SocketFlags::CLOEXEC | SocketFlags::NONBLOCK;
+    symheap_cuda_device::process::reserve_standard_descriptors();
     Ok(net::socket_with(family, SocketType::STREAM, flags, None)?)
 }
 

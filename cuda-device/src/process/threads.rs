@@ -5,7 +5,44 @@ use std::io::{self, Write};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::thread::{Builder, JoinHandle};
 
+use parking_lot::Mutex;
+use rustix::process::getpid;
+use rustix::thread::{CpuSet, Pid, gettid, sched_setaffinity};
+
+use super::signals::{without_signals, without_sigxfsz};
+
 const STACK_BYTES: usize = 2 << 20;
+
+static THREADS: Mutex<Threads> = Mutex::new(Threads { running: Vec::new(), cpus: None });
+
+struct Threads {
+    /// Each one's process and its own id. A forked child inherits the list, but not the threads.
+    running: Vec<(Pid, Pid)>,
+    /// Where new ones go. With none, a thread stays where its creator is.
+    cpus: Option<CpuSet>,
+}
+
+/// Moves the threads that [`spawn`] has started to `cpus`, and if `later_ones`, those that it will
+/// start. A thread that cannot be bound still runs.
+pub fn bind_library_threads(cpus: &CpuSet, later_ones: bool) {
+    let (mut threads, this_process) = (THREADS.lock(), getpid());
+    threads.cpus = later_ones.then_some(*cpus);
+    for &(_, thread) in threads.running.iter().filter(|(process, _)| *process == this_process) {
+        let _ = sched_setaffinity(Some(thread), cpus);
+    }
+}
+
+fn as_library_thread<T>(work: impl FnOnce() -> T) -> T {
+    let this = (getpid(), gettid());
+    {
+        let mut threads = THREADS.lock();
+        threads.running.push(this);
+        let _ = threads.cpus.as_ref().map(|cpus| sched_setaffinity(None, cpus));
+    }
+    let outcome = catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| std::process::abort());
+    THREADS.lock().running.retain(|&thread| thread != this);
+    outcome
+}
 
 /// Prints a line to standard error, whole. Unlike `eprintln!`, it never panics.
 #[macro_export]
@@ -15,16 +52,16 @@ macro_rules! note {
 
 #[doc(hidden)]
 pub fn print_note(words: std::fmt::Arguments<'_>) {
-    let _ = io::stderr().write_all(format!("symheap: {words}\n").as_bytes());
+    let _ = without_sigxfsz(|| io::stderr().write_all(format!("symheap: {words}\n").as_bytes()));
 }
 
 /// Starts a thread that others wait for. So a panic in it ends the process, and with that the job.
+/// It takes none of the process's signals.
 pub fn spawn<T: Send + 'static>(
     name: String,
     work: impl FnOnce() -> T + Send + 'static,
 ) -> io::Result<JoinHandle<T>> {
-    builder(name)
-        .spawn(|| catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| std::process::abort()))
+    without_signals(|| builder(name).spawn(|| as_library_thread(work)))
 }
 
 /// A thread with room for its stack. The C library takes thread-local variables out of that, and in

@@ -1,0 +1,15 @@
+//! The process is the program's. These keep the library's threads, files and shared memory from
+//! changing what its signals, descriptors and forks do.
+//!
+//! Their state is the process's and not a PE's, as the things that they guard are.
+
+mod files;
+mod forks;
+mod signals;
+mod snapshot;
+mod threads;
+
+pub use files::{identity, inode, making_files, memory_file, reserve_standard_descriptors};
+pub use forks::{ForkHook, ParentOnly, Process, Sharer, copy_peers_at_fork};
+pub use signals::without_signals;
+pub use threads::{bind_library_threads, print_note, spawn};
