@@ -1,6 +1,7 @@
 //! Finds the executable's global and static variables.
 
 use std::ffi::{c_int, c_void};
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 
 /// The widest gap that a linker leaves between two segments, for alignment.
@@ -19,24 +20,48 @@ pub fn page_size() -> usize {
     unsafe { libc::sysconf(libc::_SC_PAGESIZE) as usize }
 }
 
-/// The run of writable segments, less what the loader has made read-only, in address order.
-pub fn pieces() -> Vec<Piece> {
+/// Where the executable is loaded, and its program headers.
+fn executable() -> (usize, &'static [libc::Elf64_Phdr]) {
     unsafe extern "C" fn first_object(
         info: *mut libc::dl_phdr_info,
         _: usize,
-        pieces: *mut c_void,
+        found: *mut c_void,
     ) -> c_int {
-        // SAFETY: the loader describes the executable first; `pieces` is the vector below.
+        // SAFETY: the loader describes the executable first; `found` is the pair below.
         unsafe {
             let headers = std::slice::from_raw_parts((*info).dlpi_phdr, (*info).dlpi_phnum.into());
-            *pieces.cast() = writable((*info).dlpi_addr as usize, headers, page_size());
+            *found.cast() = ((*info).dlpi_addr as usize, headers);
         }
         1
     }
-    let mut pieces: Vec<Piece> = Vec::new();
-    // SAFETY: the callback takes this vector.
-    unsafe { libc::dl_iterate_phdr(Some(first_object), (&raw mut pieces).cast()) };
-    pieces
+    let mut found: (usize, &[libc::Elf64_Phdr]) = (0, &[]);
+    // SAFETY: the callback takes this pair.
+    unsafe { libc::dl_iterate_phdr(Some(first_object), (&raw mut found).cast()) };
+    found
+}
+
+/// A hash of the executable's segments' sizes, and of its notes, which hold the linker's build ID.
+pub fn fingerprint() -> u64 {
+    let ((base, headers), mut hasher) = (executable(), DefaultHasher::new());
+    let loads = || headers.iter().filter(|header| header.p_type == libc::PT_LOAD);
+    loads().for_each(|load| (load.p_vaddr, load.p_memsz).hash(&mut hasher));
+    for note in headers.iter().filter(|header| header.p_type == libc::PT_NOTE) {
+        let (start, len) = (note.p_vaddr, note.p_memsz);
+        if loads().any(|load| load.p_vaddr <= start && start + len <= load.p_vaddr + load.p_memsz) {
+            // SAFETY: the note lies in a loaded segment, and nothing writes it.
+            unsafe {
+                std::slice::from_raw_parts((base + start as usize) as *const u8, len as usize)
+            }
+            .hash(&mut hasher);
+        }
+    }
+    hasher.finish()
+}
+
+/// The run of writable segments, less what the loader has made read-only, in address order.
+pub fn pieces() -> Vec<Piece> {
+    let (base, headers) = executable();
+    writable(base, headers, page_size())
 }
 
 fn writable(base: usize, headers: &[libc::Elf64_Phdr], page: usize) -> Vec<Piece> {

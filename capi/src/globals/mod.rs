@@ -67,7 +67,12 @@ pub fn share() -> Globals {
     let span = span(&layout::pieces());
     // SAFETY: the descriptor is open, and the library never closes it in this process.
     let file = moved.map(|()| unsafe { BorrowedFd::borrow_raw(FILE.load(Relaxed)) });
-    Globals { base: span.start as u64, len: span.len() as u64, file }
+    Globals {
+        base: span.start as u64,
+        len: span.len() as u64,
+        executable: layout::fingerprint(),
+        file,
+    }
 }
 
 fn span(pieces: &[Piece]) -> Range<usize> {

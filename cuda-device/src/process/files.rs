@@ -4,6 +4,7 @@ use std::io;
 use std::os::fd::{AsRawFd, IntoRawFd, OwnedFd, RawFd};
 
 use rustix::fs::{MemfdFlags, Mode, OFlags, ftruncate, memfd_create, open};
+use rustix::io::{Errno, fcntl_dupfd_cloexec};
 
 use super::signals::without_sigxfsz;
 
@@ -25,6 +26,21 @@ pub fn reserve_standard_descriptors() {
             _ => return,
         }
     }
+}
+
+/// Makes a descriptor while the program runs on, and so may close a standard one just then.
+pub fn new_descriptor<E: From<Errno>>(
+    make: impl FnOnce() -> Result<OwnedFd, E>,
+) -> Result<OwnedFd, E> {
+    reserve_standard_descriptors();
+    let made = make()?;
+    if !STANDARD.contains(&made.as_raw_fd()) {
+        return Ok(made);
+    }
+    let moved = fcntl_dupfd_cloexec(&made, STANDARD.end() + 1)?;
+    drop(made);
+    reserve_standard_descriptors();
+    Ok(moved)
 }
 
 /// Runs a step that opens or writes files. None of them gets a standard descriptor, and one that

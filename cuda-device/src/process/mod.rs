@@ -9,7 +9,9 @@ mod signals;
 mod snapshot;
 mod threads;
 
-pub use files::{identity, inode, making_files, memory_file, reserve_standard_descriptors};
+pub use files::{
+    identity, inode, making_files, memory_file, new_descriptor, reserve_standard_descriptors,
+};
 pub use forks::{ForkHook, ParentOnly, Process, Sharer, copy_peers_at_fork};
 pub use signals::without_signals;
 pub use threads::{bind_library_threads, print_note, spawn};

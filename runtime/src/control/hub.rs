@@ -22,7 +22,7 @@ use crate::topology::placement::Starter;
 use crate::{Error, ErrorKind, MAX_PES, Result, Settings};
 
 /// Changes with the control protocol, and with the layout of what PEs share.
-const PROTOCOL: u64 = 2;
+const PROTOCOL: u64 = 3;
 const VARIABLE: &str = "SYMHEAP_JOB";
 /// Begins the reason for a failure that is the launcher's own.
 pub const BY_LAUNCHER: &str = "was failed by its launcher";

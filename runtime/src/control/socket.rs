@@ -11,7 +11,7 @@ use rustix::net::{
 };
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use symheap_cuda_device::process::reserve_standard_descriptors;
+use symheap_cuda_device::process::{new_descriptor, reserve_standard_descriptors};
 
 use super::notes::{Down, Up};
 use crate::{Error, Result};
@@ -109,6 +109,7 @@ pub(crate) fn receive<T: DeserializeOwned>(
         RecvAncillaryMessage::ScmRights(mut fds) => fds.next(),
         _ => None,
     });
+    let fd = fd.map(|fd| new_descriptor(|| Ok::<_, Errno>(fd))).transpose()?;
     if received.bytes == 0 {
         Ok(None)
     } else if received.flags.contains(ReturnFlags::CTRUNC) {

@@ -12,6 +12,8 @@ pub struct Globals {
     pub base: u64,
     /// Bytes in all the pages.
     pub len: u64,
+    /// Tells executables apart, whose globals may have one size and different layouts.
+    pub executable: u64,
     /// The memory file behind them, or why there is none.
     pub file: Result<BorrowedFd<'static>, String>,
 }
@@ -35,15 +37,22 @@ impl GlobalsMap {
         own: Option<Globals>,
         mapped: bool,
     ) -> Result<Self> {
-        let own =
-            own.unwrap_or(Globals { base: 0, len: 0, file: Err("it is not a C program".into()) });
+        let own = own.unwrap_or(Globals {
+            base: 0,
+            len: 0,
+            executable: 0,
+            file: Err("it is not a C program".into()),
+        });
         let obstacle = own.file.as_ref().err().filter(|_| mapped || own.len == 0).cloned();
-        let offers =
-            control.agree_with_fd(Ok(((own.len, obstacle), own.file.ok().filter(|_| mapped))))?;
+        let offers = control.agree_with_fd(Ok((
+            ((own.len, own.executable), obstacle),
+            own.file.ok().filter(|_| mapped),
+        )))?;
         let obstacle =
-            offers.iter().enumerate().find_map(|(pe, ((len, obstacle), _))| match obstacle {
+            offers.iter().enumerate().find_map(|(pe, ((program, obstacle), _))| match obstacle {
                 Some(why) => Some(format!("on PE {pe}, {why}")),
-                None => (*len != own.len).then(|| format!("PE {pe} runs another executable")),
+                None => (*program != (own.len, own.executable))
+                    .then(|| format!("PE {pe} runs another executable")),
             });
         if obstacle.is_some() {
             return Ok(Self { obstacle, ..Self::default() });

@@ -5,6 +5,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
 use parking_lot::{Mutex, RwLock};
+use rustix::system;
 use symheap_cuda_device::{Device, DevicePtr, Pinning};
 
 use crate::op::{Local, Segment};
@@ -57,6 +58,14 @@ impl Buffers {
             Error::new(ErrorKind::InvalidArgument, message)
         })
     }
+}
+
+/// Whether this release of Linux leaves pinned pages with a parent that forks. Before 5.12 its next
+/// store could move it to a copy, while the NIC kept the original.
+fn keeps_pinned_pages(release: &std::ffi::CStr) -> bool {
+    let release = release.to_string_lossy();
+    let numbers = release.split(|c: char| !c.is_ascii_digit()).map(|it| it.parse().unwrap_or(0u32));
+    numbers.take(2).ge([5, 12])
 }
 
 impl Space {
@@ -137,8 +146,11 @@ impl Space {
         }
         let device = self.device.get().map(|memory| &*memory.device);
         let is_staged = on_device && self.data_path(self.rank) == Some(DataPath::Staged);
-        let transport =
-            self.transport().filter(|_| !is_staged && !matches!(buffer, Local::Symmetric(_)));
+        let is_verbs = self.settings.transport == crate::TransportChoice::Verbs;
+        let could_move = is_verbs && !on_device && !keeps_pinned_pages(system::uname().release());
+        let transport = self
+            .transport()
+            .filter(|_| !is_staged && !could_move && !matches!(buffer, Local::Symmetric(_)));
         let network = transport.map(|transport| {
             let orders_writes = !on_device || device.is_some_and(|it| it.info().orders_nic_writes);
             let register = |access| {
@@ -158,5 +170,14 @@ impl Space {
         entries.write().insert(address, Entry { len, on_device, network, pinning });
         self.buffers.any.store(true, Relaxed);
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn pinned_pages_stay_from_linux_5_12_on() {
+        let releases = [c"4.18.0-553.el8", c"5.4.0", c"5.12-rc1", c"5.15.0-91-generic", c"6.1.0"];
+        assert_eq!(releases.map(super::keeps_pinned_pages), [false, false, true, true, true]);
     }
 }

@@ -14,7 +14,8 @@ static int cores_of(pid_t thread) {
   return sched_getaffinity(thread, sizeof cpus, &cpus) == 0 ? CPU_COUNT(&cpus) : 0;
 }
 
-/* The signals that a thread blocks, unless it has ended. One that is starting blocks all. */
+/* The signals that a thread blocks, unless it has ended. While one starts or ends, glibc blocks all,
+   its own signal 32 included. */
 static int mask_of(pid_t thread, unsigned long long *mask) {
   char path[64], line[256];
   int found = 0;
@@ -22,7 +23,7 @@ static int mask_of(pid_t thread, unsigned long long *mask) {
   FILE *status = fopen(path, "r");
   while (status && fgets(line, sizeof line, status)) found |= sscanf(line, "SigBlk: %llx", mask);
   if (status) fclose(status);
-  return found && *mask >> 31 != ~0ULL >> 31 && !access(path, F_OK);
+  return found && !(*mask >> 31 & 1) && !access(path, F_OK);
 }
 
 static int has(unsigned long long mask, int signal) { return mask >> (signal - 1) & 1; }

@@ -17,7 +17,8 @@ fn a_c_child_has_all_memory_as_of_the_fork() {
     for forks in [program("process/forks"), linked_in] {
         assert_eq!(on_cpu(job(3, &forks)).succeeds().stdout, "6 arrays\n".repeat(3));
     }
-    let over_tcp = on_cpu(job(2, program("process/forks"))).env("SYMHEAP_TRANSPORT", "tcp").succeeds();
+    let over_tcp =
+        on_cpu(job(2, program("process/forks"))).env("SYMHEAP_TRANSPORT", "tcp").succeeds();
     assert_eq!(over_tcp.stdout, "3 arrays\n".repeat(2));
 }
 

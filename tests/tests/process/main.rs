@@ -5,7 +5,9 @@ mod output;
 
 use std::process::Command;
 
-use symheap_tests::{Outcome, Run, Running, command, job, program, symheap, symheap_path};
+use symheap_tests::{
+    Host, Outcome, Run, Running, command, compile, eventually, job, program, symheap, symheap_path,
+};
 
 /// Shell that runs `line`, in which `"$0"` is the `symheap` command.
 fn shell(line: &str) -> Command {
@@ -59,10 +61,11 @@ fn no_thread_of_the_library_takes_a_signal() {
 }
 
 #[test]
-#[ignore = "needs Open MPI"]
+#[ignore = "needs Open MPI, root and iproute2"]
 fn no_thread_of_libpmix_takes_a_signal() {
-    let mut mpirun = command("mpirun.openmpi");
-    mpirun.args(["--allow-run-as-root", "--oversubscribe", "--mca", "oob_tcp_if_include", "lo"]);
+    let host = Host::alone("localhost");
+    let mut mpirun = host.command("mpirun.openmpi");
+    mpirun.args(["--allow-run-as-root", "--oversubscribe"]);
     mpirun.args(["-n", "2"]).arg(program("process/threads"));
     mpirun.env("SYMHEAP_DEVICE", "cpu").succeeds();
 }
@@ -118,4 +121,37 @@ fn a_misspelt_variable_is_named_once_with_the_nearest_real_one() {
         });
         assert_eq!([&*pes[0].stderr, &*pes[1].stderr], [note, ""]);
     }
+}
+
+#[test]
+fn a_pe_that_is_killed_while_it_compiles_leaves_no_folder() {
+    let [own, temporary] =
+        [(); 2].map(|()| tempfile::tempdir_in(symheap_tests::scratch()).unwrap());
+    let compiler = own.path().join("compiler");
+    // It answers questions about itself, and hangs once it is run in a folder for compiling.
+    let script =
+        r#"case $PWD in "$WATCHED"/*) touch "$0.runs"; exec sleep 600;; esac; exec g++ "$@""#;
+    std::fs::write(&compiler, script).unwrap();
+    let mut pe = command(env!("CARGO_BIN_EXE_workload"));
+    pe.args(["kernels", "1"]).env("CXX", format!("sh {}", compiler.display()));
+    pe.envs([("TMPDIR", temporary.path()), ("WATCHED", temporary.path())]);
+    let pe = pe.env("SYMHEAP_CACHE_DIR", own.path()).env("SYMHEAP_DEVICE", "cpu").start();
+    eventually("the compiler runs", || compiler.with_extension("runs").exists());
+    // This kills its whole process group.
+    drop(pe);
+    eventually("the folder is gone", || temporary.path().read_dir().unwrap().next().is_none());
+}
+
+#[test]
+fn globals_of_one_size_in_different_executables_are_not_symmetric() {
+    let folder = tempfile::tempdir().unwrap();
+    let [first, second] = ["a = 1, b = 1", "b = 1, a = 1"].map(|order| {
+        let source = folder.path().join("layout.c");
+        let main = "int main(void) { shmem_init(); shmem_int_p(&a, 2, 0); shmem_finalize(); }";
+        std::fs::write(&source, format!("#include <shmem.h>\nint {order};\n{main}\n")).unwrap();
+        compile(&source, &format!("layout-{}", &order[..1]), &["-Wl,--build-id"])
+    });
+    let mut job = job(2, "sh");
+    job.args(["-c", r#"[ $SYMHEAP_RANK = 0 ] && exec "$0"; exec "$1""#]).args([first, second]);
+    job.outcome().fails_saying(&["runs another executable"]);
 }

@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 use rustix::event::Timespec;
 use rustix::event::epoll::{self, EventData, EventFlags};
 use rustix::io::Errno;
+use symheap_cuda_device::process::new_descriptor;
 
 use super::connection::{Connection, Ending, Tools};
 use super::socket::{self, SCRATCH_BYTES};
@@ -172,9 +173,8 @@ impl Server {
 
     fn accept(&mut self, shared: &Shared) {
         let Some(listener) = &self.listener else { return };
-        symheap_cuda_device::process::reserve_standard_descriptors();
-        let cause = match listener.accept() {
-            Ok((socket, _)) => return drop(self.admit(shared, socket)),
+        let cause = match new_descriptor(|| listener.accept().map(|(socket, _)| socket.into())) {
+            Ok(socket) => return drop(self.admit(shared, socket.into())),
             Err(cause) => cause,
         };
         // Any other error belongs to the caller's connection alone.

@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use rustix::io::Errno;
 use rustix::net::{self, AddressFamily, SocketFlags, SocketType};
+use symheap_cuda_device::process::new_descriptor;
 
 use crate::net::{forks, liveness};
 use crate::opaque;
@@ -44,8 +45,7 @@ pub fn connect(address: SocketAddr, host_timeout: Duration) -> io::Result<TcpStr
 fn new(address: SocketAddr) -> io::Result<std::os::fd::OwnedFd> {
     let family = if address.is_ipv4() { AddressFamily::INET } else { AddressFamily::INET6 };
     let flags = SocketFlags::CLOEXEC | SocketFlags::NONBLOCK;
-    symheap_cuda_device::process::reserve_standard_descriptors();
-    Ok(net::socket_with(family, SocketType::STREAM, flags, None)?)
+    Ok(new_descriptor(|| net::socket_with(family, SocketType::STREAM, flags, None))?)
 }
 
 pub fn prepare(socket: &TcpStream, host_timeout: Duration) -> io::Result<()> {
