@@ -55,7 +55,7 @@ typedef struct {
 typedef struct {
   unsigned grid[3], block[3], shared_bytes;
   const unsigned *weights; /* one for each member, or null for even shares */
-  int unchecked;           /* the CPU device is to trust the footprints */
+  int unchecked;           /* the marks and footprints are trusted */
 } shmemx_grid_config_t;
 
 #include "symheap/shmemx_routines.h"

@@ -88,9 +88,7 @@ pub unsafe trait Device: Send + Sync {
     ///
     /// # Safety
     /// As for `compile`.
-    unsafe fn compile_watched(&self, _source: Source<'_>) -> Result<Box<dyn Module>> {
-        Err(only_on_the_cpu("watching a kernel's loads and stores"))
-    }
+    unsafe fn compile_watched(&self, source: Source<'_>) -> Result<Box<dyn Module>>;
 
     /// Loads `symheap_service` of `kernels/service.cu`, with no compiler. May synchronise.
     fn service_kernel(&self) -> Result<Arc<dyn Kernel>>;

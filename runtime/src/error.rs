@@ -40,7 +40,7 @@ pub enum ErrorKind {
     Network,
     /// The operating system refused a request.
     System,
-    /// Two PEs changed one byte of a [`GridArray`](crate::GridArray) to different values.
+    /// Two PEs stored different values in one place of a [`GridArray`](crate::GridArray).
     Conflict,
 }
 

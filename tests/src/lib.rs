@@ -3,6 +3,7 @@
 mod cluster;
 mod cuda;
 mod device;
+mod grid_races;
 mod process;
 mod product;
 mod programs;
@@ -10,6 +11,7 @@ mod programs;
 pub use cluster::{Cluster, Host};
 pub use cuda::{cpu_cc, cpu_program};
 pub use device::device_under_test;
+pub use grid_races::play_grid_races;
 pub use process::{Outcome, Run, Running, eventually, running_in_group, shared_clock};
 pub use product::{
     build_product, command, job, library_dir, profile_flag, repository, scratch, symheap,

@@ -12,6 +12,7 @@ use super::context::Context;
 use super::driver::{call, query};
 use super::foreign;
 use super::gpu::{ComputeCapability, Handle};
+use super::instrument::instrument;
 use super::module::{Code, Function, Functions, set_variable};
 use super::range::{Backing, Range, adopt};
 use super::stream::CudaStream;
@@ -144,6 +145,14 @@ unsafe impl Device for CudaDevice {
         let binary = Compiler::find()?.compile(source, self.architecture)?;
         // SAFETY: the cubin is whole, as the compiler made it.
         let code = unsafe { Code::load(&self.context, &binary.cubin)? };
+        Ok(Box::new(Functions::load(&code, source.kernels, &binary.symbols)?))
+    }
+
+    unsafe fn compile_watched(&self, source: Source<'_>) -> Result<Box<dyn Module>> {
+        let binary = Compiler::find()?.compile(source, self.architecture)?;
+        let ptx = instrument(binary.ptx.trim_end_matches('\0'))? + "\0";
+        // SAFETY: the PTX ends in a NUL.
+        let code = unsafe { Code::load(&self.context, ptx.as_bytes())? };
         Ok(Box::new(Functions::load(&code, source.kernels, &binary.symbols)?))
     }
 

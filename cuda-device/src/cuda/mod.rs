@@ -11,6 +11,7 @@ mod driver;
 mod entry;
 mod foreign;
 mod gpu;
+mod instrument;
 mod module;
 mod nvcc;
 mod nvrtc;

@@ -6,7 +6,7 @@
 
 namespace symheap_grid {
 
-enum class Verb { add, min, max, other };
+enum class Verb { add, sub, min, max, other };
 
 // 1 for a signed integer, 0 for an unsigned one, and -1 for anything else.
 template <class T> constexpr int signedness = -1;
@@ -36,25 +36,49 @@ struct Fetched {
 };
 
 template <class T>
-__device__ inline Site admit(T* word, Verb verb) {
+SYMHEAP_GRID_UNWATCHED Site admit(T* word, Verb verb) {
 #ifndef SYMHEAP_CPU_DEVICE
     if (__isShared(word)) return {most_arrays, 0};
 #endif
     constexpr bool is_signed = signedness<T> == 1;
-    const Use needed = verb == Verb::add   ? Add
+    const Use needed = verb == Verb::other ? NoUse
                        : verb == Verb::min ? (is_signed ? SignedMin : UnsignedMin)
                        : verb == Verb::max ? (is_signed ? SignedMax : UnsignedMax)
-                                           : NoUse;
+                                           : Add;
     for (unsigned i = 0; i < share.count; ++i) {
         const Argument& array = share.arguments[i];
         const Word offset = reinterpret_cast<Word>(word) - array.begin;
         if (offset >= array.bytes) continue;
         if (signedness<T> < 0) refuse(FloatAtomic, i, offset, blockIdx);
         if (array.use != needed || array.element != sizeof(T)) refuse(WrongAtomic, i, offset, blockIdx);
+#ifdef SYMHEAP_GRID_WATCHED
+        watch(reinterpret_cast<Word>(word), sizeof(T), Atomic);
+#endif
         return {i, offset};
     }
     return {most_arrays, 0};
 }
+
+// Makes an admitted atomic on an array, and returns true, where the CPU device's own atomics would
+// look to the watch like plain loads and stores.
+#if defined(SYMHEAP_GRID_WATCHED) && defined(SYMHEAP_CPU_DEVICE)
+template <class T, class Operand, class... Others>
+SYMHEAP_GRID_UNWATCHED bool accumulate(Verb verb, T* word, Operand given, Others...) {
+    if constexpr (signedness<T> >= 0) {
+        const T operand = given;
+        if (verb == Verb::add) __atomic_fetch_add(word, operand, __ATOMIC_RELAXED);
+        if (verb == Verb::sub) __atomic_fetch_sub(word, operand, __ATOMIC_RELAXED);
+        T old = __atomic_load_n(word, __ATOMIC_RELAXED);
+        while ((verb == Verb::min ? operand < old : verb == Verb::max && operand > old) &&
+               !__atomic_compare_exchange_n(word, &old, operand, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
+        }
+    }
+    return true;
+}
+#else
+template <class... Arguments>
+__device__ inline bool accumulate(Arguments...) { return false; }
+#endif
 
 }  // namespace symheap_grid
 
@@ -62,6 +86,9 @@ __device__ inline Site admit(T* word, Verb verb) {
     template <class T, class... Operands>                                                      \
     __device__ inline symheap_grid::Fetched<T> symheap_grid_##name(T* word, Operands... operands) { \
         const symheap_grid::Site site = symheap_grid::admit(word, symheap_grid::Verb::verb);   \
+        if (site.argument != symheap_grid::most_arrays &&                                      \
+            symheap_grid::accumulate(symheap_grid::Verb::verb, word, operands...))             \
+            return {T(), site};                                                                \
         return {name(word, operands...), site};                                                \
     }
 #define SYMHEAP_GRID_ATOMICS(name, verb)    \
@@ -70,7 +97,7 @@ __device__ inline Site admit(T* word, Verb verb) {
     SYMHEAP_GRID_ATOMIC(name##_system, verb)
 
 SYMHEAP_GRID_ATOMICS(atomicAdd, add)
-SYMHEAP_GRID_ATOMICS(atomicSub, add)
+SYMHEAP_GRID_ATOMICS(atomicSub, sub)
 SYMHEAP_GRID_ATOMICS(atomicMin, min)
 SYMHEAP_GRID_ATOMICS(atomicMax, max)
 SYMHEAP_GRID_ATOMICS(atomicExch, other)

@@ -7,14 +7,17 @@
 namespace symheap_grid {
 
 constexpr unsigned page = 256, threads = SYMHEAP_GRID_THREADS, lanes = threads < 32 ? threads : 32;
-constexpr Word no_conflict = ~0ull;
+// What a merge finds is an offset in its piece. With `mixed`, two PEs changed different bytes of the
+// element there; without, they changed that byte to different values.
+constexpr Word no_conflict = ~0ull, mixed = 1ull << 32;
 
 // Up to 64 pages of an array, in pinned memory. Each address is aligned to a word.
 struct Piece {
     unsigned char *mine, *twin, *theirs;
     Word bytes;
     Use use;
-    Word unit;  // the bytes that are merged as one
+    Word element;  // the bytes of one
+    Word phase;    // the bytes of the first element that lie before the piece
     Word result;
 };
 
@@ -33,15 +36,18 @@ __global__ void snapshot(Piece* pieces) {
     for (unsigned at = whole + threadIdx.x; at < bytes; at += threads) piece.twin[at] = piece.mine[at];
 }
 
-// Makes the bitwise or, or the least, of the threads' values the piece's result.
-template <bool least>
+enum class Fold { bit_or, bit_xor, least };
+
+// Folds the threads' values into the piece's result.
+template <Fold fold>
 __device__ inline void conclude(Piece& piece, Word value) {
     if constexpr (threads > 1) {
         __shared__ Word all;
-        if (threadIdx.x == 0) all = value;
+        if (threadIdx.x == 0) all = fold == Fold::least ? ~0ull : 0;
         __syncthreads();
-        if (least) atomicMin(&all, value);
-        else atomicOr(&all, value);
+        if (fold == Fold::least) atomicMin(&all, value);
+        else if (fold == Fold::bit_or) atomicOr(&all, value);
+        else atomicXor(&all, value);
         __syncthreads();
         value = all;
     }
@@ -61,45 +67,73 @@ __global__ void compare(Piece* pieces) {
     }
     for (unsigned at = whole + threadIdx.x; at < bytes; at += threads)
         changed |= Word(piece.mine[at] != piece.twin[at]) << (at / page);
-    conclude<false>(pieces[blockIdx.x], changed);
+    conclude<Fold::bit_or>(pieces[blockIdx.x], changed);
 }
 
-// Takes their changes to some units. Returns the first that both have changed, and differently.
+// One to one for each offset, so a change to a single word always changes a digest.
+__device__ inline Word scramble(Word word, unsigned offset) {
+    word = (word ^ (offset + 1) * 0x9e3779b97f4a7c15) * 0xbf58476d1ce4e5b9;
+    word = (word ^ word >> 32) * 0x94d049bb133111eb;
+    return word ^ word >> 32;
+}
+
+// The result is a hash of the piece, which needs no twin.
+__global__ void digest(Piece* pieces) {
+    const Piece piece = pieces[blockIdx.x];
+    const unsigned bytes = unsigned(piece.bytes), whole = bytes & ~7u;
+    Word hash = 0;
+    for (unsigned at = 8 * threadIdx.x; at < whole; at += 8 * threads) hash ^= scramble(word_at(piece.mine, at), at);
+    for (unsigned at = whole + threadIdx.x; at < bytes; at += threads) hash ^= scramble(piece.mine[at], at);
+    conclude<Fold::bit_xor>(pieces[blockIdx.x], hash);
+}
+
+// The first element that both have changed, and differently. Elements are multiples of `Unit`.
 template <class Unit>
-__device__ inline Word merge_units(const Piece& piece, unsigned first, unsigned end) {
+__device__ inline Word find_mixed(const Piece& piece) {
+    const Word end = piece.phase + piece.bytes;
+    for (Word first = threadIdx.x * piece.element; first < end; first += threads * piece.element) {
+        const Word low = max(first, piece.phase) - piece.phase, high = min(first + piece.element, end) - piece.phase;
+        Unit my_change = 0, their_change = 0, difference = 0;
+        for (Word at = low; at < high; at += sizeof(Unit)) {
+            const Unit mine = *reinterpret_cast<Unit*>(piece.mine + at), twin = *reinterpret_cast<Unit*>(piece.twin + at);
+            const Unit theirs = *reinterpret_cast<Unit*>(piece.theirs + at);
+            my_change |= mine ^ twin, their_change |= theirs ^ twin, difference |= mine ^ theirs;
+        }
+        if (my_change != 0 && their_change != 0 && difference != 0) return mixed | low;
+    }
+    return no_conflict;
+}
+
+// Takes their changes to some bytes. Returns the first that both have changed, and differently.
+__device__ inline Word merge_bytes(const Piece& piece, unsigned first, unsigned end) {
     Word conflict = no_conflict;
-    for (unsigned at = end; at > first;) {
-        at -= sizeof(Unit);
-        Unit& mine = *reinterpret_cast<Unit*>(piece.mine + at);
-        const Unit twin = *reinterpret_cast<Unit*>(piece.twin + at);
-        const Unit theirs = *reinterpret_cast<Unit*>(piece.theirs + at);
+    for (unsigned at = end; at-- > first;) {
+        const unsigned char mine = piece.mine[at], twin = piece.twin[at], theirs = piece.theirs[at];
         if (mine != twin && theirs != twin && mine != theirs) conflict = at;
-        mine = mine == twin ? theirs : mine;
+        if (mine == twin) piece.mine[at] = theirs;
     }
     return conflict;
 }
 
-// All ones in each unit of the word that is not zero.
-template <class Unit>
+// All ones in each byte of the word that is not zero.
 __device__ inline Word nonzero(Word word) {
-    constexpr Word ones = Unit(~0u), low = ~0ull / ones * (ones >> 1);
-    return (((((word & low) + low) | word) & ~low) >> (8 * sizeof(Unit) - 1)) * ones;
+    constexpr Word low = 0x7f7f7f7f7f7f7f7f;
+    return (((((word & low) + low) | word) & ~low) >> 7) * 0xff;
 }
 
-template <class Unit>
 __device__ inline Word merge_stores(const Piece& piece) {
     const unsigned bytes = unsigned(piece.bytes), whole = bytes & ~7u;
     Word conflict = no_conflict;
     for (unsigned at = 8 * threadIdx.x; at < whole; at += 8 * threads) {
         const Word mine = word_at(piece.mine, at), twin = word_at(piece.twin, at);
         const Word theirs = word_at(piece.theirs, at);
-        const Word my_bytes = nonzero<Unit>(mine ^ twin), their_bytes = nonzero<Unit>(theirs ^ twin);
+        const Word my_bytes = nonzero(mine ^ twin), their_bytes = nonzero(theirs ^ twin);
         if ((my_bytes & their_bytes & (mine ^ theirs)) == 0)
             word_at(piece.mine, at) = (mine & ~their_bytes) | (theirs & their_bytes);
         else
-            conflict = min(conflict, merge_units<Unit>(piece, at, at + 8));
+            conflict = min(conflict, merge_bytes(piece, at, at + 8));
     }
-    return threadIdx.x == 0 ? min(conflict, merge_units<Unit>(piece, whole, bytes)) : conflict;
+    return threadIdx.x == 0 ? min(conflict, merge_bytes(piece, whole, bytes)) : conflict;
 }
 
 template <class T>
@@ -117,15 +151,19 @@ __device__ inline void merge_totals(const Piece& piece) {
     }
 }
 
-// Adds their changes to mine. The result is the offset of the first conflict.
+// Adds their changes to mine. The result is the first conflict, or failing that the first mixed element.
 __global__ void merge(Piece* pieces) {
     const Piece piece = pieces[blockIdx.x];
     Word conflict = no_conflict;
-    if (piece.use == Write && piece.unit == 1) conflict = merge_stores<unsigned char>(piece);
-    else if (piece.use == Write) conflict = merge_stores<unsigned>(piece);
-    else if (piece.unit == 4) merge_totals<unsigned>(piece);
+    if (piece.use == Write) {
+        if (piece.element % 8 == 0) conflict = find_mixed<Word>(piece);
+        else if (piece.element % 4 == 0) conflict = find_mixed<unsigned>(piece);
+        else if (piece.element != 1) conflict = find_mixed<unsigned char>(piece);
+        if constexpr (threads > 1) __syncthreads();
+        conflict = min(conflict, merge_stores(piece));
+    } else if (piece.element == 4) merge_totals<unsigned>(piece);
     else merge_totals<Word>(piece);
-    conclude<true>(pieces[blockIdx.x], conflict);
+    conclude<Fold::least>(pieces[blockIdx.x], conflict);
 }
 
 }  // namespace symheap_grid

@@ -2,6 +2,15 @@
 // of this folder before the kernel's source; runtime/src/grid/abi.rs mirrors their layouts.
 #pragma once
 
+// Marks a function whose own loads and stores watch.h is not to check. In PTX its namespace says so.
+#if !defined(SYMHEAP_GRID_WATCHED)
+#define SYMHEAP_GRID_UNWATCHED __device__ inline
+#elif defined(SYMHEAP_CPU_DEVICE)
+#define SYMHEAP_GRID_UNWATCHED __attribute__((no_sanitize("kernel-address"))) inline
+#else
+#define SYMHEAP_GRID_UNWATCHED __device__ __noinline__ inline
+#endif
+
 namespace symheap_grid {
 
 using Word = unsigned long long;
@@ -9,7 +18,7 @@ using Word = unsigned long long;
 constexpr unsigned most_arrays = 64;
 
 enum Use : Word { Read, Write, Add, SignedMin, SignedMax, UnsignedMin, UnsignedMax, NoUse };
-enum Fault : Word { NoFault, WrongAtomic, FloatAtomic, UsedResult, StrayRead, StrayWrite };
+enum Fault : Word { NoFault, WrongAtomic, FloatAtomic, UsedResult, StrayRead, StrayWrite, StrayAtomic };
 
 // One direction of a footprint: in bytes for x. A tile of 0 is the whole axis.
 struct Axis {

@@ -8,6 +8,8 @@ pub const PAGE: u64 = 256;
 pub const PIECE_PAGES: u64 = 64;
 pub const MOST_ARRAYS: usize = 64;
 pub const NO_CONFLICT: u64 = u64::MAX;
+/// In a merge's result: two members changed different bytes of the element at the offset below it.
+pub const MIXED: u64 = 1 << 32;
 
 /// What a kernel does with an array.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -43,12 +45,13 @@ pub enum Fault {
     UsedResult,
     StrayRead,
     StrayWrite,
+    StrayAtomic,
 }
 
 impl Fault {
     pub fn from_code(code: u64) -> Option<Self> {
         use Fault::*;
-        [WrongAtomic, FloatAtomic, UsedResult, StrayRead, StrayWrite]
+        [WrongAtomic, FloatAtomic, UsedResult, StrayRead, StrayWrite, StrayAtomic]
             .into_iter()
             .find(|fault| *fault as u64 == code)
     }
@@ -99,6 +102,7 @@ pub struct Piece {
     pub theirs: u64,
     pub bytes: u64,
     pub usage: u64,
-    pub unit: u64,
+    pub element: u64,
+    pub phase: u64,
     pub result: u64,
 }

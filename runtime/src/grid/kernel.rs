@@ -84,7 +84,7 @@ impl GridKernel<'_> {
         Self { weights: weights.to_vec(), ..self.clone() }
     }
 
-    /// The same kernel, whose footprints the CPU device trusts as a GPU does, and so runs faster.
+    /// The same kernel, whose marks and footprints are trusted, and which so runs faster.
     pub fn unchecked(&self) -> Self {
         Self { checked: false, ..self.clone() }
     }
@@ -92,8 +92,8 @@ impl GridKernel<'_> {
     /// Runs the grid, and returns when the arrays hold what one device would have left in them.
     /// Collective: members give the same arguments, and get the same error.
     ///
-    /// After an error that arose while the kernel ran, the arrays that it may write hold unspecified
-    /// values, and the job goes on.
+    /// After an error that arose while the kernel ran, the arrays that it may write, or has written,
+    /// hold unspecified values, the same on every member, and the job goes on.
     ///
     /// # Safety
     /// The arguments have the types of the kernel's parameters. The kernel touches no global memory
@@ -104,11 +104,16 @@ impl GridKernel<'_> {
         terms
             .extend((1..).zip(args).map(|(number, arg)| format!("\n{arg:?} as argument {number}")));
         let mut workshop = self.workshop.lock();
-        let launch = Launch::prepare(self, &mut workshop, config, args);
-        // From here on no member fetches, so each may change the pages that it owns.
-        self.team.agree(&terms, launch.as_ref().map(|_| 0).map_err(Clone::clone))?;
-        // SAFETY: the caller's promise.
-        unsafe { launch?.run(&mut workshop) }
+        let mut run = |turn| {
+            let launch = Launch::prepare(self, &mut workshop, config, args, turn);
+            // From here on no member fetches, so each may change the pages that it owns.
+            self.team.agree(&terms, launch.as_ref().map(|_| 0).map_err(Clone::clone))?;
+            // SAFETY: the caller's promise.
+            unsafe { launch?.run(&mut workshop) }
+        };
+        let Some(mixed) = run(None)? else { return Ok(()) };
+        (0..self.team.size()).try_for_each(|member| run(Some(member)).map(drop))?;
+        mixed.check(self)
     }
 }
 

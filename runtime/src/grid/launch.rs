@@ -9,8 +9,9 @@ use symheap_cuda_device::LaunchConfig;
 use super::abi::{Argument, Fault, MOST_ARRAYS, Notice, Report};
 use super::array::Given;
 use super::footprint::Extent;
+use super::merge::Mixed;
 use super::share::{boxes, share_of};
-use super::twins::{self, Twinned};
+use super::twins::{self, Changes, Twinned};
 use super::workshop::{Entry, Workshop};
 use super::{GridArg, GridKernel, Replica, Use, merge};
 use crate::error::{Sent, invalid};
@@ -30,8 +31,8 @@ pub struct Launch<'a> {
     share: Range<u64>,
     values: Vec<Vec<u8>>,
     passed: Vec<Passed<'a>>,
-    /// The distinct arrays that the kernel may write, in the same order on every member.
-    written: Vec<Twinned<'a>>,
+    /// The distinct arrays, in the same order on every member. A team of one needs none.
+    arrays: Vec<Twinned<'a>>,
 }
 
 impl<'a> Passed<'a> {
@@ -96,12 +97,14 @@ fn check_together(passed: &[Passed<'_>]) -> Result<()> {
 }
 
 impl<'a> Launch<'a> {
-    /// Does all that needs no other member: checks, compiles, allocates and fetches.
+    /// Does all that needs no other member: checks, compiles, allocates and fetches. With a `turn`,
+    /// only that member runs its share.
     pub fn prepare(
         kernel: &'a GridKernel<'a>,
         workshop: &mut Workshop,
         config: LaunchConfig,
         args: &[GridArg<'a>],
+        turn: Option<usize>,
     ) -> Result<Self> {
         let GridKernel { team, name, weights, .. } = kernel;
         if config.cooperative {
@@ -114,6 +117,7 @@ impl<'a> Launch<'a> {
             return Err(invalid(format!("{given} weights were given for a team of {size}")));
         }
         let share = share_of(config.grid, weights, team.rank())?;
+        let share = if turn.is_none_or(|member| member == team.rank()) { share } else { 0..0 };
         let passed = args.iter().filter_map(|arg| Passed::new(kernel, arg).transpose());
         let passed = passed.collect::<Result<Vec<_>>>()?;
         check_together(&passed)?;
@@ -123,11 +127,13 @@ impl<'a> Launch<'a> {
             Given::Array(array, _) => array.address().to_le_bytes().to_vec(),
         };
         let values: Vec<_> = args.iter().map(value).collect();
-        let is_stated = args.iter().any(|arg| arg.footprint.is_some());
-        let entry = workshop.entry(name, is_stated && kernel.checked && !workshop.is_gpu())?;
+        // No comparison of data shows a load outside a footprint, or tells a store from an atomic.
+        let needs_watch = args.iter().any(|arg| arg.footprint.is_some())
+            || passed.iter().any(|passed| passed.usage.accumulates());
+        let entry = workshop.entry(name, needs_watch && kernel.checked)?;
         crate::api::check_sizes(name, &*entry.kernel, values.iter().map(Vec::len).collect())?;
 
-        let mut launch = Self { kernel, entry, config, share, values, passed, written: Vec::new() };
+        let mut launch = Self { kernel, entry, config, share, values, passed, arrays: Vec::new() };
         let fetching = launch.start_fetches(workshop);
         team.pe.quiet().and(fetching).map(|()| launch)
     }
@@ -141,29 +147,33 @@ impl<'a> Launch<'a> {
             if self.passed[..index].iter().any(|earlier| is_same(&earlier)) {
                 continue;
             }
-            let (mut touched, mut written, mut usage) = (RangeSet::new(), RangeSet::new(), None);
+            let (mut touched, mut written, mut usage) =
+                (RangeSet::new(), RangeSet::new(), Use::Read);
             for passed in self.passed.iter().filter(is_same) {
                 let pages = if passed.usage == Use::Read { &mut touched } else { &mut written };
                 boxes
                     .iter()
                     .for_each(|&blocks| passed.extent.add_pages(blocks, array.bytes(), pages));
-                usage = usage.or((passed.usage != Use::Read).then_some(passed.usage));
+                usage = if usage == Use::Read { passed.usage } else { usage };
             }
+            let mut sealed = if self.kernel.checked { touched.clone() } else { RangeSet::new() };
+            written.iter().for_each(|pages| sealed.remove(pages.clone()));
             touched.extend(written.iter().cloned());
             let mut books = array.books.lock();
             touched.iter().try_for_each(|pages| array.start_fetch(&mut books, pages))?;
-            if let Some(usage) = usage.filter(|_| self.kernel.team.size() > 1) {
-                self.written.push(Twinned::new(array, books, usage, written, workshop)?);
+            if self.kernel.team.size() > 1 {
+                self.arrays.push(Twinned::new(array, books, usage, [written, sealed], workshop)?);
             }
         }
         Ok(())
     }
 
-    /// Runs this member's blocks, and settles with the others who has which page.
+    /// Runs this member's blocks, and settles with the others who has which page. If the merge
+    /// has mixed an element, all members undo the launch.
     ///
     /// # Safety
     /// The arguments suit the kernel, and what it does with them is sound.
-    pub unsafe fn run(mut self, workshop: &mut Workshop) -> Result<()> {
+    pub unsafe fn run(mut self, workshop: &mut Workshop) -> Result<Option<Mixed<'a>>> {
         let team = &self.kernel.team;
         // Without its twins, a member cannot say what it has changed.
         let give_up = |error| team.pe.space().fail(error);
@@ -173,18 +183,45 @@ impl<'a> Launch<'a> {
         }
         let values: Vec<_> = self.values.iter().map(Vec::as_slice).collect();
 
-        twins::take(&self.written, workshop).map_err(give_up)?;
+        let digests = twins::take(&self.arrays, workshop).map_err(give_up)?;
         let blocks = (self.config, self.share.clone());
         // SAFETY: the caller's promise.
         let (outcome, report) = unsafe { workshop.run(&self.entry, blocks, &notice, &values) };
         let error = self.describe(report).or(outcome.err());
-        let changes = twins::changes(&self.written, workshop)
-            .map_err(|later| give_up(error.clone().unwrap_or(later)))?;
+        let give_up_later = |later| give_up(error.clone().unwrap_or(later));
+        let changes = twins::changes(&self.arrays, workshop).map_err(give_up_later)?;
+        let strays = twins::broken_seals(&self.arrays, digests, workshop).map_err(give_up_later)?;
+        let error = error.or(self.describe_strays(&strays));
 
-        let all = team.exchange(&(changes, error.as_ref().map(Sent::of)))?;
-        let (changes, failures): (Vec<_>, Vec<_>) = all.into_iter().unzip();
-        let settled = merge::settle(self.kernel, &mut self.written, &changes, workshop);
-        team.first_failure(failures.iter().map(Option::as_ref)).and(settled)
+        let all = team.exchange(&(changes, strays, error.as_ref().map(Sent::of)))?;
+        let (changes, strays, failures): (Vec<_>, Vec<_>, Vec<_>) = all.into_iter().collect();
+        let settled = merge::settle(self.kernel, &mut self.arrays, &changes, workshop);
+        // Pages that should not have changed get an owner too, so that all members read the same.
+        for (member, strays) in (0..).zip(strays) {
+            for (Twinned { books, .. }, strays) in self.arrays.iter_mut().zip(strays) {
+                strays.runs().for_each(|pages| books.changed(pages, member, team));
+            }
+        }
+        let mixed = team.first_failure(failures.iter().map(Option::as_ref)).and(settled)?;
+        if mixed.is_some() {
+            // Each changed page has a writer for its owner, so every owner has the twin to restore.
+            twins::restore(&self.arrays, workshop).map_err(give_up)?;
+            team.exchange(&())?;
+        }
+        Ok(mixed)
+    }
+
+    fn describe_strays(&self, strays: &[Changes]) -> Option<Error> {
+        let mut arrays = self.arrays.iter().zip(strays);
+        let (array, pages) =
+            arrays.find_map(|(it, strays)| Some((it.array, strays.runs().next()?)))?;
+        let (kernel, name, Range { start, end }) =
+            (&self.kernel.name, &array.name, array.bytes_in(&pages));
+        let message = format!(
+            "kernel {kernel} wrote array `{name}` between offsets {start} and {end}, which is \
+             marked as only read"
+        );
+        Some(Error::new(ErrorKind::OutOfRange, message))
     }
 
     fn describe(
@@ -194,6 +231,7 @@ impl<'a> Launch<'a> {
         let fault = Fault::from_code(fault)?;
         let Passed { array, usage, .. } = self.passed.get(argument as usize)?;
         let atomic = "made an atomic on";
+        let only_atomics = "which is marked as accumulated, and so takes only atomics";
         let (did, why) = match fault {
             Fault::WrongAtomic if usage.accumulates() => {
                 (atomic, "which is not the operation or the type that the array accumulates")
@@ -210,12 +248,15 @@ impl<'a> Launch<'a> {
                 "used the result of an atomic on",
                 "which lacks what blocks on other PEs have accumulated",
             ),
+            Fault::StrayAtomic => (atomic, "outside its footprint"),
+            Fault::StrayRead if usage.accumulates() => ("read", only_atomics),
+            Fault::StrayWrite if usage.accumulates() => ("wrote", only_atomics),
             Fault::StrayWrite if *usage == Use::Read => ("wrote", "which is marked as only read"),
             Fault::StrayWrite => ("wrote", "outside its footprint"),
             Fault::StrayRead => ("read", "outside its footprint"),
         };
         let kind = match fault {
-            Fault::StrayRead | Fault::StrayWrite => ErrorKind::OutOfRange,
+            Fault::StrayRead | Fault::StrayWrite | Fault::StrayAtomic => ErrorKind::OutOfRange,
             _ => ErrorKind::InvalidArgument,
         };
         let (kernel, place) = (&self.kernel.name, array.byte_named(offset));

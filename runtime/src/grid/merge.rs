@@ -1,10 +1,14 @@
 //! Gives each changed page an owner, who merges it if several members have changed it.
 
-use super::abi::{NO_CONFLICT, PAGE};
+use serde::{Deserialize, Serialize};
+
+use super::abi::{MIXED, NO_CONFLICT, PAGE};
 use super::twins::{Changes, Twinned};
 use super::workshop::{Helper, SCRATCH_BYTES, Workshop};
-use super::{GridKernel, Pages};
+use super::{GridKernel, Pages, Replica};
 use crate::error::Sent;
+use crate::op::Local;
+use crate::raw::Buffer;
 use crate::{Error, ErrorKind, Result};
 
 const SCRATCH_PAGES: u64 = SCRATCH_BYTES / PAGE;
@@ -16,8 +20,48 @@ struct Contribution {
     pages: Pages,
 }
 
-/// An array, an offset in it, and one of the members that changed that byte.
-type Conflict = (usize, u64, u32);
+/// A place that two members changed to different values. The least is the one to act on.
+#[derive(PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+struct Clash {
+    /// They changed different bytes of an element, and not one byte.
+    is_mixed: bool,
+    array: usize,
+    offset: u64,
+    /// One of the two.
+    member: u32,
+    /// What the merge has made of a mixed element, if that is a single word.
+    merged: Vec<u8>,
+}
+
+impl Clash {
+    fn conflict(&self, kernel: &GridKernel<'_>, array: &Replica<'_>) -> Error {
+        let (name, pe) = (&kernel.name, kernel.team.core.pe(self.member));
+        let byte = array.byte_named(self.offset);
+        let message =
+            format!("in kernel {name}, PE {pe} and another changed {byte} to different values");
+        Error::new(ErrorKind::Conflict, message)
+    }
+}
+
+/// An element of which two members changed different bytes. The data cannot tell stores to separate
+/// fields from racing stores to the whole, whose bytes must not be merged. So the shares must run
+/// again, one after another.
+pub struct Mixed<'a> {
+    array: &'a Replica<'a>,
+    clash: Clash,
+}
+
+impl Mixed<'_> {
+    /// Follows that second run. If it left another word than the merge did, the stores raced.
+    pub fn check(self, kernel: &GridKernel<'_>) -> Result<()> {
+        let Clash { offset, ref merged, .. } = self.clash;
+        let mut found = vec![0; merged.len()];
+        let (bytes, to) = (offset..offset + found.len() as u64, Local::Private(found.as_mut_ptr()));
+        // SAFETY: the bytes are those of an element, and `found` is as long.
+        unsafe { self.array.read_bytes(bytes, Buffer(to)) }?;
+        if found == *merged { Ok(()) } else { Err(self.clash.conflict(kernel, self.array)) }
+    }
+}
 
 /// Visits each longest run of pages that the same members have changed, with those members.
 fn sweep<'a>(changes: impl Iterator<Item = &'a Changes>, mut visit: impl FnMut(Pages, &[u32])) {
@@ -40,12 +84,12 @@ fn sweep<'a>(changes: impl Iterator<Item = &'a Changes>, mut visit: impl FnMut(P
 }
 
 /// `changes` has each member's for each array. Collective if any page has several writers.
-pub fn settle(
+pub fn settle<'a>(
     kernel: &GridKernel<'_>,
-    arrays: &mut [Twinned<'_>],
+    arrays: &mut [Twinned<'a>],
     changes: &[Vec<Changes>],
     workshop: &mut Workshop,
-) -> Result<()> {
+) -> Result<Option<Mixed<'a>>> {
     let team = &kernel.team;
     // No page is twice in a round, so that one kernel can merge all of a round's.
     let mut rounds: Vec<Vec<Contribution>> = (1..team.size()).map(|_| Vec::new()).collect();
@@ -72,30 +116,29 @@ pub fn settle(
         });
     }
     if contested == 0 {
-        return Ok(());
+        return Ok(None);
     }
 
     let merged = merge(arrays, &rounds, kernel, workshop);
     let all = team.exchange(&merged.map_err(|error| Sent::of(&error)))?;
     team.first_failure(all.iter().map(|outcome| outcome.as_ref().err()))?;
-    let Some((array, offset, member)) = all.into_iter().flatten().flatten().min() else {
-        return Ok(());
-    };
-    let (name, pe, byte) =
-        (&kernel.name, team.core.pe(member), arrays[array].array.byte_named(offset));
-    let message =
-        format!("in kernel {name}, PE {pe} and another changed {byte} to different values");
-    Err(Error::new(ErrorKind::Conflict, message))
+    let Some(clash) = all.into_iter().flatten().flatten().min() else { return Ok(None) };
+    let array = arrays[clash.array].array;
+    if clash.is_mixed {
+        Ok(Some(Mixed { array, clash }))
+    } else {
+        Err(clash.conflict(kernel, array))
+    }
 }
 
-/// Returns the first conflict.
+/// Returns the least clash.
 fn merge(
     arrays: &mut [Twinned<'_>],
     rounds: &[Vec<Contribution>],
     kernel: &GridKernel<'_>,
     workshop: &mut Workshop,
-) -> Result<Option<Conflict>> {
-    let mut first_conflict = None;
+) -> Result<Option<Clash>> {
+    let mut least = None;
     for round in rounds.iter().filter(|round| !round.is_empty()) {
         let (address, scratch) = workshop.scratch()?;
         let mut waiting = round.iter().peekable();
@@ -114,12 +157,24 @@ fn merge(
             kernel.team.pe.quiet()?;
             // SAFETY: each piece lies in its array, its twins and the scratch.
             unsafe { workshop.work_on(Helper::Merge, &mut pieces) }?;
-            let conflicts = pieces.iter().zip(origins).filter(|(it, _)| it.result != NO_CONFLICT);
-            let conflicts = conflicts.map(|(piece, &Contribution { array, member, .. })| {
-                (array, piece.mine - arrays[array].array.address() + piece.result, member)
+            let clashes = pieces.iter().zip(origins).filter(|(it, _)| it.result != NO_CONFLICT);
+            let clashes = clashes.map(|(piece, &Contribution { array, member, .. })| Clash {
+                is_mixed: piece.result & MIXED != 0,
+                array,
+                offset: piece.mine - arrays[array].array.address() + piece.result % MIXED,
+                member,
+                merged: Vec::new(),
             });
-            first_conflict = conflicts.chain(first_conflict).min();
+            least = clashes.chain(least).min();
         }
     }
-    Ok(first_conflict)
+    if let Some(Clash { is_mixed: true, array, offset, merged, .. }) = &mut least
+        && let &Replica { element: element @ (2 | 4 | 8), place, .. } = arrays[*array].array
+    {
+        merged.resize(element as usize, 0);
+        let (pe, to) = (kernel.team.pe, Local::Private(merged.as_mut_ptr()));
+        // SAFETY: such an element lies in one page, which this member owns; the get is blocking.
+        unsafe { pe.context.get(to, place + *offset, element, pe.rank(), true) }?;
+    }
+    Ok(least)
 }

@@ -4,7 +4,8 @@
 //! member has it current. Before a launch a member fetches the pages that its blocks may touch, and
 //! keeps a twin of those they may write. Afterwards it tells all which pages differ from their twins.
 //! A page that one member changed stays there until it is needed. A page that several changed is
-//! merged at once, byte by byte, by one of them.
+//! merged at once, byte by byte, by one of them. If that mixes two members' bytes in one element, the
+//! launch is undone, and the members run their shares again in turn.
 
 mod abi;
 mod array;

@@ -160,7 +160,14 @@ impl<'pe> Replica<'pe> {
     /// # Safety
     /// `to` has room for `count` elements.
     pub unsafe fn read(&self, start: usize, count: usize, to: Buffer) -> Result<()> {
-        let (bytes, pe, mut books) = (self.range(start, count)?, self.team.pe, self.books.lock());
+        // SAFETY: the caller's promise.
+        unsafe { self.read_bytes(self.range(start, count)?, to) }
+    }
+
+    /// # Safety
+    /// The bytes lie in the array, and `to` has room for them.
+    pub(super) unsafe fn read_bytes(&self, bytes: Range<u64>, to: Buffer) -> Result<()> {
+        let (pe, mut books) = (self.team.pe, self.books.lock());
         self.start_fetch(&mut books, &pages_of(bytes.clone()))?;
         pe.quiet()?;
         let (from, len) = (self.place + bytes.start, bytes.end - bytes.start);

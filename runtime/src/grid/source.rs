@@ -9,11 +9,12 @@ use crate::error::invalid;
 pub const CPU_THREADS: u32 = 1;
 pub const GPU_THREADS: u32 = 128;
 /// Those kernels, in the order in which the workshop takes them.
-pub const HELPERS: [&str; 4] = [
+pub const HELPERS: [&str; 5] = [
     "symheap_grid::enter",
     "symheap_grid::snapshot",
     "symheap_grid::compare",
     "symheap_grid::merge",
+    "symheap_grid::digest",
 ];
 
 const ATOMICS: [&str; 11] =
@@ -38,17 +39,17 @@ const PATHS: [&str; 3] = ["\"/", "</", "../"];
 const GRID_SYNC: &str = "synchronises the whole grid, whose blocks run on different PEs: split it \
                          into two launches";
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Form {
-    Gpu,
-    Cpu,
-    /// For the CPU device, with each load and store checked.
-    Watched,
+/// How a source is compiled.
+#[derive(Clone, Copy)]
+pub struct Form {
+    pub is_gpu: bool,
+    /// Each load and store is checked. Of the runtime's own kernels it has only the first.
+    pub is_watched: bool,
 }
 
 /// What a GPU compiles for a source, and the kernels that the runtime adds to it.
-pub fn cuda_form(file_name: &str, source: &str) -> Result<(String, [&'static str; 4])> {
-    Ok((prepare(file_name, source, Form::Gpu)?, HELPERS))
+pub fn cuda_form(file_name: &str, source: &str) -> Result<(String, [&'static str; 5])> {
+    Ok((prepare(file_name, source, Form { is_gpu: true, is_watched: false })?, HELPERS))
 }
 
 pub fn prepare(file_name: &str, source: &str, form: Form) -> Result<String> {
@@ -59,22 +60,20 @@ pub fn prepare(file_name: &str, source: &str, form: Form) -> Result<String> {
             "{file_name}:{line}: cannot be launched across PEs: it {why}"
         )));
     }
-    let (threads, headers): (_, &[_]) = match form {
-        Form::Gpu => (GPU_THREADS, &["pages.cuh", "indices.cuh", "atomics.cuh"]),
-        Form::Cpu => (CPU_THREADS, &["pages.cuh", "atomics.cuh"]),
-        Form::Watched => (CPU_THREADS, &["watch.h", "atomics.cuh"]),
+    let mut unit = match form {
+        Form { is_watched: true, .. } => "#define SYMHEAP_GRID_WATCHED\n".to_owned(),
+        Form { is_gpu: true, .. } => format!("#define SYMHEAP_GRID_THREADS {GPU_THREADS}\n"),
+        _ => format!("#define SYMHEAP_GRID_THREADS {CPU_THREADS}\n"),
     };
-    let mut unit = format!("#define SYMHEAP_GRID_THREADS {threads}\n");
-    unit.extend(headers.iter().map(|header| format!("#include <symheap/grid/{header}>\n")));
+    let headers = [
+        ("pages.cuh", !form.is_watched),
+        ("indices.cuh", form.is_gpu),
+        ("watch.h", form.is_watched),
+        ("atomics.cuh", true),
+    ];
+    let headers = headers.into_iter().filter(|(_, is_wanted)| *is_wanted);
+    unit.extend(headers.map(|(header, _)| format!("#include <symheap/grid/{header}>\n")));
     Ok(format!("{unit}#line 1 {file_name:?}\n{}", text.with_guarded_atomics()))
-}
-
-/// Whether C++ might store fewer than 4 bytes at once: it names a type that short, or could hide one.
-pub fn has_short_stores(code: &str) -> bool {
-    let signs = "char short bool half byte 8 16 fp4 fp6 memcpy memmove memset asm";
-    let words = symheap_cpu_device::words(code).0;
-    let mut names = words.iter().filter(|word| is_name(word));
-    names.any(|name| signs.split(' ').any(|sign| name.contains(sign))) || code.contains("##")
 }
 
 struct Text<'a> {
@@ -287,6 +286,9 @@ mod tests {
 
     use super::*;
 
+    const GPU: Form = Form { is_gpu: true, is_watched: false };
+    const CPU: Form = Form { is_gpu: false, is_watched: false };
+
     #[test]
     fn what_cannot_work_is_refused_with_its_line_and_reason() {
         for (source, reason) in [
@@ -311,7 +313,7 @@ mod tests {
             (r#"asm("mov.u32 %0, %%ctaid.x;" : "=r"(x));"#, "has PTX"),
             ("__global__ void __cluster_dims__(2) k() {}", "uses clusters"),
         ] {
-            let error = prepare("k.cu", &format!("\n{source}"), Form::Gpu).unwrap_err().to_string();
+            let error = prepare("k.cu", &format!("\n{source}"), GPU).unwrap_err().to_string();
             assert!(error.starts_with("k.cu:2: ") && error.contains(reason), "{source}: {error}");
         }
     }
@@ -324,19 +326,9 @@ mod tests {
             "#define GLOBAL __device__\nGLOBAL unsigned count;",
             "#define COUNTER(name) \\\n__device__ unsigned name;",
         ] {
-            let error = prepare("k.cu", source, Form::Gpu).unwrap_err().to_string();
+            let error = prepare("k.cu", source, GPU).unwrap_err().to_string();
             assert!(error.starts_with("k.cu:2: ") && error.contains("device variable"), "{error}");
         }
-    }
-
-    #[test]
-    fn only_code_with_no_short_type_is_known_to_store_words() {
-        for code in
-            ["(char*)p", "uchar4* p", "uint16_t* p", "memset(p, 0, 1)", "int##N##_t", "bool"]
-        {
-            assert!(has_short_stores(code), "{code}");
-        }
-        assert!(!has_short_stores("void k(int* p, float4* q) { p[8] = 16; } // no char"));
     }
 
     #[test]
@@ -356,7 +348,7 @@ mod tests {
                 block.sync(); cg::sync(block); __syncthreads(); printf("red.blue %d", grid.size());
                 asm("atom.shared.add.u32 %0, [%1], 1;"); auto f = [] __device__ { return 1; };
             }"#;
-        assert!(prepare("k.cu", source, Form::Cpu).unwrap().ends_with(source));
+        assert!(prepare("k.cu", source, CPU).unwrap().ends_with(source));
     }
 
     proptest! {
@@ -364,7 +356,7 @@ mod tests {
         fn any_text_is_refused_or_keeps_its_lines(
             source in r#"(__device__ |__constant__ |#define |__align__|while|volatile |sync|this_grid|grid_group |atomicAdd|#include|a |::|[.*&(){};,="é\n]){0,24}"#,
         ) {
-            if let Ok(unit) = prepare("k.cu", &source, Form::Cpu) {
+            if let Ok(unit) = prepare("k.cu", &source, CPU) {
                 let (_, text) = unit.split_once("\"k.cu\"\n").unwrap();
                 prop_assert_eq!(text.replace("symheap_grid_", "").replace('+', ""), source);
             }

@@ -1,4 +1,5 @@
-//! Copies of the pages that a member's blocks may write, which afterwards show what has changed.
+//! Copies of the pages that a member's blocks may write, which afterwards show what has changed; and
+//! digests of those that they may only read, which show that nothing has.
 
 use parking_lot::MutexGuard;
 use rangemap::RangeSet;
@@ -15,6 +16,26 @@ use crate::Result;
 pub struct Changes(Vec<(u64, u64)>);
 
 impl Changes {
+    /// From an array's pieces, in order, whose results have a bit for each changed page.
+    fn of(array: &Replica<'_>, pieces: impl Iterator<Item = Piece>) -> Self {
+        let (mut runs, mut end) = (Vec::<(u64, u64)>::new(), 0);
+        for Piece { mine, mut result, .. } in pieces {
+            let mut page = (mine - array.address()) / PAGE;
+            while result != 0 {
+                let unchanged = result.trailing_zeros();
+                let changed = (result >> unchanged).trailing_ones();
+                page += u64::from(unchanged);
+                match runs.last_mut() {
+                    Some((_, len)) if page == end => *len += u64::from(changed),
+                    _ => runs.push((page - end, changed.into())),
+                }
+                page += u64::from(changed);
+                (end, result) = (page, result.unbounded_shr(unchanged + changed));
+            }
+        }
+        Self(runs)
+    }
+
     pub fn runs(&self) -> impl Iterator<Item = Pages> {
         self.0.iter().scan(0, |end, (gap, len)| {
             *end += gap + len;
@@ -23,15 +44,15 @@ impl Changes {
     }
 }
 
-/// An array that a launch may write.
+/// An array of a launch.
 pub struct Twinned<'a> {
     pub array: &'a Replica<'a>,
     pub books: MutexGuard<'a, Books>,
     usage: Use,
-    /// The bytes that are merged as one.
-    unit: u64,
     /// The runs that this member may write, in order, and the address of each one's twin.
     runs: Vec<(Pages, u64)>,
+    /// The pages that it may only read, if they are checked.
+    sealed: RangeSet<u64>,
 }
 
 impl<'a> Twinned<'a> {
@@ -40,7 +61,7 @@ impl<'a> Twinned<'a> {
         array: &'a Replica<'a>,
         mut books: MutexGuard<'a, Books>,
         usage: Use,
-        pages: RangeSet<u64>,
+        [pages, sealed]: [RangeSet<u64>; 2],
         workshop: &Workshop,
     ) -> Result<Self> {
         let bytes = |run: &Pages| (run.end - run.start) * PAGE;
@@ -56,68 +77,103 @@ impl<'a> Twinned<'a> {
             next += bytes(&run);
             (run, twin)
         };
-        // Two stores to one word may change different bytes of it, which would merge into neither.
-        let unit = match usage {
-            Use::Write if workshop.has_short_stores || !array.element.is_multiple_of(4) => 1,
-            Use::Write => 4,
-            _ => array.element,
-        };
-        Ok(Self { array, books, usage, unit, runs: pages.into_iter().map(place).collect() })
+        Ok(Self { array, books, usage, runs: pages.into_iter().map(place).collect(), sealed })
     }
 
-    /// Some pages of one run, as the helpers take them. `theirs` has another member's copy of them.
-    pub fn pieces(&self, pages: Pages, theirs: u64) -> impl Iterator<Item = Piece> {
-        let (run, twin) = &self.runs[self.runs.partition_point(|(run, _)| run.end <= pages.start)];
+    /// Some pages as the helpers take them, given the addresses of their twins and of another
+    /// member's copy.
+    fn cut(&self, pages: Pages, twin: u64, theirs: u64) -> impl Iterator<Item = Piece> {
         pages.clone().step_by(PIECE_PAGES as usize).map(move |first| {
             let bytes = self.array.bytes_in(&(first..pages.end.min(first + PIECE_PAGES)));
             Piece {
                 mine: self.array.address() + bytes.start,
-                twin: twin + (first - run.start) * PAGE,
+                twin: twin + (first - pages.start) * PAGE,
                 theirs: theirs + (first - pages.start) * PAGE,
                 bytes: bytes.end - bytes.start,
                 usage: self.usage as u64,
-                unit: self.unit,
+                element: self.array.element,
+                phase: bytes.start % self.array.element,
                 result: 0,
             }
         })
     }
 
-    fn all_pieces(&self) -> impl Iterator<Item = Piece> {
-        self.runs.iter().flat_map(|(run, _)| self.pieces(run.clone(), 0))
+    /// Some pages of one run that this member may write. `theirs` has another member's copy of them.
+    pub fn pieces(&self, pages: Pages, theirs: u64) -> impl Iterator<Item = Piece> {
+        let (run, twin) = &self.runs[self.runs.partition_point(|(run, _)| run.end <= pages.start)];
+        self.cut(pages.clone(), twin + (pages.start - run.start) * PAGE, theirs)
+    }
+
+    fn twinned_pieces(&self) -> impl Iterator<Item = Piece> {
+        self.runs.iter().flat_map(|(run, twin)| self.cut(run.clone(), *twin, 0))
+    }
+
+    fn sealed_pieces(&self) -> impl Iterator<Item = Piece> {
+        self.sealed.iter().flat_map(|run| self.cut(run.clone(), 0, 0))
     }
 }
 
-fn work_on_all(helper: Helper, arrays: &[Twinned<'_>], shop: &mut Workshop) -> Result<Vec<Piece>> {
-    let mut pieces: Vec<_> = arrays.iter().flat_map(Twinned::all_pieces).collect();
-    // SAFETY: each piece lies in its array and its twins, and neither helper uses `theirs`.
-    unsafe { shop.work_on(helper, &mut pieces) }?;
+/// # Safety
+/// As for [`Workshop::work_on`].
+unsafe fn work_on_all(
+    helper: Helper,
+    pieces: impl Iterator<Item = Piece>,
+    workshop: &mut Workshop,
+) -> Result<Vec<Piece>> {
+    let mut pieces: Vec<_> = pieces.collect();
+    // SAFETY: the caller's promise.
+    unsafe { workshop.work_on(helper, &mut pieces) }?;
     Ok(pieces)
 }
 
-pub fn take(arrays: &[Twinned<'_>], workshop: &mut Workshop) -> Result<()> {
-    work_on_all(Helper::Snapshot, arrays, workshop).map(drop)
+/// The sealed pieces of all arrays, each with its digest.
+pub struct Digests(Vec<Piece>);
+
+fn digests(arrays: &[Twinned<'_>], workshop: &mut Workshop) -> Result<Digests> {
+    let pieces = arrays.iter().flat_map(Twinned::sealed_pieces);
+    // SAFETY: each piece lies in its array, and the helper uses no other address.
+    unsafe { work_on_all(Helper::Digest, pieces, workshop) }.map(Digests)
+}
+
+/// Precedes a launch.
+pub fn take(arrays: &[Twinned<'_>], workshop: &mut Workshop) -> Result<Digests> {
+    let pieces = arrays.iter().flat_map(Twinned::twinned_pieces);
+    // SAFETY: each piece lies in its array and its twins, and the helper does not use `theirs`.
+    unsafe { work_on_all(Helper::Snapshot, pieces, workshop) }?;
+    digests(arrays, workshop)
+}
+
+/// Undoes a launch in this member's copies.
+pub fn restore(arrays: &[Twinned<'_>], workshop: &mut Workshop) -> Result<()> {
+    let pieces = arrays.iter().flat_map(Twinned::twinned_pieces);
+    let reversed = pieces.map(|piece| Piece { mine: piece.twin, twin: piece.mine, ..piece });
+    // SAFETY: as in `take`.
+    unsafe { work_on_all(Helper::Snapshot, reversed, workshop) }.map(drop)
 }
 
 /// For each array, the pages that differ from their twins.
 pub fn changes(arrays: &[Twinned<'_>], workshop: &mut Workshop) -> Result<Vec<Changes>> {
-    let mut compared = work_on_all(Helper::Compare, arrays, workshop)?.into_iter();
-    let of_array = |twinned: &Twinned<'_>| {
-        let (mut runs, mut end) = (Vec::<(u64, u64)>::new(), 0);
-        for Piece { mine, mut result, .. } in compared.by_ref().take(twinned.all_pieces().count()) {
-            let mut page = (mine - twinned.array.address()) / PAGE;
-            while result != 0 {
-                let unchanged = result.trailing_zeros();
-                let changed = (result >> unchanged).trailing_ones();
-                page += u64::from(unchanged);
-                match runs.last_mut() {
-                    Some((_, len)) if page == end => *len += u64::from(changed),
-                    _ => runs.push((page - end, changed.into())),
-                }
-                page += u64::from(changed);
-                (end, result) = (page, result.unbounded_shr(unchanged + changed));
-            }
-        }
-        Changes(runs)
+    let pieces = arrays.iter().flat_map(Twinned::twinned_pieces);
+    // SAFETY: as in `take`.
+    let mut compared = unsafe { work_on_all(Helper::Compare, pieces, workshop) }?.into_iter();
+    let of_array = |it: &Twinned<'_>| {
+        Changes::of(it.array, compared.by_ref().take(it.twinned_pieces().count()))
+    };
+    Ok(arrays.iter().map(of_array).collect())
+}
+
+/// For each array, all pages of the sealed pieces that have changed since `before`.
+pub fn broken_seals(
+    arrays: &[Twinned<'_>],
+    before: Digests,
+    workshop: &mut Workshop,
+) -> Result<Vec<Changes>> {
+    let mut compared = digests(arrays, workshop)?.0.into_iter().zip(before.0).map(|(now, then)| {
+        let every_page = u64::MAX >> (PIECE_PAGES - now.bytes.div_ceil(PAGE));
+        Piece { result: if now.result == then.result { 0 } else { every_page }, ..now }
+    });
+    let of_array = |it: &Twinned<'_>| {
+        Changes::of(it.array, compared.by_ref().take(it.sealed_pieces().count()))
     };
     Ok(arrays.iter().map(of_array).collect())
 }

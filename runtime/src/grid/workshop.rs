@@ -29,11 +29,11 @@ pub enum Helper {
     Snapshot = 1,
     Compare,
     Merge,
+    Digest,
 }
 
 pub struct Workshop {
     pub device: Arc<dyn Device>,
-    pub has_short_stores: bool,
     space: Arc<Space>,
     /// Idle between calls, so that the host may then touch the pinned memory.
     stream: Box<dyn Stream>,
@@ -41,7 +41,7 @@ pub struct Workshop {
     source: String,
     names: Vec<String>,
     plain: Box<dyn Module>,
-    /// Compiled when a footprint is first checked.
+    /// Compiled when a launch is first watched.
     watched: Option<Box<dyn Module>>,
     notice: Box<dyn PinnedBuffer>,
     /// With the number that it has room for.
@@ -63,15 +63,12 @@ unsafe fn compile(
     names: &[String],
     form: Form,
 ) -> Result<Box<dyn Module>> {
-    let helpers = if form == Form::Watched { &HELPERS[..1] } else { &HELPERS };
+    let helpers = if form.is_watched { &HELPERS[..1] } else { &HELPERS };
     let kernels: Vec<_> = names.iter().map(String::as_str).chain(helpers.iter().copied()).collect();
     let source = Source { name, text: &source::prepare(name, source, form)?, kernels: &kernels };
     // SAFETY: the caller's promise; what `prepare` adds has no constructor.
     Ok(making_files(|| unsafe {
-        match form {
-            Form::Watched => device.compile_watched(source),
-            _ => device.compile(source),
-        }
+        if form.is_watched { device.compile_watched(source) } else { device.compile(source) }
     })?)
 }
 
@@ -93,15 +90,12 @@ impl Workshop {
     ) -> Result<Self> {
         let (device, space) = (on.memory.device.clone(), on.pe.context.space.clone());
         let names: Vec<_> = names.iter().map(|name| (*name).to_owned()).collect();
-        let form = if on.is_gpu() { Form::Gpu } else { Form::Cpu };
+        let form = Form { is_gpu: on.is_gpu(), is_watched: false };
         Ok(Self {
             // SAFETY: the caller's promise.
             plain: unsafe { compile(&*device, [file_name, source], &names, form) }?,
             stream: device.stream(Priority::Normal)?,
             notice: device.alloc_pinned(size_of::<Notice>())?,
-            // A kernel's name may have types in it.
-            has_short_stores: source::has_short_stores(source)
-                || names.iter().any(|name| source::has_short_stores(name)),
             file_name: file_name.to_owned(),
             source: source.to_owned(),
             device,
@@ -113,18 +107,19 @@ impl Workshop {
         })
     }
 
-    pub fn is_gpu(&self) -> bool {
+    fn is_gpu(&self) -> bool {
         self.device.info().kind == DeviceKind::Cuda
     }
 
     pub fn entry(&mut self, name: &str, watched: bool) -> Result<Entry> {
+        let form = Form { is_gpu: self.is_gpu(), is_watched: true };
         let module = match &mut self.watched {
             _ if !watched => &self.plain,
             Some(module) => module,
             absent => {
                 let file = [&*self.file_name, &self.source];
                 // SAFETY: `new` was promised this of the source.
-                absent.insert(unsafe { compile(&*self.device, file, &self.names, Form::Watched) }?)
+                absent.insert(unsafe { compile(&*self.device, file, &self.names, form) }?)
             }
         };
         Ok(Entry { kernel: module.kernel(name)?, enter: module.kernel(HELPERS[0])? })

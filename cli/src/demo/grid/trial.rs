@@ -3,13 +3,13 @@
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
-use symheap::{GridArg, GridArray, GridKernel, Kernel, KernelArg, Memory, Pe, Reduction};
+use symheap::{GridArg, GridArray, GridKernel, Kernel, KernelArg, Memory, Number, Pe, Reduction};
 
-use super::workloads::{Arg, Mark, Workload};
+use super::workloads::{Arg, Data, Mark, Workload};
 
 /// The inputs and results are in its host memory.
 const ROOT: usize = 0;
-/// How many launches the CPU device checks against their footprints, before any is timed.
+/// How many launches are checked against their marks and footprints, before any is timed.
 const CHECKED_LAUNCHES: usize = 2;
 
 type Arrays = Vec<Vec<u32>>;
@@ -94,12 +94,12 @@ impl Trial<'_> {
         let Self { pe, workload, .. } = self;
         let mut arrays = Vec::new();
         for data in &workload.arrays {
-            arrays.push(pe.world().grid_array(data.name, pe.alloc(Memory::Device, data.words)?)?);
+            arrays.push(Shared::new(pe, data)?);
         }
-        let moved = || arrays.iter().map(GridArray::moved_bytes).sum::<u64>();
+        let moved = || arrays.iter().map(Shared::moved_bytes).sum::<u64>();
         let start = Instant::now();
         for (array, input) in arrays.iter().zip(inputs) {
-            array.write(0, input, ROOT)?;
+            array.write(input)?;
         }
         let mut in_last_launch = 0;
         for args in workload.launches.iter().take(launches) {
@@ -110,7 +110,7 @@ impl Trial<'_> {
             in_last_launch = moved() - before;
         }
         for (&index, result) in workload.results.iter().zip(results) {
-            arrays[index].read(0, result)?;
+            arrays[index].read(result)?;
         }
         let time = start.elapsed();
         pe.barrier()?;
@@ -138,16 +138,61 @@ impl Trial<'_> {
     }
 }
 
-fn marked<'a>(arg: &Arg, arrays: &'a [GridArray<'_, u32>]) -> GridArg<'a> {
-    let (array, mark, footprint) = match *arg {
-        Arg::Word(word) => return GridArg::value(word),
-        Arg::Array(index, mark, footprint) => (&arrays[index], mark, footprint),
-    };
-    let arg = match mark {
+/// A team-wide array, whose elements are as wide as the kernel's stores.
+enum Shared<'pe> {
+    Words(GridArray<'pe, u32>),
+    Bytes(GridArray<'pe, u8>),
+}
+
+impl<'pe> Shared<'pe> {
+    fn new(pe: &'pe Pe, &Data { name, words, is_bytes, .. }: &Data) -> symheap::Result<Self> {
+        match is_bytes {
+            true => {
+                pe.world().grid_array(name, pe.alloc(Memory::Device, 4 * words)?).map(Self::Bytes)
+            }
+            false => pe.world().grid_array(name, pe.alloc(Memory::Device, words)?).map(Self::Words),
+        }
+    }
+
+    fn moved_bytes(&self) -> u64 {
+        match self {
+            Self::Words(array) => array.moved_bytes(),
+            Self::Bytes(array) => array.moved_bytes(),
+        }
+    }
+
+    fn write(&self, words: &[u32]) -> symheap::Result<()> {
+        match self {
+            Self::Words(array) => array.write(0, words, ROOT),
+            Self::Bytes(array) => array.write(0, bytemuck::cast_slice(words), ROOT),
+        }
+    }
+
+    fn read(&self, words: &mut [u32]) -> symheap::Result<()> {
+        match self {
+            Self::Words(array) => array.read(0, words),
+            Self::Bytes(array) => array.read(0, bytemuck::cast_slice_mut(words)),
+        }
+    }
+}
+
+fn with_mark<'a, T: Number>(array: &'a GridArray<'_, T>, mark: Mark) -> GridArg<'a> {
+    match mark {
         Mark::Read => array.reads(),
         Mark::Write => array.writes(),
         Mark::Update => array.updates(),
         Mark::Sum => array.accumulates(Reduction::Sum),
+    }
+}
+
+fn marked<'a>(arg: &Arg, arrays: &'a [Shared<'_>]) -> GridArg<'a> {
+    let (array, mark, footprint) = match *arg {
+        Arg::Word(word) => return GridArg::value(word),
+        Arg::Array(index, mark, footprint) => (&arrays[index], mark, footprint),
+    };
+    let arg = match array {
+        Shared::Words(array) => with_mark(array, mark),
+        Shared::Bytes(array) => with_mark(array, mark),
     };
     footprint.into_iter().fold(arg, GridArg::within)
 }

@@ -19,10 +19,12 @@ const SCENARIOS: usize = 16;
 const STENCIL_WIDTH: usize = 1024;
 const STENCIL_STEPS: usize = 40;
 
-/// Arrays are of 32-bit words, whatever the kernel takes them for.
+/// The host sees every array as 32-bit words, whatever the kernel takes it for.
 pub struct Data {
     pub name: &'static str,
     pub words: usize,
+    /// The kernel stores single bytes in it.
+    pub is_bytes: bool,
     /// Makes each word of an input from a random one. Other arrays start as zeros.
     input: Option<fn(u32) -> u32>,
 }
@@ -52,11 +54,11 @@ pub struct Workload {
 }
 
 fn input(name: &'static str, words: usize, from_random: fn(u32) -> u32) -> Data {
-    Data { name, words, input: Some(from_random) }
+    Data { name, words, is_bytes: false, input: Some(from_random) }
 }
 
 fn zeros(name: &'static str, words: usize) -> Data {
-    Data { name, words, input: None }
+    Data { name, words, is_bytes: false, input: None }
 }
 
 /// The bits of a float from `LOW` to `HIGH`.
@@ -141,7 +143,10 @@ impl Workload {
                 let n = scaled(1 << 20);
                 (
                     format!("scatter, {n} of {} bytes", 4 * n),
-                    vec![input("targets", n, |random| random), zeros("bytes", n)],
+                    vec![
+                        input("targets", n, |random| random),
+                        Data { is_bytes: true, ..zeros("bytes", n) },
+                    ],
                     vec![1],
                     linear(n),
                     vec![vec![whole(0, Read), whole(1, Write), Word(n as u32)]],

@@ -23,30 +23,11 @@ fn different_changes_to_one_byte_name_its_array_and_offset() {
     });
 }
 
-/// One device leaves 1 or 256, and never the 257 that their bytes would merge into.
 #[test]
-fn stores_to_one_word_are_not_mixed() {
-    let source = "__global__ void claim(int* out, int at, int step, int second) {
-        out[at + step * blockIdx.x] = blockIdx.x ? second : 1; }";
-    job(2, &routes()[0], |pe| {
-        // SAFETY: the source has no static constructor.
-        let [claim] = unsafe { pe.world().compile_grid("claim.cu", source, ["claim"]) }?;
-        let out = array::<i32>(pe, "out", 5)?;
-        let launch = |values: [i32; 3]| {
-            out.write(0, &[0; 5], 0)?;
-            let [at, step, second] = values.map(GridArg::value);
-            // SAFETY: these are the kernel's parameters, and the values keep it within the array.
-            unsafe { claim.launch(LaunchConfig::new(2, 1), &[out.writes(), at, step, second]) }
-        };
-        for at in [0, 3, 4] {
-            refused(launch([at, 0, 256]), Conflict, &[&format!("(element {at})")]);
-        }
-        launch([2, 1, i32::MIN])?;
-        assert_eq!(out.to_vec()?, [0, 0, 1, i32::MIN, 0]);
-        launch([4, 0, 1])?;
-        assert_eq!(out.to_vec()?, [0, 0, 0, 0, 1]);
-        Ok(())
-    });
+fn races_and_broken_marks_invent_no_value() {
+    for route in [0, 3] {
+        job(3, &routes()[route], symheap_tests::play_grid_races);
+    }
 }
 
 #[test]
