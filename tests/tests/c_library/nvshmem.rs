@@ -98,6 +98,7 @@ fn the_hosts_calls_work_from_c() {
             job.env("SYMHEAP_TRANSPORT", transport).env("SYMHEAP_CPU_DISCRETE", "1").succeeds();
         assert_eq!(outcome.stdout, format!("{pes} PEs passed\n"));
     }
+    on_cpu(3, &ON_HOST).env("SYMHEAP_SHUFFLE", "3").succeeds();
 }
 
 #[test]
