@@ -54,7 +54,7 @@ fn measure(launches: usize) -> Result<()> {
     let source =
         Source { name: "cpu_speed.cu", text: include_str!("cpu_speed.cu"), kernels: &kernels };
     // One multiprocessor, so that figures are those of one core.
-    let device = CpuDevice::open(Options { discrete: false, multiprocessors: Some(1) })?;
+    let device = CpuDevice::open(Options { multiprocessors: Some(1), ..Options::default() })?;
     let start = Instant::now();
     // SAFETY: the source holds only device code.
     let module = unsafe { device.compile(source) }?;

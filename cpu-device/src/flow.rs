@@ -168,6 +168,11 @@ impl Flow {
         self.device.clone()
     }
 
+    /// The device, for what only the CPU device can do.
+    pub fn cpu_device(&self) -> &CpuDevice {
+        &self.device
+    }
+
     /// A launch, checked as by [`Stream::launch`](symheap_cuda_device::Stream::launch).
     pub fn launch(
         &self,

@@ -5,15 +5,15 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
-use crate::executor::{Launch, call_owner};
-use crate::module::CpuKernel;
+use crate::executor::{Launch, RunThreads, call_owner};
+use crate::module::{Body, CpuKernel};
 use symheap_cuda_device::{Error, Kernel, LaunchConfig, Result};
 
 // The limits of compute capability 9.0.
 const MAX_GRID: [u32; 3] = [i32::MAX as u32, 65535, 65535];
 const MAX_BLOCK: [u32; 3] = [1024, 1024, 64];
-const MAX_THREADS: u32 = 1024;
-const MAX_SHARED_BYTES: u32 = 227 << 10;
+pub(crate) const MAX_THREADS: u32 = 1024;
+pub(crate) const MAX_SHARED_BYTES: u32 = 227 << 10;
 
 #[derive(Clone)]
 pub(crate) struct Grid {
@@ -23,7 +23,7 @@ pub(crate) struct Grid {
     pub blocks: u64,
     pub first: u64,
     /// Packed without padding.
-    arguments: Vec<u8>,
+    pub arguments: Vec<u8>,
 }
 
 impl Grid {
@@ -39,6 +39,10 @@ impl Grid {
             .map_err(|_| Error::Invalid("the kernel is not one of a CPU device".to_owned()))?;
         let blocks = count_blocks(config, multiprocessors)
             .and_then(|blocks| check_arguments(&kernel.parameter_sizes, args).map(|()| blocks))
+            .and_then(|blocks| match &kernel.body {
+                Body::Native { .. } => Ok(blocks),
+                Body::Ptx(kernel) => kernel.check_launch(config, args).map(|()| blocks),
+            })
             .map_err(|why| Error::Invalid(format!("cannot launch {}: {why}", kernel.name)))?;
         Ok(Self { kernel, config, blocks, first: 0, arguments: args.concat() })
     }
@@ -55,12 +59,13 @@ impl Grid {
     /// What the executor needs to run any of the blocks.
     pub fn launch<'a>(
         &'a self,
+        run: RunThreads,
         failed: &'a AtomicBool,
         arrivals: &'a AtomicU64,
         stalled: &'a &'a dyn Fn(),
     ) -> Launch<'a> {
         Launch {
-            run: self.kernel.run,
+            run,
             arguments: self.arguments.as_ptr(),
             grid_size: self.config.grid,
             block_size: self.config.block,

@@ -1,10 +1,12 @@
 //! The CPU device: runs CUDA kernels on host threads.
 //!
 //! A stream hands its next piece of work to the scheduler, which gives each resident block a
-//! worker thread. The executor, in C++, runs the block's CUDA threads there.
+//! worker thread. The executor, in C++, runs a compiled block's CUDA threads there, and [`ptx`]
+//! interprets a block of PTX.
 
 #![cfg_attr(not(test), warn(clippy::print_stderr))]
 
+mod address_map;
 mod cache;
 mod compile;
 mod executor;
@@ -12,6 +14,7 @@ pub mod flow;
 mod grid;
 mod memory;
 mod module;
+pub mod ptx;
 mod rewrite;
 mod scheduler;
 mod stream;
@@ -20,15 +23,17 @@ mod vigil;
 
 use std::sync::Arc;
 
+pub use self::address_map::{Exposure, Region};
 pub use self::compile::{GCC_FLAGS, KERNEL_FLAGS};
-use self::memory::{Buffer, Listed, Pinned, PinnedRanges, Reservation};
+use self::memory::{Buffer, Reservation};
 use self::module::{CpuKernel, CpuModule};
+use self::ptx::{Environment, PtxModule};
 pub use self::rewrite::{program as rewrite_program, words};
 use self::scheduler::Pool;
 use self::stream::CpuStream;
 use symheap_cuda_device::{
     AddressRange, Device, DeviceBuffer, DeviceInfo, DeviceKind, DevicePtr, Error, Kernel, Module,
-    PinnedBuffer, Pinning, Priority, Result, Source, Stream,
+    PinnedBuffer, Pinning, Priority, Result, RunningThread, Source, Stream,
 };
 
 /// All CPU devices of a machine share its memory.
@@ -43,13 +48,17 @@ pub struct Options {
     /// How many blocks can be resident, from 1 to 4096. By default 4 if discrete, and otherwise
     /// 32 or the number of cores, whichever is more.
     pub multiprocessors: Option<u32>,
+    /// A seed, with which PTX kernels see memory as late and as out of order as a GPU's may.
+    pub weak_seed: Option<u64>,
+    /// Print what each launch of a PTX kernel did.
+    pub print_counts: bool,
 }
 
 /// Host threads that stand in for a GPU.
 pub struct CpuDevice {
     info: DeviceInfo,
     pool: Arc<Pool>,
-    pinned: Arc<PinnedRanges>,
+    environment: Arc<Environment>,
 }
 
 impl CpuDevice {
@@ -58,8 +67,9 @@ impl CpuDevice {
         Ok(Arc::new(Self::new(options)?))
     }
 
-    fn new(options: Options) -> Result<Self> {
-        let Options { discrete, multiprocessors } = options;
+    /// As [`open`](Self::open), for a caller that needs more than [`Device`] offers.
+    pub fn new(options: Options) -> Result<Self> {
+        let Options { discrete, multiprocessors, .. } = options;
         let cores = std::thread::available_parallelism().map_or(1, |cores| cores.get() as u32);
         let multiprocessors = multiprocessors.unwrap_or(if discrete { 4 } else { cores.max(32) });
         if !(1..=MAX_MULTIPROCESSORS).contains(&multiprocessors) {
@@ -78,7 +88,21 @@ impl CpuDevice {
             orders_nic_writes: !discrete,
         };
         let pool = Arc::new(Pool::start(multiprocessors, cores)?);
-        Ok(Self { info, pool, pinned: Arc::default() })
+        Ok(Self { info, pool, environment: Arc::new(Environment::new(options)) })
+    }
+
+    /// Loads units of PTX that may use each other's functions and variables.
+    pub fn link_ptx(&self, units: &[&str]) -> Result<PtxModule> {
+        PtxModule::link(self.environment.clone(), units)
+    }
+
+    /// Lets PTX kernels touch memory that the device did not hand out.
+    ///
+    /// # Safety
+    /// The range is readable and writable until the result is dropped.
+    pub unsafe fn expose(&self, range: std::ops::Range<u64>, region: Region) -> Exposure {
+        // SAFETY: the caller's promise.
+        unsafe { self.environment.addresses.expose(range, region) }
     }
 }
 
@@ -93,19 +117,19 @@ unsafe impl Device for CpuDevice {
     }
 
     fn reserve(&self, len: u64) -> Result<Box<dyn AddressRange>> {
-        Ok(Box::new(Reservation::new(len)?))
+        Ok(Box::new(Reservation::new(len, self.environment.addresses.clone())?))
     }
 
     fn alloc(&self, len: usize) -> Result<Box<dyn DeviceBuffer>> {
-        Ok(Box::new(Buffer::new(len, !self.info.unified)?))
+        Ok(Box::new(Buffer::new(len, !self.info.unified, &self.environment.addresses)?))
     }
 
     fn alloc_pinned(&self, len: usize) -> Result<Box<dyn PinnedBuffer>> {
-        Ok(Box::new(Pinned::new(len, self.pinned.clone())?))
+        Ok(Box::new(Buffer::pinned(len, &self.environment.addresses)?))
     }
 
     fn stream(&self, priority: Priority) -> Result<Box<dyn Stream>> {
-        let discrete = (!self.info.unified).then(|| self.pinned.clone());
+        let discrete = (!self.info.unified).then(|| self.environment.addresses.clone());
         Ok(Box::new(CpuStream::new(self.pool.clone(), priority, discrete)))
     }
 
@@ -131,13 +155,23 @@ unsafe impl Device for CpuDevice {
         Ok(Arc::new(CpuKernel::stream()))
     }
 
+    fn load_ptx(&self, ptx: &str, kernels: &[&str]) -> Result<Box<dyn Module>> {
+        let module = self.link_ptx(&[ptx])?;
+        kernels.iter().try_for_each(|name| module.kernel(name).map(drop))?;
+        Ok(Box::new(module))
+    }
+
+    fn running_threads(&self) -> Vec<RunningThread> {
+        self.environment.running_threads()
+    }
+
     fn adopt_thread(&self) -> Result<()> {
         Ok(())
     }
 
     unsafe fn pin(&self, start: *mut u8, len: usize) -> Result<Pinning> {
-        let is_new = !self.pinned.contains(start.addr(), len);
-        Ok(Box::new(is_new.then(|| Listed::new(start.addr(), len, self.pinned.clone()))))
+        // SAFETY: the memory outlives the result, as the caller promises.
+        Ok(Box::new(unsafe { self.expose(start as u64..start as u64 + len as u64, Region::Host) }))
     }
 
     fn allocation_at(&self, _: u64) -> Result<Option<std::ops::Range<u64>>> {

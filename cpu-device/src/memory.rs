@@ -7,13 +7,15 @@ use std::ptr::{self, NonNull};
 use std::sync::Arc;
 
 use memmap2::{MmapMut, MmapRaw};
-use parking_lot::{Mutex, RwLock};
+use parking_lot::Mutex;
 use rustix::fs::{MemfdFlags, fstat, ftruncate, memfd_create};
 use rustix::mm::{MapFlags, ProtFlags, mmap, mmap_anonymous, munmap};
 
+use crate::address_map::{AddressMap, Exposure, Region};
 use crate::failed;
 use symheap_cuda_device::{AddressRange, DeviceBuffer, DevicePtr, Error, PinnedBuffer, Result};
 
+const MARGIN: usize = 4096;
 const UNBACKED: MapFlags = MapFlags::PRIVATE.union(MapFlags::NORESERVE);
 
 pub(crate) fn granularity() -> u64 {
@@ -31,82 +33,61 @@ fn check_fits(len: u64) -> Result<()> {
     if len > installed() { Err(Error::OutOfMemory(len)) } else { Ok(()) }
 }
 
-fn zeroed_pages(len: usize) -> Result<MmapMut> {
+pub(crate) fn zeroed_pages(len: usize) -> Result<MmapMut> {
     check_fits(len as u64)?;
     MmapMut::map_anon(len).map_err(|_| Error::OutOfMemory(len as u64))
 }
 
-pub(crate) struct Buffer(MmapRaw);
+/// Pages of its own, on the device or pinned.
+pub(crate) struct Buffer {
+    // First, so that the addresses are withdrawn before they can be used again.
+    _exposure: Exposure,
+    pages: MmapRaw,
+}
 
 impl Buffer {
-    /// A `scrambled` buffer shows up code that counts on zeroes.
-    pub fn new(len: usize, scrambled: bool) -> Result<Self> {
-        let mut pages = zeroed_pages(len)?;
+    /// Device memory. A `scrambled` buffer shows up code that counts on zeroes.
+    pub fn new(len: usize, scrambled: bool, addresses: &Arc<AddressMap>) -> Result<Self> {
+        Self::in_region(Region::Device, len, scrambled, addresses)
+    }
+
+    pub fn pinned(len: usize, addresses: &Arc<AddressMap>) -> Result<Self> {
+        Self::in_region(Region::Host, len, false, addresses)
+    }
+
+    fn in_region(
+        region: Region,
+        len: usize,
+        scrambled: bool,
+        addresses: &Arc<AddressMap>,
+    ) -> Result<Self> {
+        // The margin keeps a small overrun from landing in the next allocation.
+        let mut pages =
+            zeroed_pages(len.saturating_add(MARGIN)).or(Err(Error::OutOfMemory(len as u64)))?;
         if scrambled {
-            pages.fill(0xa5);
+            pages[..len].fill(0xa5);
         }
-        Ok(Self(pages.into()))
+        let start = pages.as_ptr() as u64;
+        // SAFETY: the pages outlive the exposure.
+        let exposure = unsafe { addresses.expose(start..start + len as u64, region) };
+        Ok(Self { _exposure: exposure, pages: pages.into() })
     }
 }
 
 impl DeviceBuffer for Buffer {
     fn ptr(&self) -> DevicePtr {
-        DevicePtr(self.0.as_mut_ptr() as u64)
-    }
-}
-
-/// The start and length of each of a device's pinned buffers.
-#[derive(Default)]
-pub(crate) struct PinnedRanges(RwLock<BTreeMap<usize, usize>>);
-
-impl PinnedRanges {
-    pub fn contains(&self, address: usize, len: usize) -> bool {
-        let ranges = self.0.read();
-        let below = ranges.range(..=address).next_back();
-        below.is_some_and(|(start, size)| (address - start).saturating_add(len) <= *size)
-    }
-}
-
-/// An entry of the [`PinnedRanges`], for as long as it lives.
-pub(crate) struct Listed {
-    start: usize,
-    ranges: Arc<PinnedRanges>,
-}
-
-impl Listed {
-    pub fn new(start: usize, len: usize, ranges: Arc<PinnedRanges>) -> Self {
-        ranges.0.write().insert(start, len);
-        Self { start, ranges }
-    }
-}
-
-impl Drop for Listed {
-    fn drop(&mut self) {
-        self.ranges.0.write().remove(&self.start);
-    }
-}
-
-pub(crate) struct Pinned {
-    // First, so that the entry is gone before its addresses can be used again.
-    _listed: Listed,
-    pages: MmapRaw,
-}
-
-impl Pinned {
-    pub fn new(len: usize, ranges: Arc<PinnedRanges>) -> Result<Self> {
-        let pages = MmapRaw::from(zeroed_pages(len)?);
-        Ok(Self { _listed: Listed::new(pages.as_ptr() as usize, len, ranges), pages })
+        DevicePtr(self.pages.as_mut_ptr() as u64)
     }
 }
 
 // SAFETY: it owns its memory.
-unsafe impl PinnedBuffer for Pinned {
+unsafe impl PinnedBuffer for Buffer {
     fn host(&self) -> NonNull<u8> {
         NonNull::new(self.pages.as_mut_ptr()).expect("a mapping is not at address zero")
     }
 
     fn device(&self) -> DevicePtr {
-        DevicePtr(self.pages.as_mut_ptr() as u64)
+        self.ptr()
     }
 }
 
@@ -117,11 +98,12 @@ pub(crate) struct Reservation {
     base: u64,
     len: u64,
     /// The offset and length of each backed piece.
-    pieces: Mutex<BTreeMap<u64, u64>>,
+    pieces: Mutex<BTreeMap<u64, (u64, Exposure)>>,
+    addresses: Arc<AddressMap>,
 }
 
 impl Reservation {
-    pub fn new(len: u64) -> Result<Self> {
+    pub fn new(len: u64, addresses: Arc<AddressMap>) -> Result<Self> {
         let granularity = granularity();
         if len == 0 || !len.is_multiple_of(granularity) {
             return Err(Error::Invalid(format!(
@@ -134,7 +116,7 @@ impl Reservation {
             unsafe { mmap_anonymous(ptr::null_mut(), padded, ProtFlags::empty(), UNBACKED) }
                 .map_err(|_| Error::OutOfMemory(len))? as u64;
         let base = mapping.next_multiple_of(granularity);
-        Ok(Self { mapping, base, len, pieces: Mutex::default() })
+        Ok(Self { mapping, base, len, pieces: Mutex::default(), addresses })
     }
 
     fn check_piece(&self, offset: u64, len: u64) -> Result<()> {
@@ -149,9 +131,13 @@ impl Reservation {
         Err(Error::Invalid(format!("{len} bytes at offset {offset} {problem}")))
     }
 
-    fn back(&self, offset: u64, len: u64, memory: BorrowedFd<'_>) -> Result<()> {
+    fn back(&self, offset: u64, len: u64, memory: BorrowedFd<'_>, region: Region) -> Result<()> {
         let mut pieces = self.pieces.lock();
-        if pieces.range(..offset + len).next_back().is_some_and(|(at, size)| at + size > offset) {
+        if pieces
+            .range(..offset + len)
+            .next_back()
+            .is_some_and(|(at, (size, _))| at + size > offset)
+        {
             return Err(Error::Invalid(format!(
                 "{len} bytes at offset {offset} overlap a piece that is already backed"
             )));
@@ -163,7 +149,9 @@ impl Reservation {
             mmap((self.base + offset) as *mut c_void, len as usize, access, flags, memory, 0)
         }
         .map_err(failed("mmap"))?;
-        pieces.insert(offset, len);
+        let start = self.base + offset;
+        // SAFETY: a piece's exposure is dropped before the piece is unmapped.
+        pieces.insert(offset, (len, unsafe { self.addresses.expose(start..start + len, region) }));
         Ok(())
     }
 }
@@ -175,12 +163,12 @@ impl AddressRange for Reservation {
 
     fn commit(&self, offset: u64, len: u64) -> Result<OwnedFd> {
         self.check_piece(offset, len)?;
-        check_fits(len.saturating_add(self.pieces.lock().values().sum()))
+        check_fits(len.saturating_add(self.pieces.lock().values().map(|piece| piece.0).sum()))
             .map_err(|_| Error::OutOfMemory(len))?;
         let memory =
             memfd_create("symheap-device", MemfdFlags::CLOEXEC).map_err(failed("memfd_create"))?;
         ftruncate(&memory, len).map_err(failed("ftruncate"))?;
-        self.back(offset, len, memory.as_fd())?;
+        self.back(offset, len, memory.as_fd(), Region::Device)?;
         Ok(memory)
     }
 
@@ -192,12 +180,12 @@ impl AddressRange for Reservation {
                 "cannot import {len} bytes from a piece of {size}"
             )));
         }
-        self.back(offset, len, memory)
+        self.back(offset, len, memory, Region::Peer)
     }
 
     unsafe fn release(&self, offset: u64) {
         let mut pieces = self.pieces.lock();
-        let Some(len) = pieces.remove(&offset) else { return };
+        let Some(len) = pieces.remove(&offset).map(|piece| piece.0) else { return };
         let (at, flags) = ((self.base + offset) as *mut c_void, UNBACKED | MapFlags::FIXED);
         // SAFETY: the piece is this reservation's, and the caller promises that it is unused.
         if let Err(error) = unsafe { mmap_anonymous(at, len as usize, ProtFlags::empty(), flags) } {
@@ -208,6 +196,7 @@ impl AddressRange for Reservation {
 
 impl Drop for Reservation {
     fn drop(&mut self) {
+        self.pieces.get_mut().clear();
         // SAFETY: this is the whole mapping made in `new`, which only device addresses refer to.
         let _ = unsafe { munmap(self.mapping as *mut c_void, (self.len + granularity()) as usize) };
     }

@@ -16,11 +16,12 @@ use crate::executor::{
     Record, RunThreads, symheap_cpu_combine, symheap_cpu_service, symheap_cpu_stream,
 };
 use crate::failed;
+use crate::ptx::PtxKernel;
 use symheap_cuda_device::{Error, Kernel, Module, Result, Source};
 
 /// A private copy of a shared object. The loader would hand out one copy of a file to all who
 /// open it, and with it one set of `__device__` variables.
-struct Code {
+pub(crate) struct Code {
     library: ManuallyDrop<Library>,
     /// The loader knows the code by `path`, so the descriptor's number is taken until it unloads.
     file: ManuallyDrop<File>,
@@ -112,10 +113,21 @@ impl Module for CpuModule {
 
 pub(crate) struct CpuKernel {
     pub name: String,
-    pub run: RunThreads,
     pub parameter_sizes: Vec<usize>,
-    /// None for code that is linked in.
-    code: Option<Arc<Code>>,
+    pub body: Body,
+}
+
+pub(crate) enum Body {
+    /// `code` is `None` for a kernel that is linked in.
+    Native {
+        run: RunThreads,
+        code: Option<Arc<Code>>,
+    },
+    Ptx(PtxKernel),
+}
+
+unsafe extern "C" {
+    pub(crate) static mut stdout: *mut libc::FILE;
 }
 
 impl CpuKernel {
@@ -147,16 +159,17 @@ impl CpuKernel {
         // SAFETY: such a record points to that many sizes.
         let sizes =
             unsafe { std::slice::from_raw_parts(record.parameter_sizes, record.parameter_count) };
-        Self { name: name.to_owned(), run: record.run, parameter_sizes: sizes.to_vec(), code }
+        Self {
+            name: name.to_owned(),
+            parameter_sizes: sizes.to_vec(),
+            body: Body::Native { run: record.run, code },
+        }
     }
 
     /// Writes out what a launch has printed. The service kernel prints nothing, and must not wait
     /// behind an application's blocked write.
     pub fn flush_output(&self) {
-        unsafe extern "C" {
-            static mut stdout: *mut libc::FILE;
-        }
-        if self.code.is_some() {
+        if !matches!(self.body, Body::Native { code: None, .. }) {
             // SAFETY: the C library keeps `stdout` valid, and locks it.
             unsafe { libc::fflush(stdout) };
         }

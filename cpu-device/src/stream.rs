@@ -9,8 +9,8 @@ use std::time::Duration;
 
 use parking_lot::{Condvar, Mutex};
 
+use crate::address_map::AddressMap;
 use crate::grid::Grid;
-use crate::memory::PinnedRanges;
 use crate::scheduler::{Owner, Pool};
 use crate::task::{Task, Transfer, Work};
 use symheap_cuda_device::{DevicePtr, Error, Kernel, LaunchConfig, Priority, Result, Stream};
@@ -61,11 +61,11 @@ pub(crate) struct CpuStream {
     queue: Arc<Queue>,
     priority: Priority,
     /// In discrete mode, the only host memory that copies may touch.
-    discrete: Option<Arc<PinnedRanges>>,
+    discrete: Option<Arc<AddressMap>>,
 }
 
 impl CpuStream {
-    pub fn new(pool: Arc<Pool>, priority: Priority, discrete: Option<Arc<PinnedRanges>>) -> Self {
+    pub fn new(pool: Arc<Pool>, priority: Priority, discrete: Option<Arc<AddressMap>>) -> Self {
         Self { pool, queue: Arc::default(), priority, discrete }
     }
 
@@ -107,7 +107,7 @@ impl CpuStream {
 
     fn check_pinned(&self, host: *const u8, len: usize) -> Result<()> {
         match &self.discrete {
-            Some(pinned) if len > 0 && !pinned.contains(host as usize, len) => {
+            Some(pinned) if len > 0 && !pinned.is_pinned(host, len) => {
                 Err(Error::Invalid(format!("the {len} bytes at {host:p} are not pinned memory")))
             }
             _ => Ok(()),

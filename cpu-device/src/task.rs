@@ -7,6 +7,9 @@ use std::sync::{Arc, OnceLock};
 
 use crate::executor::Executor;
 use crate::grid::Grid;
+use crate::module::Body;
+use crate::ptx;
+use parking_lot::Mutex;
 use symheap_cuda_device::{Error, Priority};
 
 /// A copy between addresses that stay valid until it is done.
@@ -58,14 +61,30 @@ pub(crate) struct Task {
     failure: OnceLock<Error>,
     /// Counted by the blocks of a cooperative grid, at its barriers.
     arrivals: AtomicU64,
+    number: u64,
+    /// What the workers that have left a launch of PTX did in it.
+    counts: Mutex<ptx::Counts>,
 }
 
 impl Task {
     /// # Safety
     /// The work is sound to do at any time from when the task is submitted until it is dropped.
     pub unsafe fn new(work: Work, priority: Priority, needs_multiprocessor: bool) -> Self {
-        let (claimed, failed, failure, arrivals) = Default::default();
-        Self { work, priority, needs_multiprocessor, claimed, failed, failure, arrivals }
+        // Relaxed: it guards no data.
+        static TASKS: AtomicU64 = AtomicU64::new(1);
+        let number = TASKS.fetch_add(1, Relaxed);
+        let (claimed, failed, failure, arrivals, counts) = Default::default();
+        Self {
+            work,
+            priority,
+            needs_multiprocessor,
+            claimed,
+            failed,
+            failure,
+            arrivals,
+            number,
+            counts,
+        }
     }
 
     pub fn parts(&self) -> u64 {
@@ -118,21 +137,50 @@ impl Task {
                 self.claim(1).for_each(|_| unsafe { transfer.run() });
             }
             Work::Host(function) => self.claim(1).for_each(|_| function()),
-            Work::Grid(grid) => {
-                let launch = grid.launch(&self.failed, &self.arrivals, &stalled);
-                while self.unclaimed() > 0 {
-                    let blocks = self.claim(self.batch(multiprocessors));
-                    let blocks = grid.first + blocks.start..grid.first + blocks.end;
+            Work::Grid(grid) => match &grid.kernel.body {
+                Body::Native { run, .. } => {
+                    let launch = grid.launch(*run, &self.failed, &self.arrivals, &stalled);
                     // SAFETY: `Grid` checked the shape, and the rest was promised to `new`.
-                    if let Err(why) = unsafe { executor.run(&launch, blocks) } {
-                        let reason = format!("in {}, {why}", grid.kernel.name);
-                        self.failure.get_or_init(|| Error::Call { call: "a kernel", reason });
-                        self.failed.store(true, Relaxed);
-                    }
-                    if give_way() {
-                        break;
-                    }
+                    let run = |blocks| unsafe { executor.run(&launch, blocks) };
+                    self.run_blocks(grid, multiprocessors, give_way, run);
                 }
+                Body::Ptx(kernel) => {
+                    let launch = ptx::Launch {
+                        kernel,
+                        name: &grid.kernel.name,
+                        config: grid.config,
+                        arguments: &grid.arguments,
+                        number: self.number,
+                        multiprocessors: multiprocessors as u32,
+                        failed: &self.failed,
+                        stalled,
+                        grid_workspace: grid.config.cooperative.then_some(&self.arrivals),
+                    };
+                    // SAFETY: `Grid` had the kernel check the launch, and the rest was promised to `new`.
+                    let mut runner = unsafe { ptx::Runner::new(launch) };
+                    self.run_blocks(grid, multiprocessors, give_way, |blocks| runner.run(blocks));
+                    *self.counts.lock() += runner.counts();
+                }
+            },
+        }
+    }
+
+    fn run_blocks(
+        &self,
+        grid: &Grid,
+        multiprocessors: u64,
+        give_way: impl Fn() -> bool,
+        mut run: impl FnMut(Range<u64>) -> Result<(), String>,
+    ) {
+        while self.unclaimed() > 0 {
+            let blocks = self.claim(self.batch(multiprocessors));
+            if let Err(why) = run(grid.first + blocks.start..grid.first + blocks.end) {
+                let reason = format!("in {}, {why}", grid.kernel.name);
+                self.failure.get_or_init(|| Error::Call { call: "a kernel", reason });
+                self.failed.store(true, Relaxed);
+            }
+            if give_way() {
+                break;
             }
         }
     }
@@ -141,6 +189,9 @@ impl Task {
     pub fn finish(self) -> Option<Error> {
         if let Work::Grid(grid) = &self.work {
             grid.kernel.flush_output();
+            if let Body::Ptx(kernel) = &grid.kernel.body {
+                kernel.record(&grid.kernel.name, self.counts.into_inner());
+            }
         }
         self.failure.into_inner()
     }

@@ -275,7 +275,8 @@ fn illegal_launches_are_refused() {
 #[test]
 fn a_device_needs_a_sensible_number_of_multiprocessors() {
     for count in [0, 4097] {
-        let refusal = CpuDevice::open(Options { discrete: false, multiprocessors: Some(count) });
+        let refusal =
+            CpuDevice::open(Options { multiprocessors: Some(count), ..Options::default() });
         assert!(matches!(refusal, Err(Error::Invalid(_))));
     }
 }

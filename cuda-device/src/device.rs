@@ -49,6 +49,19 @@ pub enum Priority {
     High,
 }
 
+/// A kernel's thread that is not waiting in a barrier or a warp operation.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct RunningThread {
+    /// Its block, counted with x fastest.
+    pub block: u64,
+    /// Its place in the block, counted likewise.
+    pub thread: u32,
+    /// Later threads of the block are at the same place.
+    pub is_shared: bool,
+    /// The kernel and the line, in words.
+    pub place: String,
+}
+
 /// A GPU, or the CPU standing in for one.
 ///
 /// Any thread may call anything here, and what a device hands out keeps it alive. Calls marked
@@ -100,8 +113,11 @@ pub unsafe trait Device: Send + Sync {
     fn stream_kernel(&self) -> Result<Arc<dyn Kernel>>;
 
     /// Loads PTX, whose kernels are named as it names them. May synchronise.
-    fn load_ptx(&self, _ptx: &str, _kernels: &[&str]) -> Result<Box<dyn Module>> {
-        Err(only_on_a_gpu("PTX"))
+    fn load_ptx(&self, ptx: &str, kernels: &[&str]) -> Result<Box<dyn Module>>;
+
+    /// Where kernels' threads are running, if the device can tell. It takes up to half a second.
+    fn running_threads(&self) -> Vec<RunningThread> {
+        Vec::new()
     }
 
     /// A `CUstream` of the application's. Dropping the result neither waits for it nor destroys it.

@@ -20,7 +20,7 @@ pub mod order;
 pub mod process;
 mod scratch;
 
-pub use device::{Device, DeviceInfo, DeviceKind, Priority, Stream};
+pub use device::{Device, DeviceInfo, DeviceKind, Priority, RunningThread, Stream};
 pub use error::{Error, Result};
 pub use kernel::{Kernel, LaunchConfig, Module, Source};
 pub use memory::{AddressRange, DeviceBuffer, DevicePtr, PinnedBuffer, Pinning};

@@ -113,6 +113,7 @@ pub mod internal {
     pub use crate::error::{exit_status, in_forked_child, invalid};
     pub use crate::grid::{Replica, Use, cuda_form as cuda_grid_form, grid_value};
     pub use crate::heap::data_path::{Choice as DataPathChoice, try_data_paths};
+    pub use crate::heap::device::cpu_options;
     pub use crate::heap::globals::Globals;
     pub use crate::lock::Lock;
     pub use crate::net::interface::choose as choose_interface;

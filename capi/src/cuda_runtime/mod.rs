@@ -37,7 +37,6 @@ use std::sync::atomic::Ordering::Relaxed;
 use parking_lot::Mutex;
 use symheap::internal::invalid;
 use symheap::{DeviceChoice, Settings};
-use symheap_cpu_device::Options;
 use symheap_cpu_device::flow::{Flow, Step};
 
 pub use self::device::lend_device;
@@ -93,10 +92,7 @@ impl Runtime {
                 "SYMHEAP_DEVICE is cuda, but this program was built with `symheap cc --cpu`".into(),
             ));
         }
-        let flow = Flow::open(Options {
-            discrete: settings.cpu_discrete,
-            multiprocessors: settings.cpu_multiprocessors,
-        })?;
+        let flow = Flow::open(symheap::internal::cpu_options(&settings))?;
         Ok(Self { flow, state: Mutex::default(), allocations: Mutex::default() })
     }
 

@@ -15,7 +15,12 @@ pub fn plain() -> Arc<dyn Device> {
 }
 
 pub fn open(discrete: bool, multiprocessors: u32) -> Arc<dyn Device> {
-    CpuDevice::open(Options { discrete, multiprocessors: Some(multiprocessors) }).unwrap()
+    CpuDevice::open(Options {
+        discrete,
+        multiprocessors: Some(multiprocessors),
+        ..Options::default()
+    })
+    .unwrap()
 }
 
 /// Compiles all of `kernels`, so that tests of one text share a cache entry, and returns `name`.

@@ -57,8 +57,7 @@ impl<'pe> Device<'pe> {
         self.kernels_of(&*module, kernels)
     }
 
-    /// Loads PTX on a GPU, and returns the kernels that have these names in it. The CPU device
-    /// runs no PTX, and gives [`Unavailable`](crate::ErrorKind::Unavailable).
+    /// Loads PTX, and returns the kernels that have these names in it. The CPU device interprets it.
     pub fn load_ptx<const N: usize>(
         &self,
         ptx: &str,

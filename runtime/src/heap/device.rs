@@ -32,6 +32,16 @@ pub(crate) struct DeviceMemory {
     rank: usize,
 }
 
+/// How the settings ask the CPU device to behave.
+pub fn cpu_options(settings: &crate::Settings) -> symheap_cpu_device::Options {
+    symheap_cpu_device::Options {
+        discrete: settings.cpu_discrete,
+        multiprocessors: settings.cpu_multiprocessors,
+        weak_seed: settings.shuffle,
+        print_counts: settings.ptx_counts,
+    }
+}
+
 /// The device that the settings ask for, and why it is not a GPU if `auto` fell back.
 fn open(space: &Space, gpu: usize) -> Result<(Arc<dyn Device>, Option<String>)> {
     let settings = &space.settings;
@@ -50,11 +60,7 @@ fn open(space: &Space, gpu: usize) -> Result<(Arc<dyn Device>, Option<String>)> 
             Err(error) => return Err(error.into()),
         },
     };
-    let options = symheap_cpu_device::Options {
-        discrete: settings.cpu_discrete,
-        multiprocessors: settings.cpu_multiprocessors,
-    };
-    Ok((symheap_cpu_device::CpuDevice::open(options)?, fallback))
+    Ok((symheap_cpu_device::CpuDevice::open(cpu_options(settings))?, fallback))
 }
 
 impl DeviceMemory {

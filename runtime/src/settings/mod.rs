@@ -257,6 +257,9 @@ settings! {
     "SYMHEAP_CPU_RDMA" cpu_rdma: bool = true, flag, show_flag;
     /// Blocks that the CPU device keeps resident. Unset, it chooses.
     "SYMHEAP_CPU_SMS" cpu_multiprocessors: Option<u32> = None, |text| number(text, 1..=1024), show_optional;
+    /// Has the CPU device print what each launch of PTX did: its instructions, reads of host memory,
+    /// accesses to peers and system fences.
+    "SYMHEAP_PTX_COUNTS" ptx_counts: bool = false, flag, show_flag;
     /// How a process that `symheap run` did not start finds the other PEs: `auto`, `pmix`, `pmi`,
     /// `env` or `none`.
     "SYMHEAP_BOOTSTRAP" bootstrap: BootstrapChoice = BootstrapChoice::Auto, one_of, ToString::to_string;

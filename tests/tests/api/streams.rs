@@ -85,7 +85,7 @@ fn wrong_calls_are_refused_at_once() {
             kind(stream.reduce(&world, &reals, &reals, Reduction::Xor)),
             ErrorKind::InvalidArgument
         );
-        assert_eq!(kind(device.load_ptx("", ["k"]).map(drop)), ErrorKind::Unavailable);
+        assert_eq!(kind(device.load_ptx("", ["k"]).map(drop)), ErrorKind::Compile);
         // SAFETY: the CPU device refuses it.
         let adopted = unsafe { device.adopt_stream(std::ptr::null_mut()) };
         assert_eq!(kind(adopted.map(drop)), ErrorKind::Unavailable);

@@ -4,6 +4,7 @@ use std::mem::offset_of;
 use std::sync::Arc;
 use std::time::Duration;
 
+use symheap_cuda_device::RunningThread;
 use symheap_cuda_device::link::abi::{PATIENCE_TICKS, Reserved, TeamState};
 use symheap_cuda_device::link::{Awaited, KernelWait, Link};
 
@@ -83,8 +84,29 @@ pub(super) fn close_roll_call(space: &Space, number: u32) -> Vec<Wait> {
         waits.retain(|wait| wait.awaited != Awaited::Reply);
     }
     waits.sort_by_key(|wait| (wait.block, wait.thread));
-    let more = (overflowed || waits.len() > MOST_SHOWN).then(|| "in more waits of kernels".into());
-    waits.iter().take(MOST_SHOWN).map(|wait| describe(space, wait)).chain(more).collect()
+    let mut lines: Vec<_> = waits.iter().map(|wait| describe(space, wait)).collect();
+    lines.extend(own_loops(space, &waits));
+    if overflowed || lines.len() > MOST_SHOWN {
+        lines.truncate(MOST_SHOWN);
+        lines.push("in more waits of kernels".into());
+    }
+    lines
+}
+
+/// Where threads run that are in none of these waits, and so may spin in a loop of their own.
+fn own_loops(space: &Space, waits: &[KernelWait]) -> Vec<Wait> {
+    let mut threads = space.device.get().expect("a proxy has a device").device.running_threads();
+    threads.retain(|it| {
+        !waits.iter().any(|wait| (wait.block, wait.thread) == (it.block, it.thread.into()))
+    });
+    threads.sort_by_key(|it| (it.block, it.thread));
+    let mut places = std::collections::HashSet::new();
+    threads.retain(|it| places.insert(it.place.clone()));
+    let describe = |RunningThread { block, thread, is_shared, place }| {
+        let others = if is_shared { " and others" } else { "" };
+        format!("in a kernel: block {block} thread {thread}{others} running {place}").into()
+    };
+    threads.into_iter().map(describe).collect()
 }
 
 fn describe(space: &Space, wait: &KernelWait) -> Wait {

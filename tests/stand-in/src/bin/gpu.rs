@@ -25,7 +25,11 @@ struct Gpus {
 
 impl Gpus {
     fn device(&self, gpu: i32) -> Arc<dyn Device> {
-        let options = Options { discrete: true, multiprocessors: Some(self.multiprocessors) };
+        let options = Options {
+            discrete: true,
+            multiprocessors: Some(self.multiprocessors),
+            ..Options::default()
+        };
         let open = || CpuDevice::open(options).expect("the CPU device opens");
         self.devices.lock().entry(gpu).or_insert_with(open).clone()
     }

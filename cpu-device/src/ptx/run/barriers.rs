@@ -1,0 +1,99 @@
+//! A block's barriers. A warp arrives when all its live lanes have, and counts as 32 threads.
+
+use super::warp::{Group, State, Warp};
+use crate::ptx::code::{Barrier, Source, Terminator, each_lane};
+use crate::ptx::port::Port;
+
+pub const BARRIERS: usize = 16;
+
+#[derive(Clone, Copy, Default)]
+struct Arrivals {
+    /// A bit for each warp, and how many arrivals there were, since one that does not wait may come twice.
+    warps: u32,
+    count: u32,
+    /// How many threads take part, if not all.
+    threads: Option<u32>,
+    /// As [`Barrier::tally`].
+    tally: u64,
+}
+
+#[derive(Default)]
+pub struct Barriers([Arrivals; BARRIERS]);
+
+fn barrier_of<'p>(group: &Group<'p>) -> &'p Barrier {
+    let Terminator::Barrier(barrier) = &group.block().terminator else {
+        unreachable!("it waits at one")
+    };
+    barrier
+}
+
+impl Warp<'_> {
+    /// An operand that is the same in all of a group's lanes.
+    fn uniform(&self, group: &Group<'_>, source: &Source) -> u32 {
+        self.row(group, source)[group.lanes.trailing_zeros() as usize] as u32
+    }
+
+    /// The barrier that a group waits at, if it is in this state.
+    fn barrier_number(&self, group: &Group<'_>, state: State) -> Option<usize> {
+        (group.state == state).then(|| self.uniform(group, &barrier_of(group).number) as usize)
+    }
+
+    /// Lets the groups that `select` go on, with the barrier's tally.
+    fn release(&mut self, tally: u64, select: impl Fn(&Self, &Group<'_>) -> bool) {
+        while let Some(index) = self.groups.iter().position(|group| select(self, group)) {
+            let group = self.groups.swap_remove(index);
+            let row = group.frame.first_register + barrier_of(&group).tally.0 as usize;
+            each_lane(group.lanes).for_each(|lane| self.storage.registers[row][lane] = tally);
+            self.insert(group.onward(group.lanes, 0));
+        }
+    }
+
+    fn bit(&self) -> u32 {
+        1 << (self.first_thread / 32)
+    }
+}
+
+impl Barriers {
+    /// Follows a warp's turn: counts its arrival, if all its lanes are at one barrier.
+    pub fn note_arrival(&mut self, warp: &mut Warp<'_>) {
+        let mut numbers =
+            warp.groups.iter().map(|group| warp.barrier_number(group, State::AtBarrier));
+        let Some(Some(number)) = numbers.next().filter(|&first| numbers.all(|it| it == first))
+        else {
+            return;
+        };
+        let arrivals = &mut self.0[number];
+        (arrivals.warps, arrivals.count) = (arrivals.warps | warp.bit(), arrivals.count + 1);
+        for group in &warp.groups {
+            let barrier = barrier_of(group);
+            let ayes = barrier.vote.lanes(&warp.storage.predicates[group.frame.first_predicate..]);
+            let [ayes, noes] = [ayes, !ayes].map(|it| u64::from((it & group.lanes).count_ones()));
+            arrivals.tally += ayes | noes << 32;
+            arrivals.threads = barrier.threads.as_ref().map(|threads| warp.uniform(group, threads));
+        }
+        warp.groups.iter_mut().for_each(|group| group.state = State::InBarrier);
+        warp.release(0, |_, group| group.state == State::InBarrier && !barrier_of(group).waits);
+    }
+
+    /// Opens each barrier that has its threads, or that waits only for warps that are not `live`.
+    pub fn open(&mut self, warps: &mut [Warp<'_>], live: u32, port: &mut Port) {
+        for (number, arrivals) in self.0.iter_mut().enumerate().filter(|(_, it)| it.count > 0) {
+            let is_waiting =
+                |warp: &Warp<'_>| warp.groups.iter().all(|it| it.state == State::InBarrier);
+            let is_full = arrivals.threads.is_some_and(|threads| 32 * arrivals.count >= threads);
+            if !is_full && (live & !arrivals.warps != 0 || !warps.iter().all(is_waiting)) {
+                continue;
+            }
+            let Arrivals { warps: arrived, tally, .. } = std::mem::take(arrivals);
+            let present = warps.iter().filter(|warp| warp.bit() & arrived != 0);
+            port.barrier(
+                present.flat_map(|it| each_lane(it.live).map(|lane| it.first_thread + lane as u32)),
+            );
+            for warp in &mut *warps {
+                warp.release(tally, |warp, group| {
+                    warp.barrier_number(group, State::InBarrier) == Some(number)
+                });
+            }
+        }
+    }
+}
