@@ -70,7 +70,7 @@ impl CpuDevice {
     /// As [`open`](Self::open), for a caller that needs more than [`Device`] offers.
     pub fn new(options: Options) -> Result<Self> {
         let Options { discrete, multiprocessors, .. } = options;
-        let cores = std::thread::available_parallelism().map_or(1, |cores| cores.get() as u32);
+        let cores = symheap_cuda_device::process::library_cores();
         let multiprocessors = multiprocessors.unwrap_or(if discrete { 4 } else { cores.max(32) });
         if !(1..=MAX_MULTIPROCESSORS).contains(&multiprocessors) {
             return Err(Error::Invalid(format!(

@@ -8,11 +8,12 @@ use std::sync::Arc;
 
 use memmap2::{MmapMut, MmapRaw};
 use parking_lot::Mutex;
-use rustix::fs::{MemfdFlags, fstat, ftruncate, memfd_create};
+use rustix::fs::fstat;
 use rustix::mm::{MapFlags, ProtFlags, mmap, mmap_anonymous, munmap};
 
 use crate::address_map::{AddressMap, Exposure, Region};
 use crate::failed;
+use symheap_cuda_device::process::{ForkHook, Sharer, memory_file};
 use symheap_cuda_device::{AddressRange, DeviceBuffer, DevicePtr, Error, PinnedBuffer, Result};
 
 const MARGIN: usize = 4096;
@@ -98,7 +99,7 @@ pub(crate) struct Reservation {
     base: u64,
     len: u64,
     /// The offset and length of each backed piece.
-    pieces: Mutex<BTreeMap<u64, (u64, Exposure)>>,
+    pieces: Mutex<BTreeMap<u64, (u64, Exposure, ForkHook)>>,
     addresses: Arc<AddressMap>,
 }
 
@@ -136,7 +137,7 @@ impl Reservation {
         if pieces
             .range(..offset + len)
             .next_back()
-            .is_some_and(|(at, (size, _))| at + size > offset)
+            .is_some_and(|(at, (size, ..))| at + size > offset)
         {
             return Err(Error::Invalid(format!(
                 "{len} bytes at offset {offset} overlap a piece that is already backed"
@@ -150,8 +151,13 @@ impl Reservation {
         }
         .map_err(failed("mmap"))?;
         let start = self.base + offset;
-        // SAFETY: a piece's exposure is dropped before the piece is unmapped.
-        pieces.insert(offset, (len, unsafe { self.addresses.expose(start..start + len, region) }));
+        let sharer = if matches!(region, Region::Peer) { Sharer::Peer } else { Sharer::Own };
+        // SAFETY: a piece's exposure and hook are dropped before the piece is unmapped.
+        unsafe {
+            let at_fork = ForkHook::copy(start as usize..(start + len) as usize, sharer, None);
+            pieces
+                .insert(offset, (len, self.addresses.expose(start..start + len, region), at_fork));
+        }
         Ok(())
     }
 }
@@ -165,9 +171,7 @@ impl AddressRange for Reservation {
         self.check_piece(offset, len)?;
         check_fits(len.saturating_add(self.pieces.lock().values().map(|piece| piece.0).sum()))
             .map_err(|_| Error::OutOfMemory(len))?;
-        let memory =
-            memfd_create("symheap-device", MemfdFlags::CLOEXEC).map_err(failed("memfd_create"))?;
-        ftruncate(&memory, len).map_err(failed("ftruncate"))?;
+        let memory = memory_file("symheap-device", len).map_err(failed("making a memory file"))?;
         self.back(offset, len, memory.as_fd(), Region::Device)?;
         Ok(memory)
     }

@@ -14,4 +14,4 @@ pub use files::{
 };
 pub use forks::{ForkHook, ParentOnly, Process, Sharer, copy_peers_at_fork};
 pub use signals::without_signals;
-pub use threads::{bind_library_threads, print_note, spawn};
+pub use threads::{bind_library_threads, library_cores, print_note, spawn};

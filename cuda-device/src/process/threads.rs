@@ -32,6 +32,12 @@ pub fn bind_library_threads(cpus: &CpuSet, later_ones: bool) {
     }
 }
 
+/// How many cores the threads that this one would [`spawn`] can keep busy.
+pub fn library_cores() -> u32 {
+    let here = std::thread::available_parallelism().map_or(1, |cores| cores.get() as u32);
+    THREADS.lock().cpus.map_or(here, |cpus| cpus.count().min(here))
+}
+
 fn as_library_thread<T>(work: impl FnOnce() -> T) -> T {
     let this = (getpid(), gettid());
     {
