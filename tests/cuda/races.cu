@@ -23,6 +23,13 @@ __global__ void store(const Store* stores, int count, unsigned char* out, unsign
     }
 }
 
+struct Incomplete;
+
+// Has the name of one of the runtime's own kernels.
+template <class T> __global__ void merge(const void*, Incomplete*, T* __restrict__ out, T second) {
+    if (blockIdx.x != 1) out[1] = blockIdx.x == 0 ? 1 : second;
+}
+
 __global__ void total(int how, int* sums, int* out) {
     atomicAdd(sums, 5);
     atomicSub(sums, 2);

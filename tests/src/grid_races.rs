@@ -98,6 +98,17 @@ fn stores_that_share_an_element(pe: &Pe, kernel: &GridKernel<'_>) -> Result<()> 
     Ok(())
 }
 
+/// The array is of bytes, and only the kernel's parameter says that its elements are wider.
+fn a_race_in_a_wider_parameter(pe: &Pe, kernel: &GridKernel<'_>) -> Result<()> {
+    let out = pe.world().grid_array("out", pe.alloc::<u8>(Memory::Device, 19)?)?;
+    let null = GridArg::value(0u64);
+    let args = [null.clone(), null, out.writes(), GridArg::value(1u64 << 32)];
+    // SAFETY: these are the kernel's parameters, and it touches bytes 8 to 15.
+    let outcome = unsafe { kernel.launch(LaunchConfig::new(3, 1), &args) };
+    refused(outcome, ErrorKind::Conflict, "`out` at offset 8 ");
+    Ok(())
+}
+
 fn stores_to_what_is_only_read(pe: &Pe, kernel: &GridKernel<'_>) {
     let stores = [store(0, 0, 4, 7), store(1, 4, 4, 7), store(2, 17_000, 4, 7)];
     let words = "PE 0: kernel store wrote array `out` between offsets 0 and 16384, which is marked";
@@ -153,9 +164,11 @@ fn accesses_outside_a_footprint(pe: &Pe, kernel: &GridKernel<'_>) -> Result<()> 
 pub fn play_grid_races(pe: &Pe) -> Result<()> {
     let source = include_str!("../cuda/races.cu");
     // SAFETY: the source holds only device code.
-    let [store, total] =
-        unsafe { pe.world().compile_grid("races.cu", source, ["store", "total"]) }?;
+    let [store, total, wide] = unsafe {
+        pe.world().compile_grid("races.cu", source, ["store", "total", "merge<long long>"])
+    }?;
     stores_that_share_an_element(pe, &store)?;
+    a_race_in_a_wider_parameter(pe, &wide)?;
     stores_to_what_is_only_read(pe, &store);
     plain_accesses_to_totals(pe, &total)?;
     accesses_outside_a_footprint(pe, &store)

@@ -87,7 +87,7 @@ __global__ void digest(Piece* pieces) {
     conclude<Fold::bit_xor>(pieces[blockIdx.x], hash);
 }
 
-// The first element that both have changed, and differently. Elements are multiples of `Unit`.
+// The first element that both have changed, and differently. It and the piece are multiples of `Unit`.
 template <class Unit>
 __device__ inline Word find_mixed(const Piece& piece) {
     const Word end = piece.phase + piece.bytes;
@@ -156,14 +156,43 @@ __global__ void merge(Piece* pieces) {
     const Piece piece = pieces[blockIdx.x];
     Word conflict = no_conflict;
     if (piece.use == Write) {
-        if (piece.element % 8 == 0) conflict = find_mixed<Word>(piece);
-        else if (piece.element % 4 == 0) conflict = find_mixed<unsigned>(piece);
+        if ((piece.element | piece.bytes) % 8 == 0) conflict = find_mixed<Word>(piece);
+        else if ((piece.element | piece.bytes) % 4 == 0) conflict = find_mixed<unsigned>(piece);
         else if (piece.element != 1) conflict = find_mixed<unsigned char>(piece);
         if constexpr (threads > 1) __syncthreads();
         conflict = min(conflict, merge_stores(piece));
     } else if (piece.element == 4) merge_totals<unsigned>(piece);
     else merge_totals<Word>(piece);
     conclude<Fold::least>(pieces[blockIdx.x], conflict);
+}
+
+// The bytes of what a parameter points to, or 0.
+template <class T, Word bytes = sizeof(T)>
+__device__ constexpr Word pointee_bytes(T**, int) { return bytes; }
+__device__ constexpr Word pointee_bytes(const void*, long) { return 0; }
+
+template <class T> struct Plain { using type = T; };
+template <class T> struct Plain<T&> { using type = char; };
+
+template <class... Types>
+struct Parameters {
+    __device__ static Word pointee(Word index) {
+        const Word sizes[] = {pointee_bytes(static_cast<typename Plain<Types>::type*>(nullptr), 0)..., 0};
+        return index <= sizeof...(Types) ? sizes[index] : 0;
+    }
+};
+
+template <class... Types>
+__device__ Parameters<Types...> parameters_of(void (*)(Types...));
+
+// The runtime defines this after the source: `Parameters::pointee` for the kernel that it lists at
+// index `kernel`.
+__device__ Word pointee(Word kernel, Word parameter);
+
+// Takes a kernel's index in `phase` and a parameter's in `element`. The result is `pointee` of them.
+__global__ void measure(Piece* pieces) {
+    Piece& piece = pieces[blockIdx.x];
+    if (threadIdx.x == 0) piece.result = pointee(piece.phase, piece.element);
 }
 
 }  // namespace symheap_grid

@@ -18,8 +18,7 @@ pub struct GridArray<'pe, T: Pod> {
 
 impl<'pe> Team<'pe> {
     /// Turns an array of the device heap into one for [`GridKernel`](crate::GridKernel)s, and zeroes
-    /// it. Errors call it `name`. A kernel's store that spans several `T` counts as one to each.
-    /// Collective.
+    /// it. Errors call it `name`. Collective.
     pub fn grid_array<T: Pod>(
         &self,
         name: &str,

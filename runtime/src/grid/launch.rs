@@ -22,6 +22,8 @@ struct Passed<'a> {
     array: &'a Replica<'a>,
     usage: Use,
     extent: Extent,
+    /// Its place among the kernel's parameters.
+    parameter: usize,
 }
 
 pub struct Launch<'a> {
@@ -36,7 +38,10 @@ pub struct Launch<'a> {
 }
 
 impl<'a> Passed<'a> {
-    fn new(kernel: &GridKernel<'_>, arg: &GridArg<'a>) -> Result<Option<Self>> {
+    fn new(
+        kernel: &GridKernel<'_>,
+        (parameter, arg): (usize, &GridArg<'a>),
+    ) -> Result<Option<Self>> {
         let (array, usage) = match (&arg.given, arg.footprint) {
             (Given::Array(array, usage), _) => (*array, *usage),
             (_, None) => return Ok(None),
@@ -54,7 +59,7 @@ impl<'a> Passed<'a> {
         }
         let stated = arg.footprint.map(|footprint| footprint.in_bytes(array.element));
         let extent = stated.transpose()?.unwrap_or(Extent::whole(array.bytes()));
-        Ok(Some(Self { array, usage, extent }))
+        Ok(Some(Self { array, usage, extent, parameter }))
     }
 
     fn for_kernels(&self) -> Argument {
@@ -118,7 +123,7 @@ impl<'a> Launch<'a> {
         }
         let share = share_of(config.grid, weights, team.rank())?;
         let share = if turn.is_none_or(|member| member == team.rank()) { share } else { 0..0 };
-        let passed = args.iter().filter_map(|arg| Passed::new(kernel, arg).transpose());
+        let passed = args.iter().enumerate().filter_map(|arg| Passed::new(kernel, arg).transpose());
         let passed = passed.collect::<Result<Vec<_>>>()?;
         check_together(&passed)?;
 
@@ -140,7 +145,7 @@ impl<'a> Launch<'a> {
 
     /// What is only written is fetched too: against a stale twin, a store of the stale value would
     /// not look like a change.
-    fn start_fetches(&mut self, workshop: &Workshop) -> Result<()> {
+    fn start_fetches(&mut self, workshop: &mut Workshop) -> Result<()> {
         let boxes = boxes(self.config.grid, self.share.clone());
         for (index, &Passed { array, .. }) in self.passed.iter().enumerate() {
             let is_same = |other: &&Passed<'_>| std::ptr::eq(other.array, array);
@@ -149,7 +154,12 @@ impl<'a> Launch<'a> {
             }
             let (mut touched, mut written, mut usage) =
                 (RangeSet::new(), RangeSet::new(), Use::Read);
+            let mut element = array.element;
             for passed in self.passed.iter().filter(is_same) {
+                if passed.usage == Use::Write {
+                    element =
+                        element.max(workshop.pointee_bytes(&self.kernel.name, passed.parameter)?);
+                }
                 let pages = if passed.usage == Use::Read { &mut touched } else { &mut written };
                 boxes
                     .iter()
@@ -162,7 +172,13 @@ impl<'a> Launch<'a> {
             let mut books = array.books.lock();
             touched.iter().try_for_each(|pages| array.start_fetch(&mut books, pages))?;
             if self.kernel.team.size() > 1 {
-                self.arrays.push(Twinned::new(array, books, usage, [written, sealed], workshop)?);
+                self.arrays.push(Twinned::new(
+                    array,
+                    books,
+                    (usage, element),
+                    [written, sealed],
+                    workshop,
+                )?);
             }
         }
         Ok(())

@@ -169,12 +169,13 @@ fn merge(
         }
     }
     if let Some(Clash { is_mixed: true, array, offset, merged, .. }) = &mut least
-        && let &Replica { element: element @ (2 | 4 | 8), place, .. } = arrays[*array].array
+        && let &Twinned { array, element: element @ (2 | 4 | 8), .. } = &arrays[*array]
     {
-        merged.resize(element as usize, 0);
+        let len = element.min(array.bytes() - *offset);
+        merged.resize(len as usize, 0);
         let (pe, to) = (kernel.team.pe, Local::Private(merged.as_mut_ptr()));
         // SAFETY: such an element lies in one page, which this member owns; the get is blocking.
-        unsafe { pe.context.get(to, place + *offset, element, pe.rank(), true) }?;
+        unsafe { pe.context.get(to, array.place + *offset, len, pe.rank(), true) }?;
     }
     Ok(least)
 }

@@ -9,12 +9,13 @@ use crate::error::invalid;
 pub const CPU_THREADS: u32 = 1;
 pub const GPU_THREADS: u32 = 128;
 /// Those kernels, in the order in which the workshop takes them.
-pub const HELPERS: [&str; 5] = [
+pub const HELPERS: [&str; 6] = [
     "symheap_grid::enter",
     "symheap_grid::snapshot",
     "symheap_grid::compare",
     "symheap_grid::merge",
     "symheap_grid::digest",
+    "symheap_grid::measure",
 ];
 
 const ATOMICS: [&str; 11] =
@@ -48,8 +49,25 @@ pub struct Form {
 }
 
 /// What a GPU compiles for a source, and the kernels that the runtime adds to it.
-pub fn cuda_form(file_name: &str, source: &str) -> Result<(String, [&'static str; 5])> {
-    Ok((prepare(file_name, source, Form { is_gpu: true, is_watched: false })?, HELPERS))
+pub fn cuda_form(file_name: &str, source: &str) -> Result<(String, [&'static str; 6])> {
+    let unit = prepare(file_name, source, Form { is_gpu: true, is_watched: false })?;
+    Ok((unit + &epilogue(&[]), HELPERS))
+}
+
+/// Follows a source that is not watched, and has the compiler say what the kernels' parameters
+/// point to. The kernels are named outside the runtime's namespace, which has names of its own.
+pub fn epilogue(kernels: &[String]) -> String {
+    let (mut aliases, mut cases) = (String::new(), String::new());
+    for (index, name) in kernels.iter().enumerate() {
+        let alias = format!("symheap_grid_kernel_{index}");
+        aliases += &format!("using {alias} = decltype(symheap_grid::parameters_of({name}));\n");
+        cases += &format!("symheap_k == {index} ? {alias}::pointee(symheap_p) : ");
+    }
+    format!(
+        "\n\n#line 1 \"<listed kernels>\"\n{aliases}\
+         __device__ unsigned long long symheap_grid::pointee(unsigned long long symheap_k, \
+         unsigned long long symheap_p) {{ return {cases}0; }}\n"
+    )
 }
 
 pub fn prepare(file_name: &str, source: &str, form: Form) -> Result<String> {

@@ -49,6 +49,8 @@ pub struct Twinned<'a> {
     pub array: &'a Replica<'a>,
     pub books: MutexGuard<'a, Books>,
     usage: Use,
+    /// The bytes of the widest element that the array or the kernel declares for it.
+    pub element: u64,
     /// The runs that this member may write, in order, and the address of each one's twin.
     runs: Vec<(Pages, u64)>,
     /// The pages that it may only read, if they are checked.
@@ -60,7 +62,7 @@ impl<'a> Twinned<'a> {
     pub fn new(
         array: &'a Replica<'a>,
         mut books: MutexGuard<'a, Books>,
-        usage: Use,
+        (usage, element): (Use, u64),
         [pages, sealed]: [RangeSet<u64>; 2],
         workshop: &Workshop,
     ) -> Result<Self> {
@@ -77,7 +79,14 @@ impl<'a> Twinned<'a> {
             next += bytes(&run);
             (run, twin)
         };
-        Ok(Self { array, books, usage, runs: pages.into_iter().map(place).collect(), sealed })
+        Ok(Self {
+            array,
+            books,
+            usage,
+            element,
+            runs: pages.into_iter().map(place).collect(),
+            sealed,
+        })
     }
 
     /// Some pages as the helpers take them, given the addresses of their twins and of another
@@ -91,8 +100,8 @@ impl<'a> Twinned<'a> {
                 theirs: theirs + (first - pages.start) * PAGE,
                 bytes: bytes.end - bytes.start,
                 usage: self.usage as u64,
-                element: self.array.element,
-                phase: bytes.start % self.array.element,
+                element: self.element,
+                phase: bytes.start % self.element,
                 result: 0,
             }
         })

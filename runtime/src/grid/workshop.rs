@@ -1,10 +1,11 @@
 //! A compiled source on this PE's device, with the stream and memory that its launches use.
 
+use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
 
-use bytemuck::{Pod, bytes_of};
+use bytemuck::{Pod, Zeroable, bytes_of};
 use symheap_cuda_device::process::making_files;
 use symheap_cuda_device::{
     Device, DeviceBuffer, DeviceKind, DevicePtr, Kernel, Module, PinnedBuffer, Priority, Source,
@@ -30,6 +31,7 @@ pub enum Helper {
     Compare,
     Merge,
     Digest,
+    Measure,
 }
 
 pub struct Workshop {
@@ -40,6 +42,8 @@ pub struct Workshop {
     file_name: String,
     source: String,
     names: Vec<String>,
+    /// The answers of [`pointee_bytes`](Self::pointee_bytes) so far, by kernel and parameter.
+    pointees: HashMap<[u64; 2], u64>,
     plain: Box<dyn Module>,
     /// Compiled when a launch is first watched.
     watched: Option<Box<dyn Module>>,
@@ -65,7 +69,9 @@ unsafe fn compile(
 ) -> Result<Box<dyn Module>> {
     let helpers = if form.is_watched { &HELPERS[..1] } else { &HELPERS };
     let kernels: Vec<_> = names.iter().map(String::as_str).chain(helpers.iter().copied()).collect();
-    let source = Source { name, text: &source::prepare(name, source, form)?, kernels: &kernels };
+    let epilogue = if form.is_watched { String::new() } else { source::epilogue(names) };
+    let text = source::prepare(name, source, form)? + &epilogue;
+    let source = Source { name, text: &text, kernels: &kernels };
     // SAFETY: the caller's promise; what `prepare` adds has no constructor.
     Ok(making_files(|| unsafe {
         if form.is_watched { device.compile_watched(source) } else { device.compile(source) }
@@ -101,6 +107,7 @@ impl Workshop {
             device,
             space,
             names,
+            pointees: HashMap::new(),
             watched: None,
             pieces: None,
             scratch: None,
@@ -123,6 +130,19 @@ impl Workshop {
             }
         };
         Ok(Entry { kernel: module.kernel(name)?, enter: module.kernel(HELPERS[0])? })
+    }
+
+    /// The size of what a kernel's parameter points to, or 0 if that has none.
+    pub fn pointee_bytes(&mut self, name: &str, parameter: usize) -> Result<u64> {
+        let kernel = self.names.iter().take_while(|listed| *listed != name).count();
+        let key @ [phase, element] = [kernel as u64, parameter as u64];
+        if !self.pointees.contains_key(&key) {
+            let mut question = [Piece { phase, element, ..Piece::zeroed() }];
+            // SAFETY: this helper uses no address.
+            unsafe { self.work_on(Helper::Measure, &mut question) }?;
+            self.pointees.insert(key, question[0].result);
+        }
+        Ok(self.pointees[&key])
     }
 
     /// The scratch's address, for kernels and as a transfer's buffer.
