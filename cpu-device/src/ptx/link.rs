@@ -17,11 +17,15 @@ use crate::memory::zeroed_pages;
 /// Variables lie this far apart, so that an overrun of one misses the next.
 const GAP: u64 = 256;
 
+/// The shared variable that every `extern __shared__` array names.
+pub const DYNAMIC_SHARED: usize = 0;
+/// The one that a GPU's driver zeroes for each block, where cooperative groups keep their barriers.
+pub const RESERVED_SHARED: usize = 1;
+
 /// What a name at a module's level stands for.
 #[derive(Debug, Clone, Copy)]
 pub enum Definition {
     Function(usize),
-    /// The first is dynamic shared memory, by any of its names.
     Shared(usize),
     /// A global or constant variable.
     Global {
@@ -89,7 +93,7 @@ impl Program {
         let mut program = Self {
             environment,
             functions: Vec::new(),
-            shared_sizes: RwLock::new(vec![0]),
+            shared_sizes: RwLock::new(vec![0, 1024]),
             units: Vec::new(),
             exported: HashMap::new(),
             exposures: Vec::new(),
@@ -147,7 +151,7 @@ impl Program {
             Item::Variable(Linkage::External, it)
                 if it.space == Space::Shared && it.elements == 0 =>
             {
-                self.define(it.name, Linkage::Internal, Definition::Shared(0))?;
+                self.define(it.name, Linkage::Internal, Definition::Shared(DYNAMIC_SHARED))?;
             }
             Item::Variable(Linkage::External, _) => {}
             Item::Variable(linkage, it) if it.space == Space::Shared => {

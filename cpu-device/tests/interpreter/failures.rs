@@ -34,6 +34,7 @@ fn each_state_space_is_checked() {
     fails(two, "st.shared.u32 [b+-4], 0;", &["offset -4 of a shared variable of 16 bytes"]);
     fails(two, "st.shared.u32 [e+64], 0;", &["offset 64 of 64 bytes of dynamic shared memory"]);
     fails(two, "red.global.add.u32 [c+16], 1;", &["offset 16 of an allocation of 16 bytes"]);
+    fails(".shared .u8 a[3];", "ld.shared.u32 %r0, [a];", &["a shared variable of 3 bytes"]);
     fails(two, "cvta.shared.u64 %d0, a; ld.global.u32 %r0, [%d0];", &["illegal address"]);
     fails("", ".local .u32 a[4]; st.local.u32 [a+16], 0;", &["outside the thread's"]);
     fails("", "ld.param.u32 %r0, [words+8];", &["outside the kernel's parameters"]);

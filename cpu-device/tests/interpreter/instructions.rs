@@ -38,6 +38,7 @@ fn integers() {
         ("dp2a.hi.s32.s32 %r0, 0xffff0002, 0x03fe0000, 1", (1 - 4 - 3) as u32),
         ("add.cc.u32 %r1, -1, 1; addc.cc.u32 %r1, -1, 0; addc.u32 %r0, 5, 0", 6),
         ("sub.cc.u32 %r1, 0, 1; subc.u32 %r0, 5, 1", 3),
+        ("sub.cc.u32 %r1, 1, 1; addc.u32 %r0, 0, 0", 1),
         ("mad.lo.cc.u32 %r1, -1, -1, -1; madc.hi.u32 %r0, -1, -1, 0", !0),
         ("vabsdiff4.u32.u32.u32 %r0, 0x0a0001ff, 0x03050100, 0", 0x0705_00ff),
         ("vabsdiff4.u32.u32.u32.add %r0, 0x0a0001ff, 0x03050100, 1", 268),

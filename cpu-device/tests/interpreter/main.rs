@@ -1,11 +1,13 @@
 //! The PTX interpreter.
 
+mod compiled;
 mod control;
 #[path = "../cpu_support/mod.rs"]
 mod cpu_support;
 mod failures;
 mod instructions;
 mod modules;
+mod random;
 
 use std::sync::Arc;
 

@@ -78,12 +78,15 @@ impl Decoder<'_> {
         }
     }
 
-    /// The instructions that read or write the carry flag.
+    /// The instructions that read or write the carry flag. A GPU subtracts by adding the complement,
+    /// so the flag is then set if there was no borrow. nvcc's 128-bit division reads it with `addc`.
     fn extended_precision(&mut self, of: Type) -> Decoded {
         let carry = self.carry.unwrap_or_else(|| self.new_registers(1));
         self.carry = Some(carry);
         let opcode = self.instruction.opcode;
-        let carry_in = if opcode.ends_with('c') { carry.into() } else { self.constant(0) };
+        let subtracts = opcode.starts_with("sub");
+        let carry_in =
+            if opcode.ends_with('c') { carry.into() } else { self.constant(subtracts.into()) };
         let (to, [a, b]): (_, [Source; 2]) = match opcode.trim_end_matches('c') {
             "add" | "sub" => self.signature(of)?,
             "mad" => {
@@ -96,9 +99,9 @@ impl Decoder<'_> {
             }
             _ => return Err(Refusal::Unsupported),
         };
-        let sign = if opcode.starts_with("sub") { -1 } else { 1 };
         let exact = move |[a, b, carry]: [u64; 3]| {
-            i128::from(of.truncate(a)) + sign * (i128::from(of.truncate(b)) + i128::from(carry & 1))
+            let terms = [of.truncate(a), of.truncate(if subtracts { !b } else { b }), carry & 1];
+            terms.map(u128::from).into_iter().sum::<u128>()
         };
         let operands = [a, b, carry_in];
         let result = self.derive(operands.clone(), move |it| exact(it) as u64);

@@ -11,10 +11,10 @@ use symheap_cuda_device::{LaunchConfig, RunningThread};
 use super::backoff::Backoff;
 use super::barriers::Barriers;
 use super::frame::{Frame, Storage};
-use super::memory::GARBAGE;
+use super::memory::{GARBAGE, SLACK};
 use super::warp::{State, Warp};
 use crate::address_map::{Mapping, Region};
-use crate::ptx::link::Program;
+use crate::ptx::link::{DYNAMIC_SHARED, Program, RESERVED_SHARED};
 use crate::ptx::port::Port;
 use crate::ptx::types::low_bits;
 use crate::ptx::{Counts, PtxKernel};
@@ -73,7 +73,7 @@ impl BlockState {
         format!("thread ({x}, {y}, {z}) of block ({i}, {j}, {k})")
     }
 
-    /// The shared variable in this stride of addresses.
+    /// The shared variable in this stride of addresses, and [`SLACK`] bytes more.
     #[inline(always)]
     pub fn shared_variable(&mut self, stride: u64) -> Option<&mut [u8]> {
         let number = stride.checked_sub(1)? as usize;
@@ -86,9 +86,10 @@ impl BlockState {
     #[cold]
     fn make_shared_variable(&mut self, number: usize) -> Option<()> {
         let len = *self.program.shared_sizes.read().get(number)?;
-        let len = if number == 0 { self.config.shared_bytes.into() } else { len };
+        let len = if number == DYNAMIC_SHARED { self.config.shared_bytes.into() } else { len };
         self.shared.resize(self.shared.len().max(number + 1), None);
-        self.shared[number] = Some(vec![GARBAGE; len as usize]);
+        let fill = if number == RESERVED_SHARED { 0 } else { GARBAGE };
+        self.shared[number] = Some(vec![fill; len as usize + SLACK]);
         Some(())
     }
 
@@ -183,6 +184,7 @@ impl<'a> Runner<'a> {
                 (number, by_axis(number, self.state.config.grid));
             let outcome = self.run_block();
             self.warps.clear();
+            self.state.shared.get_mut(RESERVED_SHARED).map(Option::take);
             self.state.port = Port;
             outcome
         })

@@ -6,11 +6,16 @@ use super::Fault;
 use super::block::BlockState;
 use super::window::{self, SHARED_STRIDE};
 use crate::address_map::{Mapping, Region};
+use crate::ptx::link::DYNAMIC_SHARED;
 use crate::ptx::port::{Access, Order, Scope};
 use crate::ptx::syntax::Space;
 
 /// Memory that a GPU would not have cleared starts as this, which shows up code that counts on zeros.
 pub const GARBAGE: u8 = 0xa5;
+
+/// libcu++ makes an atomic of 1 or 2 bytes out of accesses to the 4 around it. So a strong access of
+/// 4 bytes may reach this far past the end of a variable or an allocation.
+pub const SLACK: usize = 3;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Semantics {
@@ -93,22 +98,31 @@ impl Memory<'_> {
     }
 
     #[inline(always)]
-    fn resolve(&mut self, pointer: Pointer, size: u64, writes: bool) -> Option<Target<'_>> {
+    fn resolve(
+        &mut self,
+        pointer: Pointer,
+        size: u64,
+        order: Order,
+        writes: bool,
+    ) -> Option<Target<'_>> {
         let address = pointer.generic();
         if address & (size - 1) != 0 {
             return None;
         }
+        let slack = if size == 4 && order != Order::Weak { SLACK } else { 0 };
         let (bytes, offset) = match pointer.state_space() {
             Space::Shared => {
                 let offset = address - window::SHARED;
-                (self.block.shared_variable(offset / SHARED_STRIDE)?, offset % SHARED_STRIDE)
+                let bytes = self.block.shared_variable(offset / SHARED_STRIDE)?;
+                let len = bytes.len() - SLACK + slack;
+                (&mut bytes[..len], offset % SHARED_STRIDE)
             }
             Space::Local => {
                 (&mut self.stacks[pointer.lane][..self.frame.end as usize], address - window::LOCAL)
             }
             Space::Parameter if writes => return None,
             Space::Parameter => (&mut self.block.parameters[..], address - window::PARAMETERS),
-            _ => return self.block.region(address, size).map(Target::Global),
+            _ => return self.block.region(address, size - slack as u64).map(Target::Global),
         };
         bytes.get_mut(offset as usize..(offset + size) as usize).map(Target::Private)
     }
@@ -130,7 +144,7 @@ impl Memory<'_> {
     #[inline(always)]
     pub fn load(&mut self, from: Pointer, size: u64, semantics: Semantics) -> Result<u128, Fault> {
         let (Semantics { order, scope }, thread) = (semantics, self.thread(from.lane));
-        let bits = match self.resolve(from, size, false) {
+        let bits = match self.resolve(from, size, order, false) {
             Some(Target::Private(bytes)) => {
                 let bits = read(bytes);
                 self.order_private(thread, order.acquires(), Order::Acquire, scope);
@@ -159,7 +173,7 @@ impl Memory<'_> {
         bits: u128,
     ) -> Result<(), Fault> {
         let (Semantics { order, scope }, thread) = (semantics, self.thread(to.lane));
-        match self.resolve(to, size, true) {
+        match self.resolve(to, size, order, true) {
             Some(Target::Private(bytes)) => {
                 write(bytes, bits);
                 self.order_private(thread, order.releases(), Order::Release, scope);
@@ -185,7 +199,7 @@ impl Memory<'_> {
         new: &dyn Fn(u64) -> u64,
     ) -> Result<u64, Fault> {
         let (Semantics { order, scope }, thread) = (semantics, self.thread(at.lane));
-        let old = match self.resolve(at, size, true) {
+        let old = match self.resolve(at, size, order, true) {
             Some(Target::Private(bytes)) if at.state_space() == Space::Shared => {
                 let old = read(bytes) as u64;
                 write(bytes, new(old).into());
@@ -261,8 +275,8 @@ impl Memory<'_> {
         // An address just below a variable was meant for that one.
         let number = (address + NEAR) / SHARED_STRIDE;
         let offset = address.wrapping_sub(number * SHARED_STRIDE) as i64;
-        match self.block.shared_variable(number).map(|it| it.len()) {
-            Some(len) if number == 1 => {
+        match self.block.shared_variable(number).map(|it| it.len() - SLACK) {
+            Some(len) if number == DYNAMIC_SHARED as u64 + 1 => {
                 format!("at offset {offset} of {len} bytes of dynamic shared memory")
             }
             Some(len) => format!("at offset {offset} of a shared variable of {len} bytes"),

@@ -6,6 +6,7 @@ use std::time::{Instant, UNIX_EPOCH};
 use super::Lanes;
 use super::block::BlockState;
 use crate::ptx::code::{Register, each_lane};
+use crate::ptx::link::{Definition, RESERVED_SHARED};
 
 /// Gives a register's value for a thread of the block, along an axis if the register has three.
 pub type Special = fn(&BlockState, u32, usize) -> u64;
@@ -35,9 +36,11 @@ pub fn special_register(name: &str) -> Option<Special> {
         "globaltimer" | "globaltimer_lo" => |_, _, _| nanoseconds(),
         "globaltimer_hi" => |_, _, _| nanoseconds() >> 32,
         "dynamic_smem_size" => |block, _, _| block.config.shared_bytes.into(),
-        "total_smem_size" => {
+        "total_smem_size" | "aggr_smem_size" => {
             |block, _, _| block.static_shared_bytes + u64::from(block.config.shared_bytes)
         }
+        "reserved_smem_offset_1" => |_, _, _| Definition::Shared(RESERVED_SHARED).address(),
+        "current_graph_exec" => |_, _, _| 0,
         // Cooperative groups find a grid's barrier through these, and trap if they are zero.
         "envreg1" => |block, _, _| block.grid_workspace >> 32,
         "envreg2" => |block, _, _| block.grid_workspace,
