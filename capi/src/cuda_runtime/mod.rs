@@ -80,9 +80,16 @@ thread_local! {
 
 impl Runtime {
     fn get() -> &'static symheap::Result<Self> {
-        RUNTIME.get_or_init(|| {
-            Self::open().inspect_err(|error| crate::state::complain("the CUDA runtime", error))
-        })
+        use symheap_cuda_device::process::Process;
+        static OPENER: OnceLock<Process> = OnceLock::new();
+        static REFUSAL: OnceLock<symheap::Result<Runtime>> = OnceLock::new();
+        let complain = |error: &_| crate::state::complain("the CUDA runtime", error);
+        if OPENER.get_or_init(Process::current).is_current() {
+            return RUNTIME.get_or_init(|| Self::open().inspect_err(complain));
+        }
+        // A forked child has none of the device's threads, and CUDA refuses one too.
+        let why = "called in a forked child, after its parent had opened the device";
+        REFUSAL.get_or_init(|| Err(invalid(why.into())).inspect_err(complain))
     }
 
     fn open() -> symheap::Result<Self> {

@@ -69,7 +69,9 @@ fn open(on: Raw<'_>) -> Result<()> {
     if !is_open() {
         // This makes the CUDA runtime's choice of GPU the current context, for the PE to adopt.
         // If it fails, so does `hand_out`.
-        let _ = UNITS.lock().first().map(|unit| unit.give(0));
+        let choose = || UNITS.lock().first().map(|unit| unit.give(0));
+        // A new context starts the driver's threads.
+        let _ = symheap_cuda_device::process::without_signals(choose);
         on.prepare_streams()?;
         OPEN.store(true, Relaxed);
     }

@@ -1,5 +1,5 @@
 /* A forked child has a copy of all symmetric memory as it was at the fork.
-   usage: forks [call | init | bare | sparse] */
+   usage: forks [call | init | cuda | bare | sparse] */
 #define _GNU_SOURCE
 #include <shmemx.h>
 #include <signal.h>
@@ -9,6 +9,9 @@
 #include <unistd.h>
 
 #include "check.h"
+
+/* What `cudaDeviceSynchronize` is in a program for the CPU device. */
+int symheap_cudaDeviceSynchronize(void);
 
 enum { WORDS = 1 << 17, LAST = WORDS - 1 };
 static long global[WORDS];
@@ -86,6 +89,12 @@ int main(int argc, char **argv) {
     copies();
   } else if (!strcmp(scene, "sparse")) {
     sparse();
+  } else if (!strcmp(scene, "cuda")) {
+    enum { INITIALIZATION_ERROR = 3 };
+    CHECK(symheap_cudaDeviceSynchronize() == 0);
+    const pid_t child = fork();
+    if (child == 0) _exit(symheap_cudaDeviceSynchronize() != INITIALIZATION_ERROR);
+    CHECK(status_of(child) == 0 && symheap_cudaDeviceSynchronize() == 0);
   } else if (!strcmp(scene, "bare")) {
     volatile long *word = shmem_calloc(1, 8);
     const pid_t child = (pid_t)syscall(SYS_clone, SIGCHLD, 0, 0, 0, 0);

@@ -23,8 +23,10 @@ fn a_c_child_has_all_memory_as_of_the_fork() {
 }
 
 #[test]
-fn a_c_childs_call_ends_it_alone() {
-    for (scene, call) in [("call", "shmem_long_p"), ("init", "shmem_init")] {
+fn a_c_childs_call_is_refused_and_the_job_goes_on() {
+    for (scene, call) in
+        [("call", "shmem_long_p"), ("init", "shmem_init"), ("cuda", "CUDA runtime")]
+    {
         let outcome = job(2, program("process/forks")).arg(scene).succeeds();
         let said = format!("{call}: called in a forked child");
         assert_eq!(outcome.stderr.matches(&said).count(), 2, "{outcome}");
