@@ -13,7 +13,9 @@ use crate::address_map::AddressMap;
 use crate::grid::Grid;
 use crate::scheduler::{Owner, Pool};
 use crate::task::{Task, Transfer, Work};
-use symheap_cuda_device::{DevicePtr, Error, Kernel, LaunchConfig, Priority, Result, Stream};
+use symheap_cuda_device::{
+    DevicePtr, Error, Event, Kernel, LaunchConfig, Priority, Result, Stream,
+};
 
 /// A copy this short takes no longer than handing it to a worker.
 const INLINE_COPY_BYTES: usize = 256 << 10;
@@ -32,6 +34,8 @@ struct Queue {
 struct Backlog {
     tasks: VecDeque<Task>,
     failure: Option<Error>,
+    /// How many tasks have ended.
+    ended: u64,
 }
 
 impl Backlog {
@@ -44,8 +48,9 @@ impl Owner for Queue {
     /// After a failure no task runs.
     fn advance(self: Arc<Self>, failure: Option<Error>) -> Vec<(Task, Arc<dyn Owner>)> {
         let mut backlog = self.backlog.lock();
+        backlog.ended += 1;
         if failure.is_some() {
-            *backlog = Backlog { tasks: VecDeque::new(), failure };
+            (backlog.tasks, backlog.failure) = (VecDeque::new(), failure);
         }
         let next = backlog.tasks.pop_front();
         if next.is_none() {
@@ -157,6 +162,15 @@ impl Stream for CpuStream {
         let grid = Grid::new(kernel, config, args, self.pool.multiprocessors())?.part(blocks)?;
         // SAFETY: the caller vouches for the kernel and its arguments.
         unsafe { self.enqueue_grid(grid) }
+    }
+
+    fn record(&self) -> Result<Option<Event>> {
+        let (queue, backlog) = (self.queue.clone(), self.queue.backlog.lock());
+        let due = backlog.ended + backlog.tasks.len() as u64 + u64::from(queue.busy.load(Relaxed));
+        Ok(Some(Event::new(move || {
+            let backlog = queue.backlog.lock();
+            backlog.check().map(|()| backlog.ended >= due)
+        })))
     }
 
     fn is_idle(&self) -> Result<bool> {

@@ -6,8 +6,8 @@ use std::os::fd::OwnedFd;
 use std::sync::Arc;
 
 use crate::{
-    AddressRange, DeviceBuffer, DevicePtr, Kernel, LaunchConfig, Module, PinnedBuffer, Pinning,
-    Result, Source,
+    AddressRange, DeviceBuffer, DevicePtr, Event, Kernel, LaunchConfig, Module, PinnedBuffer,
+    Pinning, Result, Source,
 };
 
 /// Which implementation a device is.
@@ -219,6 +219,9 @@ pub trait Stream: Send + Sync {
     ) -> Result<()> {
         Err(only_on_the_cpu("launching part of a grid"))
     }
+
+    /// The end of the work that is queued so far. `None` while the stream is captured into a graph.
+    fn record(&self) -> Result<Option<Event>>;
 
     /// Whether all queued work has ended, and its writes are visible. Reports a failed kernel.
     fn is_idle(&self) -> Result<bool>;

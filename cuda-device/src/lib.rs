@@ -12,6 +12,7 @@ pub mod combine;
 pub mod cuda;
 mod device;
 mod error;
+mod event;
 pub mod headers;
 mod kernel;
 pub mod link;
@@ -22,6 +23,7 @@ mod scratch;
 
 pub use device::{Device, DeviceInfo, DeviceKind, Priority, RunningThread, Stream};
 pub use error::{Error, Result};
+pub use event::Event;
 pub use kernel::{Kernel, LaunchConfig, Module, Source};
 pub use memory::{AddressRange, DeviceBuffer, DevicePtr, PinnedBuffer, Pinning};
 pub use process::{print_note, spawn};

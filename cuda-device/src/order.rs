@@ -75,6 +75,11 @@ pub struct Order {
 }
 
 impl Order {
+    /// The starts of the buffers that it uses. Those that it lacks are zero.
+    pub fn addresses(&self) -> [u64; 3] {
+        [self.dest, self.source, self.word]
+    }
+
     /// An order with no operand.
     pub fn new(verb: Verb) -> Self {
         Self { verb: verb as u8, ..Self::default() }

@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use symheap::Result;
 use symheap::internal::invalid;
-use symheap_cuda_device::{Kernel, LaunchConfig};
+use symheap_cuda_device::{Event, Kernel, LaunchConfig};
 
 use super::errors::{Code, Outcome};
 use super::{Handle, RUNTIME, Runtime};
 
-fn with_runtime(work: impl FnOnce(&Runtime) -> Outcome) -> Result<()> {
+fn with_runtime<T>(work: impl FnOnce(&Runtime) -> Outcome<T>) -> Result<T> {
     Runtime::usable().and_then(work).map_err(|code| {
         let failure = RUNTIME.get().and_then(|runtime| runtime.as_ref().ok()?.flow.failure());
         match (code, failure) {
@@ -20,6 +20,8 @@ fn with_runtime(work: impl FnOnce(&Runtime) -> Outcome) -> Result<()> {
     })
 }
 
+/// Returns the kernel's end, unless it was captured into a graph.
+///
 /// # Safety
 /// The arguments suit the kernel, and stay valid for as long as the stream or a graph has it.
 pub unsafe fn launch(
@@ -27,11 +29,12 @@ pub unsafe fn launch(
     kernel: &Arc<dyn Kernel>,
     config: LaunchConfig,
     args: &[&[u8]],
-) -> Result<()> {
+) -> Result<Option<Event>> {
     with_runtime(|runtime| {
         let action =
             runtime.flow.launch(kernel, config, args).or(Err(Code::InvalidConfiguration))?;
-        runtime.enqueue(stream, action).map(drop)
+        let step = runtime.enqueue(stream, action)?;
+        Ok(step.map(|step| Event::new(move || Ok(step.ended().is_some()))))
     })
 }
 

@@ -1,5 +1,6 @@
 //! The program's streams: a GPU's, or those of the CPU device's CUDA runtime.
 
+use std::cell::Cell;
 use std::ffi::c_void;
 
 use symheap::Result;
@@ -28,12 +29,16 @@ impl Stream {
         // SAFETY: the caller's promise. The kernel lives as long as the PE.
         unsafe {
             if !on.pe().device()?.is_gpu() {
-                return on.enqueue(order, &|kernel, config, args| {
-                    builtin::launch(self.0.addr(), kernel, config, args)
-                });
+                let last = Cell::new(None);
+                let launch = |kernel: &_, config, args: &[&[u8]]| {
+                    builtin::launch(self.0.addr(), kernel, config, args).map(|end| last.set(end))
+                };
+                return on.enqueue(order, &launch, || Ok(last.take()));
             }
             let stream = on.foreign_stream(self.0)?;
-            on.enqueue(order, &|kernel, config, args| Ok(stream.launch(kernel, config, args)?))
+            let launch =
+                |kernel: &_, config, args: &[&[u8]]| Ok(stream.launch(kernel, config, args)?);
+            on.enqueue(order, &launch, || Ok(stream.record()?))
         }
     }
 

@@ -9,6 +9,7 @@ mod current;
 mod device;
 mod driver;
 mod entry;
+mod event;
 mod foreign;
 mod gpu;
 mod instrument;

@@ -4,13 +4,13 @@ use std::any::Any;
 use std::ffi::c_void;
 use std::sync::Arc;
 
-use cudarc::driver::sys::{CUresult, CUstream, CUstream_flags};
+use cudarc::driver::sys::{CUresult, CUstream, CUstream_flags, CUstreamCaptureStatus};
 use parking_lot::Mutex;
 
 use super::context::Context;
 use super::driver::{call, query};
 use super::module::{Code, Function};
-use crate::{DevicePtr, Error, Kernel, LaunchConfig, Priority, Result, Stream};
+use crate::{DevicePtr, Error, Event, Kernel, LaunchConfig, Priority, Result, Stream};
 
 const MAX_GRID: [u32; 3] = [i32::MAX as u32, 65_535, 65_535];
 const MAX_BLOCK: [u32; 3] = [1024, 1024, 64];
@@ -143,6 +143,19 @@ impl Stream for CudaStream {
             launched.code.push(function.code.clone());
         }
         Ok(())
+    }
+
+    fn record(&self) -> Result<Option<Event>> {
+        let _entered = self.context.enter()?;
+        let mut capture = CUstreamCaptureStatus::CU_STREAM_CAPTURE_STATUS_NONE;
+        if !self.owned {
+            // SAFETY: the stream is alive, and the call writes only its result.
+            unsafe { call!(cuStreamIsCapturing(self.raw, &mut capture)) }?;
+        }
+        (capture == CUstreamCaptureStatus::CU_STREAM_CAPTURE_STATUS_NONE)
+            // SAFETY: the stream is alive, and was just seen not to capture.
+            .then(|| unsafe { super::event::record(&self.context, self.raw) })
+            .transpose()
     }
 
     fn is_idle(&self) -> Result<bool> {

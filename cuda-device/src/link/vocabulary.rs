@@ -26,7 +26,7 @@ macro_rules! shared_enum {
     };
     (@enum $(#[$doc:meta])* $name:ident { $($variants:tt)* }) => {
         $(#[$doc])*
-        #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
         #[repr(u8)]
         pub enum $name { $($variants)* }
     };
@@ -204,7 +204,7 @@ shared_enum! {
 }
 
 /// A symmetric address: the same on every PE.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Place {
     /// The segment.
     pub segment: Segment,

@@ -11,8 +11,8 @@ use crate::{Memory, Pe, Result, Slice};
 /// An array that every PE has, at the same offset of the same heap. Its operations are those of
 /// [`Slice`].
 ///
-/// Dropping it frees it without waiting for peers: the memory is not reused before the next
-/// allocation, which does wait. Every PE must have dropped it by then.
+/// Dropping it frees it, and waits for nothing. Every PE must have dropped it by the next allocation.
+/// Its memory is not reused while work that is queued on any PE can touch it.
 ///
 /// ```
 /// # let pe = symheap::Pe::init()?;
@@ -67,7 +67,8 @@ impl Pe {
 
 impl<T: Pod> Array<'_, T> {
     /// Changes the length, keeping the alignment and the elements; new ones are zero. After an
-    /// error the array is as it was. Collective.
+    /// error the array is as it was. If it has to move, it first waits for the work that is queued on it.
+    /// Collective.
     #[track_caller]
     pub fn resize(&mut self, len: usize) -> Result<()> {
         let place = self.pe.reallocate(self.place, bytes_of::<T>(len), self.bytes())?;

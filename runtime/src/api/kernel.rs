@@ -86,8 +86,8 @@ impl Kernel<'_> {
     ///
     /// # Safety
     /// The arguments have the types of the kernel's parameters (their number and sizes are checked
-    /// where the device knows them), and the kernel touches only memory that it may. Arrays that it
-    /// uses live until it has ended.
+    /// where the device knows them), and the kernel touches only memory that it may. An array that
+    /// an argument points into may be dropped at once. Any other that it uses lives until it has ended.
     pub unsafe fn launch(&self, config: LaunchConfig, args: &[&dyn KernelArg]) -> Result<()> {
         self.device.pe.quiet()?;
         // SAFETY: the caller's promise.
@@ -123,7 +123,10 @@ impl Kernel<'_> {
         check_sizes(&self.name, &*self.code, args.iter().map(|arg| arg.len()).collect())?;
         self.device.pe.space().health.check()?;
         // SAFETY: the caller's promise.
-        Ok(unsafe { stream.launch(&self.code, config, &args) }?)
+        unsafe { stream.launch(&self.code, config, &args) }?;
+        // Any aligned word of an argument may be a pointer.
+        let words = args.iter().flat_map(|arg| arg.as_chunks().0).copied().map(u64::from_ne_bytes);
+        self.device.pe.hold_addresses(words, || Ok(stream.record()?))
     }
 }
 

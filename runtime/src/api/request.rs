@@ -1,5 +1,9 @@
 //! Collectives in flight.
 
+use std::sync::Arc;
+
+use symheap_cuda_device::Event;
+
 use crate::collective::{Call, about_queue};
 use crate::{Result, Team};
 
@@ -50,9 +54,18 @@ impl<'pe> Team<'pe> {
     pub(crate) unsafe fn start(&self, call: Call<'_>) -> Result<Request<'pe>> {
         self.settle(&call)?;
         let (teams, space, buffers) = (&self.pe.teams, self.pe.space(), call.buffers());
+        let places = call.places();
         // SAFETY: the caller's promise.
         let number = unsafe { teams.progress.start(&teams.engine, &self.core, call) }?;
         space.checker.iter().for_each(|it| it.started(space, self.core.id, number, buffers));
+        // The request may be leaked, and in C it borrows nothing.
+        self.pe.hold(places.into_iter().flatten(), || {
+            // The progress thread keeps a team alive while it has work.
+            let team = Arc::downgrade(&self.core);
+            let has_finished =
+                move || team.upgrade().is_none_or(|it| it.queue.has_finished(number));
+            Ok(Some(Event::new(move || Ok(has_finished()))))
+        })?;
         Ok(Request { team: self.clone(), number })
     }
 

@@ -149,7 +149,8 @@ impl Stream<'_> {
         // and the PE waits for this stream.
         self.device.enqueue(order, &|kernel, config, args| unsafe {
             Ok(self.queue.launch(kernel, config, args)?)
-        })
+        })?;
+        self.device.pe.hold_addresses(order.addresses(), || Ok(self.queue.record()?))
     }
 
     fn address<T: Pod>(&self, slice: &Slice<'_, T>) -> Result<u64> {

@@ -151,14 +151,19 @@ impl<'a> Call<'a> {
         Self { plan: Plan::SYNC, tag, dest: nowhere, source: nowhere, arithmetic, varying: None }
     }
 
-    /// Replaces `word` with the largest of the members' words. Only messages carry it, so it need
+    /// Replaces `word` with the reduction of the members' words. Only messages carry it, so it need
     /// not be symmetric.
-    pub fn largest(tag: Tag, word: *mut u64) -> Self {
+    pub fn fold(tag: Tag, op: Reduction, word: *mut u64) -> Self {
         let (plan, word) = (
             Plan { pattern: Pattern::Reduce, len: 8, on_device: false },
             Local::Private(word.cast()),
         );
-        Self { plan, dest: word, source: word, ..Self::sync(tag) }
+        Self { plan, dest: word, source: word, arithmetic: (Number::U64, op), ..Self::sync(tag) }
+    }
+
+    /// A [`fold`](Self::fold) to the largest word.
+    pub fn largest(tag: Tag, word: *mut u64) -> Self {
+        Self::fold(tag, Reduction::Max, word)
     }
 
     /// Fills `all` with each member's `len` bytes of `mine`. Only messages carry them, so they need
@@ -242,6 +247,20 @@ impl<'a> Call<'a> {
 
     pub fn buffers(&self) -> [Local; 2] {
         [self.dest, self.source]
+    }
+
+    /// Where each symmetric buffer that it uses starts.
+    pub fn places(&self) -> [Option<Place>; 3] {
+        let buffers = match &self.varying {
+            Some(Varying { dest, source, received, .. }) => [
+                Some(Local::Symmetric(dest.place)),
+                Some(Local::Symmetric(source.place)),
+                *received,
+            ],
+            None if self.plan.len == 0 => [None; 3],
+            None => [Some(self.dest), Some(self.source), None],
+        };
+        buffers.map(|buffer| if let Some(Local::Symmetric(at)) = buffer { Some(at) } else { None })
     }
 
     /// Whether it reads or writes device memory here.

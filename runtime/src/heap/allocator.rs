@@ -1,8 +1,10 @@
 //! Hands out offsets. It keeps nothing in the heap, where peers could overwrite it, and its answers
-//! depend only on which blocks are live: so every PE gets the same ones.
+//! depend only on which ranges are free: so every PE gets the same ones.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
+
+use super::gaps::Gaps;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Block {
@@ -15,36 +17,36 @@ impl Block {
     pub fn end(&self) -> u64 {
         self.offset + self.len
     }
+
+    pub fn range(&self) -> Range<u64> {
+        self.offset..self.end()
+    }
 }
 
-/// First fit, by address.
+/// Best fit. A call takes time logarithmic in the number of blocks.
 pub(crate) struct Allocator {
     /// Every offset and length is a multiple of this power of two.
     quantum: u64,
-    /// Start to end of each gap; no two touch.
-    gaps: BTreeMap<u64, u64>,
+    gaps: Gaps,
     live: BTreeMap<u64, Block>,
 }
 
 impl Allocator {
     pub fn new(range: Range<u64>, quantum: u64) -> Self {
-        let mut allocator = Self { quantum, gaps: BTreeMap::new(), live: BTreeMap::new() };
-        allocator.open_gap(range.start, range.end.next_multiple_of(quantum));
-        allocator
+        let gaps = Gaps::new(range.start..range.end.next_multiple_of(quantum));
+        Self { quantum, gaps, live: BTreeMap::new() }
     }
 
     /// Where a block would go. `align` is a power of two.
-    pub fn find(&self, len: u64, align: u64) -> Option<Block> {
+    pub fn find(&mut self, len: u64, align: u64) -> Option<Block> {
         let len = self.rounded(len)?;
-        self.gaps.iter().find_map(|(&start, &end)| {
-            let offset = start.checked_next_multiple_of(align)?;
-            (len <= end.checked_sub(offset)?).then_some(Block { offset, len, align })
-        })
+        let offset = self.gaps.best_fit(len, align.max(self.quantum))?;
+        Some(Block { offset, len, align })
     }
 
     /// Where a live block would go with a new length: in place if it can, else clear of itself.
-    pub fn find_resized(&self, block: Block, len: u64) -> Option<Block> {
-        let room = self.gaps.get(&block.end()).unwrap_or(&block.end()) - block.offset;
+    pub fn find_resized(&mut self, block: Block, len: u64) -> Option<Block> {
+        let room = self.gaps.around(block.end()).map_or(block.end(), |gap| gap.end) - block.offset;
         let rounded = self.rounded(len)?;
         if rounded <= room {
             Some(Block { len: rounded, ..block })
@@ -55,11 +57,7 @@ impl Allocator {
 
     /// Makes live a block that lies in a gap.
     pub fn take(&mut self, block: Block) {
-        let (&start, &end) =
-            self.gaps.range(..=block.offset).next_back().expect("a found block lies in a gap");
-        self.gaps.remove(&start);
-        self.open_gap(start, block.offset);
-        self.open_gap(block.end(), end);
+        self.gaps.close(block.range());
         self.live.insert(block.offset, block);
     }
 
@@ -67,27 +65,37 @@ impl Allocator {
         self.live.get(&offset).copied()
     }
 
+    /// The live block that `offset` lies in.
+    pub fn block_around(&self, offset: u64) -> Option<Block> {
+        let (_, &block) = self.live.range(..=offset).next_back()?;
+        (offset < block.end()).then_some(block)
+    }
+
     pub fn free(&mut self, offset: u64) {
         if let Some(block) = self.live.remove(&offset) {
-            self.open_gap(block.offset, block.end());
+            self.gaps.open(block.range());
         }
     }
 
-    pub fn largest_gap(&self) -> u64 {
-        self.gaps.iter().map(|(start, end)| end - start).max().unwrap_or(0)
+    /// Keeps from use, and returns, as much of `range` as lies in the gap around its offset `inside`.
+    pub fn withhold(&mut self, range: Range<u64>, inside: u64) -> Range<u64> {
+        let gap = self.gaps.around(inside).expect("a found block lies in a gap");
+        let withheld = range.start.max(gap.start)..range.end.min(gap.end);
+        self.gaps.close(withheld.clone());
+        withheld
+    }
+
+    /// Undoes [`withhold`](Self::withhold).
+    pub fn restore(&mut self, withheld: Range<u64>) {
+        self.gaps.open(withheld);
+    }
+
+    pub fn largest_gap(&mut self) -> u64 {
+        self.gaps.longest(self.quantum)
     }
 
     fn rounded(&self, len: u64) -> Option<u64> {
         len.max(1).checked_next_multiple_of(self.quantum)
-    }
-
-    fn open_gap(&mut self, start: u64, end: u64) {
-        if start == end {
-            return;
-        }
-        let end = self.gaps.remove(&end).unwrap_or(end);
-        let before = self.gaps.range(..start).next_back().filter(|&(_, &its_end)| its_end == start);
-        self.gaps.insert(before.map_or(start, |(&its_start, _)| its_start), end);
     }
 }
 
@@ -96,6 +104,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::heap::gaps::STEPS;
 
     const QUANTUM: u64 = 8;
     const RANGE: Range<u64> = 16..2048;
@@ -109,8 +118,15 @@ mod tests {
         }
 
         fn find(&self, len: u64, align: u64) -> Option<Block> {
-            let mut fits = RANGE.filter(|at| at % align == 0 && self.is_free(*at..at + len));
-            fits.next().map(|offset| Block { offset, len, align })
+            let is_free = |at: u64| RANGE.contains(&at) && !self.0[at as usize];
+            let starts = RANGE.filter(|&at| is_free(at) && !is_free(at - 1));
+            let rooms = starts.map(|start| {
+                let (offset, end) =
+                    (start.next_multiple_of(align), (start..).find(|&at| !is_free(at)));
+                (end.unwrap().saturating_sub(offset), offset)
+            });
+            let (_, offset) = rooms.filter(|&(room, _)| room >= len).min()?;
+            Some(Block { offset, len, align })
         }
 
         fn mark(&mut self, block: Block, used: bool) {
@@ -158,9 +174,34 @@ mod tests {
         }
     }
 
+    /// Each block leaves a hole that is long enough for the next, but is not aligned for it.
+    fn steps_a_block(blocks: u64) -> u64 {
+        let (mut allocator, before) = (Allocator::new(0..1 << 40, 64), STEPS.get());
+        let mut allocate = |index: u64| {
+            let block = allocator.find(64, 256 << (index % 4)).unwrap();
+            allocator.take(block);
+            block.offset
+        };
+        let offsets: Vec<_> = (0..blocks).map(&mut allocate).collect();
+        for first in [0, 1] {
+            offsets[first..].iter().step_by(2).for_each(|&offset| allocator.free(offset));
+        }
+        assert_eq!(allocator.largest_gap(), 1 << 40);
+        (STEPS.get() - before) / blocks
+    }
+
+    #[test]
+    fn steps_grow_with_the_logarithm_of_the_holes() {
+        let (few, many) = (steps_a_block(1 << 8), steps_a_block(1 << 14));
+        assert!(
+            few > 0 && many <= 3 * few,
+            "64 times the blocks took {many} steps each, not {few}"
+        );
+    }
+
     #[test]
     fn huge_requests_do_not_overflow() {
-        let allocator = Allocator::new(RANGE, QUANTUM);
+        let mut allocator = Allocator::new(RANGE, QUANTUM);
         assert_eq!(allocator.find(u64::MAX, 8), None);
         assert_eq!(allocator.find(u64::MAX - 64, 8), None);
         assert_eq!(allocator.find(8, 1 << 63), None);

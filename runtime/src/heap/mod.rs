@@ -3,11 +3,16 @@
 mod allocator;
 pub(crate) mod data_path;
 pub(crate) mod device;
+mod gaps;
 pub(crate) mod globals;
 pub(crate) mod growth;
+mod holds;
 pub(crate) mod host;
+mod reuse;
 mod spacious;
 
+use std::collections::VecDeque;
+use std::ops::Range;
 use std::panic::Location;
 
 use crate::collective::{Purpose, Tag};
@@ -17,6 +22,7 @@ use crate::pe::{Collective, Pe};
 use crate::settings::size;
 use crate::{Error, ErrorKind, Result, Settings};
 use allocator::{Allocator, Block};
+use holds::Holds;
 use spacious::Spacious;
 
 /// Which symmetric heap.
@@ -46,6 +52,11 @@ pub(crate) struct Heap {
     capacity: u64,
     /// Bytes from here on are still zero.
     pristine_from: u64,
+    holds: Holds,
+    /// Freed ranges that some PE was found to hold, in the same order on every PE.
+    withheld: VecDeque<Range<u64>>,
+    /// Whether bytes have been freed since the other contexts were last completed.
+    has_freed: bool,
 }
 
 /// Where a block lies, and where [`Heap::allocator`] has it: the same unless the job is checked.
@@ -74,7 +85,15 @@ impl Heap {
             spacious: settings.check.then(spacious),
             capacity,
             pristine_from: 0,
+            holds: Holds::default(),
+            withheld: VecDeque::new(),
+            has_freed: false,
         }
+    }
+
+    /// The allocator whose offsets the program sees.
+    fn layout(&mut self) -> &mut Allocator {
+        self.spacious.as_mut().map_or(&mut self.allocator, |spacious| &mut spacious.layout)
     }
 
     fn block_at(&self, offset: u64) -> Option<Placed> {
@@ -103,8 +122,9 @@ impl Heap {
         self.spacious.iter_mut().for_each(|spacious| spacious.take(block, twin));
     }
 
-    /// Forgets a block. Nothing reuses it before the barrier of the next allocation.
+    /// Forgets a block. Nothing reuses it before a later allocation's [`Pe::claim`].
     fn free(&mut self, offset: u64) {
+        self.has_freed = true;
         let twin = match &mut self.spacious {
             Some(spacious) => spacious.free(offset).map(|twin| twin.offset),
             None => Some(offset),
@@ -112,7 +132,7 @@ impl Heap {
         twin.into_iter().for_each(|offset| self.allocator.free(offset));
     }
 
-    fn full(&self, segment: Segment, len: u64) -> Error {
+    fn full(&mut self, segment: Segment, len: u64) -> Error {
         let (name, setting) = match segment {
             Segment::Device => ("device", "SYMHEAP_DEVICE_SIZE"),
             _ => ("host", "SHMEM_SYMMETRIC_SIZE"),
@@ -180,6 +200,8 @@ impl Pe {
         let (block, kept) = (placed.block, zero_from.min(len));
         let new = Place { segment, offset: block.offset };
         if new != old {
+            let tag = Tag::plain(Purpose::Reallocate);
+            self.await_unused(&mut collective, tag, segment, was.block.range())?;
             let context = self.teams.engine.context();
             // SAFETY: the source is symmetric, and lies in a committed block.
             unsafe {
@@ -190,6 +212,9 @@ impl Pe {
         self.heap(segment, |heap| {
             heap.free(old.offset);
             heap.take(placed);
+            if new == old {
+                heap.holds.split(block.offset, block.end());
+            }
         });
         let location = Some(Location::caller());
         let freed = self.note_free(old, "Array::resize", location);
@@ -202,7 +227,7 @@ impl Pe {
         freed.map(|()| new).map_err(|finding| self.space().fail(finding))
     }
 
-    /// Collective. Frees a block once no PE uses it.
+    /// Collective. Frees a block after a barrier.
     #[track_caller]
     pub(crate) fn deallocate(&self, place: Place) -> Result<()> {
         let mut collective = self.collective.lock();
@@ -217,8 +242,13 @@ impl Pe {
 
     /// Frees a block without waiting for peers, or for operations.
     pub(crate) fn drop_block(&self, place: Place) {
-        // Before another thread can be given the place.
-        let _ = self.note_free(place, "dropping it", None);
+        // The checker hears before another thread can be given the place, unless queued work still
+        // has a right to it.
+        let is_unused =
+            || matches!(self.first_in_use(place.segment, place.offset..place.offset + 1), Ok(None));
+        if self.space().checker.is_some() && is_unused() {
+            let _ = self.note_free(place, "dropping it", None);
+        }
         self.heap(place.segment, |heap| heap.free(place.offset));
     }
 
@@ -257,32 +287,52 @@ impl Pe {
         align: u64,
     ) -> Result<(Placed, bool)> {
         let purpose = if old.is_some() { Purpose::Reallocate } else { Purpose::Allocate };
-        let mut attempt = |short| {
-            let found = self.heap(segment, |heap| heap.find(old, len, align, short));
-            self.commit(collective, purpose, segment, len, found)
-        };
-        match attempt(false) {
-            // Red zones and quarantine take memory that the machine may not have.
-            Err(error) if error.kind() == ErrorKind::OutOfMemory && self.space().settings.check => {
-                attempt(true)
+        let tag = Tag::about(purpose, segment, len, None);
+        self.reclaim(collective, tag, segment)?;
+        let is_full = |error: &Error| error.kind() == ErrorKind::OutOfMemory;
+        let could_fit = len <= self.heap(segment, |heap| heap.capacity);
+        loop {
+            let mut attempt = |short| {
+                let find = |heap: &mut Heap| heap.find(old, len, align, short);
+                self.commit(collective, purpose, segment, len, old, find)
+            };
+            let outcome = match attempt(false) {
+                // Red zones and quarantine take memory that the machine may not have.
+                Err(error) if is_full(&error) && self.space().settings.check => attempt(true),
+                outcome => outcome,
+            };
+            match outcome {
+                Err(error) if is_full(&error) && could_fit => {
+                    self.await_reclaim(collective, tag, segment, error)?;
+                }
+                outcome => return outcome,
             }
-            outcome => outcome,
         }
     }
 
-    /// Checks that every PE found the same block, and grows the heap to hold it.
+    /// Finds a block that no PE can touch, checks that every PE found the same, and grows the heap to
+    /// hold it.
     fn commit(
         &self,
         collective: &mut Collective,
         purpose: Purpose,
         segment: Segment,
         len: u64,
-        found: Option<Placed>,
+        old: Option<Placed>,
+        find: impl Fn(&mut Heap) -> Option<Placed>,
     ) -> Result<(Placed, bool)> {
-        self.synchronize(
-            collective,
-            Tag::about(purpose, segment, len, found.map(|it| it.block.offset)),
-        )?;
+        let found = loop {
+            let found = self.heap(segment, &find);
+            let block = found.map(|it| it.block);
+            let gained = match (block, old.map(|it| it.block)) {
+                (Some(new), Some(old)) if new.offset == old.offset => old.end()..new.end(),
+                (new, _) => new.map_or(0..0, |new| new.range()),
+            };
+            let tag = Tag::about(purpose, segment, len, block.map(|it| it.offset));
+            if self.claim(collective, tag, segment, gained)? {
+                break found;
+            }
+        };
         let placed = found.ok_or_else(|| self.heap(segment, |heap| heap.full(segment, len)))?;
         let block = placed.block;
         let grown = block.end() > self.space().committed(segment);

@@ -25,7 +25,7 @@ impl Settings {
 
 pub(super) struct Spacious {
     /// Quarantined blocks are live in it.
-    layout: Allocator,
+    pub layout: Allocator,
     /// For each live block, the one that an unchecked job would have.
     twins: BTreeMap<u64, Block>,
     /// Lengths, by the allocations made before the free and then by offset: PEs may drop their

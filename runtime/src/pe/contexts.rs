@@ -54,6 +54,12 @@ impl Pe {
         Ok(())
     }
 
+    /// Completes all but the serialized ones, which only their own callers may touch.
+    pub(crate) fn quiet_shared_contexts(&self) -> Result<()> {
+        let contexts = self.contexts.lock();
+        contexts.open.iter().filter(|it| it.is_shared()).try_for_each(|context| context.quiet())
+    }
+
     pub(super) fn quiet_other_contexts(&self) -> Result<()> {
         self.contexts.lock().open.iter().try_for_each(|context| context.quiet())
     }

@@ -106,9 +106,16 @@ impl<'pe> Raw<'pe> {
         }
     }
 
-    /// Has `launch` queue an order. The kernel checks its symmetric addresses again.
-    pub fn enqueue(self, order: Order, launch: Launcher<'_>) -> Result<()> {
-        self.pe.device()?.enqueue(order, launch)
+    /// Has `launch` queue an order. The kernel checks its symmetric addresses again. `record` is the
+    /// stream's [`record`](backend::Stream::record).
+    pub fn enqueue(
+        self,
+        order: Order,
+        launch: Launcher<'_>,
+        record: impl FnOnce() -> Result<Option<backend::Event>>,
+    ) -> Result<()> {
+        self.pe.device()?.enqueue(order, launch)?;
+        self.pe.hold_addresses(order.addresses(), record)
     }
 
     /// A `CUstream` of the application's, which dropping leaves alone.

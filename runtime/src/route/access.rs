@@ -27,7 +27,7 @@ impl Sharing {
 
 pub(super) struct Access {
     paths: Arc<Mutex<Paths>>,
-    needs_lock: bool,
+    pub needs_lock: bool,
     /// Left by the thread that opened the device, which is no party to the callers' promise.
     arrival: Mutex<Option<DevicePath>>,
     /// Relaxed: whoever uses the device has already learned that it is open.

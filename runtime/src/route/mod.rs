@@ -70,6 +70,11 @@ impl Context {
         self.members.map_or(Shortcut::new(&self.space, segment), |_| Shortcut::default())
     }
 
+    /// Whether any thread may use it at any time.
+    pub fn is_shared(&self) -> bool {
+        self.paths.needs_lock
+    }
+
     pub fn take_device_path(&self) -> Option<DevicePath> {
         self.paths.with(|paths| {
             // After a panic there was no quiet, and the path still holds marks of this channel.

@@ -14,6 +14,7 @@ mod config;
 mod context;
 mod device;
 mod entry;
+mod event;
 mod gpu_process;
 mod memory;
 mod module;

@@ -50,6 +50,7 @@ impl<T> Table<T> {
 #[derive(Default)]
 pub struct State {
     pub contexts: Table<Context>,
+    pub events: Table<crate::event::Event>,
     pub streams: Table<Stream>,
     pub modules: Table<Module>,
     pub functions: Table<Function>,
@@ -74,6 +75,7 @@ pub extern "C" fn standInCheckLeaks() {
     let state = state();
     let counts = [
         ("contexts", state.contexts.0.len()),
+        ("events", state.events.0.len()),
         ("streams", state.streams.0.len()),
         ("modules", state.modules.0.len()),
         ("programs", state.programs.0.len()),

@@ -6,6 +6,7 @@ mod failures;
 mod grid;
 mod heaps;
 mod kernel_teams;
+mod reuse;
 mod streams;
 
 use std::fmt::Debug;

@@ -1,6 +1,6 @@
 //! The allocations that operations are under way on, for a free to be compared with.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fmt;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
@@ -30,7 +30,7 @@ impl fmt::Display for Use {
 #[derive(Default)]
 pub(super) struct Outstanding {
     /// With the starts of the allocations that each uses.
-    uses: Mutex<HashMap<Use, Vec<Place>>>,
+    uses: Mutex<HashMap<Use, HashSet<Place>>>,
     contexts: AtomicU64,
 }
 
@@ -41,11 +41,7 @@ impl Outstanding {
     }
 
     pub fn add(&self, operation: Use, allocation: Place) {
-        let mut uses = self.uses.lock();
-        let allocations = uses.entry(operation).or_default();
-        if !allocations.contains(&allocation) {
-            allocations.push(allocation);
-        }
+        self.uses.lock().entry(operation).or_default().insert(allocation);
     }
 
     pub fn end(&self, has_ended: impl Fn(Use) -> bool) {
@@ -56,8 +52,7 @@ impl Outstanding {
     pub fn take_of(&self, allocation: Place) -> Option<Use> {
         let mut found = None;
         for (&operation, allocations) in self.uses.lock().iter_mut() {
-            if let Some(index) = allocations.iter().position(|&it| it == allocation) {
-                allocations.swap_remove(index);
+            if allocations.remove(&allocation) {
                 found = Some(operation);
             }
         }

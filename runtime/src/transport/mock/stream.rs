@@ -53,6 +53,10 @@ impl Stream for LateStream {
         unreachable!("it would need a multiprocessor")
     }
 
+    fn record(&self) -> symheap_cuda_device::Result<Option<symheap_cuda_device::Event>> {
+        unreachable!("only the application's work is recorded")
+    }
+
     fn is_idle(&self) -> Result<bool> {
         let (copies, asked) = &mut *self.0.lock();
         *asked = !*asked;

@@ -1,0 +1,51 @@
+//! Events, which mark a point in a stream's work.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use crate::codes::NOT_READY;
+use crate::context::{self, current};
+use crate::entry::{exports, rule};
+use crate::queue::Queue;
+use crate::state::{Handle, state};
+use crate::stream::lookup;
+
+const DISABLE_TIMING: u32 = 2;
+
+/// Once recorded, a stream's queue and how much work it had been given.
+pub struct Event(Option<(Arc<Queue>, u64)>);
+
+exports! {
+    fn cuEventCreate(handle: &mut Handle, flags: u32) {
+        current();
+        rule!(flags == DISABLE_TIMING, "an event with timing slows its stream");
+        *handle = state().events.add(Event(None));
+        Ok(())
+    }
+
+    fn cuEventRecord(event: Handle, stream: Handle) {
+        let queue = lookup(stream).queue;
+        let submitted = queue.submitted();
+        *state().events.get(event) = Event(Some((queue, submitted)));
+        Ok(())
+    }
+
+    fn cuEventQuery(event: Handle) {
+        context::unsafe_during_capture();
+        let Some((queue, count)) = state().events.get(event).0.clone() else { return Ok(()) };
+        let has_occurred = queue.wait_for(count, Instant::now());
+        queue.outcome()?;
+        if has_occurred { Ok(()) } else { Err(NOT_READY) }
+    }
+
+    fn cuEventDestroy_v2(event: Handle) {
+        state().events.take(event);
+        Ok(())
+    }
+
+    fn cuStreamIsCapturing(stream: Handle, status: &mut u32) {
+        lookup(stream);
+        *status = 0;
+        Ok(())
+    }
+}
