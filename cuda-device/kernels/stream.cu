@@ -27,11 +27,13 @@ struct Order {
   unsigned short traps;
 };
 
-// The blocks take equal parts. There is a signal only if there is one block.
+// The blocks take equal parts, which meet between the other PE's words. There is a signal only if there is one block.
 SYMHEAP_FN Status transfer(Pe pe, const Order& order) {
   const u64 share = (order.count / gridDim.x + 255) / 256 * 256 + 256;
-  const u64 start = detail::least(share * blockIdx.x, order.count), len = detail::least(share, order.count - start);
   const bool puts = order.verb == Verb::Put;
+  const u64 lead = detail::past_boundary(puts ? order.dest : order.source);
+  const auto border = [&](u64 block) { return block == 0 ? 0 : detail::least(share * block - lead, order.count); };
+  const u64 start = border(blockIdx.x), len = border(blockIdx.x + 1) - start;
   return detail::transfer<Block>(pe.state, puts ? detail::Direction::Put : detail::Direction::Get,
                                  (puts ? order.dest : order.source) + start, (puts ? order.source : order.dest) + start, len,
                                  order.pe, order.lingers == 0);

@@ -9,6 +9,7 @@
 #![cfg_attr(not(test), warn(clippy::print_stderr))]
 
 pub mod combine;
+pub mod copy;
 pub mod cuda;
 mod device;
 mod error;

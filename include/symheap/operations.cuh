@@ -30,7 +30,8 @@ SYMHEAP_SLOW_FN Status request_cell(const Bouncing& it, u32 cell, u32 len) {
 // Moves data that the proxy cannot reach, a cell at a time.
 template <class Group> SYMHEAP_SLOW_FN Status bounce(Bouncing& it) {
   SYMHEAP_OWN_REGISTERS(bounce<Group>);
-  const auto part = [&] { return static_cast<u32>(least(it.len, SYMHEAP_CELL_BYTES)); };
+  // Cells meet between the words of the other PE's memory.
+  const auto part = [&] { return static_cast<u32>(it.len <= SYMHEAP_CELL_BYTES ? it.len : SYMHEAP_CELL_BYTES - it.remote.offset % 8); };
   Group::sync();  // a leader must not hold a cell while its group still waits for one elsewhere
   SYMHEAP_NO_UNROLL
   while (it.len != 0) {
@@ -41,7 +42,8 @@ template <class Group> SYMHEAP_SLOW_FN Status bounce(Bouncing& it) {
     if (it.direction == Direction::Get) copy<Group>(it.local, cell_data(it.state, cell), part());
     Group::sync();
     if (Group::rank() == 0) release_cell(it.state, cell);
-    it.remote.offset += part(), it.local += part(), it.len -= part();
+    const u32 moved = part();
+    it.remote.offset += moved, it.local += moved, it.len -= moved;
   }
   return Status::Ok;
 }
@@ -79,7 +81,7 @@ SYMHEAP_FN Buffer buffer_at(State* state, Call call, const void* address, u64 le
 template <class Group> SYMHEAP_FN void copy_mapped(Direction direction, char* mapped, char* local, u64 len) {
   const bool putting = direction == Direction::Put;
   Group::sync();
-  copy<Group>(putting ? mapped : local, putting ? local : mapped, len);
+  copy<Group>(putting ? mapped : local, putting ? local : mapped, len, putting ? Whole::To : Whole::From);
   Group::sync();
 }
 

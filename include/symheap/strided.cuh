@@ -42,7 +42,10 @@ SYMHEAP_SLOW_FN Status get_span(const Striding& it) {
   SYMHEAP_NO_UNROLL
   for (u32 i = 0; i < count; ++i, from += it.remote_step, to += it.local_step) {
     SYMHEAP_NO_UNROLL
-    for (u32 byte = 0; byte < it.element; ++byte) to[byte] = from[byte];
+    for (u32 done = 0; done < it.element; done += 8) {
+      const u32 bytes = static_cast<u32>(least(8, it.element - done));
+      store_bytes(to + done, bytes, load_bytes(from + done, bytes));
+    }
   }
   release_cell(it.state, cell);
   return Status::Ok;
@@ -53,10 +56,7 @@ SYMHEAP_SLOW_FN Status request_element(Striding& it) {
   const u32 element = it.element;
   const bool is_word = element <= 8 && ((element | it.target.place.offset) & (element - 1)) == 0;
   if (it.direction == Direction::Put && it.buffer.addressable() && is_word) {
-    const unsigned char* from = reinterpret_cast<const unsigned char*>(it.local());
-    u64 value = 0;
-    SYMHEAP_NO_UNROLL
-    for (u32 byte = element; byte != 0; --byte) value = value << 8 | from[byte - 1];
+    const u64 value = load_bytes(it.local(), element);
     return send_value(it.state, it.address + it.next * it.remote_step, element, value, it.target.pe, true);
   }
   if (it.buffer.symmetric) {

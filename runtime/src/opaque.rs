@@ -1,20 +1,17 @@
 //! Every host access to symmetric memory.
 //!
 //! Peers, kernels and NICs write it at any time. A racing `memcpy` or volatile access is undefined
-//! in Rust, so these accesses are assembly, or calls that the compiler cannot see into: to the
-//! language they are like relaxed atomic accesses to each byte.
+//! in Rust, so these accesses are assembly: to the language they are like relaxed atomic accesses.
 //!
 //! For every function here, the caller promises that the ranges are mapped and may be so accessed.
 
 use std::arch::asm;
-use std::ffi::c_void;
 use std::sync::atomic::Ordering::Acquire;
 use std::sync::atomic::{AtomicU32, AtomicU64, fence};
 
-use crate::op::{Atomic, AtomicOp, Width};
+pub(crate) use symheap_cuda_device::copy::{Whole, piece_len, pieces};
 
-#[cfg(not(all(any(target_arch = "x86_64", target_arch = "aarch64"), target_endian = "little")))]
-compile_error!("symheap supports little-endian x86_64 and aarch64");
+use crate::op::{Atomic, AtomicOp, Width};
 
 macro_rules! access {
     ($len:expr, $word:ident, $direction:ident $value:ident, $($bytes:pat => $x86:literal, $arm:literal;)*) => {
@@ -99,29 +96,28 @@ pub(crate) fn prefetch_to_write(address: *mut u8) {
     prefetch!(address, "prefetchw [{}]", "prfm pstl1keep, [{}]");
 }
 
-/// The same address, of which the compiler no longer knows what lies there.
-#[inline(always)]
-fn hide(mut function: *const ()) -> *const () {
-    // SAFETY: no instruction runs.
-    #[allow(clippy::pointers_in_nomem_asm_block, reason = "the pointer is not followed")]
-    unsafe {
-        asm!("/* {0} */", inout(reg) function, options(nomem, nostack, preserves_flags));
-    }
-    function
-}
-
-/// Copies `len` bytes. The ranges may overlap.
+/// Copies `len` bytes, and writes each aligned element of `to` whole. The ranges may overlap.
 #[inline(always)]
 pub(crate) unsafe fn copy(to: *mut u8, from: *const u8, len: usize) {
-    type Memmove = unsafe extern "C" fn(*mut c_void, *const c_void, usize) -> *mut c_void;
-    // SAFETY: the caller's promise; `hide` returns the function that it was given.
+    // SAFETY: the caller's promise.
+    unsafe { copy_keeping(Whole::To, to, from, len) }
+}
+
+/// As [`copy`], but reads each aligned element of `from` whole.
+#[inline(always)]
+pub(crate) unsafe fn copy_out(to: *mut u8, from: *const u8, len: usize) {
+    // SAFETY: the caller's promise.
+    unsafe { copy_keeping(Whole::From, to, from, len) }
+}
+
+#[inline(always)]
+pub(crate) unsafe fn copy_keeping(whole: Whole, to: *mut u8, from: *const u8, len: usize) {
+    // SAFETY: the caller's promise.
     unsafe {
         if is_word(len) {
             store(to, len, load(from, len));
         } else {
-            let memmove =
-                std::mem::transmute::<*const (), Memmove>(hide(libc::memmove as *const ()));
-            memmove(to.cast(), from.cast(), len);
+            symheap_cuda_device::copy::copy(to, from, len, whole);
         }
     }
 }

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use symheap_cuda_device::link::{Cell, Request};
 
 use crate::op::Op;
-use crate::opaque;
+use crate::opaque::{self, Whole};
 use crate::space::Space;
 
 /// Takes about as long to copy as a short request takes to arrive.
@@ -18,6 +18,7 @@ pub(super) struct LongCopy {
     to: *mut u8,
     from: *const u8,
     len: usize,
+    whole: Whole,
 }
 
 // SAFETY: the pointers are to symmetric memory, which any thread may use.
@@ -33,8 +34,9 @@ impl LongCopy {
             Op::Get { to, from, len } => (space.local_address(to)?, space.direct(from, pe)?, len),
             Op::Atomic { .. } | Op::Signal { .. } => return None,
         };
-        let len = len as usize;
-        (to.addr().abs_diff(from.addr()) >= len).then_some(Self { pe, to, from, len })
+        let (len, whole) =
+            (len as usize, if let Op::Put { .. } = op { Whole::To } else { Whole::From });
+        (to.addr().abs_diff(from.addr()) >= len).then_some(Self { pe, to, from, len, whole })
     }
 }
 
@@ -98,11 +100,12 @@ impl Backlog {
 
     /// Copies one slice, or gives up the request whose turn has come.
     pub fn step(&mut self) -> Due {
-        if let Some(Entry::Copy(LongCopy { to, from, len, .. }, _)) = self.0.front_mut() {
-            let part = SLICE.min(*len);
+        if let Some(Entry::Copy(LongCopy { to, from, len, whole, .. }, _)) = self.0.front_mut() {
+            let start = whole.of(to.addr(), from.addr()) as u64;
+            let part = opaque::piece_len(start, *len as u64, SLICE as u64) as usize;
             // SAFETY: both ranges were checked, and committed memory stays so while the proxy runs.
             unsafe {
-                opaque::copy(*to, *from, part);
+                opaque::copy_keeping(*whole, *to, *from, part);
                 (*to, *from, *len) = (to.add(part), from.add(part), *len - part);
             }
             if *len > 0 {
@@ -126,7 +129,13 @@ mod tests {
     fn only_what_must_follow_a_long_copy_waits_for_it() {
         let from: Vec<u8> = (0..3 * SLICE + 1).map(|i| (i % 251) as u8).collect();
         let (mut to, mut backlog) = (vec![0; from.len()], Backlog::default());
-        let copy = LongCopy { pe: 1, to: to.as_mut_ptr(), from: from.as_ptr(), len: from.len() };
+        let copy = LongCopy {
+            pe: 1,
+            to: to.as_mut_ptr(),
+            from: from.as_ptr(),
+            len: from.len(),
+            whole: Whole::To,
+        };
         backlog.push_copy(copy, None);
         let at = Place { segment: Segment::Host, offset: 0 };
         let signal = |pe| Request::Signal { pe, at, op: SignalOp::Set, value: 1, data: None };

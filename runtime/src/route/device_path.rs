@@ -9,6 +9,7 @@ use crate::counters::Kind;
 use crate::diagnose::waits::Wait;
 use crate::heap::device::DeviceMemory;
 use crate::op::Atomic;
+use crate::opaque::Whole;
 use crate::space::Space;
 use crate::transport::staging;
 use crate::{DataPath, Result, opaque};
@@ -101,17 +102,23 @@ impl DevicePath {
     ///
     /// # Safety
     /// Both ranges are valid: `to` until the next drain, and `from` while it is in use.
-    pub unsafe fn upload(&mut self, to: DevicePtr, from: *const u8, len: usize) -> Result<bool> {
+    pub unsafe fn upload(
+        &mut self,
+        to: DevicePtr,
+        from: *const u8,
+        len: usize,
+        whole: Whole,
+    ) -> Result<bool> {
         if self.goes_in_place(from, len) {
             // SAFETY: the caller's promise; the memory is pinned.
             unsafe { self.stage(0)?.0.copy_to_device(to, from, len) }?;
             return Ok(true);
         }
-        for (done, part) in pieces(len) {
+        for (done, part) in opaque::pieces(whole.of(to.0, from as u64), len, LANE_BYTES) {
             let (stream, staged) = self.stage(part)?;
             // SAFETY: the caller's promise; the staging bytes are ours until the lane drains.
             unsafe {
-                opaque::copy(staged, from.add(done), part);
+                opaque::copy_out(staged, from.add(done), part);
                 stream.copy_to_device(to + done as u64, staged, part)?;
             }
         }
@@ -120,7 +127,13 @@ impl DevicePath {
 
     /// # Safety
     /// Both ranges are valid until the call returns.
-    pub unsafe fn download(&mut self, to: *mut u8, from: DevicePtr, len: usize) -> Result<()> {
+    pub unsafe fn download(
+        &mut self,
+        to: *mut u8,
+        from: DevicePtr,
+        len: usize,
+        whole: Whole,
+    ) -> Result<()> {
         self.drain_copies()?;
         if self.goes_in_place(to, len) {
             // SAFETY: the caller's promise; the memory is pinned, and the copy is waited for.
@@ -128,7 +141,8 @@ impl DevicePath {
             return self.drain_copies();
         }
         let mut arriving = None;
-        for piece in pieces(len).map(Some).chain([None]) {
+        let pieces = opaque::pieces(whole.of(to as u64, from.0), len, LANE_BYTES);
+        for piece in pieces.map(Some).chain([None]) {
             self.lanes.swap(0, 1);
             let [next, previous] = &mut self.lanes;
             if let Some((done, part)) = piece {
@@ -149,15 +163,24 @@ impl DevicePath {
 
     /// # Safety
     /// Both ranges are valid until the next drain.
-    pub unsafe fn copy(&mut self, to: DevicePtr, from: DevicePtr, len: usize) -> Result<()> {
+    pub unsafe fn copy(
+        &mut self,
+        to: DevicePtr,
+        from: DevicePtr,
+        len: usize,
+        whole: Whole,
+    ) -> Result<()> {
         let overlap = to.0.abs_diff(from.0) < len as u64;
         if !self.copy_engines_only && !overlap {
             // SAFETY: the caller's promise; the ranges do not overlap.
             return Ok(unsafe { self.stage(0)?.0.copy_on_device(to, from, len) }?);
         }
-        for (done, part) in pieces(len) {
-            // As `memmove`: each piece is read before another is written over it.
-            let done = if overlap && to.0 > from.0 { len - done - part } else { done };
+        // As `memmove`: each piece is read before another is written over it.
+        let (start, backwards) = (whole.of(to.0, from.0), overlap && to.0 > from.0);
+        // Seen from the end, word boundaries lie as they do from the negated address.
+        let phase = if backwards { (start + len as u64).wrapping_neg() % 8 } else { start };
+        for (done, part) in opaque::pieces(phase, len, LANE_BYTES) {
+            let done = if backwards { len - done - part } else { done };
             if overlap {
                 self.drain_copies()?;
             }
@@ -216,9 +239,4 @@ impl DevicePath {
 
 fn memory(space: &Space) -> &DeviceMemory {
     space.device.get().expect("a device path is used only after its device is installed")
-}
-
-/// The start and length of each piece of a transfer.
-fn pieces(len: usize) -> impl Iterator<Item = (usize, usize)> {
-    (0..len).step_by(LANE_BYTES).map(move |done| (done, LANE_BYTES.min(len - done)))
 }

@@ -138,7 +138,7 @@ impl Context {
         // SAFETY: the caller's promise.
         unsafe {
             match (self.space.local_address(to), self.space.direct(from, pe)) {
-                (Some(to), Some(from)) => opaque::copy(to, from, len as usize),
+                (Some(to), Some(from)) => opaque::copy_out(to, from, len as usize),
                 _ => return self.indirectly(pe, Op::Get { to, from, len }, Manner::of(blocking)),
             }
         }

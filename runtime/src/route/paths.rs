@@ -11,6 +11,7 @@ use super::device_path::DevicePath;
 use crate::counters::Kind;
 use crate::diagnose::{Origin, Watch};
 use crate::op::{Atomic, AtomicOp, Local, Op, Place, SignalOp, Width};
+use crate::opaque::Whole;
 use crate::space::{Route, Space};
 use crate::transport::{Channel, Mark};
 use crate::{ErrorKind, Result, opaque};
@@ -77,11 +78,11 @@ impl Paths {
             match (op, target) {
                 (_, Route::Network) => return self.start_on_network(pe, op),
                 (Op::Put { from, len, .. }, _) => {
-                    return self.transfer(target, self.space.local_route(from)?, len);
+                    return self.transfer(target, self.space.local_route(from)?, len, Whole::To);
                 }
                 (Op::Get { to, len, .. }, _) => {
                     let to = self.space.local_route(to)?;
-                    self.transfer(to, target, len)?;
+                    self.transfer(to, target, len, Whole::From)?;
                     // As in `Context::get`.
                     fence(Acquire);
                     return Ok(if matches!(to, Route::Device(_)) {
@@ -110,6 +111,7 @@ impl Paths {
                             device_address(target),
                             (&raw const value).cast(),
                             8,
+                            Whole::To,
                         )?),
                         _ => drop(self.device().atomic(
                             device_address(target),
@@ -131,12 +133,12 @@ impl Paths {
     ///
     /// # Safety
     /// Both ranges are valid.
-    unsafe fn transfer(&mut self, to: Route, from: Route, len: u64) -> Result<InUse> {
+    unsafe fn transfer(&mut self, to: Route, from: Route, len: u64, whole: Whole) -> Result<InUse> {
         if !matches!((to, from), (Route::Direct(_), Route::Direct(_))) {
             self.space.tally.add(Kind::CopyEngine, len);
         }
         // SAFETY: the caller's promise.
-        unsafe { self.copy(to, from, len as usize) }
+        unsafe { self.copy_keeping(whole, to, from, len as usize) }
     }
 
     /// Returns whether the source is still in use.
@@ -145,17 +147,34 @@ impl Paths {
     /// Both ranges are valid.
     pub unsafe fn copy(&mut self, to: Route, from: Route, len: usize) -> Result<InUse> {
         // SAFETY: the caller's promise.
+        unsafe { self.copy_keeping(Whole::To, to, from, len) }
+    }
+
+    /// # Safety
+    /// Both ranges are valid.
+    unsafe fn copy_keeping(
+        &mut self,
+        whole: Whole,
+        to: Route,
+        from: Route,
+        len: usize,
+    ) -> Result<InUse> {
+        // SAFETY: the caller's promise.
         unsafe {
             match (to, from) {
-                (Route::Direct(to), Route::Direct(from)) => opaque::copy(to, from, len),
-                (Route::Direct(to), _) => self.device().download(to, device_address(from), len)?,
+                (Route::Direct(to), Route::Direct(from)) => {
+                    opaque::copy_keeping(whole, to, from, len)
+                }
+                (Route::Direct(to), _) => {
+                    self.device().download(to, device_address(from), len, whole)?
+                }
                 (_, Route::Direct(from)) => {
-                    if self.device().upload(device_address(to), from, len)? {
+                    if self.device().upload(device_address(to), from, len, whole)? {
                         return Ok(InUse::ByDevice);
                     }
                 }
                 _ => {
-                    self.device().copy(device_address(to), device_address(from), len)?;
+                    self.device().copy(device_address(to), device_address(from), len, whole)?;
                     return Ok(InUse::ByDevice);
                 }
             }

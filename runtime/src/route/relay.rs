@@ -56,7 +56,7 @@ impl Relay {
         len: u64,
     ) -> Result<()> {
         let mut arriving: Option<(u64, Piece, Ticket)> = None;
-        for next in self.parts(len).map(Some).chain([None]) {
+        for next in self.parts(to, len).map(Some).chain([None]) {
             if let Some((_, _, copy)) = arriving {
                 self.wait_for(network, health, |this| {
                     Ok(this.staging.has_ended(copy).then_some(()))
@@ -95,7 +95,7 @@ impl Relay {
         from: Place,
         len: u64,
     ) -> Result<()> {
-        for (done, part) in self.parts(len) {
+        for (done, part) in self.parts(from, len) {
             let piece = self.take(network, health, part)?;
             let local = Local::Registered(piece.start);
             // SAFETY: the piece is kept for as long as it is in use.
@@ -111,12 +111,15 @@ impl Relay {
     }
 
     /// The start and length of each piece. They are nearly equal, so that none is so short that a
-    /// transport would copy it.
-    fn parts(&self, len: u64) -> impl Iterator<Item = (u64, usize)> + use<> {
+    /// transport would copy it, and meet between the words of `remote`.
+    fn parts(&self, remote: Place, len: u64) -> impl Iterator<Item = (u64, usize)> + use<> {
         const UNIT: u64 = 64;
-        let (units, count) = (len.div_ceil(UNIT), len.div_ceil(self.staging.lane_bytes as u64));
-        let border =
-            move |index: u64| len.min((index * (units / count) + index.min(units % count)) * UNIT);
+        let lead = if len > self.staging.lane_bytes as u64 { remote.offset % 8 } else { 0 };
+        let span = lead + len;
+        let (units, count) = (span.div_ceil(UNIT), span.div_ceil(self.staging.lane_bytes as u64));
+        let border = move |index: u64| {
+            ((index * (units / count) + index.min(units % count)) * UNIT).clamp(lead, span) - lead
+        };
         (0..count).map(move |index| (border(index), (border(index + 1) - border(index)) as usize))
     }
 

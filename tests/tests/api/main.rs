@@ -8,6 +8,7 @@ mod heaps;
 mod kernel_teams;
 mod reuse;
 mod streams;
+mod tearing;
 
 use std::fmt::Debug;
 

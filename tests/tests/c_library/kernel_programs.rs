@@ -45,3 +45,11 @@ fn a_c_program_launches_one_kernel_across_its_pes() {
     let stray = ["shmemx_grid_launch", "block (0, 11, 0)", "read array `in` at offset 0 "];
     grid().arg("stray").outcome().fails_saying(&stray);
 }
+
+#[test]
+fn a_freed_block_is_not_reused_under_a_stream() {
+    let program = cpu_program(&["tests/cuda/early_free.cu", "-O0"]);
+    for (name, value) in ROUTES {
+        job(2, &program).env(name, value).succeeds();
+    }
+}

@@ -134,11 +134,12 @@ impl Connection {
         let sent = match &mut self.sending {
             None => self.out.send(&self.socket).map_err(Ending::Broken)?,
             &mut Some(Payload::Direct(span)) => {
-                // SAFETY: the span was checked.
-                let sent = unsafe { self.out.send_with(&self.socket, span.start, span.len) };
-                let sent = sent.map_err(Ending::Broken)?;
-                self.sending = span.after(sent.unwrap_or(0)).map(Payload::Direct);
-                sent.is_some()
+                if !self.out.is_full() {
+                    // SAFETY: the span was checked.
+                    self.sending =
+                        unsafe { span.drain(tools.host, &mut self.out) }.map(Payload::Direct);
+                }
+                self.out.send(&self.socket).map_err(Ending::Broken)?
             }
             Some(Payload::Staged(download)) => {
                 if download.ready().is_none()
@@ -162,15 +163,6 @@ impl Connection {
     }
 
     fn receive(&mut self, tools: &mut Tools<'_>, scratch: &mut [u8]) -> Result<(), Ending> {
-        if let Some(Payload::Direct(span)) = self.receiving
-            && span.skips_buffers()
-        {
-            // SAFETY: the span was checked.
-            let count = unsafe { self.read(span.start, span.len, false) }?;
-            self.receiving = span.after(count).map(Payload::Direct);
-            tools.happened |= count > 0;
-            return Ok(());
-        }
         if tools.staging.is_some() {
             return self.receive_pinned(tools);
         }
@@ -240,8 +232,8 @@ impl Connection {
         // SAFETY: the caller's promise.
         match unsafe { socket::receive(&self.socket, to, len) } {
             Ok(count) => {
-                // A short read has emptied the socket, unless the kernel's own limit cut it short.
-                self.readable = count >= len.min(1 << 30) || (self.hung_up && count > 0);
+                // A short read has emptied the socket.
+                self.readable = count == len || (self.hung_up && count > 0);
                 Ok(count)
             }
             Err(end) if end.kind() == io::ErrorKind::UnexpectedEof && may_end => {
@@ -271,13 +263,19 @@ impl Connection {
                         }
                         Payload::Staged(span) => {
                             let Some(staging) = tools.device() else { return Ok(false) };
-                            let count = span.len.min(bytes.len());
-                            self.uploading = true;
-                            staging.upload(span.start, bytes.as_ptr(), count)?;
+                            let count = span.piece(bytes.len());
+                            if count > 0 {
+                                self.uploading = true;
+                                staging.upload(span.start, bytes.as_ptr(), count)?;
+                            }
                             (count, span.after(count).map(Payload::Staged))
                         }
                     }
                 };
+                if count == 0 {
+                    // The start of a word waits for its end.
+                    break;
+                }
                 (self.receiving, *bytes) = (rest, &bytes[count..]);
                 continue;
             }

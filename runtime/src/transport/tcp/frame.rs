@@ -8,7 +8,7 @@ use crate::transport::message::{BATCH_BYTES, REPLY_BYTES, malformed};
 use crate::{MAX_HEAP_BYTES, MAX_PES, Result};
 
 pub const HEADER: usize = 16;
-/// A payload this short is copied in one go, so that nobody sees half of a word.
+/// A payload this short is parsed only once all of it has come, and is copied in one go.
 pub const WHOLE: u64 = 1024;
 const _: () = assert!(MAX_HEAP_BYTES < 1 << 48);
 

@@ -172,7 +172,7 @@ impl Link {
         let held = self.held.restore(scratch);
         let limit = match self.receiving {
             _ if self.in_place == 0 => scratch.len(),
-            Some(span) => span.len,
+            Some(span) => span.len.min(scratch.len()),
             None => held + frame::missing(&scratch[..held]),
         };
         let room = &mut scratch[held..limit];
@@ -184,12 +184,15 @@ impl Link {
         Ok(count > 0)
     }
 
-    /// Returns the bytes that make no whole frame yet.
+    /// Returns the bytes that make no whole frame, or no whole word, yet.
     pub fn consume<'a>(&mut self, shared: &Shared, mut bytes: &'a [u8]) -> Result<&'a [u8]> {
         while !bytes.is_empty() {
             if let Some(span) = self.receiving {
                 // SAFETY: `get` was promised this memory.
                 let count = unsafe { span.fill(&*shared.host, bytes) };
+                if count == 0 {
+                    break;
+                }
                 self.received(span, count);
                 bytes = &bytes[count..];
                 continue;

@@ -150,9 +150,31 @@ impl Links {
             // SAFETY: the caller's promise.
             return unsafe { self.stream(index, from) };
         }
+        if from.len as u64 >= LARGE {
+            // SAFETY: the caller's promise.
+            return unsafe { self.stream_through_buffer(index, from) };
+        }
         // SAFETY: the caller's promise.
         unsafe { link.out.append(from.start, from.len) };
         from.count_copy(&*self.shared.host, from.len);
+        Ok(())
+    }
+
+    /// Returns once all of a payload is in the socket or the link's buffer.
+    ///
+    /// # Safety
+    /// `payload` is valid.
+    #[inline(never)]
+    unsafe fn stream_through_buffer(&mut self, index: usize, payload: Span) -> Result<()> {
+        let (shared, mut left) = (self.shared.clone(), Some(payload));
+        while let Some(span) = left {
+            let out = &mut self.activate(index).out;
+            if !out.is_full() {
+                // SAFETY: the caller's promise.
+                left = unsafe { span.drain(&*shared.host, out) };
+            }
+            self.make_room(index, false)?;
+        }
         Ok(())
     }
 

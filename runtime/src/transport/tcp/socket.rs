@@ -18,7 +18,7 @@ use crate::opaque;
 pub const SCRATCH_BYTES: usize = 64 << 10;
 /// Queued bytes are sent, whatever else may follow, once there are this many.
 pub const FULL: usize = 32 << 10;
-/// A payload this long goes straight from its memory to the socket.
+/// A private payload this long goes straight between its memory and the socket.
 pub const LARGE: u64 = 8 << 10;
 /// Device memory goes to and from a socket in pieces of up to this size.
 pub const PIECE: usize = crate::transport::staging::SHORTEST_LANE;
@@ -123,7 +123,7 @@ impl Outgoing {
         self.bytes.reserve(len);
         // SAFETY: the caller's promise, and there is room.
         unsafe {
-            opaque::copy(self.bytes.spare_capacity_mut().as_mut_ptr().cast(), from, len);
+            opaque::copy_out(self.bytes.spare_capacity_mut().as_mut_ptr().cast(), from, len);
             self.bytes.set_len(self.bytes.len() + len);
         }
     }

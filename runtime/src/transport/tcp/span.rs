@@ -6,7 +6,7 @@ use crate::transport::{Host, Reach};
 use crate::{Result, opaque};
 
 use super::frame::WHOLE;
-use super::socket::LARGE;
+use super::socket::{LARGE, Outgoing, SCRATCH_BYTES};
 
 /// Memory that host threads, and so sockets, can address.
 #[derive(Clone, Copy)]
@@ -15,6 +15,9 @@ pub struct Span {
     pub len: usize,
     /// None of it is to go through a buffer.
     pub in_place: bool,
+    /// Others may use it meanwhile. The kernel cuts a socket's copies at any byte, so all of it goes
+    /// through buffers, and is copied in whole words.
+    pub shared: bool,
     /// Copies of it go into the PE's counters.
     pub counts: bool,
 }
@@ -30,6 +33,7 @@ impl Span {
             start,
             len: len as usize,
             in_place: false,
+            shared: true,
             counts: copies_count(remote.segment, len),
         }
     }
@@ -44,13 +48,14 @@ impl Span {
         };
         let Reach::Direct(start) = reach else { unreachable!("the route stages local buffers") };
         let in_place = matches!(local, Local::Registered(_)) && len > WHOLE;
-        Ok(Self { in_place, ..Self::at(start, len, remote) })
+        let shared = matches!(local, Local::Symmetric(_));
+        Ok(Self { in_place, shared, ..Self::at(start, len, remote) })
     }
 
     /// Whether it goes straight between the socket and its memory.
     #[inline(always)]
     pub fn skips_buffers(self) -> bool {
-        self.in_place || self.len as u64 >= LARGE
+        self.in_place || (!self.shared && self.len as u64 >= LARGE)
     }
 
     /// Notes that the CPU copies `count` of its bytes.
@@ -61,17 +66,36 @@ impl Span {
         }
     }
 
-    /// Fills its start from the start of `bytes`, and returns how many that took.
+    /// Fills its start from the start of `bytes`, and returns how many that took: none, if they
+    /// are less than a word that must be written whole.
     ///
     /// # Safety
     /// Its memory may be written.
     #[inline(always)]
     pub unsafe fn fill(self, host: &dyn Host, bytes: &[u8]) -> usize {
-        let count = self.len.min(bytes.len());
+        let count = if self.shared { self.piece(bytes.len()) } else { self.len.min(bytes.len()) };
         self.count_copy(host, count);
         // SAFETY: the caller's promise.
         unsafe { opaque::copy(self.start, bytes.as_ptr(), count) };
         count
+    }
+
+    /// Queues a copy of its start, up to the size of a buffer, and returns what is left.
+    ///
+    /// # Safety
+    /// Its memory may be read, and `out` is not full.
+    #[inline(always)]
+    pub unsafe fn drain(self, host: &dyn Host, out: &mut Outgoing) -> Option<Self> {
+        let count = self.piece(SCRATCH_BYTES - out.bytes.len());
+        self.count_copy(host, count);
+        // SAFETY: the caller's promise.
+        unsafe { out.append(self.start, count) };
+        self.after(count)
+    }
+
+    #[inline(always)]
+    fn piece(self, most: usize) -> usize {
+        opaque::piece_len(self.start.addr() as u64, self.len as u64, most as u64) as usize
     }
 
     /// What is left after the first `count` bytes, if anything is.

@@ -3,8 +3,8 @@
 use symheap_cuda_device::DevicePtr;
 
 use super::socket::PIECE;
-use crate::Result;
 use crate::transport::staging::{Piece, Staging, Ticket};
+use crate::{Result, opaque};
 
 /// What is left of a transfer's device memory.
 #[derive(Clone, Copy)]
@@ -14,6 +14,11 @@ pub struct DeviceSpan {
 }
 
 impl DeviceSpan {
+    /// How much of it one copy of at most `most` bytes takes, so as to cut no word.
+    pub fn piece(self, most: usize) -> usize {
+        opaque::piece_len(self.start.0, self.len as u64, most as u64) as usize
+    }
+
     /// What is left after the first `count` bytes, if anything is.
     pub fn after(self, count: usize) -> Option<Self> {
         (count < self.len).then(|| Self { start: self.start + count as u64, len: self.len - count })
@@ -53,7 +58,7 @@ impl Download {
 
     fn ask(&mut self, staging: &mut Staging) -> Result<()> {
         if let (Some(span), None) = (self.unasked, &self.arriving)
-            && let Some(piece) = staging.take(span.len.min(PIECE))?
+            && let Some(piece) = staging.take(span.piece(PIECE))?
         {
             // SAFETY: `new` was promised the span.
             let copy = unsafe { staging.download(&piece, span.start) }?;

@@ -84,7 +84,7 @@ impl Chain {
             Payload::Registered(registered) => *local = registered,
             Payload::Inline(from, len) => {
                 // SAFETY: the caller vouches for the source, and the slice checks the length.
-                unsafe { opaque::copy(inline[..len].as_mut_ptr(), from, len) };
+                unsafe { opaque::copy_out(inline[..len].as_mut_ptr(), from, len) };
                 local.length = len as u32;
                 request.send_flags |= sys::IBV_SEND_INLINE;
             }

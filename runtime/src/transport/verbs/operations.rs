@@ -88,7 +88,9 @@ impl VerbsChannel {
         let (mut done, mut in_use) = (0, false);
         while done < len {
             let remote = self.keys.remote(&self.shared.directory, peer, to + done)?;
-            let mut piece = (len - done).min(remote.len).min(max_message);
+            let cut =
+                |most: u64| piece_at(to + done, len - done, most.min(remote.len).min(max_message));
+            let piece;
             if remote.start.staged {
                 // SAFETY: the caller's promise.
                 return unsafe { self.put_staged(index, to, from, len) };
@@ -97,7 +99,7 @@ impl VerbsChannel {
             let after_reads = self.let_go_first(index, memory.other())?;
             match from + done {
                 Local::Private(source) => {
-                    piece = piece.min(self.ring.piece_bytes() as u64);
+                    piece = cut(self.ring.piece_bytes() as u64);
                     self.count_copy(to, len, piece);
                     // SAFETY: the piece lies within the caller's buffer.
                     unsafe { self.queue_copy(index, verb, source, piece as usize, after_reads) }?;
@@ -108,7 +110,7 @@ impl VerbsChannel {
                 }
                 source => {
                     let local = self.local_span(source)?;
-                    piece = piece.min(local.len);
+                    piece = cut(local.len);
                     let in_host_segment = matches!(source, Local::Symmetric(_)) && !local.on_device;
                     let payload = if in_host_segment && len <= max_inline {
                         self.count_copy(to, len, piece);
@@ -138,14 +140,17 @@ impl VerbsChannel {
         let mut done = 0;
         while done < len {
             let remote = self.keys.remote(&self.shared.directory, peer, from + done)?;
-            let mut piece = (len - done).min(remote.len).min(max_message);
+            let cut = |most: u64| {
+                piece_at(from + done, len - done, most.min(remote.len).min(max_message))
+            };
+            let piece;
             if remote.start.staged {
                 // SAFETY: the caller's promise.
                 return unsafe { self.get_staged(index, to, from, len) };
             }
             let (local, landing) = match to + done {
                 Local::Private(to) => {
-                    piece = piece.min(self.ring.piece_bytes() as u64);
+                    piece = cut(self.ring.piece_bytes() as u64);
                     self.count_copy(from, len, piece);
                     let len = piece as usize;
                     self.make_room(index, len)?;
@@ -154,7 +159,7 @@ impl VerbsChannel {
                 }
                 to => {
                     let local = self.local_span(to)?;
-                    piece = piece.min(local.len);
+                    piece = cut(local.len);
                     self.make_room(index, 0)?;
                     let flush = (!local.orders_writes).then_some(Landing::FlushNicWrites);
                     (registered(local, piece), flush)
@@ -321,7 +326,7 @@ impl VerbsChannel {
             self.make_room(index, len)?;
             let staged = self.stage(index, len);
             // SAFETY: the caller vouches for the source, and the piece is this request's alone.
-            unsafe { opaque::copy(staged.addr as _, from, len) };
+            unsafe { opaque::copy_out(staged.addr as _, from, len) };
             Payload::Registered(staged)
         };
         // SAFETY: the source is readable now, and the ring outlives the link.
@@ -329,6 +334,34 @@ impl VerbsChannel {
     }
 }
 
+/// The length of the next request of a transfer, which ends between the words of `remote`.
+#[inline]
+pub(super) fn piece_at(remote: Place, left: u64, most: u64) -> u64 {
+    // A NIC cuts packets from a request's start, so one that starts inside a word gets one packet.
+    const SHORTEST_PACKET: u64 = 256;
+    let most = if remote.offset.is_multiple_of(8) { most } else { most.min(SHORTEST_PACKET) };
+    match opaque::piece_len(remote.offset, left, most) {
+        // The local buffer's registration ends inside this word.
+        0 => most,
+        piece => piece,
+    }
+}
+
 fn registered(local: LocalSpan, len: u64) -> sys::ibv_sge {
     sys::ibv_sge { addr: local.address, length: len as u32, lkey: local.local_key }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::transport::mock::host;
+
+    #[test]
+    fn requests_and_their_packets_meet_between_words() {
+        assert_eq!(piece_at(host(8), 5000, 1 << 30), 5000);
+        assert_eq!(piece_at(host(8), 5000, 3001), 3000);
+        assert_eq!(piece_at(host(3), 200, 3000), 200);
+        assert_eq!(piece_at(host(3), 5000, 3000), 253);
+        assert_eq!(piece_at(host(8), 5000, 5), 5, "it must make progress");
+    }
 }

@@ -7,6 +7,7 @@
 use super::channel::VerbsChannel;
 use super::domain::Buffer;
 use super::link::Landing;
+use super::operations::piece_at;
 use super::staging::{Ring, User};
 use crate::op::{Local, Place};
 use crate::transport::message::{Motion, Transfer};
@@ -35,7 +36,7 @@ impl VerbsChannel {
         if let (Local::Private(source), ..=8) = (from, len) {
             let mut bytes = [0; 8];
             // SAFETY: the caller's promise.
-            unsafe { opaque::copy(bytes.as_mut_ptr(), source, len as usize) };
+            unsafe { opaque::copy_out(bytes.as_mut_ptr(), source, len as usize) };
             let value = u64::from_le_bytes(bytes);
             return self.store_staged(index, to, value, len as u32, false).map(|()| false);
         }
@@ -43,19 +44,24 @@ impl VerbsChannel {
         while done < len {
             let (address, key, piece) = match from + done {
                 Local::Private(source) => {
-                    let (address, key, piece) = self.lend_window(index, len - done)?;
+                    let (address, key, piece) = self.lend_window(index, to + done, len - done)?;
                     self.count_copy(to, len, piece);
                     // SAFETY: the caller's promise, and the piece is this request's alone.
-                    unsafe { opaque::copy(address as _, source, piece as usize) };
+                    unsafe { opaque::copy_out(address as _, source, piece as usize) };
                     (address, key, piece)
                 }
                 source => {
                     let local = self.local_span(source)?;
                     self.open_batch(index)?;
-                    (local.address, local.remote_key, local.len.min(len - done))
+                    (
+                        local.address,
+                        local.remote_key,
+                        self.cut(index, to + done, len - done, local.len),
+                    )
                 }
             };
-            done += self.ask(index, to + done, piece, Motion::Pull { address, key });
+            self.ask(index, to + done, piece, Motion::Pull { address, key });
+            done += piece;
             let link = &mut self.links[index];
             link.last_write_message = link.outbox.issued();
             self.send_early(index, done < len)?;
@@ -76,7 +82,7 @@ impl VerbsChannel {
         while done < len {
             let (motion, piece, landing) = match to + done {
                 Local::Private(to) => {
-                    let (address, key, piece) = self.lend_window(index, len - done)?;
+                    let (address, key, piece) = self.lend_window(index, from + done, len - done)?;
                     self.count_copy(from, len, piece);
                     let copy = Landing::Copy { from: address as _, to, len: piece as usize };
                     (Motion::Push { address, key, settle: false }, piece, Some(copy))
@@ -87,10 +93,15 @@ impl VerbsChannel {
                     // The answer lands in host memory, so it could pass a write to the device.
                     let (address, key, settle) = (local.address, local.remote_key, local.on_device);
                     let flush = (!local.orders_writes).then_some(Landing::FlushNicWrites);
-                    (Motion::Push { address, key, settle }, local.len.min(len - done), flush)
+                    (
+                        Motion::Push { address, key, settle },
+                        self.cut(index, from + done, len - done, local.len),
+                        flush,
+                    )
                 }
             };
-            done += self.ask(index, from + done, piece, motion);
+            self.ask(index, from + done, piece, motion);
+            done += piece;
             let link = &mut self.links[index];
             link.staged_landings.extend(landing.map(|landing| (link.outbox.issued(), landing)));
             self.send_early(index, done < len)?;
@@ -115,12 +126,15 @@ impl VerbsChannel {
         Ok(())
     }
 
-    /// Adds a request for at most `len` bytes to the open batch. Returns how many it covers.
-    fn ask(&mut self, index: usize, remote: Place, len: u64, motion: Motion) -> u64 {
-        let link = &mut self.links[index];
-        let len = len.min(link.max_message);
-        link.outbox.push_transfer(Transfer { offset: remote.offset, len: len as u32, motion });
-        len
+    /// The length of the next request, of which the local side has room for `most`.
+    fn cut(&self, index: usize, remote: Place, left: u64, most: u64) -> u64 {
+        piece_at(remote, left, most.min(self.links[index].max_message))
+    }
+
+    /// Adds a request to the open batch.
+    fn ask(&mut self, index: usize, remote: Place, len: u64, motion: Motion) {
+        let transfer = Transfer { offset: remote.offset, len: len as u32, motion };
+        self.links[index].outbox.push_transfer(transfer);
     }
 
     /// Lets the peer work on this piece while the next is made ready.
@@ -130,13 +144,13 @@ impl VerbsChannel {
 
     /// Opens a batch, and gives its next request a piece of the window: an address, a key and a
     /// length of at most `len`.
-    fn lend_window(&mut self, index: usize, len: u64) -> Result<(u64, u32, u64)> {
+    fn lend_window(&mut self, index: usize, remote: Place, len: u64) -> Result<(u64, u32, u64)> {
         let bytes = self.limits.staging_bytes;
         if self.window.is_none() {
             let (buffer, key) = Buffer::exposed(&self.shared.domain, bytes)?;
             self.window = Some(Window { ring: Ring::new(bytes, 0), buffer, key });
         }
-        let len = len.min(self.ring.piece_bytes() as u64).min(self.links[index].max_message);
+        let len = self.cut(index, remote, len, self.ring.piece_bytes() as u64);
         let has_room = |this: &Self| this.window.iter().all(|it| it.ring.has_room(len as usize));
         if !has_room(self) {
             self.wait_for_peer(self.links[index].peer, has_room)?;

@@ -15,7 +15,7 @@ use super::Job;
 use crate::op::{AtomicOp, Place, Segment};
 use crate::transport::Host;
 use crate::transport::message::{BATCH_BYTES, Outbox};
-use crate::transport::mock::{SEGMENT_BYTES, atomic, host};
+use crate::transport::mock::{SEGMENT_BYTES, atomic, device, host};
 
 /// Lends its sockets, which are never used, and its memory.
 static JOB: LazyLock<(Job, std::net::TcpStream)> = LazyLock::new(|| {
@@ -132,6 +132,56 @@ fn check_initiator(bytes: &[u8], fetch: bool) {
     let _ = link.consume(&job.transports[0].shared, bytes);
     assert!(link.answered <= mark);
     assert_eq!([words[0], words[2], words[4], if fetch { 0 } else { words[3] }], [0; 4]);
+}
+
+#[test]
+fn a_payload_that_comes_byte_by_byte_lands_word_by_word() {
+    let (job, socket) = &*JOB;
+    let (start, len) = (3, WHOLE as usize + 30);
+    let assert_whole = |memory: &[u8]| {
+        let landed = start + memory.iter().filter(|&&byte| byte == 1).count();
+        assert!(landed == start || landed.is_multiple_of(8) || landed == start + len, "{landed}");
+        landed - start
+    };
+    for at in [host(start as u64), device(start as u64)] {
+        let mock = crate::transport::mock::MockHost::new(1, &job.switchboard);
+        let mut staging = mock.staging().unwrap();
+        let piece = staging.take(len).unwrap().unwrap();
+        // SAFETY: the piece is ours, and has that length.
+        let payload = unsafe { std::slice::from_raw_parts_mut(piece.start, len) };
+        payload.fill(1);
+        let (staging, may_use_device) = (Some(&mut staging), true);
+        let mut tools =
+            Tools { host: &mock, staging, may_use_device, wanted_device: false, happened: false };
+        let mut connection = Connection::new(socket.try_clone().unwrap());
+        let put = Frame::Put { to: at, len: len as u64, ordered: false };
+        // SAFETY: there is no payload to upload.
+        unsafe { connection.consume(&mut tools, &mut &*encoded(&[Frame::Hello { pe: 0 }, put])) }
+            .unwrap();
+        let mut landed = 0;
+        for come in 1..=len {
+            // SAFETY: the bytes lie in the piece.
+            assert!(
+                unsafe { connection.consume(&mut tools, &mut &payload[landed..come]) }.unwrap()
+            );
+            while !tools.staging.as_mut().unwrap().poll().unwrap() {}
+            landed = assert_whole(&mock.read(Place { offset: 0, ..at }, 2 * len));
+        }
+        assert_eq!(landed, len);
+    }
+
+    let (shared, mut words) = (&job.transports[0].shared, vec![0u64; len / 4]);
+    let mut link = Link::new(shared, 1, socket.try_clone().unwrap());
+    let to = words.as_mut_ptr().cast::<u8>().wrapping_add(start);
+    // SAFETY: the words outlive the link's use.
+    unsafe { link.get(Span::at(to, len as u64, host(0)), host(0)) };
+    link.consume(shared, &encoded(&[Frame::Data { len: len as u64 }])).unwrap();
+    let mut landed = 0;
+    for come in 1..=len {
+        link.consume(shared, &vec![1; come - landed]).unwrap();
+        landed = assert_whole(bytemuck::cast_slice(&words));
+    }
+    assert_eq!((landed, link.answered), (len, 1));
 }
 
 #[test]
