@@ -205,8 +205,26 @@ SYMHEAP_FN Status carry_out(Pe pe, const Order& order) {
   }
 }
 
+// A team's collectives share its state, so those of different streams take turns. Members that take
+// them in different orders find a mismatch.
+SYMHEAP_FN Status carry_out_in_turn(Pe pe, const Order& order) {
+  detail::TeamState* team = order.verb >= Verb::Sync ? detail::find_team(pe.state, order.team) : nullptr;
+  // Acquire: pairs with the release below.
+  const auto take = [=] { return detail::gpu_replace_acquire(&team->taken, 0, 1); };
+  const auto about = [=] { return detail::waiting_for(detail::Awaited::Meeting, team, detail::load(&team->epoch)); };
+  if (team != nullptr && detail::by_leader<Block>([=] { return detail::wait(pe.state, about, take); }) != Status::Ok) {
+    return Status::Aborted;
+  }
+  const Status status = carry_out(pe, order);
+  if (team != nullptr) {
+    Block::sync();
+    if (Block::rank() == 0) detail::gpu_store_release(&team->taken, 0);
+  }
+  return status;
+}
+
 }  // namespace symheap::stream
 
 extern "C" __global__ void __launch_bounds__(512) symheap_stream(symheap::Pe pe, symheap::stream::Order order) {
-  if (symheap::stream::carry_out(pe, order) != symheap::Status::Ok && order.traps != 0) __trap();
+  if (symheap::stream::carry_out_in_turn(pe, order) != symheap::Status::Ok && order.traps != 0) __trap();
 }

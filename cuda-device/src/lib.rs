@@ -24,7 +24,7 @@ mod scratch;
 
 pub use device::{Device, DeviceInfo, DeviceKind, Priority, RunningThread, Stream};
 pub use error::{Error, Result};
-pub use event::Event;
+pub use event::{Event, Events};
 pub use kernel::{Kernel, LaunchConfig, Module, Source};
 pub use memory::{AddressRange, DeviceBuffer, DevicePtr, PinnedBuffer, Pinning};
 pub use process::{print_note, spawn};

@@ -363,6 +363,7 @@ struct alignas(128) TeamState {
   u64 epoch;  // Meetings that this member has entered.
   u64 announcement;  // What it announces in the latest.
   u64 call[3];  // The `Signature` of its call in the latest.
+  u64 taken;  // Not zero while a collective on a stream is using this state.
   u64 flags[16];  // For each round of a meeting, what another member has last announced.
 };
 static_assert(sizeof(TeamState) == 256, "layout");
@@ -373,7 +374,8 @@ SYMHEAP_ASSERT_OFFSET(TeamState, stride, 24)
 SYMHEAP_ASSERT_OFFSET(TeamState, epoch, 32)
 SYMHEAP_ASSERT_OFFSET(TeamState, announcement, 40)
 SYMHEAP_ASSERT_OFFSET(TeamState, call, 48)
-SYMHEAP_ASSERT_OFFSET(TeamState, flags, 72)
+SYMHEAP_ASSERT_OFFSET(TeamState, taken, 72)
+SYMHEAP_ASSERT_OFFSET(TeamState, flags, 80)
 
 // The start of the device heap.
 struct alignas(128) Reserved {

@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use symheap_cuda_device::order::{Order, Verb};
-use symheap_cuda_device::{DeviceKind, Kernel, LaunchConfig};
+use symheap_cuda_device::{DeviceKind, Event, Kernel, LaunchConfig};
 
 use crate::collective::Operation;
 use crate::op::Segment;
@@ -42,6 +42,22 @@ impl Device<'_> {
             }
             blocks => run(order, blocks),
         }
+    }
+
+    /// Keeps the blocks and the team of an order that was just queued from reuse until it has ended.
+    /// `record` gives the event of that end.
+    pub(crate) fn hold(
+        &self,
+        order: &Order,
+        record: impl FnOnce() -> Result<Option<Event>>,
+    ) -> Result<()> {
+        // The world and the shared team last as long as the PE.
+        let Ok(team @ 2..) = usize::try_from(order.team) else {
+            return self.pe.hold_addresses(order.addresses(), record);
+        };
+        let event = record().map_err(|error| self.pe.space().fail(error))?;
+        event.iter().for_each(|event| self.pe.teams.numbers.hold(team, event.clone()));
+        self.pe.hold_addresses(order.addresses(), || Ok(event))
     }
 
     fn threads_for(&self, order: &Order) -> u32 {

@@ -335,6 +335,8 @@ shared_structs! {
         announcement: AtomicU64,
         /// The `Signature` of its call in the latest.
         call: [AtomicU64; 3],
+        /// Not zero while a collective on a stream is using this state.
+        taken: AtomicU64,
         /// For each round of a meeting, what another member has last announced.
         flags: [AtomicU64; PE_BITS],
     }

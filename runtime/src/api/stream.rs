@@ -4,14 +4,12 @@ use std::ffi::c_void;
 use std::sync::Arc;
 
 use bytemuck::Pod;
-use parking_lot::Mutex;
 use symheap_cuda_device::order::{Order, Verb};
 use symheap_cuda_device::{self as backend, Priority};
 
 use super::collective::number_of;
 use super::element::to_bits;
 use crate::collective::Operation;
-use crate::team::Core;
 use crate::{AtomicInteger, Compare, Device, Element, Error, ErrorKind, Number, Reduction, Result};
 use crate::{SignalOp, Slice, Team, ordered};
 
@@ -20,7 +18,7 @@ use crate::{SignalOp, Slice, Team, ordered};
 /// Each call checks its arguments, queues the work and returns. It means what the
 /// call of the same name means in a kernel. PEs are numbered as in the job.
 ///
-/// Dropping a stream waits for its work.
+/// Arrays and teams may be dropped while work on them is queued. Dropping a stream waits for its work.
 ///
 /// ```
 /// use symheap::{Compare, Memory, SignalOp};
@@ -43,8 +41,6 @@ use crate::{SignalOp, Slice, Team, ordered};
 pub struct Stream<'pe> {
     pub(super) device: Device<'pe>,
     pub(super) queue: Arc<dyn backend::Stream>,
-    /// Those that have had work here, whose numbers no new team may take until it is awaited.
-    teams: Mutex<Vec<Arc<Core>>>,
 }
 
 impl<'pe> Device<'pe> {
@@ -69,7 +65,7 @@ impl<'pe> Device<'pe> {
         self.stream_kernel()?;
         let queue: Arc<dyn backend::Stream> = queue.into();
         self.kernels.other_streams.lock().push(queue.clone());
-        Ok(Stream { device: *self, queue, teams: Mutex::default() })
+        Ok(Stream { device: *self, queue })
     }
 }
 
@@ -134,12 +130,8 @@ impl Stream<'_> {
     }
 
     /// Waits until the stream's work has ended, and its operations are complete. Errors are as for
-    /// [`Device::synchronize`]. It frees the [numbers](Team::kernel_id) of dropped teams that had
-    /// work here.
+    /// [`Device::synchronize`].
     pub fn synchronize(&self) -> Result<()> {
-        let is_dropped = |core: &mut Arc<Core>| Arc::strong_count(core) == 1;
-        // Taken first, so that all their work is among what is awaited.
-        let _dropped_teams: Vec<_> = self.teams.lock().extract_if(.., is_dropped).collect();
         self.device.pe.await_idle("in a wait for a stream", || self.queue.is_idle())?;
         self.device.complete()
     }
@@ -150,7 +142,7 @@ impl Stream<'_> {
         self.device.enqueue(order, &|kernel, config, args| unsafe {
             Ok(self.queue.launch(kernel, config, args)?)
         })?;
-        self.device.pe.hold_addresses(order.addresses(), || Ok(self.queue.record()?))
+        self.device.hold(&order, || Ok(self.queue.record()?))
     }
 
     fn address<T: Pod>(&self, slice: &Slice<'_, T>) -> Result<u64> {
@@ -178,17 +170,17 @@ impl Stream<'_> {
 }
 
 /// These are the collectives of kernels, with the buffers of [`Team`]'s. Every member queues a
-/// team's collectives in the same order, and no two of them may run at once. The first use of a
+/// team's collectives in the same order. On two streams they take turns, in no set order. The first use of a
 /// split team makes its [`kernel_id`](Team::kernel_id), which waits for the members' hosts.
 impl Stream<'_> {
     /// Holds later work back until every member's stream has come. Completes no operation.
     pub fn sync(&self, team: &Team<'_>) -> Result<()> {
-        self.enqueue(Order { team: self.hold(team)?.kernel_id()?, ..Order::new(Verb::Sync) })
+        self.enqueue(Order { team: self.own(team)?.kernel_id()?, ..Order::new(Verb::Sync) })
     }
 
     /// A [`quiet`](Self::quiet), then a [`sync`](Self::sync).
     pub fn barrier(&self, team: &Team<'_>) -> Result<()> {
-        self.enqueue(Order { team: self.hold(team)?.kernel_id()?, ..Order::new(Verb::Barrier) })
+        self.enqueue(Order { team: self.own(team)?.kernel_id()?, ..Order::new(Verb::Barrier) })
     }
 
     /// Queues a [`Team::broadcast`].
@@ -253,18 +245,13 @@ impl Stream<'_> {
         count: usize,
         [dest, source]: [&Slice<'_, T>; 2],
     ) -> Result<()> {
-        self.hold(team)?.call(operation, count, dest, source, None)?;
+        self.own(team)?.call(operation, count, dest, source, None)?;
         let addresses = [dest.address(), source.address()];
         self.enqueue(ordered::collective(team, operation, addresses, (count, size_of::<T>()))?)
     }
 
-    fn hold<'a, 'b>(&self, team: &'a Team<'b>) -> Result<&'a Team<'b>> {
-        self.device.pe.check_owns(team.pe)?;
-        let mut held = self.teams.lock();
-        if !held.iter().any(|core| Arc::ptr_eq(core, &team.core)) {
-            held.push(team.core.clone());
-        }
-        Ok(team)
+    fn own<'a, 'b>(&self, team: &'a Team<'b>) -> Result<&'a Team<'b>> {
+        self.device.pe.check_owns(team.pe).map(|()| team)
     }
 }
 

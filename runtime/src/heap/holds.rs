@@ -3,20 +3,15 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use symheap_cuda_device::Event;
+use symheap_cuda_device::{Event, Events};
 
 use crate::Result;
-
-/// A range's events are not looked at until it has this many.
-const LEAST_PRUNED: usize = 8;
 
 #[derive(Clone, Default)]
 struct Hold {
     end: u64,
     /// The range is in use until all of these have occurred.
-    events: Vec<Event>,
-    /// How many events were left when they were last pruned.
-    survivors: usize,
+    events: Events,
 }
 
 /// Ranges by their starts. Each was a live block when work was queued on it, and stays here, freed
@@ -30,11 +25,6 @@ impl Holds {
     pub fn add(&mut self, block: Range<u64>, event: Event) {
         let hold = self.0.entry(block.start).or_default();
         hold.end = block.end;
-        // Pruning at each doubling bounds the list, at two queries or fewer for each event.
-        if hold.events.len() >= LEAST_PRUNED.max(2 * hold.survivors) {
-            hold.events.retain(|event| !matches!(event.has_occurred(), Ok(true)));
-            hold.survivors = hold.events.len();
-        }
         hold.events.push(event);
     }
 
@@ -53,11 +43,8 @@ impl Holds {
             && let Some((&start, hold)) = self.0.range_mut(..range.end).next_back()
             && hold.end > range.start
         {
-            while let Some(event) = hold.events.last() {
-                if !event.has_occurred()? {
-                    return Ok(Some(start..hold.end));
-                }
-                hold.events.pop();
+            if !hold.events.have_occurred()? {
+                return Ok(Some(start..hold.end));
             }
             self.0.remove(&start);
         }
@@ -90,14 +77,5 @@ mod tests {
         has_ended.store(true, Relaxed);
         assert_eq!(holds.first_in_use(128..512).unwrap(), None);
         assert_eq!(holds.first_in_use(0..512).unwrap(), Some(64..128));
-    }
-
-    #[test]
-    fn a_block_in_constant_use_keeps_few_events_and_loses_none() {
-        let (mut holds, (stuck, _)) = (Holds::default(), pending());
-        holds.add(0..64, stuck);
-        (0..1000).for_each(|_| holds.add(0..64, Event::new(|| Ok(true))));
-        assert!(holds.0[&0].events.len() <= LEAST_PRUNED);
-        assert_eq!(holds.first_in_use(0..64).unwrap(), Some(0..64));
     }
 }

@@ -114,8 +114,9 @@ impl<'pe> Raw<'pe> {
         launch: Launcher<'_>,
         record: impl FnOnce() -> Result<Option<backend::Event>>,
     ) -> Result<()> {
-        self.pe.device()?.enqueue(order, launch)?;
-        self.pe.hold_addresses(order.addresses(), record)
+        let device = self.pe.device()?;
+        device.enqueue(order, launch)?;
+        device.hold(&order, record)
     }
 
     /// A `CUstream` of the application's, which dropping leaves alone.

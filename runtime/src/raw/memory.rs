@@ -31,9 +31,10 @@ impl Raw<'_> {
         unsafe { self.pe.space().register_buffer(self.local(name, pointer, len)?.0, len) }
     }
 
-    /// Completes the context's operations, and undoes [`register`](Self::register).
+    /// Completes the operations of all contexts but serialized ones, and undoes [`register`](Self::register).
     pub fn unregister(self, pointer: *const u8) -> Result<()> {
         self.context.quiet()?;
+        self.pe.quiet_shared_contexts()?;
         self.pe.space().buffers.unregister(pointer.addr() as u64)
     }
 

@@ -7,6 +7,7 @@ use std::time::Duration;
 use parking_lot::Mutex;
 use symheap_cuda_device::link::TeamFacts;
 use symheap_cuda_device::link::abi::TEAMS;
+use symheap_cuda_device::{Event, Events};
 
 use super::{Core, SHARED, Teams, WORLD};
 use crate::collective::{Call, Purpose, Tag};
@@ -21,6 +22,10 @@ pub(crate) struct Numbers {
 
 struct Table {
     teams: [TeamFacts; TEAMS],
+    /// The ends of each team's collectives on streams.
+    queued: [Events; TEAMS],
+    /// Numbers whose teams are gone, and which are free once their queued collectives have ended.
+    retired: Vec<usize>,
     published: bool,
 }
 
@@ -42,7 +47,30 @@ impl Numbers {
     pub(super) fn new(space: Arc<Space>, world: &Core, shared: &Core) -> Arc<Self> {
         let mut teams = [TeamFacts::default(); TEAMS];
         (teams[WORLD as usize], teams[SHARED as usize]) = (world.facts(), shared.facts());
-        Arc::new(Self { table: Mutex::new(Table { teams, published: false }), space })
+        let queued = std::array::from_fn(|_| Events::default());
+        let table = Table { teams, queued, retired: Vec::new(), published: false };
+        Arc::new(Self { table: Mutex::new(table), space })
+    }
+
+    /// Keeps a team's number, and its state on the device, until `event`.
+    pub fn hold(&self, number: usize, event: Event) {
+        self.table.lock().queued[number].push(event);
+    }
+
+    /// Waits for no one: a member's collective has awaited all that the others write to it.
+    fn free_retired(&self, table: &mut Table) -> Result<()> {
+        for number in std::mem::take(&mut table.retired) {
+            if table.queued[number]
+                .have_occurred()
+                .map_err(|error| self.space.fail(error.into()))?
+            {
+                table.teams[number] = TeamFacts::default();
+                self.copy_to_device(table, number..number + 1)?;
+            } else {
+                table.retired.push(number);
+            }
+        }
+        Ok(())
     }
 
     /// Copies the table to the device, whose heap's reserved bytes have just been committed.
@@ -64,6 +92,7 @@ impl Numbers {
     /// Takes the first number from `lowest` on that is free here, ready for peers' kernels.
     fn claim(self: &Arc<Self>, lowest: usize, team: &Core) -> Result<Option<Number>> {
         let mut table = self.table.lock();
+        self.free_retired(&mut table)?;
         let Some(value) = (lowest..TEAMS).find(|&value| table.teams[value].size == 0) else {
             return Ok(None);
         };
@@ -73,16 +102,15 @@ impl Numbers {
     }
 }
 
-/// Waits for no one: a member's collective has awaited all that the others write to it.
 impl Drop for Number {
     fn drop(&mut self) {
         if self.numbers.space.health.check_process().is_err() {
             return;
         }
         let mut table = self.numbers.table.lock();
-        table.teams[self.value] = TeamFacts::default();
+        table.retired.push(self.value);
         // An error has failed the job, and so shows in the next call.
-        let _ = self.numbers.copy_to_device(&table, self.value..self.value + 1);
+        let _ = self.numbers.free_retired(&mut table);
     }
 }
 

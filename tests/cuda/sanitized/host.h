@@ -55,7 +55,7 @@ inline struct { State state; u64 mapped[2]; } device;
 
 // PE 0 of two. Both heaps are behind the ring, until `device.mapped` says otherwise.
 inline symheap::Pe make_pe() {
-  device.state.facts = {0, 2, reinterpret_cast<u64>(&box), reinterpret_cast<u64>(heaps[0]), HEAP_BYTES, 0, 0, 0};
+  device.state.facts = {0, 2, reinterpret_cast<u64>(&box), reinterpret_cast<u64>(heaps[0]), HEAP_BYTES, 0, 0, 0, 0};
   return symheap::Pe{&device.state};
 }
 

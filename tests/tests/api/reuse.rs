@@ -1,8 +1,8 @@
-//! No block is reused while work that is queued on any PE can touch it.
+//! No block, and no team's state, is reused while work that is queued on any PE can touch it.
 
 use std::time::Duration;
 
-use symheap::ErrorKind::OutOfMemory;
+use symheap::ErrorKind::{InvalidArgument, OutOfMemory};
 use symheap::{
     Array, Compare, LaunchConfig, Memory, Pe, Reduction, Result, Settings, SignalOp, Stream,
     TransportChoice,
@@ -104,6 +104,44 @@ fn a_queued_collective_keeps_its_buffers() {
         let _new = filled(pe, Memory::Device, 9)?;
         gated.finish()?;
         assert_all(pe, &sums, 6);
+        Ok(())
+    });
+}
+
+#[test]
+fn a_queued_collective_keeps_its_teams_number() {
+    job(2, &settings(), |pe| {
+        let everyone = || pe.world().split_strided(0, 1, 2).map(Option::unwrap);
+        let (gated, team) = (Gated::new(pe)?, everyone()?);
+        let number = team.kernel_id()?;
+        gated.stream.barrier(&team)?;
+        drop(team);
+        assert_ne!(everyone()?.kernel_id()?, number);
+        gated.finish()?;
+        assert_eq!(everyone()?.kernel_id()?, number);
+        Ok(())
+    });
+}
+
+#[test]
+fn collectives_on_two_streams_are_right_or_refused() {
+    job(2, &settings(), |pe| {
+        let (device, world) = (pe.device()?, pe.world());
+        let streams = [device.stream()?, device.stream()?];
+        for _ in 0..10 {
+            let arrays = [1, 10].map(|value| filled(pe, Memory::Device, value).unwrap());
+            // PE 0's two are both under way before PE 1 begins.
+            if pe.rank() == 1 {
+                std::thread::sleep(Duration::from_millis(10));
+            }
+            for (index, array) in arrays.iter().enumerate() {
+                streams[index * (1 - pe.rank())].reduce(&world, array, array, Reduction::Sum)?;
+            }
+            match device.synchronize() {
+                Ok(()) => arrays.iter().zip([2, 20]).for_each(|(it, sum)| assert_all(pe, it, sum)),
+                mismatch => refused(mismatch, InvalidArgument, &[", but PE "]),
+            }
+        }
         Ok(())
     });
 }
