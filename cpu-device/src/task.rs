@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, fence};
+use std::sync::atomic::{AtomicBool, AtomicU64, fence};
 use std::sync::{Arc, OnceLock};
 
 use crate::executor::Executor;
@@ -26,19 +26,8 @@ impl Transfer {
         let Self { to, from, len } = *self;
         // Pairs with the acquire of a kernel that polls what is copied: it sees earlier copies.
         fence(Release);
-        let word = (to | from).is_multiple_of(len as u64);
-        // SAFETY: the caller vouches for the ranges, and words are aligned.
-        unsafe {
-            // A word may be a signal, which memcpy could tear or store twice.
-            match len {
-                0 => {}
-                4 if word => AtomicU32::from_ptr(to as _)
-                    .store(AtomicU32::from_ptr(from as _).load(Relaxed), Relaxed),
-                8 if word => AtomicU64::from_ptr(to as _)
-                    .store(AtomicU64::from_ptr(from as _).load(Relaxed), Relaxed),
-                _ => drop(libc::memcpy(to as _, from as _, len)),
-            }
-        }
+        // SAFETY: the caller vouches for the ranges.
+        unsafe { symheap_cuda_device::copy::copy_whole_on_both_sides(to as _, from as _, len) };
         // Pairs with the release of a kernel whose flag was copied: later copies see its data.
         fence(Acquire);
     }

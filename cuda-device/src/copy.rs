@@ -30,7 +30,7 @@ impl Whole {
     }
 }
 
-/// A function of AddressSanitizer's that checks a range, if the program has it.
+/// A function of AddressSanitizer's that takes a range, if the program has it. Only a query's result means anything.
 macro_rules! sanitizer_hook {
     ($name:literal) => {{
         let function: *const ();
@@ -40,7 +40,7 @@ macro_rules! sanitizer_hook {
         #[cfg(target_arch = "aarch64")]
         asm!(concat!(".weak ", $name, "; adrp {0}, :got:", $name, "; ldr {0}, [{0}, :got_lo12:", $name, "]"),
             out(reg) function, options(pure, nomem, nostack, preserves_flags));
-        std::mem::transmute::<*const (), Option<extern "C" fn(*const u8, usize)>>(function)
+        std::mem::transmute::<*const (), Option<extern "C" fn(*const u8, usize) -> usize>>(function)
     }};
 }
 
@@ -139,8 +139,19 @@ pub unsafe fn copy_whole_on_both_sides(to: *mut u8, from: *const u8, len: usize)
 unsafe fn copy_sanitized(to: *mut u8, from: *const u8, len: usize, start: usize) {
     // SAFETY: the caller of `copy` vouches for the bytes.
     unsafe {
-        sanitizer_hook!("__asan_loadN").inspect(|load| load(from, len));
-        sanitizer_hook!("__asan_storeN").inspect(|store| store(to, len));
+        let sides = [
+            (from, sanitizer_hook!("__asan_loadN")),
+            (to.cast_const(), sanitizer_hook!("__asan_storeN")),
+        ];
+        for (range, access) in sides {
+            // The sanitizer names the kind of fault by the first byte that it is shown.
+            if let Some((first_bad, access)) =
+                sanitizer_hook!("__asan_region_is_poisoned").zip(access)
+                && let bad @ 1.. = first_bad(range, len)
+            {
+                access(range.with_addr(bad), 1);
+            }
+        }
         copy_from_phase(to, from, len, start);
     }
 }

@@ -9,6 +9,7 @@ fn no_two_accesses_share_an_aligned_element() {
         .args([
             "-std=c++17",
             "-O1",
+            "-fno-tree-sra",
             "-Wall",
             "-Wextra",
             "-Werror",
