@@ -78,7 +78,8 @@ impl<'pe> Team<'pe> {
 
     /// The number by which kernels name this team, which is the same on all members: 0 for the
     /// world, 1 for [`Pe::shared`], and from 2 to 63 for a split. Collective the first time for a
-    /// split. The team must outlive the kernels that use it; then its number is free again.
+    /// split. The team must outlive the program's own kernels that use it. Once it is dropped, and its
+    /// collectives on streams have ended, its number is free again.
     ///
     /// If no number is free on all members, all get [`OutOfMemory`](crate::ErrorKind::OutOfMemory).
     pub fn kernel_id(&self) -> Result<i32> {
