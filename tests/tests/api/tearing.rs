@@ -94,7 +94,7 @@ fn words_stay_whole_under_puts_and_gets() {
                                 .get(&symmetric, &there, 1)
                                 .and_then(|()| stream.synchronize())?,
                         }
-                        if round % 3 != 0 {
+                        if !round.is_multiple_of(3) {
                             symmetric.get(&mut private[local..], 0)?;
                         }
                         assert_whole(&private[local..], remote);

@@ -161,9 +161,8 @@ fn a_payload_that_comes_byte_by_byte_lands_word_by_word() {
         let mut landed = 0;
         for come in 1..=len {
             // SAFETY: the bytes lie in the piece.
-            assert!(
-                unsafe { connection.consume(&mut tools, &mut &payload[landed..come]) }.unwrap()
-            );
+            let flows = unsafe { connection.consume(&mut tools, &mut &payload[landed..come]) };
+            assert!(flows.unwrap());
             while !tools.staging.as_mut().unwrap().poll().unwrap() {}
             landed = assert_whole(&mock.read(Place { offset: 0, ..at }, 2 * len));
         }
