@@ -120,9 +120,10 @@ pub struct Exchange {
     pub name: String,
 }
 
-/// One of a block's 16 barriers.
+/// One of a block's barriers.
 pub struct Barrier {
-    pub number: Source,
+    /// `None` for the cluster's barrier.
+    pub number: Option<Source>,
     /// How many threads take part, if not all.
     pub threads: Option<Source>,
     /// `bar.arrive` does not wait for other warps.

@@ -1,6 +1,7 @@
 //! Joins units of PTX into one program, and gives their variables memory.
 
 use std::collections::HashMap;
+use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use memmap2::MmapRaw;
@@ -16,6 +17,11 @@ use crate::memory::zeroed_pages;
 
 /// Variables lie this far apart, so that an overrun of one misses the next.
 const GAP: u64 = 256;
+
+/// Part of every program, so that these functions have addresses.
+const ALLOCATOR: &str = ".version 9.0
+    .weak .func (.reg .b64 block) malloc(.reg .b64 len) { call (block), %malloc, (len); }
+    .weak .func free(.reg .b64 block) { call %free, (block); }";
 
 /// The shared variable that every `extern __shared__` array names.
 pub const DYNAMIC_SHARED: usize = 0;
@@ -65,6 +71,8 @@ pub struct Program {
     pub functions: Vec<FunctionEntry>,
     /// The size of each shared variable. Functions add their own as they are decoded.
     pub shared_sizes: RwLock<Vec<u64>>,
+    /// Where the constant variables are.
+    pub constants: Vec<Range<u64>>,
     units: Vec<Unit>,
     exported: HashMap<String, (Linkage, Definition)>,
     // Before the memory, so that its addresses are withdrawn before they can be used again.
@@ -82,6 +90,7 @@ fn has_memory(linkage: Linkage, variable: &Variable<'_>) -> bool {
 
 impl Program {
     pub fn link(environment: Arc<Environment>, texts: &[&str]) -> Result<Self> {
+        let texts = [texts, &[ALLOCATOR]].concat();
         let parse = |text| Parser::new(text, Cursor::START).module().map_err(refusal);
         let modules = texts.iter().copied().map(parse).collect::<Result<Vec<_>>>()?;
         let room = modules.iter().flatten().fold(GAP, |room, item| match item {
@@ -94,6 +103,7 @@ impl Program {
             environment,
             functions: Vec::new(),
             shared_sizes: RwLock::new(vec![0, 1024]),
+            constants: Vec::new(),
             units: Vec::new(),
             exported: HashMap::new(),
             exposures: Vec::new(),
@@ -126,6 +136,8 @@ impl Program {
         let (len, addresses) = (variable.len(), &self.environment.addresses);
         // SAFETY: the range is in `memory`, which outlives the exposures.
         self.exposures.push(unsafe { addresses.expose(address..address + len, Region::Device) });
+        self.constants
+            .extend((variable.space == Space::Constant).then_some(address..address + len));
         self.define(variable.name, linkage, Definition::Global { address, len })
     }
 

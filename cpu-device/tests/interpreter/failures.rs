@@ -18,7 +18,7 @@ fn fails(declarations: &str, body: &str, parts: &[&str]) {
 fn an_overrun_names_the_thread_and_the_source_line() {
     fails(
         ".file 1 \"app.cu\"\n.file 2 \"helper.cuh\"",
-        ".loc 1 30 2\n .loc 2 7 1, function_name $L__s0, inlined_at 1 30 2\n st.global.u32 [%mine+380], 1;",
+        ".loc 1 30 2\n .loc 2 7 1, function_name .debug_str+16, inlined_at 1 30 2\n st.global.u32 [%mine+380], 1;",
         &[
             "in k, thread (33, 0, 0) of block (0, 0, 0) wrote 4 bytes at the illegal address",
             "offset 512 of an allocation of 512 bytes",
@@ -37,6 +37,7 @@ fn each_state_space_is_checked() {
     fails(".shared .u8 a[3];", "ld.shared.u32 %r0, [a];", &["a shared variable of 3 bytes"]);
     fails(two, "cvta.shared.u64 %d0, a; ld.global.u32 %r0, [%d0];", &["illegal address"]);
     fails("", ".local .u32 a[4]; st.local.u32 [a+16], 0;", &["outside the thread's"]);
+    fails("", "add.u64 %d0, %words, 14 << 56; ld.local.u32 %r0, [%d0];", &["outside the thread's"]);
     fails("", "ld.param.u32 %r0, [words+8];", &["outside the kernel's parameters"]);
     fails("", "st.param.u32 [words], 0;", &["outside the kernel's parameters"]);
     fails("", "ld.global.v2.u32 {%r0, %r1}, [%mine];", &["thread (1, 0, 0)", "misaligned address"]);
@@ -71,7 +72,7 @@ fn what_is_lacking_is_refused_at_the_launch_by_name_and_line() {
         "mov.u64 %d0, f; call %d0;",
         &["thread (0, 0, 0)", "unsupported instruction tex.1d"],
     );
-    fails("", "barrier.cluster.arrive;", &["unsupported instruction barrier.cluster.arrive"]);
+    fails("", "mapa.u64 %d0, %d0, 1;", &["unsupported instruction mapa.u64"]);
     fails("", "add.novel.u32 %r0, 1, 2;", &["unsupported instruction add.novel.u32"]);
     fails(".extern .func elsewhere();", "call elsewhere;", &["elsewhere is not defined"]);
     // Only the kernel that needs it is refused.
@@ -108,6 +109,7 @@ fn text_that_is_not_ptx_is_refused_with_its_line() {
     let why = |text: &str| device.load_ptx(text, &["k"]).err().unwrap().to_string();
     says(&why(""), &["line 1", ".version"]);
     says(&why("\u{7f}ELF"), &["line 1", ".version"]);
+    says(&why(&format!("{HEADER}.global .u32 a[1][] = {{{{1, 2}}}};")), &["first extent"]);
     says(&why(HEADER), &["no kernel named k"]);
     says(
         &why(&format!("{HEADER}.global .u32 a[1] = {{1, 2}};")),

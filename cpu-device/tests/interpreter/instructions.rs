@@ -197,6 +197,8 @@ fn memory() {
             "st.u32 [%mine], 5; red.min.s32 [%mine], -3; atom.cas.b32 %r1, [%mine], -3, 8; ld.u32 %r0, [%mine]",
             8,
         ),
+        ("mad.wide.u32 %d0, %me, 8, %words; st.u64 [%d0+200], 0; mov.f32 %r1, 1.0; mov.f32 %r2, 2.0;
+          atom.add.v2.f32 {%r1, %r2}, [%d0+200], {%r2, %r1}; ld.u32 %r0, [%d0+204]", 0x3f80_0000),
         ("red.global.add.f32 [%mine], 0f00000001; ld.u32 %r0, [%mine]", 0),
         (
             "mov.b32 %r1, 0x3c000001; red.add.noftz.f16x2 [%mine], %r1; ld.u32 %r0, [%mine]",

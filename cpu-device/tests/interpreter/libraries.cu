@@ -37,7 +37,12 @@ extern "C" __global__ void cub_blocks(unsigned* ended) {
 
 __device__ unsigned tickets, arrivals;
 
+// This has a branch for a cluster, which is never taken.
+__device__ __noinline__ void meet(cg::thread_group group) { group.sync(); }
+
 extern "C" __global__ void groups(unsigned* ended) {
+  meet(cg::this_thread_block());
+  meet(cg::tiled_partition(cg::this_thread_block(), 4));
   const auto tile = cg::tiled_partition<8>(cg::this_thread_block());
   assert(cg::reduce(tile, tile.thread_rank(), cg::plus<unsigned>()) == 28);
   assert(cg::inclusive_scan(tile, 1.0) == tile.thread_rank() + 1);
@@ -109,6 +114,7 @@ __device__ __noinline__ Mixed bump(Mixed mixed, int at) {
   return mixed;
 }
 __device__ __noinline__ int fibonacci(int n) { return n < 2 ? n : fibonacci(n - 1) + fibonacci(n - 2); }
+__device__ void (*release)(void*) = free;
 __constant__ int fibonaccis[] = {0, 1, 1, 2, 3, 5, 8, 13};
 
 extern "C" __global__ void language(unsigned* ended) {
@@ -116,6 +122,9 @@ extern "C" __global__ void language(unsigned* ended) {
   Shape* volatile shape = me % 2 ? static_cast<Shape*>(new Square(me)) : new Line;
   assert(shape->area() == me % 2 * me * me);
   delete shape;
+  release(malloc(3));
+  const void* volatile somewhere = me % 2 ? (const void*)fibonaccis : ended;
+  assert(__isConstant(somewhere) == me % 2 && __isGlobal(somewhere) != me % 2);
   assert(bump({-3, {1, 2, 3}}, me % 3).values[me % 3] == me % 3 - 2);
   assert(fibonacci(me % 8) == fibonaccis[me % 8]);
   const unsigned __int128 wide = ((unsigned __int128)(me + 1) << 90) + 5;

@@ -142,6 +142,7 @@ impl Decoder<'_> {
             if self.instruction.opcode == "atom" { self.registers(&next()?)? } else { vec![] };
         let (at, values) = (self.address(&next()?, space)?, self.source_list(&next()?, of)?);
         let third = next().map_or(Ok(Register::SINK.into()), |it| self.source(&it, of))?;
+        let values = self.hold(values);
         self.count_fence(semantics);
         // A vector is atomic element by element.
         self.emit(move |lanes, active| {

@@ -16,7 +16,15 @@ impl Decoder<'_> {
         if self.instruction.opcode == "isspacep" {
             let [to, address] = self.operands()?;
             let (to, address) = (self.predicate(&to)?, self.source(&address, Type::B64)?);
-            self.test(to, [address], move |[address]| window::space_of(address) == space);
+            let constants = self.program.constants.clone();
+            self.test(to, [address], move |[address]| match window::space_of(address) {
+                Space::Global if constants.iter().any(|it| it.contains(&address)) => {
+                    space == Space::Constant
+                }
+                // A kernel's parameters lie within the global window.
+                Space::Parameter => matches!(space, Space::Parameter | Space::Global),
+                found => space == found,
+            });
             return Ok(());
         }
         let of = self.take_type()?;
@@ -31,23 +39,30 @@ impl Decoder<'_> {
         self.map(to, [from], |[value]| value);
     }
 
+    /// Copies of a vector's elements, since the instruction may write one before it has read all.
+    pub(super) fn hold(&mut self, elements: Vec<Source>) -> Vec<Source> {
+        if elements.len() == 1 {
+            return elements;
+        }
+        elements.into_iter().map(|it| self.derive([it], |[it]| it).into()).collect()
+    }
+
     fn move_value(&mut self) -> Decoded {
         let of = self.take_type()?;
         if of.kind == Kind::Predicate {
             return self.predicate_logic();
         }
-        self.take_any(&["v2", "v4"]);
+        let is_vector = self.take_any(&["v2", "v4"]).is_some();
         let [to, from] = self.operands()?;
         let (to, from) = (self.registers(&to)?, self.source_list(&from, of)?);
         let width = |parts: usize| 8 * of.bytes() as u32 / parts as u32;
         match (&to[..], &from[..]) {
             (&[to], [from]) => self.copy(to, from.clone()),
             _ if to.len() == from.len() => {
-                // The two lists may share registers.
-                let held: Vec<_> =
-                    from.into_iter().map(|it| self.derive([it], |[it]| it)).collect();
-                to.into_iter().zip(held).for_each(|(to, held)| self.copy(to, held.into()));
+                let held = self.hold(from);
+                to.into_iter().zip(held).for_each(|(to, held)| self.copy(to, held));
             }
+            _ if is_vector => return Err(Refusal::Unsupported),
             ([_, _] | [_, _, _, _], [whole]) if of.bits <= 64 => {
                 for (&part, shift) in to.iter().zip((0..).step_by(width(to.len()) as usize)) {
                     self.map(part, [whole.clone()], move |[whole]| whole >> shift as u32);

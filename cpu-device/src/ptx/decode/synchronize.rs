@@ -67,6 +67,9 @@ impl<'a> Decoder<'a> {
     fn barrier(&mut self) -> Decoded {
         self.take("cta");
         self.take("aligned");
+        if self.take("cluster") {
+            return self.cluster_barrier();
+        }
         let action = self.take_one(&["sync", "arrive", "red"])?;
         let (mut vote, mut result) = (Predicate::TRUE, None);
         if action == "red" {
@@ -77,7 +80,13 @@ impl<'a> Decoder<'a> {
         let threads = self.optional_operand(1).map(|it| self.source(&it, Type::B32)).transpose()?;
         let [number] = self.operands().and_then(|it| self.sources(&it, Type::B32))?;
         let (tally, waits) = (self.temporary(), action != "arrive");
-        self.suspend(Terminator::Barrier(Barrier { number, threads, waits, vote, tally }));
+        self.suspend(Terminator::Barrier(Barrier {
+            number: Some(number),
+            threads,
+            waits,
+            vote,
+            tally,
+        }));
         let Some(result) = result else { return Ok(()) };
         self.take_type()?;
         match self.take_one(&["popc", "and", "or"])? {
@@ -89,6 +98,22 @@ impl<'a> Decoder<'a> {
                 .predicate(&result)
                 .map(|to| self.test(to, [tally.into()], |[it]| it as u32 != 0)),
         }
+    }
+
+    /// Every block is a cluster of its own, whose threads meet when they wait.
+    fn cluster_barrier(&mut self) -> Decoded {
+        self.take_any(&["release", "relaxed", "acquire"]);
+        if self.take_one(&["arrive", "wait"])? == "wait" {
+            let (vote, tally) = (Predicate::TRUE, Register::SINK);
+            self.suspend(Terminator::Barrier(Barrier {
+                number: None,
+                threads: None,
+                waits: true,
+                vote,
+                tally,
+            }));
+        }
+        Ok(())
     }
 
     fn lane_number(&mut self) -> Decoded<Source> {

@@ -4,6 +4,7 @@ use super::warp::{Group, State, Warp};
 use crate::ptx::code::{Barrier, Source, Terminator, each_lane};
 use crate::ptx::port::Port;
 
+/// How many have numbers. The cluster's comes after them.
 pub const BARRIERS: usize = 16;
 
 #[derive(Clone, Copy, Default)]
@@ -18,7 +19,7 @@ struct Arrivals {
 }
 
 #[derive(Default)]
-pub struct Barriers([Arrivals; BARRIERS]);
+pub struct Barriers([Arrivals; BARRIERS + 1]);
 
 fn barrier_of<'p>(group: &Group<'p>) -> &'p Barrier {
     let Terminator::Barrier(barrier) = &group.block().terminator else {
@@ -29,13 +30,14 @@ fn barrier_of<'p>(group: &Group<'p>) -> &'p Barrier {
 
 impl Warp<'_> {
     /// An operand that is the same in all of a group's lanes.
-    fn uniform(&self, group: &Group<'_>, source: &Source) -> u32 {
+    pub fn uniform(&self, group: &Group<'_>, source: &Source) -> u32 {
         self.row(group, source)[group.lanes.trailing_zeros() as usize] as u32
     }
 
     /// The barrier that a group waits at, if it is in this state.
     fn barrier_number(&self, group: &Group<'_>, state: State) -> Option<usize> {
-        (group.state == state).then(|| self.uniform(group, &barrier_of(group).number) as usize)
+        let number = |number| self.uniform(group, number) as usize;
+        (group.state == state).then(|| barrier_of(group).number.as_ref().map_or(BARRIERS, number))
     }
 
     /// Lets the groups that `select` go on, with the barrier's tally.

@@ -42,12 +42,15 @@ impl Pointer {
         self.space.map_or(self.address, |space| window::to_generic(space, self.address))
     }
 
-    /// A global pointer into a window stays global, and so is found to be illegal.
+    /// The space that the instruction names, or else the one whose window the address is in.
     #[inline(always)]
     pub fn state_space(self) -> Space {
-        match self.space {
-            Some(Space::Global | Space::Constant) => Space::Global,
-            _ => window::space_of(self.generic()),
+        match (self.space, window::space_of(self.address)) {
+            (None, found) => found,
+            (Some(Space::Shared), _) => Space::Shared,
+            (_, Space::Parameter) => Space::Parameter,
+            (Some(Space::Local | Space::Parameter), _) => Space::Local,
+            _ => Space::Global,
         }
     }
 }
@@ -55,8 +58,9 @@ impl Pointer {
 /// Tells a warp that waits from one that works. It guides scheduling, and never changes a result.
 #[derive(Default)]
 pub struct Polls {
-    /// The address and value of recent strong reads, by a hash of the address.
+    /// The address and value of recent strong reads, and which entry the next new address takes.
     recent: [(u64, u64); 16],
+    oldest: usize,
     /// Sleeps, and strong reads that found what the last one did, since the last global store.
     pub fruitless: u32,
     pub has_stored: bool,
@@ -64,8 +68,15 @@ pub struct Polls {
 
 impl Polls {
     fn read(&mut self, address: u64, value: u64) {
-        let entry = &mut self.recent[(address / 4 ^ address / 64) as usize % 16];
-        self.fruitless += u32::from(std::mem::replace(entry, (address, value)) == (address, value));
+        match self.recent.iter_mut().find(|entry| entry.0 == address) {
+            Some(entry) => {
+                self.fruitless += u32::from(std::mem::replace(&mut entry.1, value) == value)
+            }
+            None => {
+                self.recent[self.oldest] = (address, value);
+                self.oldest = (self.oldest + 1) % self.recent.len();
+            }
+        }
     }
 }
 
@@ -117,14 +128,15 @@ impl Memory<'_> {
                 let len = bytes.len() - SLACK + slack;
                 (&mut bytes[..len], offset % SHARED_STRIDE)
             }
-            Space::Local => {
-                (&mut self.stacks[pointer.lane][..self.frame.end as usize], address - window::LOCAL)
-            }
+            Space::Local => (
+                &mut self.stacks[pointer.lane][..self.frame.end as usize],
+                address.wrapping_sub(window::LOCAL),
+            ),
             Space::Parameter if writes => return None,
             Space::Parameter => (&mut self.block.parameters[..], address - window::PARAMETERS),
             _ => return self.block.region(address, size - slack as u64).map(Target::Global),
         };
-        bytes.get_mut(offset as usize..(offset + size) as usize).map(Target::Private)
+        bytes.get_mut(offset as usize..offset.wrapping_add(size) as usize).map(Target::Private)
     }
 
     #[inline(always)]

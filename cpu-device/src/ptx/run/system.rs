@@ -16,8 +16,8 @@ pub fn system_call(name: &str, arguments: usize) -> Option<SystemCall> {
     Some(match (name, arguments) {
         ("vprintf", 2) => print,
         ("__assertfail", 5) => fail_assertion,
-        ("malloc", 1) => allocate,
-        ("free", 1) => free,
+        ("%malloc", 1) => allocate,
+        ("%free", 1) => free,
         _ => return None,
     })
 }
@@ -47,7 +47,8 @@ impl Memory<'_> {
 
     /// The C string at `address`, or its first `most` bytes.
     fn string(&mut self, lane: usize, address: u64, most: usize) -> Result<Vec<u8>, Fault> {
-        let bytes = (address..).take(most).map(|at| self.word(lane, at, 1).map(|byte| byte as u8));
+        let bytes =
+            (address..=u64::MAX).take(most).map(|at| self.word(lane, at, 1).map(|byte| byte as u8));
         bytes.take_while(|byte| !matches!(byte, Ok(0))).collect()
     }
 }

@@ -275,8 +275,7 @@ impl<'p> Warp<'p> {
                 self.complete_exchanges(&mut block.port);
             }
             Terminator::Barrier(barrier) => {
-                let number =
-                    self.row(group, &barrier.number)[group.lanes.trailing_zeros() as usize] as u32;
+                let number = barrier.number.as_ref().map_or(0, |it| self.uniform(group, it));
                 if number as usize >= BARRIERS {
                     return Err(Fault::of_first(
                         group.lanes,

@@ -11,6 +11,7 @@ pub(super) type Parsed<T> = Result<T, String>;
 
 /// The parser is recursive, so this bounds its stack.
 const MAX_NESTING: u32 = 100;
+const MAX_ALIGNMENT: u64 = 1 << 20;
 
 pub struct Parser<'a> {
     lexer: Lexer<'a>,
@@ -239,8 +240,8 @@ impl<'a> Parser<'a> {
             }
         }
         let Some(element) = element else { return self.error("a declaration needs a type") };
-        if !alignment.is_power_of_two() {
-            return self.error("an alignment is a power of two");
+        if !alignment.is_power_of_two() || alignment > MAX_ALIGNMENT {
+            return self.error("an alignment is a power of two, up to 1 MiB");
         }
         let initializer = Vec::new();
         Ok(Variable { name: "", space, element, alignment, elements, numbered: None, initializer })
@@ -255,6 +256,9 @@ impl<'a> Parser<'a> {
         let mut extents = Vec::new();
         while self.accept("[") {
             extents.push(self.list("]", Self::integer)?.pop().unwrap_or(0));
+        }
+        if extents.iter().skip(1).any(|&extent| extent == 0) {
+            return self.error("only an array's first extent may be left out");
         }
         extents.extend((common.elements > 1).then_some(common.elements));
         variable.elements = product(&extents);
@@ -350,6 +354,7 @@ impl<'a> Parser<'a> {
         while self.accept(",") {
             match self.word()? {
                 "inlined_at" => inlined_at = Some(self.position()?),
+                _ if self.dotted().is_some() && self.token != Token::Symbol("+") => {}
                 _ => drop(self.operand()?),
             }
         }
