@@ -8,6 +8,8 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use parking_lot::RwLock;
 
+use crate::ptx::weak;
+
 /// Where memory would be if the device were a GPU.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Region {
@@ -37,6 +39,8 @@ impl Mapping {
 
 #[derive(Default)]
 pub(crate) struct AddressMap {
+    /// In the weak mode, what holds back kernels' writes to this memory.
+    pub weak: Option<Arc<weak::Memory>>,
     /// By start, and then by a serial number, since the application's may overlap.
     mappings: RwLock<BTreeMap<(u64, u64), Mapping>>,
     /// Relaxed, like `removals`: the lock orders the mappings.
@@ -51,6 +55,10 @@ pub struct Exposure {
 }
 
 impl AddressMap {
+    pub fn new(weak: Option<Arc<weak::Memory>>) -> Self {
+        Self { weak, ..Self::default() }
+    }
+
     /// # Safety
     /// The range is readable and writable until the result is dropped.
     pub unsafe fn expose(self: &Arc<Self>, range: Range<u64>, region: Region) -> Exposure {
@@ -89,5 +97,7 @@ impl Drop for Exposure {
     fn drop(&mut self) {
         self.map.mappings.write().remove(&self.key);
         self.map.removals.fetch_add(1, Relaxed);
+        // A write that is held back must not arrive after its memory has gone.
+        self.map.weak.iter().for_each(|weak| weak.drain());
     }
 }

@@ -87,8 +87,10 @@ impl CpuDevice {
             unified: !discrete,
             orders_nic_writes: !discrete,
         };
-        let pool = Arc::new(Pool::start(multiprocessors, cores)?);
-        Ok(Self { info, pool, environment: Arc::new(Environment::new(options)) })
+        let environment = Arc::new(Environment::new(options));
+        let pool =
+            Arc::new(Pool::start(multiprocessors, cores, environment.addresses.weak.clone())?);
+        Ok(Self { info, pool, environment })
     }
 
     /// Loads units of PTX that may use each other's functions and variables.

@@ -16,6 +16,7 @@ use rustix::thread::sched_getcpu;
 
 use crate::executor::Executor;
 use crate::failed;
+use crate::ptx::weak;
 use crate::task::Task;
 use crate::vigil::{self, Vigil};
 use symheap_cuda_device::{Error, Priority, Result};
@@ -34,10 +35,15 @@ pub(crate) trait Owner: Send + Sync {
 pub(crate) struct Pool(Arc<Scheduler>);
 
 impl Pool {
-    pub fn start(multiprocessors: u32, cores: u32) -> Result<Self> {
+    pub fn start(
+        multiprocessors: u32,
+        cores: u32,
+        weak: Option<Arc<weak::Memory>>,
+    ) -> Result<Self> {
         let pool = Self(Arc::new(Scheduler {
             multiprocessors,
             cores,
+            weak,
             state: Mutex::new(State { free: multiprocessors, ..State::default() }),
             wake_worker: Condvar::new(),
             wake_watchdog: Condvar::new(),
@@ -80,6 +86,7 @@ impl Drop for Pool {
 struct Scheduler {
     multiprocessors: u32,
     cores: u32,
+    weak: Option<Arc<weak::Memory>>,
     state: Mutex<State>,
     wake_worker: Condvar,
     wake_watchdog: Condvar,
@@ -242,6 +249,8 @@ impl Scheduler {
         let preemptible = task.priority == Priority::Normal && !task.cooperative();
         MutexGuard::unlocked(state, || {
             let give_way = || preemptible && self.urgent.load(Relaxed);
+            let _native =
+                self.weak.as_ref().filter(|_| task.is_native()).map(|it| it.native_launch());
             task.work(executor, self.multiprocessors.into(), &|| self.widen(&task), give_way);
         });
 

@@ -87,6 +87,10 @@ impl Task {
         if let Work::Grid(grid) = &self.work { Some(&grid.kernel.name) } else { None }
     }
 
+    pub fn is_native(&self) -> bool {
+        matches!(&self.work, Work::Grid(grid) if matches!(grid.kernel.body, Body::Native { .. }))
+    }
+
     pub fn cooperative(&self) -> bool {
         matches!(&self.work, Work::Grid(grid) if grid.config.cooperative)
     }

@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 use symheap_cuda_device::RunningThread;
 
+use super::weak;
 use crate::Options;
 use crate::address_map::AddressMap;
 use crate::memory::Buffer;
@@ -31,7 +32,8 @@ pub(crate) struct Environment {
 
 impl Environment {
     pub fn new(options: Options) -> Self {
-        let (addresses, heap, workers, question, answers) = Default::default();
+        let addresses = Arc::new(AddressMap::new(options.weak_seed.map(weak::Memory::new)));
+        let (heap, workers, question, answers) = Default::default();
         Self { options, addresses, heap, workers, question, answers }
     }
 

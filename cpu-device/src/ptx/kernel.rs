@@ -88,6 +88,9 @@ pub struct Counts {
     pub peer_bytes: u64,
     /// Fences and releases of system scope, once for the lanes of a warp that execute one together.
     pub system_fences: u64,
+    /// Only in the weak mode: atomic, relaxed, acquire and release accesses to a word for which one
+    /// of them has named a scope that leaves out another of the word's users.
+    pub narrow_scopes: u64,
 }
 
 impl std::ops::AddAssign for Counts {
@@ -98,6 +101,7 @@ impl std::ops::AddAssign for Counts {
         self.peer_stores += other.peer_stores;
         self.peer_bytes += other.peer_bytes;
         self.system_fences += other.system_fences;
+        self.narrow_scopes += other.narrow_scopes;
     }
 }
 
@@ -176,7 +180,7 @@ impl PtxKernel {
     /// Takes note of a launch that has ended.
     pub fn record(&self, name: &str, counts: Counts) {
         *self.last_counts.lock() = Some(counts);
-        let Counts { instructions, host_reads, peer_loads, peer_stores, peer_bytes, system_fences } =
+        let Counts { instructions, host_reads, peer_loads, peer_stores, peer_bytes, system_fences, .. } =
             counts;
         if self.program.environment.options.print_counts {
             symheap_cuda_device::note!(

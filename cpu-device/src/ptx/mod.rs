@@ -5,6 +5,7 @@
 
 mod code;
 mod decode;
+mod direct;
 mod environment;
 mod float;
 mod kernel;
@@ -13,6 +14,7 @@ mod port;
 mod run;
 mod syntax;
 mod types;
+pub(crate) mod weak;
 
 pub(crate) use environment::Environment;
 pub(crate) use kernel::PtxKernel;

@@ -1,17 +1,7 @@
-//! A block's way to global memory, with the orderings of PTX's memory model.
-//!
-//! Each access is one access of the processor, so nothing aligned tears. An ordering becomes a
-//! fence beside a relaxed access, and pairs with whatever the kernel's author meant it to.
+//! A block's way to global memory: straight to real memory, or through the weak mode's model.
 
-use std::sync::atomic::Ordering::{self, Relaxed};
-use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU32, AtomicU64, fence};
-
+use super::{direct, weak};
 use crate::address_map::Region;
-
-#[cfg(target_arch = "x86_64")]
-type Vector = std::arch::x86_64::__m128i;
-#[cfg(target_arch = "aarch64")]
-type Vector = std::arch::aarch64::uint64x2_t;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Order {
@@ -41,7 +31,6 @@ pub enum Scope {
 }
 
 #[derive(Debug, Clone, Copy)]
-#[allow(dead_code, reason = "strong memory needs no scope or region")]
 pub struct Access {
     /// A multiple of the size.
     pub address: u64,
@@ -52,97 +41,68 @@ pub struct Access {
     pub region: Region,
 }
 
-/// Evaluates `$body` with `$word` as the atomic integer that an access names.
-macro_rules! with_word {
-    ($access:expr, $word:ident => $body:expr) => {
-        with_word!($access, $word => $body, 1 AtomicU8, 2 AtomicU16, 4 AtomicU32, _ AtomicU64)
-    };
-    ($access:expr, $word:ident => $body:expr, $($size:tt $atomic:ty),*) => {
-        match $access.size {
-            $($size => {
-                // SAFETY: the caller promises a valid and aligned address.
-                let $word = unsafe { <$atomic>::from_ptr($access.address as _) };
-                $body
-            })*
-        }
-    };
-}
-
 /// Threads are numbered within the block.
-pub struct Port;
+pub struct Port(pub Option<weak::Block>);
 
-#[allow(clippy::useless_conversion, clippy::unnecessary_cast, reason = "words differ in size")]
 impl Port {
     /// # Safety
-    /// The access's bytes are readable.
+    /// The access's bytes are exposed to kernels.
     #[inline(always)]
-    pub unsafe fn load(&mut self, _thread: u32, access: Access) -> u128 {
-        let bits = match access.size {
-            // SAFETY: the caller promises a valid and aligned address, and any bits are a number.
-            16 => unsafe {
-                std::mem::transmute::<Vector, u128>(
-                    (access.address as *const Vector).read_volatile(),
-                )
-            },
-            _ => with_word!(access, word => word.load(Relaxed).into()),
-        };
-        acquire(access.order);
-        bits
+    pub unsafe fn load(&mut self, thread: u32, access: Access) -> u128 {
+        // SAFETY: the caller's promise. The end of an exposure drains the weak memory.
+        unsafe {
+            match &mut self.0 {
+                None => direct::load(access),
+                Some(weak) => weak.load(thread, access),
+            }
+        }
     }
 
     /// # Safety
-    /// The access's bytes are writable.
+    /// As for [`load`](Self::load).
     #[inline(always)]
-    pub unsafe fn store(&mut self, _thread: u32, access: Access, bits: u128) {
-        release(access.order);
-        match access.size {
-            // SAFETY: the caller promises a valid and aligned address, and any bits are a vector.
-            16 => unsafe {
-                (access.address as *mut Vector)
-                    .write_volatile(std::mem::transmute::<u128, Vector>(bits))
-            },
-            _ => with_word!(access, word => word.store(bits as _, Relaxed)),
+    pub unsafe fn store(&mut self, thread: u32, access: Access, bits: u128) {
+        // SAFETY: as in `load`.
+        unsafe {
+            match &mut self.0 {
+                None => direct::store(access, bits),
+                Some(weak) => weak.store(thread, access, bits),
+            }
         }
     }
 
     /// Replaces a word atomically, and returns its old value.
     ///
     /// # Safety
-    /// The access's bytes are writable.
-    pub unsafe fn update(&mut self, _thread: u32, access: Access, new: &dyn Fn(u64) -> u64) -> u64 {
-        release(access.order);
-        let old = with_word!(access, word => {
-            let (Ok(old) | Err(old)) = word.fetch_update(Relaxed, Relaxed, |old| Some(new(old.into()) as _));
-            old.into()
-        });
-        acquire(access.order);
-        old
+    /// As for [`load`](Self::load).
+    pub unsafe fn update(&mut self, thread: u32, access: Access, new: &dyn Fn(u64) -> u64) -> u64 {
+        // SAFETY: as in `load`.
+        unsafe {
+            match &mut self.0 {
+                None => direct::update(access, new),
+                Some(weak) => weak.update(thread, access, new),
+            }
+        }
     }
 
-    pub fn fence(&mut self, _thread: u32, order: Order, scope: Scope) {
-        // A block's threads share an OS thread, which is in order with itself.
-        if scope > Scope::Cta {
-            fence(if order == Order::Sc { Ordering::SeqCst } else { Ordering::AcqRel });
+    pub fn fence(&mut self, thread: u32, order: Order, scope: Scope) {
+        match &mut self.0 {
+            None => direct::fence(order, scope),
+            Some(weak) => weak.fence(thread, order, scope),
         }
     }
 
     /// These threads have met at a barrier.
-    pub fn barrier(&mut self, _threads: impl Iterator<Item = u32>) {}
+    pub fn barrier(&mut self, threads: impl Iterator<Item = u32>) {
+        if let Some(weak) = &mut self.0 {
+            weak.barrier(threads);
+        }
+    }
 
     /// Each of the block's warps has had a turn.
-    pub fn tick(&mut self) {}
-}
-
-#[inline(always)]
-fn acquire(order: Order) {
-    if order.acquires() {
-        fence(Ordering::Acquire);
-    }
-}
-
-#[inline(always)]
-fn release(order: Order) {
-    if order.releases() {
-        fence(Ordering::Release);
+    pub fn tick(&mut self) {
+        if let Some(weak) = &mut self.0 {
+            weak.tick();
+        }
     }
 }

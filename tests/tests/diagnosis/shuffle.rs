@@ -2,6 +2,8 @@
 //! same for kernels.
 
 use symheap::{DeviceChoice, LaunchConfig, Memory, Pe, Result, Settings};
+use symheap_cuda_device::Source;
+use symheap_cuda_device::cuda::{Compiler, ComputeCapability};
 use symheap_tests::{Run, job, program, symheap};
 
 const WRONG: &str = "fence long_put strided other_context third_pe earlier_put last_word same_word \
@@ -103,4 +105,47 @@ fn a_bad_seed_is_refused_by_name() {
         .env("SYMHEAP_SHUFFLE", "-1")
         .outcome()
         .fails_saying(&["SYMHEAP_SHUFFLE=\"-1\"", "expected a whole number"]);
+}
+
+#[test]
+#[ignore = "needs NVRTC"]
+fn ptx_that_lacks_a_system_fence_between_its_own_stores_gives_stale_data() {
+    // PE 1 counts the rounds in which it finds the flag without the data.
+    const SOURCE: &str = r#"
+        #include <symheap.cuh>
+        extern "C" __global__ void relay(symheap::Pe pe, int* words, int fences) {
+          int* other = pe.peer_ptr(words, 1 - pe.rank());
+          for (int round = 1; round <= 20; ++round) {
+            if (pe.rank() == 0) {
+              other[0] = round;
+              if (fences == 1) __threadfence();
+              if (fences == 2) __threadfence_system();
+              *static_cast<volatile int*>(&other[1]) = round;
+            }
+            while (*static_cast<volatile int*>(&words[1]) != round) continue;
+            __threadfence_system();
+            if (pe.rank() == 1) {
+              words[2] += words[0] != round;
+              __threadfence_system();
+              *static_cast<volatile int*>(&other[1]) = round;
+            }
+          }
+        }"#;
+    let source = Source { name: "relay.cu", text: SOURCE, kernels: &["relay"] };
+    let ptx =
+        Compiler::Nvrtc.compile(source, ComputeCapability { major: 9, minor: 0 }).unwrap().ptx;
+    shuffled(|pe| {
+        let [relay] = pe.device()?.load_ptx(&ptx, ["relay"])?;
+        let is_stale = |fences: i32| -> Result<bool> {
+            let words = pe.alloc::<i32>(Memory::Device, 3)?;
+            // SAFETY: these are the kernel's parameters, and `words` outlives `synchronize`.
+            unsafe { relay.launch(LaunchConfig::new(1, 1), &[pe, &words, &fences]) }?;
+            pe.device()?.synchronize()?;
+            pe.barrier()?;
+            let stale_rounds = words.to_vec(1)?[2];
+            pe.barrier().map(|()| stale_rounds != 0)
+        };
+        assert_eq!([is_stale(0)?, is_stale(1)?, is_stale(2)?], [true, true, false]);
+        Ok(())
+    });
 }

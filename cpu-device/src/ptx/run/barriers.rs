@@ -2,7 +2,7 @@
 
 use super::warp::{Group, State, Warp};
 use crate::ptx::code::{Barrier, Source, Terminator, each_lane};
-use crate::ptx::port::Port;
+use crate::ptx::port::{Order, Port, Scope};
 
 /// How many have numbers. The cluster's comes after them.
 pub const BARRIERS: usize = 16;
@@ -57,7 +57,7 @@ impl Warp<'_> {
 
 impl Barriers {
     /// Follows a warp's turn: counts its arrival, if all its lanes are at one barrier.
-    pub fn note_arrival(&mut self, warp: &mut Warp<'_>) {
+    pub fn note_arrival(&mut self, warp: &mut Warp<'_>, port: &mut Port) {
         let mut numbers =
             warp.groups.iter().map(|group| warp.barrier_number(group, State::AtBarrier));
         let Some(Some(number)) = numbers.next().filter(|&first| numbers.all(|it| it == first))
@@ -68,6 +68,11 @@ impl Barriers {
         (arrivals.warps, arrivals.count) = (arrivals.warps | warp.bit(), arrivals.count + 1);
         for group in &warp.groups {
             let barrier = barrier_of(group);
+            if !barrier.waits {
+                // These threads may have ended by the time that the barrier opens.
+                let threads = each_lane(group.lanes).map(|lane| warp.first_thread + lane as u32);
+                threads.for_each(|thread| port.fence(thread, Order::Release, Scope::Cta));
+            }
             let ayes = barrier.vote.lanes(&warp.storage.predicates[group.frame.first_predicate..]);
             let [ayes, noes] = [ayes, !ayes].map(|it| u64::from((it & group.lanes).count_ones()));
             arrivals.tally += ayes | noes << 32;

@@ -17,7 +17,7 @@ use crate::address_map::{Mapping, Region};
 use crate::ptx::link::{DYNAMIC_SHARED, Program, RESERVED_SHARED};
 use crate::ptx::port::Port;
 use crate::ptx::types::low_bits;
-use crate::ptx::{Counts, PtxKernel};
+use crate::ptx::{Counts, PtxKernel, weak};
 
 /// A warp that runs more instructions than this in a turn, with no poll, is taken to be at work.
 const WORKING_INSTRUCTIONS: u64 = 64;
@@ -134,6 +134,7 @@ pub(crate) struct Runner<'a> {
     #[allow(clippy::vec_box, reason = "storage moves between warps")]
     spare: Vec<Box<Storage>>,
     answered: u32,
+    weak: Option<Arc<weak::Launch>>,
 }
 
 impl<'a> Runner<'a> {
@@ -160,7 +161,7 @@ impl<'a> Runner<'a> {
             parameters,
             number: 0,
             index: [0; 3],
-            port: Port,
+            port: Port(None),
             counts: Counts::default(),
             shared: Vec::new(),
             mappings: [Mapping::EMPTY; 4],
@@ -168,8 +169,18 @@ impl<'a> Runner<'a> {
         };
         program.environment.workers.fetch_add(1, Relaxed);
         let kernel = Rc::new(Frame::new(function, None).expect("decoding bounds a kernel's frame"));
+        let weak = program.environment.addresses.weak.as_ref().map(|it| it.join(launch.number));
         let answered = program.environment.question.load(Relaxed);
-        Self { launch, program, kernel, state, warps: Vec::new(), spare: Vec::new(), answered }
+        Self {
+            launch,
+            program,
+            kernel,
+            state,
+            warps: Vec::new(),
+            spare: Vec::new(),
+            answered,
+            weak,
+        }
     }
 
     /// What its blocks have done so far.
@@ -182,10 +193,13 @@ impl<'a> Runner<'a> {
         blocks.try_for_each(|number| {
             (self.state.number, self.state.index) =
                 (number, by_axis(number, self.state.config.grid));
+            let threads = self.state.thread_indices.len();
+            self.state.port = Port(self.weak.as_ref().map(|launch| launch.block(threads)));
             let outcome = self.run_block();
             self.warps.clear();
             self.state.shared.get_mut(RESERVED_SHARED).map(Option::take);
-            self.state.port = Port;
+            self.state.counts.narrow_scopes +=
+                self.state.port.0.take().map_or(0, |it| it.narrow_scopes());
             outcome
         })
     }
@@ -221,7 +235,7 @@ impl<'a> Runner<'a> {
                 (ran, polled) = (true, polled || warp.turn.polled);
                 worked |= warp.turn.stored
                     || !warp.turn.polled && warp.turn.instructions > WORKING_INSTRUCTIONS;
-                barriers.note_arrival(warp);
+                barriers.note_arrival(warp, &mut self.state.port);
                 if warp.live == 0 {
                     live &= !(1 << (warp.first_thread / 32));
                     next -= 1;

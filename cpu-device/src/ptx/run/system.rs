@@ -7,7 +7,6 @@ use symheap_cuda_device::DeviceBuffer;
 use super::{Fault, Memory, Pointer, Semantics};
 use crate::memory::Buffer;
 use crate::ptx::code::Slot;
-use crate::ptx::port::Order;
 
 /// Is given the calling lane and its arguments.
 pub type SystemCall = fn(&mut Memory<'_>, usize, &[u64]) -> Result<u64, Fault>;
@@ -73,8 +72,6 @@ fn allocate(memory: &mut Memory<'_>, _: usize, arguments: &[u64]) -> Result<u64,
 
 fn free(memory: &mut Memory<'_>, lane: usize, arguments: &[u64]) -> Result<u64, Fault> {
     let address = arguments[0];
-    // The block's own stores to it must land while it is still there.
-    memory.fence(lane, Semantics { order: Order::AcqRel, ..Semantics::WEAK });
     if memory.block.program.environment.heap.lock().remove(&address).is_none() && address != 0 {
         return Err(Fault::new(
             lane,

@@ -1,0 +1,158 @@
+//! The host's part in a scenario: both PEs' proxies, and the duties that PE 0's kernel asks for.
+//! It makes no call to a device, since a built-in kernel would widen device scope while it ran.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::SeqCst;
+
+use symheap_cuda_device::link::abi::{Mailbox, RESERVED_BYTES, State};
+use symheap_cuda_device::link::{AtomicOp, Heaps, Link, Place, Request, Ring, Segment, SignalOp, Status};
+
+/// The start of `Arena` in stage.cuh.
+#[repr(C)]
+struct Arena {
+    request: AtomicU64,
+    answer: AtomicU64,
+    queued: [AtomicU64; 8],
+}
+
+const QUEUED: [AtomicOp; 7] = {
+    use AtomicOp::*;
+    [Fetch, Swap, CompareSwap, Add, And, Or, Xor]
+};
+
+pub struct Host<'a> {
+    scenario: &'a str,
+    rings: [Ring; 2],
+    heaps: [Heaps; 2],
+    link: &'a Link,
+    mailbox: &'a Mailbox,
+    arena: &'a Arena,
+    /// The latest round whose duty has begun.
+    begun: u64,
+}
+
+impl<'a> Host<'a> {
+    /// # Safety
+    /// The links are of CPU devices, and the heaps outlive the result.
+    pub unsafe fn new(links: &'a [Arc<Link>; 2], heaps: [Heaps; 2], scenario: &'a str) -> Self {
+        // SAFETY: the host can address such a device's memory, and these are all atomic words.
+        let (mailbox, arena) = unsafe {
+            let state = &*(links[0].handle().0 as *const State);
+            let arena = heaps[0].device_base.0 + RESERVED_BYTES as u64;
+            (&*(state.facts.mailbox.load(SeqCst) as *const Mailbox), &*(arena as *const Arena))
+        };
+        let rings = links.clone().map(Ring::new);
+        Self { scenario, rings, heaps, link: &links[0], mailbox, arena, begun: 0 }
+    }
+
+    /// Returns whether there was a request, or what is wrong.
+    pub fn work(&mut self) -> Result<bool, String> {
+        let round = self.arena.request.load(SeqCst);
+        if round > self.begun {
+            self.begun = round;
+            self.begin_duty(round);
+        }
+        if round > self.arena.answer.load(SeqCst) {
+            match self.check_duty(round) {
+                Some(true) => self.arena.answer.store(round, SeqCst),
+                Some(false) => return Err("the host reads stale data".to_owned()),
+                None => {}
+            }
+        }
+        Ok(self.serve(0)? | self.serve(1)?)
+    }
+
+    fn begin_duty(&self, round: u64) {
+        match self.scenario {
+            "mapped_queue" => {
+                let slots = &self.mailbox.queue[(round as usize - 1) * QUEUED.len()..];
+                for ((slot, op), word) in slots.iter().zip(QUEUED).zip(&self.arena.queued) {
+                    word.store(round << 8, SeqCst);
+                    slot.address.store(word.as_ptr() as u64, SeqCst);
+                    slot.what.store(8 << 8 | op as u64, SeqCst);
+                }
+                self.mailbox.queue_head.word.store(round * QUEUED.len() as u64, SeqCst);
+            }
+            "mapped_roll_call" => self.link.open_roll_call(round as u32),
+            _ => {}
+        }
+    }
+
+    /// Whether the kernel's message is right, once it has come.
+    fn check_duty(&self, round: u64) -> Option<bool> {
+        let all_hold =
+            |words: &[&AtomicU64], value| words.iter().all(|it| it.load(SeqCst) == value);
+        match self.scenario {
+            "mapped_queue" => {
+                let end = round as usize * QUEUED.len();
+                let results: Vec<_> =
+                    self.mailbox.queue_results[end - QUEUED.len()..end].iter().collect();
+                let is_done = self.mailbox.queue_done.word.load(SeqCst) == end as u64;
+                is_done.then(|| all_hold(&results, round << 8))
+            }
+            "mapped_roll_call" => {
+                let it = self.mailbox.waits.iter().find(|it| it.roll_call.load(SeqCst) == round)?;
+                Some(all_hold(&[&it.address, &it.held, &it.wanted], round))
+            }
+            "mapped_faults" => {
+                let fault = self.link.take_fault()?;
+                Some([fault.pe as u64, fault.address, fault.len] == [round; 3])
+            }
+            other => panic!("{other} has no duty"),
+        }
+    }
+
+    fn serve(&mut self, rank: usize) -> Result<bool, String> {
+        let ring = &mut self.rings[rank];
+        let Some(request) = ring.take().map_err(|why| why.to_string())? else { return Ok(false) };
+        ring.release_slots();
+        let at = |pe: usize, place: Place| match place.segment {
+            Segment::Device => (self.heaps[pe].device_base.0 + place.offset) as *mut u8,
+            _ => (self.heaps[pe].host_base + place.offset) as *mut u8,
+        };
+        // SAFETY: the scenarios' requests stay within the heaps, and none overlaps itself.
+        let copy = |to: *mut u8, from: *mut u8, len| unsafe { to.copy_from(from, len as usize) };
+        let reply = match request {
+            Request::Signal { pe, at: to, op: SignalOp::Set, value } => {
+                // SAFETY: kernels check that a signal's word is aligned and in a heap.
+                unsafe { AtomicU64::from_ptr(at(pe, to).cast()) }.store(value, SeqCst);
+                None
+            }
+            Request::Store { pe, to, mut value, len } => {
+                copy(at(pe, to), (&raw mut value).cast(), len);
+                None
+            }
+            Request::StoreRun { pe, to, len, .. } => {
+                copy(at(pe, to), ring.run(), len);
+                None
+            }
+            Request::Put { pe, to, from, len, reply } => {
+                copy(at(pe, to), at(rank, from), len);
+                reply
+            }
+            Request::Get { pe, to, from, len, reply } => {
+                copy(at(rank, to), at(pe, from), len);
+                reply
+            }
+            Request::PutCell { pe, to, from, len } => {
+                copy(at(pe, to), ring.data(&from), len);
+                Some(from)
+            }
+            Request::GetCell { pe, to, from, len } => {
+                copy(ring.data(&to), at(pe, from), len);
+                Some(to)
+            }
+            Request::Fence => None,
+            Request::Quiet { reply } => Some(reply),
+            Request::Question { reply } => {
+                let allow = |_: &_| symheap_cuda_device::Result::Ok(Status::Ok);
+                ring.answer(reply, allow).map_err(|why| why.to_string())?;
+                None
+            }
+            other => panic!("no scenario has needed {other:?} so far"),
+        };
+        reply.into_iter().for_each(|cell| ring.reply(cell));
+        Ok(true)
+    }
+}

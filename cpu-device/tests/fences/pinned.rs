@@ -1,0 +1,69 @@
+//! The weakenings that no scenario can show. Each is pinned instead: the instruction must be at its
+//! place in the PTX, so weakening it in the header fails a test all the same.
+
+use self::Reason::*;
+use crate::sites::Mutant;
+
+#[derive(Debug)]
+pub enum Reason {
+    /// It keeps an earlier load ahead of another party's later store. The interpreter performs each
+    /// load in program order, so no load can see a later store.
+    OrdersLoads,
+    /// The ISA needs it, but a neighbouring release or acquire on another word does its work in the
+    /// weak mode, where each covers all that the thread has done.
+    Overshadowed,
+    /// It hands on writes from outside the device, which all of the device's threads can acquire
+    /// from real memory by themselves.
+    Cumulative,
+    /// It orders atomics, which the weak mode performs at once, or it prevents a deadlock.
+    OrdersExecution,
+    /// It is stronger than the ISA asks.
+    Unneeded,
+}
+
+#[derive(Debug)]
+pub struct Pin {
+    /// A part of the line's text.
+    source: &'static str,
+    /// The start of [`Mutant::change`].
+    change: &'static str,
+    /// How many mutants that describes.
+    pub count: usize,
+    #[allow(dead_code, reason = "a failure prints it")]
+    reason: Reason,
+}
+
+impl Pin {
+    pub fn covers(&self, mutant: &Mutant) -> bool {
+        mutant.source.contains(self.source) && mutant.change.starts_with(self.change)
+    }
+}
+
+const fn pin(reason: Reason, count: usize, change: &'static str, source: &'static str) -> Pin {
+    Pin { source, change, count, reason }
+}
+
+const ACQUIRE_SYS: &str = "ld.acquire.sys -> ld.relaxed";
+const ACQUIRE_GPU: &str = "ld.acquire.gpu -> ld.relaxed";
+const CLAIM: &str = "atom.acquire.gpu -> atom.relaxed";
+const RAISE: &str = "red.release.gpu -> red.relaxed";
+const UNCLAIM: &str = "st.release.gpu -> st.relaxed";
+
+pub const PINNED: &[Pin] = &[
+    pin(OrdersLoads, 1, ACQUIRE_SYS, "load_acquire(&mailbox(state)->ring_consumed.word)"),
+    pin(OrdersLoads, 1, RAISE, "gpu_raise_release(&state->ring_consumed.word"),
+    pin(OrdersLoads, 1, ACQUIRE_GPU, "gpu_load_acquire(&state->ring_consumed.word)"),
+    pin(OrdersLoads, 1, UNCLAIM, "gpu_store_release(&state->cell_claims[cell], 0)"),
+    pin(OrdersLoads, 1, ACQUIRE_SYS, "load_acquire(&box->faults_read.word)"),
+    pin(Overshadowed, 1, RAISE, "gpu_raise_release(&state->ring_completed.word"),
+    pin(Overshadowed, 1, CLAIM, "gpu_replace_acquire(&state->queue_claim.word"),
+    pin(Overshadowed, 1, UNCLAIM, "gpu_store_release(&state->queue_claim.word"),
+    pin(Cumulative, 2, "fence.acq_rel.sys", "any of them may be a signal"),
+    pin(OrdersExecution, 2, "bar.warp.sync", "__syncwarp(lanes);"),
+    pin(OrdersExecution, 2, "bar.", "a leader must not hold a cell"),
+    pin(Unneeded, 2, RAISE, "gpu_raise_release(&state->ring_mixed.word"),
+    pin(Unneeded, 1, RAISE, "gpu_raise_release(&state->wait_firsts[slot]"),
+    pin(Unneeded, 1, CLAIM, "gpu_replace_acquire(&state->wait_claims[slot]"),
+    pin(Unneeded, 1, CLAIM, "gpu_replace_acquire(&state->faults.word"),
+    pin(Unneeded, 1, "st.relaxed.sys", "store(&state->queue_done.word"),
+];

@@ -1,0 +1,92 @@
+//! Two PEs on devices in weak mode, and a scenario's run on them.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use symheap_cpu_device::ptx::{self, PtxModule};
+use symheap_cpu_device::{CpuDevice, Options, Region};
+use symheap_cuda_device::link::abi::RESERVED_BYTES;
+use symheap_cuda_device::link::{Heaps, Link, TeamFacts};
+use symheap_cuda_device::{Device, LaunchConfig, Module, Priority};
+
+use crate::host::Host;
+
+const DEVICE_HEAP_BYTES: usize = RESERVED_BYTES + 4096;
+const HOST_HEAP_BYTES: usize = 4096;
+
+pub struct Rig([(PtxModule, CpuDevice); 2]);
+
+impl Rig {
+    pub fn new(ptx: &str, seed: u64) -> Self {
+        Self([0, 1].map(|rank| {
+            let options = Options { weak_seed: Some(2 * seed + rank), ..Options::default() };
+            let device = CpuDevice::new(options).unwrap();
+            (device.link_ptx(&[ptx]).unwrap(), device)
+        }))
+    }
+
+    /// Returns what went wrong, if anything.
+    pub fn run(&self, scenario: &str, limit: Duration) -> Result<(), String> {
+        let devices = self.0.each_ref().map(|(_, device)| device);
+        let kernels = self.0.each_ref().map(|(module, _)| module.kernel(scenario).unwrap());
+        let device_heaps = devices.map(|device| device.alloc(DEVICE_HEAP_BYTES).unwrap());
+        let host_heaps = devices.map(|device| device.alloc_pinned(HOST_HEAP_BYTES).unwrap());
+        let heaps = [0, 1].map(|rank| Heaps {
+            device_base: device_heaps[rank].ptr(),
+            host_base: host_heaps[rank].device().0,
+        });
+        let _exposures = [0, 1].map(|rank| {
+            let start = heaps[1 - rank].device_base.0;
+            // SAFETY: the heap outlives the exposure.
+            unsafe { devices[rank].expose(start..start + DEVICE_HEAP_BYTES as u64, Region::Peer) }
+        });
+        let route = scenario.split('_').next().unwrap();
+        let links = [0, 1].map(|rank| link(devices[rank], rank, heaps, route));
+        let streams = devices.map(|device| device.stream(Priority::Normal).unwrap());
+        for rank in 0..2 {
+            let [own, other] =
+                [rank, 1 - rank].map(|pe| heaps[pe].device_base.0 + RESERVED_BYTES as u64);
+            let stage = [links[rank].handle().0, own, other, heaps[rank].host_base];
+            let (config, stage) =
+                (LaunchConfig::new(2, 64).cooperative(), bytemuck::bytes_of(&stage));
+            // SAFETY: every scenario takes a `Stage`, and the streams are dropped first.
+            unsafe { streams[rank].launch(&kernels[rank], config, &[stage]) }.unwrap();
+        }
+
+        // SAFETY: the heaps outlive it.
+        let mut host = unsafe { Host::new(&links, heaps, scenario) };
+        let start = Instant::now();
+        let mut watch = || loop {
+            let idle = [0, 1].map(|rank| streams[rank].is_idle().map_err(|why| why.to_string()));
+            let has_worked = host.work()?;
+            match idle {
+                [Err(why), _] | [_, Err(why)] => return Err(why),
+                [Ok(true), Ok(true)] => return Ok(()),
+                _ if start.elapsed() > limit => return Err("it hangs".to_owned()),
+                _ if has_worked => {}
+                _ => std::thread::sleep(Duration::from_micros(20)),
+            }
+        };
+        let outcome = watch();
+        links.iter().for_each(|link| link.abort());
+        outcome?;
+        match kernels.iter().any(|it| ptx::last_counts(&**it).unwrap().narrow_scopes > 0) {
+            true => Err("a scope leaves out a user of its word".to_owned()),
+            false => Ok(()),
+        }
+    }
+}
+
+fn link(device: &CpuDevice, rank: usize, heaps: [Heaps; 2], route: &str) -> Arc<Link> {
+    assert!(["mapped", "ring", "watched"].contains(&route), "{route} is no route");
+    let peers = heaps.map(|heaps| (route != "ring").then_some(heaps.device_base));
+    let link = Link::new(device, rank, heaps[rank], &peers).unwrap();
+    link.set_lengths(HOST_HEAP_BYTES as u64, DEVICE_HEAP_BYTES as u64).unwrap();
+    // SAFETY: the heap has its reserved bytes.
+    unsafe { link.set_teams(0, &[TeamFacts { size: 2, rank, start: 0, stride: 1 }]) }.unwrap();
+    if route == "watched" {
+        link.divert_to_ring(2).unwrap();
+        link.require_questions().unwrap();
+    }
+    link
+}

@@ -1,0 +1,217 @@
+// Correct programs, each of which leans on as few of the headers' orderings as it can. A name
+// starts with the route to the peer: `mapped`, `ring`, or `watched` as under --check.
+#include "stage.cuh"
+
+SCENARIO(mapped_signals) {
+  if (!s.is_first<Thread>()) return;
+  for (u64 round = 1; round <= 4; ++round) {
+    const bool sets = round % 2;
+    s.message<Thread>(
+        round, [&] { s.pe.signal(&s.own->flag, sets ? round : 1, sets ? SignalOp::Set : SignalOp::Add, 1); },
+        [&] { s.pe.wait_until(&s.own->flag, Compare::Ge, round); });
+  }
+}
+
+GROUP_SCENARIO(mapped_fence_and_quiet) {
+  for (u64 round = 1; round <= 4; ++round) {
+    const auto send = [&] {
+      round % 2 ? s.pe.fence<Group>() : s.pe.quiet<Group>();
+      if (Group::rank() == 0) s.pe.put_value(&s.own->flag, round, 1);
+    };
+    s.message<Group>(round, send, [&] { s.pe.wait_until_any<Group>(&s.own->flag, 1, nullptr, Compare::Ge, round); });
+  }
+}
+
+// Each PE writes, makes a quiet, and reads the other's word. They cannot both miss.
+SCENARIO(mapped_quiet_precedes_loads) {
+  if (!s.is_first<Thread>()) return;
+  if (s.pe.rank() == 0) {
+    s.await(&s.own->turn, 1);
+    post(&s.other->data[0], 1);
+    s.pe.quiet();
+    return post(&s.other->turn, 1 + peek(&s.other->data[1]));
+  }
+  peek(&s.own->data[0]);
+  post(&s.other->turn, 1);
+  // The loads are plain, since any fence acquires after a strong one.
+  while (peek(&s.own->turn) == 0) CHECK(peek(&s.mailbox()->aborted.word) == 0);
+  post(&s.own->data[1], 1);
+  s.pe.quiet();
+  CHECK(peek(&s.own->data[0]) == 1 || peek(&s.own->turn) == 2);
+}
+
+SCENARIO(mapped_fetches) {
+  if (!s.is_first<Thread>()) return;
+  u64* flag = &s.own->flag;
+  for (u64 round = 1; round <= 8; ++round) {
+    const auto receive = [&] {
+      s.await(flag, round);
+      switch (round) {
+        case 1: return s.pe.get_value(flag, 1);
+        case 2: return s.pe.fetch(flag, 1);
+        case 3: return s.pe.swap(flag, 0, 1);
+        case 4: return s.pe.compare_swap(flag, round, 0, 1);
+        case 5: return s.pe.fetch_add(flag, 0, 1);
+        case 6: return s.pe.fetch_and(flag, 0, 1);
+        case 7: return s.pe.fetch_or(flag, 0, 1);
+        default: return s.pe.fetch_xor(flag, 0, 1);
+      }
+    };
+    s.message<Thread>(round, [&] { __threadfence_system(), post(&s.other->flag, round); }, [&] { CHECK(receive() == round); });
+  }
+}
+
+SCENARIO(mapped_sync) {
+  if (!s.is_first<Thread>()) return;
+  for (u64 round = 1; round <= 3; ++round) {
+    poke(s.own->data, round);
+    s.pe.sync();
+    CHECK(peek(s.other->data) == round);
+    s.pe.sync();
+  }
+}
+
+// In each call, a thread uses what another wrote before, and writes what another reads after.
+GROUP_SCENARIO(mapped_copies) {
+  if (s.pe.rank() != 0) return;
+  const unsigned size = Group::size(), next = (Group::rank() + 1) % size;
+  poke(&s.own->source[next], 1);
+  s.pe.put<Group>(s.own->data, s.own->source, size, 0);
+  CHECK(peek(&s.own->data[next]) == 1);
+
+  poke(&s.own->source[THREADS + next], 2);
+  s.pe.put_strided<Group>(s.own->data, s.own->source + THREADS, 2, 1, size, 0);
+  CHECK(peek(&s.own->data[2 * next]) == 2);
+
+  s.own->ignored[next] = 1;
+  CHECK(s.pe.test_all<Group>(s.own->data, size, s.own->ignored, Compare::Eq, 3));
+}
+
+GROUP_SCENARIO(mapped_reduction) {
+  const unsigned next = (Group::rank() + 1) % Group::size();
+  poke(&s.own->source[next], 1);
+  s.pe.reduce<Group>(WORLD_TEAM, s.own->data, s.own->source, Group::size(), Reduction::Sum);
+  CHECK(peek(&s.own->data[next]) == 2);
+}
+
+SCENARIO(mapped_mismatch) {
+  if (s.is_first<Thread>()) CHECK(s.pe.broadcast(WORLD_TEAM, s.own->data, s.own->source, 1 + s.pe.rank(), 0) == Status::Mismatch);
+}
+
+SCENARIO(mapped_from_leader) {
+  if (!s.is_first<Block>()) return;
+  for (unsigned round = 1; round <= 8; ++round) CHECK(Block::from_leader(threadIdx.x == 0 ? round : 0) == round);
+}
+
+// The host heap is behind the ring, although the device heap is mapped.
+SCENARIO(mapped_with_requests) {
+  if (!s.leads_a_block()) return;
+  s.pe.put_value(&s.host_heap[blockIdx.x], 5, 1);
+  s.pe.fence();
+  CHECK(s.pe.get_value(&s.host_heap[blockIdx.x], 1) == 5);
+  CHECK(s.pe.test_any(s.own->data, 4, nullptr, Compare::Eq, 0) < 4);
+}
+
+// A block finds that another's quiet has completed its request.
+SCENARIO(ring_completed_by_another) {
+  if (!s.leads_a_block()) return;
+  if (blockIdx.x == 0) {
+    s.await(&s.own->turn, 1);
+    s.pe.quiet();
+    return;
+  }
+  s.pe.put_value(s.own->source, 5, 1);
+  s.pe.fence();
+  peek(s.own->data);
+  s.pe.get_nbi(s.own->data, s.own->source, 1, 1);
+  __threadfence();
+  post(&s.own->turn, 1);
+  s.await(&s.pe.state->ring_completed.word, 1);
+  CHECK(!detail::outstanding(s.pe.state, &s.pe.state->ring_tail) && peek(s.own->data) == 5);
+}
+
+__device__ u64 outside_the_heap[2 * THREADS];
+
+GROUP_SCENARIO(ring_transfers) {
+  if (s.pe.rank() != 0) return;
+  const unsigned size = Group::size(), next = (Group::rank() + 1) % size;
+  u64 *out = outside_the_heap, *in = out + THREADS;
+  poke(&out[next], 1), poke(&in[next], 0);
+  s.pe.put_signal<Group>(s.own->source, out, size, &s.own->flag, 1, SignalOp::Set, 1);
+  s.await(&s.other->flag, 1);
+  s.pe.get<Group>(in, s.own->source, size, 1);
+  CHECK(peek(&in[next]) == 1);
+
+  peek(&s.own->data[next]);
+  s.pe.get<Group>(s.own->data, s.own->source, size, 1);
+  CHECK(peek(&s.own->data[next]) == 1);
+}
+
+// The second block takes the cell that the first has used.
+SCENARIO(ring_cell_handover) {
+  if (!s.leads_a_block()) return;
+  s.await(&s.own->turn, blockIdx.x);
+  s.await(&s.mailbox()->cells[1].finished.word, blockIdx.x);
+  CHECK(s.pe.get_value(s.own->data, 1) == 0);
+  atomicAdd(&s.pe.state->next_cell.word, detail::SYMHEAP_CELLS - 1);
+  post(&s.own->turn, 1);
+}
+
+SCENARIO(watched_calls) {
+  if (!s.leads_a_block()) return;
+  s.pe.put_value(&s.own->data[blockIdx.x], 5, 1);
+  CHECK(peek(s.pe.peer_ptr(&s.own->data[blockIdx.x], 1)) == 5);
+}
+
+// The blocks take turns. Each has read the host's slots before the host fills them.
+SCENARIO(mapped_queue) {
+  if (!s.leads_a_block()) return;
+  constexpr u64 BATCH = 7;
+  for (u64 round = 1 + blockIdx.x; round <= 12; round += 2) {
+    s.await(&s.own->answer, round - 1);
+    for (u64 i = 0; i < BATCH; ++i) peek(&s.mailbox()->queue[(round - 1) * BATCH + i].address);
+    s.with_host(round, [&] {
+      s.await(&s.mailbox()->queue_head.word, round * BATCH);
+      while (*static_cast<volatile u64*>(&s.mailbox()->queue_done.word) < round * BATCH) CHECK(detail::attend(s.pe.state));
+    });
+  }
+}
+
+SCENARIO(mapped_faults) {
+  if (!s.leads_a_block()) return;
+  for (u64 round = 1 + blockIdx.x; round <= 12; round += 2) {
+    s.await(&s.mailbox()->faults_read.word, round - 1);
+    s.with_host(round, [&] { detail::report(s.pe.state, Status::OutOfRange, detail::Call::Put, round, reinterpret_cast<void*>(round), round); });
+  }
+}
+
+// The first block writes each report, and the second joins it. Then more answer than there are reports.
+SCENARIO(mapped_roll_call) {
+  if (s.pe.rank() != 0) return;
+  constexpr u64 ROUNDS = 12;
+  const auto answer = [&](u64 about) { detail::linger(s.pe.state, 1, 0, reinterpret_cast<void*>(about), about, about); };
+  for (u64 round = 1; round <= ROUNDS && threadIdx.x == 0; ++round) {
+    if (blockIdx.x == 0) {
+      s.with_host(round, [&] { s.await(&s.mailbox()->roll_call.word, round), answer(round); });
+      s.await(&s.own->turn, round);
+    } else {
+      s.await(&s.own->answer, round);
+      answer(round);
+      post(&s.own->turn, round);
+    }
+  }
+  __syncthreads();
+  answer(ROUNDS + 1 + blockIdx.x * THREADS + threadIdx.x);
+}
+
+SCENARIO(ring_goes_round) {
+  if (s.pe.rank() != 0) return;
+  u64* word = &s.own->data[blockIdx.x * THREADS + threadIdx.x];
+  for (u64 i = 0; i <= detail::SYMHEAP_RING_SLOTS / (2 * THREADS); ++i) s.pe.put_value(word, 5, 1);
+  // Whichever block has waited for room, the other makes a request after it.
+  if (threadIdx.x == 0) atomicAdd(&s.own->turn, 1);
+  s.await(&s.own->turn, 2);
+  s.pe.put_value(word, 5, 1);
+  s.pe.quiet<Block>();
+  CHECK(peek(&s.other->data[word - s.own->data]) == 5);
+}
