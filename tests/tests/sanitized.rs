@@ -17,50 +17,14 @@ const SCENARIOS: [&str; 7] = [
 const RACE: &str = "ThreadSanitizer: data race";
 
 /// A header, an expression in it, and a faulty one; the scenario that must notice, and how.
-const FAULTS: [[&str; 5]; 9] = [
+/// The `fences` test of the CPU device weakens every ordering, but it cannot delay a load.
+const FAULTS: [[&str; 5]; 2] = [
     ["ring", "await_room(state, end)", "Status::Ok", "full_ring", "nothing_is_lost"],
-    ["ring", "store_release(&slot->first, first)", "store(&slot->first, first)", "transfers", RACE],
-    [
-        "ring",
-        "load_acquire(&mailbox(state)->cells[cell].finished.word)",
-        "load(&mailbox(state)->cells[cell].finished.word)",
-        "transfers",
-        RACE,
-    ],
     [
         "ring",
         "gpu_store_release(&state->cell_claims[cell], 0)",
         "store(&state->cell_claims[cell], 0ull)",
         "cell_handover",
-        RACE,
-    ],
-    [
-        "ring",
-        "gpu_replace_acquire(&state->cell_claims[cell], 0, 1)",
-        "compare_swap<false>(&state->cell_claims[cell], 0ull, 1ull) == 0",
-        "cell_handover",
-        RACE,
-    ],
-    ["operations", "store_release(word, value)", "store(word, value)", "mapped_put_and_wait", RACE],
-    [
-        "waits",
-        "load_acquire(static_cast<const W*>(word))",
-        "load(static_cast<const W*>(word))",
-        "put_and_wait",
-        RACE,
-    ],
-    [
-        "service",
-        "load_acquire(&box->queue_head.word)",
-        "load(&box->queue_head.word)",
-        "queue",
-        RACE,
-    ],
-    [
-        "service",
-        "store_release(&box->queue_done.word, head)",
-        "store(&box->queue_done.word, head)",
-        "queue",
         RACE,
     ],
 ];

@@ -180,8 +180,15 @@ impl PtxKernel {
     /// Takes note of a launch that has ended.
     pub fn record(&self, name: &str, counts: Counts) {
         *self.last_counts.lock() = Some(counts);
-        let Counts { instructions, host_reads, peer_loads, peer_stores, peer_bytes, system_fences, .. } =
-            counts;
+        let Counts {
+            instructions,
+            host_reads,
+            peer_loads,
+            peer_stores,
+            peer_bytes,
+            system_fences,
+            ..
+        } = counts;
         if self.program.environment.options.print_counts {
             symheap_cuda_device::note!(
                 "{name}: {instructions} instructions, {host_reads} reads of host memory, \

@@ -6,7 +6,9 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::SeqCst;
 
 use symheap_cuda_device::link::abi::{Mailbox, RESERVED_BYTES, State};
-use symheap_cuda_device::link::{AtomicOp, Heaps, Link, Place, Request, Ring, Segment, SignalOp, Status};
+use symheap_cuda_device::link::{
+    AtomicOp, Heaps, Link, Place, Request, Ring, Segment, SignalOp, Status,
+};
 
 /// The start of `Arena` in stage.cuh.
 #[repr(C)]
@@ -114,7 +116,7 @@ impl<'a> Host<'a> {
         // SAFETY: the scenarios' requests stay within the heaps, and none overlaps itself.
         let copy = |to: *mut u8, from: *mut u8, len| unsafe { to.copy_from(from, len as usize) };
         let reply = match request {
-            Request::Signal { pe, at: to, op: SignalOp::Set, value } => {
+            Request::Signal { pe, at: to, op: SignalOp::Set, value, .. } => {
                 // SAFETY: kernels check that a signal's word is aligned and in a heap.
                 unsafe { AtomicU64::from_ptr(at(pe, to).cast()) }.store(value, SeqCst);
                 None

@@ -55,6 +55,7 @@ pub const PINNED: &[Pin] = &[
     pin(OrdersLoads, 1, ACQUIRE_GPU, "gpu_load_acquire(&state->ring_consumed.word)"),
     pin(OrdersLoads, 1, UNCLAIM, "gpu_store_release(&state->cell_claims[cell], 0)"),
     pin(OrdersLoads, 1, ACQUIRE_SYS, "load_acquire(&box->faults_read.word)"),
+    pin(OrdersLoads, 1, "st.release.sys -> st.relaxed", "Entry{pack(Kind::Quiet), cell}"),
     pin(Overshadowed, 1, RAISE, "gpu_raise_release(&state->ring_completed.word"),
     pin(Overshadowed, 1, CLAIM, "gpu_replace_acquire(&state->queue_claim.word"),
     pin(Overshadowed, 1, UNCLAIM, "gpu_store_release(&state->queue_claim.word"),

@@ -31,6 +31,7 @@ impl Rig {
         let kernels = self.0.each_ref().map(|(module, _)| module.kernel(scenario).unwrap());
         let device_heaps = devices.map(|device| device.alloc(DEVICE_HEAP_BYTES).unwrap());
         let host_heaps = devices.map(|device| device.alloc_pinned(HOST_HEAP_BYTES).unwrap());
+        let buffers = devices.map(|device| device.alloc(4096).unwrap());
         let heaps = [0, 1].map(|rank| Heaps {
             device_base: device_heaps[rank].ptr(),
             host_base: host_heaps[rank].device().0,
@@ -46,7 +47,11 @@ impl Rig {
         for rank in 0..2 {
             let [own, other] =
                 [rank, 1 - rank].map(|pe| heaps[pe].device_base.0 + RESERVED_BYTES as u64);
-            let stage = [links[rank].handle().0, own, other, heaps[rank].host_base];
+            // SAFETY: nvshmem.h gives this name 64 bits.
+            unsafe { self.0[rank].0.set_variable(c"symheap_nv_handle", links[rank].handle().0) }
+                .unwrap();
+            let stage =
+                [links[rank].handle().0, own, other, heaps[rank].host_base, buffers[rank].ptr().0];
             let (config, stage) =
                 (LaunchConfig::new(2, 64).cooperative(), bytemuck::bytes_of(&stage));
             // SAFETY: every scenario takes a `Stage`, and the streams are dropped first.

@@ -61,13 +61,35 @@ SCENARIO(mapped_fetches) {
   }
 }
 
-SCENARIO(mapped_sync) {
+__device__ void sync_publishes_stores(const Stage& s) {
   if (!s.is_first<Thread>()) return;
   for (u64 round = 1; round <= 3; ++round) {
     poke(s.own->data, round);
     s.pe.sync();
     CHECK(peek(s.other->data) == round);
     s.pe.sync();
+  }
+}
+SCENARIO(mapped_sync) { sync_publishes_stores(s); }
+SCENARIO(ring_sync) { sync_publishes_stores(s); }
+
+// Each request follows stores that the proxy or the peer reads. The last is as in a shuffled job.
+SCENARIO(ring_requests_publish_stores) {
+  if (!s.is_first<Thread>()) return;
+  for (u64 round = 1; round <= 3; ++round) {
+    const auto send = [&] {
+      if (round == 1) {
+        poke(&s.own->data[1], round);
+        s.pe.put_nbi(&s.own->data[1], &s.own->data[1], 1, 1);
+        s.pe.put_value(&s.own->flag, round, 1);  // this proxy keeps requests in order
+      } else if (round == 2) {
+        s.pe.signal(&s.own->flag, round, SignalOp::Set, 1);
+      } else {
+        s.pe.state->facts.shuffled = 1;
+        detail::signal(s.pe.state, &s.own->flag, SignalOp::Set, round, 1, nullptr, 0);
+      }
+    };
+    s.message<Thread>(round, send, [&] { s.pe.wait_until(&s.own->flag, Compare::Eq, round), CHECK(peek(&s.own->data[1]) == 1); });
   }
 }
 
@@ -130,13 +152,20 @@ SCENARIO(ring_completed_by_another) {
   CHECK(!detail::outstanding(s.pe.state, &s.pe.state->ring_tail) && peek(s.own->data) == 5);
 }
 
-__device__ u64 outside_the_heap[2 * THREADS];
+GROUP_SCENARIO(mapped_nvshmem_local_copy) {
+  if (s.pe.rank() != 0) return;
+  const unsigned next = (Group::rank() + 1) % Group::size();
+  u64 *out = s.outside_the_heaps, *in = out + THREADS;
+  poke(&out[next], 2);
+  symheap::nv::transfer<Group, 8>(false, true, in, out, Group::size(), 0);
+  CHECK(peek(&in[next]) == 2);
+}
 
 GROUP_SCENARIO(ring_transfers) {
   if (s.pe.rank() != 0) return;
   const unsigned size = Group::size(), next = (Group::rank() + 1) % size;
-  u64 *out = outside_the_heap, *in = out + THREADS;
-  poke(&out[next], 1), poke(&in[next], 0);
+  u64 *out = s.outside_the_heaps, *in = out + THREADS;
+  poke(&out[next], 1);
   s.pe.put_signal<Group>(s.own->source, out, size, &s.own->flag, 1, SignalOp::Set, 1);
   s.await(&s.other->flag, 1);
   s.pe.get<Group>(in, s.own->source, size, 1);
@@ -181,6 +210,7 @@ SCENARIO(mapped_faults) {
   if (!s.leads_a_block()) return;
   for (u64 round = 1 + blockIdx.x; round <= 12; round += 2) {
     s.await(&s.mailbox()->faults_read.word, round - 1);
+    symheap::nv::unless_failed<Thread>(0, 0);  // the host has read every fault so far, so it does not trap
     s.with_host(round, [&] { detail::report(s.pe.state, Status::OutOfRange, detail::Call::Put, round, reinterpret_cast<void*>(round), round); });
   }
 }

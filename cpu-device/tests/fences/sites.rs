@@ -71,11 +71,19 @@ fn is_primitive(header: &Path, source: &str) -> bool {
     header.ends_with("platform.cuh") || source.contains(" void sync() {")
 }
 
+/// Whether a line takes its ordering from a template argument, so that each caller may be weakened too.
+fn is_told_its_ordering(source: &str) -> bool {
+    ["<Release>", "<Acquire>", "Release ?", "Acquire ?"].iter().any(|sign| source.contains(sign))
+}
+
 /// Whether a line of a header looks as if it orders memory.
 fn names_an_ordering(source: &str) -> bool {
     let code = source.split("//").next().unwrap();
     let signs = ["_acquire(", "_release(", "fence_", "gpu_", "::sync(", " sync();", "__sync"];
-    signs.iter().chain(&["__threadfence", " load(&", " store("]).any(|sign| code.contains(sign))
+    signs
+        .iter()
+        .chain(&["__threadfence", "load(&", "store(&", "<true>("])
+        .any(|sign| code.contains(sign))
 }
 
 fn position(words: &[&str]) -> Position {
@@ -110,28 +118,32 @@ impl Program {
             lines.push(line.to_owned());
             let opcode = words.iter().find(|word| !word.starts_with(['@', '{'])).unwrap_or(&"");
             let chain = std::iter::successors(Some(here), |at| callers.get(at).copied().flatten());
-            let mut frames = chain.take(64).filter_map(|at| {
+            let frames = chain.take(64).filter_map(|at| {
                 let (header, text) = headers.get(&at[0])?;
                 Some((*header, at, text[at[1].saturating_sub(1)].as_str()))
             });
-            let Some((header, at, source)) = frames.find(|it| !is_primitive(it.0, it.2)) else {
-                continue;
-            };
+            let mut frames = frames.filter(|it| !is_primitive(it.0, it.2)).peekable();
+            let Some(&site) = frames.peek() else { continue };
             let Some((form, weaker)) = weakenings(opcode.trim_end_matches(';')) else { continue };
+            let chooser = frames.find(|it| !is_told_its_ordering(it.2));
             for weaker in weaker {
                 let (change, edited) = match &*weaker {
                     "" => (format!("{form} -> nothing"), String::new()),
                     _ => (format!("{form} -> {weaker}"), line.replacen(&form, &weaker, 1)),
                 };
-                let mutant =
-                    mutants.entry((header, at, change.clone())).or_insert_with(|| Mutant {
+                let keeps_scope = form.rsplit('.').next() == weaker.rsplit('.').next();
+                for (header, at, source) in
+                    chooser.filter(|_| keeps_scope).into_iter().chain([site])
+                {
+                    let mutant = mutants.entry((header, at, change.clone())).or_insert(Mutant {
                         header: header.file_name().unwrap().to_str().unwrap().to_owned(),
                         line: at[1],
                         source: source.to_owned(),
-                        change,
+                        change: change.clone(),
                         edits: BTreeMap::new(),
                     });
-                mutant.edits.insert(lines.len() - 1, edited);
+                    mutant.edits.insert(lines.len() - 1, edited.clone());
+                }
             }
         }
         Self { lines, mutants: mutants.into_values().collect(), compiled }

@@ -1,6 +1,7 @@
 // What the scenarios share. Their own accesses order nothing, so that only the headers do.
 #pragma once
 
+#include <nvshmem.h>
 #include <symheap.cuh>
 
 using namespace symheap;
@@ -34,6 +35,7 @@ struct Stage {
   Pe pe;
   Arena *own, *other;
   u64* host_heap;
+  u64* outside_the_heaps;  // zeroed device memory
 
   __device__ int peer() const { return 1 - pe.rank(); }
   __device__ detail::Mailbox* mailbox() const { return detail::mailbox(pe.state); }

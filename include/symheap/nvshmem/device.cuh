@@ -61,7 +61,7 @@ template <class G, class T> SYMHEAP_NV_FN T unless_failed(T result, detail::As<T
   if (result != doubtful) return result;
   const Pe on = pe<G>();
   const detail::u64 faults = detail::gpu_load(&on.state->faults.word);
-  if (faults != 0 && faults != detail::load(&detail::mailbox(on.state)->faults_read.word)) require(Status::BadOperation);
+  if (faults != 0 && faults > detail::load(&detail::mailbox(on.state)->faults_read.word)) require(Status::BadOperation);
   if (on.aborted()) require(Status::Aborted);
   return result;
 }
