@@ -51,6 +51,16 @@ fn gpus_that_cannot_map_each_other_meet_over_tcp() {
 }
 
 #[test]
+#[ignore = "needs NVRTC"]
+fn races_and_broken_marks_in_a_grid_invent_no_value() {
+    machine().run(|| {
+        let mut settings = Settings::default();
+        settings.device = DeviceChoice::Cuda;
+        symheap::run_threads(3, &settings, symheap_tests::play_grid_races).unwrap();
+    });
+}
+
+#[test]
 fn reductions_run_on_the_gpu() {
     machine().run(|| {
         let mut settings = Settings::default();
