@@ -1,11 +1,13 @@
 //! Makes what Cargo cannot name, as links beside `symheap`: `oshcc`, `oshc++` and `oshrun`, the
-//! name by which programs ask for the C library, and a folder for `NVSHMEM_HOME`.
+//! name by which programs ask for the C library, and a folder for `NVSHMEM_HOME`. It also builds
+//! the library that stands in for `libcudart.so.13`.
 
 use std::io::{ErrorKind, Result};
 use std::path::{Path, PathBuf};
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
+    println!("cargo::rerun-if-changed=cudart");
     let out = PathBuf::from(std::env::var_os("OUT_DIR").expect("Cargo sets OUT_DIR"));
     // It is <programs>/build/<package>/out.
     let build = out.ancestors().find(|folder| folder.ends_with("build"));
@@ -14,7 +16,8 @@ fn main() {
     let libraries = ["libshmem.so.0", "deps/libshmem.so.0"].map(|name| ("libshmem.so", name));
     let mut links = commands.into_iter().chain(libraries);
     let linked = links.try_for_each(|(target, name)| link(target, programs.join(name)));
-    if let Err(cause) = linked.and_then(|()| nvshmem_home(&programs.join("nvshmem"), &out)) {
+    let made = linked.and_then(|()| nvshmem_home(&programs.join("nvshmem"), &out));
+    if let Err(cause) = made.and_then(|()| cudart(&programs.join("deps/symheap"), &out)) {
         println!("cargo::warning=cannot make links in {}: {cause}", programs.display());
     }
 }
@@ -42,4 +45,23 @@ fn nvshmem_home(home: &Path, out: &Path) -> Result<()> {
     std::fs::write(&empty, "")?;
     cc::Build::new().file(empty).cargo_metadata(false).compile("nvshmem_device");
     std::fs::copy(out.join("libnvshmem_device.a"), lib.join("libnvshmem_device.a")).map(drop)
+}
+
+/// Cargo cannot build this library, since its symbols need a version. As when installed, `folder`
+/// lies below that of `libshmem.so.0`.
+fn cudart(folder: &Path, out: &Path) -> Result<()> {
+    let lines = include_str!("cudart/names.txt").lines().filter(|line| !line.starts_with('#'));
+    let names = lines.flat_map(str::split_whitespace).map(|name| format!("FORWARD({name})\n"));
+    std::fs::write(out.join("names.h"), names.collect::<String>())?;
+    let (name, mut compiler) =
+        ("libsymheap_cudart.so", cc::Build::new().get_compiler().to_command());
+    // `guard.c` needs a tail call to become a jump.
+    compiler.args(["-Wall", "-Wextra", "-Werror", "-shared", "-fPIC", "-g0", "-O1"]);
+    compiler.args(["-foptimize-sibling-calls", "cudart/forward.c", "cudart/guard.c", "-ldl"]);
+    compiler.arg("-Wl,-soname,libcudart.so.13,--version-script=cudart/versions.map");
+    let status = compiler.arg("-I").arg(out).arg("-o").arg(out.join(name)).status()?;
+    assert!(status.success(), "cannot build {name}");
+    std::fs::create_dir_all(folder)?;
+    // Renamed into place, since a running job may have the old one loaded.
+    std::fs::rename(out.join(name), folder.join(name))
 }

@@ -4,6 +4,7 @@ mod bench;
 mod cc;
 mod columns;
 mod console;
+mod cudart;
 mod demo;
 mod info;
 mod manuals;
@@ -39,6 +40,8 @@ enum Command {
     Cxx(cc::Args),
     /// Print a folder for NVSHMEM_HOME, with which existing build files use symheap
     NvshmemHome,
+    /// Print the library to preload, under another launcher, to run nvcc's programs with no GPU
+    Cudart,
     /// Show GPUs, NICs and settings, and the placement and routes that a job would have
     Info(info::Args),
     /// Solve a 2-D heat problem with kernels that exchange their own halo rows
@@ -92,6 +95,7 @@ fn execute(command: Command) -> anyhow::Result<ExitCode> {
         Command::Cc(args) => cc::main(args, "SYMHEAP_CC", "cc"),
         Command::Cxx(args) => cc::main(args, "SYMHEAP_CXX", "c++"),
         Command::NvshmemHome => nvshmem_home::main(),
+        Command::Cudart => cudart::main(),
         Command::Info(args) => info::main(args),
         Command::Demo(args) => demo::main(args),
         Command::Selftest(args) => selftest::main(args),

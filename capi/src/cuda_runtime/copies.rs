@@ -1,7 +1,5 @@
 //! Copies and fills, which return as early as CUDA lets its own.
 
-use std::ffi::c_void;
-use std::ops::Range;
 use std::sync::Arc;
 
 use parking_lot::RwLock;
@@ -9,8 +7,14 @@ use symheap_cpu_device::flow::{self, Action};
 
 use super::errors::{Code, Outcome};
 use super::memory::Kind;
-use super::streams::LEGACY;
-use super::{Handle, Runtime, require};
+use super::symbols::is_a_variable;
+use super::{Handle, Runtime, device, require};
+
+// cudaMemcpyKind
+pub(super) const HOST_TO_DEVICE: i32 = 1;
+pub(super) const DEVICE_TO_HOST: i32 = 2;
+pub(super) const DEVICE_TO_DEVICE: i32 = 3;
+pub(super) const DEFAULT: i32 = 4;
 
 #[derive(Clone, Copy)]
 struct Rows {
@@ -21,6 +25,10 @@ struct Rows {
 }
 
 impl Rows {
+    fn one(start: usize, len: usize) -> Self {
+        Self { start, pitch: len, width: len, height: 1 }
+    }
+
     fn starts(self) -> impl Iterator<Item = usize> {
         (0..self.height).map(move |row| self.start + row * self.pitch)
     }
@@ -29,7 +37,7 @@ impl Rows {
         self.width == 0 || self.height == 0
     }
 
-    /// A `__device__` variable looks like pageable memory, so the program's word counts too.
+    /// A variable of `symheap cc --cpu` looks like pageable memory, so the program's word counts too.
     fn kind(self, runtime: &Runtime, said_device: bool) -> Outcome<Kind> {
         require(self.width <= self.pitch, Code::InvalidPitchValue)?;
         let len =
@@ -54,36 +62,15 @@ impl Rows {
     }
 }
 
-/// Whether `bytes` lie in the program or in a shared object.
-fn is_a_variable(mut bytes: Range<usize>) -> bool {
-    unsafe extern "C" fn has(object: *mut libc::dl_phdr_info, _: usize, bytes: *mut c_void) -> i32 {
-        // SAFETY: the loader describes a loaded object, and `bytes` is the argument above.
-        let (object, bytes, headers) = unsafe {
-            let count = (*object).dlpi_phnum.into();
-            let headers = std::slice::from_raw_parts((*object).dlpi_phdr, count);
-            (&*object, &*bytes.cast::<Range<usize>>(), headers)
-        };
-        let mut loaded = headers.iter().filter(|header| header.p_type == libc::PT_LOAD);
-        let covers = |header: &libc::Elf64_Phdr| {
-            let start = (object.dlpi_addr + header.p_vaddr) as usize;
-            start <= bytes.start && bytes.end <= start + header.p_memsz as usize
-        };
-        loaded.any(covers).into()
-    }
-    // SAFETY: `has` is given what it expects. The walk returns its first nonzero answer.
-    unsafe { libc::dl_iterate_phdr(Some(has), (&raw mut bytes).cast()) != 0 }
-}
-
 /// Without a `stream`, the call is one of the synchronous ones.
 fn copy(runtime: &Runtime, to: Rows, from: Rows, kind: i32, stream: Option<Handle>) -> Outcome {
-    const DEFAULT: i32 = 4;
     require((0..=DEFAULT).contains(&kind), Code::InvalidMemcpyDirection)?;
     if to.is_empty() {
         return runtime.healthy();
     }
     let kinds = [to.kind(runtime, kind & 1 != 0)?, from.kind(runtime, kind & 2 != 0)?];
     let on_device = kinds == [Kind::Device; 2];
-    let handle = stream.unwrap_or(LEGACY);
+    let handle = stream.unwrap_or(0);
 
     // The program may reuse a pageable source at once, but need not wait for the stream.
     if stream.is_some() && kind != DEFAULT && kinds == [Kind::Device, Kind::Pageable] {
@@ -96,6 +83,17 @@ fn copy(runtime: &Runtime, to: Rows, from: Rows, kind: i32, stream: Option<Handl
     let waits = kinds.contains(&Kind::Pageable) || blocks(stream, on_device);
     // SAFETY: the module's contract.
     queue(runtime, handle, on_device, waits, move || unsafe { to.copy_from(from) })
+}
+
+pub(super) fn copy_bytes(
+    runtime: &Runtime,
+    to: usize,
+    from: usize,
+    len: usize,
+    kind: i32,
+    stream: Option<Handle>,
+) -> Outcome {
+    copy(runtime, Rows::one(to, len), Rows::one(from, len), kind, stream)
 }
 
 /// A call with no stream returns early only on device memory, and not even then once a PE has a
@@ -146,13 +144,42 @@ fn fill(runtime: &Runtime, to: Rows, value: i32, stream: Option<Handle>) -> Outc
         return runtime.healthy();
     }
     let waits = blocks(stream, to.kind(runtime, true)? == Kind::Device);
-    queue(runtime, stream.unwrap_or(LEGACY), true, waits, move || {
+    queue(runtime, stream.unwrap_or(0), true, waits, move || {
         // SAFETY: the module's contract.
         to.starts().for_each(|row| unsafe { (row as *mut u8).write_bytes(value as u8, to.width) });
     })
 }
 
 calls! {
+    fn cudaMemcpy(runtime, to: usize, from: usize, len: usize, kind: i32) {
+        copy_bytes(runtime, to, from, len, kind, None)
+    }
+
+    fn cudaMemcpyAsync(runtime, to: usize, from: usize, len: usize, kind: i32, stream: Handle) {
+        copy_bytes(runtime, to, from, len, kind, Some(stream))
+    }
+
+    fn cudaMemcpyPeer(runtime, to: usize, to_device: i32, from: usize, from_device: i32, len: usize) {
+        device::check(to_device).and(device::check(from_device))?;
+        copy_bytes(runtime, to, from, len, DEVICE_TO_DEVICE, Some(0))
+    }
+
+    fn cudaMemcpyPeerAsync(
+        runtime, to: usize, to_device: i32, from: usize, from_device: i32,
+        len: usize, stream: Handle,
+    ) {
+        device::check(to_device).and(device::check(from_device))?;
+        copy_bytes(runtime, to, from, len, DEVICE_TO_DEVICE, Some(stream))
+    }
+
+    fn cudaMemset(runtime, start: usize, value: i32, len: usize) {
+        fill(runtime, Rows::one(start, len), value, None)
+    }
+
+    fn cudaMemsetAsync(runtime, start: usize, value: i32, len: usize, stream: Handle) {
+        fill(runtime, Rows::one(start, len), value, Some(stream))
+    }
+
     fn cudaMemcpy2D(
         runtime, to: usize, pitch: usize, from: usize, from_pitch: usize,
         width: usize, height: usize, kind: i32,

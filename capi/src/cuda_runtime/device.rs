@@ -8,7 +8,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use symheap::internal::Raw;
 
 use super::errors::{Code, Outcome};
-use super::{Out, RUNTIME, Runtime, State, give, require};
+use super::{Out, RUNTIME, Runtime, State, binaries, cudart, give, require};
 use crate::state;
 
 /// How launchers give the number of this host's processes, before there is a job.
@@ -21,7 +21,11 @@ const LOCAL_SIZES: [&str; 5] = [
     "SLURM_STEP_TASKS_PER_NODE",
 ];
 
-/// The program has kernels for the CPU device. Relaxed: it guards no data.
+const VERSION: i32 = 13000;
+/// The first value of each `cudaLimit`. They are kept only to be read back.
+const LIMITS: [usize; 7] = [1 << 10, 1 << 20, 8 << 20, 2, 2048, 64, 0];
+
+/// The program has kernels that `symheap cc --cpu` built. Relaxed: it guards no data.
 static CHOSEN: AtomicBool = AtomicBool::new(false);
 
 thread_local! {
@@ -30,10 +34,19 @@ thread_local! {
 
 /// Has a PE keep its device heap on the device that the program's own CUDA calls use, if any do.
 pub fn lend_device(to: Raw<'_>) -> symheap::Result<()> {
-    if CHOSEN.load(Relaxed) || RUNTIME.get().is_some() {
-        to.use_device(Runtime::get().as_ref().map_err(Clone::clone)?.flow.device());
+    let device = || Ok(Runtime::get().as_ref().map_err(Clone::clone)?.flow.device());
+    if has_compiled_kernels() {
+        // Such a program cannot do without the device, so it learns of an obstacle at once.
+        device()?;
+    }
+    if RUNTIME.get().is_some() || cudart::is_preloaded() {
+        to.use_device(device);
     }
     Ok(())
+}
+
+pub(super) fn has_compiled_kernels() -> bool {
+    CHOSEN.load(Relaxed)
 }
 
 #[unsafe(no_mangle)]
@@ -52,22 +65,13 @@ fn count() -> i32 {
     launched.chain(state::try_current().map(|on| on.local_size() as i32)).fold(1, i32::max)
 }
 
-fn check(device: i32) -> Outcome {
+pub(super) fn check(device: i32) -> Outcome {
     require(device == CURRENT.get() || (0..count()).contains(&device), Code::InvalidDevice)
 }
 
 fn towards(peer: i32) -> Outcome<(i32, i32)> {
     require(peer != CURRENT.get(), Code::InvalidDevice)?;
     check(peer).map(|()| (CURRENT.get(), peer))
-}
-
-/// `symheap_cuda_facts` of `symheap/cpu/runtime/types.h`.
-#[repr(C)]
-struct Facts {
-    name: [u8; 256],
-    uuid: [u8; 16],
-    memory: usize,
-    multiprocessors: i32,
 }
 
 calls! {
@@ -94,16 +98,50 @@ calls! {
         require(runtime.state.lock().peers.remove(&pair), Code::PeerAccessNotEnabled)
     }
 
-    fn cuda_describe(runtime, facts: Out<'_, Facts>, device: i32) {
-        give(facts, || {
-            check(device)?;
-            let device = runtime.flow.device();
-            let info = device.info();
-            let mut name = [0; 256];
-            name[..info.name.len()].copy_from_slice(info.name.as_bytes());
-            let (memory, multiprocessors) = (info.memory as usize, info.multiprocessors as i32);
-            Ok(Facts { name, uuid: info.uuid, memory, multiprocessors })
-        })
+    // Every number stands for the same device, so each reaches all the others.
+    fn cudaDeviceCanAccessPeer(_, can: Out<'_, i32>, device: i32, peer: i32) {
+        give(can, || check(device).and(check(peer)).map(|()| (device != peer).into()))
+    }
+
+    fn cudaRuntimeGetVersion(_, version: Out<'_, i32>) {
+        give(version, || Ok(VERSION))
+    }
+
+    fn cudaDriverGetVersion(_, version: Out<'_, i32>) {
+        give(version, || Ok(VERSION))
+    }
+
+    fn cudaSetDeviceFlags(runtime, flags: u32) {
+        require(flags <= 0xff, Code::InvalidValue).map(|()| runtime.state.lock().device_flags = flags)
+    }
+
+    fn cudaGetDeviceFlags(runtime, flags: Out<'_, u32>) {
+        const MAP_HOST: u32 = 8;
+        give(flags, || Ok(runtime.state.lock().device_flags | MAP_HOST))
+    }
+
+    fn cudaDeviceSetLimit(runtime, limit: u32, value: usize) {
+        LIMITS.get(limit as usize).ok_or(Code::UnsupportedLimit)?;
+        runtime.state.lock().limits.insert(limit, value);
+        Ok(())
+    }
+
+    fn cudaDeviceGetLimit(runtime, value: Out<'_, usize>, limit: u32) {
+        let first = LIMITS.get(limit as usize).ok_or(Code::UnsupportedLimit)?;
+        give(value, || Ok(*runtime.state.lock().limits.get(&limit).unwrap_or(first)))
+    }
+
+    fn cudaDeviceSetCacheConfig(_, preference: u32) {
+        require(preference < 4, Code::InvalidValue)
+    }
+
+    // As on a GPU with no profiler attached.
+    fn cudaProfilerStart(_) {
+        Ok(())
+    }
+
+    fn cudaProfilerStop(_) {
+        Ok(())
     }
 
     fn cudaDeviceSynchronize(runtime) {
@@ -115,6 +153,6 @@ calls! {
         runtime.drain()?;
         *runtime.state.lock() = State::default();
         runtime.allocations.lock().keep_stream_ordered();
-        Ok(())
+        binaries::reload(runtime)
     }
 }

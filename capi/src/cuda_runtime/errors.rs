@@ -1,45 +1,93 @@
 //! Error codes, and each thread's last.
 
 use std::cell::Cell;
+use std::ffi::{CStr, c_char};
+use std::fmt::Display;
+
+use symheap::internal::invalid;
 
 use super::RUNTIME;
 
 pub(super) type Outcome<T = ()> = Result<T, Code>;
 
-/// Those of `symheap/cpu/runtime/errors.h` that the library returns.
-#[derive(Clone, Copy, PartialEq, Eq)]
-#[repr(i32)]
-pub(super) enum Code {
-    Success = 0,
-    InvalidValue = 1,
-    MemoryAllocation = 2,
-    InitializationError = 3,
-    InvalidConfiguration = 9,
-    InvalidPitchValue = 12,
-    InvalidMemcpyDirection = 21,
-    MissingConfiguration = 52,
-    InvalidDeviceFunction = 98,
-    InvalidDevice = 101,
-    InvalidResourceHandle = 400,
-    IllegalState = 401,
-    NotReady = 600,
-    PeerAccessAlreadyEnabled = 704,
-    PeerAccessNotEnabled = 705,
-    Assert = 710,
-    HostMemoryAlreadyRegistered = 712,
-    HostMemoryNotRegistered = 713,
-    LaunchFailure = 719,
-    CooperativeLaunchTooLarge = 720,
-    NotPermitted = 800,
-    CaptureUnsupported = 900,
-    CaptureInvalidated = 901,
-    CaptureMerge = 902,
-    CaptureUnmatched = 903,
-    CaptureUnjoined = 904,
-    CaptureIsolation = 905,
-    CaptureImplicit = 906,
-    CapturedEvent = 907,
-    CaptureWrongThread = 908,
+macro_rules! codes {
+    ($($variant:ident = $number:literal, $name:literal, $text:literal;)*) => {
+        /// Those of `symheap/cpu/runtime/errors.h`.
+        #[derive(Clone, Copy, PartialEq, Eq)]
+        #[repr(i32)]
+        pub(super) enum Code {
+            $($variant = $number),*
+        }
+
+        const DESCRIPTIONS: &[(Code, &CStr, &CStr)] = &[$((Code::$variant, $name, $text)),*];
+    };
+}
+
+codes! {
+    Success = 0, c"cudaSuccess", c"no error";
+    InvalidValue = 1, c"cudaErrorInvalidValue", c"invalid argument";
+    MemoryAllocation = 2, c"cudaErrorMemoryAllocation", c"out of memory";
+    InitializationError = 3, c"cudaErrorInitializationError", c"the device could not be opened";
+    CudartUnloading = 4, c"cudaErrorCudartUnloading", c"the runtime is shutting down";
+    InvalidConfiguration = 9, c"cudaErrorInvalidConfiguration",
+        c"the grid or block has an illegal shape";
+    InvalidPitchValue = 12, c"cudaErrorInvalidPitchValue", c"a row is wider than its pitch";
+    InvalidSymbol = 13, c"cudaErrorInvalidSymbol", c"not a device variable";
+    InvalidDevicePointer = 17, c"cudaErrorInvalidDevicePointer", c"not a device pointer";
+    InvalidMemcpyDirection = 21, c"cudaErrorInvalidMemcpyDirection", c"no such kind of copy";
+    InsufficientDriver = 35, c"cudaErrorInsufficientDriver", c"the driver is too old";
+    MissingConfiguration = 52, c"cudaErrorMissingConfiguration",
+        c"a __global__ function was called without <<<...>>>";
+    InvalidDeviceFunction = 98, c"cudaErrorInvalidDeviceFunction", c"not a __global__ function";
+    NoDevice = 100, c"cudaErrorNoDevice", c"there is no device";
+    InvalidDevice = 101, c"cudaErrorInvalidDevice", c"no device has that number";
+    InvalidKernelImage = 200, c"cudaErrorInvalidKernelImage",
+        c"the program's kernels cannot be read";
+    NoKernelImageForDevice = 209, c"cudaErrorNoKernelImageForDevice",
+        c"the kernel was not compiled for this device";
+    UnsupportedLimit = 215, c"cudaErrorUnsupportedLimit", c"no such limit";
+    InvalidPtx = 218, c"cudaErrorInvalidPtx", c"the program's PTX cannot be linked";
+    InvalidResourceHandle = 400, c"cudaErrorInvalidResourceHandle",
+        c"no such stream or event, or an unsuitable one";
+    IllegalState = 401, c"cudaErrorIllegalState", c"the stream is in the wrong state for that";
+    NotReady = 600, c"cudaErrorNotReady", c"the work has not ended yet";
+    IllegalAddress = 700, c"cudaErrorIllegalAddress", c"a kernel made an illegal memory access";
+    LaunchOutOfResources = 701, c"cudaErrorLaunchOutOfResources",
+        c"the launch needs more than the device has";
+    PeerAccessAlreadyEnabled = 704, c"cudaErrorPeerAccessAlreadyEnabled",
+        c"peer access is on already";
+    PeerAccessNotEnabled = 705, c"cudaErrorPeerAccessNotEnabled", c"peer access is not on";
+    Assert = 710, c"cudaErrorAssert", c"a kernel failed an assert";
+    HostMemoryAlreadyRegistered = 712, c"cudaErrorHostMemoryAlreadyRegistered",
+        c"the memory is registered already";
+    HostMemoryNotRegistered = 713, c"cudaErrorHostMemoryNotRegistered",
+        c"the memory is not registered";
+    IllegalInstruction = 715, c"cudaErrorIllegalInstruction",
+        c"a kernel used an unsupported instruction";
+    MisalignedAddress = 716, c"cudaErrorMisalignedAddress", c"a kernel used a misaligned address";
+    LaunchFailure = 719, c"cudaErrorLaunchFailure", c"a kernel failed";
+    CooperativeLaunchTooLarge = 720, c"cudaErrorCooperativeLaunchTooLarge",
+        c"the cooperative grid cannot all be resident";
+    NotPermitted = 800, c"cudaErrorNotPermitted",
+        c"a host function in a stream may not call the runtime";
+    NotSupported = 801, c"cudaErrorNotSupported", c"the CPU device cannot do that";
+    CaptureUnsupported = 900, c"cudaErrorStreamCaptureUnsupported",
+        c"that is forbidden during stream capture";
+    CaptureInvalidated = 901, c"cudaErrorStreamCaptureInvalidated",
+        c"an earlier error has spoilt the capture";
+    CaptureMerge = 902, c"cudaErrorStreamCaptureMerge", c"that would join two separate captures";
+    CaptureUnmatched = 903, c"cudaErrorStreamCaptureUnmatched",
+        c"the capture began in another stream";
+    CaptureUnjoined = 904, c"cudaErrorStreamCaptureUnjoined",
+        c"a captured stream was not joined back";
+    CaptureIsolation = 905, c"cudaErrorStreamCaptureIsolation",
+        c"a capture cannot wait for work outside it";
+    CaptureImplicit = 906, c"cudaErrorStreamCaptureImplicit",
+        c"the default stream would wait for a capturing stream";
+    CapturedEvent = 907, c"cudaErrorCapturedEvent", c"the event was last recorded in a capture";
+    CaptureWrongThread = 908, c"cudaErrorStreamCaptureWrongThread",
+        c"the capture began in another thread";
+    Unknown = 999, c"cudaErrorUnknown", c"unknown error";
 }
 
 thread_local! {
@@ -54,20 +102,42 @@ pub(super) fn record(outcome: Outcome) -> Code {
     code
 }
 
+/// Says on standard error what a code alone could not, and returns the code.
+pub(super) fn refuse(call: &str, why: impl Display, code: Code) -> Code {
+    crate::state::complain(call, &invalid(why.to_string()));
+    code
+}
+
 /// A kernel's failure cannot be cleared.
 fn or_failure(last: i32) -> i32 {
     let failure = RUNTIME.get().and_then(|runtime| runtime.as_ref().ok()?.healthy().err());
     failure.map_or(last, |code| code as i32)
 }
 
-#[unsafe(no_mangle)]
-extern "C" fn symheap_cudaGetLastError() -> i32 {
+#[unsafe(export_name = "symheap_cudaGetLastError")]
+pub(super) extern "C" fn cudaGetLastError() -> i32 {
     or_failure(LAST.take())
 }
 
-#[unsafe(no_mangle)]
-extern "C" fn symheap_cudaPeekAtLastError() -> i32 {
+#[unsafe(export_name = "symheap_cudaPeekAtLastError")]
+pub(super) extern "C" fn cudaPeekAtLastError() -> i32 {
     or_failure(LAST.get())
+}
+
+fn describe(code: i32) -> (&'static CStr, &'static CStr) {
+    let row = DESCRIPTIONS.iter().find(|row| row.0 as i32 == code);
+    let unknown = c"unrecognized error code";
+    row.map_or((unknown, unknown), |&(_, name, text)| (name, text))
+}
+
+#[unsafe(export_name = "symheap_cudaGetErrorName")]
+pub(super) extern "C" fn cudaGetErrorName(code: i32) -> *const c_char {
+    describe(code).0.as_ptr()
+}
+
+#[unsafe(export_name = "symheap_cudaGetErrorString")]
+pub(super) extern "C" fn cudaGetErrorString(code: i32) -> *const c_char {
+    describe(code).1.as_ptr()
 }
 
 #[unsafe(no_mangle)]

@@ -4,7 +4,7 @@ use symheap_cpu_device::flow::{Action, Step};
 
 use super::capture::Frontier;
 use super::errors::{Code, Outcome};
-use super::{Handle, Out, State, give, new_handle, require};
+use super::{Handle, Out, Runtime, State, give, new_handle, require};
 
 const BLOCKING_SYNC: u32 = 1;
 const DISABLE_TIMING: u32 = 2;
@@ -37,16 +37,33 @@ impl State {
     }
 }
 
+fn create(runtime: &Runtime, flags: u32) -> Outcome<Handle> {
+    require(flags <= BLOCKING_SYNC | DISABLE_TIMING, Code::InvalidValue)?;
+    runtime.healthy()?;
+    let event = Event { timed: flags & DISABLE_TIMING == 0, record: Record::Queued(None) };
+    let handle = new_handle();
+    runtime.state.lock().events.insert(handle, event);
+    Ok(handle)
+}
+
+fn record(runtime: &Runtime, event: Handle, stream: Handle) -> Outcome {
+    let state = &mut *runtime.state.lock();
+    state.event(event)?;
+    let key = state.resolve(stream)?;
+    state.event(event)?.record = match state.stream(key).frontier.clone() {
+        Some(frontier) => Record::Captured(frontier),
+        None => Record::Queued(Some(runtime.submit(state, key, Action::default(), None)?)),
+    };
+    Ok(())
+}
+
 calls! {
+    fn cudaEventCreate(runtime, event: Out<'_, Handle>) {
+        give(event, || create(runtime, 0))
+    }
+
     fn cudaEventCreateWithFlags(runtime, event: Out<'_, Handle>, flags: u32) {
-        give(event, || {
-            require(flags <= BLOCKING_SYNC | DISABLE_TIMING, Code::InvalidValue)?;
-            runtime.healthy()?;
-            let event = Event { timed: flags & DISABLE_TIMING == 0, record: Record::Queued(None) };
-            let handle = new_handle();
-            runtime.state.lock().events.insert(handle, event);
-            Ok(handle)
-        })
+        give(event, || create(runtime, flags))
     }
 
     fn cudaEventDestroy(runtime, event: Handle) {
@@ -54,14 +71,12 @@ calls! {
     }
 
     fn cudaEventRecord(runtime, event: Handle, stream: Handle) {
-        let state = &mut *runtime.state.lock();
-        state.event(event)?;
-        let key = state.resolve(stream)?;
-        state.event(event)?.record = match state.stream(key).frontier.clone() {
-            Some(frontier) => Record::Captured(frontier),
-            None => Record::Queued(Some(runtime.submit(state, key, Action::default(), None)?)),
-        };
-        Ok(())
+        record(runtime, event, stream)
+    }
+
+    fn cudaEventRecordWithFlags(runtime, event: Handle, stream: Handle, flags: u32) {
+        require(flags == 0, Code::InvalidValue)?;
+        record(runtime, event, stream)
     }
 
     fn cudaStreamWaitEvent(runtime, stream: Handle, event: Handle, flags: u32) {

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use symheap_cpu_device::flow::{Action, Step};
 use symheap_cuda_device::Priority;
 
-use super::errors::Code;
-use super::{Handle, Out, give, new_handle, require};
+use super::errors::{Code, Outcome};
+use super::{Handle, Out, Runtime, give, new_handle, require};
 
 const AUTO_FREE_ON_LAUNCH: u64 = 1;
 const USE_NODE_PRIORITY: u64 = 8;
@@ -27,21 +27,24 @@ pub(super) struct Executable {
     last: Option<Step>,
 }
 
+fn instantiate(runtime: &Runtime, graph: Handle, flags: u64) -> Outcome<Handle> {
+    require(flags & !(AUTO_FREE_ON_LAUNCH | USE_NODE_PRIORITY) == 0, Code::InvalidValue)?;
+    let state = &mut *runtime.state.lock();
+    let graph = state.graphs.get(&graph).ok_or(Code::InvalidValue)?.clone();
+    let (handle, has_priorities) = (new_handle(), flags & USE_NODE_PRIORITY != 0);
+    state.executables.insert(handle, Executable { graph, has_priorities, last: None });
+    Ok(handle)
+}
+
 calls! {
+    fn cudaGraphInstantiate(runtime, executable: Out<'_, Handle>, graph: Handle, flags: u64) {
+        give(executable, || instantiate(runtime, graph, flags))
+    }
+
     fn cudaGraphInstantiateWithFlags(
-        runtime,
-        executable: Out<'_, Handle>,
-        graph: Handle,
-        flags: u64,
+        runtime, executable: Out<'_, Handle>, graph: Handle, flags: u64,
     ) {
-        let state = &mut *runtime.state.lock();
-        give(executable, || {
-            require(flags & !(AUTO_FREE_ON_LAUNCH | USE_NODE_PRIORITY) == 0, Code::InvalidValue)?;
-            let graph = state.graphs.get(&graph).ok_or(Code::InvalidValue)?.clone();
-            let (handle, has_priorities) = (new_handle(), flags & USE_NODE_PRIORITY != 0);
-            state.executables.insert(handle, Executable { graph, has_priorities, last: None });
-            Ok(handle)
-        })
+        give(executable, || instantiate(runtime, graph, flags))
     }
 
     // There is nowhere to upload to.

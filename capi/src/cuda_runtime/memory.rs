@@ -1,10 +1,10 @@
 //! Allocations, and what kind of memory an address lies in.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use parking_lot::Mutex;
 use symheap_cpu_device::flow::Action;
-use symheap_cuda_device::DeviceBuffer;
 
 use super::errors::{Code, Outcome};
 use super::{Handle, Out, Runtime, device, give, require};
@@ -19,14 +19,30 @@ pub(super) enum Kind {
     Managed,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Origin {
+    Allocated,
+    /// By `cudaMallocAsync`.
+    StreamOrdered,
+    /// The program's own memory.
+    Registered,
+    /// A variable of a PTX module.
+    Variable,
+}
+
 struct Allocation {
     len: usize,
     kind: Kind,
     device: i32,
-    /// It is from `cudaMallocAsync`.
-    stream_ordered: bool,
-    /// None for the program's own memory, which it has registered.
-    buffer: Option<Box<dyn DeviceBuffer>>,
+    origin: Origin,
+    /// The buffer or the pinning. Kernels of PTX may touch the memory for as long as this lives.
+    backing: Box<dyn Send + Sync>,
+}
+
+impl Allocation {
+    fn new(len: usize, kind: Kind, origin: Origin, backing: Box<dyn Send + Sync>) -> Self {
+        Self { len, kind, device: device::CURRENT.get(), origin, backing }
+    }
 }
 
 /// By their first addresses.
@@ -41,12 +57,30 @@ impl Allocations {
     }
 
     pub fn keep_stream_ordered(&mut self) {
-        self.0.retain(|_, allocation| allocation.stream_ordered);
+        self.0.retain(|_, allocation| allocation.origin == Origin::StreamOrdered);
+    }
+
+    pub fn add_variable(&mut self, bytes: Range<usize>, kind: Kind) {
+        self.0.insert(
+            bytes.start,
+            Allocation::new(bytes.len(), kind, Origin::Variable, Box::new(())),
+        );
+    }
+
+    pub fn remove_variable(&mut self, address: usize) {
+        self.0.remove(&address);
+    }
+
+    fn origin(&self, address: usize) -> Option<Origin> {
+        self.0.get(&address).map(|allocation| allocation.origin)
     }
 
     /// Takes out the one that the runtime made at `address`, if it is of one of the `kinds`.
     fn take(&mut self, address: usize, kinds: &[Kind]) -> Outcome<Allocation> {
-        let suits = |it: &Allocation| kinds.contains(&it.kind) && it.buffer.is_some();
+        let suits = |it: &Allocation| {
+            kinds.contains(&it.kind)
+                && matches!(it.origin, Origin::Allocated | Origin::StreamOrdered)
+        };
         require(self.0.get(&address).is_some_and(suits), Code::InvalidValue)?;
         self.0.remove(&address).ok_or(Code::InvalidValue)
     }
@@ -58,6 +92,13 @@ struct PointerAttributes {
     device: i32,
     on_device: usize,
     on_host: usize,
+}
+
+/// `cudaMemLocation`.
+#[repr(C)]
+struct Location {
+    kind: i32,
+    id: i32,
 }
 
 impl Runtime {
@@ -75,22 +116,26 @@ impl Runtime {
         require(in_heap(address + len.saturating_sub(1)), Code::InvalidValue).map(|()| Kind::Device)
     }
 
-    fn allocate(&self, len: usize, kind: Kind, stream_ordered: bool) -> Outcome<usize> {
+    fn allocate(&self, len: usize, kind: Kind, origin: Origin) -> Outcome<usize> {
         self.healthy()?;
         if len == 0 {
             return Ok(0);
         }
-        let buffer = self.flow.device().alloc(len).or(Err(Code::MemoryAllocation))?;
-        let address = buffer.ptr().0 as usize;
-        let device = device::CURRENT.get();
-        let allocation = Allocation { len, kind, device, stream_ordered, buffer: Some(buffer) };
+        let device = self.flow.device();
+        let made: Result<(_, Box<dyn Send + Sync>), _> = match kind {
+            Kind::Pinned => device.alloc_pinned(len).map(|it| (it.device(), it as _)),
+            _ => device.alloc(len).map(|it| (it.ptr(), it as _)),
+        };
+        let (address, buffer) = made.or(Err(Code::MemoryAllocation))?;
+        let (address, allocation) =
+            (address.0 as usize, Allocation::new(len, kind, origin, buffer));
         self.allocations.lock().0.insert(address, allocation);
         Ok(address)
     }
 
     fn allocate_now(&self, pointer: Out<'_, usize>, len: usize, kind: Kind) -> Outcome {
         self.state.lock().forbid_strict_captures()?;
-        give(pointer, || self.allocate(len, kind, false))
+        give(pointer, || self.allocate(len, kind, Origin::Allocated))
     }
 
     fn free(&self, address: usize, kinds: &[Kind]) -> Outcome {
@@ -98,10 +143,18 @@ impl Runtime {
         if address == 0 {
             return self.healthy();
         }
-        let waits = !self.allocations.lock().0.get(&address).is_some_and(|it| it.stream_ordered);
+        let waits = self.allocations.lock().origin(address) != Some(Origin::StreamOrdered);
         // After a failure kernels may still be running, so the memory stays.
         if waits { self.drain() } else { self.healthy() }?;
         self.allocations.lock().take(address, kinds).map(drop)
+    }
+
+    /// Checks a hint about managed memory, which has no other effect.
+    fn check_hint(&self, address: usize, len: usize, location: Location) -> Outcome {
+        const ON_A_DEVICE: i32 = 1;
+        // A `__managed__` variable of `symheap cc --cpu` looks like pageable memory.
+        require(len > 0 && self.classify(address, len)? != Kind::Device, Code::InvalidValue)?;
+        if location.kind == ON_A_DEVICE { device::check(location.id) } else { Ok(()) }
     }
 
     /// A graph here has no memory of its own.
@@ -121,6 +174,18 @@ calls! {
         runtime.allocate_now(pointer, len, Kind::Managed)
     }
 
+    fn cudaMallocPitch(
+        runtime, pointer: Out<'_, usize>, pitch: Out<'_, usize>, width: usize, height: usize,
+    ) {
+        let padded = width.checked_next_multiple_of(512).ok_or(Code::MemoryAllocation)?;
+        give(pitch, || Ok(padded))?;
+        runtime.allocate_now(pointer, padded.saturating_mul(height), Kind::Device)
+    }
+
+    fn cudaMallocHost(runtime, pointer: Out<'_, usize>, len: usize) {
+        runtime.allocate_now(pointer, len, Kind::Pinned)
+    }
+
     fn cudaHostAlloc(runtime, pointer: Out<'_, usize>, len: usize, flags: u32) {
         require(flags < 8, Code::InvalidValue)?;
         runtime.allocate_now(pointer, len, Kind::Pinned)
@@ -128,7 +193,7 @@ calls! {
 
     fn cudaMallocAsync(runtime, pointer: Out<'_, usize>, len: usize, stream: Handle) {
         runtime.check_uncaptured(stream)?;
-        give(pointer, || runtime.allocate(len, Kind::Device, true))
+        give(pointer, || runtime.allocate(len, Kind::Device, Origin::StreamOrdered))
     }
 
     fn cudaFree(runtime, pointer: usize) {
@@ -146,7 +211,7 @@ calls! {
         }
         let taken = runtime.allocations.lock().take(pointer, &[Kind::Device])?;
         // Leaked if the step never runs, since a kernel that does may still use it.
-        let buffer = std::mem::ManuallyDrop::new(Mutex::new(taken.buffer));
+        let buffer = std::mem::ManuallyDrop::new(Mutex::new(Some(taken.backing)));
         runtime.enqueue(stream, Action::call(false, move || drop(buffer.lock().take()))).map(drop)
     }
 
@@ -156,19 +221,38 @@ calls! {
         let below = allocations.range(..end.ok_or(Code::InvalidValue)?).next_back();
         let is_new = below.is_none_or(|(start, allocation)| start + allocation.len <= pointer);
         require(is_new, Code::HostMemoryAlreadyRegistered)?;
-        let device = device::CURRENT.get();
-        let (kind, stream_ordered) = (Kind::Pinned, false);
-        allocations.insert(pointer, Allocation { len, kind, device, stream_ordered, buffer: None });
+        // SAFETY: the program keeps the memory until it has unregistered it.
+        let pinning = unsafe { runtime.flow.device().pin(pointer as _, len) };
+        let pinning = pinning.or(Err(Code::HostMemoryAlreadyRegistered))?;
+        allocations.insert(pointer, Allocation::new(len, Kind::Pinned, Origin::Registered, pinning));
         Ok(())
     }
 
     fn cudaHostUnregister(runtime, pointer: usize) {
         runtime.drain()?;
         let allocations = &mut runtime.allocations.lock().0;
-        let is_registered = allocations.get(&pointer).is_some_and(|it| it.buffer.is_none());
+        let is_registered = allocations.get(&pointer).is_some_and(|it| it.origin == Origin::Registered);
         require(is_registered, Code::HostMemoryNotRegistered)?;
         allocations.remove(&pointer);
         Ok(())
+    }
+
+    fn cudaHostGetDevicePointer(runtime, on_device: Out<'_, usize>, on_host: usize, flags: u32) {
+        require(flags == 0 && runtime.classify(on_host, 1)? == Kind::Pinned, Code::InvalidValue)?;
+        give(on_device, || Ok(on_host))
+    }
+
+    fn cudaMemAdvise(runtime, pointer: usize, len: usize, advice: u32, location: Location) {
+        require((1..=6).contains(&advice), Code::InvalidValue)?;
+        runtime.check_hint(pointer, len, location)
+    }
+
+    fn cudaMemPrefetchAsync(
+        runtime, pointer: usize, len: usize, location: Location, flags: u32, stream: Handle,
+    ) {
+        require(flags == 0, Code::InvalidValue)?;
+        runtime.state.lock().resolve(stream)?;
+        runtime.check_hint(pointer, len, location)
     }
 
     fn cudaMemGetInfo(runtime, available: Out<'_, usize>, total: Out<'_, usize>) {

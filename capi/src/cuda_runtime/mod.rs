@@ -1,32 +1,55 @@
-//! The CUDA runtime API on the CPU device, for programs that `symheap cc --cpu` builds.
-//! `include/symheap/cpu/runtime` declares it.
+//! The CUDA runtime API on the CPU device. Programs that `symheap cc --cpu` builds call it as
+//! `include/symheap/cpu/runtime` declares it, and those that nvcc builds reach it through `cudart`.
 //!
 //! The contract of every call is CUDA's: pointers are valid for as long as queued work uses them.
 //! Handles are numbers that are never used twice, so a stale one is an error.
 
 #![allow(non_snake_case, reason = "the names are CUDA's")]
 
-/// Exports each function with `symheap_` before its name. It is given the runtime, and its error
-/// becomes the thread's last.
+/// Defines calls, and lists them in `CALLS`. Each is given the runtime, and its error becomes the
+/// thread's last. Unless `unexported`, each is exported with `symheap_` before its name.
 macro_rules! calls {
-    ($(fn $name:ident($runtime:pat $(, $parameter:ident: $type:ty)* $(,)?) $body:block)*) => {$(
-        #[unsafe(export_name = concat!("symheap_", stringify!($name)))]
-        unsafe extern "C" fn $name($($parameter: $type),*) -> super::errors::Code {
-            super::errors::record(super::Runtime::usable().and_then(|$runtime| $body))
-        }
-    )*};
+    (unexported $($calls:tt)*) => { calls!(@ any(), $($calls)*); };
+    (fn $($calls:tt)*) => { calls!(@ all(), fn $($calls)*); };
+    (
+        @ $exported:meta,
+        $(fn $name:ident($runtime:pat $(, $parameter:ident: $type:ty)* $(,)?) $body:block)*
+    ) => {
+        $(
+            #[cfg_attr($exported, unsafe(export_name = concat!("symheap_", stringify!($name))))]
+            unsafe extern "C" fn $name($($parameter: $type),*) -> super::errors::Code {
+                super::errors::record(super::Runtime::usable().and_then(|$runtime| $body))
+            }
+        )*
+
+        pub(super) const CALLS: &[super::cudart::Call] = &[$({
+            unsafe extern "C" fn per_thread($($parameter: $type),*) -> super::errors::Code {
+                // SAFETY: the same call, with the same contract.
+                super::streams::with_own_default(|| unsafe { $name($($parameter),*) })
+            }
+            let (function, per_thread) = ($name as _, per_thread as _);
+            super::cudart::Call { name: stringify!($name), function, per_thread }
+        }),*];
+    };
 }
 
+mod binaries;
 pub mod builtin;
 mod capture;
 mod copies;
+mod cudart;
 mod device;
 mod errors;
 mod events;
+mod fatbin;
 mod graphs;
+mod kernels;
 mod launch;
 mod memory;
+mod nvcc;
+mod properties;
 mod streams;
+mod symbols;
 
 use std::cell::Cell;
 use std::collections::{HashMap, HashSet};
@@ -38,7 +61,9 @@ use parking_lot::Mutex;
 use symheap::internal::invalid;
 use symheap::{DeviceChoice, Settings};
 use symheap_cpu_device::flow::{Flow, Step};
+use symheap_cpu_device::ptx::PtxModule;
 
+pub use self::cudart::serves_nvcc;
 pub use self::device::lend_device;
 use self::errors::{Code, Outcome};
 
@@ -69,6 +94,11 @@ struct State {
     executables: HashMap<Handle, graphs::Executable>,
     /// Each device number that has been given access to another, and that other.
     peers: HashSet<(i32, i32)>,
+    device_flags: u32,
+    /// The `cudaLimit`s that have been set.
+    limits: HashMap<u32, usize>,
+    /// Queued copies may still use their variables, so they stay until the device is next idle.
+    unloaded: Vec<PtxModule>,
 }
 
 static RUNTIME: OnceLock<symheap::Result<Runtime>> = OnceLock::new();
@@ -96,7 +126,9 @@ impl Runtime {
         let settings = Settings::from_env()?;
         if settings.device == DeviceChoice::Cuda {
             return Err(invalid(
-                "SYMHEAP_DEVICE is cuda, but this program was built with `symheap cc --cpu`".into(),
+                "SYMHEAP_DEVICE is cuda, but this program was built with `symheap cc --cpu`, or has \
+                 the library of `symheap cudart` preloaded"
+                    .into(),
             ));
         }
         let flow = Flow::open(symheap::internal::cpu_options(&settings))?;
@@ -112,11 +144,16 @@ impl Runtime {
 
     /// As in CUDA, a kernel's failure spoils all later work of the process.
     fn healthy(&self) -> Outcome {
-        match self.flow.failure() {
-            None => Ok(()),
-            Some(error) if error.to_string().contains(" failed assert(") => Err(Code::Assert),
-            Some(_) => Err(Code::LaunchFailure),
-        }
+        let Some(failure) = self.flow.failure() else { return Ok(()) };
+        let causes = [
+            ("failed assert(", Code::Assert),
+            ("illegal address", Code::IllegalAddress),
+            ("misaligned address", Code::MisalignedAddress),
+            ("unsupported instruction", Code::IllegalInstruction),
+        ];
+        let reason = failure.to_string();
+        let cause = causes.into_iter().find(|(words, _)| reason.contains(words));
+        Err(cause.map_or(Code::LaunchFailure, |(_, code)| code))
     }
 
     fn wait(&self, steps: &[Step]) -> Outcome {

@@ -1,5 +1,6 @@
 //! Streams: each is the steps that its next piece of work must follow.
 
+use std::cell::Cell;
 use std::ffi::c_void;
 
 use symheap_cpu_device::flow::{Action, Step};
@@ -12,6 +13,19 @@ use super::{Handle, IN_HOST_FUNCTION, Out, Runtime, State, give, new_handle, req
 pub(super) const LEGACY: Handle = 1;
 const PER_THREAD: Handle = 2;
 const NON_BLOCKING: u32 = 1;
+
+thread_local! {
+    /// The stream that 0 stands for in the call that this thread is making.
+    static DEFAULT: Cell<Handle> = const { Cell::new(LEGACY) };
+}
+
+/// Makes a call of a file that was compiled with `--default-stream per-thread`.
+pub(super) fn with_own_default(call: impl FnOnce() -> Code) -> Code {
+    DEFAULT.set(PER_THREAD);
+    let code = call();
+    DEFAULT.set(LEGACY);
+    code
+}
 
 #[derive(Default)]
 pub(super) struct Stream {
@@ -39,8 +53,8 @@ impl State {
     /// The key of the stream that the program calls `handle`.
     pub(super) fn resolve(&mut self, handle: Handle) -> Outcome<Handle> {
         thread_local!(static OWN: Handle = new_handle());
-        let key = match handle {
-            0 | LEGACY => LEGACY,
+        let key = match if handle == 0 { DEFAULT.get() } else { handle } {
+            LEGACY => LEGACY,
             PER_THREAD => OWN.with(|own| *own),
             _ if self.streams.get(&handle).is_some_and(|stream| !stream.destroyed) => handle,
             _ => return Err(Code::InvalidResourceHandle),
@@ -119,9 +133,12 @@ impl Runtime {
 
     /// Waits for all the work that is queued now.
     pub(super) fn drain(&self) -> Outcome {
-        let steps: Vec<_> =
-            self.state.lock().streams.values().filter_map(Stream::pending).collect();
-        self.wait(&steps)
+        let mut state = self.state.lock();
+        let steps: Vec<_> = state.streams.values().filter_map(Stream::pending).collect();
+        let unloaded = std::mem::take(&mut state.unloaded);
+        drop(state);
+        // After a failure copies may still be running, so the modules stay.
+        self.wait(&steps).inspect_err(|_| std::mem::forget(unloaded))
     }
 }
 
@@ -133,15 +150,35 @@ fn host_function(function: impl Fn() + Send + Sync + 'static) -> Action {
     })
 }
 
+fn create(runtime: &Runtime, flags: u32, priority: i32) -> Outcome<Handle> {
+    require(flags <= NON_BLOCKING, Code::InvalidValue)?;
+    let (handle, state) = (new_handle(), &mut *runtime.state.lock());
+    let stream = state.stream(handle);
+    (stream.non_blocking, stream.urgent) = (flags == NON_BLOCKING, priority < 0);
+    Ok(handle)
+}
+
 calls! {
+    fn cudaStreamCreate(runtime, stream: Out<'_, Handle>) {
+        give(stream, || create(runtime, 0, 0))
+    }
+
+    fn cudaStreamCreateWithFlags(runtime, stream: Out<'_, Handle>, flags: u32) {
+        give(stream, || create(runtime, flags, 0))
+    }
+
     fn cudaStreamCreateWithPriority(runtime, stream: Out<'_, Handle>, flags: u32, priority: i32) {
-        give(stream, || {
-            require(flags <= NON_BLOCKING, Code::InvalidValue)?;
-            let (handle, state) = (new_handle(), &mut *runtime.state.lock());
-            let stream = state.stream(handle);
-            (stream.non_blocking, stream.urgent) = (flags == NON_BLOCKING, priority < 0);
-            Ok(handle)
-        })
+        give(stream, || create(runtime, flags, priority))
+    }
+
+    fn cudaDeviceGetStreamPriorityRange(_, least: Out<'_, i32>, greatest: Out<'_, i32>) {
+        least.map(|least| least.write(0));
+        greatest.map(|greatest| greatest.write(-1));
+        Ok(())
+    }
+
+    fn cudaStreamGetId(runtime, stream: Handle, id: Out<'_, u64>) {
+        give(id, || Ok(runtime.state.lock().resolve(stream)? as u64))
     }
 
     fn cudaStreamDestroy(runtime, stream: Handle) {

@@ -9,6 +9,7 @@ use symheap::Result;
 use symheap::internal::{Raw, invalid};
 
 use super::Call;
+use crate::cuda_runtime::serves_nvcc;
 use crate::state;
 
 type Install = unsafe extern "C" fn(usize) -> *const c_char;
@@ -44,7 +45,7 @@ pub fn is_open() -> bool {
 }
 
 pub fn runs_on_cpu() -> bool {
-    UNITS.lock().iter().any(|unit| !unit.for_gpu)
+    serves_nvcc() || UNITS.lock().iter().any(|unit| !unit.for_gpu)
 }
 
 /// Opens the device if it is not open, which is collective, and gives every unit the handle.
@@ -81,11 +82,17 @@ fn open(on: Raw<'_>) -> Result<()> {
 fn hand_out(on: Raw<'_>) -> Result<()> {
     let (device, mut units) = (on.pe().device()?, UNITS.lock());
     for unit in units.iter_mut().filter(|unit| !unit.has_handle) {
-        if unit.for_gpu != device.is_gpu() {
-            let built = if unit.for_gpu { "by nvcc" } else { "for the CPU device" };
+        let obstacle = match (unit.for_gpu, device.is_gpu()) {
+            (false, true) => Some("for the CPU device; nvcc builds them for a GPU"),
+            (true, false) if !serves_nvcc() => Some(
+                "by nvcc; those run on it if they are linked with `-cudart shared` and started by \
+                 `symheap run --device cpu`",
+            ),
+            _ => None,
+        };
+        if let Some(built) = obstacle {
             return Err(invalid(format!(
-                "the program has kernels that were built {built}, but the PE's device is \"{}\"; \
-                 `symheap cc --cpu` builds for the CPU device, and nvcc for a GPU",
+                "the PE's device is \"{}\", but the program has kernels that were built {built}",
                 device.name()
             )));
         }

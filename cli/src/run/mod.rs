@@ -9,6 +9,7 @@ use std::ffi::OsString;
 use std::process::ExitCode;
 
 use anyhow::Result;
+use symheap::DeviceChoice;
 
 use crate::console::{Console, first_loss};
 use crate::options::{JobOptions, WatchOptions};
@@ -35,6 +36,9 @@ pub fn main(args: Args) -> Result<ExitCode> {
     unsafe { keeper::split() }?;
     let mut variables = args.options.variables();
     variables.extend(args.watch.variables());
+    if symheap::internal::settings_with(&variables)?.device == DeviceChoice::Cpu {
+        variables.extend(crate::cudart::variables());
+    }
     to_the_end(Job::new(args.pes, args.command, variables))
 }
 

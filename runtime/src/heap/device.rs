@@ -68,7 +68,7 @@ impl DeviceMemory {
     pub fn attach(space: &Space) -> Result<Self> {
         let gpu = space.placement.choose_gpu(space)?;
         let opened = match space.given_device.get() {
-            Some(device) => Ok((device.clone(), None)),
+            Some(open) => open().map(|device| (device, None)),
             None => open(space, gpu),
         };
         let offers =

@@ -14,9 +14,9 @@ use crate::ordered::{self, Launcher};
 use crate::{DeviceChoice, Result, Team};
 
 impl<'pe> Raw<'pe> {
-    /// Puts the device heap on `device`, unless it is open already.
-    pub fn use_device(self, device: Arc<dyn backend::Device>) {
-        self.pe.space().given_device.get_or_init(|| device);
+    /// Puts the device heap on the device that `open` gives, unless the PE's is open already.
+    pub fn use_device(self, open: fn() -> Result<Arc<dyn backend::Device>>) {
+        self.pe.space().given_device.get_or_init(|| open);
     }
 
     /// Whether `address` lies in a device heap that this PE's device maps.

@@ -25,6 +25,8 @@ use crate::topology::placement::Placement;
 use crate::transport::Transport;
 use crate::{Error, ErrorKind, Result, Settings, TransportChoice};
 
+type OpenDevice = fn() -> Result<Arc<dyn Device>>;
+
 /// How host threads reach one segment of one PE.
 #[derive(Clone, Copy)]
 pub(crate) enum Route {
@@ -68,7 +70,7 @@ pub(crate) struct Space {
     pub buffers: Buffers,
     pub device: OnceLock<DeviceMemory>,
     /// The device that the program's kernels are tied to, if they are.
-    pub given_device: OnceLock<Arc<dyn Device>>,
+    pub given_device: OnceLock<OpenDevice>,
     /// Set by a promise that the program's own CUDA context outlives the PE.
     pub may_adopt_any_context: OnceLock<()>,
     host: Vec<Option<HostMemory>>,

@@ -42,7 +42,7 @@ fn the_library_exports_what_the_headers_declare_and_nothing_else() {
         .args(["-fsyntax-only", "-aux-info"])
         .arg(&listing)
         .arg("-include")
-        .arg(repository().join("include/symheap/cpu/runtime/calls.h"))
+        .arg(repository().join("include/symheap/cpu/runtime/properties.h"))
         .arg("-include")
         .arg(repository().join("include/symheap/nvshmem/library.h"))
         .arg(repository().join("include/pshmem.h"))

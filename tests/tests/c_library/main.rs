@@ -7,5 +7,6 @@ mod endings;
 mod interface;
 mod kernel_programs;
 mod linking;
+mod nvcc_programs;
 mod nvshmem;
 mod variables;

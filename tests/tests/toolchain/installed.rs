@@ -65,7 +65,7 @@ fn programs_build_and_run_against_the_installed_copy() {
     std::fs::write(folder.join("CMakeLists.txt"), CMAKE_LISTS).unwrap();
     let run = |script: &str| isolated(folder, &prefix, script).succeeds().stdout;
     run(&format!("test ! -e '{}/include'", repository().display()));
-    run("cp $PREFIX/share/doc/symheap/examples/* .
+    run("cp $PREFIX/share/doc/symheap/examples/*.* .
          oshcc ring.c -o wrapped
          export PKG_CONFIG_PATH=$PREFIX/lib/pkgconfig
          cc ring.c -o configured $(pkg-config --cflags --libs symheap) -Wl,-rpath,$PREFIX/lib
@@ -84,4 +84,33 @@ fn programs_build_and_run_against_the_installed_copy() {
     let offered = run(". $PREFIX/share/bash-completion/completions/symheap
          COMP_WORDS=(symheap s) COMP_CWORD=1; _symheap symheap s symheap; echo ${COMPREPLY[@]}");
     assert_eq!(offered, "selftest\n");
+}
+
+/// The tree has a space in its path, which `LD_PRELOAD` cannot hold.
+#[test]
+#[ignore = "needs cmake, make and nvcc"]
+fn cmake_and_nvcc_build_a_mixture_of_experts_that_runs_as_ptx() {
+    let scratch = tempfile::tempdir_in(symheap_tests::scratch()).unwrap();
+    let (built, prefix) = (scratch.path().join("built"), scratch.path().join("a prefix"));
+    // The libraries of the tests' own build, which Cargo has put only in `deps`.
+    let programs = symheap_tests::symheap_path().parent().unwrap();
+    std::fs::create_dir(&built).unwrap();
+    for file in ["symheap", "nvshmem", "deps", "deps/libshmem.a", "deps/libshmem.so"] {
+        let file = programs.join(file);
+        std::os::unix::fs::symlink(&file, built.join(file.file_name().unwrap())).unwrap();
+    }
+    let mut install = command(repository().join("packaging/install"));
+    install.arg(built).arg(env!("CARGO_PKG_VERSION")).arg(&prefix).succeeds();
+
+    let script = r#"cmake -B build -DCMAKE_PREFIX_PATH="$0" "$0/share/doc/symheap/examples/experts_fp8"
+                    cmake --build build"#;
+    let mut cmake = command("sh");
+    cmake.current_dir(&scratch).args(["-ec", script]).arg(&prefix);
+    cmake.start().finish_within(Duration::from_secs(900)).exits_with(0);
+    for flags in ["--transport=shm", "--proxy", "--transport=tcp", "--shuffle=1"] {
+        let mut job = command(prefix.join("bin/symheap"));
+        job.args(["run", "-n", "3", "--device", "cpu", flags, "build/experts_fp8"]);
+        let ran = job.current_dir(&scratch).succeeds();
+        assert_eq!(ran.stdout.matches(": 4096 of 4096 values match").count(), 3, "{ran}");
+    }
 }

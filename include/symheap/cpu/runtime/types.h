@@ -107,6 +107,18 @@ typedef enum cudaFuncAttribute {
     cudaFuncAttributePreferredSharedMemoryCarveout
 } cudaFuncAttribute;
 
+typedef struct cudaFuncAttributes {
+    size_t sharedSizeBytes, constSizeBytes, localSizeBytes;
+    int maxThreadsPerBlock, numRegs, ptxVersion, binaryVersion, cacheModeCA;
+    int maxDynamicSharedSizeBytes, preferredShmemCarveout, reserved[22];
+} cudaFuncAttributes;
+
+typedef enum cudaLimit {
+    cudaLimitStackSize,
+    cudaLimitPrintfFifoSize,
+    cudaLimitMallocHeapSize
+} cudaLimit;
+
 typedef enum cudaFuncCache {
     cudaFuncCachePreferNone,
     cudaFuncCachePreferShared,
@@ -114,7 +126,7 @@ typedef enum cudaFuncCache {
     cudaFuncCachePreferEqual
 } cudaFuncCache;
 
-// Mirrored by `Facts` in capi/src/cuda_runtime/device.rs.
+// Mirrored by `Facts` in capi/src/cuda_runtime/properties.rs.
 typedef struct symheap_cuda_facts {
     char name[256];
     char uuid[16];

@@ -6,6 +6,7 @@
 #ifdef __cplusplus
 extern "C++" {
 
+#define SYMHEAP_CPU_FORM static inline cudaError_t
 #define SYMHEAP_CPU_TYPED template <class T> SYMHEAP_CPU_FORM
 
 SYMHEAP_CPU_TYPED cudaMalloc(T** pointer, size_t bytes) {
@@ -44,35 +45,34 @@ SYMHEAP_CPU_FORM cudaMemPrefetchAsync(const void* pointer, size_t bytes, int dev
     return cudaMemPrefetchAsync(pointer, bytes, symheap_cuda_location(device), 0, stream);
 }
 
-// Where `bytes` at `offset` lie in the variable; or null, which a copy refuses, if they do not.
-template <class T>
-static inline const void* symheap_cuda_within(const T& symbol, size_t bytes, size_t offset) {
-    const bool fits = offset <= sizeof symbol && bytes <= sizeof symbol - offset;
-    return fits ? (const char*)__builtin_addressof(symbol) + offset : nullptr;
-}
+// A device variable is an ordinary one, so its symbol is its address, and only this file knows its size.
+#define SYMHEAP_CPU_WITHIN(call)                                 \
+    (offset <= sizeof symbol && bytes <= sizeof symbol - offset) \
+        ? call                                                   \
+        : symheap_cuda_fail(cudaErrorInvalidValue)
+#define SYMHEAP_CPU_SYMBOL (const void*)__builtin_addressof(symbol)
 SYMHEAP_CPU_TYPED cudaMemcpyToSymbol(const T& symbol, const void* from,
                                      SYMHEAP_CPU_SYMBOL_COPY(cudaMemcpyHostToDevice)) {
-    const void* const to = symheap_cuda_within(symbol, bytes, offset);
-    return cudaMemcpyToSymbol(to, from, bytes, 0, kind);
+    return SYMHEAP_CPU_WITHIN(cudaMemcpyToSymbol(SYMHEAP_CPU_SYMBOL, from, bytes, offset, kind));
 }
 SYMHEAP_CPU_TYPED cudaMemcpyToSymbolAsync(const T& symbol, const void* from,
                                           SYMHEAP_CPU_SYMBOL_COPY(cudaMemcpyHostToDevice),
                                           SYMHEAP_CPU_STREAM) {
-    const void* const to = symheap_cuda_within(symbol, bytes, offset);
-    return cudaMemcpyToSymbolAsync(to, from, bytes, 0, kind, stream);
+    return SYMHEAP_CPU_WITHIN(
+        cudaMemcpyToSymbolAsync(SYMHEAP_CPU_SYMBOL, from, bytes, offset, kind, stream));
 }
 SYMHEAP_CPU_TYPED cudaMemcpyFromSymbol(void* to, const T& symbol,
                                        SYMHEAP_CPU_SYMBOL_COPY(cudaMemcpyDeviceToHost)) {
-    return cudaMemcpyFromSymbol(to, symheap_cuda_within(symbol, bytes, offset), bytes, 0, kind);
+    return SYMHEAP_CPU_WITHIN(cudaMemcpyFromSymbol(to, SYMHEAP_CPU_SYMBOL, bytes, offset, kind));
 }
 SYMHEAP_CPU_TYPED cudaMemcpyFromSymbolAsync(void* to, const T& symbol,
                                             SYMHEAP_CPU_SYMBOL_COPY(cudaMemcpyDeviceToHost),
                                             SYMHEAP_CPU_STREAM) {
-    return cudaMemcpyFromSymbolAsync(to, symheap_cuda_within(symbol, bytes, offset), bytes, 0, kind,
-                                     stream);
+    return SYMHEAP_CPU_WITHIN(
+        cudaMemcpyFromSymbolAsync(to, SYMHEAP_CPU_SYMBOL, bytes, offset, kind, stream));
 }
 SYMHEAP_CPU_TYPED cudaGetSymbolAddress(void** pointer, const T& symbol) {
-    return cudaGetSymbolAddress(pointer, (const void*)__builtin_addressof(symbol));
+    return cudaGetSymbolAddress(pointer, SYMHEAP_CPU_SYMBOL);
 }
 SYMHEAP_CPU_TYPED cudaGetSymbolSize(size_t* bytes, const T& symbol) {
     if (!bytes) return symheap_cuda_fail(cudaErrorInvalidValue);
@@ -102,6 +102,9 @@ SYMHEAP_CPU_TYPED cudaLaunchCooperativeKernel(T* kernel, dim3 grid, dim3 block, 
     return cudaLaunchCooperativeKernel((const void*)kernel, grid, block, arguments, shared_bytes,
                                        stream);
 }
+SYMHEAP_CPU_TYPED cudaFuncGetAttributes(cudaFuncAttributes* attributes, T* kernel) {
+    return cudaFuncGetAttributes(attributes, (const void*)kernel);
+}
 SYMHEAP_CPU_TYPED cudaFuncSetAttribute(T* kernel, cudaFuncAttribute attribute, int value) {
     return cudaFuncSetAttribute((const void*)kernel, attribute, value);
 }
@@ -116,14 +119,17 @@ SYMHEAP_CPU_TYPED cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, T* 
 SYMHEAP_CPU_TYPED cudaOccupancyMaxPotentialBlockSize(int* blocks, int* threads, T* kernel,
                                                      size_t shared_bytes = 0, int limit = 0) {
     int fit;
-    cudaError_t error = symheap_cuda_answer(threads, limit > 0 && limit < 1024 ? limit : 1024);
-    if (error) return error;
-    error = cudaOccupancyMaxActiveBlocksPerMultiprocessor(&fit, kernel, *threads, shared_bytes);
+    if (!threads) return symheap_cuda_fail(cudaErrorInvalidValue);
+    *threads = limit > 0 && limit < 1024 ? limit : 1024;
+    cudaError_t error = cudaOccupancyMaxActiveBlocksPerMultiprocessor(&fit, kernel, *threads, shared_bytes);
     if (!error) error = cudaDeviceGetAttribute(blocks, cudaDevAttrMultiProcessorCount, 0);
     if (!error) *blocks *= fit;
     return error;
 }
 
+#undef SYMHEAP_CPU_SYMBOL
+#undef SYMHEAP_CPU_WITHIN
 #undef SYMHEAP_CPU_TYPED
+#undef SYMHEAP_CPU_FORM
 }
 #endif

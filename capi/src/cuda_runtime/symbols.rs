@@ -1,0 +1,82 @@
+//! `__device__`, `__constant__` and `__managed__` variables, as the host names them.
+
+use std::ffi::c_void;
+use std::ops::Range;
+
+use super::copies::{self, DEFAULT, DEVICE_TO_DEVICE, DEVICE_TO_HOST, HOST_TO_DEVICE};
+use super::errors::{Code, Outcome};
+use super::{Handle, Out, Runtime, binaries, device, give, require};
+
+/// Whether `bytes` may be a variable that `symheap cc --cpu` built. Such a variable is an ordinary
+/// one, so any part of the program or of a shared object may.
+pub(super) fn is_a_variable(mut bytes: Range<usize>) -> bool {
+    unsafe extern "C" fn has(object: *mut libc::dl_phdr_info, _: usize, bytes: *mut c_void) -> i32 {
+        // SAFETY: the loader describes a loaded object, and `bytes` is the argument above.
+        let (object, bytes, headers) = unsafe {
+            let count = (*object).dlpi_phnum.into();
+            let headers = std::slice::from_raw_parts((*object).dlpi_phdr, count);
+            (&*object, &*bytes.cast::<Range<usize>>(), headers)
+        };
+        let mut loaded = headers.iter().filter(|header| header.p_type == libc::PT_LOAD);
+        let covers = |header: &libc::Elf64_Phdr| {
+            let start = (object.dlpi_addr + header.p_vaddr) as usize;
+            start <= bytes.start && bytes.end <= start + header.p_memsz as usize
+        };
+        loaded.any(covers).into()
+    }
+    // SAFETY: `has` is given what it expects. The walk returns its first nonzero answer.
+    device::has_compiled_kernels()
+        && unsafe { libc::dl_iterate_phdr(Some(has), (&raw mut bytes).cast()) != 0 }
+}
+
+/// The device's address of `len` bytes at `offset` in a variable.
+fn locate(runtime: &Runtime, symbol: usize, offset: usize, len: usize) -> Outcome<usize> {
+    let variable = match binaries::variable(runtime, symbol)? {
+        Some(variable) => variable,
+        // The header knows such a variable's size, and has checked against it.
+        None if is_a_variable(symbol..symbol) => symbol..usize::MAX,
+        None => return Err(Code::InvalidSymbol),
+    };
+    let fits = offset.checked_add(len).is_some_and(|end| end <= variable.len());
+    require(fits, Code::InvalidValue).map(|()| variable.start + offset)
+}
+
+/// A copy between a variable and `other`. Its `usual` kind says which way it goes.
+fn copy(
+    runtime: &Runtime,
+    (symbol, offset, other): (usize, usize, usize),
+    len: usize,
+    (kind, usual): (i32, i32),
+    stream: Option<Handle>,
+) -> Outcome {
+    require([usual, DEVICE_TO_DEVICE, DEFAULT].contains(&kind), Code::InvalidMemcpyDirection)?;
+    let variable = locate(runtime, symbol, offset, len)?;
+    let (to, from) = if usual == HOST_TO_DEVICE { (variable, other) } else { (other, variable) };
+    copies::copy_bytes(runtime, to, from, len, kind, stream)
+}
+
+calls! {
+    fn cudaMemcpyToSymbol(runtime, symbol: usize, from: usize, len: usize, offset: usize, kind: i32) {
+        copy(runtime, (symbol, offset, from), len, (kind, HOST_TO_DEVICE), None)
+    }
+
+    fn cudaMemcpyToSymbolAsync(
+        runtime, symbol: usize, from: usize, len: usize, offset: usize, kind: i32, stream: Handle,
+    ) {
+        copy(runtime, (symbol, offset, from), len, (kind, HOST_TO_DEVICE), Some(stream))
+    }
+
+    fn cudaMemcpyFromSymbol(runtime, to: usize, symbol: usize, len: usize, offset: usize, kind: i32) {
+        copy(runtime, (symbol, offset, to), len, (kind, DEVICE_TO_HOST), None)
+    }
+
+    fn cudaMemcpyFromSymbolAsync(
+        runtime, to: usize, symbol: usize, len: usize, offset: usize, kind: i32, stream: Handle,
+    ) {
+        copy(runtime, (symbol, offset, to), len, (kind, DEVICE_TO_HOST), Some(stream))
+    }
+
+    fn cudaGetSymbolAddress(runtime, pointer: Out<'_, usize>, symbol: usize) {
+        give(pointer, || locate(runtime, symbol, 0, 0))
+    }
+}
