@@ -20,7 +20,7 @@ pub use processes::is_ignored;
 #[derive(clap::Args)]
 pub struct Args {
     /// The number of PEs
-    #[arg(short = 'n', value_name = "N")]
+    #[arg(short = 'n', value_name = "N", default_value_t = 1)]
     pes: usize,
     #[command(flatten)]
     options: JobOptions,

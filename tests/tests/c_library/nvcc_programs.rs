@@ -104,7 +104,7 @@ fn a_script_or_another_launcher_can_start_it() {
 fn only_the_cpu_device_has_the_library_preloaded() {
     let preloaded = |device| {
         let mut job = symheap();
-        job.args(["run", "-n", "1", "sh", "-c", "echo $LD_PRELOAD"]).env("LD_PRELOAD", "libm.so.6");
+        job.args(["run", "sh", "-c", "echo $LD_PRELOAD"]).env("LD_PRELOAD", "libm.so.6");
         job.env("SYMHEAP_DEVICE", device).succeeds().stdout
     };
     assert!(preloaded("cpu").starts_with("libm.so.6:"));
@@ -148,12 +148,13 @@ fn relocatable_units_and_a_shared_object_make_one_program() {
 #[ignore = "needs nvcc"]
 fn each_way_to_link_runs_or_is_told_its_flag() {
     let lines = [
-        "-c @cuda/nvcc/careless.cu -o alone.o",
+        "-c -Xcompiler -fPIC @cuda/nvcc/careless.cu -o alone.o",
         "-c -DWITH_SYMHEAP @cuda/nvcc/careless.cu -o job.o",
         "-c -DWITH_SYMHEAP -gencode arch=compute_80,code=sm_80 @cuda/nvcc/careless.cu -o sass.o",
         "-dc -gencode arch=compute_90,code=lto_90 @cuda/nvcc/careless.cu -o lto.o",
         "-cudart shared job.o --static-symheap -Xlinker -s,--gc-sections -o with_archive",
         "alone.o -o static",
+        "-shared alone.o -o libstatic.so",
         "job.o -o static_job",
         "-cudart shared sass.o -o sass",
         "-cudart shared -dlto -arch=sm_90 lto.o -o lto",
@@ -168,6 +169,11 @@ fn each_way_to_link_runs_or_is_told_its_flag() {
     ] {
         assert_eq!(on_cpu(2, folder.join(program)).outcome().fails_saying(&words).stdout, "");
     }
+
+    // This program's `main` is in the shared object, which is told but not ended.
+    command("g++").current_dir(&folder).args(["-L.", "-lstatic", "-Wl,-rpath,$ORIGIN"]).succeeds();
+    let said = on_cpu(1, folder.join("a.out")).succeeds().stderr;
+    assert!(said.contains("libstatic.so") && said.contains("-cudart shared"), "{said}");
 }
 
 #[test]
