@@ -4,6 +4,7 @@ use std::path::Path;
 use std::process::Command;
 use std::sync::LazyLock;
 
+use symheap_cpu_device::{CpuDevice, Options};
 use symheap_cuda_device::{LaunchConfig, Result};
 
 use crate::cpu_support::{plain, run};
@@ -43,6 +44,11 @@ fn libraries_pass(ptx: &str) {
     for name in ["cub_blocks", "groups", "standard_library", "language"] {
         let ended = launch(ptx, name, LaunchConfig::new(3, 96).cooperative());
         assert_eq!(ended.map_err(|error| error.to_string()), Ok(3 * 96), "{name}");
+        // The weak mode must not fail code that orders its memory as it should.
+        let weak = CpuDevice::open(Options { weak_seed: Some(1), ..Options::default() }).unwrap();
+        let kernel = weak.load_ptx(ptx, &[]).unwrap().kernel(name).unwrap();
+        let ended = run(&*weak, &kernel, LaunchConfig::new(3, 96).cooperative(), 1);
+        assert_eq!(ended.map_err(|error| error.to_string()), Ok(vec![3 * 96]), "weak {name}");
     }
     assert_eq!(launch(ptx, "wide_tiles", LaunchConfig::new(40, 128)).unwrap(), 40 * 128);
 }
