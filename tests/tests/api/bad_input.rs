@@ -124,7 +124,9 @@ fn a_bad_kernel_or_launch() {
             &["typo.cu", "oops"],
         );
         let (count, word) = (kernel(pe, "count")?, pe.alloc::<u32>(Memory::Device, 1)?);
-        let too_wide = LaunchConfig::new(device.multiprocessors() + 1, 1).cooperative();
+        // A GPU's multiprocessor holds up to 32 blocks.
+        let resident = device.multiprocessors() * if device.is_gpu() { 32 } else { 1 };
+        let too_wide = LaunchConfig::new(resident + 1, 1).cooperative();
         // SAFETY: each launch is refused.
         unsafe {
             refused(

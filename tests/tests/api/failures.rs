@@ -4,33 +4,35 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Mutex;
 
 use symheap::ErrorKind::JobFailed;
-use symheap::{Array, Compare, LaunchConfig, Memory, Pe, Result, Settings, run_threads};
+use symheap::{Array, Compare, Kernel, LaunchConfig, Memory, Pe, Result, Settings, run_threads};
 
 use crate::{kernel, refused, routes, settings};
 
-type Wait = fn(&Pe, &Array<'_, u64>) -> Result<()>;
+type Wait = fn(&Pe, &Array<'_, u64>, &Kernel<'_>) -> Result<()>;
 
-fn in_kernel(pe: &Pe, way: i32, words: &Array<'_, u64>) -> Result<()> {
+fn in_kernel(pe: &Pe, stuck: &Kernel<'_>, way: i32, words: &Array<'_, u64>) -> Result<()> {
     // SAFETY: these are the kernel's parameters, and the array outlives the wait for its end.
-    unsafe { kernel(pe, "stuck")?.launch(LaunchConfig::new(1, 40), &[pe, &way, words]) }?;
+    unsafe { stuck.launch(LaunchConfig::new(1, 40), &[pe, &way, words]) }?;
     pe.device()?.synchronize()
 }
 
 /// Word 0 on PE 0 counts the PEs that are about to wait, word 1 never changes, and word 2 is a
 /// lock that PE 0 never releases.
 const WAITS: [Wait; 8] = [
-    |_, words| words.at(0)?.fetch_add(1, 0).and(words.at(1)?.wait_until(Compare::Ne, 0)).map(drop),
-    |pe, words| words.at(0)?.fetch_add(1, 0).and(pe.barrier()),
-    |pe, words| words.at(0)?.fetch_add(1, 0).and(pe.alloc::<u8>(Memory::Host, 1)).map(drop),
-    |_, words| words.at(0)?.fetch_add(1, 0).and(words.at(2)?.lock()).map(drop),
-    |_, words| {
+    |_, words, _| {
+        words.at(0)?.fetch_add(1, 0).and(words.at(1)?.wait_until(Compare::Ne, 0)).map(drop)
+    },
+    |pe, words, _| words.at(0)?.fetch_add(1, 0).and(pe.barrier()),
+    |pe, words, _| words.at(0)?.fetch_add(1, 0).and(pe.alloc::<u8>(Memory::Host, 1)).map(drop),
+    |_, words, _| words.at(0)?.fetch_add(1, 0).and(words.at(2)?.lock()).map(drop),
+    |_, words, _| {
         words.at(0)?.fetch_add(1, 0)?;
         while !words.at(1)?.test(Compare::Ne, 0)? {}
         Ok(())
     },
-    |pe, words| in_kernel(pe, 0, words),
-    |pe, words| in_kernel(pe, 1, words),
-    |pe, words| in_kernel(pe, 2, words),
+    |pe, words, stuck| in_kernel(pe, stuck, 0, words),
+    |pe, words, stuck| in_kernel(pe, stuck, 1, words),
+    |pe, words, stuck| in_kernel(pe, stuck, 2, words),
 ];
 
 /// PE 0 fails once the others wait. Gives what the job returned, or `None` after a panic.
@@ -42,6 +44,8 @@ fn fail_during(
 ) -> Option<Result<Vec<()>>> {
     let heard = Mutex::new(Vec::new());
     let work = |pe: &Pe| {
+        // PEs that share a GPU's context cannot load code while one's kernel is stuck.
+        let stuck = kernel(pe, "stuck")?;
         let words = pe.alloc::<u64>(Memory::Device, 3)?;
         if pe.rank() == 0 {
             std::mem::forget(words.at(2)?.lock()?);
@@ -51,7 +55,7 @@ fn fail_during(
             words.at(0)?.wait_until(Compare::Eq, 2)?;
             return fail(pe);
         }
-        let outcome = wait(pe, &words);
+        let outcome = wait(pe, &words, &stuck);
         heard.lock().unwrap().push(outcome.clone());
         outcome
     };
