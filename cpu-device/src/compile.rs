@@ -4,9 +4,9 @@ use std::fmt::Write;
 use std::process::{Command, Output, Stdio};
 use std::{env, fs, io};
 
-use crate::cache::Entry;
 use crate::failed;
 use crate::rewrite;
+use symheap_cuda_device::cache::Entry;
 use symheap_cuda_device::headers::KERNEL_API;
 use symheap_cuda_device::{Error, Result, Source};
 

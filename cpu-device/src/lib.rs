@@ -7,7 +7,6 @@
 #![cfg_attr(not(test), warn(clippy::print_stderr))]
 
 mod address_map;
-mod cache;
 mod compile;
 mod executor;
 pub mod flow;

@@ -8,6 +8,7 @@
 
 #![cfg_attr(not(test), warn(clippy::print_stderr))]
 
+pub mod cache;
 pub mod combine;
 pub mod copy;
 pub mod cuda;

@@ -1,5 +1,5 @@
-/* A C program on the driver API, for the stand-in driver: it picks its GPU after init, compiles
- * unit.cu with NVRTC, and orders calls on its own stream. usage: driver_api SOURCE */
+/* A C program on the driver API, for the stand-in driver: it picks its GPU after init, loads its
+ * own modules, and orders calls on its own stream. usage: driver_api UNIT.ptx OTHER.ptx */
 #include <nvshmem.h>
 
 #define CU(call) assert((call) == 0)
@@ -10,30 +10,23 @@ int cuStreamCreate(cudaStream_t *, unsigned), cuStreamSynchronize(cudaStream_t),
 int cuModuleLoadDataEx(struct CUmod_st **, const void *, unsigned, void *, void *), cuModuleUnload(struct CUmod_st *);
 int cuModuleGetFunction(void **, struct CUmod_st *, const char *);
 int cuLaunchKernel(void *, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, cudaStream_t, void **, void **);
-int nvrtcCreateProgram(void **, const char *, const char *, int, void *, void *), nvrtcDestroyProgram(void **);
-int nvrtcAddNameExpression(void *, const char *), nvrtcGetLoweredName(void *, const char *, const char **);
-int nvrtcCompileProgram(void *, int, const char **), nvrtcGetCUBIN(void *, char *);
 
-static struct CUmod_st *load(const char *source, void **greet) {
-  static char cubin[1 << 16];
-  const char *architecture = "--gpu-architecture=sm_90", *symbol;
+static struct CUmod_st *load(const char *path, void **greet) {
+  static char ptx[1 << 20];
   struct CUmod_st *module;
-  void *program;
-  CU(nvrtcCreateProgram(&program, source, "unit.cu", 0, NULL, NULL));
-  CU(nvrtcAddNameExpression(program, "greet"));
-  CU(nvrtcCompileProgram(program, 1, &architecture));
-  CU(nvrtcGetCUBIN(program, cubin));
-  CU(nvrtcGetLoweredName(program, "greet", &symbol));
-  CU(cuModuleLoadDataEx(&module, cubin, 0, NULL, NULL));
-  CU(cuModuleGetFunction(greet, module, symbol));
-  CU(nvrtcDestroyProgram(&program));
+  FILE *file = fopen(path, "r");
+  assert(file);
+  ptx[fread(ptx, 1, sizeof ptx - 1, file)] = 0;
+  fclose(file);
+  CU(cuModuleLoadDataEx(&module, ptx, 0, NULL, NULL));
+  CU(cuModuleGetFunction(greet, module, "greet"));
   return module;
 }
 
 int main(int argc, char **argv) {
   void *context, *greet;
   cudaStream_t stream;
-  assert(argc == 2);
+  assert(argc == 3);
   nvshmem_init();
   assert(nvshmemx_init_status() == NVSHMEM_STATUS_IS_BOOTSTRAPPED);
   /* Not the GPU that the library would choose. */
@@ -45,7 +38,7 @@ int main(int argc, char **argv) {
   int *inbox = (int *)nvshmem_calloc(2, sizeof(int));
   void *arguments[] = {&inbox};
 
-  struct CUmod_st *other = load("__global__ void greet() {}", &greet), *module = load(argv[1], &greet);
+  struct CUmod_st *other = load(argv[2], &greet), *module = load(argv[1], &greet);
   assert(nvshmemx_cumodule_init(other) != 0 && nvshmemx_cumodule_init(module) == 0);
   CU(cuLaunchKernel(greet, 1, 1, 1, 1, 1, 1, 0, stream, arguments, NULL));
   nvshmemx_barrier_all_on_stream(stream);

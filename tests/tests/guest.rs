@@ -23,6 +23,9 @@ const SAMPLE: &str = "host/device-heap/put/ host/host-heap/get/ host/device-heap
 const SHUFFLED: &str = "host/host-heap/unguarded/fence host/device-heap/unguarded/signal \
     host/host-heap/unguarded/quiet thread/device-heap/unguarded/ host/host-heap/fence/device \
     thread/device-heap/quiet/host";
+/// A stream and each group of threads, for PTX that is interpreted on an emulated processor.
+const PTX_SAMPLE: &str = "selftest --time-limit=300 host/device-heap/stream/signals \
+    thread/device-heap/values warp/host-heap/get/shared block/device-heap/signal-add/device";
 /// A small heap, so that there is little pinned memory to register.
 const STAGED: &str = "SYMHEAP_CPU_DISCRETE=1 SYMHEAP_CPU_RDMA=0 SYMHEAP_DEVICE_SIZE=4M";
 const END_OF_STEP: &str = "--- step ended with status ";
@@ -86,6 +89,9 @@ fn boot(machine: &[(&str, &str)], exports: &str, steps: &[Step]) -> Running {
         quoted(scratch().join("kernels")),
         quoted(SYMHEAP.parent().unwrap()),
     );
+    if let Some(toolkit) = std::env::var_os("CUDA_HOME") {
+        script += &format!("export CUDA_HOME={}\n", quoted(toolkit));
+    }
     for Step { line, .. } in steps {
         script += &format!("SECONDS=0; ({line}); echo \"{END_OF_STEP}$? after $SECONDS s\"\n");
     }
@@ -245,7 +251,7 @@ fn failures_are_named_and_leave_nothing() {
 }
 
 #[test]
-#[ignore = "needs qemu and the other tools of scripts/guest-run"]
+#[ignore = "needs NVRTC under CUDA_HOME, qemu and the other tools of scripts/guest-run"]
 fn random_sequences_match_the_model_and_every_data_path_works() {
     let model = built_test("model");
     // Here first, so that the guest finds its kernels compiled.
@@ -254,15 +260,42 @@ fn random_sequences_match_the_model_and_every_data_path_works() {
     // The stand-in driver's data paths share this boot.
     let stand_in = built_test("stand_in");
     command(&stand_in)
-        .args(["paths::gpus", "paths::a_cpu"])
+        .args(["--include-ignored", "paths::gpus", "paths::a_cpu"])
         .start()
         .finish_within(TIME_LIMIT)
         .exits_with(0);
-    let paths = format!("{} --test-threads=2 paths:: --skip on_one_host", quoted(&stand_in));
+    let paths = "--test-threads=2 --include-ignored paths:: --skip on_one_host";
+    let paths = format!("{} {paths}", quoted(&stand_in));
+
+    let libraries = tempfile::tempdir_in(scratch()).unwrap();
+    let on_ptx = |arguments| on_the_stand_in(libraries.path(), arguments);
+    for arguments in ["selftest thread/host-heap/values", "demo --size=16 --steps=1"] {
+        let line = format!("SYMHEAP_TRANSPORT=shm {}", on_ptx(arguments));
+        command("bash").args(["-c", &line]).start().finish_within(TIME_LIMIT).exits_with(0);
+    }
     run_in_guest(&[
         passes(line, &["on_a_discrete_device_through_the_proxy ... ok"]),
         passes(paths, &["gpus_on_every_path_work_together ... ok"]),
+        passes(on_ptx(PTX_SAMPLE), &["verbs on cuda", "PASSED", " 0 failed, 0 rows unavailable"]),
+        passes(on_ptx("demo --size=16 --steps=4"), &["Stand-in 0", "verbs", "cells match"]),
     ]);
+}
+
+/// A line that runs `symheap ARGUMENTS` on the stand-in driver, whose links go in `libraries`.
+fn on_the_stand_in(libraries: &Path, arguments: &str) -> String {
+    let stand_in = library_dir().join("libsymheap_stand_in.so");
+    for link in ["libcuda.so", "libibverbs.so.1"].map(|name| libraries.join(name)) {
+        if !link.exists() {
+            std::os::unix::fs::symlink(&stand_in, link).unwrap();
+        }
+    }
+    format!(
+        "LD_LIBRARY_PATH={} STAND_IN_GPU_PROGRAM={} STAND_IN_NIC=dma-buf CUDA_FORCE_PTX_JIT=1 \
+         {} {arguments} --device=cuda",
+        quoted(libraries),
+        quoted(library_dir().with_file_name("stand-in-gpu")),
+        quoted(&*SYMHEAP),
+    )
 }
 
 #[test]

@@ -3,6 +3,8 @@
 use std::ffi::CString;
 use std::path::PathBuf;
 
+use serde::{Deserialize, Serialize};
+
 use super::gpu::ComputeCapability;
 use super::{nvcc, nvrtc};
 use crate::{Error, Result, Source};
@@ -17,10 +19,10 @@ pub enum Compiler {
 }
 
 /// A compiled [`Source`].
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Binary {
-    /// The machine code.
+    /// The machine code. It is empty under `CUDA_FORCE_PTX_JIT=1`.
     pub cubin: Vec<u8>,
     /// The PTX that it was assembled from.
     pub ptx: String,
@@ -54,10 +56,13 @@ impl Compiler {
             return Err(Error::Invalid(format!("the source {:?} has a NUL byte", source.name)));
         }
         let ComputeCapability { major, minor } = architecture;
-        let options = [format!("--gpu-architecture=sm_{major}{minor}"), "--std=c++17".into()];
+        // This is CUDA's own way to ask for the driver's compiler. Assembling is most of the work.
+        let assemble = std::env::var_os("CUDA_FORCE_PTX_JIT").is_none_or(|it| it != "1");
+        let target = if assemble { "sm" } else { "compute" };
+        let options = [format!("--gpu-architecture={target}_{major}{minor}"), "--std=c++17".into()];
         match self {
             Self::Nvrtc => nvrtc::compile(source, &options),
-            Self::Nvcc => nvcc::compile(source, &options),
+            Self::Nvcc => nvcc::compile(source, &options, assemble),
         }
     }
 }

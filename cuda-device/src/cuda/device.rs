@@ -143,8 +143,7 @@ unsafe impl Device for CudaDevice {
 
     unsafe fn compile(&self, source: Source<'_>) -> Result<Box<dyn Module>> {
         let binary = Compiler::find()?.compile(source, self.architecture)?;
-        // SAFETY: the cubin is whole, as the compiler made it.
-        let code = unsafe { Code::load(&self.context, &binary.cubin)? };
+        let code = Code::load_compiled(&self.context, &binary)?;
         Ok(Box::new(Functions::load(&code, source.kernels, &binary.symbols)?))
     }
 

@@ -16,6 +16,7 @@ mod instrument;
 mod module;
 mod nvcc;
 mod nvrtc;
+mod nvrtc_cache;
 mod range;
 mod stream;
 

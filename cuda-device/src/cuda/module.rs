@@ -9,8 +9,9 @@ use cudarc::driver::sys::{
     CUfunction_attribute::*, CUjit_option, CUmodule, CUresult,
 };
 
+use super::compiler::Binary;
 use super::context::Context;
-use super::driver::{call, query};
+use super::driver::{Failure, call, query};
 use super::gpu::until_nul;
 use crate::{Error, Kernel, Module, Result};
 
@@ -29,8 +30,34 @@ impl Code {
     /// # Safety
     /// `image` is a whole cubin, or PTX that ends in a NUL: the driver is not told its length.
     pub unsafe fn load(context: &Arc<Context>, image: &[u8]) -> Result<Arc<Self>> {
+        // SAFETY: by this function's contract.
+        unsafe { Self::try_load(context, image) }.map_err(Error::from)
+    }
+
+    /// Loads the cubin, or the PTX if there is none or the driver cannot run it.
+    pub fn load_compiled(context: &Arc<Context>, binary: &Binary) -> Result<Arc<Self>> {
+        if !binary.cubin.is_empty() {
+            // SAFETY: the cubin is whole, as the compiler made it.
+            match unsafe { Self::try_load(context, &binary.cubin) } {
+                Err(refusal) if refusal.failure.is(CUresult::CUDA_ERROR_NO_BINARY_FOR_GPU) => {
+                    tracing::info!("loading PTX, since {}", Error::from(refusal));
+                }
+                loaded => return loaded.map_err(Error::from),
+            }
+        }
+        // SAFETY: the PTX ends in a NUL.
+        unsafe { Self::load(context, format!("{}\0", binary.ptx).as_bytes()) }
+    }
+
+    /// # Safety
+    /// As for [`load`](Self::load).
+    unsafe fn try_load(
+        context: &Arc<Context>,
+        image: &[u8],
+    ) -> std::result::Result<Arc<Self>, Refusal> {
         context.unload_retired();
-        let _entered = context.enter()?;
+        let _entered =
+            context.enter().map_err(|failure| Refusal { failure, log: String::new() })?;
         let mut log = [0u8; 4096];
         let mut options = [
             CUjit_option::CU_JIT_ERROR_LOG_BUFFER,
@@ -42,14 +69,27 @@ impl Code {
         let loaded = unsafe {
             query!(cuModuleLoadDataEx(_, image, count, options.as_mut_ptr(), values.as_mut_ptr()))
         };
-        let raw = loaded.map_err(|failure| match until_nul(&log).trim() {
+        let raw = loaded.map_err(|failure| Refusal { failure, log: until_nul(&log) })?;
+        Ok(Arc::new(Self { context: context.clone(), raw }))
+    }
+}
+
+/// Why the driver did not load an image.
+struct Refusal {
+    failure: Failure,
+    /// What its JIT compiler said.
+    log: String,
+}
+
+impl From<Refusal> for Error {
+    fn from(Refusal { failure, log }: Refusal) -> Self {
+        match log.trim() {
             "" if failure.is(CUresult::CUDA_ERROR_INVALID_IMAGE) => {
                 failure.explained("the CUDA toolkit may be of a later release than the driver")
             }
             "" => failure.into(),
             log => failure.explained(log),
-        })?;
-        Ok(Arc::new(Self { context: context.clone(), raw }))
+        }
     }
 }
 

@@ -22,7 +22,7 @@ pub fn locate() -> Result<PathBuf> {
     )
 }
 
-pub(super) fn compile(source: Source<'_>, options: &[String]) -> Result<Binary> {
+pub(super) fn compile(source: Source<'_>, options: &[String], assemble: bool) -> Result<Binary> {
     let nvcc = locate()?;
     let failed = |error: io::Error| Error::Call { call: "nvcc", reason: error.to_string() };
     let refused = |log| Error::Compile { name: source.name.into(), log };
@@ -59,7 +59,9 @@ pub(super) fn compile(source: Source<'_>, options: &[String]) -> Result<Binary> 
     // A kernel's address in device data would tie the code to the device runtime library.
     let ptx: String = marked.split_inclusive('\n').filter(|line| !line.contains(MARKER)).collect();
     fs::write(file("source.ptx"), &ptx).map_err(failed)?;
-    Ok(Binary { cubin: translate("--cubin", "source.ptx", "source.cubin")?, ptx, symbols })
+    let cubin =
+        if assemble { translate("--cubin", "source.ptx", "source.cubin")? } else { Vec::new() };
+    Ok(Binary { cubin, ptx, symbols })
 }
 
 fn write_headers(directory: &Path) -> io::Result<()> {

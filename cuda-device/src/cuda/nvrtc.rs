@@ -1,6 +1,7 @@
 //! Compiling with NVRTC.
 
 use std::ffi::{CStr, CString, c_char, c_int};
+use std::path::PathBuf;
 
 use cudarc::nvrtc::sys::{self, nvrtcProgram, nvrtcResult};
 use libloading::Library;
@@ -9,6 +10,7 @@ use once_cell::sync::OnceCell;
 use super::compiler::{Binary, toolkit};
 use super::entry::status_of;
 use super::gpu::until_nul;
+use super::nvrtc_cache;
 use crate::headers::KERNEL_API;
 use crate::{Error, Result, Source};
 
@@ -26,6 +28,7 @@ const FUNCTIONS: &[&str] = &[
     "nvrtcGetPTXSize",
     "nvrtcGetProgramLog",
     "nvrtcGetProgramLogSize",
+    "nvrtcVersion",
 ];
 
 /// The C headers that kernels commonly include, and that nvcc and the CPU device have. NVRTC has
@@ -133,7 +136,9 @@ macro_rules! output {
         let mut size = 0;
         call!($size($program.0, &mut size))?;
         let mut bytes = vec![0u8; size];
-        call!($get($program.0, bytes.as_mut_ptr().cast()))?;
+        if size != 0 {
+            call!($get($program.0, bytes.as_mut_ptr().cast()))?;
+        }
         bytes
     }};
 }
@@ -146,9 +151,8 @@ fn anchor_includes(path: &str, text: &str) -> String {
     }
 }
 
-pub(super) fn compile(source: Source<'_>, options: &[String]) -> Result<Binary> {
-    load()?;
-    // nvcc finds the toolkit's headers, such as cuda_fp16.h, by itself.
+/// The toolkit's headers, such as cuda_fp16.h, which nvcc finds by itself.
+fn include_paths() -> Vec<PathBuf> {
     // Conda's toolkit has them only under `targets`.
     let target = if cfg!(target_arch = "aarch64") { "sbsa-linux" } else { "x86_64-linux" };
     let mut headers = [toolkit(), toolkit().join("targets").join(target)]
@@ -156,12 +160,31 @@ pub(super) fn compile(source: Source<'_>, options: &[String]) -> Result<Binary> 
         .into_iter();
     let headers = headers.find(|directory| directory.join("cuda_fp16.h").is_file());
     let headers = headers.unwrap_or_else(|| toolkit().join("include"));
-    let includes = [headers.join("cccl"), headers];
-    let includes = includes.iter().filter(|directory| directory.is_dir());
-    let includes = includes.map(|directory| format!("--include-path={}", directory.display()));
+    [headers.join("cccl"), headers].into_iter().filter(|directory| directory.is_dir()).collect()
+}
+
+/// The compiled source, from the cache if it is there.
+pub(super) fn compile(source: Source<'_>, options: &[String]) -> Result<Binary> {
+    load()?;
+    let paths = include_paths();
+    let includes = paths.iter().map(|directory| format!("--include-path={}", directory.display()));
     // Without it NVRTC, unlike nvcc, takes a generic lambda in a kernel for a host function.
     let on_device = "--device-as-default-execution-space".to_owned();
-    let options = Strings::new(options.iter().cloned().chain(includes).chain([on_device]));
+    let options: Vec<_> = options.iter().cloned().chain(includes).chain([on_device]).collect();
+    let (mut major, mut minor) = (0, 0);
+    // SAFETY: it writes only its results.
+    unsafe { call!(nvrtcVersion(&mut major, &mut minor)) }?;
+    let versions = format!("NVRTC {major}.{minor}, symheap {}", env!("CARGO_PKG_VERSION"));
+    let headers = KERNEL_API.iter().chain(C_HEADERS).flat_map(|&(path, text)| [path, text]);
+    let settings =
+        options.iter().chain([&versions]).map(String::as_str).chain(headers.map(|it| it as &str));
+    // The last directory holds the other.
+    let toolkit_headers = paths.last().map(PathBuf::as_path);
+    nvrtc_cache::get_or_compile(source, settings, toolkit_headers, || run(source, &options))
+}
+
+fn run(source: Source<'_>, options: &[String]) -> Result<Binary> {
+    let options = Strings::new(options.iter().cloned());
     let file = Strings::new([source.text, source.name]);
     let headers = KERNEL_API.iter().chain(C_HEADERS);
     let header_names = Strings::new(headers.clone().map(|header| header.0));

@@ -131,7 +131,8 @@ impl Stream for CudaStream {
         queued.map_err(|failure| {
             match failure.is(CUresult::CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE) {
                 true => Error::Invalid(format!(
-                    "cannot launch {}: {:?} blocks of {:?} threads cannot all be resident at once",
+                    "cannot launch {}: a cooperative grid of {:?} blocks of {:?} threads \
+                     cannot all be resident at once",
                     function.name, config.grid, config.block
                 )),
                 false => failure.into(),

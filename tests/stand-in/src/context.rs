@@ -115,11 +115,6 @@ fn destroy(state: &mut State, context: Handle) {
     state.contexts.take(context);
 }
 
-/// The GPU that the process seems to be using, for work that needs no context.
-pub fn likely_gpu() -> i32 {
-    state().contexts.0.values().next().map_or(0, |context| context.gpu)
-}
-
 exports! {
     fn cuDevicePrimaryCtxRetain(context: &mut Handle, gpu: i32) {
         let mut state = state();

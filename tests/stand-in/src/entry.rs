@@ -10,8 +10,8 @@ use parking_lot::Mutex;
 use crate::codes::{Code, NOT_INITIALIZED, Result, UNKNOWN};
 use crate::config::{parse, variable};
 
-/// Exports functions whose bodies give a [`Result`], each with the contract that `cuda.h` or
-/// `nvrtc.h` states for its pointers.
+/// Exports functions whose bodies give a [`Result`], each with the contract that `cuda.h`
+/// states for its pointers.
 macro_rules! exports {
     ($(fn $name:ident($($arg:ident: $type:ty),* $(,)?) $body:block)*) => {$(
         #[unsafe(no_mangle)]
@@ -66,8 +66,7 @@ impl Injection {
         self.calls_left -= 1;
         (self.calls_left == 0).then(|| {
             self.struck = Some(call);
-            let nvrtc_internal_error = 11;
-            self.code.unwrap_or(if call.starts_with("cu") { UNKNOWN } else { nvrtc_internal_error })
+            self.code.unwrap_or(UNKNOWN)
         })
     }
 }
@@ -81,7 +80,7 @@ pub fn run(call: &'static str, body: impl FnOnce() -> Result) -> Code {
         // That is how a library asks whether the program has started CUDA.
         return NOT_INITIALIZED;
     }
-    let needs_init = call.starts_with("cu") && !matches!(call, "cuInit" | "cuDriverGetVersion");
+    let needs_init = !matches!(call, "cuInit" | "cuDriverGetVersion");
     rule!(!needs_init || crate::device::initialised(), "cuInit has not been called");
     let injected = INJECTION.lock().strikes(call);
     if injected.is_some() && !GIVING_BACK.iter().any(|word| call.contains(word)) {

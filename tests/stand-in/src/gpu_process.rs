@@ -7,12 +7,13 @@ use std::process::{Child, Command};
 use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
+use serde::de::DeserializeOwned;
 
-use crate::codes::{ILLEGAL_ADDRESS, LAUNCH_FAILED, Result};
+use crate::codes::*;
 use crate::config::{CONFIG, attribute};
 use crate::entry::broken;
 use crate::memory::{ARENA, Physical};
-use crate::protocol::{self, Image, Reply, Request};
+use crate::protocol::{self, Access, Reply, Request};
 
 struct Process {
     child: Mutex<Child>,
@@ -22,7 +23,7 @@ struct Process {
 static PROCESS: OnceLock<Process> = OnceLock::new();
 
 /// What kernels can reach, by address. Held while the process starts or is told of a change.
-static REACHABLE: Mutex<BTreeMap<u64, Arc<Physical>>> = Mutex::new(BTreeMap::new());
+static REACHABLE: Mutex<BTreeMap<u64, (Arc<Physical>, Access)>> = Mutex::new(BTreeMap::new());
 
 impl Process {
     fn get() -> &'static Self {
@@ -40,60 +41,69 @@ impl Process {
                 .stdin(OwnedFd::from(theirs))
                 .spawn();
             let process = Self { child: Mutex::new(child.expect("stand-in-gpu starts")), control };
-            for (&address, memory) in reachable.iter() {
-                process.map(address, memory, true);
+            for (&address, (memory, access)) in reachable.iter() {
+                process.map(address, memory, Some(access));
             }
             process
         })
     }
 
-    /// `None` if the process has died, as it does when a kernel touches an unmapped address.
-    fn ask(&self, request: &Request, memory: Option<BorrowedFd<'_>>) -> Option<Reply> {
+    fn ask<T: DeserializeOwned>(
+        &self,
+        request: &Request,
+        memory: Option<BorrowedFd<'_>>,
+    ) -> Reply<T> {
         let (ours, theirs) = UnixStream::pair().expect("socketpair");
         let descriptors: Vec<_> = [theirs.as_fd()].into_iter().chain(memory).collect();
-        protocol::send_descriptors(self.control.as_fd(), &descriptors).ok()?;
+        let sent = protocol::send_descriptors(self.control.as_fd(), &descriptors);
         drop(theirs);
-        protocol::write(&ours, request).ok()?;
-        protocol::read(&ours).ok()
+        let reply = sent
+            .and_then(|()| protocol::write(&ours, request))
+            .and_then(|()| protocol::read(&ours));
+        reply.unwrap_or_else(|error| Err(format!("the GPU process has died: {error}")))
     }
 
-    fn map(&self, address: u64, memory: &Physical, present: bool) {
-        let request = Request::Map { address, len: memory.view.len() };
-        self.ask(&request, present.then(|| memory.file.as_fd()));
+    fn map(&self, address: u64, memory: &Physical, access: Option<&Access>) {
+        let (len, file) = (memory.view.len(), access.map(|_| memory.file.as_fd()));
+        let request = Request::Map { address, len, access: access.cloned().unwrap_or_default() };
+        // If the process has died, the next launch says so.
+        let _: Reply<()> = self.ask(&request, file);
     }
 }
 
-pub fn map(address: u64, memory: &Arc<Physical>) {
+/// Lets kernels reach memory, or changes which GPUs' kernels may.
+pub fn map(address: u64, memory: &Arc<Physical>, access: Access) {
     let mut reachable = REACHABLE.lock();
-    reachable.insert(address, memory.clone());
     if let Some(process) = PROCESS.get() {
-        process.map(address, memory, true);
+        process.map(address, memory, Some(&access));
     }
+    reachable.insert(address, (memory.clone(), access));
 }
 
 pub fn unmap(address: u64) {
     let mut reachable = REACHABLE.lock();
-    if let (Some(memory), Some(process)) = (reachable.remove(&address), PROCESS.get()) {
-        process.map(address, &memory, false);
+    if let (Some((memory, _)), Some(process)) = (reachable.remove(&address), PROCESS.get()) {
+        process.map(address, &memory, None);
     }
 }
 
-pub fn load(gpu: i32, image: Image) -> Reply {
-    let reply = Process::get().ask(&Request::Load { gpu, image }, None);
-    reply.unwrap_or_else(|| Err("the GPU process has died".into()))
+pub fn ask<T: DeserializeOwned>(request: &Request) -> Reply<T> {
+    Process::get().ask(request, None)
 }
 
-/// Whether the request was carried out.
-pub fn grants(request: &Request) -> bool {
-    Process::get().ask(request, None).is_some_and(|reply| reply.is_ok())
-}
+/// The words by which the interpreter gives the cause of a kernel's failure, and CUDA's codes.
+const CAUSES: [(&str, Code); 4] = [
+    ("failed assert(", ASSERT),
+    ("illegal address", ILLEGAL_ADDRESS),
+    ("misaligned address", MISALIGNED_ADDRESS),
+    ("unsupported instruction", ILLEGAL_INSTRUCTION),
+];
 
-/// Waits for work that needs a multiprocessor.
-pub fn run(request: &Request) -> Result {
-    let reply = Process::get().ask(request, None).ok_or(ILLEGAL_ADDRESS)?;
-    reply.map(drop).map_err(|reason| {
+/// Waits for a piece of a stream's work.
+pub fn run<T: DeserializeOwned>(request: &Request) -> Result<T> {
+    ask(request).map_err(|reason| {
         eprintln!("the stand-in's kernel failed: {reason}");
-        LAUNCH_FAILED
+        CAUSES.iter().find(|(words, _)| reason.contains(words)).map_or(LAUNCH_FAILED, |it| it.1)
     })
 }
 

@@ -1,8 +1,8 @@
-//! A stand-in for `libcuda` and `libnvrtc`. It is no GPU, and a run on it is not a run on one.
+//! A stand-in for `libcuda`. It is no GPU, and a run on it is not a run on one.
 //!
 //! It is as strict as `cuda.h` allows a driver to be. A call that breaks a rule or risks a
 //! deadlock ends the process with a message, and so does a leak at exit. Device addresses fault
-//! in this process; kernels run on the CPU device in a child process, where they do not.
+//! in this process; a child process, where they do not, interprets the kernels' PTX.
 //! `docs/cuda.md` lists the rules and the variables.
 //!
 //! Numbers and layouts here come from `cuda.h`, not cudarc, so that each checks the other.
@@ -12,14 +12,15 @@
 mod codes;
 mod config;
 mod context;
+mod copy;
 mod device;
 mod entry;
 mod event;
 mod gpu_process;
+mod launch;
 mod memory;
 mod module;
 mod nic;
-mod nvrtc;
 pub mod protocol;
 mod queue;
 mod state;

@@ -12,11 +12,11 @@ use memmap2::MmapRaw;
 use parking_lot::Mutex;
 
 use crate::codes::{ALREADY_REGISTERED, OUT_OF_MEMORY, Result};
-use crate::config::{GRANULARITY, MEMORY};
+use crate::config::{CONFIG, GRANULARITY, MEMORY};
 use crate::context::{current, synchronise};
 use crate::entry::{broken, exports, rule};
 use crate::gpu_process;
-use crate::protocol::{self, ARENA_LEN};
+use crate::protocol::{self, ARENA_LEN, Access, Owner};
 use crate::state::{Handle, State, state};
 
 const DEVICE_MAP: u32 = 2;
@@ -101,6 +101,17 @@ impl Kind {
             Self::Vmm(_) => None,
         }
     }
+
+    /// Whose kernels may touch memory of this kind that lies on GPU `home`.
+    pub fn access(self, home: i32) -> Access {
+        let owner = |gpu: i32| match self {
+            Self::Device(_) => (gpu == home).then_some(Owner::Own),
+            Self::Pinned { mapped, .. } => mapped.then_some(Owner::Host),
+            Self::Vmm(gpus) if gpus & (1 << gpu) == 0 => None,
+            Self::Vmm(_) => Some(if gpu == home { Owner::Own } else { Owner::Peer }),
+        };
+        (0..CONFIG.gpus).filter_map(|gpu| Some((gpu, owner(gpu)?))).collect()
+    }
 }
 
 pub struct Mapping {
@@ -131,7 +142,8 @@ fn describe(state: &State, address: u64) -> Option<(u32, u64, usize)> {
         (address - start < len as u64).then_some((start, len))
     };
     let Some(&[(mapping, offset, _)]) = parts(state, address, 1).as_deref() else {
-        return around(&state.registered).map(|(start, len)| (HOST, start, len));
+        let variable = state.variable_at(address).map(|it| (DEVICE, it.start, it.count()));
+        return variable.or(around(&state.registered).map(|(start, len)| (HOST, start, len)));
     };
     let (start, len) =
         around(&state.reservations).unwrap_or((address - offset as u64, mapping.len));
@@ -141,7 +153,7 @@ fn describe(state: &State, address: u64) -> Option<(u32, u64, usize)> {
 fn allocate(len: usize, gpu: i32, kind: Kind) -> Result<(u64, Arc<Physical>)> {
     let memory = Physical::create(len, Origin { gpu, rdma: gpu >= 0, shareable: false })?;
     let address = fresh_addresses(len, 0)?;
-    gpu_process::map(address, &memory);
+    gpu_process::map(address, &memory, kind.access(gpu));
     state().mappings.insert(address, Mapping { kind, len, memory: memory.clone() });
     Ok((address, memory))
 }
@@ -191,7 +203,8 @@ exports! {
 
     fn cuMemHostRegister_v2(address: u64, len: usize, flags: u32) {
         synchronise();
-        rule!(len != 0 && flags < 4, "a size of 0, or flags that are not modelled");
+        // Without DEVICEMAP, nothing promises that kernels can reach the memory. Here they cannot.
+        rule!(len != 0 && flags < DEVICE_MAP, "a size of 0, or flags that are not modelled");
         let mut state = state();
         let before = state.registered.range(..address + len as u64).next_back();
         if before.is_some_and(|(at, &len)| at + len as u64 > address)

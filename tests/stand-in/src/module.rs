@@ -1,39 +1,39 @@
-//! Modules, functions and launches.
+//! Modules, and their functions and variables.
 
 use std::ffi::{CStr, c_char};
+use std::ops::Range;
 use std::sync::Arc;
 
 use crate::codes::*;
 use crate::config::{CONFIG, attribute};
 use crate::context::{current, synchronise};
 use crate::entry::{broken, exports, rule};
-use crate::nvrtc::{self, Cubin};
-use crate::protocol::{Image, Launch, Loaded, Request};
+use crate::gpu_process;
+use crate::protocol::{KernelInfo, Reply, Request};
 use crate::state::{Handle, state};
-use crate::{gpu_process, stream};
 
-/// What every kernel is said to use, so that forgetting to subtract it shows.
-const STATIC_SHARED_BYTES: i32 = 1024;
-const MAX_THREADS: u32 = 1024;
+/// The shared memory that a block may have unless its function asks for more.
+const DEFAULT_SHARED_BYTES: u32 = 48 << 10;
 
 pub struct Module {
     pub context: Handle,
     gpu: i32,
-    image: Image,
-    kernels: Vec<(String, Loaded)>,
-    /// Those that have been asked for, by the number that stands for their address.
-    variables: Vec<(u64, String)>,
+    /// What the GPU process calls it.
+    pub number: u64,
+    /// The addresses of those that have been asked for.
+    pub variables: Vec<Range<u64>>,
     /// Each queued launch holds a clone.
-    in_use: Arc<()>,
+    pub in_use: Arc<()>,
 }
 
 #[derive(Clone)]
 pub struct Function {
-    module: Handle,
-    kernel: Loaded,
+    pub module: Handle,
+    pub name: String,
+    pub info: KernelInfo,
     /// Lazy loading is over.
-    loaded: bool,
-    max_shared_bytes: u32,
+    pub loaded: bool,
+    pub max_shared_bytes: u32,
 }
 
 pub fn kernels_are_queued(gpu: i32) -> bool {
@@ -41,91 +41,45 @@ pub fn kernels_are_queued(gpu: i32) -> bool {
     state().modules.0.values().any(queued)
 }
 
-/// Whether this driver's JIT knows the PTX, whose version runs 4 behind CUDA's.
-fn knows(ptx: &str) -> Option<bool> {
-    let (major, minor) = ptx.split_once(".version ")?.1.lines().next()?.split_once('.')?;
-    let needed = (major.parse::<i32>().ok()? + 4) * 1000 + minor.parse::<i32>().ok()? * 10;
-    Some(needed <= CONFIG.version)
+/// The two numbers of a directive such as `.version 8.0`, or the one of `.target sm_90a`.
+fn numbers(ptx: &str, directive: &str) -> Option<Vec<i32>> {
+    let rest = ptx.lines().find_map(|line| line.trim_start().strip_prefix(directive))?;
+    let digits = rest.split_whitespace().next()?.split(|it: char| !it.is_ascii_digit());
+    Some(digits.filter_map(|number| number.parse().ok()).collect())
 }
 
-/// What an image stands for, and its symbols. The only PTX that can run is the built-in kernels'.
-fn identify(text: &str) -> Result<(Image, Vec<String>)> {
-    if let Some(Cubin { architecture, source }) = Cubin::decode(text) {
-        let [major, minor] = [attribute::MAJOR, attribute::MINOR].map(|it| CONFIG.attributes[&it]);
-        if architecture != format!("sm_{major}{minor}") {
-            return Err(NO_BINARY_FOR_GPU);
-        }
-        let symbols = (0..source.kernels.len()).map(nvrtc::symbol).collect();
-        return Ok((Image::Source(source), symbols));
+/// Gives the module's number, or a code and the JIT's log. No machine code runs here, so
+/// every cubin is one for another GPU.
+fn load(gpu: i32, image: &str) -> std::result::Result<u64, (Code, String)> {
+    if image.starts_with("\x7fELF") {
+        return Err((NO_BINARY_FOR_GPU, "the stand-in runs PTX, and no cubin".into()));
     }
-    if !knows(text).ok_or(INVALID_IMAGE)? {
-        return Err(UNSUPPORTED_PTX_VERSION);
+    let Some(&[major, minor]) = numbers(image, ".version").as_deref() else {
+        return Err((INVALID_IMAGE, "the image is neither a cubin nor PTX".into()));
+    };
+    // PTX's version runs 4 behind CUDA's.
+    if (major + 4) * 1000 + minor * 10 > CONFIG.version {
+        return Err((UNSUPPORTED_PTX_VERSION, format!("PTX {major}.{minor} is too new")));
     }
-    if text.contains(".entry symheap_combine(") {
-        return Ok((Image::Combine, vec!["symheap_combine".into()]));
+    let own = CONFIG.attributes[&attribute::MAJOR] * 10 + CONFIG.attributes[&attribute::MINOR];
+    if let Some(&[target]) = numbers(image, ".target").as_deref()
+        && target > own
+    {
+        return Err((INVALID_PTX, format!("PTX for sm_{target} cannot run on sm_{own}")));
     }
-    if text.contains(".entry symheap_stream(") {
-        return Ok((Image::Stream, vec!["symheap_stream".into()]));
-    }
-    rule!(text.contains(".entry symheap_service("), "no other PTX than the built-in kernels runs");
-    Ok((Image::Service, vec!["symheap_service".into()]))
+    gpu_process::ask(&Request::Load { gpu, ptx: image.into() }).map_err(|log| (INVALID_PTX, log))
 }
 
+/// The number of a module of the current context, and the name that is sought in it.
+///
 /// # Safety
-/// `parameters` has a pointer to each of the function's arguments.
-unsafe fn launch(
-    function: Handle,
-    [grid, block]: [[u32; 3]; 2],
-    shared_bytes: u32,
-    stream: Handle,
-    parameters: *const *const u8,
-    cooperative: bool,
-) -> Result {
-    let stream = stream::lookup(stream);
-    let Function { module, kernel, loaded, max_shared_bytes } =
-        state().functions.get(function).clone();
-    rule!(
-        loaded || !kernels_are_queued(stream.gpu),
-        "loading the function lazily would wait for the kernels that are running"
-    );
-    let count = |shape: [u32; 3]| shape.iter().map(|&n| u128::from(n)).product::<u128>();
-    rule!(count(grid) != 0 && (1..=MAX_THREADS.into()).contains(&count(block)), "a bad shape");
-    rule!(shared_bytes <= max_shared_bytes, "more shared memory than the function may have");
-    rule!(!parameters.is_null() || kernel.parameter_sizes.is_empty(), "no arguments were given");
-    if cooperative && count(grid) > CONFIG.attributes[&attribute::MULTIPROCESSORS] as u128 {
-        return Err(COOPERATIVE_LAUNCH_TOO_LARGE);
-    }
+/// `name` is a C string.
+unsafe fn lookup(module: Handle, name: *const c_char) -> (u64, String) {
+    let context = synchronise();
+    let &mut Module { context: owner, number, .. } = state().modules.get(module);
+    context.must_own(owner, "module");
     // SAFETY: by this function's contract.
-    let argument = |(i, &len)| unsafe { std::slice::from_raw_parts(*parameters.add(i), len) };
-    let request = Request::Launch(Launch {
-        gpu: stream.gpu,
-        high_priority: stream.high_priority,
-        kernel: kernel.id,
-        grid,
-        block,
-        shared_bytes,
-        cooperative,
-        arguments: kernel.parameter_sizes.iter().enumerate().map(argument).map(Vec::from).collect(),
-    });
-    let mut state = state();
-    state.functions.get(function).loaded = true;
-    let module = state.modules.get(module);
-    rule!(module.context == stream.context, "the function belongs to another context");
-    let in_use = module.in_use.clone();
-    stream.queue.submit(move || {
-        let _in_use = in_use;
-        gpu_process::run(&request)
-    })
-}
-
-/// Modules of one source on one GPU share their variables.
-fn set_variable(module: Handle, name: &str, value: u64) -> Result {
-    let mut state = state();
-    let Module { gpu, image, .. } = state.modules.get(module);
-    let request =
-        Request::SetVariable { gpu: *gpu, image: image.clone(), name: name.into(), value };
-    drop(state);
-    gpu_process::grants(&request).then_some(()).ok_or(NOT_FOUND)
+    (number, unsafe { CStr::from_ptr(name) }.to_string_lossy().into_owned())
 }
 
 exports! {
@@ -136,25 +90,22 @@ exports! {
         let context = synchronise();
         // SAFETY: there are `count` options.
         rule!(count == 0 || (count == 2 && unsafe { *options } == [5, 6]), "unmodelled options");
-        // SAFETY: the stand-in's cubins end in a NUL as PTX does, and an ELF header holds one.
-        let text = unsafe { CStr::from_ptr(image) }.to_string_lossy();
-        let (image, symbols) = identify(&text).inspect_err(|_| {
+        // SAFETY: PTX ends in a NUL, and an ELF header holds one.
+        let image = unsafe { CStr::from_ptr(image) }.to_string_lossy();
+        let number = load(context.gpu, &image).map_err(|(code, log)| {
             if count == 2 {
-                let log = c"the stand-in's JIT log".to_bytes_with_nul();
                 // SAFETY: the options are the error log and its size.
-                unsafe {
-                    let [buffer, size] = *values;
-                    (buffer as *mut u8).copy_from(log.as_ptr(), log.len().min(size));
-                }
+                let buffer = unsafe { std::slice::from_raw_parts_mut((*values)[0] as *mut u8, (*values)[1]) };
+                let log = log.bytes().take(buffer.len().saturating_sub(1)).chain([0]);
+                buffer.iter_mut().zip(log).for_each(|(to, byte)| *to = byte);
             }
+            code
         })?;
-        let loaded = gpu_process::load(context.gpu, image.clone()).unwrap_or_else(|log| broken(&log));
         *module = state().modules.add(Module {
             context: context.handle,
             gpu: context.gpu,
-            image,
+            number,
             variables: Vec::new(),
-            kernels: symbols.into_iter().zip(loaded).collect(),
             in_use: Arc::default(),
         });
         Ok(())
@@ -164,50 +115,39 @@ exports! {
         let in_use = Arc::strong_count(&state().modules.get(handle).in_use) > 1;
         rule!(!in_use, "a kernel of the module has not ended");
         let context = synchronise();
-        let mut state = state();
-        context.must_own(state.modules.take(handle).context, "module");
-        state.functions.0.retain(|_, function| function.module != handle);
-        Ok(())
+        let module = state().modules.take(handle);
+        context.must_own(module.context, "module");
+        state().functions.0.retain(|_, function| function.module != handle);
+        gpu_process::ask(&Request::Unload { module: module.number }).or(Err(UNKNOWN))
     }
 
-    fn cuModuleGetFunction(function: &mut Handle, module: Handle, symbol: *const c_char) {
-        let context = synchronise();
+    fn cuModuleGetFunction(function: &mut Handle, module: Handle, name: *const c_char) {
         // SAFETY: the caller passes a C string.
-        let symbol = unsafe { CStr::from_ptr(symbol) }.to_string_lossy();
-        let mut state = state();
-        let Module { context: owner, kernels, .. } = state.modules.get(module);
-        context.must_own(*owner, "module");
-        let kernel = kernels.iter().find(|(name, _)| *name == symbol).ok_or(NOT_FOUND)?.1.clone();
-        *function = state.functions.add(Function {
+        let (number, name) = unsafe { lookup(module, name) };
+        let found: Reply<KernelInfo> = gpu_process::ask(&Request::Kernel { module: number, name: name.clone() });
+        let info = found.or(Err(NOT_FOUND))?;
+        *function = state().functions.add(Function {
             module,
-            kernel,
+            name,
             // Where there is a cuFuncLoad, only that is trusted to finish the loading.
             loaded: CONFIG.version < 12_040,
-            max_shared_bytes: (48 << 10) - STATIC_SHARED_BYTES as u32,
+            max_shared_bytes: DEFAULT_SHARED_BYTES.saturating_sub(info.static_shared_bytes),
+            info,
         });
         Ok(())
     }
 
-    // Only 64-bit variables that start as zero are modelled.
-    fn cuModuleGetGlobal_v2(address: &mut u64, bytes: &mut usize, module: Handle, name: *const c_char) {
-        let context = synchronise();
-        context.must_own(state().modules.get(module).context, "module");
+    fn cuModuleGetGlobal_v2(
+        address: Option<&mut u64>, bytes: Option<&mut usize>, module: Handle, name: *const c_char,
+    ) {
         // SAFETY: the caller passes a C string.
-        let name = unsafe { CStr::from_ptr(name) }.to_string_lossy().into_owned();
-        set_variable(module, &name, 0)?;
-        let mut state = state();
-        let variables = &mut state.modules.get(module).variables;
-        (*address, *bytes) = ((module << 16) + 8 * variables.len() as u64, 8);
-        variables.push((*address, name));
+        let (number, name) = unsafe { lookup(module, name) };
+        let found: Reply<Range<u64>> = gpu_process::ask(&Request::Variable { module: number, name });
+        let variable = found.or(Err(NOT_FOUND))?;
+        *address.unwrap_or(&mut 0) = variable.start;
+        *bytes.unwrap_or(&mut 0) = (variable.end - variable.start) as usize;
+        state().modules.get(module).variables.push(variable);
         Ok(())
-    }
-
-    fn cuMemcpyHtoD_v2(address: u64, value: &u64, bytes: usize) {
-        synchronise();
-        let module = address >> 16;
-        let found = state().modules.get(module).variables.iter().find(|it| it.0 == address).cloned();
-        let name = found.filter(|_| bytes == 8).unwrap_or_else(|| broken("only for a variable")).1;
-        set_variable(module, &name, *value)
     }
 
     fn cuFuncLoad(function: Handle) {
@@ -216,12 +156,15 @@ exports! {
         Ok(())
     }
 
-    fn cuFuncGetAttribute(value: &mut i32, which: u32, function: Handle) {
+    fn cuFuncGetAttribute(value: &mut u32, which: u32, function: Handle) {
         current();
-        state().functions.get(function);
+        let mut state = state();
+        let Function { info, max_shared_bytes, .. } = state.functions.get(function);
         *value = match which {
-            0 => MAX_THREADS as i32,
-            1 => STATIC_SHARED_BYTES,
+            0 => info.max_threads,
+            1 => info.static_shared_bytes,
+            3 => info.local_bytes,
+            8 => *max_shared_bytes,
             _ => broken(&format!("attribute {which} is not modelled")),
         };
         Ok(())
@@ -230,34 +173,20 @@ exports! {
     fn cuFuncSetAttribute(function: Handle, which: u32, bytes: i32) {
         current();
         rule!(which == 8, "only MAX_DYNAMIC_SHARED_SIZE_BYTES is modelled");
-        let room = CONFIG.attributes[&attribute::SHARED_MEMORY_OPT_IN] - STATIC_SHARED_BYTES;
+        let mut state = state();
+        let function = state.functions.get(function);
+        let fixed = function.info.static_shared_bytes as i32;
+        let room = CONFIG.attributes[&attribute::SHARED_MEMORY_OPT_IN] - fixed;
         rule!((0..=room).contains(&bytes), "static and dynamic shared memory exceed the GPU's");
-        state().functions.get(function).max_shared_bytes = bytes as u32;
+        function.max_shared_bytes = bytes as u32;
         Ok(())
     }
 
     fn cuFuncGetParamInfo(function: Handle, index: usize, offset: &mut usize, size: &mut usize) {
         let mut state = state();
-        let sizes = &state.functions.get(function).kernel.parameter_sizes;
+        let sizes = &state.functions.get(function).info.parameter_sizes;
         *size = *sizes.get(index).ok_or(INVALID_VALUE)?;
         *offset = sizes[..index].iter().map(|size| size.next_multiple_of(16)).sum();
         Ok(())
-    }
-
-    fn cuLaunchKernel(
-        function: Handle, gx: u32, gy: u32, gz: u32, bx: u32, by: u32, bz: u32,
-        shared: u32, stream: Handle, parameters: *const *const u8, extra: usize,
-    ) {
-        rule!(extra == 0, "`extra` is not modelled");
-        // SAFETY: the caller passes the function's arguments.
-        unsafe { launch(function, [[gx, gy, gz], [bx, by, bz]], shared, stream, parameters, false) }
-    }
-
-    fn cuLaunchCooperativeKernel(
-        function: Handle, gx: u32, gy: u32, gz: u32, bx: u32, by: u32, bz: u32,
-        shared: u32, stream: Handle, parameters: *const *const u8,
-    ) {
-        // SAFETY: the caller passes the function's arguments.
-        unsafe { launch(function, [[gx, gy, gz], [bx, by, bz]], shared, stream, parameters, true) }
     }
 }

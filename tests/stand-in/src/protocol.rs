@@ -16,32 +16,31 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 pub const ARENA_LEN: u64 = 16 << 40;
 
-#[derive(Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Source {
-    pub name: String,
-    pub text: String,
-    pub kernels: Vec<String>,
+/// Whose memory a mapping is, as one GPU sees it.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub enum Owner {
+    Own,
+    Peer,
+    Host,
 }
 
-#[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub enum Image {
-    Service,
-    Combine,
-    Stream,
-    Source(Source),
-}
+/// The GPUs whose kernels may touch a mapping.
+pub type Access = Vec<(i32, Owner)>;
 
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Loaded {
-    pub id: usize,
+pub struct KernelInfo {
     pub parameter_sizes: Vec<usize>,
+    pub static_shared_bytes: u32,
+    pub local_bytes: u32,
+    pub max_threads: u32,
 }
 
 #[derive(Serialize, Deserialize)]
 pub struct Launch {
     pub gpu: i32,
     pub high_priority: bool,
-    pub kernel: usize,
+    pub module: u64,
+    pub kernel: String,
     pub grid: [u32; 3],
     pub block: [u32; 3],
     pub shared_bytes: u32,
@@ -49,21 +48,53 @@ pub struct Launch {
     pub arguments: Vec<Vec<u8>>,
 }
 
+/// Each is answered with a [`Reply`], which holds nothing unless it says so here.
 #[derive(Serialize, Deserialize)]
 pub enum Request {
     /// Maps the descriptor that came with the request, or unmaps if none did.
-    Map { address: u64, len: usize },
-    /// Answered with the image's kernels.
-    Load { gpu: i32, image: Image },
-    /// Refused if the image has no such variable.
-    SetVariable { gpu: i32, image: Image, name: String, value: u64 },
+    Map {
+        address: u64,
+        len: usize,
+        access: Access,
+    },
+    /// Answered with the module's number.
+    Load {
+        gpu: i32,
+        ptx: String,
+    },
+    Unload {
+        module: u64,
+    },
+    /// Answered with a [`KernelInfo`].
+    Kernel {
+        module: u64,
+        name: String,
+    },
+    /// Answered with the variable's addresses.
+    Variable {
+        module: u64,
+        name: String,
+    },
+    /// Answered with bytes of a variable.
+    Read {
+        address: u64,
+        len: usize,
+    },
+    /// Changes bytes of a variable.
+    Write {
+        address: u64,
+        bytes: Vec<u8>,
+    },
     /// Answered when the kernel has ended.
     Launch(Launch),
     /// Answered once a multiprocessor has been free.
-    AwaitMultiprocessor { gpu: i32, high_priority: bool },
+    AwaitMultiprocessor {
+        gpu: i32,
+        high_priority: bool,
+    },
 }
 
-pub type Reply = Result<Vec<Loaded>, String>;
+pub type Reply<T> = Result<T, String>;
 
 pub fn write(mut socket: &UnixStream, message: &impl Serialize) -> io::Result<()> {
     socket.write_all(&serde_json::to_vec(message)?)?;

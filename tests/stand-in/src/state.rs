@@ -1,6 +1,7 @@
 //! Everything that has been created and not given back.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::{Arc, LazyLock};
 
 use parking_lot::{Mutex, MutexGuard};
@@ -9,7 +10,6 @@ use crate::context::Context;
 use crate::entry::{broken, fail};
 use crate::memory::{Mapping, Physical};
 use crate::module::{Function, Module};
-use crate::nvrtc::Program;
 use crate::stream::Stream;
 
 /// An opaque pointer or a 64-bit handle. None is used twice, so a stale one is always caught.
@@ -54,7 +54,6 @@ pub struct State {
     pub streams: Table<Stream>,
     pub modules: Table<Module>,
     pub functions: Table<Function>,
-    pub programs: Table<Program>,
     pub handles: Table<Arc<Physical>>,
     /// Lengths, by address.
     pub reservations: BTreeMap<u64, usize>,
@@ -62,6 +61,14 @@ pub struct State {
     pub mappings: BTreeMap<u64, Mapping>,
     /// The lengths of the application's own pinned ranges, by address.
     pub registered: BTreeMap<u64, usize>,
+}
+
+impl State {
+    /// The module's variable around an address, if that has been asked for.
+    pub fn variable_at(&self, address: u64) -> Option<Range<u64>> {
+        let mut variables = self.modules.0.values().flat_map(|module| &module.variables);
+        variables.find(|variable| variable.contains(&address)).cloned()
+    }
 }
 
 pub fn state() -> MutexGuard<'static, State> {
@@ -78,7 +85,6 @@ pub extern "C" fn standInCheckLeaks() {
         ("events", state.events.0.len()),
         ("streams", state.streams.0.len()),
         ("modules", state.modules.0.len()),
-        ("programs", state.programs.0.len()),
         ("memory handles", state.handles.0.len()),
         ("reservations", state.reservations.len()),
         ("host registrations", state.registered.len()),

@@ -1,17 +1,14 @@
-//! Streams and copies.
+//! Streams.
 
 use std::sync::Arc;
 use std::time::Instant;
 
-use crate::codes::{NOT_READY, Result};
+use crate::codes::NOT_READY;
 use crate::config::CONFIG;
 use crate::context::{self, current};
-use crate::entry::{broken, exports, rule};
-use crate::memory::{Kind, Physical, parts};
-use crate::protocol::Request;
+use crate::entry::{exports, rule};
 use crate::queue::Queue;
 use crate::state::{Handle, state};
-use crate::{gpu_process, module};
 
 const GREATEST_PRIORITY: i32 = -5;
 
@@ -31,79 +28,6 @@ pub fn lookup(handle: Handle) -> Stream {
     let stream = state().streams.get(handle).clone();
     context.must_own(stream.context, "stream");
     stream
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Side {
-    Host,
-    /// Any address that a kernel could use, pinned memory included.
-    Device,
-}
-
-/// One end of a copy: pieces of memory, each with an offset and a length.
-struct Extent {
-    pieces: Vec<(Arc<Physical>, usize, usize)>,
-    pinned: bool,
-    /// In place of pieces, the start of memory that the application registered.
-    registered: Option<u64>,
-}
-
-impl Extent {
-    fn new(address: u64, len: usize, side: Side, gpu: i32) -> Self {
-        let state = state();
-        let before = state.registered.range(..=address).next_back();
-        if before.is_some_and(|(at, &size)| address + len as u64 <= at + size as u64) {
-            return Self { pieces: Vec::new(), pinned: true, registered: Some(address) };
-        }
-        let parts = parts(&state, address, len).unwrap_or_else(|| match side {
-            Side::Host => broken("a copy of pageable memory synchronises"),
-            Side::Device => broken(&format!("{len} bytes at {address:#x} are not all mapped")),
-        });
-        let mut pinned = false;
-        for (mapping, ..) in &parts {
-            pinned = matches!(mapping.kind, Kind::Pinned { .. });
-            rule!(pinned || side != Side::Host, "{address:#x} is not host memory");
-            if let Kind::Vmm(gpus) = mapping.kind {
-                rule!(gpus & (1 << gpu) != 0, "GPU {gpu} was given no access to {address:#x}");
-            }
-        }
-        let pieces = parts.iter().map(|&(mapping, at, len)| (mapping.memory.clone(), at, len));
-        Self { pieces: pieces.collect(), pinned, registered: None }
-    }
-
-    /// The address of byte `offset` in the private view, and how many bytes follow it there.
-    fn at(&self, mut offset: usize) -> (*mut u8, usize) {
-        if let Some(start) = self.registered {
-            return ((start as usize + offset) as *mut u8, usize::MAX);
-        }
-        for (memory, start, len) in &self.pieces {
-            if offset < *len {
-                return (memory.view.as_mut_ptr().wrapping_add(start + offset), len - offset);
-            }
-            offset -= len;
-        }
-        unreachable!("the offset is inside the copy")
-    }
-}
-
-fn copy(to: (u64, Side), from: (u64, Side), len: usize, stream: Handle) -> Result {
-    let Stream { gpu, queue, high_priority, .. } = lookup(stream);
-    rule!(to.0.abs_diff(from.0) >= len as u64, "the ranges overlap");
-    let [to, from] = [to, from].map(|(address, side)| Extent::new(address, len, side, gpu));
-    queue.submit(move || {
-        if !to.pinned && !from.pinned && module::kernels_are_queued(gpu) {
-            gpu_process::run(&Request::AwaitMultiprocessor { gpu, high_priority })?;
-        }
-        let mut done = 0;
-        while done < len {
-            let ((target, room), (source, rest)) = (to.at(done), from.at(done));
-            let part = room.min(rest).min(len - done);
-            // SAFETY: both views have this many bytes, and the extents keep them mapped.
-            unsafe { target.copy_from(source, part) };
-            done += part;
-        }
-        Ok(())
-    })
 }
 
 exports! {
@@ -153,17 +77,5 @@ exports! {
         lookup(stream).queue.close();
         state().streams.take(stream);
         Ok(())
-    }
-
-    fn cuMemcpyHtoDAsync_v2(to: u64, from: u64, len: usize, stream: Handle) {
-        copy((to, Side::Device), (from, Side::Host), len, stream)
-    }
-
-    fn cuMemcpyDtoHAsync_v2(to: u64, from: u64, len: usize, stream: Handle) {
-        copy((to, Side::Host), (from, Side::Device), len, stream)
-    }
-
-    fn cuMemcpyAsync(to: u64, from: u64, len: usize, stream: Handle) {
-        copy((to, Side::Device), (from, Side::Device), len, stream)
     }
 }

@@ -149,9 +149,9 @@ exports! {
             return Err(INVALID_DEVICE);
         }
         *gpus |= 1 << gpu;
-        let memory = memory.clone();
+        let (access, memory) = (Kind::Vmm(*gpus).access(memory.origin.gpu), memory.clone());
         drop(state);
-        gpu_process::map(address, &memory);
+        gpu_process::map(address, &memory, access);
         Ok(())
     }
 

@@ -1,127 +1,132 @@
-//! The stand-in's GPU: a process in which device addresses work, and kernels run on the CPU device.
+//! The stand-in's GPUs: a process in which device addresses work, and the CPU device runs PTX.
 
 use std::collections::HashMap;
-use std::ffi::CString;
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
 use parking_lot::Mutex;
-use symheap_cpu_device::{CpuDevice, Options};
-use symheap_cuda_device::{Device, Error, Kernel, LaunchConfig, Module, Priority, Result, Source};
-use symheap_stand_in::protocol::{self, Image, Launch, Loaded, Request};
+use serde_json::{Value, json};
+use symheap_cpu_device::ptx::{self, PtxModule};
+use symheap_cpu_device::{CpuDevice, Exposure, Options, Region};
+use symheap_cuda_device::{Device, Error, Kernel, LaunchConfig, Module, Priority, Result};
+use symheap_stand_in::protocol::{self, Access, KernelInfo, Launch, Owner, Request};
 
 const POLL: Duration = Duration::from_micros(50);
 
+const EMPTY_KERNEL: &str = ".version 8.0\n.target sm_70\n.address_size 64\n.entry empty() { ret; }";
+
 #[derive(Default)]
 struct Gpus {
-    multiprocessors: u32,
-    devices: Mutex<HashMap<i32, Arc<dyn Device>>>,
-    images: Mutex<HashMap<(i32, Image), Vec<Loaded>>>,
-    kernels: Mutex<Vec<Arc<dyn Kernel>>>,
-    modules: Mutex<HashMap<(i32, Image), Box<dyn Module>>>,
+    options: Options,
+    devices: Mutex<HashMap<i32, Arc<CpuDevice>>>,
+    modules: Mutex<HashMap<u64, Arc<PtxModule>>>,
+    modules_loaded: AtomicU64,
+    /// By the address of their mapping.
+    exposures: Mutex<HashMap<u64, Vec<Exposure>>>,
 }
 
 impl Gpus {
-    fn device(&self, gpu: i32) -> Arc<dyn Device> {
-        let options = Options {
-            discrete: true,
-            multiprocessors: Some(self.multiprocessors),
-            ..Options::default()
-        };
-        let open = || CpuDevice::open(options).expect("the CPU device opens");
+    fn device(&self, gpu: i32) -> Arc<CpuDevice> {
+        let open = || Arc::new(CpuDevice::new(self.options).expect("the CPU device opens"));
         self.devices.lock().entry(gpu).or_insert_with(open).clone()
     }
 
-    fn load(&self, gpu: i32, image: Image) -> Result<Vec<Loaded>> {
-        let key = (gpu, image);
-        // Held throughout: of two copies, one might get the variables and the other the launches.
-        let mut images = self.images.lock();
-        if let Some(loaded) = images.get(&key) {
-            return Ok(loaded.clone());
-        }
-        let kernels = match &key.1 {
-            Image::Service => vec![self.device(gpu).service_kernel()?],
-            Image::Combine => vec![self.device(gpu).combine_kernel()?],
-            Image::Stream => vec![self.device(gpu).stream_kernel()?],
-            Image::Source(protocol::Source { name, text, kernels }) => {
-                let kernels: Vec<_> = kernels.iter().map(String::as_str).collect();
-                // SAFETY: it is what a test has given NVRTC, so only device code.
-                let module =
-                    unsafe { self.device(gpu).compile(Source { name, text, kernels: &kernels }) }?;
-                let kernels =
-                    kernels.iter().map(|name| module.kernel(name)).collect::<Result<_>>()?;
-                self.modules.lock().insert(key.clone(), module);
-                kernels
-            }
-        };
-        let register = |kernel: Arc<dyn Kernel>| {
-            let parameter_sizes = kernel.parameter_sizes().expect("the CPU device knows").to_vec();
-            let mut kernels = self.kernels.lock();
-            kernels.push(kernel);
-            Loaded { id: kernels.len() - 1, parameter_sizes }
-        };
-        let loaded: Vec<_> = kernels.into_iter().map(register).collect();
-        images.insert(key, loaded.clone());
-        Ok(loaded)
+    fn module(&self, number: u64) -> Arc<PtxModule> {
+        self.modules.lock()[&number].clone()
     }
 
-    fn run(&self, launch: Launch) -> Result<()> {
-        let priority = if launch.high_priority { Priority::High } else { Priority::Normal };
-        let stream = self.device(launch.gpu).stream(priority)?;
-        let kernel = self.kernels.lock()[launch.kernel].clone();
-        let mut config = LaunchConfig::shaped(launch.grid, launch.block);
-        (config.shared_bytes, config.cooperative) = (launch.shared_bytes, launch.cooperative);
-        let arguments: Vec<_> = launch.arguments.iter().map(Vec::as_slice).collect();
-        // SAFETY: the driver's caller vouched for the launch, and a fault ends only this process.
-        unsafe { stream.launch(&kernel, config, &arguments)? };
+    fn map(&self, address: u64, len: usize, memory: Option<OwnedFd>, access: Access) {
+        let mut exposures = self.exposures.lock();
+        exposures.remove(&address);
+        // SAFETY: the library names only addresses in the arena, which only kernels use.
+        unsafe { protocol::map_in_arena(address, len, memory.as_ref().map(AsFd::as_fd)) };
+        for (gpu, owner) in access {
+            let region = match owner {
+                Owner::Own => Region::Device,
+                Owner::Peer => Region::Peer,
+                Owner::Host => Region::Host,
+            };
+            // SAFETY: the range stays mapped until the exposure has been removed, above.
+            let exposure =
+                unsafe { self.device(gpu).expose(address..address + len as u64, region) };
+            exposures.entry(address).or_default().push(exposure);
+        }
+    }
+
+    /// Returns when the kernel has ended.
+    fn run(
+        &self,
+        (gpu, high_priority): (i32, bool),
+        kernel: &Arc<dyn Kernel>,
+        config: LaunchConfig,
+        arguments: &[&[u8]],
+    ) -> Result<()> {
+        let priority = if high_priority { Priority::High } else { Priority::Normal };
+        let stream = self.device(gpu).stream(priority)?;
+        // SAFETY: the interpreter checks every access.
+        unsafe { stream.launch(kernel, config, arguments)? };
         while !stream.is_idle()? {
             std::thread::sleep(POLL);
         }
         Ok(())
     }
 
-    fn run_empty_kernel(&self, gpu: i32, high_priority: bool) -> Result<()> {
-        let source = protocol::Source {
-            name: "empty.cu".into(),
-            text: "__global__ void empty() {}".into(),
-            kernels: vec!["empty".into()],
-        };
-        self.run(Launch {
-            gpu,
-            high_priority,
-            kernel: self.load(gpu, Image::Source(source))?[0].id,
-            grid: [1; 3],
-            block: [1; 3],
-            shared_bytes: 0,
-            cooperative: false,
-            arguments: Vec::new(),
-        })
+    fn launch(&self, launch: Launch) -> Result<()> {
+        let kernel = self.module(launch.module).kernel(&launch.kernel)?;
+        let mut config = LaunchConfig::shaped(launch.grid, launch.block);
+        (config.shared_bytes, config.cooperative) = (launch.shared_bytes, launch.cooperative);
+        let arguments: Vec<_> = launch.arguments.iter().map(Vec::as_slice).collect();
+        self.run((launch.gpu, launch.high_priority), &kernel, config, &arguments)
     }
 
-    fn answer(&self, request: Request, memory: Option<OwnedFd>) -> Result<Vec<Loaded>> {
+    fn answer(&self, request: Request, memory: Option<OwnedFd>) -> Result<Value> {
         match request {
-            // SAFETY: the library names only addresses in the arena, which only kernels use.
-            Request::Map { address, len } => unsafe {
-                protocol::map_in_arena(address, len, memory.as_ref().map(AsFd::as_fd));
-            },
-            Request::Load { gpu, image } => return self.load(gpu, image),
-            Request::SetVariable { gpu, image, name, value } => {
-                let (modules, name) = (self.modules.lock(), CString::new(name).expect("no NUL"));
-                let module = modules.get(&(gpu, image));
-                // SAFETY: the tests name only words.
-                let set = |module: &dyn Module| unsafe { module.set_variable(&name, value) };
-                if !module.map_or(Ok(false), |module| set(&**module))? {
-                    return Err(Error::Invalid("there is no such variable".into()));
-                }
+            Request::Map { address, len, access } => self.map(address, len, memory, access),
+            Request::Load { gpu, ptx } => {
+                let module = Arc::new(self.device(gpu).link_ptx(&[&ptx])?);
+                // The counter orders nothing.
+                let number = self.modules_loaded.fetch_add(1, Relaxed);
+                self.modules.lock().insert(number, module);
+                return Ok(json!(number));
             }
-            Request::Launch(launch) => self.run(launch)?,
+            Request::Unload { module } => drop(self.modules.lock().remove(&module)),
+            Request::Kernel { module, name } => {
+                return Ok(json!(describe(&*self.module(module).kernel(&name)?)));
+            }
+            Request::Variable { module, name } => {
+                let variable = self.module(module).variable(&name);
+                return Ok(json!(variable.ok_or(Error::Invalid("no such variable".into()))?));
+            }
+            Request::Read { address, len } => {
+                let mut bytes = vec![0u8; len];
+                // SAFETY: the library has checked that the range is within a loaded variable.
+                unsafe { bytes.as_mut_ptr().copy_from(address as _, len) };
+                return Ok(json!(bytes));
+            }
+            // SAFETY: as above.
+            Request::Write { address, bytes } => unsafe {
+                bytes.as_ptr().copy_to(address as _, bytes.len());
+            },
+            Request::Launch(launch) => self.launch(launch)?,
             Request::AwaitMultiprocessor { gpu, high_priority } => {
-                self.run_empty_kernel(gpu, high_priority)?;
+                let kernel = self.device(gpu).link_ptx(&[EMPTY_KERNEL])?.kernel("empty")?;
+                self.run((gpu, high_priority), &kernel, LaunchConfig::new(1, 1), &[])?;
             }
         }
-        Ok(Vec::new())
+        Ok(Value::Null)
+    }
+}
+
+fn describe(kernel: &dyn Kernel) -> KernelInfo {
+    let attributes = ptx::attributes(kernel).expect("the kernel is PTX");
+    KernelInfo {
+        parameter_sizes: kernel.parameter_sizes().expect("PTX declares them").to_vec(),
+        static_shared_bytes: attributes.static_shared_bytes as u32,
+        local_bytes: attributes.local_bytes as u32,
+        max_threads: attributes.max_threads,
     }
 }
 
@@ -132,7 +137,13 @@ fn main() {
         std::process::exit(2);
     };
     protocol::reserve_arena(arena);
-    let gpus = Arc::new(Gpus { multiprocessors: multiprocessors as u32, ..Gpus::default() });
+    let options = Options {
+        discrete: true,
+        multiprocessors: Some(multiprocessors as u32),
+        weak_seed: std::env::var("SYMHEAP_SHUFFLE").ok().and_then(|seed| seed.parse().ok()),
+        ..Options::default()
+    };
+    let gpus = Arc::new(Gpus { options, ..Gpus::default() });
     loop {
         let mut descriptors = protocol::receive_descriptors(std::io::stdin().as_fd()).into_iter();
         let Some(socket) = descriptors.next().map(UnixStream::from) else {
@@ -142,10 +153,7 @@ fn main() {
         let gpus = gpus.clone();
         std::thread::spawn(move || {
             let Ok(request) = protocol::read(&socket) else { return };
-            let reply = gpus.answer(request, descriptors.next()).map_err(|error| match error {
-                Error::Compile { log, .. } => log,
-                error => error.to_string(),
-            });
+            let reply = gpus.answer(request, descriptors.next()).map_err(|error| error.to_string());
             let _host_is_gone = protocol::write(&socket, &reply);
         });
     }

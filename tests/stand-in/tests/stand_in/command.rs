@@ -21,29 +21,53 @@ fn says(outcome: Outcome, phrases: &[&str]) {
 }
 
 #[test]
-fn the_self_test_passes() {
-    let outcome = symheap(machine(), "selftest --device cuda --transport shm");
-    says(outcome, &["shm on cuda", "PASSED", " 0 failed"]);
+fn the_self_tests_host_and_stream_cases_pass() {
+    let outcome = symheap(machine(), "selftest --device cuda host/device-heap stream/");
+    says(outcome, &["shm on cuda", "shm --proxy on cuda", "tcp on cuda", "PASSED", " 0 failed"]);
+}
+
+fn kernel_cases_pass(machine: Machine, flags: &str, routes: &[&str]) {
+    let outcome = symheap(machine, &format!("selftest --device cuda --time-limit 300 {flags}"));
+    says(outcome, &[routes, &["PASSED", " 0 failed"]].concat());
 }
 
 #[test]
-fn the_self_test_passes_over_tcp() {
-    let outcome = symheap(
-        machine(),
-        "selftest --device cuda --transport tcp host/device-heap warp/host-heap/put/",
-    );
-    says(outcome, &["tcp on cuda", "PASSED", " 0 failed"]);
+#[ignore = "needs NVRTC"]
+fn the_self_tests_kernel_cases_pass_mapped_and_through_the_proxy() {
+    let flags = "--transport shm thread/ warp/ block/";
+    kernel_cases_pass(machine(), flags, &["shm on cuda", "shm --proxy on cuda"]);
 }
 
 #[test]
+#[ignore = "needs NVRTC"]
+fn the_self_tests_kernel_cases_pass_over_tcp() {
+    kernel_cases_pass(machine(), "--transport tcp thread/ warp/ block/", &["tcp on cuda"]);
+}
+
+#[test]
+#[ignore = "needs NVRTC"]
+fn the_self_tests_ordering_cases_pass_with_weak_memory() {
+    let flags = "--transport shm -n 3 thread/device-heap/fence warp/device-heap/signal- \
+                 block/device-heap/quiet block/device-heap/barrier stream/";
+    kernel_cases_pass(machine().with("SYMHEAP_SHUFFLE", "1"), flags, &["shm on cuda"]);
+}
+
+#[test]
+#[ignore = "needs NVRTC"]
 fn the_demo_matches_the_serial_solve() {
-    for flags in ["-n 3 --device cuda", "-n 3 --device cuda --proxy", "--device auto"] {
+    for flags in [
+        "-n 3 --device cuda",
+        "-n 3 --device cuda --proxy",
+        "--device cuda --transport tcp",
+        "--device auto",
+    ] {
         let outcome = symheap(machine(), &format!("{SMALL_DEMO} {flags}"));
         says(outcome, &["Stand-in 0", "All 2304 cells match"]);
     }
 }
 
 #[test]
+#[ignore = "needs NVRTC"]
 fn the_cuda_form_of_a_grid_matches_one_gpu() {
     for flags in ["-n 3", "-n 2 --transport tcp"] {
         let demo = format!("demo grid --scale 0.005 --repeats 1 --device cuda {flags}");
@@ -52,6 +76,7 @@ fn the_cuda_form_of_a_grid_matches_one_gpu() {
 }
 
 #[test]
+#[ignore = "needs NVRTC"]
 fn the_benchmark_runs_with_both_pes_on_one_gpu() {
     let bench = "bench put-signal fetch-add reduce copy staged --device cuda --memory device \
                  --sizes 72 --runs 1 --run-time 1";
@@ -82,6 +107,7 @@ fn only_an_automatic_choice_falls_back_to_the_cpu() {
 }
 
 #[test]
+#[ignore = "needs NVRTC"]
 fn a_failed_call_ends_the_job_and_is_named() {
     for (call, nth) in [("cuMemImportFromShareableHandle", 1), ("cuStreamQuery", 20)] {
         let failing = machine().with("STAND_IN_FAIL", &format!("{call}:{nth}"));

@@ -22,7 +22,6 @@ pub const CLEANUP: &[&str] = &[
     "cuModuleUnload",
     "cuStreamDestroy_v2",
     "cuStreamSynchronize",
-    "nvrtcDestroyProgram",
 ];
 
 pub fn control<F: Copy>(name: &str) -> F {
@@ -59,10 +58,7 @@ fn use_everything(before_teardown: impl FnOnce()) -> Result<()> {
     // SAFETY: the memory is dropped later.
     let _pinning = unsafe { device.pin(own.as_mut_ptr(), own.len()) }?;
     let (buffer, staging) = (device.alloc(8)?, device.alloc_pinned(8)?);
-    // SAFETY: the source holds only device code.
-    let nothing = unsafe {
-        device.compile(symheap_cuda_device::Source { kernels: &["nothing"], ..KERNELS })
-    }?;
+    let nothing = module(&*device, "nothing")?;
     // SAFETY: the module has no such name, or a word by it.
     unsafe { nothing.set_variable(c"setting", 1) }?;
     device.await_foreign_work()?;
@@ -84,7 +80,7 @@ fn use_everything(before_teardown: impl FnOnce()) -> Result<()> {
     Ok(())
 }
 
-/// The calls that the device's source makes.
+/// The driver calls that the device's source makes.
 pub fn calls_in_the_source() -> BTreeSet<String> {
     let directory = concat!(env!("CARGO_MANIFEST_DIR"), "/../../cuda-device/src/cuda");
     let mut calls = BTreeSet::new();
@@ -94,7 +90,7 @@ pub fn calls_in_the_source() -> BTreeSet<String> {
             calls.insert(rest.split('(').next().unwrap().trim().to_owned());
         }
     }
-    calls.retain(|call| !call.starts_with('$'));
+    calls.retain(|call| call.starts_with("cu"));
     calls
 }
 
@@ -148,17 +144,13 @@ fn each_failed_call_gives_an_error_that_names_it_and_leaks_nothing() {
 
 /// The first few after the last known one are where Rust would put an `Option`'s `None`.
 #[test]
-fn a_code_from_a_later_driver_or_nvrtc_is_an_ordinary_error() {
+fn a_code_from_a_later_driver_is_an_ordinary_error() {
     machine().run(|| {
         let device = open();
         for code in [1000, 1001, 4242, u32::MAX] {
             fail(&format!("cuMemAlloc_v2:1:{code}"));
             let why = refusal(device.alloc(8));
             assert!(why.ends_with(&format!("the stand-in (CUDA error {code})")), "{why}");
-            fail(&format!("nvrtcCreateProgram:1:{code}"));
-            // SAFETY: the source holds only device code.
-            let why = refusal(unsafe { device.compile(KERNELS) });
-            assert_eq!(why, "nvrtcCreateProgram failed: an error from the stand-in");
         }
     });
 }

@@ -1,4 +1,4 @@
-//! Runs a test again in a process whose `libcuda` and `libnvrtc` are the stand-in.
+//! Runs a test again in a process whose `libcuda` is the stand-in.
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use symheap_cuda_device::cuda::CudaDevice;
 use symheap_cuda_device::{
-    Device, DevicePtr, Kernel, LaunchConfig, PinnedBuffer, Priority, Result, Source, Stream,
+    Device, DevicePtr, Kernel, LaunchConfig, Module, PinnedBuffer, Priority, Result, Stream,
 };
 use tempfile::TempDir;
 
@@ -29,12 +29,13 @@ pub fn library() -> PathBuf {
 
 pub fn machine() -> Machine {
     let libraries = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
-    // These are the first names that cudarc tries, so they hide an installed driver or toolkit.
-    // The last is for programs that link it.
-    for name in ["libcuda.so", "libnvrtc.so", "libsymheap_stand_in.so"] {
+    // The first is the first name that cudarc tries, so it hides an installed driver. The second is
+    // for programs that link it.
+    for name in ["libcuda.so", "libsymheap_stand_in.so"] {
         std::os::unix::fs::symlink(library(), libraries.path().join(name)).unwrap();
     }
-    Machine { libraries, variables: Vec::new() }
+    // This only saves the time that a cubin takes to make.
+    Machine { libraries, variables: Vec::new() }.with("CUDA_FORCE_PTX_JIT", "1")
 }
 
 impl Machine {
@@ -50,6 +51,12 @@ impl Machine {
         self.with("STAND_IN_NIC", ways)
     }
 
+    /// Hides NVRTC behind a library that has none of its functions.
+    pub fn without_nvrtc(self) -> Self {
+        std::os::unix::fs::symlink(library(), self.libraries.path().join("libnvrtc.so")).unwrap();
+        self
+    }
+
     /// Uses a copy of the library in which these functions cannot be found.
     pub fn without(self, functions: &[&str]) -> Self {
         if std::env::var_os(INSIDE).is_some() {
@@ -62,19 +69,21 @@ impl Machine {
             let at = bytes.windows(name.len()).position(|it| it == name.as_bytes()).unwrap();
             bytes[at + 1] = b'_';
         }
-        let [driver, nvrtc] =
-            ["libcuda.so", "libnvrtc.so"].map(|it| self.libraries.path().join(it));
+        let driver = self.libraries.path().join("libcuda.so");
         std::fs::remove_file(&driver).unwrap();
-        std::fs::remove_file(&nvrtc).unwrap();
         std::fs::write(&driver, bytes).unwrap();
-        std::os::unix::fs::symlink(driver, nvrtc).unwrap();
         self
     }
 
     pub fn command(&self, program: &Path) -> Command {
         let mut command = symheap_tests::command(program);
+        // NVRTC may be in one of these.
+        let inherited = command.get_envs().find(|(name, _)| *name == "LD_LIBRARY_PATH");
+        let inherited = std::env::split_paths(inherited.and_then(|it| it.1).unwrap_or_default());
+        let folders = [self.libraries.path().into()].into_iter().chain(inherited);
+        let folders = std::env::join_paths(folders).unwrap();
         command
-            .env("LD_LIBRARY_PATH", self.libraries.path())
+            .env("LD_LIBRARY_PATH", folders)
             .env("STAND_IN_GPU_PROGRAM", env!("CARGO_BIN_EXE_stand-in-gpu"))
             .envs(self.variables.iter().cloned());
         command
@@ -162,15 +171,14 @@ pub fn pinned_word(device: &dyn Device) -> Box<dyn PinnedBuffer> {
     device.alloc_pinned(8).unwrap()
 }
 
-pub const KERNELS: Source<'static> = Source {
-    name: "kernels.cu",
-    text: include_str!("kernels.cu"),
-    kernels: &["sums::add<unsigned long long>", "spin", "reverse", "nothing"],
-};
+pub const KERNELS: &str = include_str!("kernels.ptx");
+
+pub fn module(device: &dyn Device, kernel: &str) -> Result<Box<dyn Module>> {
+    device.load_ptx(KERNELS, &[kernel])
+}
 
 pub fn kernel(device: &dyn Device, name: &str) -> Arc<dyn Kernel> {
-    // SAFETY: the source holds only device code.
-    unsafe { device.compile(KERNELS) }.unwrap().kernel(name).unwrap()
+    module(device, name).unwrap().kernel(name).unwrap()
 }
 
 /// Launches a kernel whose parameters are all words, at an odd address.
@@ -181,7 +189,7 @@ pub fn launch(
     words: &[u64],
 ) -> Result<()> {
     let bytes: Vec<_> = [0].into_iter().chain(words.iter().flat_map(|w| w.to_ne_bytes())).collect();
-    // SAFETY: a kernel's mistakes end only the stand-in's GPU process.
+    // SAFETY: the stand-in checks each of a kernel's accesses.
     unsafe { stream.launch(kernel, config, &bytes[1..].chunks(8).collect::<Vec<_>>()) }
 }
 

@@ -4,6 +4,8 @@ use std::path::PathBuf;
 
 use cudarc::driver::{CudaContext, sys};
 use symheap::{DeviceChoice, ErrorKind, LaunchConfig, Memory, Reduction, Result, Settings};
+use symheap_cuda_device::Source;
+use symheap_cuda_device::cuda::{Compiler, ComputeCapability};
 use symheap_tests::{Run, command, compile, nvshmem_source, repository, scratch, symheap_path};
 
 use crate::harness::*;
@@ -15,6 +17,7 @@ fn on_gpus(size: usize, work: impl Fn(&symheap::Pe) -> Result<()> + Sync) {
 }
 
 #[test]
+#[ignore = "needs NVRTC"]
 fn symmetric_memory_works_with_cudarcs_context_and_stream() {
     let memory_pools = "115=0";
     machine().with("STAND_IN_ATTRIBUTES", memory_pools).run(|| {
@@ -72,7 +75,6 @@ fn a_context_that_cannot_be_kept_alive_takes_a_promise() {
     });
 }
 
-/// The stand-in runs no other PTX than the built-in kernels'.
 #[test]
 fn ptx_loads_and_takes_typed_arguments() {
     machine().run(|| {
@@ -97,7 +99,15 @@ fn ptx_loads_and_takes_typed_arguments() {
 
             let why = |ptx, kernel| device.load_ptx(ptx, [kernel]).unwrap_err().to_string();
             assert!(why(&ptx, "absent").contains("kernel absent"));
-            assert!(why("no PTX", "k").contains("the stand-in's JIT log"));
+            assert!(why("no PTX", "k").contains("neither a cubin nor PTX"));
+            for (old, new, code) in [
+                (".version 8.0", ".version 9.9", 222),
+                ("sm_70", "sm_100", 218),
+                (".entry", ".}", 218),
+            ] {
+                let why = device.load_ptx(&ptx.replace(old, new), ["k"]).unwrap_err().to_string();
+                assert!(why.contains(&format!("(CUDA error {code}): ")), "{why}");
+            }
             assert!(why("a\0b", "k").contains("NUL"));
             assert!(why("\x7fELF", "k").contains("as a binary does"));
             Ok(())
@@ -106,14 +116,21 @@ fn ptx_loads_and_takes_typed_arguments() {
 }
 
 #[test]
+#[ignore = "needs NVRTC"]
 fn a_c_program_picks_its_gpu_late_and_brings_its_own_module_and_stream() {
     let (machine, driver) = (machine(), library());
     let flags = [&format!("-L{}", driver.parent().unwrap().display()), "-l:libsymheap_stand_in.so"];
     let program = compile(&nvshmem_source("driver_api.c"), "nvshmem-driver-api", &flags);
     let mut job = machine.command(symheap_path());
-    job.args(["run", "-n", "2"])
-        .arg(program)
-        .arg(std::fs::read_to_string(nvshmem_source("unit.cu")).unwrap());
+    job.args(["run", "-n", "2"]).arg(program);
+    let (folder, unit) =
+        (tempfile::tempdir().unwrap(), std::fs::read_to_string(nvshmem_source("unit.cu")).unwrap());
+    for (name, text) in [("unit", &*unit), ("other", "extern \"C\" __global__ void greet() {}")] {
+        let source = Source { name, text, kernels: &[] };
+        let binary = Compiler::Nvrtc.compile(source, ComputeCapability { major: 9, minor: 0 });
+        std::fs::write(folder.path().join(name), binary.unwrap().ptx).unwrap();
+        job.arg(folder.path().join(name));
+    }
     let outcome = job.succeeds();
     assert!(outcome.stderr.contains("not compiled with symheap's nvshmem.h"), "{outcome}");
 }

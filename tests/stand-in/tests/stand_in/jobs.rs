@@ -35,16 +35,19 @@ fn relay_over(transport: TransportChoice, size: usize, proxy: bool) -> Result<()
 }
 
 #[test]
+#[ignore = "needs NVRTC"]
 fn threads_share_gpus_through_mapped_memory() {
     machine().run(|| relay(3, false).unwrap());
 }
 
 #[test]
+#[ignore = "needs NVRTC"]
 fn threads_share_gpus_through_the_proxy() {
     machine().run(|| relay(3, true).unwrap());
 }
 
 #[test]
+#[ignore = "needs NVRTC"]
 fn gpus_that_cannot_map_each_other_meet_over_tcp() {
     let machine = machine().with("STAND_IN_PEERS", "access");
     machine.run(|| relay_over(TransportChoice::Tcp, 3, false).unwrap());
@@ -89,6 +92,7 @@ fn gpus_that_cannot_map_each_other_are_refused_if_shm_is_named() {
 }
 
 #[test]
+#[ignore = "needs NVRTC"]
 fn a_failed_call_ends_the_job_with_its_name_and_no_leak() {
     machine().with("STAND_IN_PATIENCE", "20").run(|| {
         relay(2, true).unwrap();

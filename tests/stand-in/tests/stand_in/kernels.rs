@@ -1,18 +1,18 @@
-//! Compiling, launching, and what may go on while a kernel spins.
+//! Launching, variables, kernels' faults, and what may go on while a kernel spins.
 #![allow(clippy::undocumented_unsafe_blocks)] // The stand-in checks each call.
 
+use std::os::fd::AsFd;
 use std::sync::atomic::Ordering::SeqCst;
 
-use symheap_cuda_device::{Error, LaunchConfig, Priority, Source};
+use symheap_cuda_device::cuda::CudaDevice;
+use symheap_cuda_device::{Device, LaunchConfig, Priority};
 
 use crate::harness::*;
-
-const ADD: &str = KERNELS.kernels[0];
 
 fn add_in_three_dimensions(parameter_sizes: Option<&[usize]>) {
     let device = open();
     let (total, stream) = (device.alloc(8).unwrap(), device.stream(Priority::Normal).unwrap());
-    let add = kernel(&*device, ADD);
+    let add = kernel(&*device, "add");
     assert_eq!(add.parameter_sizes(), parameter_sizes);
     write(&*device, total.ptr(), 1);
     launch(&*stream, &add, LaunchConfig::shaped([2, 3, 5], [7, 2, 2]), &[total.ptr().0, 10])
@@ -27,7 +27,7 @@ fn add_in_three_dimensions(parameter_sizes: Option<&[usize]>) {
 }
 
 #[test]
-fn a_template_kernel_runs() {
+fn a_kernel_runs() {
     machine().run(|| add_in_three_dimensions(Some(&[8, 8])));
 }
 
@@ -44,9 +44,9 @@ fn a_block_gets_more_than_48_kib() {
         let (words, stream) =
             (device.alloc(bytes).unwrap(), device.stream(Priority::High).unwrap());
         write(&*device, words.ptr() + (bytes as u64 - 8), 77);
-        let config = LaunchConfig::new(1, 32).shared_bytes(bytes as u32);
-        let arguments = [words.ptr().0, bytes as u64 / 8];
-        launch(&*stream, &kernel(&*device, "reverse"), config, &arguments).unwrap();
+        let config = LaunchConfig::new(1, 1).shared_bytes(bytes as u32);
+        let arguments = [words.ptr().0, bytes as u64 / 8 - 1];
+        launch(&*stream, &kernel(&*device, "through_shared"), config, &arguments).unwrap();
         finish(&*stream).unwrap();
         assert_eq!(read(&*device, words.ptr()), 77);
     });
@@ -63,7 +63,7 @@ fn bad_launches_are_refused_with_the_reason() {
             (LaunchConfig::shaped([1, 65_536, 1], [1; 3]), "a grid of"),
             (LaunchConfig::new(1, 1025), "a block of [1025, 1, 1]"),
             (LaunchConfig::shaped([1; 3], [32, 32, 2]), "limit of 1024"),
-            (one.shared_bytes((98 << 10) + 1), "limit of 100352"),
+            (one.shared_bytes((99 << 10) + 1), "limit of 101376"),
             (LaunchConfig::new(9, 1).cooperative(), "cannot all be resident"),
         ] {
             let refusal = refusal(launch(&*stream, &nothing, config, &[]));
@@ -72,7 +72,15 @@ fn bad_launches_are_refused_with_the_reason() {
                 "{refusal}"
             );
         }
-        let too_few = refusal(launch(&*stream, &kernel(&*device, ADD), one, &[0]));
+        // The limits are each kernel's own.
+        let config = one.shared_bytes((98 << 10) + 1);
+        let sharing =
+            refusal(launch(&*stream, &kernel(&*device, "through_shared"), config, &[0, 0]));
+        assert!(sharing.contains("limit of 100352"), "{sharing}");
+        let wide =
+            refusal(launch(&*stream, &kernel(&*device, "report"), LaunchConfig::new(1, 65), &[0]));
+        assert!(wide.contains("limit of 64"), "{wide}");
+        let too_few = refusal(launch(&*stream, &kernel(&*device, "add"), one, &[0]));
         assert!(too_few.contains("[8, 8] bytes, and the arguments of [8]"), "{too_few}");
         let foreign = refusal(launch(&*stream, &kernel(&*open(), "nothing"), one, &[]));
         assert!(foreign.contains("another device"));
@@ -80,65 +88,62 @@ fn bad_launches_are_refused_with_the_reason() {
 }
 
 #[test]
-fn bad_sources_are_refused_with_the_reason() {
+fn each_module_has_variables_of_its_own() {
     machine().run(|| {
         let device = open();
-        let broken = Source { name: "broken.cu", text: "int x = undeclared;", kernels: &[] };
-        let error = unsafe { device.compile(broken) }.err().unwrap();
-        assert!(
-            matches!(&error, Error::Compile { log, .. } if log.contains("undeclared")),
-            "{error}"
-        );
-        assert!(
-            refusal(unsafe { device.compile(Source { text: "\0", ..broken }) }).contains("NUL")
-        );
-        assert!(
-            refusal(unsafe { device.compile(KERNELS) }.unwrap().kernel("other"))
-                .contains("`other`")
-        );
+        let (out, stream) = (device.alloc(8).unwrap(), device.stream(Priority::Normal).unwrap());
+        let modules = [(); 2].map(|()| module(&*device, "report").unwrap());
+        let report = |index: usize| {
+            let kernel = modules[index].kernel("report").unwrap();
+            launch(&*stream, &kernel, LaunchConfig::new(1, 1), &[out.ptr().0]).unwrap();
+            finish(&*stream).unwrap();
+            read(&*device, out.ptr())
+        };
+        let set = |name| unsafe { modules[1].set_variable(name, 50) }.unwrap();
+        assert_eq!([c"setting", c"narrow", c"absent"].map(set), [true, false, false]);
+        assert_eq!([0, 1, 0, 1].map(report), [3, 50, 6, 100]);
     });
 }
 
-#[test]
-fn no_compiler_is_explained_and_the_service_kernel_needs_none() {
-    let bare = machine().with("PATH", "/nonexistent").with("CUDA_HOME", "/nonexistent");
-    bare.without(&["nvrtcGetCUBIN"]).run(|| {
-        let why = refusal(unsafe { open().compile(KERNELS) });
-        assert!(
-            why.contains("too old to have nvrtcGetCUBIN") && why.contains("CUDA_HOME"),
-            "{why}"
-        );
-        assert_eq!(open().service_kernel().unwrap().parameter_sizes(), Some(&[8][..]));
-    });
+/// Runs one thread of a kernel on a stream of its own, and gives the code of its failure.
+fn code_of(device: &dyn Device, name: &str, words: &[u64]) -> Option<u32> {
+    let stream = device.stream(Priority::Normal).unwrap();
+    launch(&*stream, &kernel(device, name), LaunchConfig::new(1, 1), words).unwrap();
+    let why = finish(&*stream).err()?.to_string();
+    assert!(why.starts_with("cuStreamQuery failed: a kernel"), "{why}");
+    Some(why.rsplit_once("CUDA error ").unwrap().1.trim_end_matches(')').parse().unwrap())
 }
 
 #[test]
-fn an_image_that_the_driver_refuses_is_explained() {
-    machine().with("STAND_IN_FAIL", "cuModuleLoadDataEx:1:200").run(|| {
-        assert!(
-            refusal(unsafe { open().compile(KERNELS) }).contains("later release than the driver")
-        );
-    });
-}
-
-#[test]
-#[ignore = "needs nvcc"]
-fn nvcc_is_used_where_there_is_no_nvrtc() {
-    // The stand-in cannot run nvcc's cubin: getting as far as its refusal is the test.
-    machine().without(&["nvrtcGetCUBIN"]).run(|| {
-        let why = refusal(unsafe { open().compile(KERNELS) });
-        assert!(why.starts_with("cuModuleLoadDataEx") && why.ends_with("JIT log"), "{why}");
-    });
-}
-
-#[test]
-fn a_kernels_fault_is_reported() {
+fn a_kernels_fault_has_cudas_code() {
     machine().run(|| {
         let device = open();
-        let (stream, add) = (device.stream(Priority::Normal).unwrap(), kernel(&*device, ADD));
-        let freed = device.alloc(8).unwrap().ptr();
-        launch(&*stream, &add, LaunchConfig::new(1, 1), &[freed.0, 1]).unwrap();
-        assert!(refusal(finish(&*stream)).starts_with("cuStreamQuery failed: a kernel"));
+        let (freed, live) = (device.alloc(8).unwrap().ptr(), device.alloc(16).unwrap());
+        assert_eq!(code_of(&*device, "add", &[freed.0, 1]), Some(700));
+        assert_eq!(code_of(&*device, "add", &[live.ptr().0 + 16, 1]), Some(700));
+        assert_eq!(code_of(&*device, "failed_assertion", &[]), Some(710));
+        assert_eq!(code_of(&*device, "add", &[live.ptr().0 + 4, 1]), Some(716));
+        assert_eq!(code_of(&*device, "trapped", &[]), Some(719));
+    });
+}
+
+#[test]
+fn a_kernel_reaches_only_what_its_gpu_was_given() {
+    machine().run(|| {
+        let (device, peer) = (open(), CudaDevice::open(1).unwrap());
+        let reaches = |address| code_of(&*device, "add", &[address, 1]).is_none();
+        let (theirs, view) = (peer.reserve(UNIT).unwrap(), device.reserve(UNIT).unwrap());
+        let memory = theirs.commit(0, UNIT).unwrap();
+        assert!(!reaches(theirs.base().0) && !reaches(view.base().0));
+        write(&*peer, theirs.base(), 41);
+        view.import(0, UNIT, memory.as_fd()).unwrap();
+        assert!(reaches(view.base().0));
+        assert_eq!(read(&*peer, theirs.base()), 42);
+
+        let (private, pinned) = (peer.alloc(8).unwrap(), pinned_word(&*device));
+        assert!(!reaches(private.ptr().0) && reaches(pinned.device().0));
+        let mut pageable = 0u64;
+        assert!(!reaches(&raw mut pageable as u64));
     });
 }
 
@@ -146,7 +151,7 @@ fn a_kernels_fault_is_reported() {
 fn an_adopted_thread_copies_and_launches_while_a_kernel_spins() {
     machine().with("STAND_IN_PATIENCE", "5").run(|| {
         let device = open();
-        let (stream, add) = (device.stream(Priority::High).unwrap(), kernel(&*device, ADD));
+        let (stream, add) = (device.stream(Priority::High).unwrap(), kernel(&*device, "add"));
         let (buffer, staging) = (device.alloc(16).unwrap(), pinned_word(&*device));
         let spinner = Spinner::start(&*device, 7);
         word(&*staging).store(5, SeqCst);

@@ -1,6 +1,8 @@
 //! The CUDA device against the stand-in driver. None of this is a run on a GPU.
 
+mod bundle;
 mod command;
+mod compiling;
 mod device;
 mod failures;
 mod harness;

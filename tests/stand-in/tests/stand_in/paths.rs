@@ -202,6 +202,7 @@ fn walk(pe: &Pe, paths: &[DataPath]) -> Result<()> {
 }
 
 #[test]
+#[ignore = "needs NVRTC"]
 fn gpus_on_every_path_work_together() {
     gpus("").with_nic("dma-buf,peer-memory").run(|| {
         let paths = if has_verbs() { [DmaBuf, PeerMemory, Staged] } else { [Staged; 3] };
@@ -289,12 +290,14 @@ fn meet_without_mapping(pe: &Pe) -> Result<()> {
 }
 
 #[test]
+#[ignore = "needs NVRTC"]
 fn on_one_host_gpus_need_no_peer_access() {
     let machine = gpus("").with("STAND_IN_PEERS", "none");
     machine.run(|| drop(symheap::run_threads(3, &on_one_host(), meet_without_mapping).unwrap()));
 }
 
 #[test]
+#[ignore = "needs NVRTC"]
 fn on_one_host_gpus_need_no_peer_atomics() {
     let machine = gpus("").with("STAND_IN_PEERS", "access");
     machine.run(|| drop(symheap::run_threads(2, &on_one_host(), meet_without_mapping).unwrap()));

@@ -6,7 +6,6 @@ use std::ptr::null_mut;
 
 use cudarc::driver::sys::*;
 use symheap_cuda_device::Priority;
-use symheap_cuda_device::cuda::{Compiler, ComputeCapability};
 
 use crate::harness::*;
 
@@ -58,11 +57,8 @@ fn map() -> CUdeviceptr {
 
 /// A module, and one of its kernels, not yet loaded.
 fn function(name: &str) -> (CUmodule, CUfunction) {
-    let binary =
-        Compiler::Nvrtc.compile(KERNELS, ComputeCapability { major: 9, minor: 0 }).unwrap();
-    let symbol: &CString =
-        &binary.symbols[KERNELS.kernels.iter().position(|it| *it == name).unwrap()];
-    let image = binary.cubin.as_ptr().cast();
+    let [image, symbol] = [KERNELS, name].map(|text| CString::new(text).unwrap());
+    let image = image.as_ptr().cast();
     let module = get(|it| unsafe { cuModuleLoadDataEx(it, image, 0, null_mut(), null_mut()) });
     (module, get(|it| unsafe { cuModuleGetFunction(it, module, symbol.as_ptr()) }))
 }
@@ -155,10 +151,10 @@ rules! {
     };
 
     too_many_threads: "a bad shape" => start(function("nothing").1, stream(), 1025, 0, 0);
-    shared_memory_without_asking: "more shared memory" => start(function("nothing").1, stream(), 1, 48 << 10, 0);
+    shared_memory_without_asking: "more shared memory" => start(function("nothing").1, stream(), 1, (48 << 10) + 1, 0);
     asking_for_too_much_shared_memory: "exceed the GPU's" => {
         let limit = CUfunction_attribute::CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
-        cuFuncSetAttribute(function("nothing").1, limit, 99 << 10)
+        cuFuncSetAttribute(function("through_shared").1, limit, 99 << 10)
     };
     a_function_of_an_unloaded_module: "not a live Function" => {
         let (module, function) = function("nothing");

@@ -8,25 +8,28 @@ use std::path::{Path, PathBuf};
 use rustix::fs::{FlockOperation, flock};
 use sha2::{Digest, Sha256};
 
-use symheap_cuda_device::Result;
+use crate::Result;
 
 /// A file ends in the hash of what comes before, so that a damaged one is never loaded.
 const CHECKSUM_BYTES: usize = 32;
 
-pub(crate) struct Entry {
+/// The place of one compiled source, for any device.
+pub struct Entry {
     /// None if the environment names no place for a cache.
     path: Option<PathBuf>,
 }
 
 impl Entry {
-    pub fn new<'a>(inputs: impl Iterator<Item = &'a str>) -> Self {
+    /// `inputs` are all that decides the content.
+    pub fn new(inputs: impl Iterator<Item = impl AsRef<[u8]>>) -> Self {
         let mut hash = Sha256::new();
         for input in inputs {
+            let input = input.as_ref();
             hash.update((input.len() as u64).to_le_bytes());
             hash.update(input);
         }
         let name: String = hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect();
-        Self { path: directory().map(|directory| directory.join(name).with_extension("so")) }
+        Self { path: directory().map(|directory| directory.join(name)) }
     }
 
     /// Of those who ask at once, in any process, one builds. A cache that cannot be written is
