@@ -10,12 +10,11 @@ fn hosts_and_kernels_lose_no_update_of_one_word() {
     const ROUNDS: i32 = 100;
     for settings in routes() {
         job(3, &settings, |pe| {
+            let count = kernel(pe, "count")?;
             for memory in HEAPS {
                 let word = pe.alloc::<i32>(memory, 1)?;
                 // SAFETY: these are the kernel's parameters; the word lives until it has ended.
-                unsafe {
-                    kernel(pe, "count")?.launch(LaunchConfig::new(2, 8), &[pe, &word, &ROUNDS])
-                }?;
+                unsafe { count.launch(LaunchConfig::new(2, 8), &[pe, &word, &ROUNDS]) }?;
                 (0..ROUNDS).try_for_each(|_| word.at(0)?.add(1, 0))?;
                 pe.device()?.synchronize()?;
                 pe.barrier()?;

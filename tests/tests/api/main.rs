@@ -28,6 +28,11 @@ fn is_gpu() -> bool {
     settings().device == DeviceChoice::Cuda
 }
 
+/// How the device's compiler names a line of a file.
+fn line(file: &str, number: u32) -> String {
+    if is_gpu() { format!("{file}({number})") } else { format!("{file}:{number}:") }
+}
+
 /// Plain; through the proxy; and on a discrete CPU device or, since a GPU is discrete, over TCP.
 fn routes() -> [Settings; 3] {
     let mut all = [settings(), settings(), settings()];

@@ -85,20 +85,20 @@ fn wrong_calls_are_refused_at_once() {
             kind(stream.reduce(&world, &reals, &reals, Reduction::Xor)),
             ErrorKind::InvalidArgument
         );
-        assert_eq!(kind(device.load_ptx("", ["k"]).map(drop)), ErrorKind::Compile);
-        // SAFETY: the CPU device refuses it.
-        let adopted = unsafe { device.adopt_stream(std::ptr::null_mut()) };
-        assert_eq!(kind(adopted.map(drop)), ErrorKind::Unavailable);
+        if !device.is_gpu() {
+            assert_eq!(kind(device.load_ptx("", ["k"]).map(drop)), ErrorKind::Compile);
+            // SAFETY: the CPU device refuses it.
+            let adopted = unsafe { device.adopt_stream(std::ptr::null_mut()) };
+            assert_eq!(kind(adopted.map(drop)), ErrorKind::Unavailable);
+        }
 
         // SAFETY: the source holds only device code.
         let error =
             unsafe { device.compile("mine.cu", "\n__global__ void k() { undeclared(); }", ["k"]) }
                 .unwrap_err();
         assert_eq!(error.kind(), ErrorKind::Compile);
-        assert!(
-            ["mine.cu:2", "undeclared"].iter().all(|word| error.to_string().contains(word)),
-            "{error}"
-        );
+        let words = [&crate::line("mine.cu", 2), "undeclared"];
+        assert!(words.iter().all(|word| error.to_string().contains(word)), "{error}");
 
         // SAFETY: the source holds only device code.
         let [set] = unsafe {
