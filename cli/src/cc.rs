@@ -2,7 +2,6 @@
 
 mod cpu;
 mod nvcc_flags;
-mod unit;
 
 use std::ffi::OsString;
 use std::os::unix::process::CommandExt;

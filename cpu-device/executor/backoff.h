@@ -7,8 +7,17 @@
 
 namespace symheap_cpu {
 
+inline uint64_t now() {
+    timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return time.tv_sec * 1000000000ULL + time.tv_nsec;
+}
+
 class Backoff {
 public:
+    // A time slice that was spent in a spin counts as this many polls.
+    static constexpr unsigned polls_in_a_slice = 64;
+
     void reset() { polls_ = idle_since_ = 0; }
 
     // Follows a round of `polls` polls in which no wait ended. If threads `synchronised` in it,
@@ -46,12 +55,6 @@ private:
             nanosleep(&nap, nullptr);
         }
         resumed_ = now();
-    }
-
-    static uint64_t now() {
-        timespec time;
-        clock_gettime(CLOCK_MONOTONIC, &time);
-        return time.tv_sec * 1000000000ULL + time.tv_nsec;
     }
 
     static void pause() {

@@ -4,8 +4,6 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#if !defined(SYMHEAP_CPU_UCONTEXT) && (defined(__x86_64__) || defined(__aarch64__))
-
 // Pushes the registers that a call preserves, stores the stack pointer in `*from`, and pops them
 // from `to`. Kernels do not change the floating-point mode, so that is left alone.
 extern "C" void symheap_cpu_switch(void** from, void* to);
@@ -74,9 +72,9 @@ namespace symheap_cpu {
 
 class Context {
 public:
-    // `main` must not return. `bottom + size` is aligned to 16 bytes.
-    void prepare(char* bottom, size_t size, void (*main)(void*), void* argument) {
-        void** frame = reinterpret_cast<void**>(bottom + size) - frame_words;
+    // `main` must not return. `top` is aligned to 16 bytes.
+    void prepare(char* top, void (*main)(void*), void* argument) {
+        void** frame = reinterpret_cast<void**>(top) - frame_words;
         frame[0] = argument;
         frame[1] = reinterpret_cast<void*>(main);
         frame[frame_words - 1] = reinterpret_cast<void*>(symheap_cpu_begin);
@@ -95,42 +93,3 @@ private:
 };
 
 }  // namespace symheap_cpu
-
-#else
-
-#include <ucontext.h>
-
-namespace symheap_cpu {
-
-// Portable, at the price of a system call in each switch.
-class Context {
-public:
-    void prepare(char* bottom, size_t size, void (*main)(void*), void* argument) {
-        main_ = main;
-        argument_ = argument;
-        getcontext(&context_);
-        context_.uc_stack.ss_sp = bottom;
-        context_.uc_stack.ss_size = size;
-        context_.uc_link = nullptr;
-        // makecontext passes only ints.
-        const uint64_t self = reinterpret_cast<uintptr_t>(this);
-        makecontext(&context_, reinterpret_cast<void (*)()>(begin), 2, unsigned(self >> 32),
-                    unsigned(self));
-    }
-
-    void switch_to(Context& next) { swapcontext(&context_, &next.context_); }
-
-private:
-    static void begin(unsigned high, unsigned low) {
-        auto* self = reinterpret_cast<Context*>(uint64_t(high) << 32 | low);
-        self->main_(self->argument_);
-    }
-
-    ucontext_t context_;
-    void (*main_)(void*);
-    void* argument_;
-};
-
-}  // namespace symheap_cpu
-
-#endif

@@ -1,10 +1,11 @@
 // Runs one block at a time on one OS thread.
 //
-// A fiber runs threads one after another until one of them has to wait. That thread keeps the
-// fiber, and a new fiber goes on with the rest. So a kernel that never waits needs one fiber.
+// A fiber runs threads one after another until one of them has to wait, or is preempted. That thread
+// keeps the fiber, and a new fiber goes on with the rest. So most kernels need one fiber.
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/auxv.h>
 
 #include <new>
 
@@ -12,11 +13,17 @@
 
 #include "backoff.h"
 #include "context.h"
+#include "dynamic_shared.h"
+#include "path.h"
 #include "places.h"
 #include "run_queue.h"
-#include "spins.h"
+#include "signals.h"
 #include "stacks.h"
+#include "time_slice.h"
 #include "vigil.h"
+#include "warps.h"
+
+extern "C" __attribute__((visibility("default"))) void __libc_start_main();
 
 namespace symheap_cpu {
 
@@ -29,144 +36,223 @@ struct Launch {
     void (*stalled)(const void* owner);  // the block may be waiting for one that has not begun
     const void* owner;
     uint64_t* grid_arrivals;
+    unsigned shared_bytes;
 };
 
 namespace {
 
-constexpr size_t max_dynamic_shared = 256 << 10;
-
-struct Thread {
-    uint64_t offered;  // in an exchange, its value; in a convergence, the place of its call
-    WarpExchange received;
-    unsigned mask;
-    uint16_t source, fiber;
-};
-
-// Sets of lanes.
-struct Warp {
-    unsigned live, exchanging, converging;
-};
-
-unsigned lowest(unsigned lanes) { return __builtin_ctz(lanes); }
-unsigned lane_bit(unsigned rank) { return 1u << rank % warp_lanes; }
-unsigned first_lanes(unsigned count) { return count >= warp_lanes ? ~0u : (1u << count) - 1; }
-
-class Executor final : public Block {
+class Executor final : public Block, Signals {
 public:
     explicit Executor(Vigil& vigil) : vigil_(vigil) {}
 
-    // Runs the blocks from `block` up to `end`. Returns why one failed, or null.
-    const char* run(const Launch& launch, uint64_t block, uint64_t end) {
+    using Signals::stop_ticks;
+
+    // Runs the blocks from `first` up to `end`. Returns why one failed, or null.
+    const char* run(const Launch& launch, uint64_t first, uint64_t end) {
+        if (first >= end) return nullptr;
+        if (!shared_.resize(launch.shared_bytes)) return "there is no memory for a block to share";
         launch_ = &launch;
         size = launch.block_size;
         grid_size = launch.grid_size;
-        dynamic_shared = shared_;
+        dynamic_shared = shared_.start();
         grid_arrivals = launch.grid_arrivals;
+        code = nullptr;
         count_ = size.x * size.y * size.z;
-        if (!stacks_.reserve(count_)) return "there is no memory for the threads' stacks";
         failure_[0] = 0;
-        while (block < end && !failure_[0]) {
-            index = {unsigned(block), 0, 0};
-            if (block >= grid_size.x) {
-                const uint64_t row = block / grid_size.x;
-                index = {unsigned(block % grid_size.x), unsigned(row % grid_size.y),
-                         unsigned(row / grid_size.y)};
-            }
-            const unsigned in_row = grid_size.x - index.x;
-            following = (end - block < in_row ? unsigned(end - block) : in_row) - 1;
-            block += following + 1;
+        const uint64_t row = first / grid_size.x;
+        index = {unsigned(first % grid_size.x), unsigned(row % grid_size.y), unsigned(row / grid_size.y)};
+        blocks_left_ = end - first;
+        set_busy(true);
+        running = true;
+        for (bool more = true; more; more = !failure_[0] && next_block()) {
             started_ = fibers_ = spare_count_ = 0;
             tracking_ = false;
-            running = true;
-            home_.switch_to(contexts_[fiber_ = new_fiber()]);
-            running = false;
-            block -= following;
+            if (!new_fiber() || !stacks_.guard(fiber_)) describe_failure(no_stack);
+            else home_.switch_to(contexts_[fiber_]);
         }
+        running = false;
         vigil_.end();
+        if (shared_.was_overrun()) {
+            shared_.repair();
+            if (!failure_[0]) describe_failure(past_shared, shared_.size());
+        }
         return failure_[0] ? failure_ : nullptr;
     }
 
-    unsigned barrier(unsigned rank, bool vote, Place place) override {
-        enter(rank);
+    void admit(const Code& kernel) override {
+        const Busy busy(*this);
+        code_begin_ = reinterpret_cast<uintptr_t>(kernel.begin);
+        code_end_ = reinterpret_cast<uintptr_t>(kernel.end);
+        // A static program ends with the C library, which has locks, and which begins with its start-up.
+        const auto c_library = reinterpret_cast<uintptr_t>(&__libc_start_main);
+        if (is_kernel_code(c_library) && getauxval(AT_BASE) == 0) code_end_ = c_library;
+        if (!start_ticks()) fail("there is no timer for a block's threads to take turns by");
+        // Relaxed: every executor stores the same address, and before its own threads need it.
+        if (kernel.step) __atomic_store_n(kernel.step, &step, __ATOMIC_RELAXED);
+        code = &kernel;
+    }
+
+    unsigned barrier(bool vote, Place place) override {
+        const Busy busy(*this);
+        enter();
+        paths_[fiber_].steps = 0;
         if (vigil_.arrivals() == 0) vigil_.open(place);
-        else if (!may_meet(place, vigil_.place())) report_parting(rank, place);
-        vigil_.arrive(rank);
+        else if (!may_meet(place, vigil_.place())) report_parting(place);
+        vigil_.arrive(running_);
         ayes_ += vote;
+        warp().enter_barrier(lane());
         settle_barrier();
         run_next();
         // The next barrier cannot complete before every live thread has read this.
         return last_ayes_;
     }
 
-    WarpExchange exchange(unsigned rank, unsigned mask, uint64_t value, unsigned source) override {
-        enter(rank);
-        if (!(mask & lane_bit(rank))) trap(rank, "gave a warp operation a mask without its lane");
-        Thread& thread = threads_[rank];
-        thread.offered = value;
-        thread.mask = mask;
-        thread.source = source % warp_lanes;
-        warps_[rank / warp_lanes].exchanging |= lane_bit(rank);
-        settle_exchange(rank / warp_lanes, mask);
+    WarpExchange exchange(unsigned mask, uint64_t value, unsigned source) override {
+        const Busy busy(*this);
+        enter();
+        paths_[fiber_].steps = 0;
+        if (!(mask & Warp::bit(lane()))) trap("gave a warp operation a mask without its lane");
+        synchronised_ |= warp().exchange(lane(), mask, value, source);
         run_next();
-        return thread.received;
+        return warp().received(lane());
     }
 
-    unsigned converge(unsigned rank) override {
-        enter(rank);
-        Warp& warp = warps_[rank / warp_lanes];
-        Thread* const lanes = threads_ + rank / warp_lanes * warp_lanes;
-        Thread& thread = threads_[rank];
-        thread.offered = reinterpret_cast<uintptr_t>(__builtin_return_address(0));
-        warp.converging |= lane_bit(rank);
-        // Each lane that can run gets one turn in which to arrive; the first back closes the group.
-        runnable_.push_back(rank);
-        run_next();
-        if (warp.converging & lane_bit(rank)) {
-            unsigned group = 0;
-            for (unsigned rest = warp.converging; rest; rest &= rest - 1)
-                if (lanes[lowest(rest)].offered == thread.offered) group |= rest & -rest;
-            for (unsigned rest = group; rest; rest &= rest - 1)
-                lanes[lowest(rest)].received.lanes = group;
-            warp.converging &= ~group;
+    void begin_path(const void* frame) override {
+        const Busy busy(*this);
+        paths_[fiber_].begin(static_cast<const Path::FrameRecord*>(frame));
+    }
+
+    unsigned converge(const void* frame, Place place) override {
+        const Busy busy(*this);
+        enter();
+        if (!paths_[fiber_].stop_at(static_cast<const Path::FrameRecord*>(frame))) {
+            warn_of_unknown_path(place);
+            return Warp::bit(lane());
         }
-        return thread.received.lanes;
-    }
-
-    void spin(unsigned rank, Place place) override {
-        enter(rank);
-        if (spins_.are_hopeless(rank, runnable_.size() + 1)) report_deadlock(place);
-        poll(rank, false);
-    }
-
-    void end_spin(unsigned rank) override {
-        if (tracking_) spins_.leave(rank);
-        progressed = true;
-    }
-
-    void poll(unsigned rank, bool meant) override {
-        enter(rank);
-        if (meant) vigil_.excuse();
-        if (++polls_ > runnable_.size()) end_round();
-        runnable_.push_back(rank);
+        warp().converge(lane(), paths_[fiber_]);
+        synchronised_ = true;
         run_next();
+        return warp().received(lane()).lanes;
     }
 
-    void trap(unsigned rank, const char* reason) override {
-        snprintf(failure_, sizeof failure_, "thread (%u, %u, %u) of block (%u, %u, %u) %s",
-                 rank % size.x, rank / size.x % size.y, rank / size.x / size.y, index.x, index.y,
-                 index.z, reason);
-        leave();
+    unsigned gather() override {
+        const Busy busy(*this);
+        enter();
+        warp().join_gathering(lane(), reinterpret_cast<uintptr_t>(__builtin_return_address(0)));
+        runnable_.push_back(running_);
+        run_next();
+        return warp().close_gathering(lane());
+    }
+
+    void poll(bool meant) override {
+        const Busy busy(*this);
+        enter();
+        if (meant) vigil_.excuse();
+        paths_[fiber_].steps += steps_in_a_poll;
+        give_way(1);
+    }
+
+    void preempt() override {
+        enter();
+        progressed |= !slices_[running_].note_preemption(interrupted_state_);
+        is_slicing_ = true;
+        give_way(Backoff::polls_in_a_slice);
+    }
+
+    [[noreturn]] void trap(const char* reason) override {
+        set_busy(true);
+        const unsigned thread = starting_ ? rank : running_;
+        fail("thread (%u, %u, %u) of block (%u, %u, %u) %s", thread % size.x, thread / size.x % size.y,
+             thread / size.x / size.y, index.x, index.y, index.z, reason);
     }
 
 private:
+    static constexpr char no_stack[] = "there is no memory for the threads' stacks";
+    static constexpr char past_shared[] =
+        "a thread used an illegal address, outside the launch's %zu bytes of dynamic shared memory";
+    static constexpr unsigned steps_in_a_poll = 1024;
+    static constexpr long longest_prompt_ns = 2000000;
+
+    // Spans a call from a kernel, in which its thread is not preempted. A static library's code lies
+    // among the kernel's, so an instruction's address does not tell.
+    struct Busy {
+        explicit Busy(Executor& executor) : executor(executor) { executor.set_busy(true); }
+        ~Busy() { executor.set_busy(false); }
+        Executor& executor;
+    };
+
+    void set_busy(bool is_busy) {
+        // The fences pair with the signal handlers, on this same thread.
+        __atomic_signal_fence(__ATOMIC_SEQ_CST);
+        is_busy_ = is_busy;
+        __atomic_signal_fence(__ATOMIC_SEQ_CST);
+    }
+
+    Warp& warp() { return warps_[running_ / warp_lanes]; }
+    unsigned lane() const { return running_ % warp_lanes; }
+    bool is_kernel_code(uintptr_t address) const { return code_begin_ <= address && address < code_end_; }
+    uint64_t turn() const { return switches_ * max_threads + rank; }
+
+    // A thread that has the same turn at two ticks is preempted, unless it is in a library, whose
+    // locks it may hold. Prompt ticks follow either case, and die away unless they preempt.
+    void on_tick(const Interrupted& at, bool is_steady) override {
+        if (!running) return stop_ticks();
+        const bool is_same_turn = ticked_turn_ == turn();
+        ticked_turn_ = turn();
+        if (is_same_turn && code && !is_busy_ && is_kernel_code(at.instruction)) {
+            const Busy busy(*this);
+            interrupted_state_ = at.registers;
+            unblock();
+            code->preempt(this);
+        } else if (is_same_turn && is_steady && code && !code->step) {
+            tick_in(prompt_ns_ = TimeSlice::shortest_ns);
+        } else if (prompt_ns_ < longest_prompt_ns) {
+            tick_in(prompt_ns_ += is_same_turn ? prompt_ns_ / 16 : prompt_ns_);
+        }
+    }
+
+    void on_fault(const Interrupted& at, uintptr_t address) override {
+        if (!running) return;
+        unblock();  // a tick's handler may have been what overflowed
+        if (shared_.is_near(address)) set_busy(true), fail(past_shared, shared_.size());
+        if (!stacks_.is_exhausted_at(fiber_, address) && !stacks_.is_exhausted_at(fiber_, at.stack)) return;
+        if (is_busy_ || is_kernel_code(at.instruction)) trap("overflowed its stack of 1 MiB");
+        // The library may hold a lock, so the process cannot go on.
+        dprintf(STDERR_FILENO, "symheap: a kernel's thread overflowed its stack of 1 MiB in a library call\n");
+    }
+
+    // Code that is compiled to be followed calls this in each basic block, on any thread.
+    __attribute__((noinline)) static void step() {
+        auto* const self = static_cast<Executor*>(current);
+        if (!self || !self->running || self->is_busy_ || !self->paths_[self->fiber_].is_known()) return;
+        const auto* const frame = static_cast<const Path::FrameRecord*>(__builtin_frame_address(0));
+        const Busy busy(*self);
+        Path& path = self->paths_[self->fiber_];
+        path.step(frame->caller, frame->return_address);
+        // Such code spends most of its time here, where no tick would preempt it.
+        if (path.steps % 4096 != 0) return;
+        // Its variables are on the stack. Valgrind would object to a look at those that are not set.
+        const auto* const first = reinterpret_cast<const uint64_t*>(frame + 1);
+        const auto* const end = reinterpret_cast<const uint64_t*>(self->stacks_.top(self->fiber_));
+        self->interrupted_state_ = end - first > 2048 || RUNNING_ON_VALGRIND ? path.steps : hash_words(first, end);
+        self->code->preempt(self);
+    }
+
     static void fiber_main(void* self) { static_cast<Executor*>(self)->run_threads(); }
 
     [[noreturn]] void run_threads() {
         for (;;) {
             starting_ = true;
+            rank = started_, limit = count_;
+            ++switches_;
+            paths_[fiber_].forget();
+            set_busy(false);
             launch_->run(this, launch_->arguments, started_);
-            check_stack();
-            if (!tracking_) leave();
+            set_busy(true);
+            if (!tracking_) {
+                if (next_block()) continue;
+                leave();
+            }
             if (starting_) {
                 starting_ = false;
                 retire(started_, count_);
@@ -183,10 +269,31 @@ private:
         __builtin_unreachable();
     }
 
+    bool next_block() {
+        if (blocks_left_ <= 1) return false;
+        --blocks_left_;
+        if (++index.x < grid_size.x) return true;
+        index.x = 0;
+        if (++index.y == grid_size.y) index.y = 0, ++index.z;
+        return true;
+    }
+
     // Ends the block, abandoning whatever is on its fibers.
     [[noreturn]] void leave() {
         contexts_[fiber_].switch_to(home_);
         __builtin_unreachable();
+    }
+
+    template <class... Values>
+    void describe_failure(const char* format, Values... values) {
+        if constexpr (sizeof...(values) == 0) snprintf(failure_, sizeof failure_, "%s", format);
+        else snprintf(failure_, sizeof failure_, format, values...);
+    }
+
+    template <class... Values>
+    [[noreturn]] __attribute__((cold)) void fail(const char* format, Values... values) {
+        describe_failure(format, values...);
+        leave();
     }
 
     // What this block waits for may never come once another has failed.
@@ -195,30 +302,27 @@ private:
         if (__atomic_load_n(launch_->failed, __ATOMIC_RELAXED)) leave();
     }
 
-    unsigned new_fiber() {
+    // Makes a fiber that will start threads the next to run.
+    bool new_fiber() {
         const unsigned fiber = spare_count_ ? spare_[--spare_count_] : fibers_++;
-        contexts_[fiber].prepare(stacks_.claim(fiber), Stacks::size, fiber_main, this);
-        return fiber;
-    }
-
-    void check_stack() {
-        if (!stacks_.overflowed(fiber_)) return;
-        snprintf(failure_, sizeof failure_,
-                 "a thread of block (%u, %u, %u) overflowed its stack of %zu KiB", index.x, index.y,
-                 index.z, Stacks::size >> 10);
-        leave();
+        if (!stacks_.claim(fiber)) return false;
+        contexts_[fiber_ = fiber].prepare(stacks_.top(fiber), fiber_main, this);
+        return true;
     }
 
     // Begins each call from a thread. At its first, the threads before it have run to their end.
-    void enter(unsigned rank) {
+    void enter() {
         if (!starting_) return;
         starting_ = false;
+        running_ = rank;
+        limit = running_ + 1;
         if (!tracking_) begin_tracking();
-        retire(started_, rank);
-        started_ = rank + 1;
-        threads_[rank].fiber = fiber_;
+        retire(started_, running_);
+        started_ = running_ + 1;
+        fiber_of_[running_] = fiber_;
+        slices_[running_].reset();
         if (started_ == count_) return;
-        // A warp begins as a whole, so that its lanes find each other converged.
+        // A warp begins as a whole, so that its lanes find each other together.
         if (started_ % warp_lanes) runnable_.push_front(RunQueue::unstarted);
         else runnable_.push_back(RunQueue::unstarted);
     }
@@ -226,26 +330,21 @@ private:
     void begin_tracking() {
         tracking_ = true;
         live_ = count_;
-        ayes_ = polls_ = 0;
+        ayes_ = polls_ = turns_ = 0;
         vigil_.begin(index, count_);
-        spins_.clear();
         synchronised_ = reported_stall_ = false;
         runnable_.clear();
         for (unsigned first = 0; first < count_; first += warp_lanes)
-            warps_[first / warp_lanes] = {first_lanes(count_ - first), 0, 0};
+            warps_[first / warp_lanes].begin(runnable_, first, count_ - first);
     }
 
     // The threads from `begin` up to `end` have exited, and nothing waits for them any more.
     void retire(unsigned begin, unsigned end) {
         progressed = true;
         if (begin == end) return;
-        for (unsigned number = begin / warp_lanes; number * warp_lanes < end; ++number) {
-            const unsigned first = number * warp_lanes;
-            Warp& warp = warps_[number];
-            warp.live &= ~first_lanes(end - first) | first_lanes(begin > first ? begin - first : 0);
-            for (unsigned rest = warp.exchanging; rest; rest &= (rest - 1) & warp.exchanging)
-                settle_exchange(number, threads_[first + lowest(rest)].mask);
-        }
+        for (unsigned first = begin / warp_lanes * warp_lanes; first < end; first += warp_lanes)
+            warps_[first / warp_lanes].retire(begin > first ? begin - first : 0,
+                                              end - first < warp_lanes ? end - first : warp_lanes);
         live_ -= end - begin;
         settle_barrier();
     }
@@ -253,117 +352,109 @@ private:
     void settle_barrier() {
         if (vigil_.arrivals() != live_) return;
         leave_if_failed();
-        if (live_ != count_ && live_ != 0) warn_of_absentees();
+        if (live_ != count_ && live_ != 0) warn_of_absentees(vigil_.place(), live_, count_, index);
         for (unsigned i = 0; i < live_; ++i) runnable_.push_back(vigil_.arrived(i));
+        for (unsigned first = 0; first < count_; first += warp_lanes) warps_[first / warp_lanes].leave_barrier();
         last_ayes_ = ayes_;
         ayes_ = 0;
         vigil_.release();
+        vigil_.spin(false);
         synchronised_ = true;
     }
 
-    // Completes the exchange over `mask` if all its live lanes are in it.
-    void settle_exchange(unsigned number, unsigned mask) {
-        Warp& warp = warps_[number];
-        const unsigned group = mask & warp.live;
-        if (group & ~warp.exchanging) return;
-        Thread* const lanes = threads_ + number * warp_lanes;
-        unsigned ballot = 0;
-        for (unsigned rest = group; rest; rest &= rest - 1) {
-            const Thread& lane = lanes[lowest(rest)];
-            if ((lane.mask & warp.live) != group) return;
-            ballot |= unsigned(lane.offered != 0) << lowest(rest);
-        }
-        for (unsigned rest = group; rest; rest &= rest - 1) {
-            Thread& lane = lanes[lowest(rest)];
-            const Thread& source = group >> lane.source & 1 ? lanes[lane.source] : lane;
-            lane.received = {source.offered, ballot, group};
-            runnable_.push_back(number * warp_lanes + lowest(rest));
-        }
-        warp.exchanging &= ~group;
-        synchronised_ = true;
+    void give_way(unsigned polls) {
+        warp().note_poll(lane(), paths_[fiber_]);
+        polls_ += polls;
+        if (++turns_ > runnable_.size()) end_round();
+        runnable_.push_back(running_);
+        run_next();
     }
 
-    // There have been as many polls as there are threads that can run.
+    // Threads have given way as often as there are threads that can run.
     void end_round() {
         leave_if_failed();
+        vigil_.spin(!progressed && !synchronised_);
         if (progressed) {
             backoff_.reset();
         } else if (backoff_.idle(polls_, synchronised_) && !reported_stall_) {
             reported_stall_ = true;
             launch_->stalled(launch_->owner);
         }
-        polls_ = 0;
+        polls_ = turns_ = 0;
         progressed = synchronised_ = false;
     }
 
     // Returns when the calling thread's turn comes again.
     void run_next() {
-        check_stack();
-        if (runnable_.size() == 0) report_deadlock({});
+        if (runnable_.size() == 0) report_deadlock();
         const unsigned from = fiber_;
         running_ = runnable_.pop();
-        fiber_ = running_ == RunQueue::unstarted ? new_fiber() : threads_[running_].fiber;
+        const bool is_new = running_ == RunQueue::unstarted;
+        if (!is_new) fiber_ = fiber_of_[running_], rank = running_, limit = running_ + 1;
+        if ((is_new && !new_fiber()) || !stacks_.guard(fiber_)) fail(no_stack);
+        ++switches_;
+        if (is_slicing_) begin_slice(is_new);
         if (fiber_ != from) contexts_[from].switch_to(contexts_[fiber_]);
     }
 
-    __attribute__((cold)) void report_parting(unsigned rank, Place place) {
+    // Where one thread had to be preempted, the next is likely to need it too.
+    void begin_slice(bool is_new) {
+        is_slicing_ = false;
+        if (code->step) return;
+        ticked_turn_ = is_new ? (switches_ + 1) * max_threads + started_ : turn();
+        tick_in(prompt_ns_ = is_new ? TimeSlice::first_ns : slices_[running_].nanoseconds());
+    }
+
+    [[noreturn]] __attribute__((cold)) void report_parting(Place place) {
         char reason[sizeof failure_ - 128];
         snprintf(reason, sizeof reason,
                  "reached __syncthreads() at %s:%u, while %u of its block wait in the one at %s:%u",
                  place.file, place.line, vigil_.arrivals(), vigil_.place().file,
                  vigil_.place().line);
-        trap(rank, reason);
+        trap(reason);
     }
 
-    // Today's GPUs let this pass, and many programs count on it.
-    __attribute__((cold)) void warn_of_absentees() {
-        if (!vigil_.place().file || !is_news(vigil_.place())) return;
-        fprintf(stderr,
-                "symheap: %s:%u: warning: only %u of the %u threads of block (%u, %u, %u) reached "
-                "this __syncthreads(); the others had returned\n",
-                vigil_.place().file, vigil_.place().line, live_, count_, index.x, index.y, index.z);
-    }
-
-    // All the threads that can run, if any can, are in spins such as the one at `spin`.
-    [[noreturn]] void report_deadlock(Place spin) {
-        const unsigned spinning = spin.file ? runnable_.size() + 1 : 0;
-        const unsigned exchanging = live_ - vigil_.arrivals() - spinning;
-        char where[sizeof failure_ / 3] = "", spins[sizeof failure_ / 3] = "", lanes[128] = "";
+    [[noreturn]] __attribute__((cold)) void report_deadlock() {
+        char where[sizeof failure_ / 2] = "";
         if (vigil_.arrivals() != 0 && vigil_.place().file)
             snprintf(where, sizeof where, " at %s:%u", vigil_.place().file, vigil_.place().line);
-        if (spinning != 0)
-            snprintf(spins, sizeof spins, " and %u spin at %s:%u on shared memory that none can write",
-                     spinning, spin.file, spin.line);
-        if (exchanging != 0)
-            snprintf(lanes, sizeof lanes,
-                     " and %u in warp operations that the other lanes of their masks will never join",
-                     exchanging);
-        snprintf(failure_, sizeof failure_,
-                 "block (%u, %u, %u) is deadlocked: %u of its threads wait in __syncthreads()%s%s%s",
-                 index.x, index.y, index.z, vigil_.arrivals(), where, lanes, spins);
-        leave();
+        fail("block (%u, %u, %u) is deadlocked: %u of its threads wait in __syncthreads()%s and %u in "
+             "warp operations that the other lanes of their masks will never join",
+             index.x, index.y, index.z, vigil_.arrivals(), where, live_ - vigil_.arrivals());
     }
 
     const Launch* launch_;
+    uint64_t blocks_left_;
     unsigned count_, started_, live_;
     unsigned running_, fiber_;
     bool starting_;  // the running fiber is going through threads that have not had to wait
-    bool tracking_;  // some thread has had to wait; until then nothing below is kept up
+    bool tracking_;  // some thread has had to wait; until then the warps and the queue are not kept up
     bool synchronised_, reported_stall_;
-    unsigned polls_, ayes_, last_ayes_;
-    Vigil& vigil_;
-    Spins spins_;
+    unsigned turns_, polls_, ayes_, last_ayes_;
     unsigned fibers_, spare_count_;
+
+    volatile bool is_busy_ = true;
+    bool is_slicing_ = false;
+    uintptr_t code_begin_ = 0, code_end_ = 0;
+    uint64_t switches_ = 0, ticked_turn_ = 0;
+    long prompt_ns_ = longest_prompt_ns;
+    uint32_t interrupted_state_;  // a hash
+
+    Vigil& vigil_;
     Backoff backoff_;
-    Stacks stacks_;
+    DynamicSharedMemory shared_;
     Context home_;
     char failure_[1024];
     RunQueue runnable_;
-    uint16_t spare_[max_threads];
     Warp warps_[max_threads / warp_lanes];
-    Thread threads_[max_threads];
+    // By rank.
+    uint16_t fiber_of_[max_threads];
+    TimeSlice slices_[max_threads];
+    // By fiber.
+    uint16_t spare_[max_threads];
     Context contexts_[max_threads];
-    alignas(1024) char shared_[max_dynamic_shared];
+    Path paths_[max_threads];
+    Stacks stacks_;
 };
 
 }  // namespace
@@ -374,8 +465,13 @@ extern "C" Block* symheap_cpu_executor_new(Vigil* vigil) {
 }
 
 extern "C" void symheap_cpu_executor_free(Block* executor) {
+    static_cast<Executor*>(executor)->stop_ticks();
     static_cast<Executor*>(executor)->~Executor();
     free(executor);
+}
+
+extern "C" void symheap_cpu_executor_rest(Block* executor) {
+    static_cast<Executor*>(executor)->stop_ticks();
 }
 
 extern "C" const char* symheap_cpu_run_blocks(Block* executor, const Launch* launch,

@@ -1,7 +1,8 @@
-// The places in the source of barriers that only part of a block reaches.
+// Places in the source, and the warnings that name one.
 #pragma once
 
 #include <stdint.h>
+#include <stdio.h>
 #include <string.h>
 
 #include <symheap/cpu/abi.h>
@@ -26,6 +27,23 @@ inline bool is_news(Place place) {
         if (found == key) break;
     }
     return false;
+}
+
+// Today's GPUs let this pass, and many programs count on it.
+__attribute__((cold)) inline void warn_of_absentees(Place place, unsigned live, unsigned all, Index block) {
+    if (!place.file || !is_news(place)) return;
+    fprintf(stderr,
+            "symheap: %s:%u: warning: only %u of the %u threads of block (%u, %u, %u) reached "
+            "this __syncthreads(); the others had returned\n",
+            place.file, place.line, live, all, block.x, block.y, block.z);
+}
+
+__attribute__((cold)) inline void warn_of_unknown_path(Place place) {
+    if (!is_news(place)) return;
+    fprintf(stderr,
+            "symheap: %s:%u: warning: each lane is active alone here, since it came through a file "
+            "that was not built to follow lanes; build all with -DSYMHEAP_CPU_FOLLOW_LANES\n",
+            place.file, place.line);
 }
 
 }  // namespace symheap_cpu

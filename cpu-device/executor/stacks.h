@@ -1,65 +1,112 @@
-// The stacks of one OS thread's fibers.
+// The stacks of one OS thread's fibers, each above a guard that faults.
 #pragma once
 
 #include <stddef.h>
 #include <stdint.h>
 #include <sys/mman.h>
 
+#include <symheap/cpu/abi.h>
+
+// Valgrind takes a switch between stacks that it has not been told of for a huge frame.
+#if __has_include(<valgrind/valgrind.h>)
+#include <valgrind/valgrind.h>
+#else
+#define RUNNING_ON_VALGRIND 0
+#define VALGRIND_STACK_REGISTER(low, high) 0
+#define VALGRIND_STACK_DEREGISTER(name)
+#endif
+
+// Tests set these, to stand for a kernel before Linux 6.13 and for a process with many fibers.
+#ifndef SYMHEAP_CPU_MARKED_GUARDS
+#define SYMHEAP_CPU_MARKED_GUARDS 1
+#endif
+#ifndef SYMHEAP_CPU_PROTECTED_GUARDS
+#define SYMHEAP_CPU_PROTECTED_GUARDS 16384
+#endif
+
 namespace symheap_cpu {
 
-// One mapping, touched only where used. A guard page for each stack would exhaust the kernel's
-// limit on mappings, so a canary lies under each stack, and one guard under them all.
+// Kernels are compiled to touch each page of a large frame, so none steps over a guard.
 class Stacks {
 public:
-    // The compile step refuses a frame of more than half of this.
-    static constexpr size_t size = 256 << 10;
+    // Twice CUDA's limit, since a host compiler's frames are larger, and signals need room too.
+    static constexpr size_t size = 1 << 20;
 
     Stacks() = default;
     Stacks(const Stacks&) = delete;
-    ~Stacks() { unmap(); }
+    ~Stacks() {
+        for (unsigned index = 0; index < count_; ++index) {
+            VALGRIND_STACK_DEREGISTER(stacks_[index].valgrind_name);
+            munmap(stacks_[index].guard, guard_size + size);
+            if (stacks_[index].kind == Guard::Protected) count_protected(-1);
+        }
+    }
 
-    // Makes room for `count` stacks, of which none is in use.
-    bool reserve(unsigned count) {
-        if (count <= count_) return true;
-        unmap();
-        void* mapping = mmap(nullptr, length(count), PROT_READ | PROT_WRITE,
+    // Returns whether there is memory for the stack. Stacks are first claimed in order.
+    bool claim(unsigned index) { return index < count_ || map(stacks_[index]); }
+
+    // Stacks are of slightly different sizes, so that their tops spread over the cache's sets.
+    char* top(unsigned index) const { return stacks_[index].guard + guard_size + size - index % 64 * 3 * 64; }
+
+    // Precedes each switch to the stack. Returns whether its guard is in place.
+    bool guard(unsigned index) {
+        Stack& stack = stacks_[index];
+        if (stack.kind != Guard::Roving || roving_ == stack.guard) return true;
+        if (roving_) mprotect(roving_, guard_size, PROT_READ | PROT_WRITE);
+        roving_ = stack.guard;
+        return mprotect(roving_, guard_size, PROT_NONE) == 0;
+    }
+
+    // Whether the address is in the stack's guard, or too near it for a signal's frame to fit.
+    bool is_exhausted_at(unsigned index, uintptr_t address) const {
+        return address - reinterpret_cast<uintptr_t>(stacks_[index].guard) < 2 * guard_size;
+    }
+
+private:
+    static constexpr size_t guard_size = 64 << 10;
+    static constexpr int guard_install = 102;  // MADV_GUARD_INSTALL, which older headers lack
+
+    // Linux 6.13 marks guards in the page table. Before it, each takes two of the 65,530 mappings
+    // that a process may have, so past a budget only the stack in use has one.
+    enum class Guard { Marked, Protected, Roving };
+
+    struct Stack {
+        char* guard;
+        Guard kind;
+        unsigned valgrind_name;
+    };
+
+    static int count_protected(int change) {
+        static int count;
+        // Relaxed: the count guards no data.
+        return __atomic_add_fetch(&count, change, __ATOMIC_RELAXED);
+    }
+
+    bool map(Stack& stack) {
+        void* mapping = mmap(nullptr, guard_size + size, PROT_READ | PROT_WRITE,
                              MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
         if (mapping == MAP_FAILED) return false;
-        base_ = static_cast<char*>(mapping);
-        count_ = count;
-        // A huge page would commit eight whole stacks at the first touch.
-        madvise(base_, length(count), MADV_NOHUGEPAGE);
-        mprotect(base_, guard, PROT_NONE);
+        ++count_;
+        stack.guard = static_cast<char*>(mapping);
+        stack.valgrind_name =
+            VALGRIND_STACK_REGISTER(stack.guard + guard_size, stack.guard + guard_size + size);
+        // A huge page would commit whole stacks at the first touch.
+        madvise(mapping, guard_size + size, MADV_NOHUGEPAGE);
+        if (SYMHEAP_CPU_MARKED_GUARDS && madvise(mapping, guard_size, guard_install) == 0) {
+            stack.kind = Guard::Marked;
+        } else if (count_protected(1) <= SYMHEAP_CPU_PROTECTED_GUARDS &&
+                   mprotect(mapping, guard_size, PROT_NONE) == 0) {
+            stack.kind = Guard::Protected;
+        } else {
+            count_protected(-1);
+            stack.kind = Guard::Roving;
+        }
         return true;
     }
 
-    // Returns the stack's lowest address.
-    char* claim(unsigned index) {
-        *canary(index) = canary_value;
-        return reinterpret_cast<char*>(canary(index)) + gap;
-    }
-
-    bool overflowed(unsigned index) const { return *canary(index) != canary_value; }
-
-private:
-    static constexpr size_t guard = 256 << 10;
-    // An odd number of cache lines, so that the stacks' tops spread over the cache's sets.
-    static constexpr size_t gap = 3 * 64;
-    static constexpr uint64_t canary_value = 0x5ca1ab1e0ddba115;
-
-    static size_t length(unsigned count) { return guard + count * (gap + size); }
-
-    uint64_t* canary(unsigned index) const {
-        return reinterpret_cast<uint64_t*>(base_ + length(index));
-    }
-
-    void unmap() {
-        if (count_ != 0) munmap(base_, length(count_));
-        count_ = 0;
-    }
-
-    char* base_ = nullptr;
     unsigned count_ = 0;
+    char* roving_ = nullptr;
+    Stack stacks_[max_threads];
 };
 
 }  // namespace symheap_cpu

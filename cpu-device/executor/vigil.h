@@ -1,4 +1,4 @@
-// The barrier at which a block's threads wait, as the watchdog's thread sees it.
+// The barrier or spin in which a block's threads wait, as the watchdog's thread sees it.
 #pragma once
 
 #include <stdint.h>
@@ -24,6 +24,12 @@ public:
     // The wait so far is not to be held against the block.
     void excuse() { set(events_, events_ + 1); }
 
+    // Whether all the threads that can run have just had a turn in which they only polled.
+    void spin(bool is_spinning) {
+        set(is_spinning_, unsigned(is_spinning));
+        if (!is_spinning && arrivals_ == 0) excuse();
+    }
+
     void arrive(unsigned rank) {
         set(arrived_[arrivals_], uint16_t(rank));
         set(arrivals_, arrivals_ + 1);
@@ -32,7 +38,7 @@ public:
     void release() { set(arrivals_, 0u); }
 
     // The kernel's code, which holds the file's name, may be unloaded after this.
-    void end() { release(), open({}); }
+    void end() { release(), spin(false), open({}); }
 
     Place place() const { return place_; }
     unsigned arrivals() const { return arrivals_; }
@@ -46,7 +52,7 @@ private:
 
     Place place_;  // of the first thread to arrive
     Index block_;
-    unsigned threads_, events_, arrivals_;
+    unsigned threads_, events_, arrivals_, is_spinning_;
     uint16_t arrived_[max_threads];
 };
 

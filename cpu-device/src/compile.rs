@@ -1,11 +1,12 @@
 //! Compiling CUDA source to a shared object with the host's C++ compiler.
 
 use std::fmt::Write;
+use std::path::Path;
 use std::process::{Command, Output, Stdio};
 use std::{env, fs, io};
 
 use crate::failed;
-use crate::rewrite;
+use crate::unit::{FOLLOWING_FLAGS, FOLLOWING_NOTE, KERNEL_FLAGS, Unit, must_follow_lanes};
 use symheap_cuda_device::cache::Entry;
 use symheap_cuda_device::headers::KERNEL_API;
 use symheap_cuda_device::{Error, Result, Source};
@@ -21,6 +22,7 @@ macro_rules! embed {
 
 const LANGUAGE: &[(&str, &str)] = embed![
     "abi.h",
+    "active_lanes.h",
     "atomics.h",
     "cuda.h",
     "intrinsics.h",
@@ -38,103 +40,119 @@ const LANGUAGE: &[(&str, &str)] = embed![
     "warp.h"
 ];
 
-/// What gives C++ the meaning that kernels count on, whoever compiles them.
-pub const KERNEL_FLAGS: &[&str] = &[
-    // Kernels load float4 from arrays of float as a matter of course.
-    "-fno-strict-aliasing",
-    "-fno-math-errno",
-    "-fno-trapping-math",
-    "-ffp-contract=off",
-];
-
-/// What g++ needs to turn the loop over a block's threads into vector code.
-pub const GCC_FLAGS: &[&str] = &[
-    "-ftree-loop-vectorize",
-    "-fvect-cost-model=dynamic",
-    "-fsplit-loops",
-    "-funswitch-loops",
-    // Keeps the halves of `x < width && y < height` apart, so that each can leave the loop.
-    "--param=logical-op-non-short-circuit=0",
-    // It would take the address of threadIdx, after which any store might change that.
-    "-fno-tree-slp-vectorize",
-];
-
-const INPUT: &str = "kernels.cpp";
-const OUTPUT: &str = "kernels.so";
+/// It is alone in its folder, where a quoted include is looked for first.
+const INPUT: &str = "source/<input>";
 const FLAGS: &[&str] = &[
     "-std=c++17",
     "-O2",
-    "-g1",
     "-pipe",
-    "-shared",
     "-fPIC",
     // Only the kernels' records are exported, so each kernel is inlined into its loop.
     "-fvisibility=hidden",
     "-fno-exceptions",
     "-fno-rtti",
-    // Half of a stack in executor/stacks.h.
-    "-Wframe-larger-than=131072",
-    "-Wl,--as-needed,-z,defs",
-    "-I.",
-    "-Isymheap/cpu/toolkit",
-    "-include",
-    "symheap/cpu/cuda.h",
-    INPUT,
-    "-o",
-    OUTPUT,
 ];
+const BUILDING_FLAGS: &[&str] = &["-g1", "-shared", "-Wl,--as-needed,-z,defs"];
 
 /// The name under which the record of the source's `index`th kernel is exported.
 pub(crate) fn record_symbol(index: usize) -> String {
     format!("symheap_cpu_kernel_{index}")
 }
 
-/// The compiled source, from the cache if it is there.
+/// The compiled source, from the cache if it is there. The preprocessor runs each time, and its
+/// output names the entry, so whatever changes what is included changes the name.
 pub(crate) fn shared_object(source: Source<'_>, watched: bool) -> Result<Vec<u8>> {
     let compiler = Compiler::find()?;
-    let (text, shapes) = rewrite::kernels(source.text, source.kernels);
-    let unit = translation_unit(Source { text: &text, ..source }, &shapes);
-    let own_flags = compiler.own_flags(shapes.iter().any(|it| it != rewrite::GENERAL));
-    let files = || LANGUAGE.iter().chain(KERNEL_API).copied().chain([(INPUT, unit.as_str())]);
+    let scratch = symheap_cuda_device::scratch_folder();
+    let scratch = scratch.map_err(failed("making a directory to compile in"))?;
+    let (folder, text) = (scratch.path(), translation_unit(source));
+    for (path, text) in LANGUAGE.iter().chain(KERNEL_API).copied().chain([(INPUT, text.as_str())]) {
+        let path = folder.join(path);
+        fs::create_dir_all(path.parent().unwrap_or(folder))
+            .and_then(|()| fs::write(path, text))
+            .map_err(failed("writing a kernel's source"))?;
+    }
     let watching = if watched { compiler.watching_flags() } else { "" };
-    let flags = || FLAGS.iter().chain(KERNEL_FLAGS).chain(own_flags.into_iter().flatten()).copied();
-    let flags = || flags().chain(watching.split_whitespace());
-    let inputs = [compiler.command.as_str(), &compiler.version].into_iter().chain(flags());
-    Entry::new(inputs.chain(files().flat_map(|(path, text)| [path, text]))).get_or_build(|| {
-        let directory = symheap_cuda_device::scratch_folder();
-        let directory = directory.map_err(failed("making a directory to compile in"))?;
-        for (path, text) in files() {
-            let path = directory.path().join(path);
-            fs::create_dir_all(path.parent().unwrap_or(directory.path()))
-                .and_then(|()| fs::write(path, text))
-                .map_err(failed("writing a kernel's source"))?;
+    let flags = FLAGS.iter().chain(KERNEL_FLAGS).chain(compiler.own_flags()).copied();
+    let flags = flags.chain(watching.split_whitespace()).collect();
+    let mut build = Build { compiler: &compiler, source, folder, flags };
+
+    let unit = build.preprocess()?;
+    for warning in unit.warnings(folder, Some((source.name, source.text))) {
+        symheap_cuda_device::note!("{warning}");
+    }
+    let unit = unit.relative_to(folder);
+    let code = build.rewrite(&unit)?;
+    let flags = [&build.flags, BUILDING_FLAGS, FOLLOWING_FLAGS, unit.flags()].concat();
+    let inputs = [compiler.command.as_str(), &compiler.version].into_iter().chain(flags);
+    Entry::new(inputs.map(str::as_bytes).chain([&code[..]])).get_or_build(|| {
+        let object = build.compile(&code, unit.flags())?;
+        if !must_follow_lanes(&object) {
+            return Ok(object);
         }
-        let output = run(&compiler.command, |it| {
-            it.args(flags()).current_dir(&directory).env("TMPDIR", ".")
-        })?;
-        let log = String::from_utf8_lossy(&output.stderr);
-        if !output.status.success() {
-            let log = format!("{log}{} ended with {}", compiler.command, output.status);
-            return Err(Error::Compile { name: source.name.to_owned(), log });
-        }
-        if !log.is_empty() {
-            tracing::warn!("{} compiled with warnings:\n{log}", source.name);
-        }
-        fs::read(directory.path().join(OUTPUT)).map_err(failed("reading a compiled kernel"))
+        tracing::warn!("{}: {FOLLOWING_NOTE}", source.name);
+        build.flags.extend(FOLLOWING_FLAGS);
+        let unit = build.preprocess()?.relative_to(folder);
+        build.compile(&build.rewrite(&unit)?, unit.flags())
     })
 }
 
-fn translation_unit(source: Source<'_>, shapes: &[String]) -> String {
+fn translation_unit(source: Source<'_>) -> String {
     let name = source.name.replace('\\', "\\\\").replace('"', "\\\"").replace(['\n', '\r'], " ");
     let text = source.text;
     let mut unit =
         format!("#line 1 \"{name}\"\n{text}\n\n#line 1 \"<kernels listed for {name}>\"\n");
     for (index, kernel) in source.kernels.iter().enumerate() {
-        let (symbol, shape) = (record_symbol(index), &shapes[index]);
-        let _ = write!(unit, "using {symbol}_shape = {shape}; ");
-        let _ = writeln!(unit, "SYMHEAP_CPU_SHAPED_KERNEL({symbol}, {symbol}_shape, {kernel})");
+        let _ = writeln!(unit, "SYMHEAP_CPU_KERNEL({}, {kernel})", record_symbol(index));
     }
     unit
+}
+
+/// The steps from a source, which is in `folder` with symheap's headers, to a shared object.
+struct Build<'a> {
+    compiler: &'a Compiler,
+    source: Source<'a>,
+    folder: &'a Path,
+    flags: Vec<&'static str>,
+}
+
+impl Build<'_> {
+    fn preprocess(&self) -> Result<Unit> {
+        let cpu = self.folder.join("symheap/cpu");
+        let text = self.step(|it| {
+            it.arg("-iquote").arg(self.source.folder());
+            it.arg("-I").arg(self.folder).arg("-I").arg(cpu.join("toolkit"));
+            it.arg("-include").arg(cpu.join("cuda.h"));
+            it.args(["-E", "-x", "c++"]).arg(self.folder.join(INPUT))
+        })?;
+        Ok(Unit::new(text))
+    }
+
+    fn rewrite(&self, unit: &Unit) -> Result<Vec<u8>> {
+        unit.rewrite().map_err(|log| Error::Compile { name: self.source.name.to_owned(), log })
+    }
+
+    fn compile(&self, code: &[u8], flags: &[&str]) -> Result<Vec<u8>> {
+        let [input, output] = ["kernels.ii", "kernels.so"].map(|name| self.folder.join(name));
+        fs::write(&input, code).map_err(failed("writing a kernel's source"))?;
+        self.step(|it| it.args(flags).args(BUILDING_FLAGS).arg(&input).arg("-o").arg(&output))?;
+        fs::read(output).map_err(failed("reading a compiled kernel"))
+    }
+
+    /// Returns what the compiler printed.
+    fn step(&self, adjust: impl FnOnce(&mut Command) -> &mut Command) -> Result<Vec<u8>> {
+        let (command, name) = (&self.compiler.command, self.source.name);
+        let output = run(command, |it| adjust(it.args(&self.flags).env("TMPDIR", self.folder)))?;
+        let log = String::from_utf8_lossy(&output.stderr);
+        if !output.status.success() {
+            let log = format!("{log}{command} ended with {}", output.status);
+            return Err(Error::Compile { name: name.to_owned(), log });
+        }
+        if !log.is_empty() {
+            tracing::warn!("{name} compiled with warnings:\n{log}");
+        }
+        Ok(output.stdout)
+    }
 }
 
 struct Compiler {
@@ -164,15 +182,11 @@ impl Compiler {
         }
     }
 
-    /// Vectorising takes time, so it is left out where it cannot help.
-    fn own_flags(&self, vectorise: bool) -> [&'static [&'static str]; 2] {
+    fn own_flags(&self) -> &'static [&'static str] {
         if self.version.contains("clang version") {
-            [&["-Werror=frame-larger-than"], &[]]
+            &["-Qunused-arguments"]
         } else {
-            [
-                &["-Werror=frame-larger-than=131072", "-fwhole-program"],
-                if vectorise { GCC_FLAGS } else { &[] },
-            ]
+            &["-fwhole-program"]
         }
     }
 }

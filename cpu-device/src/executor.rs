@@ -29,6 +29,7 @@ pub(crate) struct Launch<'a> {
     pub stalled: extern "C" fn(&&'a dyn Fn()),
     pub owner: &'a &'a dyn Fn(),
     pub grid_arrivals: Option<&'a AtomicU64>,
+    pub shared_bytes: c_uint,
 }
 
 /// The value for [`Launch::stalled`].
@@ -42,6 +43,7 @@ unsafe extern "C" {
     pub(crate) safe static symheap_cpu_stream: Record;
     fn symheap_cpu_executor_new(vigil: *const c_void) -> Option<NonNull<c_void>>;
     fn symheap_cpu_executor_free(executor: NonNull<c_void>);
+    fn symheap_cpu_executor_rest(executor: NonNull<c_void>);
     fn symheap_cpu_run_blocks(
         executor: NonNull<c_void>,
         launch: *const c_void,
@@ -59,6 +61,14 @@ pub(crate) struct Executor {
 }
 
 impl Executor {
+    /// Stops the timers that preempt kernels, whose signal would interrupt the program's own code.
+    pub fn rest(&mut self) {
+        if let Some(executor) = self.state {
+            // SAFETY: it came from `symheap_cpu_executor_new`, and no block is running.
+            unsafe { symheap_cpu_executor_rest(executor) }
+        }
+    }
+
     /// Runs blocks to their end, or says why one failed.
     ///
     /// # Safety

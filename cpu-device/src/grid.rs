@@ -73,6 +73,7 @@ impl Grid {
             stalled: call_owner,
             owner: stalled,
             grid_arrivals: self.config.cooperative.then_some(arrivals),
+            shared_bytes: self.config.shared_bytes,
         }
     }
 }

@@ -12,24 +12,26 @@ mod executor;
 pub mod flow;
 mod grid;
 mod memory;
+mod mismatches;
 mod module;
 pub mod ptx;
 mod rewrite;
 mod scheduler;
 mod stream;
 mod task;
+mod unit;
 mod vigil;
 
 use std::sync::Arc;
 
 pub use self::address_map::{Exposure, Region};
-pub use self::compile::{GCC_FLAGS, KERNEL_FLAGS};
 use self::memory::{Buffer, Reservation};
 use self::module::{CpuKernel, CpuModule};
 use self::ptx::{Environment, PtxModule};
-pub use self::rewrite::{program as rewrite_program, words};
+pub use self::rewrite::words;
 use self::scheduler::Pool;
 use self::stream::CpuStream;
+pub use self::unit::{FOLLOWING_FLAGS, FOLLOWING_NOTE, KERNEL_FLAGS, Unit, must_follow_lanes};
 use symheap_cuda_device::{
     AddressRange, Device, DeviceBuffer, DeviceInfo, DeviceKind, DevicePtr, Error, Kernel, Module,
     PinnedBuffer, Pinning, Priority, Result, RunningThread, Source, Stream,

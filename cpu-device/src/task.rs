@@ -129,7 +129,10 @@ impl Task {
                 // SAFETY: promised to `new`.
                 self.claim(1).for_each(|_| unsafe { transfer.run() });
             }
-            Work::Host(function) => self.claim(1).for_each(|_| function()),
+            Work::Host(function) => {
+                executor.rest();
+                self.claim(1).for_each(|_| function());
+            }
             Work::Grid(grid) => match &grid.kernel.body {
                 Body::Native { run, .. } => {
                     let launch = grid.launch(*run, &self.failed, &self.arrivals, &stalled);

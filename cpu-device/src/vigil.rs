@@ -1,5 +1,5 @@
-//! Warns of a barrier that part of a block has kept the rest waiting in for long. The block's own
-//! OS thread cannot, since a thread that spins may never give it back.
+//! Warns of a barrier that part of a block has kept the rest waiting in for long, and of a block
+//! that has long done nothing but spin. Neither is known to be hopeless: the host may yet end it.
 
 use std::ffi::{CStr, c_char};
 use std::sync::atomic::Ordering::Relaxed;
@@ -28,6 +28,7 @@ pub(crate) struct Vigil {
     threads: AtomicU32,
     events: AtomicU32,
     arrivals: AtomicU32,
+    is_spinning: AtomicU32,
     arrived: [AtomicU16; 1024],
     /// The watchdog's own: the events and arrivals that it last saw, and how often since.
     seen: Mutex<([u32; 2], u32)>,
@@ -35,14 +36,14 @@ pub(crate) struct Vigil {
 
 impl Default for Vigil {
     fn default() -> Self {
-        let (place, block, threads, events, arrivals, seen) = Default::default();
+        let (place, block, threads, events, arrivals, is_spinning, seen) = Default::default();
         let arrived = std::array::from_fn(|_| AtomicU16::new(0));
-        Self { place, block, threads, events, arrivals, arrived, seen }
+        Self { place, block, threads, events, arrivals, is_spinning, arrived, seen }
     }
 }
 
 impl Vigil {
-    /// If patience has just run out: the barrier's place, and what to say of it.
+    /// If patience has just run out: the barrier's place or else the kernel's name, and what to say of it.
     ///
     /// # Safety
     /// The kernel that the executor runs stays loaded during the call.
@@ -51,15 +52,22 @@ impl Vigil {
         let (seen, looks) = &mut *self.seen.lock();
         *looks = if std::mem::replace(seen, now) == now { looks.saturating_add(1) } else { 0 };
         let ([_, arrivals], file) = (now, self.place.file.load(Relaxed));
-        if *looks != PATIENCE || arrivals == 0 || file.is_null() {
+        if *looks != PATIENCE {
             return None;
+        }
+        let [x, y, z] = self.block.each_ref().map(|index| index.load(Relaxed));
+        if arrivals == 0 || file.is_null() {
+            let warning = format!(
+                "the threads of block ({x}, {y}, {z}) that can run have only spun for {PATIENCE} s. \
+                 Unless another block, the host or a peer ends that, the kernel will never end"
+            );
+            return (self.is_spinning.load(Relaxed) != 0).then(|| (kernel.to_owned(), warning));
         }
         // SAFETY: it is a literal in the kernel's code.
         let file = unsafe { CStr::from_ptr(file) }.to_string_lossy();
         let arrived = self.arrived.iter().take(arrivals as usize);
         let arrived: Vec<u32> = arrived.map(|rank| rank.load(Relaxed).into()).collect();
         let absent = (0..self.threads.load(Relaxed)).filter(|rank| !arrived.contains(rank));
-        let [x, y, z] = self.block.each_ref().map(|index| index.load(Relaxed));
         let warning = format!(
             "in {kernel}, {arrivals} threads of block ({x}, {y}, {z}) have waited {PATIENCE} s in \
              this __syncthreads() for {}. If those wait for something that comes after it, the \

@@ -34,8 +34,8 @@ fn what_could_not_run_does_not_compile() {
     assert!(log.contains("kernels listed for") && log.contains("missing"), "{log}");
     let log = compile_log("__device__ void absent(); __global__ void k() { absent(); }", &["k"]);
     assert!(log.contains("undefined") && log.contains("absent"), "{log}");
-    let log = compile_log("__global__ void k(int i) { volatile int a[50000]; a[i] = 1; }", &["k"]);
-    assert!(log.contains("frame size"), "{log}");
+    let log = compile_log("__global__ void k() {\nasm volatile(\"bar.sync 0;\"); }", &["k"]);
+    assert!(log.contains(".cu:2:") && log.contains("inline PTX"), "{log}");
 }
 
 #[test]
@@ -95,7 +95,8 @@ fn the_built_in_service_kernel_applies_atomics() {
 #[test]
 fn a_kernel_prints() {
     let number = std::env::var("TEST_NUMBER").map_or(0, |number| number.parse().unwrap());
-    let text = format!(r#"__global__ void k(int* out) {{ printf("<%d>\n", *out = {number}); }}"#);
+    let head = std::env::var("TEST_HEAD").unwrap_or(format!("#define NUMBER {number}"));
+    let text = head + "\n__global__ void k(int* out) { printf(\"<%d>\\n\", *out = NUMBER); }";
     let device = plain();
     let found = run(&*device, &kernel(&*device, &text, &["k"], "k"), LaunchConfig::new(1, 1), 1);
     assert_eq!(found.unwrap(), [number]);
@@ -109,7 +110,8 @@ impl Sandbox {
     fn new() -> Self {
         let sandbox = Self(TempDir::new().unwrap());
         let log = sandbox.path("log");
-        let script = format!("[ \"$1\" = -v ] || echo >>'{}'\nexec g++ \"$@\"", log.display());
+        let script =
+            format!("case \"$*\" in *.ii*) echo >>'{}';; esac\nexec g++ \"$@\"", log.display());
         fs::write(sandbox.path("compiler"), script).and(fs::write(log, "")).unwrap();
         sandbox
     }
@@ -128,6 +130,7 @@ impl Sandbox {
             .env_remove("SYMHEAP_CACHE_DIR")
             .env_remove("XDG_CACHE_HOME")
             .env("HOME", self.0.path())
+            .current_dir(self.0.path())
             .env("CXX", format!("sh {}", self.path("compiler").display()))
             .env("TEST_NUMBER", number.to_string())
             .envs(variables.iter().copied())
@@ -170,6 +173,36 @@ fn the_cache_compiles_each_source_once() {
 }
 
 #[test]
+fn the_cache_follows_every_header() {
+    let sandbox = Sandbox::new();
+    let variables = [("TEST_HEAD", Path::new("#include \"outer.h\"")), ("CPATH", Path::new("a:b"))];
+    for folder in ["a", "b"] {
+        fs::create_dir(sandbox.path(folder)).unwrap();
+    }
+    fs::write(sandbox.path("outer.h"), "#include <inner.h>").unwrap();
+    // A header is edited, and then hidden by a new one.
+    for (header, number, compilations) in [("b", 1, 1), ("b", 2, 2), ("a", 3, 3), ("b", 3, 3)] {
+        fs::write(sandbox.path(header).join("inner.h"), format!("#define NUMBER {number}"))
+            .unwrap();
+        sandbox.run(number, &variables);
+        assert_eq!(sandbox.compilations(), compilations);
+    }
+}
+
+#[test]
+fn what_would_differ_on_a_gpu_is_said_each_time() {
+    let head = "#if __CUDA_ARCH__\n#endif\n#define NUMBER 1\n__shared__ volatile int sums[32];";
+    let sandbox = Sandbox::new();
+    for _ in 0..2 {
+        let output =
+            sandbox.start(1, &[("TEST_HEAD", Path::new(head))]).wait_with_output().unwrap();
+        let said = String::from_utf8_lossy(&output.stderr);
+        let words = ["test.cu:1: warning: __CUDA_ARCH__", "test.cu:4: warning: the lanes", "nvcc"];
+        assert!(words.iter().all(|it| said.contains(it)), "{said}");
+    }
+}
+
+#[test]
 fn variables_place_the_cache() {
     let sandbox = Sandbox::new();
     let (user, own) = (sandbox.path("user"), sandbox.path("own"));
@@ -193,10 +226,4 @@ fn a_missing_compiler_is_explained() {
     let sandbox = Sandbox::new();
     let output = sandbox.start(1, &[("CXX", &sandbox.path("absent"))]).wait_with_output().unwrap();
     assert!(String::from_utf8_lossy(&output.stderr).contains("install g++"), "{output:?}");
-}
-
-#[test]
-#[ignore = "needs clang++"]
-fn clang_compiles_kernels_too() {
-    Sandbox::new().run(1, &[("CXX", Path::new("clang++"))]);
 }

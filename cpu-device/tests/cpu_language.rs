@@ -23,6 +23,9 @@ const KERNELS: &[&str] = &[
     "divergent_barriers",
     "foreign_mask",
     "overflows",
+    "leaps",
+    "overruns",
+    "preempted",
 ];
 const TEXT: &str = include_str!("cpu_support/language.cu");
 
@@ -149,7 +152,7 @@ fn a_failed_assert_fails_the_kernel() {
 
 #[test]
 fn a_barrier_that_cannot_complete_is_an_error() {
-    assert_fails("divergent_barriers", 1, 64, "__syncthreads() at test.cu:147 and 31 in warp");
+    assert_fails("divergent_barriers", 1, 64, "__syncthreads() at test.cu:148 and 31 in warp");
 }
 
 #[test]
@@ -159,5 +162,28 @@ fn a_mask_must_hold_its_caller() {
 
 #[test]
 fn a_stack_overflow_is_reported() {
-    assert_fails("overflows", 1, 32, "overflowed its stack");
+    assert_fails("overflows", 1, 32, "thread (9, 0, 0) of block (0, 0, 0) overflowed its stack");
+    assert_fails("leaps", 1, 32, "overflowed its stack");
+}
+
+#[test]
+fn dynamic_shared_memory_ends_where_the_launch_says() {
+    let device = plain();
+    let kernel = kernel(&*device, TEXT, KERNELS, "overruns");
+    // The last word that is written is number 1,024.
+    for (bytes, fits) in [(4100, true), (4096, false), (4099, false), (0, false), (4100, true)] {
+        let ran =
+            cpu_support::run(&*device, &kernel, LaunchConfig::new(3, 513).shared_bytes(bytes), 1);
+        let words = format!("outside the launch's {bytes} bytes");
+        assert!(
+            ran.map_or_else(|error| !fits && error.to_string().contains(&words), |_| fits),
+            "{bytes}"
+        );
+    }
+}
+
+#[test]
+fn each_thread_runs_once_though_some_are_preempted() {
+    let found = try_run("preempted", LaunchConfig::shaped([1; 3], [7, 9, 11]), 694).unwrap();
+    assert!(found[1..].iter().copied().eq(1..=693));
 }

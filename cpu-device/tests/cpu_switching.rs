@@ -1,4 +1,4 @@
-//! Each of the executor's ways of switching stacks, built without warnings and run.
+//! Each of the executor's ways of switching and guarding stacks, built without warnings and run.
 
 use std::process::Command;
 
@@ -19,8 +19,14 @@ fn check(compiler: &str, flags: &[&str], emulator: &str) {
     let output = output.unwrap_or_else(|error| panic!("{emulator}: {error}"));
     let thread = |seed: u64| (1..=10).map(move |n| seed * (n + 3) * (4 * seed + n));
     let block: u64 = (0..100).flat_map(thread).sum();
+    let overflow = |thread| {
+        format!("thread ({thread}, 0, 0) of block (0, 0, 0) overflowed its stack of 1 MiB\n")
+    };
     assert!(output.status.success(), "{output:?}");
-    assert_eq!(String::from_utf8_lossy(&output.stdout), format!("{block}.0\n{}.0\n", 2 * block));
+    assert_eq!(
+        String::from_utf8_lossy(&output.stdout),
+        format!("{block}.0\n{}.0\n", 2 * block) + &overflow(10) + &overflow(90)
+    );
 }
 
 #[test]
@@ -29,12 +35,13 @@ fn this_machines_switch_keeps_registers() {
 }
 
 #[test]
-fn ucontext_keeps_registers() {
-    check("g++", &["-DSYMHEAP_CPU_UCONTEXT"], "env");
+fn stacks_are_guarded_on_older_kernels_and_past_the_budget_of_mappings() {
+    check("g++", &["-DSYMHEAP_CPU_MARKED_GUARDS=0", "-DSYMHEAP_CPU_PROTECTED_GUARDS=50"], "env");
 }
 
 #[test]
 #[ignore = "needs aarch64-linux-gnu-g++ and qemu-aarch64"]
 fn the_aarch64_switch_keeps_registers() {
-    check("aarch64-linux-gnu-g++", &["-static"], "qemu-aarch64");
+    // The emulator accepts the advice, and ignores it.
+    check("aarch64-linux-gnu-g++", &["-static", "-DSYMHEAP_CPU_MARKED_GUARDS=0"], "qemu-aarch64");
 }

@@ -2,6 +2,7 @@
 
 use std::any::Any;
 use std::ffi::CStr;
+use std::path::Path;
 use std::sync::Arc;
 
 use crate::Result;
@@ -9,12 +10,20 @@ use crate::Result;
 /// CUDA C++ to compile at run time. It may include `<symheap.cuh>`.
 #[derive(Debug, Clone, Copy)]
 pub struct Source<'a> {
-    /// The file name that diagnostics show.
+    /// The file name that diagnostics show. A quoted include is looked for in its folder.
     pub name: &'a str,
     /// The code.
     pub text: &'a str,
     /// The `__global__` functions to be launched, as C++ names them: `step`, `ns::fill<int>`.
     pub kernels: &'a [&'a str],
+}
+
+impl Source<'_> {
+    /// The folder that its name is in, which is the current one for a bare name.
+    pub fn folder(&self) -> &Path {
+        let parent = Path::new(self.name).parent();
+        parent.filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."))
+    }
 }
 
 /// Compiled code, fully loaded, so that no launch from it waits for other kernels.

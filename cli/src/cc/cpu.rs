@@ -7,10 +7,9 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode, ExitStatus};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use symheap_cpu_device::{GCC_FLAGS, KERNEL_FLAGS};
+use symheap_cpu_device::{FOLLOWING_FLAGS, FOLLOWING_NOTE, KERNEL_FLAGS, Unit, must_follow_lanes};
 
 use super::nvcc_flags::{Goal, Input, Language, Request};
-use super::unit::Unit;
 use super::{Product, chosen};
 
 /// These follow the user's flags.
@@ -27,7 +26,7 @@ const CUDA_FLAGS: [&str; 4] = [
 
 /// A step has failed, and has said why.
 #[derive(Debug)]
-pub struct Reported(pub u8);
+struct Reported(u8);
 
 impl std::fmt::Display for Reported {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
@@ -154,10 +153,23 @@ impl Build<'_> {
     }
 
     fn compile(&self, source: &str, language: Language, object: &Path) -> Result<()> {
-        let mut reading = self.reading(source, language);
         if language != Language::Cuda {
-            return run(reading.args(["-c", "-o"]).arg(object));
+            return run(self.reading(source, language).args(["-c", "-o"]).arg(object));
         }
+        let unit = self.preprocess(source, object, &[])?;
+        unit.warnings(&self.product.include, None).iter().for_each(|it| eprintln!("{it}"));
+        self.compile_unit(&unit, object, &[])?;
+        // `-fsyntax-only` leaves no object.
+        if !fs::read(object).is_ok_and(|code| must_follow_lanes(&code)) {
+            return Ok(());
+        }
+        eprintln!("{source}: note: {FOLLOWING_NOTE}");
+        let unit = self.preprocess(source, object, FOLLOWING_FLAGS)?;
+        self.compile_unit(&unit, object, FOLLOWING_FLAGS)
+    }
+
+    fn preprocess(&self, source: &str, object: &Path, flags: &[&str]) -> Result<Unit> {
+        let mut reading = self.reading(source, Language::Cuda);
         // The list of dependencies would be named after the temporary file.
         let has =
             |flags: [&str; 2]| self.request.preprocessor.iter().any(|it| flags.contains(&&**it));
@@ -168,12 +180,19 @@ impl Build<'_> {
             reading.arg("-MQ").arg(object);
         }
         let path = self.scratch.join("unit.ii");
-        run(reading.args(["-E", "-o"]).arg(&path))?;
-        let unit = Unit::read(path)?;
-        unit.warn_of_architecture_tests(&self.product.include);
-        let mut compiling = self.compiler_of(language);
-        compiling.args(if unit.is_from_clang() { &[] } else { GCC_FLAGS });
-        run(compiling.arg("-c").arg(unit.rewrite()?).arg("-o").arg(object))
+        run(reading.args(flags).args(["-E", "-o"]).arg(&path))?;
+        Ok(Unit::new(fs::read(path).context("cannot read the preprocessor's output")?))
+    }
+
+    fn compile_unit(&self, unit: &Unit, object: &Path, flags: &[&str]) -> Result<()> {
+        let code = unit.rewrite().map_err(|diagnostic| {
+            eprintln!("{diagnostic}");
+            Reported(1)
+        })?;
+        let path = self.scratch.join("unit.ii");
+        fs::write(&path, code).context("cannot write the rewritten source")?;
+        let mut compiling = self.compiler_of(Language::Cuda);
+        run(compiling.args(flags).args(unit.flags()).arg("-c").arg(path).arg("-o").arg(object))
     }
 }
 

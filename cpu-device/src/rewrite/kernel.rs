@@ -4,12 +4,11 @@
 //! void k(int a0) { struct Device { static void k(int n) { … } }; Stub<Device, &k>::launch(a0); }
 //! ```
 
-use super::functions::name_and_parameters;
 use super::parameters;
-use super::tokens::{Edit, Tokens};
+use super::tokens::{Edit, Tokens, is_identifier};
 
 /// The edits for the declaration whose `__global__` is at `marker`.
-pub(super) fn edits(tokens: &Tokens<'_>, marker: usize, shape: &str) -> Result<Vec<Edit>, String> {
+pub(super) fn edits(tokens: &Tokens<'_>, marker: usize) -> Result<Vec<Edit>, String> {
     let mut edits = vec![tokens.replace(marker, "")];
     let unreadable =
         || "cannot read this __global__ function; a comparison in its head needs parentheses";
@@ -49,16 +48,40 @@ pub(super) fn edits(tokens: &Tokens<'_>, marker: usize, shape: &str) -> Result<V
 
     let (name, declarations, arguments) =
         (tokens.words[name], declarations.join(", "), arguments.join(", "));
+    // The inner function would hide the overloads of its name, so it has another if the body has that.
+    let mut inner = name.to_owned();
+    if tokens.words[open..end].contains(&name) {
+        inner.insert_str(0, "symheap_kernel_");
+        let own_names =
+            (body..end).filter(|&at| matches!(tokens.words[at], "__func__" | "__FUNCTION__"));
+        edits.extend(own_names.map(|at| tokens.replace(at, &format!("\"{name}\""))));
+    }
     let opening = format!(
-        "{{ struct symheap_device {{ __attribute__((always_inline)) static void {name}({declarations}) {{"
+        "{{ struct symheap_device {{ __attribute__((always_inline)) static void {inner}({declarations}) {{"
     );
     let closing = format!(
-        "}} using symheap_shape [[maybe_unused]] = {shape}; static const char* symheap_name() {{ return \"{name}\"; }} \
-         static constexpr auto symheap_body() {{ return &{name}; }} }}; \
+        "}} static const char* symheap_name() {{ return \"{name}\"; }} \
+         static constexpr auto symheap_body() {{ return &{inner}; }} }}; \
          ::symheap_cpu::Stub<symheap_device, &{itself}>::launch({arguments}); }}"
     );
     edits.extend([tokens.replace(body, &opening), tokens.replace(end, &closing)]);
     Ok(edits)
+}
+
+/// The unqualified name of the function whose qualifier is at `marker`, and the `(` of its parameters.
+fn name_and_parameters(tokens: &Tokens<'_>, marker: usize) -> Option<(usize, usize)> {
+    let (mut at, mut name) = (marker + 1, None);
+    loop {
+        match tokens.word(at) {
+            "" | ";" | "{" | "}" | "=" => return None,
+            "__attribute__" | "decltype" | "alignas" => (at, name) = (at + 1, None),
+            "(" => return Some((name?, at)),
+            "void" => name = None,
+            word if is_identifier(word) => name = Some(at),
+            _ => {}
+        }
+        at = tokens.skip(at);
+    }
 }
 
 /// The `<` after the `template` that the declaration begins with.

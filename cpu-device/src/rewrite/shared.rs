@@ -9,9 +9,9 @@ pub(super) fn edits(tokens: &Tokens<'_>) -> Vec<Edit> {
     let Tokens { words, spans, .. } = tokens;
     let mut edits = Vec::new();
     for start in (0..words.len()).filter(|&at| words[at] == "extern") {
-        let qualifier = |word: &&&str| matches!(**word, "volatile" | "const" | "__device__");
+        let qualifier = |word: &&&str| matches!(**word, "volatile" | "const");
         let before = words[..start].iter().rev().find(|word| !qualifier(word));
-        let rest = words[start..].iter().take_while(|word| !matches!(**word, ";" | "{" | "#"));
+        let rest = words[start..].iter().take_while(|word| !matches!(**word, ";" | "{"));
         let declaration = &words[start..start + rest.count()];
         if before == Some(&"__shared__") || declaration.contains(&"__shared__") {
             edits.extend(bind_arrays(declaration, &spans[start..]));
@@ -60,7 +60,8 @@ mod tests {
     use proptest::prelude::*;
 
     fn dynamic_shared(source: &str) -> String {
-        super::super::kernels(source, &[]).0
+        let tokens = super::Tokens::of_preprocessed(source);
+        tokens.apply(super::edits(&tokens))
     }
 
     #[test]

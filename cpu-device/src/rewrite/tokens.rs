@@ -18,10 +18,6 @@ pub(super) fn is_identifier(word: &str) -> bool {
     word.bytes().all(in_word) && word.bytes().next().is_some_and(|first| !first.is_ascii_digit())
 }
 
-pub(super) fn is_number(word: &str) -> bool {
-    word.starts_with(|first: char| first.is_ascii_digit())
-}
-
 fn in_word(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'$' || !byte.is_ascii()
 }
@@ -128,46 +124,6 @@ impl<'a> Tokens<'a> {
     /// The word that opens the bracket, or list of template arguments, that `close` ends.
     pub fn opening(&self, close: usize) -> Option<usize> {
         self.partner((0..=close).rev(), -1, |at| is_identifier(self.before(at)))
-    }
-
-    /// The first `;` from `at` on that is in no brackets, or else whatever ends the search.
-    fn semicolon(&self, mut at: usize) -> usize {
-        while !matches!(self.word(at), ";" | ")" | "}" | "") {
-            at = if self.word(at) == "<" { at + 1 } else { self.skip(at) };
-        }
-        at
-    }
-
-    /// The word after the statement that begins at `at`.
-    pub fn end_of_statement(&self, at: usize) -> usize {
-        let end = match self.word(at) {
-            "{" => self.skip(at),
-            "for" | "while" | "switch" => self.end_of_statement(self.skip(at + 1)),
-            "do" => self.semicolon(self.end_of_statement(at + 1)) + 1,
-            "if" => {
-                let open = at + 1 + usize::from(self.word(at + 1) == "constexpr");
-                let end = self.end_of_statement(self.skip(open));
-                if self.word(end) == "else" { self.end_of_statement(end + 1) } else { end }
-            }
-            _ => self.semicolon(at) + 1,
-        };
-        end.min(self.words.len())
-    }
-
-    /// The three parts of a `for` loop's head, which is between `open` and `close`.
-    pub fn clauses(&self, open: usize, close: usize) -> Option<[Range<usize>; 3]> {
-        let first = self.semicolon(open + 1);
-        let second = self.semicolon(first + 1);
-        (second < close).then_some([open + 1..first, first + 1..second, second + 1..close])
-    }
-
-    /// The first word after `at` on a later line. A backslash joins two lines.
-    pub fn end_of_line(&self, at: usize) -> usize {
-        let begins_line = |&at: &usize| {
-            let space = &self.text[self.spans[at - 1].end..self.spans[at].start];
-            space.split('\n').rev().skip(1).any(|line| !line.trim_end().ends_with('\\'))
-        };
-        (at + 1..self.words.len()).find(begins_line).unwrap_or(self.words.len())
     }
 
     /// The word after the one at `at`, or after the brackets that it opens.

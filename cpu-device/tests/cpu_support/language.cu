@@ -65,11 +65,11 @@ __global__ void warp_votes(unsigned* out) {
     const unsigned lane = threadIdx.x % warpSize;
     const unsigned parity = lane % 2 ? 0xaaaaaaaa : 0x55555555;
     out += threadIdx.x * 8;
-    out[0] = __activemask();
+    out[0] = __ballot_sync(ALL, 1);
     out[1] = __ballot_sync(ALL, lane % 3 == 0);
     out[2] = __all_sync(ALL, lane < 20) + 2 * __any_sync(ALL, lane == 20);
     out[3] = __ballot_sync(parity, 1);
-    if (lane % 4 == 1) out[4] = __activemask();
+    if (lane % 4 == 1) out[4] = __ballot_sync(0x22222222, 1);
     out[5] = __match_any_sync(ALL, lane / 4);
     out[6] = __reduce_add_sync(ALL, lane);
     if (lane >= 5) return;
@@ -138,6 +138,7 @@ __global__ void traps(unsigned* out) {
     __syncthreads();
     if (blockIdx.x == 1 && threadIdx.x == 37) __trap();
     while (blockIdx.x == 0 && !__syncthreads_or(*(volatile unsigned*)out)) {}
+    while (blockIdx.x == 2 && *(volatile unsigned*)out == 0) {}
     while (atomicAdd(out, 0) == 0) {}
 }
 
@@ -158,5 +159,23 @@ __device__ unsigned descend(unsigned depth) {
 
 __global__ void overflows(unsigned* out) {
     __syncthreads();
-    if (threadIdx.x == 9) *out = descend(*out + 1500);
+    if (threadIdx.x == 9) *out = descend(*out + 1000000);
+}
+
+// It writes nothing near the end of its stack.
+__global__ void leaps(unsigned* out) {
+    volatile unsigned frame[3 << 18];
+    frame[*out] = 1;
+    __syncthreads();
+    *out = frame[*out];
+}
+
+__global__ void overruns(unsigned* out) { dynamic_words[*out + threadIdx.x * blockIdx.x] = 1; }
+
+// No thread calls anything, and the first takes long enough to be preempted.
+__global__ void preempted(unsigned* out) {
+    volatile unsigned* flag = out;
+    if (thread_number() == blockDim.x * blockDim.y * blockDim.z - 1) *flag = 1;
+    while (thread_number() % 100 == 0 && *flag == 0) {}
+    out[1 + thread_number()] += 1 + thread_number();
 }

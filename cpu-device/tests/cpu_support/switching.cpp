@@ -21,16 +21,34 @@ __global__ void juggle(unsigned long* sum) {
     if (threadIdx.x == blockDim.x - 1) printf("%.1f\n", double(*sum));
 }
 
-SYMHEAP_CPU_KERNEL(record, juggle)
+unsigned descend(unsigned depth) {
+    volatile unsigned here = depth;
+    if (depth != 0) here = descend(depth - 1);
+    return here;
+}
+
+// The first thread has to be preempted, and then the chosen one overflows its stack.
+__global__ void overflow(unsigned long* chosen) {
+    static thread_local volatile unsigned long begun;
+    if (threadIdx.x == 1) begun = *chosen;
+    while (begun != *chosen) {}
+    __syncthreads();
+    if (threadIdx.x == *chosen) *chosen = descend(1 << 20);
+}
+
+SYMHEAP_CPU_KERNEL(juggling, juggle)
+SYMHEAP_CPU_KERNEL(overflowing, overflow)
 
 int main() {
     using namespace symheap_cpu;
-    unsigned long sum = 0, *argument = &sum;
+    unsigned long word = 0, *argument = &word;
     const bool failed = false;
-    const Launch launch{record.run, reinterpret_cast<char*>(&argument), {2, 1, 1}, {100, 1, 1},
-                        &failed,    nullptr,                            nullptr,   nullptr};
+    Launch launch{juggling.run, reinterpret_cast<char*>(&argument), {2, 1, 1}, {100, 1, 1}, &failed,
+                  [](const void*) {}, nullptr, nullptr, 0};
     static Vigil vigil;
     Block* executor = symheap_cpu_executor_new(&vigil);
     if (symheap_cpu_run_blocks(executor, &launch, 0, 2)) return 1;
+    launch.run = overflowing.run;
+    for (word = 10; word < 100; word += 80) puts(symheap_cpu_run_blocks(executor, &launch, 0, 1));
     symheap_cpu_executor_free(executor);
 }

@@ -35,7 +35,9 @@ pub(super) fn compile(source: Source<'_>, options: &[String], assemble: bool) ->
             .args(options)
             .arg(kind)
             .arg("-I")
-            .arg(file("include"));
+            .arg(file("include"))
+            .arg("--compiler-options")
+            .arg(format!("-iquote{}", file("beside").display()));
         let output = command.arg(file(from)).arg("-o").arg(file(to)).output().map_err(failed)?;
         let log = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
         if !output.status.success() {
@@ -48,6 +50,9 @@ pub(super) fn compile(source: Source<'_>, options: &[String], assemble: bool) ->
     };
 
     write_headers(&file("include")).map_err(failed)?;
+    // nvcc hands a host compiler's options to a shell, so the source's folder gets a plain name.
+    let folder = std::path::absolute(source.folder()).map_err(failed)?;
+    std::os::unix::fs::symlink(folder, file("beside")).map_err(failed)?;
     fs::write(file("source.cu"), with_markers(source)).map_err(failed)?;
     let marked = translate("--ptx", "source.cu", "marked.ptx")?;
     let marked = String::from_utf8_lossy(&marked);

@@ -25,38 +25,52 @@ struct WarpExchange {
     unsigned lanes;   // the lanes that took part
 };
 
-// The running block. `rank` is the calling thread's place in it, with x counting fastest.
-// Each call may run the block's other threads before it returns.
+class Block;
+
+// The executable or shared object that a kernel is in.
+struct Code {
+    const char *begin, *end;
+    // Calls the block's `preempt`, and then puts back what other threads have overwritten.
+    void (*preempt)(Block* block);
+    // If the kernel's lanes are followed: where to put the function that each basic block calls.
+    void (**step)();
+};
+
+// The running block. Most calls may run its other threads before they return.
 class Block {
 public:
+    // Lets threads be preempted while they run `code`.
+    virtual void admit(const Code& code) = 0;
     // Returns the number of true votes.
-    virtual unsigned barrier(unsigned rank, bool vote, Place place) = 0;
-    virtual WarpExchange exchange(unsigned rank, unsigned mask, uint64_t value,
-                                  unsigned source) = 0;
-    // The lanes of the caller's warp that reach the same call together.
-    virtual unsigned converge(unsigned rank) = 0;
+    virtual unsigned barrier(bool vote, Place place) = 0;
+    virtual WarpExchange exchange(unsigned mask, uint64_t value, unsigned source) = 0;
+    // Precedes a thread whose lane is followed. `frame` is the caller's frame pointer.
+    virtual void begin_path(const void* frame) = 0;
+    // The lanes of the caller's warp that come the same way to the function with this frame.
+    virtual unsigned converge(const void* frame, Place place) = 0;
+    // Some lanes that make the same call at about the same time, whichever way they came.
+    virtual unsigned gather() = 0;
     // The caller found nothing to do. If `meant`, it is in a wait that is known to be one.
-    virtual void poll(unsigned rank, bool meant) = 0;
-    // The same, in a loop that only another thread of the block can end.
-    virtual void spin(unsigned rank, Place place) = 0;
-    // Follows such a loop, and runs no other thread.
-    virtual void end_spin(unsigned rank) = 0;
+    virtual void poll(bool meant) = 0;
+    virtual void preempt() = 0;
     // Fails the kernel, and does not return.
-    virtual void trap(unsigned rank, const char* reason) = 0;
+    virtual void trap(const char* reason) = 0;
 
     Index index, size, grid_size;
-    unsigned following;    // blocks after this one in x that are this OS thread's too
-    void* dynamic_shared;  // the same for every block that this OS thread runs
+    // The running thread's place in the block, with x counting fastest, and the first that its
+    // fiber must not run. A signal handler reads the one and lowers the other.
+    volatile unsigned rank, limit;
+    const Code* code;         // null until it is admitted
+    void* dynamic_shared;     // the same for every block that this OS thread runs
     uint64_t* grid_arrivals;  // a counter for a cooperative grid, which begins at 0; else null
     bool progressed;
-    bool running;  // between blocks, the OS thread may run host code
+    bool running = false;  // between launches, the OS thread may run host code
 
 protected:
     ~Block() = default;
 };
 
-// Runs threads in order from rank `first`, up to and including the first that calls `block`. From
-// rank 0, if none does, it may go on to the following blocks, and updates `block` as it does.
+// Runs threads in order from rank `first`, while they are below the block's limit.
 using RunThreads = void (*)(Block* block, const char* arguments, unsigned first);
 
 // Mirrored by `Record` in cpu-device/src/executor.rs.

@@ -16,17 +16,12 @@ struct LastAtomic {
 SYMHEAP_CPU_STATE(LastAtomic, last_atomic);
 
 // Lets other threads run now and then, in case the caller is in a spin that looks like work.
-inline void take_turns(unsigned weight = 1) {
+inline void take_turns() {
     constexpr unsigned turn = 1024;
-    if ((last_atomic.since_yield += weight) < turn) return;
+    if (++last_atomic.since_yield < turn) return;
     last_atomic.since_yield = 0;
     progressed();
     yield(false);
-}
-
-// Put in each loop that may read a volatile word, which may be the host's or the compiler's too.
-constexpr void in_loop() {
-    if (!__builtin_is_constant_evaluated() && in_kernel()) take_turns(16);
 }
 
 // A thread that repeats an atomic and finds the same value is waiting for another thread.

@@ -12,9 +12,15 @@
 
 #include "qualifiers.h"
 
+#include "active_lanes.h"
 #include "atomics.h"
 #include "intrinsics.h"
 #include "launch.h"
 #include "threads.h"
 #include "vectors.h"
 #include "warp.h"
+
+// Tells whoever reads the preprocessor's output which compiler's flags to give.
+#ifdef __clang__
+struct SymheapPreprocessedByClang;
+#endif

@@ -148,23 +148,41 @@ inline double cos_pi(double x) { return sin_pi(0.5 - fabs(remainder(x, 2))); }
 
 }  // namespace symheap_cpu
 
-// Macros, because glibc declares these names, or will, without always defining them.
-#define rsqrt(x) (1 / ::sqrt(double(x)))
-#define rsqrtf(x) (1 / ::sqrtf(x))
-#define sinpi(x) (::symheap_cpu::sin_pi(x))
-#define cospi(x) (::symheap_cpu::cos_pi(x))
-#define sinpif(x) float(sinpi(float(x)))
-#define cospif(x) float(cospi(float(x)))
-#define __expf expf
-#define __exp10f exp10f
-#define __logf logf
-#define __log2f log2f
-#define __log10f log10f
-#define __powf powf
-#define __sinf sinf
-#define __cosf cosf
-#define __tanf tanf
-#define __sincosf sincosf
+// These are renamed, because glibc declares their names, or will, without always defining them. A
+// program's own uses of a name are renamed alike, so it may overload or hide one.
+#define rsqrt symheap_rsqrt
+#define rsqrtf symheap_rsqrtf
+#define sinpi symheap_sinpi
+#define sinpif symheap_sinpif
+#define cospi symheap_cospi
+#define cospif symheap_cospif
+#define __expf symheap_fast_expf
+#define __exp10f symheap_fast_exp10f
+#define __logf symheap_fast_logf
+#define __log2f symheap_fast_log2f
+#define __log10f symheap_fast_log10f
+#define __powf symheap_fast_powf
+#define __sinf symheap_fast_sinf
+#define __cosf symheap_fast_cosf
+#define __tanf symheap_fast_tanf
+#define __sincosf symheap_fast_sincosf
+
+inline double rsqrt(double x) { return 1 / sqrt(x); }
+inline float rsqrtf(float x) { return 1 / sqrtf(x); }
+inline double sinpi(double x) { return symheap_cpu::sin_pi(x); }
+inline float sinpif(float x) { return float(sinpi(x)); }
+inline double cospi(double x) { return symheap_cpu::cos_pi(x); }
+inline float cospif(float x) { return float(cospi(x)); }
+inline float __expf(float x) { return expf(x); }
+inline float __exp10f(float x) { return exp10f(x); }
+inline float __logf(float x) { return logf(x); }
+inline float __log2f(float x) { return log2f(x); }
+inline float __log10f(float x) { return log10f(x); }
+inline float __powf(float x, float y) { return powf(x, y); }
+inline float __sinf(float x) { return sinf(x); }
+inline float __cosf(float x) { return cosf(x); }
+inline float __tanf(float x) { return tanf(x); }
+inline void __sincosf(float x, float* sine, float* cosine) { sincosf(x, sine, cosine); }
 
 // Hints for a GPU's caches. The barrier keeps a load that polls inside its loop.
 #define SYMHEAP_CPU_LOAD(name)          \

@@ -50,15 +50,6 @@ private:
     static inline const bool registered = enrol();
 };
 
-__attribute__((error("inline PTX cannot run on the CPU device; #ifdef SYMHEAP_CPU_DEVICE can "
-                     "choose other code"))) void
-inline_ptx();
-
-// Tells `symheap cc` which compiler's flags to give.
-#ifdef __clang__
-struct PreprocessedByClang;
-#endif
-
 // A program with even one such file has its device heap on the CPU device.
 __attribute__((constructor(101))) static void choose_device() { symheap_cuda_choose_cpu(); }
 

@@ -1,18 +1,24 @@
 // CUDA's qualifiers, most of which mean nothing on a CPU.
 #pragma once
 
-#ifdef SYMHEAP_CPU_PROGRAM
-// `symheap cc --cpu` finds these in the preprocessor's output, and rewrites what they qualify.
-#define __global__ __global__
-#define __device__ __device__
+// The rewriter finds these in the preprocessor's output. `__shared__` becomes `thread_local`, since a
+// block has an OS thread to itself.
+#ifdef SYMHEAP_CPU_BUILT_IN
+#define __shared__ thread_local
+#else
 #define __shared__ __shared__
+#endif
+#ifdef SYMHEAP_CPU_PROGRAM
+#define __global__ __global__
 #else
 #define __global__
-#define __device__
-// A block has an OS thread to itself.
-#define __shared__ thread_local
 #endif
 
+// A host compiler would take it that other threads leave such memory alone during a barrier.
+#define __restrict__
+#define __restrict
+
+#define __device__
 #define __host__
 #define __constant__
 #define __managed__

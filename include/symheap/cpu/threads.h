@@ -37,8 +37,6 @@ constexpr int warpSize = symheap_cpu::warp_lanes;
 namespace symheap_cpu {
 
 SYMHEAP_CPU_STATE(Block*, this_block);
-// The running thread has called the executor, which from then on starts the threads after it.
-SYMHEAP_CPU_STATE(bool, diverted);
 
 // Whether the caller is a CUDA thread, and not host code.
 inline bool in_kernel() { return this_block && this_block->running; }
@@ -52,10 +50,7 @@ class Suspension {
 public:
     Suspension() : index_(threadIdx) {}
     Suspension(const Suspension&) = delete;
-    ~Suspension() {
-        threadIdx = index_;
-        diverted = true;
-    }
+    ~Suspension() { threadIdx = index_; }
 
 private:
     uint3 index_;
@@ -66,7 +61,7 @@ private:
 // the others in a barrier for any time without a warning.
 inline void yield(bool meant = true) {
     Suspension suspension;
-    this_block->poll(thread_rank(), meant);
+    this_block->poll(meant);
 }
 
 // Call when a wait ends, so that the next begins by spinning.
@@ -79,22 +74,11 @@ constexpr Place here(const char* file = __builtin_FILE(), unsigned line = __buil
 
 inline unsigned barrier(bool vote, Place place = {}) {
     Suspension suspension;
-    return this_block->barrier(thread_rank(), vote, place);
-}
-
-// Wraps the condition of a loop that reads only shared memory, and does nothing else.
-inline bool awaits_block(bool goes_on, Place place = here()) {
-    if (goes_on) {
-        Suspension suspension;
-        this_block->spin(thread_rank(), place);
-    } else {
-        this_block->end_spin(thread_rank());
-    }
-    return goes_on;
+    return this_block->barrier(vote, place);
 }
 
 [[noreturn]] inline void trap(const char* reason) {
-    this_block->trap(thread_rank(), reason);
+    this_block->trap(reason);
     __builtin_unreachable();
 }
 
@@ -103,6 +87,11 @@ inline long long nanoseconds() {
     clock_gettime(CLOCK_MONOTONIC, &now);
     return now.tv_sec * 1000000000LL + now.tv_nsec;
 }
+
+// What inline PTX is rewritten as.
+__attribute__((error("inline PTX cannot run on the CPU device; #ifdef SYMHEAP_CPU_DEVICE can "
+                     "choose other code"))) void
+inline_ptx();
 
 // Converts to the array that a rewritten `extern __shared__` declaration refers to.
 struct DynamicShared {

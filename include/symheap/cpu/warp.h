@@ -10,7 +10,7 @@ inline unsigned lane() { return thread_rank() % warp_lanes; }
 
 inline WarpExchange exchange(unsigned mask, uint64_t value, unsigned source) {
     Suspension suspension;
-    return this_block->exchange(thread_rank(), mask, value, source);
+    return this_block->exchange(mask, value, source);
 }
 
 inline WarpExchange vote(unsigned mask, bool aye) { return exchange(mask, aye, 0); }
@@ -30,13 +30,6 @@ void for_each_lane(unsigned mask, T value, Visit visit) {
 }
 
 }  // namespace symheap_cpu
-
-// Inlined, because the executor tells one call from another by its return address.
-inline __attribute__((always_inline)) unsigned __activemask() {
-    if (blockDim.x * blockDim.y * blockDim.z == 1) return 1;
-    symheap_cpu::Suspension suspension;
-    return symheap_cpu::this_block->converge(symheap_cpu::thread_rank());
-}
 
 inline void __syncwarp(unsigned mask = ~0u) { symheap_cpu::vote(mask, false); }
 

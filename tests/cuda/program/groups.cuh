@@ -40,10 +40,8 @@ __global__ void in_groups() {
     const cg::coalesced_group thirds = cg::binary_partition(warp, rank % 32 % 3 == 0);
     assert(cg::reduce(thirds, 1, cg::plus<int>()) == (rank % 32 % 3 ? 21 : 11));
     warp.sync();
-    if (rank % 2) {
-        const cg::coalesced_group odd = cg::coalesced_threads();
-        assert(odd.size() == 16 && odd.shfl(rank, 1) == (rank & 32) + 3);
-    }
+    const cg::coalesced_group alike = cg::binary_partition(warp, rank % 2);
+    if (rank % 2) assert(alike.size() == 16 && alike.shfl(rank, 1) == (rank & 32) + 3);
 }
 
 // Each round, every thread takes the value of its like in the next block.

@@ -57,6 +57,10 @@ struct Store {
 #define LAUNCH(kernel, ...) kernel<<<1, 1>>>(__VA_ARGS__)
 KERNEL(from_macro, 13)
 
+// The kernel calls another function of its own name.
+__device__ long doubled(long value) { return 2 * value; }
+__global__ void doubled(long* out, long value) { *out = doubled(value) + sizeof __func__; }
+
 __global__ void no_parameters(void) {}
 
 __global__ void place(unsigned* counts) {
@@ -85,6 +89,7 @@ inline void launches() {
     CHECK((summed<<<1, 1>>>(out, 1, 2L, short(3)), result()) == 6);
     CHECK((applied<<<1, 1>>>(Store{out}), result()) == 41);
     CHECK((LAUNCH(from_macro, out), result()) == 13);
+    CHECK((doubled<<<1, 1>>>(out, 50), result()) == 108);
     void (*const table[])(long*) = {from_macro, outer::qualified};
     if (out) (*table[1])<<<1, 1>>>(out);
     CHECK(result() == 11);
@@ -117,7 +122,6 @@ inline void launches() {
     result();
 }
 
-// Simple enough for the loop that is vectorised, though it may wait in what it calls.
 __device__ inline void pause_in_some_blocks(bool pauses) {
     if (pauses && blockIdx.x % 7 == 3 && threadIdx.x == 5) __nanosleep(1);
 }

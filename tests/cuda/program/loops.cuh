@@ -1,4 +1,5 @@
-// Kernels whose loops, or whose threads' order, the CPU device changes.
+// Kernels that cover rows of cells, and kernels whose threads spin. None needs lanes in lockstep, so
+// under SYMHEAP_CPU_DEVICE there is nothing to warn of.
 #pragma once
 
 #include "check.cuh"

@@ -72,14 +72,11 @@ __global__ void half_a_warp_waits(int*, int) {
     else __syncwarp();
 }
 
-__global__ void spins_for_the_barrier(int*, int one) {
+// Nothing will end this, but only its text shows that.
+__global__ void spins_in_vain() {
     __shared__ volatile int flag;
-    if (threadIdx.x == 0) flag = 0;
-    __syncthreads();
-    if (threadIdx.x % 32 == 5)
-        while (flag != one) {}  // the hopeless spin
-    __syncthreads();            // the barrier that it misses
-    flag = one;
+    flag = 0;
+    while (flag == 0) {}
 }
 
 // Only the host could end this, and only a watchdog can see it.
@@ -87,6 +84,12 @@ __global__ void holds_up_a_barrier(volatile int* flag) {
     if (blockIdx.x == 1 && (threadIdx.x == 3 || threadIdx.x >= 60))
         while (!*flag) __nanosleep(1000);
     __syncthreads();  // the barrier that is held up
+}
+
+void holds_up() {
+    holds_up_a_barrier<<<2, 64, 0, new_stream(cudaStreamNonBlocking)>>>(managed<int>());
+    spins_in_vain<<<1, 8, 0, new_stream(cudaStreamNonBlocking)>>>();
+    OK(cudaDeviceSynchronize());
 }
 
 __global__ void leaves_early() {
@@ -167,10 +170,9 @@ void run(const char* name) {
     FAILURE(traps, cudaErrorLaunchFailure);
     FAILURE(parts_ways, cudaErrorLaunchFailure);
     FAILURE(half_a_warp_waits, cudaErrorLaunchFailure);
-    FAILURE(spins_for_the_barrier, cudaErrorLaunchFailure);
     FAILURE(rotate, cudaErrorLaunchFailure);
     if (!strcmp(name, "leaves_early")) return leaves_early<<<8, 64>>>(), OK(cudaDeviceSynchronize());
-    if (!strcmp(name, "holds_up")) return holds_up_a_barrier<<<2, 64>>>(managed<int>()), OK(cudaDeviceSynchronize());
+    if (!strcmp(name, "holds_up")) return holds_up();
     assert(!"the host knows the case");
 }
 

@@ -72,7 +72,6 @@ fn a_failed_kernel_is_named_and_spoils_later_calls() {
         ("traps", vec!["__trap".into()]),
         ("parts_ways", vec![place("the first barrier"), place("the second barrier")]),
         ("half_a_warp_waits", vec!["deadlocked".into(), place("< 16) __syncthreads")]),
-        ("spins_for_the_barrier", vec![place("that it misses"), place("the hopeless spin")]),
         ("rotate", vec!["not cooperative".into()]),
     ] {
         let said = run(case).stderr;
@@ -99,12 +98,13 @@ fn a_barrier_that_returned_threads_miss_is_reported_once() {
 }
 
 #[test]
-fn a_barrier_that_is_held_up_for_long_is_reported() {
+fn a_barrier_or_a_spin_that_lasts_for_long_is_reported() {
     let running = command(program()).arg("holds_up").start();
-    eventually("it warns", || running.stderr().ends_with('\n'));
+    eventually("it warns", || running.stderr().matches('\n').count() == 2);
     let said = running.stderr();
     let who = "in holds_up_a_barrier, 59 threads of block (1, 0, 0)";
-    for words in [&place("that is held up"), who, "for threads 3, 60 to 63."] {
+    let spin = "spins_in_vain: warning: the threads of block (0, 0, 0) that can run have only spun";
+    for words in [&place("that is held up"), who, "for threads 3, 60 to 63.", spin] {
         assert!(said.contains(words), "{said}");
     }
 }

@@ -114,6 +114,49 @@ fn diagnostics_name_the_users_lines_and_what_is_unsupported() {
 }
 
 #[test]
+fn lanes_that_may_count_on_lockstep_are_warned_of() {
+    let (folder, text) =
+        (folder(), "__shared__ int sums[32];\n__device__ void add(volatile int* s);");
+    let warnings = compile(&folder, text, &["-c"]).1.exits_with(0).stderr;
+    assert!(warnings.starts_with("mine.cu:2: warning") && warnings.contains("nvcc"), "{warnings}");
+}
+
+#[test]
+fn lanes_are_followed_through_other_files_on_request() {
+    let folder = folder();
+    let helper = "__device__ unsigned active() { return __activemask(); }";
+    std::fs::write(folder.path().join("helper.cu"), helper).unwrap();
+    cpu_cc().current_dir(&folder).args(["-c", "helper.cu"]).succeeds();
+    let text = r#"__device__ unsigned active();
+        __global__ void k() { const unsigned lanes = active(); if (threadIdx.x == 1) printf("%x", lanes); }
+        int main() { k<<<1, 8>>>(); return cudaDeviceSynchronize(); }"#;
+    for (flag, lanes) in [("-DNOTHING", "2"), ("-DSYMHEAP_CPU_FOLLOW_LANES", "ff")] {
+        let ran = command(compile(&folder, text, &["helper.o", flag]).0).succeeds();
+        assert_eq!((&*ran.stdout, ran.stderr.contains("FOLLOW_LANES")), (lanes, lanes == "2"));
+    }
+}
+
+const PREEMPTED: &str = "tests/cuda/program/preempted.cu";
+
+#[test]
+fn preemption_leaves_the_program_its_signals_and_the_c_library_its_locks() {
+    for arguments in [&[PREEMPTED][..], &[PREEMPTED, "--static-symheap"]] {
+        let program = symheap_tests::cpu_program(arguments);
+        assert_eq!(command(&program).succeeds().stderr, "");
+        // The program's own handler exits with this status.
+        command(&program).arg("fault").outcome().exits_with(42);
+    }
+}
+
+#[test]
+#[ignore = "needs valgrind"]
+fn valgrind_finds_nothing_in_a_correct_program() {
+    let program = symheap_tests::cpu_program(&[PREEMPTED]);
+    let ran = command("valgrind").args(["-q", "--fair-sched=yes"]).arg(program).succeeds();
+    assert_eq!(ran.stderr, "");
+}
+
+#[test]
 #[ignore = "needs gdb"]
 fn gdb_stops_at_a_kernels_line_and_knows_its_thread() {
     let folder = folder();

@@ -118,10 +118,7 @@ private:
     friend coalesced_group labeled_partition(const coalesced_group& parent, Label label);
 };
 
-// Inlined, as __activemask() is.
-inline __attribute__((always_inline)) coalesced_group coalesced_threads() {
-    return coalesced_group(__activemask());
-}
+inline coalesced_group coalesced_threads() { return coalesced_group(__activemask()); }
 
 inline coalesced_group tiled_partition(const coalesced_group& parent, unsigned threads) {
     return {parent, threads};
@@ -180,8 +177,8 @@ public:
         static thread_local bool spoken;
         spoken = false;
         thread_block::sync();
-        if (!spoken) {
-            spoken = true;
+        // Relaxed: it only has to be one step, since a thread may be preempted anywhere.
+        if (!__atomic_exchange_n(&spoken, true, __ATOMIC_RELAXED)) {
             // The release pairs with the other blocks' acquire.
             const uint64_t before = __atomic_fetch_add(arrivals, 1, __ATOMIC_RELEASE);
             const uint64_t all = (before / num_blocks() + 1) * num_blocks();
