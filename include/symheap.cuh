@@ -6,6 +6,10 @@
 #include "symheap/strided.cuh"
 #include "symheap/waits.cuh"
 
+#if defined(__NVCC__) || defined(SYMHEAP_CPU_PROGRAM)
+#include "symheap/stamp.h"
+#endif
+
 namespace symheap {
 
 // The teams that always exist. `Team::kernel_id` and `shmemx_team_kernel_id` number the others.

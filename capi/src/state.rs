@@ -74,6 +74,20 @@ pub fn complain(call: &str, error: &Error) {
     symheap_cuda_device::note!("PE {}: {call}: {error}", rank.as_deref().unwrap_or("0"));
 }
 
+/// Each unit with kernels calls this when it is loaded. See `symheap/stamp.h`.
+#[unsafe(no_mangle)]
+extern "C" fn symheap_check_stamp(stamp: u64) {
+    static OURS: std::sync::LazyLock<u64> =
+        std::sync::LazyLock::new(symheap_cuda_device::link::abi::stamp);
+    if stamp != *OURS {
+        symheap_cuda_device::note!(
+            "this program's kernels were built with the headers of another release of symheap, \
+             and cannot work with this library: compile them again"
+        );
+        end_process(1);
+    }
+}
+
 fn launched_rank() -> Option<String> {
     ["SYMHEAP_RANK", "RANK", "PMI_RANK", "PMIX_RANK"]
         .into_iter()

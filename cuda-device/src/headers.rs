@@ -39,6 +39,7 @@ pub const KERNEL_API: &[(&str, &str)] = embed![
     "symheap/ring.cuh",
     "symheap/roll_call.cuh",
     "symheap/service.cuh",
+    "symheap/stamp.h",
     "symheap/strided.cuh",
     "symheap/values.cuh",
     "symheap/waits.cuh",

@@ -386,6 +386,8 @@ static_assert(sizeof(Reserved) == 1064960, "layout");
 SYMHEAP_ASSERT_OFFSET(Reserved, teams, 0)
 SYMHEAP_ASSERT_OFFSET(Reserved, scratch, 16384)
 
+constexpr u64 SYMHEAP_STAMP = 0xe8d64811d3e92b9d;
+
 }  // namespace detail
 }  // namespace symheap
 

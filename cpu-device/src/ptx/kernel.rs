@@ -39,7 +39,8 @@ impl Module for PtxModule {
         let Some(Definition::Function(index)) = self.0.find_anywhere(symbol) else {
             return Err(missing());
         };
-        let (parameter_sizes, _) = self.0.functions[index].kernel.clone().ok_or_else(missing)?;
+        let entry = self.0.functions[index].kernel.as_ref().ok_or_else(missing)?;
+        let parameter_sizes = entry.parameter_sizes.clone();
         let options = DemangleOptions::new().no_params().no_return_type();
         let demangled = cpp_demangle::Symbol::new(symbol).ok().filter(|_| symbol.starts_with("_Z"));
         let name = demangled.and_then(|it| it.demangle_with_options(&options).ok());
@@ -115,7 +116,7 @@ pub(crate) struct PtxKernel {
 
 impl PtxKernel {
     fn directives(&self) -> &HashMap<String, Vec<u64>> {
-        &self.program.functions[self.index].kernel.as_ref().expect("it is a kernel").1
+        &self.program.functions[self.index].kernel.as_ref().expect("it is a kernel").directives
     }
 
     /// Decodes the kernel and all that it calls by name.

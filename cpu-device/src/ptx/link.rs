@@ -57,10 +57,15 @@ struct Unit {
     private: HashMap<String, Definition>,
 }
 
+/// What is known of a kernel before it is decoded.
+pub struct KernelEntry {
+    pub parameter_sizes: Vec<usize>,
+    pub directives: HashMap<String, Vec<u64>>,
+}
+
 pub struct FunctionEntry {
     pub name: String,
-    /// For a kernel: the sizes of its parameters, and its directives.
-    pub kernel: Option<(Vec<usize>, HashMap<String, Vec<u64>>)>,
+    pub kernel: Option<KernelEntry>,
     unit: usize,
     start: Cursor,
     code: OnceLock<std::result::Result<Function, String>>,
@@ -273,9 +278,9 @@ impl Program {
 
 type Linked<T = ()> = std::result::Result<T, String>;
 
-fn describe_kernel(signature: &Signature<'_>) -> (Vec<usize>, HashMap<String, Vec<u64>>) {
+fn describe_kernel(signature: &Signature<'_>) -> KernelEntry {
     let sizes = signature.parameters.iter().map(|parameter| parameter.len() as usize);
     let directives =
         signature.directives.iter().map(|(name, values)| ((*name).into(), values.clone()));
-    (sizes.collect(), directives.collect())
+    KernelEntry { parameter_sizes: sizes.collect(), directives: directives.collect() }
 }

@@ -122,7 +122,8 @@ fn narrow_floats_agree_with_nvidias_host_code() {
 #[test]
 #[ignore = "needs nvcc"]
 fn the_maths_library_keeps_its_accuracy() {
-    let functions: [(&str, fn(f64) -> f64); 12] = [
+    type Exact = fn(f64) -> f64;
+    let functions: [(&str, Exact); 12] = [
         ("sin(x)", f64::sin),
         ("cos(x * 0x1p70f)", |x| (x * 2f64.powi(70)).cos()),
         ("tan(x)", f64::tan),

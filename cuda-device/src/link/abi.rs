@@ -354,8 +354,24 @@ fn write_enum<T: Copy + Debug>(out: &mut String, name: &str, all: &[T], code: fn
     *out += &format!("\nenum class {name} {{\n{}}};\n", variants.concat());
 }
 
+/// Differs between releases whose kernels share memory with the host in different layouts.
+pub fn stamp() -> u64 {
+    // FNV-1a, which unlike the standard library's hash is the same in every build.
+    let mix = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+    definitions().bytes().fold(0xcbf2_9ce4_8422_2325, mix)
+}
+
 /// The text of `include/symheap/abi.cuh`.
 pub fn header() -> String {
+    format!(
+        "{}\nconstexpr u64 SYMHEAP_STAMP = {:#x};\n\n\
+         }}  // namespace detail\n}}  // namespace symheap\n\n#undef SYMHEAP_ASSERT_OFFSET\n",
+        definitions(),
+        stamp()
+    )
+}
+
+fn definitions() -> String {
     let mut out = String::from(
         "// Generated from cuda-device/src/link/abi.rs by scripts/regenerate. Do not edit.\n\
          #pragma once\n\n\
@@ -377,5 +393,5 @@ pub fn header() -> String {
     }
     enums!(Segment, AtomicOp, Awaited, Call, Kind, Number, Pattern, Topic);
     write_structs(&mut out).expect("writing to a string");
-    out + "\n}  // namespace detail\n}  // namespace symheap\n\n#undef SYMHEAP_ASSERT_OFFSET\n"
+    out
 }

@@ -45,6 +45,8 @@ fn the_library_exports_what_the_headers_declare_and_nothing_else() {
         .arg(repository().join("include/symheap/cpu/runtime/properties.h"))
         .arg("-include")
         .arg(repository().join("include/symheap/nvshmem/library.h"))
+        .arg("-include")
+        .arg(repository().join("include/symheap/stamp.h"))
         .arg(repository().join("include/pshmem.h"))
         .succeeds();
     let listing = std::fs::read_to_string(listing).unwrap();

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use symheap_tests::{Run, cpu_program, job, program};
+use symheap_tests::{Run, command, cpu_cc, cpu_program, job, program, scratch};
 
 const ROUTES: [(&str, &str); 3] =
     [("SYMHEAP_TRANSPORT", "shm"), ("SYMHEAP_PROXY", "1"), ("SYMHEAP_TRANSPORT", "tcp")];
@@ -52,4 +52,15 @@ fn a_freed_block_is_not_reused_under_a_stream() {
     for (name, value) in ROUTES {
         job(2, &program).env(name, value).succeeds();
     }
+}
+
+#[test]
+fn kernels_that_were_built_for_another_layout_are_refused() {
+    let folder = tempfile::tempdir_in(scratch()).unwrap();
+    let (source, app) = (folder.path().join("old.cu"), folder.path().join("old"));
+    let text = "#define SYMHEAP_STAMP SYMHEAP_STAMP = 1, UNUSED\n#include <symheap/abi.cuh>\n\
+                #undef SYMHEAP_STAMP\n#include <symheap.cuh>\nint main() {}";
+    std::fs::write(&source, text).unwrap();
+    cpu_cc().arg("-O0").arg(&source).arg("-o").arg(&app).succeeds();
+    command(&app).outcome().fails_saying(&["another release", "compile them again"]);
 }

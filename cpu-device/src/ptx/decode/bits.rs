@@ -104,7 +104,9 @@ impl Decoder<'_> {
 }
 
 /// An operation on two predicates.
-pub fn logic(name: &str) -> Option<fn(u32, u32) -> u32> {
+pub type Logic = fn(u32, u32) -> u32;
+
+pub fn logic(name: &str) -> Option<Logic> {
     match name {
         "and" => Some(|a, b| a & b),
         "or" => Some(|a, b| a | b),

@@ -1,6 +1,6 @@
 //! Comparison and selection.
 
-use super::bits::logic;
+use super::bits::{Logic, logic};
 use super::{Decoded, Decoder, Refusal};
 use crate::ptx::code::{Predicate, Source, each_lane};
 use crate::ptx::float::NEAREST;
@@ -81,7 +81,7 @@ impl Decoder<'_> {
     }
 
     /// Takes a comparison, and the logic and predicate that its result is combined with.
-    fn comparison(&mut self, of: Type) -> Decoded<(Comparison, fn(u32, u32) -> u32, Predicate)> {
+    fn comparison(&mut self, of: Type) -> Decoded<(Comparison, Logic, Predicate)> {
         let relations = self.take_with(relations).ok_or(Refusal::Unsupported)?;
         let comparison = Comparison { of, relations, flushes: self.take("ftz") };
         match (self.take_with(logic), self.optional_operand(3)) {
