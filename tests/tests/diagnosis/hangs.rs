@@ -208,6 +208,27 @@ fn kernels_and_streams_show_their_waits() {
 }
 
 #[test]
+#[ignore = "needs nvcc"]
+fn an_interpreted_kernel_shows_the_line_of_its_own_spin() {
+    let app = symheap_tests::scratch().join("own-spin");
+    let flags = ["cc", "--nvcc", "-cudart", "shared", "-arch=compute_90", "-lineinfo", "-o"];
+    let source = symheap_tests::repository().join("tests/cuda/own_spin.cu");
+    symheap().args(flags).arg(&app).arg(&source).succeeds();
+    let first = symheap_cuda_device::link::abi::RESERVED_BYTES;
+    let wanted = [
+        "PE 0 outside the library",
+        &format!(
+            "PE 0 in a kernel: block 0 thread 0 in wait_until at device heap+{first:#x}, holds 0, wants == 1"
+        ),
+        &format!(
+            "PE 0 in a kernel: block 0 thread 40 and others running in wait_twice, at {}:7 (…)",
+            source.display()
+        ),
+    ];
+    reports_when_asked(symheap().args(["run", "--device", "cpu"]).arg(&app), &wanted);
+}
+
+#[test]
 fn a_full_device_and_a_proxy_that_is_held_up_are_shown() {
     let wanted = [
         "PE 0 in a wait for an atomic on device memory, which needs a free multiprocessor",
