@@ -13,6 +13,7 @@ use crate::harness::*;
 pub const CLEANUP: &[&str] = &[
     "cuCtxPopCurrent_v2",
     "cuDevicePrimaryCtxRelease_v2",
+    "cuEventDestroy_v2",
     "cuMemAddressFree",
     "cuMemFreeHost",
     "cuMemFree_v2",
@@ -135,6 +136,24 @@ fn each_failed_call_gives_an_error_that_names_it_and_leaks_nothing() {
             assert!(refusal(CudaDevice::open(0)).starts_with(call));
             struck.extend(failed());
         }
+
+        // Only a stream of the application's may be capturing.
+        let kind = cudarc::driver::result::stream::StreamKind::NonBlocking;
+        let own = cudarc::driver::result::stream::create(kind).unwrap();
+        // SAFETY: the stream is of the device's context, and is destroyed after its last use.
+        let stream = unsafe { keeper.foreign_stream(own.cast()) }.unwrap();
+        let mark = || stream.record()?.expect("nothing is captured").has_occurred();
+        for call in ["cuStreamIsCapturing", "cuEventCreate", "cuEventRecord", "cuEventQuery"] {
+            fail(call);
+            assert!(refusal(mark()).starts_with(call));
+            struck.extend(failed());
+        }
+        fail("cuEventDestroy_v2");
+        assert!(mark().unwrap());
+        struck.extend(failed());
+        drop(stream);
+        // SAFETY: as above.
+        unsafe { cudarc::driver::result::stream::destroy(own) }.unwrap();
         drop(keeper);
 
         let missed: Vec<_> = calls_in_the_source().difference(&struck).cloned().collect();
