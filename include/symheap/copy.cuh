@@ -95,6 +95,19 @@ template <class Group> SYMHEAP_FN void unpack_pieces(char* to, const Piece* from
   }
 }
 
+// Copies `len` bytes a word at a time: the first `lead`, and the rest after a `gap`. Words begin
+// `phase` bytes before the first.
+template <class Group> SYMHEAP_SLOW_FN void move_edges(char* to, const char* from, u32 lead, u64 gap, u32 len, u32 phase) {
+  SYMHEAP_OWN_REGISTERS(move_edges<Group>);
+  const u32 loose_end = phase + len, stride = 8 * Group::size();
+  SYMHEAP_NO_UNROLL
+  for (u32 word = 8 * Group::rank(); word < loose_end; word += stride) {
+    const u32 first = word > phase ? word : phase, bytes = static_cast<u32>(least(word + 8, loose_end)) - first;
+    const u64 at = first - phase < lead ? first - phase : first - phase + gap;
+    store_bytes(to + at, bytes, load_bytes(from + at, bytes));
+  }
+}
+
 // The side whose aligned elements a copy keeps whole. If the other is aligned alike, it keeps both.
 enum class Whole : bool { To, From };
 
@@ -111,13 +124,7 @@ template <class Group> SYMHEAP_SLOW_FN void copy(void* destination, const void* 
   const u32 margins = lead + (16 - skew) % 16;
   const u64 pieces = len > margins ? (len - margins) / 16 : 0;
   compiler_barrier();  // the pieces alias the caller's own types
-  const u32 loose_end = phase + static_cast<u32>(len - pieces * 16), stride = 8 * Group::size();
-  SYMHEAP_NO_UNROLL
-  for (u32 word = 8 * Group::rank(); word < loose_end; word += stride) {
-    const u32 first = word > phase ? word : phase, bytes = static_cast<u32>(least(word + 8, loose_end)) - first;
-    const u64 at = first - phase < lead ? first - phase : first - phase + pieces * 16;
-    store_bytes(to + at, bytes, load_bytes(from + at, bytes));
-  }
+  if (len != pieces * 16) move_edges<Group>(to, from, lead, pieces * 16, static_cast<u32>(len - pieces * 16), phase);
   Piece* first = reinterpret_cast<Piece*>(to + lead);
   const Piece* origin = reinterpret_cast<const Piece*>(from + lead - skew);
   if (unpacks) unpack_pieces<Group>(to + lead, origin, pieces);

@@ -80,15 +80,16 @@ pub struct FaultyCompiler(TempDir);
 impl FaultyCompiler {
     /// Each fault is a header, text in it, and what replaces that text (in `sed`'s spelling).
     pub fn new(faults: &[[&str; 3]]) -> Self {
-        let mut script = String::from("[ \"$1\" = -v ] || {\n");
+        // The headers are in the compiler's temporary folder, and are read by its preprocessing step.
+        let mut script = String::from("case \" $* \" in *' -E '*)\n");
         for [header, text, replacement] in faults {
             let original = std::fs::read_to_string(repository().join("include").join(header));
             assert!(original.unwrap().contains(text), "{header} no longer has {text:?}");
             script += &format!(
-                "sed -i -e '1a #include <signal.h>' -e 's|{text}|{replacement}|' {header}\n"
+                "sed -i -e '1a #include <signal.h>' -e 's|{text}|{replacement}|' \"$TMPDIR/{header}\"\n"
             );
         }
-        script += "}\nexec g++ \"$@\"\n";
+        script += "esac\nexec g++ \"$@\"\n";
         let folder = tempfile::tempdir().unwrap();
         std::fs::write(folder.path().join("compile"), script).unwrap();
         Self(folder)

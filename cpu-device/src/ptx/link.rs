@@ -18,11 +18,6 @@ use crate::memory::zeroed_pages;
 /// Variables lie this far apart, so that an overrun of one misses the next.
 const GAP: u64 = 256;
 
-/// Part of every program, so that these functions have addresses.
-const ALLOCATOR: &str = ".version 9.0
-    .weak .func (.reg .b64 block) malloc(.reg .b64 len) { call (block), %malloc, (len); }
-    .weak .func free(.reg .b64 block) { call %free, (block); }";
-
 /// The shared variable that every `extern __shared__` array names.
 pub const DYNAMIC_SHARED: usize = 0;
 /// The one that a GPU's driver zeroes for each block, where cooperative groups keep their barriers.
@@ -95,7 +90,6 @@ fn has_memory(linkage: Linkage, variable: &Variable<'_>) -> bool {
 
 impl Program {
     pub fn link(environment: Arc<Environment>, texts: &[&str]) -> Result<Self> {
-        let texts = [texts, &[ALLOCATOR]].concat();
         let parse = |text| Parser::new(text, Cursor::START).module().map_err(refusal);
         let modules = texts.iter().copied().map(parse).collect::<Result<Vec<_>>>()?;
         let room = modules.iter().flatten().fold(GAP, |room, item| match item {

@@ -31,6 +31,12 @@ fn an_overrun_names_the_thread_and_the_source_line() {
 fn each_state_space_is_checked() {
     let two = ".shared .u32 a[4], b[4]; .global .u32 c[4], d[4]; .extern .shared .b8 e[];";
     fails(two, "ld.shared.u32 %r0, [a+16];", &["offset 16 of a shared variable of 16 bytes"]);
+    fails(
+        two,
+        "mad.lo.u32 %r1, %me, 4, a; ld.shared.u32 %r0, [%r1];",
+        &["thread (4, 0, 0)", "offset 16"],
+    );
+    fails(two, "ld.shared.u32 %r0, [a+2];", &["misaligned address"]);
     fails(two, "st.shared.u32 [b+-4], 0;", &["offset -4 of a shared variable of 16 bytes"]);
     fails(two, "st.shared.u32 [e+64], 0;", &["offset 64 of 64 bytes of dynamic shared memory"]);
     fails(two, "red.global.add.u32 [c+16], 1;", &["offset 16 of an allocation of 16 bytes"]);

@@ -114,7 +114,6 @@ __device__ __noinline__ Mixed bump(Mixed mixed, int at) {
   return mixed;
 }
 __device__ __noinline__ int fibonacci(int n) { return n < 2 ? n : fibonacci(n - 1) + fibonacci(n - 2); }
-__device__ void (*release)(void*) = free;
 __constant__ int fibonaccis[] = {0, 1, 1, 2, 3, 5, 8, 13};
 
 extern "C" __global__ void language(unsigned* ended) {
@@ -122,7 +121,6 @@ extern "C" __global__ void language(unsigned* ended) {
   Shape* volatile shape = me % 2 ? static_cast<Shape*>(new Square(me)) : new Line;
   assert(shape->area() == me % 2 * me * me);
   delete shape;
-  release(malloc(3));
   const void* volatile somewhere = me % 2 ? (const void*)fibonaccis : ended;
   assert(__isConstant(somewhere) == me % 2 && __isGlobal(somewhere) != me % 2);
   assert(bump({-3, {1, 2, 3}}, me % 3).values[me % 3] == me % 3 - 2);

@@ -148,9 +148,14 @@ fn every_cuda_file_compiles() {
     assert!(files.iter().any(|file| file.ends_with("service.cu")));
     // The command generates the start of its two, and compiles each whole in a test of its own.
     // The stream kernel takes long, and the test of the built-in PTX compiles it.
-    // The scenarios for the headers' fences are compiled by the test that runs them.
-    let elsewhere =
-        ["fences/scenarios.cu", "selftest/kernels.cu", "bench/kernels.cu", "kernels/stream.cu"];
+    // The scenarios for the headers' fences, and CUDA's libraries, are compiled by the tests that run them.
+    let elsewhere = [
+        "fences/scenarios.cu",
+        "interpreter/libraries.cu",
+        "selftest/kernels.cu",
+        "bench/kernels.cu",
+        "kernels/stream.cu",
+    ];
     for file in files.into_iter().filter(|file| !elsewhere.iter().any(|it| file.ends_with(it))) {
         let text = std::fs::read_to_string(&file).unwrap();
         // A test of the CPU device's own functions.

@@ -22,6 +22,11 @@ struct Gated<'pe> {
 impl<'pe> Gated<'pe> {
     fn new(pe: &'pe Pe) -> Result<Self> {
         let (gate, stream) = (pe.alloc(Memory::Device, 1)?, pe.device()?.stream()?);
+        // These PEs may share a GPU's context, in which opening a stream and loading its kernel wait
+        // for running kernels. So all have done both before any gate closes.
+        stream.wait_until(gate.at(0)?, Compare::Eq, 0)?;
+        stream.synchronize()?;
+        pe.barrier()?;
         stream.wait_until(gate.at(0)?, Compare::Eq, 1)?;
         Ok(Self { stream, gate, pe })
     }

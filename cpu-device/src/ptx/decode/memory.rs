@@ -98,7 +98,17 @@ impl Decoder<'_> {
         let (to, from) = (self.registers(&to)?, self.address(&from, space)?);
         let Layout { element, width, size } = Self::layout(element, to.len())?;
         let is_uniform = matches!(&from.base, Source::Constant(it) if window::space_of(it[0]) == Space::Parameter);
+        let is_plain_shared = from.space == Some(Space::Shared) && semantics.order == Order::Weak;
         self.emit(move |lanes, active| {
+            if is_plain_shared
+                && active == u32::MAX
+                && let [to] = to[..]
+                && let Some(row) =
+                    lanes.memory.gather(from.base.row(lanes.registers), from.offset, size)
+            {
+                lanes.registers[to.0 as usize] = row.map(|bits| element.extend(bits));
+                return Ok(());
+            }
             let mut bits = None;
             for lane in each_lane(active) {
                 let loaded = match bits {

@@ -6,6 +6,7 @@ use super::Fault;
 use super::block::BlockState;
 use super::window::{self, SHARED_STRIDE};
 use crate::address_map::{Mapping, Region};
+use crate::ptx::code::Row;
 use crate::ptx::link::DYNAMIC_SHARED;
 use crate::ptx::port::{Access, Order, Scope};
 use crate::ptx::syntax::Space;
@@ -174,6 +175,21 @@ impl Memory<'_> {
             self.polls.read(from.address, bits as u64);
         }
         Ok(bits)
+    }
+
+    /// Loads for a whole warp with one look-up, if every lane rightly reads the same shared variable.
+    pub fn gather(&mut self, bases: &Row, offset: u64, size: u64) -> Option<Row> {
+        let address = |base: u64| u64::from(base.wrapping_add(offset) as u32);
+        let stride = address(bases[0]) / SHARED_STRIDE;
+        let bytes = self.block.shared_variable(stride)?;
+        let (bytes, mut row) = (&bytes[..bytes.len() - SLACK], [0; 32]);
+        for (value, &base) in row.iter_mut().zip(bases) {
+            let at = address(base)
+                .checked_sub(stride * SHARED_STRIDE)
+                .filter(|at| at & (size - 1) == 0)?;
+            *value = read(bytes.get(at as usize..(at + size) as usize)?) as u64;
+        }
+        Some(row)
     }
 
     #[inline(always)]

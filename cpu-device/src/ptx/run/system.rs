@@ -15,8 +15,8 @@ pub fn system_call(name: &str, arguments: usize) -> Option<SystemCall> {
     Some(match (name, arguments) {
         ("vprintf", 2) => print,
         ("__assertfail", 5) => fail_assertion,
-        ("%malloc", 1) => allocate,
-        ("%free", 1) => free,
+        ("malloc", 1) => allocate,
+        ("free", 1) => free,
         _ => return None,
     })
 }

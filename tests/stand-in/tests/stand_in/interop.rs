@@ -173,5 +173,5 @@ fn every_unit_that_nvcc_built_gets_the_handle() {
     let machine = machine();
     machine.command(&program).args(["2", &plugin]).succeeds();
     let on_the_cpu = machine.command(&program).arg("2").env("SYMHEAP_DEVICE", "cpu").outcome();
-    on_the_cpu.fails_saying(&["built by nvcc", "symheap cc --cpu"]);
+    on_the_cpu.fails_saying(&["built by nvcc", "symheap run --device cpu"]);
 }
