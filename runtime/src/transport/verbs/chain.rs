@@ -22,6 +22,8 @@ pub(super) enum Verb {
 #[derive(Clone, Copy)]
 pub(super) enum Payload {
     Registered(sys::ibv_sge),
+    /// The end of one registration and the start of the next.
+    Straddling([sys::ibv_sge; 2]),
     /// At most [`INLINE_BYTES`] of host memory, copied at once.
     Inline(*const u8, usize),
 }
@@ -29,7 +31,7 @@ pub(super) enum Payload {
 #[derive(Clone, Copy)]
 struct Entry {
     request: sys::ibv_send_wr,
-    local: sys::ibv_sge,
+    local: [sys::ibv_sge; 2],
     inline: [u8; INLINE_BYTES],
 }
 
@@ -44,7 +46,7 @@ impl Chain {
     /// The queue pair outlives every [`post`](Self::post).
     pub unsafe fn new(queue: SendQueue) -> Self {
         let entry = Entry {
-            request: sys::ibv_send_wr { num_sge: 1, ..Default::default() },
+            request: Default::default(),
             local: Default::default(),
             inline: [0; INLINE_BYTES],
         };
@@ -80,12 +82,14 @@ impl Chain {
             request.wr.rdma.remote_addr = remote.address;
             request.wr.rdma.rkey = remote.key;
         }
+        request.num_sge = 1;
         match payload {
-            Payload::Registered(registered) => *local = registered,
+            Payload::Registered(registered) => local[0] = registered,
+            Payload::Straddling(parts) => (*local, request.num_sge) = (parts, 2),
             Payload::Inline(from, len) => {
                 // SAFETY: the caller vouches for the source, and the slice checks the length.
                 unsafe { opaque::copy_out(inline[..len].as_mut_ptr(), from, len) };
-                local.length = len as u32;
+                local[0].length = len as u32;
                 request.send_flags |= sys::IBV_SEND_INLINE;
             }
         }
@@ -98,12 +102,12 @@ impl Chain {
         let mut first: *mut sys::ibv_send_wr = ptr::null_mut();
         for Entry { request, local, inline } in self.entries[..self.len].iter_mut().rev() {
             if request.send_flags & sys::IBV_SEND_INLINE != 0 {
-                local.addr = inline.as_ptr() as u64;
+                local[0].addr = inline.as_ptr() as u64;
             }
             if first.is_null() {
                 request.send_flags |= sys::IBV_SEND_SIGNALED;
             }
-            request.sg_list = local;
+            request.sg_list = local.as_mut_ptr();
             request.next = first;
             first = request;
         }

@@ -48,6 +48,26 @@ impl VerbsChannel {
         }
     }
 
+    /// The next request's part of a local buffer, and its length. `cut` gives the longest that ends
+    /// between the peer's words, within a limit.
+    #[inline]
+    fn in_place(
+        &mut self,
+        local: Local,
+        span: LocalSpan,
+        cut: impl Fn(u64) -> u64,
+    ) -> Result<(Payload, u64)> {
+        match cut(span.len) {
+            // The buffer's chunk ends inside a word, whose two parts one request must carry.
+            0 => {
+                let (piece, rest) = (cut(8), self.local_span(local + span.len)?);
+                let parts = [registered(span, span.len), registered(rest, piece - span.len)];
+                Ok((Payload::Straddling(parts), piece))
+            }
+            piece => Ok((Payload::Registered(registered(span, piece)), piece)),
+        }
+    }
+
     /// Notes that the CPU copies `piece` bytes of a transfer of `len`.
     #[inline]
     pub(super) fn count_copy(&self, remote: Place, len: u64, piece: u64) {
@@ -110,15 +130,15 @@ impl VerbsChannel {
                 }
                 source => {
                     let local = self.local_span(source)?;
-                    piece = cut(local.len);
+                    let mut payload;
+                    (payload, piece) = self.in_place(source, local, cut)?;
                     let in_host_segment = matches!(source, Local::Symmetric(_)) && !local.on_device;
-                    let payload = if in_host_segment && len <= max_inline {
+                    if in_host_segment && len <= max_inline && piece <= local.len {
                         self.count_copy(to, len, piece);
-                        Payload::Inline(local.address as _, piece as usize)
+                        payload = Payload::Inline(local.address as _, piece as usize);
                     } else {
                         in_use = true;
-                        Payload::Registered(registered(local, piece))
-                    };
+                    }
                     self.make_room(index, 0)?;
                     // SAFETY: the memory stays registered while in use; only the host's is inlined.
                     unsafe { self.queue(index, verb, payload, after_reads) }?;
@@ -155,20 +175,22 @@ impl VerbsChannel {
                     let len = piece as usize;
                     self.make_room(index, len)?;
                     let staged = self.stage(index, len);
-                    (staged, Some(Landing::Copy { from: staged.addr as _, to, len }))
+                    (
+                        Payload::Registered(staged),
+                        Some(Landing::Copy { from: staged.addr as _, to, len }),
+                    )
                 }
                 to => {
                     let local = self.local_span(to)?;
-                    piece = cut(local.len);
+                    let payload;
+                    (payload, piece) = self.in_place(to, local, cut)?;
                     self.make_room(index, 0)?;
                     let flush = (!local.orders_writes).then_some(Landing::FlushNicWrites);
-                    (registered(local, piece), flush)
+                    (payload, flush)
                 }
             };
             // SAFETY: the ring outlives the link, and other memory stays registered while in use.
-            unsafe {
-                self.queue(index, Verb::Read(remote.start), Payload::Registered(local), false)
-            }?;
+            unsafe { self.queue(index, Verb::Read(remote.start), local, false) }?;
             let link = &mut self.links[index];
             link.landings.extend(landing.map(|landing| (link.queued, landing)));
             done += piece;
@@ -334,17 +356,14 @@ impl VerbsChannel {
     }
 }
 
-/// The length of the next request of a transfer, which ends between the words of `remote`.
+/// The length of the next request of a transfer, which ends between the words of `remote`. It is
+/// zero if `most` does not reach the end of a word.
 #[inline]
 pub(super) fn piece_at(remote: Place, left: u64, most: u64) -> u64 {
     // A NIC cuts packets from a request's start, so one that starts inside a word gets one packet.
     const SHORTEST_PACKET: u64 = 256;
     let most = if remote.offset.is_multiple_of(8) { most } else { most.min(SHORTEST_PACKET) };
-    match opaque::piece_len(remote.offset, left, most) {
-        // The local buffer's registration ends inside this word.
-        0 => most,
-        piece => piece,
-    }
+    opaque::piece_len(remote.offset, left, most)
 }
 
 fn registered(local: LocalSpan, len: u64) -> sys::ibv_sge {
@@ -362,6 +381,6 @@ mod tests {
         assert_eq!(piece_at(host(8), 5000, 3001), 3000);
         assert_eq!(piece_at(host(3), 200, 3000), 200);
         assert_eq!(piece_at(host(3), 5000, 3000), 253);
-        assert_eq!(piece_at(host(8), 5000, 5), 5, "it must make progress");
+        assert_eq!(piece_at(host(8), 5000, 5), 0);
     }
 }

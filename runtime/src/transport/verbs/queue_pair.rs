@@ -122,7 +122,7 @@ impl QueuePair {
                 ..Default::default()
             };
             attributes.cap.max_send_wr = depth as u32;
-            attributes.cap.max_send_sge = 1;
+            attributes.cap.max_send_sge = 2;
             attributes.cap.max_inline_data = inline as u32;
             let create = domain.library().ibv_create_qp;
             // SAFETY: the domain and, by the caller's promise, the queues outlive it.

@@ -21,6 +21,7 @@ macro_rules! cases {
 const CASES: &[(&str, fn())] = cases![
     transfers::every_size_and_memory,
     transfers::every_size_and_memory_on_a_small_device,
+    transfers::a_word_that_straddles_local_chunks_is_one_request,
     transfers::a_stream_of_puts_to_every_peer,
     transfers::segments_grow_while_channels_work,
     transfers::every_atomic,

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
 use std::thread;
 
 use super::super::Limits;
-use super::super::chain::trace::take_posts;
+use super::super::chain::trace::{take, take_posts};
 use super::job::{CHUNK, Context, Job, SMALL, eventually, pattern};
 use crate::op::{Atomic, AtomicOp, Local, Op, Segment, SignalOp, Width};
 use crate::transport::Transport;
@@ -63,6 +63,26 @@ fn transfer_every_way(limits: Limits) {
             assert_eq!(edges(), edges_before);
         }
     }
+}
+
+pub fn a_word_that_straddles_local_chunks_is_one_request() {
+    let job = Job::new(2, Limits::DEFAULT, 2);
+    let (mut context, here, there) = (job.context(0), host(CHUNK - 3), host(64));
+    let (local, [first, second]) = (Local::Symmetric(here), [1, 2].map(|seed| pattern(seed, 8)));
+    context.get(1, there, 8);
+    job.hosts[0].write(here, &first);
+    take();
+    context.submit(1, Op::Put { to: there, from: local, len: 8 });
+    assert_eq!(take(), "write");
+    context.quiet();
+    assert!(job.hosts[1].read(there, 8) == first);
+
+    job.hosts[1].write(there, &second);
+    take();
+    context.submit(1, Op::Get { to: local, from: there, len: 8 });
+    assert_eq!(take(), "read");
+    context.quiet();
+    assert!(job.hosts[0].read(here, 8) == second);
 }
 
 /// With no call but `submit`, so queues fill and the ring wraps with several peers in it.
