@@ -55,5 +55,7 @@ fn address_sanitizer_finds_nothing_but_a_planted_fault() {
         }
     }
     let planted = job(3, sanitized("special/bad_input")).arg("local buffer too short").outcome();
-    planted.fails_saying(&["AddressSanitizer: heap-buffer-overflow", "WRITE of size"]);
+    planted
+        .fails_saying(&["AddressSanitizer: heap-buffer-overflow"])
+        .fails_saying(&["WRITE of size"]);
 }

@@ -180,7 +180,7 @@ fn placement_steps() -> [Step; 5] {
         // Another launcher, which binds nothing. Each PE touches the other's heap first.
         passes(
             format!(
-                "export SYMHEAP_TRANSPORT=shm WORLD_SIZE=2 MASTER_ADDR=127.0.0.1 MASTER_PORT=29500
+                "export SYMHEAP_TRANSPORT=shm SYMHEAP_BIND_PROGRAM=1 WORLD_SIZE=2 MASTER_ADDR=127.0.0.1 MASTER_PORT=29500
                  RANK=0 {placed} & RANK=1 {placed} && wait $!"
             ),
             &["PE 0 runs on 0, with its heap on node 0", "PE 1 runs on 1, with its heap on node 1"],

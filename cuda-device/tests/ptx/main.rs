@@ -151,7 +151,7 @@ fn every_cuda_file_compiles() {
     // The scenarios for the headers' fences, and CUDA's libraries, are compiled by the tests that run them.
     let elsewhere = [
         "fences/scenarios.cu",
-        "interpreter/libraries.cu",
+        "libraries.cu",
         "selftest/kernels.cu",
         "bench/kernels.cu",
         "kernels/stream.cu",

@@ -179,7 +179,9 @@ fn each_way_to_link_runs_or_is_told_its_flag() {
 #[test]
 #[ignore = "needs nvcc"]
 fn cub_and_thrust_reduce_sort_and_scan() {
-    let folder = build("libraries", &["-cudart shared -arch=compute_90 @cuda/nvcc/libraries.cu"]);
+    let line = "-cudart shared -arch=compute_90 -Werror=all-warnings -Xcompiler=-Wall,-Wextra,-Werror \
+                @cuda/nvcc/libraries.cu";
+    let folder = build("libraries", &[line]);
     assert_eq!(on_cpu(1, folder.join("a.out")).succeeds().stderr, "");
 }
 

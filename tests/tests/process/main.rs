@@ -128,9 +128,9 @@ fn a_pe_that_is_killed_while_it_compiles_leaves_no_folder() {
     let [own, temporary] =
         [(); 2].map(|()| tempfile::tempdir_in(symheap_tests::scratch()).unwrap());
     let compiler = own.path().join("compiler");
-    // It answers questions about itself, and hangs once it is run in a folder for compiling.
+    // It answers questions about itself, and hangs once it is given a folder for compiling.
     let script =
-        r#"case $PWD in "$WATCHED"/*) touch "$0.runs"; exec sleep 600;; esac; exec g++ "$@""#;
+        r#"case $TMPDIR in "$WATCHED"/*) touch "$0.runs"; exec sleep 600;; esac; exec g++ "$@""#;
     std::fs::write(&compiler, script).unwrap();
     let mut pe = command(env!("CARGO_BIN_EXE_workload"));
     pe.args(["kernels", "1"]).env("CXX", format!("sh {}", compiler.display()));
