@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use symheap_cuda_device::copy::{Whole, copy};
+
 use crate::codes::Result;
 use crate::context::synchronise;
 use crate::entry::{broken, exports, rule};
@@ -75,25 +77,31 @@ impl Extent {
     }
 }
 
+/// A copy engine splits no aligned word of either side. So each side is copied by itself, where its
+/// pieces meet between words.
 fn transfer(to: &Extent, from: &Extent, len: usize) -> Result {
-    if let &Extent::Variable(address) = from {
-        let bytes: Vec<u8> = gpu_process::run(&Request::Read { address, len })?;
-        return transfer(to, &Extent::Application(bytes.as_ptr() as u64), len);
+    let mut bytes = vec![0; len];
+    match *from {
+        Extent::Variable(address) => bytes = gpu_process::run(&Request::Read { address, len })?,
+        _ => exchange(from, &mut bytes, Whole::From),
     }
-    if let &Extent::Variable(address) = to {
-        let mut bytes = vec![0; len];
-        transfer(&Extent::Application(bytes.as_mut_ptr() as u64), from, len)?;
-        return gpu_process::run(&Request::Write { address, bytes });
-    }
-    let mut done = 0;
-    while done < len {
-        let ((target, room), (source, rest)) = (to.at(done), from.at(done));
-        let part = room.min(rest).min(len - done);
-        // SAFETY: both views have this many bytes, and the extents keep them mapped.
-        unsafe { target.copy_from(source, part) };
-        done += part;
+    match *to {
+        Extent::Variable(address) => return gpu_process::run(&Request::Write { address, bytes }),
+        _ => exchange(to, &mut bytes, Whole::To),
     }
     Ok(())
+}
+
+/// Copies between `bytes` and an extent, which is on this `side` of the copy.
+fn exchange(extent: &Extent, bytes: &mut [u8], side: Whole) {
+    let mut done = 0;
+    while done < bytes.len() {
+        let ((view, room), rest) = (extent.at(done), &mut bytes[done..]);
+        let (part, own) = (room.min(rest.len()), rest.as_mut_ptr());
+        // SAFETY: both have this many bytes, and the extent keeps its view mapped.
+        unsafe { copy(side.of(view, own), side.of(own, view), part, side) };
+        done += part;
+    }
 }
 
 fn enqueue(to: (u64, Side), from: (u64, Side), len: usize, stream: Handle) -> Result {
