@@ -156,21 +156,30 @@ fn every_cuda_file_compiles() {
         "bench/kernels.cu",
         "kernels/stream.cu",
     ];
-    for file in files.into_iter().filter(|file| !elsewhere.iter().any(|it| file.ends_with(it))) {
-        let text = std::fs::read_to_string(&file).unwrap();
-        // A test of the CPU device's own functions.
-        if text.contains("symheap_cpu::") {
-            continue;
+    let files = files.into_iter().filter(|file| !elsewhere.iter().any(|it| file.ends_with(it)));
+    let files = std::sync::Mutex::new(files);
+    let next = || files.lock().unwrap().next();
+    let compile_the_rest = || {
+        while let Some(file) = next() {
+            let text = std::fs::read_to_string(&file).unwrap();
+            // A test of the CPU device's own functions.
+            if text.contains("symheap_cpu::") {
+                continue;
+            }
+            // NVRTC takes no host code.
+            if ["int main(", "<<<", "cuda_runtime"].iter().any(|sign| text.contains(sign)) {
+                compile_strictly(&file, PART_OF_A_PROGRAM);
+            } else {
+                compile_strictly(&file, KERNELS_ALONE);
+                let source = Source { name: file.to_str().unwrap(), text: &text, kernels: &[] };
+                compile(Compiler::Nvrtc, source, SM_90);
+            }
         }
-        // NVRTC takes no host code.
-        if ["int main(", "<<<", "cuda_runtime"].iter().any(|sign| text.contains(sign)) {
-            compile_strictly(&file, PART_OF_A_PROGRAM);
-        } else {
-            compile_strictly(&file, KERNELS_ALONE);
-            let source = Source { name: file.to_str().unwrap(), text: &text, kernels: &[] };
-            compile(Compiler::Nvrtc, source, SM_90);
-        }
-    }
+    };
+    std::thread::scope(|scope| {
+        scope.spawn(compile_the_rest);
+        compile_the_rest();
+    });
 }
 
 #[test]
