@@ -1,5 +1,5 @@
 // In a job that runs with --check, a kernel asks its host about each call, and waits for the answer.
-// Only the host knows the allocations. runtime/src/diagnose/check/kernels.rs answers.
+// Only the host knows the allocations. runtime/src/tools/check/kernels.rs answers.
 #pragma once
 
 #include "address.cuh"

@@ -50,31 +50,22 @@
 #![cfg_attr(not(test), warn(clippy::print_stderr))]
 
 mod api;
-mod backoff;
+mod base;
 mod bootstrap;
 mod collective;
+mod context;
 mod control;
-mod counters;
-mod diagnose;
-mod error;
-#[cfg(all(test, feature = "fuzzing"))]
-mod fuzz;
 mod grid;
-mod health;
 mod heap;
+mod job;
 mod lock;
 mod net;
-mod op;
-mod opaque;
-mod ordered;
-mod pe;
 mod proxy;
 mod raw;
-mod route;
-mod settings;
-mod shortage;
-mod space;
+mod segment;
+mod stream;
 mod team;
+mod tools;
 mod topology;
 mod transport;
 
@@ -83,15 +74,17 @@ pub use api::{
     HostBuffer, Kernel, KernelArg, LockGuard, Number, Request, Scope, Slice, Source, Stream,
     Strides, Team, run, run_threads,
 };
+pub use base::counters::Counters;
+pub use base::error::{Error, ErrorKind, Result};
+pub use base::settings::{
+    BootstrapChoice, DataPath, DeviceChoice, NicChoice, Settings, TransportChoice,
+};
 pub use bootstrap::UniqueId;
 pub use bytemuck::Pod;
-pub use counters::Counters;
-pub use error::{Error, ErrorKind, Result};
 pub use grid::{Footprint, GridArg, GridArray, GridKernel};
 pub use half::{bf16, f16};
 pub use heap::Memory;
-pub use pe::Pe;
-pub use settings::{BootstrapChoice, DataPath, DeviceChoice, NicChoice, Settings, TransportChoice};
+pub use job::Pe;
 pub use symheap_cuda_device::LaunchConfig;
 pub use symheap_cuda_device::combine::Reduction;
 pub use symheap_cuda_device::link::{Compare, SignalOp};
@@ -104,25 +97,25 @@ pub mod internal {
     pub use symheap_cuda_device::link::Coded;
     pub use symheap_cuda_device::order::{Order, Verb};
 
+    pub use crate::base::error::{exit_status, in_forked_child, invalid};
+    pub use crate::base::op::bytes_of;
+    pub use crate::base::settings::size::{format as format_size, parse as parse_size};
+    pub use crate::base::settings::unknown::announce as announce_unknown_variables;
+    pub use crate::base::settings::{describe as describe_settings, settings_with};
+    pub use crate::base::shortage::with_remedy;
+    pub use crate::base::wait::Wait;
     pub use crate::bootstrap::{Start, has_launcher, leave_launcher};
     pub use crate::collective::Operation;
     pub use crate::control::hub::{BY_LAUNCHER, Door, Hub};
-    pub use crate::diagnose::check::{Operand, Routine, with_caller};
-    pub use crate::diagnose::trace::create_file as create_trace_file;
-    pub use crate::diagnose::waits::Wait;
-    pub use crate::error::{exit_status, in_forked_child, invalid};
     pub use crate::grid::{Replica, Use, cuda_form as cuda_grid_form, grid_value};
     pub use crate::heap::data_path::{Choice as DataPathChoice, try_data_paths};
     pub use crate::heap::device::cpu_options;
     pub use crate::heap::globals::Globals;
     pub use crate::lock::Lock;
     pub use crate::net::interface::choose as choose_interface;
-    pub use crate::op::bytes_of;
     pub use crate::raw::{Arguments, AtomicOp, Buffer, Checked, Raw, init_for_c};
-    pub use crate::settings::size::{format as format_size, parse as parse_size};
-    pub use crate::settings::unknown::announce as announce_unknown_variables;
-    pub use crate::settings::{describe as describe_settings, settings_with};
-    pub use crate::shortage::with_remedy;
+    pub use crate::tools::check::{Operand, Routine, with_caller};
+    pub use crate::tools::trace::create_file as create_trace_file;
     pub use crate::topology::verbs_obstacle;
     pub use crate::transport::verbs::{Gid, LinkLayer, Nic, list as list_nics};
 

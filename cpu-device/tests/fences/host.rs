@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::SeqCst;
 
 use symheap_cuda_device::link::abi::{Mailbox, RESERVED_BYTES, State};
 use symheap_cuda_device::link::{
-    AtomicOp, Heaps, Link, Place, Request, Ring, Segment, SignalOp, Status,
+    AtomicOp, Heaps, Link, Request, Ring, Segment, SignalOp, Status, SymmetricAddress,
 };
 
 /// The start of `Arena` in stage.cuh.
@@ -109,7 +109,7 @@ impl<'a> Host<'a> {
         let ring = &mut self.rings[rank];
         let Some(request) = ring.take().map_err(|why| why.to_string())? else { return Ok(false) };
         ring.release_slots();
-        let at = |pe: usize, place: Place| match place.segment {
+        let at = |pe: usize, place: SymmetricAddress| match place.segment {
             Segment::Device => (self.heaps[pe].device_base.0 + place.offset) as *mut u8,
             _ => (self.heaps[pe].host_base + place.offset) as *mut u8,
         };

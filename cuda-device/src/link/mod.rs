@@ -20,5 +20,6 @@ pub use roll_call::KernelWait;
 pub use shared::{Fault, Heaps, Link, TeamFacts};
 pub use signature::Signature;
 pub use vocabulary::{
-    Atomic, AtomicOp, Awaited, Call, Coded, Compare, Place, Segment, SignalOp, Status, Width,
+    Atomic, AtomicOp, Awaited, Call, Coded, Compare, Segment, SignalOp, Status, SymmetricAddress,
+    Width,
 };

@@ -8,7 +8,7 @@ use super::abi::{
     CELL_BYTES, CELLS, Inquiry, Kind, Mailbox, NARROW_SIGNAL, NO_CELL, OFFSET_BITS, PE_BITS,
     RING_SLOTS, SEGMENT_BITS,
 };
-use super::{Atomic, AtomicOp, Link, Place, Question, Segment, SignalOp, Status, Width};
+use super::{Atomic, AtomicOp, Link, Question, Segment, SignalOp, Status, SymmetricAddress, Width};
 use crate::{Error, Result};
 
 const TOP_BIT: u64 = 1 << 63;
@@ -23,20 +23,69 @@ pub struct Cell(usize);
 #[derive(Debug, PartialEq, Eq)]
 #[allow(missing_docs, reason = "the fields are those of `abi::Kind`")]
 pub enum Request {
-    Store { pe: usize, to: Place, value: u64, len: u64 },
+    Store {
+        pe: usize,
+        to: SymmetricAddress,
+        value: u64,
+        len: u64,
+    },
     // The values are in `Ring::run` until the next request is taken.
-    StoreRun { pe: usize, to: Place, width: u64, len: u64 },
-    Put { pe: usize, to: Place, from: Place, len: u64, reply: Option<Cell> },
-    Get { pe: usize, to: Place, from: Place, len: u64, reply: Option<Cell> },
-    PutCell { pe: usize, to: Place, from: Cell, len: u64 },
-    GetCell { pe: usize, to: Cell, from: Place, len: u64 },
-    Atomic { pe: usize, at: Place, atomic: Atomic, reply: Option<Cell> },
+    StoreRun {
+        pe: usize,
+        to: SymmetricAddress,
+        width: u64,
+        len: u64,
+    },
+    Put {
+        pe: usize,
+        to: SymmetricAddress,
+        from: SymmetricAddress,
+        len: u64,
+        reply: Option<Cell>,
+    },
+    Get {
+        pe: usize,
+        to: SymmetricAddress,
+        from: SymmetricAddress,
+        len: u64,
+        reply: Option<Cell>,
+    },
+    PutCell {
+        pe: usize,
+        to: SymmetricAddress,
+        from: Cell,
+        len: u64,
+    },
+    GetCell {
+        pe: usize,
+        to: Cell,
+        from: SymmetricAddress,
+        len: u64,
+    },
+    Atomic {
+        pe: usize,
+        at: SymmetricAddress,
+        atomic: Atomic,
+        reply: Option<Cell>,
+    },
     // It follows the earlier puts to the bytes of `data`, or with none, all earlier puts to `pe`.
-    Signal { pe: usize, at: Place, op: SignalOp, value: u64, data: Option<(Place, u64)> },
+    Signal {
+        pe: usize,
+        at: SymmetricAddress,
+        op: SignalOp,
+        value: u64,
+        data: Option<(SymmetricAddress, u64)>,
+    },
     Fence,
-    Quiet { reply: Cell },
-    Exit { status: i32 },
-    Question { reply: Cell },
+    Quiet {
+        reply: Cell,
+    },
+    Exit {
+        status: i32,
+    },
+    Question {
+        reply: Cell,
+    },
 }
 
 /// The consumer of a link's ring. A link has one.
@@ -64,7 +113,10 @@ impl Ring {
     /// Takes the next request if it is a [`Request::Store`], and `serve(pe, to, value, len)` accepts
     /// it. That is the one which comes in floods, and this way it stays in registers.
     #[inline(always)]
-    pub fn take_store(&mut self, serve: impl FnOnce(usize, Place, u64, u64) -> bool) -> bool {
+    pub fn take_store(
+        &mut self,
+        serve: impl FnOnce(usize, SymmetricAddress, u64, u64) -> bool,
+    ) -> bool {
         let Some((head, value)) = self.slot(self.position) else { return false };
         let is_served = kind_code(head) <= Kind::Store8 as u64
             && place(head).is_some_and(|to| serve(target(head), to, value, 1 << kind_code(head)));
@@ -106,7 +158,7 @@ impl Ring {
                     self.position += 1;
                     data = Some((place(first).ok_or_else(corrupt)?, len));
                 }
-                let at = Place { offset: at.offset & !(NARROW_SIGNAL as u64), ..at };
+                let at = SymmetricAddress { offset: at.offset & !(NARROW_SIGNAL as u64), ..at };
                 Request::Signal { pe, at, op, value, data }
             }
             Kind::Fence => Request::Fence,
@@ -117,7 +169,7 @@ impl Ring {
         Ok(Some(request))
     }
 
-    fn take_run(&mut self, pe: usize, to: Place) -> Result<Option<Request>> {
+    fn take_run(&mut self, pe: usize, to: SymmetricAddress) -> Result<Option<Request>> {
         let Some((shape, _)) = self.slot(self.position + 1) else { return Ok(None) };
         let (slots, width) = (shape >> 8, shape & 0xff);
         if !(2..=LONGEST_RUN as u64).contains(&slots) || ![1, 2, 4, 8].contains(&width) {
@@ -201,16 +253,22 @@ fn target(head: u64) -> usize {
 }
 
 #[inline]
-pub(super) fn place(head: u64) -> Option<Place> {
+pub(super) fn place(head: u64) -> Option<SymmetricAddress> {
     let segment = Segment::from_code(head >> (OFFSET_BITS + PE_BITS) & ((1 << SEGMENT_BITS) - 1))?;
-    Some(Place { segment, offset: head & ((1 << OFFSET_BITS) - 1) })
+    Some(SymmetricAddress { segment, offset: head & ((1 << OFFSET_BITS) - 1) })
 }
 
 fn cell(code: u64) -> Option<Cell> {
     (code < CELLS as u64).then_some(Cell(code as usize))
 }
 
-fn two_slots(kind: Kind, pe: usize, at: Place, value: u64, second: (u64, u64)) -> Option<Request> {
+fn two_slots(
+    kind: Kind,
+    pe: usize,
+    at: SymmetricAddress,
+    value: u64,
+    second: (u64, u64),
+) -> Option<Request> {
     let reply = |code| if code == NO_CELL as u64 { Some(None) } else { cell(code).map(Some) };
     let (head, extra) = second;
     Some(match kind {

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::abi::{OFFSET_BITS, PE_BITS};
 use super::vocabulary::{Coded, shared_enum};
-use super::{Place, ring};
+use super::{SymmetricAddress, ring};
 use crate::combine::{Number, Reduction};
 
 shared_enum! {
@@ -37,12 +37,12 @@ impl Signature {
     }
 
     /// Its destination, unless it is only a meeting.
-    pub fn dest(self) -> Option<Place> {
+    pub fn dest(self) -> Option<SymmetricAddress> {
         ring::place(self.0[1]).filter(|_| self.pattern() != Pattern::Meeting)
     }
 
     /// Its source, if it is a reduction. No other collective's need be symmetric.
-    pub fn source(self) -> Option<Place> {
+    pub fn source(self) -> Option<SymmetricAddress> {
         let reduces = matches!(self.pattern(), Pattern::Reduce | Pattern::ReduceScatter);
         ring::place(self.0[2]).filter(|_| reduces)
     }

@@ -205,14 +205,14 @@ shared_enum! {
 
 /// A symmetric address: the same on every PE.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Place {
+pub struct SymmetricAddress {
     /// The segment.
     pub segment: Segment,
     /// Bytes from the segment's start.
     pub offset: u64,
 }
 
-impl std::ops::Add<u64> for Place {
+impl std::ops::Add<u64> for SymmetricAddress {
     type Output = Self;
 
     #[inline]

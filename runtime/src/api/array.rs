@@ -5,7 +5,7 @@ use std::ops::Deref;
 
 use bytemuck::Pod;
 
-use crate::op::bytes_of;
+use crate::base::op::bytes_of;
 use crate::{Memory, Pe, Result, Slice};
 
 /// An array that every PE has, at the same offset of the same heap. Its operations are those of

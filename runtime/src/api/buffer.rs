@@ -7,8 +7,8 @@ use bytemuck::Pod;
 use symheap_cuda_device::{DeviceKind, DevicePtr};
 
 use super::slice::{Buffer, resolve};
-use crate::error::invalid;
-use crate::op::{Local, bytes_of};
+use crate::base::error::invalid;
+use crate::base::op::{Local, bytes_of};
 use crate::{DataPath, Destination, Pe, Result, Source};
 
 /// Unregisters a buffer when dropped. Every transfer borrows its buffer, so none is under way then.

@@ -3,8 +3,8 @@
 use bytemuck::Pod;
 use symheap_cuda_device::combine;
 
+use crate::base::op::Local;
 use crate::collective::{Call, Operation, Purpose, Span, Tag};
-use crate::op::Local;
 use crate::{Error, ErrorKind, Reduction, Request, Result, Slice, Team};
 
 mod sealed {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::{Pe, Result, Scope, route};
+use crate::{Pe, Result, Scope, context};
 
 /// A stream of operations with its own connections, fence and quiet. Threads on different contexts
 /// share no lock. [`Slice::via`](crate::Slice::via) puts operations on one; otherwise they are on
@@ -21,13 +21,13 @@ use crate::{Pe, Result, Scope, route};
 /// ```
 pub struct Context<'pe> {
     pub(crate) pe: &'pe Pe,
-    pub(crate) inner: Arc<route::Context>,
+    pub(crate) inner: Arc<context::Context>,
 }
 
 impl Pe {
     /// Opens a context. Once the device is open, that can wait for its running kernels.
     pub fn context(&self) -> Result<Context<'_>> {
-        self.open_context(None, route::Sharing::FREE)
+        self.open_context(None, context::Sharing::FREE)
     }
 }
 

@@ -3,7 +3,7 @@
 use symheap_cuda_device::DeviceKind;
 
 use crate::heap::device::DeviceMemory;
-use crate::pe::Kernels;
+use crate::job::Kernels;
 use crate::{Pe, Result};
 
 /// A PE's GPU, or the CPU standing in for one. From [`Pe::device`].

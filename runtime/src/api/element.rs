@@ -4,10 +4,11 @@ use std::marker::PhantomData;
 
 use bytemuck::Pod;
 
-use crate::diagnose::waits::{Wait, word_wait};
-use crate::op::{Atomic, AtomicOp, Place, SignalOp, Width};
-use crate::space::{Shortcut, named};
-use crate::{Compare, Pe, Result, Slice, opaque, route};
+use crate::base::op::{Atomic, AtomicOp, SignalOp, SymmetricAddress, Width};
+use crate::base::opaque;
+use crate::base::wait::{Wait, word_wait};
+use crate::segment::{Shortcut, named};
+use crate::{Compare, Pe, Result, Slice, context};
 
 mod sealed {
     pub trait Sealed: std::fmt::Debug {}
@@ -44,8 +45,8 @@ pub(crate) fn from_bits<T: Pod>(bits: u64) -> T {
 #[cold]
 #[inline(never)]
 fn put_by_route(
-    context: &route::Context,
-    to: Place,
+    context: &context::Context,
+    to: SymmetricAddress,
     value: u64,
     len: usize,
     pe: usize,
@@ -55,7 +56,12 @@ fn put_by_route(
 
 #[cold]
 #[inline(never)]
-fn get_by_route(context: &route::Context, from: Place, len: usize, pe: usize) -> Result<u64> {
+fn get_by_route(
+    context: &context::Context,
+    from: SymmetricAddress,
+    len: usize,
+    pe: usize,
+) -> Result<u64> {
     context.get_word(from, len, context.world_pe(pe)?)
 }
 
@@ -82,9 +88,9 @@ pub(crate) fn atomic<T: AtomicValue>(op: AtomicOp, operand: T, expected: T) -> A
 #[derive(Clone, Copy)]
 pub struct Element<'a, T> {
     pub(crate) pe: &'a Pe,
-    pub(crate) context: &'a route::Context,
+    pub(crate) context: &'a context::Context,
     shortcut: Shortcut<'a>,
-    pub(crate) place: Place,
+    pub(crate) place: SymmetricAddress,
     value: PhantomData<T>,
 }
 
@@ -248,6 +254,6 @@ impl Element<'_, u64> {
 
 impl<T> std::fmt::Debug for Element<'_, T> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "the element at {}", crate::space::named(self.place))
+        write!(f, "the element at {}", crate::segment::named(self.place))
     }
 }

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::sync::OnceLock;
 
-use crate::control::Seat;
+use crate::control::BootstrapInfo;
 use crate::{Error, Pe, Settings};
 
 fn conclude<T, E: From<Error> + Display>(pe: Pe, outcome: Result<T, E>) -> Result<T, E> {
@@ -46,14 +46,14 @@ where
     E: From<Error> + Display + Send,
 {
     let first_failed = OnceLock::new();
-    let member = |seat: Seat| {
+    let member = |seat: BootstrapInfo| {
         let pe = Pe::join(seat, Ok(settings.clone()), None)?;
         let outcome = work(&pe).inspect_err(|_| _ = first_failed.set(pe.rank()));
         conclude(pe, outcome)
     };
-    let seats = Seat::in_process(size)?;
+    let seats = BootstrapInfo::in_process(size)?;
     let mut outcomes = std::thread::scope(|scope| {
-        let start = |seat: Seat| {
+        let start = |seat: BootstrapInfo| {
             let thread = std::thread::Builder::new().name(format!("PE {}", seat.rank));
             thread
                 .spawn_scoped(scope, || member(seat))

@@ -6,7 +6,7 @@ use bytemuck::Pod;
 use symheap_cuda_device as backend;
 use symheap_cuda_device::process::making_files;
 
-use crate::error::invalid;
+use crate::base::error::invalid;
 use crate::{Array, Device, Element, LaunchConfig, Pe, Result, Slice, Stream};
 
 /// The device variable in which `nvshmem.h` looks for its PE.

@@ -4,18 +4,18 @@ use std::marker::PhantomData;
 
 use bytemuck::Pod;
 
-use crate::op::Manner;
-use crate::{Destination, Element, Pe, Result, SignalOp, Slice, Source, route};
+use crate::base::op::CompletionMode;
+use crate::{Destination, Element, Pe, Result, SignalOp, Slice, Source, context};
 
 /// Starts transfers whose buffers stay borrowed for `'buffers`. See [`Pe::nonblocking`].
 pub struct Scope<'buffers> {
     pe: &'buffers Pe,
-    context: &'buffers route::Context,
+    context: &'buffers context::Context,
     /// Invariant, so that the lifetime cannot shrink to admit a shorter borrow.
     buffers: PhantomData<&'buffers mut &'buffers ()>,
 }
 
-struct QuietOnUnwind<'a>(&'a route::Context);
+struct QuietOnUnwind<'a>(&'a context::Context);
 
 impl Drop for QuietOnUnwind<'_> {
     fn drop(&mut self) {
@@ -72,7 +72,7 @@ impl Pe {
 impl<'buffers> Scope<'buffers> {
     pub(super) fn run<T, E: From<crate::Error>>(
         pe: &'buffers Pe,
-        context: &'buffers route::Context,
+        context: &'buffers context::Context,
         work: impl FnOnce(&Self) -> Result<T, E>,
     ) -> Result<T, E> {
         let guard = QuietOnUnwind(context);
@@ -115,7 +115,7 @@ impl<'buffers> Scope<'buffers> {
         let signal = self.adopt(&signal.as_slice())?;
         self.put(to, from, pe)?;
         let pe = self.context.world_pe(pe)?;
-        self.context.signal_as(Manner::SignalOfPut, signal.place, op, value, pe)
+        self.context.signal_as(CompletionMode::SignalOfPut, signal.place, op, value, pe)
     }
 
     /// Starts a [`Slice::get`].

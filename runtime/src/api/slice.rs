@@ -5,9 +5,9 @@ use std::ops::{Bound, RangeBounds};
 
 use bytemuck::Pod;
 
-use crate::op::{Local, Manner, Place, SignalOp};
-use crate::space::Shortcut;
-use crate::{Array, Context, Element, Error, ErrorKind, HostBuffer, Pe, Result, route};
+use crate::base::op::{CompletionMode, Local, SignalOp, SymmetricAddress};
+use crate::segment::Shortcut;
+use crate::{Array, Context, Element, Error, ErrorKind, HostBuffer, Pe, Result, context};
 
 /// A range of an [`Array`]. Each operation names the PE whose copy it acts on, which may be this one.
 ///
@@ -38,9 +38,9 @@ use crate::{Array, Context, Element, Error, ErrorKind, HostBuffer, Pe, Result, r
 /// ```
 pub struct Slice<'a, T> {
     pub(crate) pe: &'a Pe,
-    pub(crate) context: &'a route::Context,
+    pub(crate) context: &'a context::Context,
     pub(super) shortcut: Shortcut<'a>,
-    pub(crate) place: Place,
+    pub(crate) place: SymmetricAddress,
     pub(super) len: usize,
     pub(super) elements: PhantomData<T>,
 }
@@ -48,14 +48,14 @@ pub struct Slice<'a, T> {
 impl<'a, T> Slice<'a, T> {
     /// The context is of the same PE.
     #[inline(always)]
-    pub(super) fn on(&self, context: &'a route::Context) -> Self {
+    pub(super) fn on(&self, context: &'a context::Context) -> Self {
         Self { context, shortcut: context.shortcut(self.place.segment), ..*self }
     }
 }
 
 impl<'a, T: Pod> Slice<'a, T> {
     #[inline]
-    pub(crate) fn new(pe: &'a Pe, place: Place, len: usize) -> Self {
+    pub(crate) fn new(pe: &'a Pe, place: SymmetricAddress, len: usize) -> Self {
         let (context, shortcut) = (&pe.context, pe.context.shortcut(place.segment));
         Self { pe, context, shortcut, place, len, elements: PhantomData }
     }
@@ -119,7 +119,7 @@ impl<'a, T: Pod> Slice<'a, T> {
         self.pe.check_owns(signal.pe)?;
         self.put(from, pe)?;
         let pe = self.context.world_pe(pe)?;
-        self.context.signal_as(Manner::SignalOfPut, signal.place, op, value, pe)
+        self.context.signal_as(CompletionMode::SignalOfPut, signal.place, op, value, pe)
     }
 
     /// Copies this range on `pe` into `to`, which has the same length.
@@ -186,7 +186,7 @@ impl<'a, T: Pod> Slice<'a, T> {
 
 impl<T> std::fmt::Debug for Slice<'_, T> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{} elements at {}", self.len, crate::space::named(self.place))
+        write!(f, "{} elements at {}", self.len, crate::segment::named(self.place))
     }
 }
 

@@ -11,7 +11,7 @@ use super::collective::number_of;
 use super::element::to_bits;
 use crate::collective::Operation;
 use crate::{AtomicInteger, Compare, Device, Element, Error, ErrorKind, Number, Reduction, Result};
-use crate::{SignalOp, Slice, Team, ordered};
+use crate::{SignalOp, Slice, Team, stream};
 
 /// A queue of operations and [kernels](crate::Kernel::launch_on) that the device runs in order.
 ///
@@ -247,7 +247,7 @@ impl Stream<'_> {
     ) -> Result<()> {
         self.own(team)?.call(operation, count, dest, source, None)?;
         let addresses = [dest.address(), source.address()];
-        self.enqueue(ordered::collective(team, operation, addresses, (count, size_of::<T>()))?)
+        self.enqueue(stream::collective(team, operation, addresses, (count, size_of::<T>()))?)
     }
 
     fn own<'a, 'b>(&self, team: &'a Team<'b>) -> Result<&'a Team<'b>> {
@@ -267,7 +267,7 @@ impl Drop for Stream<'_> {
         }
         // Once the job has failed, every wait in a kernel ends.
         if pe.await_idle("in a wait for a stream", || self.queue.is_idle()).is_err() {
-            crate::pe::outlast(&*self.queue);
+            crate::job::outlast(&*self.queue);
         }
         kernels.other_streams.lock().retain(|other| !Arc::ptr_eq(other, &self.queue));
     }

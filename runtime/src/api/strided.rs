@@ -3,7 +3,7 @@
 use bytemuck::Pod;
 
 use super::slice::Buffer;
-pub use crate::route::strided::Strides;
+pub use crate::context::strided::Strides;
 use crate::{Destination, Error, ErrorKind, Result, Slice, Source};
 
 impl<T: Pod> Slice<'_, T> {

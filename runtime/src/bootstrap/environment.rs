@@ -4,7 +4,7 @@ use std::net::IpAddr;
 
 use super::meeting::{Meeting, Venue};
 use super::{Position, Terms, number, variable};
-use crate::control::Seat;
+use crate::control::BootstrapInfo;
 use crate::net::Secret;
 use crate::{Error, ErrorKind, Result};
 
@@ -12,10 +12,10 @@ const LAUNCHER: &str = "the torchrun variables";
 /// The application's own store holds `MASTER_PORT`, and the ports next to it go to other jobs'.
 const PORT_OFFSET: u16 = 271;
 
-pub(super) fn seat(terms: &Terms) -> Result<Seat> {
+pub(super) fn seat(terms: &Terms) -> Result<BootstrapInfo> {
     let position = Position::new(number("RANK", LAUNCHER)?, number("WORLD_SIZE", LAUNCHER)?)?;
     if position.size == 1 {
-        return Ok(Seat::in_process(1)?.remove(0));
+        return Ok(BootstrapInfo::in_process(1)?.remove(0));
     }
     let refuse = |why: String| Error::new(ErrorKind::Setting, why);
     let host = variable("MASTER_ADDR").ok_or_else(|| {

@@ -12,11 +12,11 @@ use super::gate::{self, Gate};
 use super::meeting::{Meeting, Uplink, Upset, Venue, Welcome, Word};
 use super::roster::{Arrival, Roster};
 use crate::Result;
-use crate::control::Seat;
+use crate::base::error::Sent;
+use crate::control::BootstrapInfo;
 use crate::control::link::Link;
 use crate::control::relay::{Neighbour, Relay};
 use crate::control::socket::{self, Failure};
-use crate::error::Sent;
 use crate::net::Secret;
 
 /// No descriptor announces the deadline, the end of a dial, or room at a gate.
@@ -53,7 +53,7 @@ struct Gathering<'a> {
 }
 
 /// Collective. Gathers this host's PEs, and starts their relay.
-pub(super) fn lead(mut meeting: Meeting, door: OwnedFd, terms: &Terms) -> Result<Seat> {
+pub(super) fn lead(mut meeting: Meeting, door: OwnedFd, terms: &Terms) -> Result<BootstrapInfo> {
     let secret = meeting.secret.clone();
     let dial = |target, patient| Dial::start(target, &secret, terms.deadline, patient);
     let (mut root, mut remote_gate) = (Root::ThisPe, None);
@@ -220,7 +220,7 @@ impl Gathering<'_> {
         }
     }
 
-    fn conclude(self, welcome: Welcome) -> Result<Seat> {
+    fn conclude(self, welcome: Welcome) -> Result<BootstrapInfo> {
         let Self { meeting, guests, root, roster, terms, .. } = self;
         let (rank, size) = (meeting.position.rank, meeting.position.size);
         let mut neighbours = Vec::new();
@@ -256,6 +256,6 @@ impl Gathering<'_> {
         };
         let relay = Relay::new(size, members, neighbours, neighbour_of, is_root);
         let relay = crate::spawn("relay", move || _ = relay.serve(|_| ()))?;
-        Ok(Seat { relay: Some(relay), ..meeting.seat(own, welcome) })
+        Ok(BootstrapInfo { relay: Some(relay), ..meeting.seat(own, welcome) })
     }
 }

@@ -8,7 +8,7 @@ use std::time::Duration;
 use parking_lot::Mutex;
 
 use super::{Board, Terms, environment, pmi, pmix, ticket, variable};
-use crate::control::{Seat, hub};
+use crate::control::{BootstrapInfo, hub};
 use crate::{BootstrapChoice, Error, ErrorKind, Result, Settings};
 
 /// A connection to a launcher, which takes an exit without a goodbye for a crash.
@@ -48,20 +48,22 @@ pub fn has_launcher(settings: &Settings) -> bool {
 }
 
 /// This process's place under its launcher, or in a job of its own.
-pub(super) fn seat(terms: &Terms) -> Result<Seat> {
+pub(super) fn seat(terms: &Terms) -> Result<BootstrapInfo> {
     if let Some(seat) = hub::knock()? {
         return Ok(seat);
     }
     let connect = match choice(&terms.settings) {
         BootstrapChoice::Pmix => pmix::connect,
         BootstrapChoice::Pmi => pmi::connect,
-        BootstrapChoice::Env => return environment::seat(terms).map(Seat::in_framework),
+        BootstrapChoice::Env => return environment::seat(terms).map(BootstrapInfo::in_framework),
         BootstrapChoice::Auto if variable("SLURM_STEP_NUM_TASKS").is_some_and(|n| n != "1") => {
             let why = "srun started several tasks, but gave them no way to meet: pass --mpi=pmix or \
                        --mpi=pmi2, or set SYMHEAP_BOOTSTRAP=none to run each alone";
             return Err(Error::new(ErrorKind::Setting, why));
         }
-        BootstrapChoice::Auto | BootstrapChoice::None => return Ok(Seat::in_process(1)?.remove(0)),
+        BootstrapChoice::Auto | BootstrapChoice::None => {
+            return Ok(BootstrapInfo::in_process(1)?.remove(0));
+        }
     };
     let mut connection = CONNECTION.lock();
     let mut launcher = connection.take().map_or_else(|| connect(terms), Ok)?;

@@ -17,10 +17,10 @@ use serde::{Deserialize, Serialize};
 
 use super::roster::Arrival;
 use super::{Position, Terms, failed, gate, gathering};
+use crate::base::error::Sent;
 use crate::control::link::{self, Link, Socket};
 use crate::control::socket::{self, Failure};
-use crate::control::{Layout, Seat, relay};
-use crate::error::Sent;
+use crate::control::{BootstrapInfo, Layout, relay};
 use crate::net::Secret;
 use crate::net::handshake::{Handshake, Refusal, Role};
 use crate::{Error, Result};
@@ -145,7 +145,7 @@ pub(super) struct Welcome {
 
 impl Meeting {
     /// Collective. `door` is this host's, if this PE has claimed it already.
-    pub fn attend(self, mut door: Option<OwnedFd>, terms: &Terms) -> Result<Seat> {
+    pub fn attend(self, mut door: Option<OwnedFd>, terms: &Terms) -> Result<BootstrapInfo> {
         loop {
             if door.is_none() {
                 door = open_local_door(&self.name(), self.secret_is_public)?;
@@ -192,7 +192,7 @@ impl Meeting {
         }
     }
 
-    fn follow(&self, mut leader: Uplink, terms: &Terms) -> Result<Seat> {
+    fn follow(&self, mut leader: Uplink, terms: &Terms) -> Result<BootstrapInfo> {
         let deadline = terms.deadline + PATIENCE;
         let late = || terms.timed_out("not all PEs arrived");
         leader.link.queue(&Word::Arrived(Arrival::of_this_pe(self.position)));
@@ -216,11 +216,11 @@ impl Meeting {
         }
     }
 
-    pub fn seat(&self, socket: OwnedFd, welcome: Welcome) -> Seat {
-        Seat {
+    pub fn seat(&self, socket: OwnedFd, welcome: Welcome) -> BootstrapInfo {
+        BootstrapInfo {
             secret: Some(self.secret.derive("job", &socket::encode(&welcome.salt))),
             relay_owner: Some(welcome.sender),
-            ..Seat::new(socket, self.position.rank, welcome.layout, welcome.crowded)
+            ..BootstrapInfo::new(socket, self.position.rank, welcome.layout, welcome.crowded)
         }
     }
 }

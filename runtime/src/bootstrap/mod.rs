@@ -24,8 +24,8 @@ pub use ticket::UniqueId;
 
 use symheap_cuda_device::process::reserve_standard_descriptors;
 
-use crate::control::Seat;
-use crate::settings::unknown;
+use crate::base::settings::unknown;
+use crate::control::BootstrapInfo;
 use crate::{Error, ErrorKind, Result, Settings};
 
 /// Gives every PE each one's bytes: `all` gets every PE's `mine`, in the order of their ranks.
@@ -57,7 +57,7 @@ pub enum Start<'a> {
 
 impl Start<'_> {
     /// Collective. A PE whose settings cannot be read still joins, so that all hear why.
-    pub(crate) fn seat(self, settings: &Result<Settings>) -> Result<Seat> {
+    pub(crate) fn seat(self, settings: &Result<Settings>) -> Result<BootstrapInfo> {
         reserve_standard_descriptors();
         let usable = settings.as_ref().ok().filter(|settings| settings.check().is_ok());
         let terms = Terms::new(usable.cloned().unwrap_or_default());
@@ -65,12 +65,14 @@ impl Start<'_> {
             Self::Launcher => launcher::seat(&terms),
             Self::UniqueId { id, rank, size } => {
                 let position = Position::new(rank, size);
-                position.and_then(|position| id.attend(position, &terms)).map(Seat::in_framework)
+                position
+                    .and_then(|position| id.attend(position, &terms))
+                    .map(BootstrapInfo::in_framework)
             }
             Self::Allgather { allgather, rank, size } => {
                 Position::new(rank, size).and_then(|position| {
                     ticket::through(&mut Callback { allgather, position }, &terms)
-                        .map(Seat::in_framework)
+                        .map(BootstrapInfo::in_framework)
                 })
             }
         };
@@ -115,7 +117,7 @@ impl Position {
     fn new(rank: usize, size: usize) -> Result<Self> {
         crate::control::check_size(size)?;
         if rank >= size {
-            return Err(crate::space::no_such_pe(rank as i64, "job", size));
+            return Err(crate::segment::no_such_pe(rank as i64, "job", size));
         }
         Ok(Self { rank, size })
     }

@@ -41,7 +41,7 @@ impl Root {
         Self { secret, address, listener: Mutex::new(Some(listener)), settings: on_loopback() }
     }
 
-    fn attend(&self, rank: usize, size: usize) -> Result<Seat> {
+    fn attend(&self, rank: usize, size: usize) -> Result<BootstrapInfo> {
         let listener = self.listener.lock().unwrap().take_if(|_| rank == 0);
         let venue = listener.map_or(Venue::At(self.address), Venue::Here);
         let (position, secret) = (Position { rank, size }, self.secret.clone());

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::meeting::{self, Meeting, Venue};
 use super::{Board, LONGEST_POST, Position, Terms, failed, gate, variable};
-use crate::control::Seat;
+use crate::control::BootstrapInfo;
 use crate::control::socket::encode;
 use crate::net::handshake::PROTOCOL;
 use crate::net::{Secret, interface};
@@ -49,7 +49,12 @@ impl Ticket {
         self.secret.derive("variable", variable("SYMHEAP_SECRET").unwrap_or_default().as_bytes())
     }
 
-    fn attend(&self, position: Position, doors: Option<Doors>, terms: &Terms) -> Result<Seat> {
+    fn attend(
+        &self,
+        position: Position,
+        doors: Option<Doors>,
+        terms: &Terms,
+    ) -> Result<BootstrapInfo> {
         let (local, remote) = doors.map_or((None, None), |doors| (Some(doors.local), doors.remote));
         let venue = match (remote, self.address) {
             (Some(listener), _) => Venue::Here(listener),
@@ -62,7 +67,7 @@ impl Ticket {
 }
 
 /// Collective. PE 0 learns whether the job spans hosts, and then posts its ticket.
-pub(super) fn through(board: &mut dyn Board, terms: &Terms) -> Result<Seat> {
+pub(super) fn through(board: &mut dyn Board, terms: &Terms) -> Result<BootstrapInfo> {
     let position = board.position();
     let first = position.rank == 0;
     let networks =
@@ -139,7 +144,7 @@ impl UniqueId {
         }
     }
 
-    pub(super) fn attend(&self, position: Position, terms: &Terms) -> Result<Seat> {
+    pub(super) fn attend(&self, position: Position, terms: &Terms) -> Result<BootstrapInfo> {
         let doors = UNUSED.lock().extract_if(.., |(id, _)| id.0 == self.0).next();
         self.ticket()?.attend(position, doors.map(|(_, doors)| doors), terms)
     }

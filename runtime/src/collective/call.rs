@@ -7,9 +7,9 @@ use symheap_cuda_device::combine::{Number, Reduction};
 use super::schedule::{Pattern, Plan, Spacing};
 use super::tag::{Purpose, Tag};
 use crate::Result;
-use crate::error::invalid;
-use crate::op::{Local, Place, Segment};
-use crate::space::{named, no_such_pe};
+use crate::base::error::invalid;
+use crate::base::op::{Local, Segment, SymmetricAddress};
+use crate::segment::{named, no_such_pe};
 
 /// A collective that moves data. Its `count` is of the elements that one member has for another.
 #[derive(Debug, Clone, Copy)]
@@ -93,12 +93,13 @@ impl Operation<'_> {
 /// Committed bytes of symmetric memory.
 #[derive(Clone, Copy)]
 pub(crate) struct Span {
-    pub place: Place,
+    pub place: SymmetricAddress,
     pub len: u64,
 }
 
 impl Span {
-    pub const EMPTY: Self = Self { place: Place { segment: Segment::Runtime, offset: 0 }, len: 0 };
+    pub const EMPTY: Self =
+        Self { place: SymmetricAddress { segment: Segment::Runtime, offset: 0 }, len: 0 };
 
     #[inline(always)]
     pub(super) fn check_apart(self, source: Self) -> Result<()> {
@@ -250,7 +251,7 @@ impl<'a> Call<'a> {
     }
 
     /// Where each symmetric buffer that it uses starts.
-    pub fn places(&self) -> [Option<Place>; 3] {
+    pub fn places(&self) -> [Option<SymmetricAddress>; 3] {
         let buffers = match &self.varying {
             Some(Varying { dest, source, received, .. }) => [
                 Some(Local::Symmetric(dest.place)),

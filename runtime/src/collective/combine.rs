@@ -5,21 +5,22 @@ use symheap_cuda_device::combine::{Number, OnDevice, Reduction, on_host};
 use symheap_cuda_device::{Device, PinnedBuffer};
 
 use super::Engine;
-use crate::op::Local;
-use crate::space::Route;
-use crate::{Result, opaque};
+use crate::Result;
+use crate::base::op::Local;
+use crate::base::opaque;
+use crate::segment::Route;
 
 /// The room for each operand that has to be staged.
 const STAGE: u64 = 128 << 10;
 
 /// A byte of symmetric memory on any PE, or of this PE's private memory.
 #[derive(Clone, Copy)]
-pub(super) struct Spot {
+pub(super) struct RemoteAddress {
     pub local: Local,
     pub pe: usize,
 }
 
-impl std::ops::Add<u64> for Spot {
+impl std::ops::Add<u64> for RemoteAddress {
     type Output = Self;
 
     #[inline(always)]
@@ -49,7 +50,12 @@ impl Engine {
     /// # Safety
     /// Both ranges are valid until the next quiet.
     #[inline(always)]
-    pub(super) unsafe fn copy(&self, to: Spot, from: Spot, len: u64) -> Result<()> {
+    pub(super) unsafe fn copy(
+        &self,
+        to: RemoteAddress,
+        from: RemoteAddress,
+        len: u64,
+    ) -> Result<()> {
         let context = &self.mailbox.context;
         // SAFETY: the caller's promise.
         unsafe {
@@ -70,7 +76,7 @@ impl Engine {
     }
 
     #[inline(always)]
-    fn route(&self, spot: Spot) -> Result<Route> {
+    fn route(&self, spot: RemoteAddress) -> Result<Route> {
         match spot.local {
             Local::Symmetric(place) => match self.space().mapped(place, spot.pe) {
                 Some(address) => Ok(Route::Direct(address)),
@@ -89,7 +95,7 @@ impl Engine {
     pub(super) unsafe fn combine(
         &self,
         how: (Number, Reduction),
-        spots: [Spot; 3],
+        spots: [RemoteAddress; 3],
         len: u64,
     ) -> Result<()> {
         let routes = [self.route(spots[0])?, self.route(spots[1])?, self.route(spots[2])?];
@@ -106,9 +112,9 @@ impl Engine {
 
     /// Shows a trace those of a combination's spots that it reaches `in_place` on a peer.
     #[inline(always)]
-    fn count_in_place(&self, spots: [Spot; 3], in_place: [bool; 3], len: u64) {
+    fn count_in_place(&self, spots: [RemoteAddress; 3], in_place: [bool; 3], len: u64) {
         let Some(recorder) = self.space().health.trace.get() else { return };
-        for (index, Spot { local, pe }) in spots.into_iter().enumerate() {
+        for (index, RemoteAddress { local, pe }) in spots.into_iter().enumerate() {
             if let (Local::Symmetric(place), true) =
                 (local, in_place[index] && pe != self.space().rank)
             {
@@ -125,7 +131,7 @@ impl Engine {
     unsafe fn combine_with_device(
         &self,
         how: (Number, Reduction),
-        spots: [Spot; 3],
+        spots: [RemoteAddress; 3],
         routes: [Route; 3],
         len: u64,
     ) -> Result<()> {
@@ -139,7 +145,7 @@ impl Engine {
         let piece = if in_place.iter().all(Option::is_some) { len } else { STAGE };
         let on_host_side =
             |i: usize| device.staging.host().as_ptr().wrapping_add(i * STAGE as usize);
-        let staged = |i| Spot { local: Local::Private(on_host_side(i)), pe: space.rank };
+        let staged = |i| RemoteAddress { local: Local::Private(on_host_side(i)), pe: space.rank };
         for done in (0..len).step_by(piece as usize) {
             let part = piece.min(len - done);
             let on_device_side = |i: usize| {

@@ -11,10 +11,11 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 use parking_lot::Mutex;
 
 use super::tag::Tag;
-use crate::diagnose::check::MARK_BYTES;
-use crate::op::{Local, Place, Segment, SignalOp};
-use crate::route::Context;
-use crate::{Result, opaque};
+use crate::Result;
+use crate::base::op::{Local, Segment, SignalOp, SymmetricAddress};
+use crate::base::opaque;
+use crate::context::Context;
+use crate::tools::check::MARK_BYTES;
 
 const LINE: usize = 64;
 const RING_LINES: u64 = 8;
@@ -36,13 +37,13 @@ pub(crate) fn segment_bytes(size: usize) -> u64 {
 }
 
 #[inline]
-fn ring_of(sender: usize) -> Place {
-    Place { segment: Segment::Runtime, offset: sender as u64 * RING_BYTES }
+fn ring_of(sender: usize) -> SymmetricAddress {
+    SymmetricAddress { segment: Segment::Runtime, offset: sender as u64 * RING_BYTES }
 }
 
 /// Where the line at this position of a sender's stream lies.
 #[inline]
-fn line(sender: usize, position: u64) -> Place {
+fn line(sender: usize, position: u64) -> SymmetricAddress {
     ring_of(sender) + position % RING_LINES * LINE as u64
 }
 
@@ -333,13 +334,13 @@ impl Mailbox {
     }
 
     #[inline]
-    fn own(&self, place: Place) -> *mut u8 {
+    fn own(&self, place: SymmetricAddress) -> *mut u8 {
         let address = self.context.space.own_address(Segment::Runtime) + place.offset;
         std::ptr::with_exposed_provenance_mut(address as usize)
     }
 
     #[inline]
-    fn read(&self, word: Place) -> u64 {
+    fn read(&self, word: SymmetricAddress) -> u64 {
         // SAFETY: the word lies in this PE's segment.
         unsafe { opaque::load_acquire(self.own(word), 8) }
     }

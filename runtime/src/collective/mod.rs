@@ -15,8 +15,8 @@ use std::sync::OnceLock;
 use parking_lot::Mutex;
 
 use crate::Error;
-use crate::route::Context;
-use crate::space::Space;
+use crate::context::Context;
+use crate::segment::Space;
 pub use call::Operation;
 pub(crate) use call::{Call, Span};
 use combine::DeviceArithmetic;

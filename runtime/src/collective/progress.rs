@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 use super::Engine;
 use super::call::Call;
 use crate::Result;
-use crate::backoff::Backoff;
+use crate::base::backoff::Backoff;
 use crate::team::Core;
 
 /// The thread stays awake this long after its last work: waking it is most of the cost of a start.

@@ -11,9 +11,9 @@ use super::Engine;
 use super::call::Call;
 use super::run::{Progress, Run};
 use crate::Result;
-use crate::diagnose::trace::{Category, Track};
-use crate::diagnose::waits::Wait;
+use crate::base::wait::Wait;
 use crate::team::Core;
+use crate::tools::trace::{Category, Track};
 
 #[derive(Default)]
 pub(crate) struct Queue {

@@ -2,12 +2,12 @@
 
 use super::Engine;
 use super::call::{Call, Span, Varying};
-use super::combine::Spot;
+use super::combine::RemoteAddress;
 use super::schedule::{At, Buffer, NOTE, Plan, Schedule, Step};
 use super::tag::{Numbering, Tag, pack, unpack};
-use crate::diagnose::check::Operand;
-use crate::op::Local;
+use crate::base::op::Local;
 use crate::team::Core;
+use crate::tools::check::Operand;
 use crate::{Error, ErrorKind, Result};
 
 const KEPT_SCHEDULES: usize = 8;
@@ -141,13 +141,13 @@ struct Stepper<'a> {
 
 impl Stepper<'_> {
     #[inline(always)]
-    fn spot(&self, at: At) -> Spot {
+    fn spot(&self, at: At) -> RemoteAddress {
         let first = match at.buffer {
             Buffer::Source => self.call.source,
             Buffer::Dest => self.call.dest,
             Buffer::Work => Local::Private(self.work),
         };
-        Spot { local: first, pe: self.team.pe(at.member) } + at.offset
+        RemoteAddress { local: first, pe: self.team.pe(at.member) } + at.offset
     }
 
     #[inline(always)]
@@ -241,8 +241,11 @@ impl Stepper<'_> {
                 let (place, len) = (unpack((notes[member] >> 64) as u64), notes[member] as u64);
                 let place = place.expect("a member's note names a place");
                 space.check_range(place, len, 1)?;
-                let to = Spot { local: self.call.dest, pe: space.rank } + offset;
-                let from = Spot { local: Local::Symmetric(place), pe: self.team.pe(member as u32) };
+                let to = RemoteAddress { local: self.call.dest, pe: space.rank } + offset;
+                let from = RemoteAddress {
+                    local: Local::Symmetric(place),
+                    pe: self.team.pe(member as u32),
+                };
                 // SAFETY: both ranges were checked above.
                 unsafe { self.engine.copy(to, from, len) }?;
                 offset += len;
@@ -253,8 +256,8 @@ impl Stepper<'_> {
             let count = (notes[member] as u64).checked_div(varying.element).unwrap_or(0);
             bytemuck::cast_slice_mut(notes)[member] = count;
         }
-        let [to, from] =
-            [received, Local::Private(self.work)].map(|local| Spot { local, pe: space.rank });
+        let [to, from] = [received, Local::Private(self.work)]
+            .map(|local| RemoteAddress { local, pe: space.rank });
         // SAFETY: the caller's promise; the counts now start `Work`.
         unsafe { self.engine.copy(to, from, 8 * size as u64) }
     }

@@ -5,8 +5,8 @@ use std::fmt;
 use symheap_cuda_device::combine::{Number, Reduction};
 use symheap_cuda_device::link::Coded;
 
-use crate::op::{Place, Segment};
-use crate::space::named;
+use crate::base::op::{Segment, SymmetricAddress};
+use crate::segment::named;
 
 macro_rules! purposes {
     ($($purpose:ident: $text:literal,)*) => {
@@ -47,12 +47,12 @@ const NOWHERE: u64 = u64::MAX;
 
 /// A place as one word.
 #[inline]
-pub(super) fn pack(place: Option<Place>) -> u64 {
+pub(super) fn pack(place: Option<SymmetricAddress>) -> u64 {
     place.map_or(NOWHERE, |place| (place.segment as u64) << 56 | place.offset)
 }
 
-pub(super) fn unpack(word: u64) -> Option<Place> {
-    Some(Place { segment: Segment::from_code(word >> 56)?, offset: word << 8 >> 8 })
+pub(super) fn unpack(word: u64) -> Option<SymmetricAddress> {
+    Some(SymmetricAddress { segment: Segment::from_code(word >> 56)?, offset: word << 8 >> 8 })
 }
 
 /// The purpose and two details of 28 bits; a length; and two places, or a split's numbers.
@@ -75,7 +75,12 @@ impl Tag {
     }
 
     pub fn about(purpose: Purpose, segment: Segment, len: u64, offset: Option<u64>) -> Self {
-        Self::new(purpose, [0; 2], len, [offset.map(|offset| Place { segment, offset }), None])
+        Self::new(
+            purpose,
+            [0; 2],
+            len,
+            [offset.map(|offset| SymmetricAddress { segment, offset }), None],
+        )
     }
 
     pub fn split(purpose: Purpose, [start, stride, size]: [i64; 3]) -> Self {
@@ -88,7 +93,7 @@ impl Tag {
         purpose: Purpose,
         details: [u64; 2],
         len: u64,
-        places: [Option<Place>; 2],
+        places: [Option<SymmetricAddress>; 2],
     ) -> Self {
         let [first, second] = details.map(|detail| detail.min((1 << 28) - 1));
         Self([purpose as u64 | first << 8 | second << 36, len, pack(places[0]), pack(places[1])])

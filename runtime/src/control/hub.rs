@@ -16,8 +16,8 @@ use rustix::net::{SendFlags, Shutdown};
 use symheap_cuda_device::process::inode;
 
 use super::socket::{self, Failure, FromHub};
-use super::{Layout, Seat, relay};
-use crate::diagnose::waits::report;
+use super::{BootstrapInfo, Layout, relay};
+use crate::tools::waits::report;
 use crate::topology::placement::Starter;
 use crate::{Error, ErrorKind, MAX_PES, Result, Settings};
 
@@ -209,7 +209,7 @@ fn next_knock(doors: &[Option<Arc<OwnedFd>>], deadline: Option<Instant>) -> Opti
 }
 
 /// Joins the next job of the launcher that started this process, if one did.
-pub(crate) fn knock() -> Result<Option<Seat>> {
+pub(crate) fn knock() -> Result<Option<BootstrapInfo>> {
     let Some(value) = std::env::var_os(VARIABLE) else { return Ok(None) };
     let refuse = |why: &str| Error::new(ErrorKind::Setting, format!("{VARIABLE}={value:?} {why}"));
     let numbers: Option<Vec<u64>> =
@@ -234,6 +234,7 @@ pub(crate) fn knock() -> Result<Option<Seat>> {
     fcntl_setfd(door, FdFlags::CLOEXEC)
         .and_then(|()| socket::send(door, &[0], Some(theirs.as_fd()), SendFlags::empty()))
         .map_err(|errno| Error::system("reach the launcher", errno))?;
-    let seat = Seat::new(ours, rank as usize, Layout::one_host(size as usize), size > cores);
-    Ok(Some(Seat { starter: Starter::SymheapRun, ..seat }))
+    let seat =
+        BootstrapInfo::new(ours, rank as usize, Layout::one_host(size as usize), size > cores);
+    Ok(Some(BootstrapInfo { starter: Starter::SymheapRun, ..seat }))
 }

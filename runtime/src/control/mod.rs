@@ -23,10 +23,10 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use symheap_cuda_device::process::reserve_standard_descriptors;
 
-use crate::diagnose::waits::{Vigil, Wait};
-use crate::error::{Sent, invalid};
-use crate::health::Health;
+use crate::base::error::{Sent, invalid};
+use crate::base::health::Health;
 use crate::net::Secret;
+use crate::tools::waits::{Wait, Watchdog};
 use crate::topology::placement::Starter;
 use crate::transport::Transport;
 use crate::{Error, MAX_PES, Result};
@@ -37,7 +37,7 @@ use socket::{Failure, FromHub, LONGEST_REASON, ToHub};
 const LAST_CALL: Duration = Duration::from_secs(1);
 
 /// A place in a job, not yet taken.
-pub(crate) struct Seat {
+pub(crate) struct BootstrapInfo {
     pub socket: OwnedFd,
     pub rank: usize,
     pub size: usize,
@@ -51,7 +51,7 @@ pub(crate) struct Seat {
     pub relay: Option<JoinHandle<()>>,
 }
 
-impl Seat {
+impl BootstrapInfo {
     pub fn new(socket: OwnedFd, rank: usize, layout: Layout, crowded: bool) -> Self {
         let size = layout.size();
         Self {
@@ -145,7 +145,7 @@ impl Drop for Listener {
 }
 
 impl Control {
-    pub fn open(seat: Seat) -> Result<(Arc<Self>, Listener)> {
+    pub fn open(seat: BootstrapInfo) -> Result<(Arc<Self>, Listener)> {
         crate::net::forks::withhold(&seat.socket);
         let control = Arc::new(Self {
             socket: seat.socket,
@@ -260,13 +260,15 @@ impl Control {
         };
         self.tell(&ToHub::Part(socket::encode(&part)), fd)
             .map_err(|error| self.fail(&format!("failed: {error}")))?;
-        let (mut vigil, mut parts) = (None, self.parts.lock());
+        let (mut watchdog, mut parts) = (None, self.parts.lock());
         while parts.iter().any(VecDeque::is_empty) {
             self.health.check()?;
             if self.changed.wait_for(&mut parts, Duration::from_millis(10)).timed_out() {
                 let about = || self.about_exchange();
                 MutexGuard::unlocked(&mut parts, || {
-                    vigil.get_or_insert_with(|| Vigil::new(&self.health, &about)).attend(&about)
+                    watchdog
+                        .get_or_insert_with(|| Watchdog::new(&self.health, &about))
+                        .attend(&about)
                 });
             }
         }
@@ -322,7 +324,7 @@ impl Control {
         let is_open = |_: &mut _| self.closing.get().is_none();
         if self.changed.wait_while_for(&mut self.parts.lock(), is_open, LAST_CALL).timed_out() {
             symheap_cuda_device::note!("PE {}: {failure}", self.rank);
-            exit(crate::error::exit_status(failure).unwrap_or(1));
+            exit(crate::base::error::exit_status(failure).unwrap_or(1));
         }
     }
 

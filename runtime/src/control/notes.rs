@@ -12,8 +12,8 @@ use serde::{Deserialize, Serialize};
 use super::socket::{self, ToHub};
 use super::{Control, link};
 use crate::Result;
-use crate::diagnose::trace::{Batch, Reply};
-use crate::diagnose::waits::{ANSWER_TIME, Wait};
+use crate::tools::trace::{Batch, Reply};
+use crate::tools::waits::{ANSWER_TIME, Wait};
 
 /// From a PE to the root relay.
 #[derive(Serialize, Deserialize)]

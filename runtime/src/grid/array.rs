@@ -5,7 +5,7 @@ use symheap_cuda_device::combine;
 
 use super::{Footprint, Replica, Use};
 use crate::api::number_of;
-use crate::op::Local;
+use crate::base::op::Local;
 use crate::raw::{Buffer, Checked};
 use crate::{Array, Number, Reduction, Result, Team};
 

@@ -5,8 +5,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use sha2::{Digest, Sha256};
 
+use crate::base::error::{Sent, invalid};
 use crate::collective::{Call, Purpose, Tag};
-use crate::error::{Sent, invalid};
 use crate::{Result, Team};
 
 /// With more, a round of messages would hold little but lengths.

@@ -8,7 +8,7 @@ use super::abi::Axis;
 use super::pages_of;
 use super::share::Blocks;
 use crate::Result;
-use crate::error::invalid;
+use crate::base::error::invalid;
 
 const LARGEST_SHAPE_BYTES: u128 = 1 << 48;
 /// An axis that a footprint does not name.

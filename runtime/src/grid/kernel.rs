@@ -8,7 +8,7 @@ use super::GridArg;
 use super::exchange::digest;
 use super::launch::Launch;
 use super::workshop::Workshop;
-use crate::error::invalid;
+use crate::base::error::invalid;
 use crate::{LaunchConfig, Result, Team};
 
 /// An ordinary `__global__` function whose blocks are shared among a team's members, from

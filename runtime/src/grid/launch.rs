@@ -14,7 +14,7 @@ use super::share::{boxes, share_of};
 use super::twins::{self, Changes, Twinned};
 use super::workshop::{Entry, Workshop};
 use super::{GridArg, GridKernel, Replica, Use, merge};
-use crate::error::{Sent, invalid};
+use crate::base::error::{Sent, invalid};
 use crate::{Error, ErrorKind, Result};
 
 /// An array as one argument gives it.

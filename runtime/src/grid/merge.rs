@@ -6,8 +6,8 @@ use super::abi::{MIXED, NO_CONFLICT, PAGE};
 use super::twins::{Changes, Twinned};
 use super::workshop::{Helper, SCRATCH_BYTES, Workshop};
 use super::{GridKernel, Pages, Replica};
-use crate::error::Sent;
-use crate::op::Local;
+use crate::base::error::Sent;
+use crate::base::op::Local;
 use crate::raw::Buffer;
 use crate::{Error, ErrorKind, Result};
 

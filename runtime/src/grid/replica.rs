@@ -8,17 +8,17 @@ use symheap_cuda_device::DeviceBuffer;
 
 use super::abi::PAGE;
 use super::{Pages, pages_of};
-use crate::error::invalid;
-use crate::op::{Local, Place, Segment};
+use crate::base::error::invalid;
+use crate::base::op::{Local, Segment, SymmetricAddress};
 use crate::raw::{Buffer, Checked};
-use crate::space::named;
+use crate::segment::named;
 use crate::{Error, ErrorKind, Result, Team};
 
 /// The untyped array under [`GridArray`](crate::GridArray). It does not own its memory.
 pub struct Replica<'pe> {
     pub(super) team: Team<'pe>,
     pub(super) name: String,
-    pub(super) place: Place,
+    pub(super) place: SymmetricAddress,
     pub(super) len: usize,
     pub(super) element: u64,
     pub(super) books: Mutex<Books>,

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::Result;
-use crate::error::invalid;
+use crate::base::error::invalid;
 
 /// CUDA's limits.
 const LARGEST_GRID: [u32; 3] = [i32::MAX as u32, 65535, 65535];

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::Result;
-use crate::error::invalid;
+use crate::base::error::invalid;
 
 /// The threads in a block of the runtime's own kernels.
 pub const CPU_THREADS: u32 = 1;

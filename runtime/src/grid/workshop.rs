@@ -15,8 +15,8 @@ use symheap_cuda_device::{
 use super::abi::{Notice, Piece, Report};
 use super::share::boxes;
 use super::source::{self, CPU_THREADS, Form, GPU_THREADS, HELPERS};
-use crate::op::Local;
-use crate::space::Space;
+use crate::base::op::Local;
+use crate::segment::Space;
 use crate::{LaunchConfig, Result};
 
 /// Room for other members' pages while they are merged.
@@ -166,7 +166,7 @@ impl Workshop {
         };
         let about = || "in a wait for its share of a grid".into();
         let waited = self.space.health.wait_until(about, has_ended);
-        crate::pe::outlast(&*self.stream);
+        crate::job::outlast(&*self.stream);
         let ended = self.stream.is_idle();
         if ended.is_err()
             && let Ok(fresh) = self.device.stream(Priority::Normal)

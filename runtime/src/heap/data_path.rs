@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use symheap_cuda_device::{DeviceKind, DevicePtr};
 
-use crate::space::Space;
+use crate::segment::Space;
 use crate::transport::NicAccess;
 use crate::{DataPath, Error, ErrorKind, Result, Settings, TransportChoice};
 

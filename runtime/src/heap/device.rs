@@ -8,8 +8,8 @@ use symheap_cuda_device::link::{AtomicQueue, Heaps, Link};
 use symheap_cuda_device::process::making_files;
 use symheap_cuda_device::{AddressRange, Device, DeviceKind, DevicePtr, cuda};
 
-use crate::op::Segment;
-use crate::space::Space;
+use crate::base::op::Segment;
+use crate::segment::Space;
 use crate::{DeviceChoice, Error, ErrorKind, MAX_HEAP_BYTES, Result, TransportChoice};
 
 /// Every device aligns its heap to this at least.

@@ -2,10 +2,10 @@
 
 use super::data_path::BEST_FIRST;
 use super::device::RESERVED;
+use crate::base::op::{Segment, SymmetricAddress};
 use crate::collective::runtime_bytes;
-use crate::op::{Place, Segment};
-use crate::pe::Pe;
-use crate::space::named;
+use crate::job::Pe;
+use crate::segment::named;
 use crate::transport::{Chunk, NicAccess};
 use crate::{Error, ErrorKind, Result, Settings};
 
@@ -48,8 +48,10 @@ impl Pe {
             }
             outcome => outcome.map(|()| roomy),
         }?;
-        space
-            .debug(format_args!("memory is ready up to {}", named(Place { segment, offset: end })));
+        space.debug(format_args!(
+            "memory is ready up to {}",
+            named(SymmetricAddress { segment, offset: end })
+        ));
         space.set_committed(segment, end).map_err(|error| space.fail(error))
     }
 

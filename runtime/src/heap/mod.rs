@@ -8,22 +8,22 @@ pub(crate) mod globals;
 pub(crate) mod growth;
 mod holds;
 pub(crate) mod host;
+mod red_zones;
 mod reuse;
-mod spacious;
 
 use std::collections::VecDeque;
 use std::ops::Range;
 use std::panic::Location;
 
+use crate::base::op::{Local, Segment, SymmetricAddress};
+use crate::base::settings::size;
 use crate::collective::{Purpose, Tag};
-use crate::diagnose::check::Site;
-use crate::op::{Local, Place, Segment};
-use crate::pe::{Collective, Pe};
-use crate::settings::size;
+use crate::job::{Collective, Pe};
+use crate::tools::check::Site;
 use crate::{Error, ErrorKind, Result, Settings};
 use allocator::{Allocator, Block};
 use holds::Holds;
-use spacious::Spacious;
+use red_zones::RedZoneAllocator;
 
 /// Which symmetric heap.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -48,7 +48,7 @@ impl Memory {
 pub(crate) struct Heap {
     allocator: Allocator,
     /// In a checked job this places the blocks, and `allocator` only decides whether they fit.
-    spacious: Option<Spacious>,
+    red_zones: Option<RedZoneAllocator>,
     capacity: u64,
     /// Bytes from here on are still zero.
     pristine_from: u64,
@@ -78,11 +78,12 @@ impl Heap {
     }
 
     fn new(settings: &Settings, start: u64, capacity: u64, quantum: u64) -> Self {
-        let spacious =
-            || Spacious::new(start..start + settings.heap_extent(capacity), quantum, capacity);
+        let red_zones = || {
+            RedZoneAllocator::new(start..start + settings.heap_extent(capacity), quantum, capacity)
+        };
         Self {
             allocator: Allocator::new(start..start + capacity, quantum),
-            spacious: settings.check.then(spacious),
+            red_zones: settings.check.then(red_zones),
             capacity,
             pristine_from: 0,
             holds: Holds::default(),
@@ -93,12 +94,12 @@ impl Heap {
 
     /// The allocator whose offsets the program sees.
     fn layout(&mut self) -> &mut Allocator {
-        self.spacious.as_mut().map_or(&mut self.allocator, |spacious| &mut spacious.layout)
+        self.red_zones.as_mut().map_or(&mut self.allocator, |red_zones| &mut red_zones.layout)
     }
 
     fn block_at(&self, offset: u64) -> Option<Placed> {
-        let (block, twin) = match &self.spacious {
-            Some(spacious) => spacious.block_at(offset)?,
+        let (block, twin) = match &self.red_zones {
+            Some(red_zones) => red_zones.block_at(offset)?,
             None => self.allocator.block_at(offset).map(|block| (block, block))?,
         };
         Some(Placed { block, twin })
@@ -110,8 +111,8 @@ impl Heap {
             Some(old) => self.allocator.find_resized(old.twin, len),
             None => self.allocator.find(len, align),
         }?;
-        let block = match &mut self.spacious {
-            Some(spacious) => spacious.find(old.map(|old| old.block), twin, short)?,
+        let block = match &mut self.red_zones {
+            Some(red_zones) => red_zones.find(old.map(|old| old.block), twin, short)?,
             None => twin,
         };
         Some(Placed { block, twin })
@@ -119,14 +120,14 @@ impl Heap {
 
     fn take(&mut self, Placed { block, twin }: Placed) {
         self.allocator.take(twin);
-        self.spacious.iter_mut().for_each(|spacious| spacious.take(block, twin));
+        self.red_zones.iter_mut().for_each(|red_zones| red_zones.take(block, twin));
     }
 
     /// Forgets a block. Nothing reuses it before a later allocation's [`Pe::claim`].
     fn free(&mut self, offset: u64) {
         self.has_freed = true;
-        let twin = match &mut self.spacious {
-            Some(spacious) => spacious.free(offset).map(|twin| twin.offset),
+        let twin = match &mut self.red_zones {
+            Some(red_zones) => red_zones.free(offset).map(|twin| twin.offset),
             None => Some(offset),
         };
         twin.into_iter().for_each(|offset| self.allocator.free(offset));
@@ -155,7 +156,7 @@ impl Pe {
         len: u64,
         align: u64,
         zeroed: bool,
-    ) -> Result<Place> {
+    ) -> Result<SymmetricAddress> {
         let limit = match memory {
             Memory::Host => host::alignment(growth::host_span(self.space().settings.host_size)),
             Memory::Device => device::MAX_ALIGN,
@@ -177,7 +178,7 @@ impl Pe {
         let (placed, grown) = self.make_room(&mut collective, segment, None, len, align)?;
         self.heap(segment, |heap| heap.take(placed));
         let block = placed.block;
-        let place = Place { segment, offset: block.offset };
+        let place = SymmetricAddress { segment, offset: block.offset };
         if let Some(checker) = &self.space().checker {
             let site = Site::here("Pe::alloc", Some(Location::caller()));
             checker.allocated(place, len, block.len, site);
@@ -192,13 +193,18 @@ impl Pe {
     /// Collective. Keeps the alignment and the content; after an error, the old block too. Bytes
     /// from `zero_from` on are zeroed.
     #[track_caller]
-    pub(crate) fn reallocate(&self, old: Place, len: u64, zero_from: u64) -> Result<Place> {
+    pub(crate) fn reallocate(
+        &self,
+        old: SymmetricAddress,
+        len: u64,
+        zero_from: u64,
+    ) -> Result<SymmetricAddress> {
         let mut collective = self.collective.lock();
         let segment = old.segment;
         let was = self.block_at(old)?;
         let (placed, _) = self.make_room(&mut collective, segment, Some(was), len, 1)?;
         let (block, kept) = (placed.block, zero_from.min(len));
-        let new = Place { segment, offset: block.offset };
+        let new = SymmetricAddress { segment, offset: block.offset };
         if new != old {
             let tag = Tag::plain(Purpose::Reallocate);
             self.await_unused(&mut collective, tag, segment, was.block.range())?;
@@ -229,7 +235,7 @@ impl Pe {
 
     /// Collective. Frees a block after a barrier.
     #[track_caller]
-    pub(crate) fn deallocate(&self, place: Place) -> Result<()> {
+    pub(crate) fn deallocate(&self, place: SymmetricAddress) -> Result<()> {
         let mut collective = self.collective.lock();
         self.block_at(place)?;
         self.heap(place.segment, |heap| heap.free(place.offset));
@@ -241,7 +247,7 @@ impl Pe {
     }
 
     /// Frees a block without waiting for peers, or for operations.
-    pub(crate) fn drop_block(&self, place: Place) {
+    pub(crate) fn drop_block(&self, place: SymmetricAddress) {
         // The checker hears before another thread can be given the place, unless queued work still
         // has a right to it.
         let is_unused =
@@ -254,7 +260,7 @@ impl Pe {
 
     fn note_free(
         &self,
-        place: Place,
+        place: SymmetricAddress,
         name: &'static str,
         location: Option<&'static Location<'static>>,
     ) -> Result<()> {
@@ -262,14 +268,14 @@ impl Pe {
         space.checker.iter().try_for_each(|it| it.freed(space, place, Site::here(name, location)))
     }
 
-    fn block_at(&self, place: Place) -> Result<Placed> {
+    fn block_at(&self, place: SymmetricAddress) -> Result<Placed> {
         let in_heap = matches!(place.segment, Segment::Host | Segment::Device);
         let block = || self.heap(place.segment, |heap| heap.block_at(place.offset));
         in_heap.then(block).flatten().ok_or_else(|| {
             let space = self.space();
             let message = format!(
                 "no allocation starts at {}; was it freed already?",
-                crate::space::named(place)
+                crate::segment::named(place)
             );
             let finding = space.checker.as_ref().and_then(|it| it.bad_free(space, place));
             finding.unwrap_or_else(|| Error::new(ErrorKind::InvalidArgument, message))
@@ -343,7 +349,7 @@ impl Pe {
     }
 
     /// Zeroes `len` bytes of a new block, leaving untouched pages untouched.
-    fn first_use(&self, from: Place, len: u64, block: Block) -> Result<()> {
+    fn first_use(&self, from: SymmetricAddress, len: u64, block: Block) -> Result<()> {
         let pristine_from = self.heap(from.segment, |heap| {
             let before = heap.pristine_from;
             heap.pristine_from = before.max(block.end());
@@ -352,7 +358,7 @@ impl Pe {
         self.zero(from, len.min(pristine_from.saturating_sub(from.offset)))
     }
 
-    pub(crate) fn zero(&self, from: Place, len: u64) -> Result<()> {
+    pub(crate) fn zero(&self, from: SymmetricAddress, len: u64) -> Result<()> {
         const PIECE: u64 = 256 << 10;
         let context = self.teams.engine.context();
         let mut zeros = vec![0; len.min(PIECE) as usize];

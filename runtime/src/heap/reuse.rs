@@ -11,8 +11,8 @@ use std::time::{Duration, Instant};
 use symheap_cuda_device::Event;
 
 use super::Collective;
+use crate::base::op::{Segment, SymmetricAddress};
 use crate::collective::{Call, Tag};
-use crate::op::{Place, Segment};
 use crate::{Error, ErrorKind, Pe, Reduction, Result};
 
 /// How long a call waits for queued work, which may itself be waiting for this thread.
@@ -26,10 +26,11 @@ impl Pe {
     /// `record` gives the event of that end, and is called only if a place lies in a heap.
     pub(crate) fn hold(
         &self,
-        places: impl IntoIterator<Item = Place>,
+        places: impl IntoIterator<Item = SymmetricAddress>,
         record: impl FnOnce() -> Result<Option<Event>>,
     ) -> Result<()> {
-        let in_heap = |place: &Place| matches!(place.segment, Segment::Host | Segment::Device);
+        let in_heap =
+            |place: &SymmetricAddress| matches!(place.segment, Segment::Host | Segment::Device);
         let mut places = places.into_iter().filter(in_heap).peekable();
         // The work is queued already, so the call cannot be refused.
         let event = places.peek().map(|_| record().map_err(|error| self.space().fail(error)));

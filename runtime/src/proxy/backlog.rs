@@ -4,9 +4,9 @@ use std::collections::VecDeque;
 
 use symheap_cuda_device::link::{Cell, Request};
 
-use crate::op::Op;
-use crate::opaque::{self, Whole};
-use crate::space::Space;
+use crate::base::op::Op;
+use crate::base::opaque::{self, Whole};
+use crate::segment::Space;
 
 /// Takes about as long to copy as a short request takes to arrive.
 const SLICE: usize = 8 << 10;
@@ -123,7 +123,7 @@ impl Backlog {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::op::{Place, Segment, SignalOp};
+    use crate::base::op::{Segment, SignalOp, SymmetricAddress};
 
     #[test]
     fn only_what_must_follow_a_long_copy_waits_for_it() {
@@ -137,7 +137,7 @@ mod tests {
             whole: Whole::To,
         };
         backlog.push_copy(copy, None);
-        let at = Place { segment: Segment::Host, offset: 0 };
+        let at = SymmetricAddress { segment: Segment::Host, offset: 0 };
         let signal = |pe| Request::Signal { pe, at, op: SignalOp::Set, value: 1, data: None };
         let store = Request::Store { pe: 1, to: at, value: 1, len: 8 };
         assert!(matches!(backlog.turn_of(&store), Turn::Now));

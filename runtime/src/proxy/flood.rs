@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use crate::backoff::Backoff;
+use crate::base::backoff::Backoff;
 
 /// So many stores, with no gap and no other request, are a flood.
 const FLOOD: usize = 32;

@@ -1,11 +1,11 @@
 //! The untyped front end of teams' collectives, for the C library.
 
 use super::Raw;
+use crate::base::error::invalid;
+use crate::base::op::Local;
 use crate::collective::{Call, Operation, Span};
-use crate::diagnose::check::Operand;
-use crate::error::invalid;
-use crate::op::Local;
-use crate::route::Sharing;
+use crate::context::Sharing;
+use crate::tools::check::Operand;
 use crate::{Context, Request, Result, Team};
 
 /// A collective's arguments, as C gives them.

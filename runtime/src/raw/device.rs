@@ -8,9 +8,9 @@ use symheap_cuda_device::{self as backend, cuda};
 
 use super::{Arguments, Raw};
 use crate::api::NVSHMEM_HANDLE;
-use crate::error::invalid;
-use crate::op::Segment;
-use crate::ordered::{self, Launcher};
+use crate::base::error::invalid;
+use crate::base::op::Segment;
+use crate::stream::{self, Launcher};
 use crate::{DeviceChoice, Result, Team};
 
 impl<'pe> Raw<'pe> {
@@ -133,7 +133,7 @@ impl<'pe> Raw<'pe> {
         let Arguments { operation, dest, source, count, element, .. } = arguments;
         self.call(team, arguments)?;
         let addresses = [dest.addr() as u64, source.addr() as u64];
-        ordered::collective(team, operation, addresses, (count, element))
+        stream::collective(team, operation, addresses, (count, element))
     }
 
     /// The team of this host's PEs, or of this one alone if they are unevenly spaced. Ask once.

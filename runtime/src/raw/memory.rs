@@ -1,7 +1,7 @@
 //! Allocating, registering and finding memory by its address.
 
 use super::Raw;
-use crate::op::Place;
+use crate::base::op::SymmetricAddress;
 use crate::{Memory, Result};
 
 impl Raw<'_> {
@@ -55,7 +55,7 @@ impl Raw<'_> {
         self.routine.run(|| self.pe.deallocate(place))
     }
 
-    fn pointer(self, place: Place) -> *mut u8 {
+    fn pointer(self, place: SymmetricAddress) -> *mut u8 {
         std::ptr::with_exposed_provenance_mut(
             (self.pe.space().own_address(place.segment) + place.offset) as usize,
         )

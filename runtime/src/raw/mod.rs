@@ -14,17 +14,18 @@ pub use symheap_cuda_device::link::AtomicOp;
 pub use self::collective::Arguments;
 pub use self::job::init_for_c;
 use crate::api::element::{atomic, from_bits, to_bits};
-use crate::diagnose::check::{Operand, Routine};
-use crate::error::invalid;
-use crate::op::{Local, Manner, Place, bytes_of};
-use crate::space::Space;
-use crate::{AtomicValue, Context, Error, ErrorKind, Pe, Result, SignalOp, Strides, opaque, route};
+use crate::base::error::invalid;
+use crate::base::op::{CompletionMode, Local, SymmetricAddress, bytes_of};
+use crate::base::opaque;
+use crate::segment::Space;
+use crate::tools::check::{Operand, Routine};
+use crate::{AtomicValue, Context, Error, ErrorKind, Pe, Result, SignalOp, Strides, context};
 
 /// A PE's operations on raw addresses. `name` parameters are the arguments' names in messages.
 #[derive(Clone, Copy)]
 pub struct Raw<'pe> {
     pe: &'pe Pe,
-    context: &'pe route::Context,
+    context: &'pe context::Context,
     /// Whether PEs are numbered as in the job, where that is known when compiling.
     on_world: bool,
     routine: Routine,
@@ -32,7 +33,7 @@ pub struct Raw<'pe> {
 
 /// A checked symmetric address.
 #[derive(Clone, Copy)]
-pub struct Checked(pub(crate) Place);
+pub struct Checked(pub(crate) SymmetricAddress);
 
 /// A checked local buffer.
 #[derive(Clone, Copy)]
@@ -339,7 +340,7 @@ impl<'pe> Raw<'pe> {
     /// `at` was checked as a 64-bit word.
     #[inline(always)]
     pub unsafe fn signal(self, at: Checked, op: SignalOp, value: u64, pe: i32) -> Result<()> {
-        self.context.signal_as(Manner::LoneSignal, at.0, op, value, self.index(pe)?)
+        self.context.signal_as(CompletionMode::LoneSignal, at.0, op, value, self.index(pe)?)
     }
 
     /// Updates a signal word, after the put to `pe` that this thread has just made.
@@ -348,6 +349,6 @@ impl<'pe> Raw<'pe> {
     /// As for [`signal`](Self::signal).
     #[inline(always)]
     pub unsafe fn signal_put(self, at: Checked, op: SignalOp, value: u64, pe: i32) -> Result<()> {
-        self.context.signal_as(Manner::SignalOfPut, at.0, op, value, self.index(pe)?)
+        self.context.signal_as(CompletionMode::SignalOfPut, at.0, op, value, self.index(pe)?)
     }
 }

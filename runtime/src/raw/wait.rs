@@ -4,10 +4,10 @@ use bytemuck::Pod;
 
 use super::{Checked, Raw};
 use crate::api::element::from_bits;
-use crate::diagnose::trace::Category;
-use crate::diagnose::waits::{Wait, word_wait};
+use crate::base::wait::{Wait, word_wait};
 use crate::lock::Lock;
-use crate::space::named;
+use crate::segment::named;
+use crate::tools::trace::Category;
 use crate::{Compare, Result};
 
 impl<'pe> Raw<'pe> {

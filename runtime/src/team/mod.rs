@@ -8,11 +8,11 @@ use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
 
+use crate::base::error::invalid;
+use crate::base::op::SymmetricAddress;
 use crate::collective::{Call, Engine, ProgressThread, Purpose, Queue, Shape, Tag};
-use crate::error::invalid;
-use crate::op::Place;
-use crate::route::{Context, Members};
-use crate::space::Space;
+use crate::context::{Context, Members};
+use crate::segment::Space;
 use crate::{MAX_PES, Result};
 use numbers::{Number, Numbers};
 
@@ -203,7 +203,7 @@ impl Teams {
 
     /// The team of a deprecated C collective. Calls with different `sync` words are independent.
     #[inline]
-    pub fn active_set(&self, triplet: Triplet, sync: Place) -> Result<Arc<Core>> {
+    pub fn active_set(&self, triplet: Triplet, sync: SymmetricAddress) -> Result<Arc<Core>> {
         let id = ACTIVE_SET | (sync.segment as u64) << 56 | sync.offset;
         let mut kept = self.active_sets.lock();
         if let Some((_, team)) = kept.iter().find(|(set, team)| team.id == id && *set == triplet) {

@@ -11,7 +11,7 @@ use symheap_cuda_device::{Event, Events};
 
 use super::{Core, SHARED, Teams, WORLD};
 use crate::collective::{Call, Purpose, Tag};
-use crate::space::Space;
+use crate::segment::Space;
 use crate::{Error, ErrorKind, Result};
 
 /// Which team has each number on this PE. The device has a copy from its attachment on.

@@ -9,7 +9,7 @@ use symheap_cuda_device::cuda;
 use super::binding::{self, Binding, Movable};
 use super::plan::{self, Bounds, Share};
 use super::{BusId, Cpus, Nic, Row, Survey, names};
-use crate::space::Space;
+use crate::segment::Space;
 use crate::transport::verbs;
 use crate::{DeviceChoice, Result, Settings};
 

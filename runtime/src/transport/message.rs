@@ -11,8 +11,9 @@ use std::collections::VecDeque;
 use self::transfer::NoMover;
 pub(super) use self::transfer::{Motion, Mover, Transfer};
 use super::{Host, Started};
-use crate::op::{Atomic, AtomicOp, Place, Segment, Width};
-use crate::{Error, ErrorKind, Result, opaque};
+use crate::base::op::{Atomic, AtomicOp, Segment, SymmetricAddress, Width};
+use crate::base::opaque;
+use crate::{Error, ErrorKind, Result};
 
 /// The most requests in a batch.
 const BATCH: usize = 32;
@@ -25,7 +26,7 @@ pub(super) const CREDITS: usize = 16;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Request {
-    Atomic { at: Place, atomic: Atomic, fetches: bool },
+    Atomic { at: SymmetricAddress, atomic: Atomic, fetches: bool },
     FlushNicWrites,
     Transfer(Transfer),
 }
@@ -74,7 +75,7 @@ impl Request {
             }
             Self::FLUSH_NIC_WRITES => Some(Self::FlushNicWrites),
             Self::ATOMIC | Self::FETCHING_ATOMIC => Some(Self::Atomic {
-                at: Place { segment: Segment::from_code(segment.into())?, offset },
+                at: SymmetricAddress { segment: Segment::from_code(segment.into())?, offset },
                 atomic: Atomic {
                     op: AtomicOp::from_code(op.into())?,
                     width: Width::from_code(width.into())?,
@@ -146,7 +147,7 @@ impl Outbox {
     /// # Safety
     /// `old` is null, or valid for the atomic's width until the request is applied or `self` is
     /// dropped.
-    pub unsafe fn push_atomic(&mut self, at: Place, atomic: Atomic, old: *mut u8) {
+    pub unsafe fn push_atomic(&mut self, at: SymmetricAddress, atomic: Atomic, old: *mut u8) {
         self.push(Request::Atomic { at, atomic, fetches: !old.is_null() });
         if !old.is_null() {
             self.fetches.push_back(Fetch { request: self.issued, old, width: atomic.width });

@@ -16,10 +16,10 @@ use std::time::Duration;
 use symheap_cuda_device::DevicePtr;
 
 use self::staging::Staging;
-use crate::health::Health;
+use crate::base::health::Health;
+use crate::base::op::{Atomic, Op, Segment, SymmetricAddress};
 use crate::net::interface;
-use crate::op::{Atomic, Op, Place, Segment};
-use crate::space::Space;
+use crate::segment::Space;
 use crate::{Result, TransportChoice};
 
 /// After a connection breaks, how long the control channel gets to say which PE died.
@@ -77,14 +77,14 @@ pub(crate) trait Transport: Send + Sync {
     /// Puts a chunk into use, with every PE's key. Channels may be at work meanwhile.
     fn publish(&self, registration: Registration, keys: &[Vec<u8>]) -> Result<()>;
 
-    /// Readies memory of this PE's own for being a [`Local::Registered`](crate::op::Local).
+    /// Readies memory of this PE's own for being a [`Local::Registered`](crate::base::op::Local).
     ///
     /// # Safety
     /// The memory outlives the result, and overlaps no other that is so registered.
     unsafe fn register_local(&self, memory: &LocalMemory) -> Result<LocalRegistration>;
 
     /// Opens the connections and completions of one context.
-    fn channel(&self) -> Result<Box<dyn Channel>>;
+    fn channel(&self) -> Result<Box<dyn Worker>>;
 
     /// Takes what a peer's transport sent through [`Host::send`]. Must not block.
     fn deliver(&self, from: usize, message: &[u8]);
@@ -143,7 +143,7 @@ pub(crate) struct Registration {
 ///
 /// After any error the channel is dead: it has stopped the hardware and forgotten all local
 /// buffers and `old` pointers, and every later call fails.
-pub(crate) trait Channel: Send {
+pub(crate) trait Worker: Send {
     /// Queues an operation; [`progress`](Self::progress) sends it at the latest. Returns whether
     /// its local buffer is still in use, which it then is until a later mark is reached.
     ///
@@ -161,10 +161,10 @@ pub(crate) trait Channel: Send {
     fn fence(&mut self);
 
     /// Names everything submitted to `peer` so far, and asks to learn of its completion.
-    fn mark(&mut self, peer: usize) -> Result<Mark>;
+    fn mark(&mut self, peer: usize) -> Result<CompletionToken>;
 
     /// Whether all that the mark names is applied at the target, and what it fetched is in place.
-    fn reached(&self, mark: Mark) -> bool;
+    fn reached(&self, mark: CompletionToken) -> bool;
 
     /// The peers that may have operations not yet known to be complete.
     fn busy_peers(&self) -> &[usize];
@@ -185,7 +185,7 @@ pub(crate) trait Channel: Send {
 
 /// A point in the traffic to one peer. What the counts mean is the transport's own affair.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Mark {
+pub(crate) struct CompletionToken {
     pub peer: usize,
     pub counts: [u64; 2],
 }
@@ -205,7 +205,7 @@ pub(crate) trait Host: Send + Sync {
 
     /// Checks a peer's atomic and hands it to the engine that owns the word. Those on device
     /// memory are applied in the order in which they start. Never waits.
-    fn start_atomic(&self, at: Place, atomic: Atomic) -> Result<Started>;
+    fn start_atomic(&self, at: SymmetricAddress, atomic: Atomic) -> Result<Started>;
 
     /// The old value of a [`Started::Pending`] atomic once it is applied, given exactly once.
     fn finish_atomic(&self, ticket: u64) -> Result<Option<u64>>;
@@ -214,7 +214,7 @@ pub(crate) trait Host: Send + Sync {
     fn flush_nic_writes(&self) -> Result<()>;
 
     /// Checks a range of this PE's memory.
-    fn own_memory(&self, at: Place, len: u64) -> Result<Reach>;
+    fn own_memory(&self, at: SymmetricAddress, len: u64) -> Result<Reach>;
 
     /// Allocates a way to the device's memory. That, and dropping it, may wait for running kernels.
     fn staging(&self) -> Result<Staging>;
@@ -222,7 +222,7 @@ pub(crate) trait Host: Send + Sync {
     /// Readies a thread of the transport's own for using a [`Staging`].
     fn adopt_thread(&self) -> Result<()>;
 
-    /// Notes a copy by the CPU, of the kind that [counts](crate::counters::copies_count).
+    /// Notes a copy by the CPU, of the kind that [counts](crate::base::counters::copies_count).
     fn count_copy(&self, len: u64);
 }
 

@@ -71,7 +71,7 @@ mod tests {
     #[test]
     #[cfg(feature = "fuzzing")]
     fn fuzz_pmi() {
-        crate::fuzz::run(Just(REPLY.to_vec()), check_reply);
+        crate::base::fuzz::run(Just(REPLY.to_vec()), check_reply);
     }
 
     proptest! {

@@ -8,7 +8,7 @@ use super::tracing::Tracing;
 use super::{Between, Hop, Relay, post};
 use crate::control::notes::{Down, Up};
 use crate::control::socket::{Failure, FromHub};
-use crate::diagnose::waits::{ANSWER_TIME, Wait, report};
+use crate::tools::waits::{ANSWER_TIME, Wait, report};
 
 /// A roll call under way.
 struct Inquiry {

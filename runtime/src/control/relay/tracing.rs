@@ -6,7 +6,7 @@ use std::time::Instant;
 use super::{NOTICE_TIME, Relay, post};
 use crate::control::notes::{Down, Up};
 use crate::control::socket::FromHub;
-use crate::diagnose::trace::{Reply, Writer, now};
+use crate::tools::trace::{Reply, Writer, now};
 
 #[derive(Default)]
 pub(super) struct Tracing {

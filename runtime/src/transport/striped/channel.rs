@@ -8,10 +8,10 @@ use std::sync::Arc;
 
 use super::MAX_RAILS;
 use crate::Result;
-use crate::diagnose::waits::Wait;
-use crate::health::Health;
-use crate::op::{Local, Op};
-use crate::transport::{Channel, Host, Mark};
+use crate::base::health::Health;
+use crate::base::op::{Local, Op};
+use crate::base::wait::Wait;
+use crate::transport::{CompletionToken, Host, Worker};
 
 /// A transfer is striped if each rail gets this much. With less, the round trip that a later signal
 /// must wait for would cost more than the striping saves.
@@ -38,21 +38,21 @@ struct Peer {
     listed_busy: bool,
 }
 
-pub(super) struct StripedChannel {
-    rails: Vec<Box<dyn Channel>>,
+pub(super) struct StripedWorker {
+    rails: Vec<Box<dyn Worker>>,
     peers: Vec<Peer>,
     fences: u64,
     /// Every rail's busy peers, kept only while rail 0's are not all of them.
     busy: Vec<usize>,
     /// Each rail's part of the marks that are not known to be reached, the oldest first.
-    marks: VecDeque<[Mark; MAX_RAILS]>,
+    marks: VecDeque<[CompletionToken; MAX_RAILS]>,
     /// How many marks came before those.
     retired: u64,
     health: Arc<Health>,
 }
 
-impl StripedChannel {
-    pub fn new(rails: Vec<Box<dyn Channel>>, host: &dyn Host) -> Self {
+impl StripedWorker {
+    pub fn new(rails: Vec<Box<dyn Worker>>, host: &dyn Host) -> Self {
         Self {
             rails,
             peers: vec![Peer::default(); host.size()],
@@ -65,7 +65,7 @@ impl StripedChannel {
     }
 
     /// # Safety
-    /// As for [`Channel::submit`].
+    /// As for [`Worker::submit`].
     unsafe fn start(&mut self, peer: usize, op: Op) -> Result<bool> {
         let state = &mut self.peers[peer];
         if state.fences != self.fences {
@@ -92,7 +92,7 @@ impl StripedChannel {
     }
 
     /// # Safety
-    /// As for [`Channel::submit`].
+    /// As for [`Worker::submit`].
     unsafe fn stripe(&mut self, peer: usize, op: Op, local: Local, len: u64) -> Result<bool> {
         let count = self.rails.len();
         let size = match local {
@@ -136,8 +136,8 @@ impl StripedChannel {
     }
 
     /// The rails left out get a mark that is reached from the start.
-    fn mark_rails(&mut self, peer: usize, rails: Rails) -> Result<[Mark; MAX_RAILS]> {
-        let mut marks = [Mark { peer, counts: [0; 2] }; MAX_RAILS];
+    fn mark_rails(&mut self, peer: usize, rails: Rails) -> Result<[CompletionToken; MAX_RAILS]> {
+        let mut marks = [CompletionToken { peer, counts: [0; 2] }; MAX_RAILS];
         for (index, rail) in self.rails.iter_mut().enumerate() {
             if rails & 1 << index != 0 {
                 marks[index] = rail.mark(peer)?;
@@ -146,7 +146,7 @@ impl StripedChannel {
         Ok(marks)
     }
 
-    fn all_reached(&self, marks: &[Mark; MAX_RAILS]) -> bool {
+    fn all_reached(&self, marks: &[CompletionToken; MAX_RAILS]) -> bool {
         self.rails.iter().zip(marks).all(|(rail, &mark)| rail.reached(mark))
     }
 
@@ -191,7 +191,7 @@ fn piece(op: Op, offset: u64, len: u64) -> Op {
     }
 }
 
-impl Channel for StripedChannel {
+impl Worker for StripedWorker {
     unsafe fn submit(&mut self, peer: usize, op: Op) -> Result<bool> {
         // SAFETY: the caller's promise.
         self.guarded(|this| unsafe { this.start(peer, op) })
@@ -210,15 +210,15 @@ impl Channel for StripedChannel {
         self.rails.iter_mut().for_each(|rail| rail.fence());
     }
 
-    fn mark(&mut self, peer: usize) -> Result<Mark> {
+    fn mark(&mut self, peer: usize) -> Result<CompletionToken> {
         self.guarded(|this| {
             let marks = this.mark_rails(peer, this.peers[peer].used | FIRST)?;
             this.marks.push_back(marks);
-            Ok(Mark { peer, counts: [this.retired + this.marks.len() as u64, 0] })
+            Ok(CompletionToken { peer, counts: [this.retired + this.marks.len() as u64, 0] })
         })
     }
 
-    fn reached(&self, mark: Mark) -> bool {
+    fn reached(&self, mark: CompletionToken) -> bool {
         let waiting = mark.counts[0].checked_sub(self.retired + 1);
         waiting.is_none_or(|index| self.all_reached(&self.marks[index as usize]))
     }

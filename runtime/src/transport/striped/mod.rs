@@ -8,10 +8,10 @@ use std::sync::Arc;
 
 use super::staging::Staging;
 use super::{
-    Channel, Chunk, Host, LocalMemory, LocalRegistration, Reach, Registration, Started, Transport,
+    Chunk, Host, LocalMemory, LocalRegistration, Reach, Registration, Started, Transport, Worker,
 };
-use crate::health::Health;
-use crate::op::{Atomic, Place};
+use crate::base::health::Health;
+use crate::base::op::{Atomic, SymmetricAddress};
 use crate::{Error, ErrorKind, Result};
 
 pub(crate) const MAX_RAILS: usize = 8;
@@ -71,9 +71,9 @@ impl Transport for Striped {
         Ok(Box::new(parts.collect::<Result<Vec<_>>>()?))
     }
 
-    fn channel(&self) -> Result<Box<dyn Channel>> {
+    fn channel(&self) -> Result<Box<dyn Worker>> {
         let rails = self.rails.iter().map(|rail| rail.channel()).collect::<Result<_>>()?;
-        Ok(Box::new(channel::StripedChannel::new(rails, &*self.host)))
+        Ok(Box::new(channel::StripedWorker::new(rails, &*self.host)))
     }
 
     fn deliver(&self, from: usize, message: &[u8]) {
@@ -112,7 +112,7 @@ impl Host for RailHost {
         self.host.fail(error)
     }
 
-    fn start_atomic(&self, at: Place, atomic: Atomic) -> Result<Started> {
+    fn start_atomic(&self, at: SymmetricAddress, atomic: Atomic) -> Result<Started> {
         self.host.start_atomic(at, atomic)
     }
 
@@ -124,7 +124,7 @@ impl Host for RailHost {
         self.host.flush_nic_writes()
     }
 
-    fn own_memory(&self, at: Place, len: u64) -> Result<Reach> {
+    fn own_memory(&self, at: SymmetricAddress, len: u64) -> Result<Reach> {
         self.host.own_memory(at, len)
     }
 

@@ -6,11 +6,11 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use proptest::prelude::*;
 
-use super::channel::{LEAST_STRIPE, StripedChannel};
-use crate::op::{AtomicOp, Local, Op, SignalOp};
+use super::channel::{LEAST_STRIPE, StripedWorker};
+use crate::base::op::{AtomicOp, Local, Op, SignalOp};
 use crate::transport::mock::driver::Context;
 use crate::transport::mock::{MockHost, Switchboard, atomic, host};
-use crate::transport::{Channel, Mark};
+use crate::transport::{CompletionToken, Worker};
 use crate::{Error, ErrorKind, Result};
 
 const PEERS: usize = 3;
@@ -63,7 +63,7 @@ impl Rail {
     }
 }
 
-impl Channel for Rail {
+impl Worker for Rail {
     unsafe fn submit(&mut self, peer: usize, op: Op) -> Result<bool> {
         self.check()?;
         self.queues[peer].push_back(op);
@@ -78,12 +78,12 @@ impl Channel for Rail {
 
     fn fence(&mut self) {}
 
-    fn mark(&mut self, peer: usize) -> Result<Mark> {
+    fn mark(&mut self, peer: usize) -> Result<CompletionToken> {
         self.wanted[peer] = self.submitted[peer];
-        Ok(Mark { peer, counts: [self.submitted[peer], 0] })
+        Ok(CompletionToken { peer, counts: [self.submitted[peer], 0] })
     }
 
-    fn reached(&self, mark: Mark) -> bool {
+    fn reached(&self, mark: CompletionToken) -> bool {
         self.delivered(mark.peer) >= mark.counts[0]
     }
 
@@ -116,7 +116,7 @@ fn striped(delays: &[u64]) -> (Context, Arc<Mutex<Wire>>) {
         Box::new(Rail { index, delay, polls: 0, queues, submitted, wanted, busy, wire }) as _
     };
     let rails = delays.iter().enumerate().map(rail).collect();
-    let channel = StripedChannel::new(rails, &MockHost::new(0, &Switchboard::new(PEERS)));
+    let channel = StripedWorker::new(rails, &MockHost::new(0, &Switchboard::new(PEERS)));
     (Context(Box::new(channel)), wire)
 }
 

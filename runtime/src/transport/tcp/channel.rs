@@ -13,8 +13,8 @@ use parking_lot::Mutex;
 
 use super::Shared;
 use super::links::Links;
-use crate::op::{Op, Segment};
-use crate::transport::{Channel, Mark};
+use crate::base::op::{Op, Segment};
+use crate::transport::{CompletionToken, Worker};
 use crate::{Error, ErrorKind, Result};
 
 /// A channel earns the right to send one operation at once this often, and can save up a few.
@@ -92,7 +92,7 @@ enum Urgency {
     Now,
 }
 
-pub struct TcpChannel {
+pub struct TcpWorker {
     traffic: Arc<Traffic>,
     busy: Vec<usize>,
     /// Some incomplete operation may be other than a write to the runtime's segment.
@@ -104,7 +104,7 @@ pub struct TcpChannel {
     shared: Arc<Shared>,
 }
 
-impl TcpChannel {
+impl TcpWorker {
     pub fn new(shared: &Arc<Shared>) -> Self {
         let traffic = Arc::new(Traffic {
             links: Mutex::new(Links::new(shared)),
@@ -134,7 +134,7 @@ impl TcpChannel {
     }
 }
 
-impl Channel for TcpChannel {
+impl Worker for TcpWorker {
     unsafe fn submit(&mut self, peer: usize, op: Op) -> Result<bool> {
         let mut links = self.traffic.links.lock();
         // SAFETY: the caller's promise.
@@ -182,12 +182,12 @@ impl Channel for TcpChannel {
         self.fences += 1;
     }
 
-    fn mark(&mut self, peer: usize) -> Result<Mark> {
+    fn mark(&mut self, peer: usize) -> Result<CompletionToken> {
         let answers = self.traffic.links.lock().guarded(|links| Ok(links.mark(peer)))?;
-        Ok(Mark { peer, counts: [answers, 0] })
+        Ok(CompletionToken { peer, counts: [answers, 0] })
     }
 
-    fn reached(&self, mark: Mark) -> bool {
+    fn reached(&self, mark: CompletionToken) -> bool {
         self.traffic.links.lock().to(mark.peer).map_or(0, |link| link.answered) >= mark.counts[0]
     }
 
@@ -224,7 +224,7 @@ impl Channel for TcpChannel {
     }
 }
 
-impl Drop for TcpChannel {
+impl Drop for TcpWorker {
     fn drop(&mut self) {
         self.abandon();
         self.shared.channels.write().retain(|traffic| !Arc::ptr_eq(traffic, &self.traffic));

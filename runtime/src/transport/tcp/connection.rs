@@ -11,7 +11,7 @@ use super::socket::{self, Held, LARGE, Outgoing, PIECE, SCRATCH_BYTES};
 use super::span::Span;
 use super::staged::{DeviceSpan, Download};
 use crate::Error;
-use crate::diagnose::waits::Wait;
+use crate::base::wait::Wait;
 use crate::transport::message::{Inbox, malformed};
 use crate::transport::staging::{Piece, Staging};
 use crate::transport::{Host, Reach};

@@ -8,7 +8,7 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::{Shared, purpose, socket};
 use crate::Result;
-use crate::diagnose::waits::Wait;
+use crate::base::wait::Wait;
 use crate::net::handshake::{Handshake, Refusal, Role, Step};
 use crate::net::liveness::Watch;
 

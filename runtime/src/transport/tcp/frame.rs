@@ -3,7 +3,7 @@
 //! A frame starts with two little-endian words: a kind, a segment and a 48-bit length; then an
 //! offset. Fields that a kind does not use are zero.
 
-use crate::op::{Place, Segment};
+use crate::base::op::{Segment, SymmetricAddress};
 use crate::transport::message::{BATCH_BYTES, REPLY_BYTES, malformed};
 use crate::{MAX_HEAP_BYTES, MAX_PES, Result};
 
@@ -20,13 +20,13 @@ pub enum Frame<'a> {
     },
     /// The payload follows. An ordered put waits for all that came before it.
     Put {
-        to: Place,
+        to: SymmetricAddress,
         len: u64,
         ordered: bool,
     },
     /// Answered by `Data` once all that came before it is applied.
     Get {
-        from: Place,
+        from: SymmetricAddress,
         len: u64,
     },
     /// A batch of active messages. Its `Reply` travels with the next answer.
@@ -81,7 +81,7 @@ impl<'a> Frame<'a> {
         let [word, offset] = bytemuck::cast::<_, [u64; 2]>(*header).map(u64::from_le);
         let (kind, segment, len) = (header[0], header[1], word >> 16);
         let place = || match Segment::from_code(segment.into()) {
-            Some(segment) => Ok(Place { segment, offset }),
+            Some(segment) => Ok(SymmetricAddress { segment, offset }),
             None => Err(bad_header(header)),
         };
         let with_payload =

@@ -7,8 +7,8 @@ use super::dial::dial;
 use super::link::Link;
 use super::socket::{LARGE, SCRATCH_BYTES};
 use super::span::Span;
-use crate::diagnose::waits::Wait;
-use crate::op::{Atomic, AtomicOp, Op, Place, SignalOp, Width};
+use crate::base::op::{Atomic, AtomicOp, Op, SignalOp, SymmetricAddress, Width};
+use crate::base::wait::Wait;
 use crate::{Error, Result};
 
 const UNCONNECTED: u32 = u32::MAX;
@@ -98,7 +98,7 @@ impl Links {
     /// `fences` counts the channel's fences so far.
     ///
     /// # Safety
-    /// As for [`Channel::submit`](crate::transport::Channel::submit).
+    /// As for [`Worker::submit`](crate::transport::Worker::submit).
     #[inline(always)]
     pub unsafe fn submit(&mut self, peer: usize, op: Op, fences: u64) -> Result<Queued> {
         let index = match self.link_of_peer[peer] {
@@ -143,7 +143,13 @@ impl Links {
     /// # Safety
     /// `from` is valid.
     #[inline(always)]
-    unsafe fn put(&mut self, index: usize, to: Place, from: Span, ordered: bool) -> Result<()> {
+    unsafe fn put(
+        &mut self,
+        index: usize,
+        to: SymmetricAddress,
+        from: Span,
+        ordered: bool,
+    ) -> Result<()> {
         let link = self.activate(index);
         link.begin_put(to, from.len, ordered);
         if from.skips_buffers() {

@@ -26,15 +26,15 @@ use std::time::{Duration, Instant};
 use parking_lot::{Mutex, RwLock};
 use rustix::event::epoll;
 
-use self::channel::{TcpChannel, Traffic};
+use self::channel::{TcpWorker, Traffic};
 use self::progress::Pulse;
 use self::server::Server;
 use super::{
-    Channel, Chunk, GRACE, Host, LocalMemory, LocalRegistration, NicAccess, Reach, Registration,
-    Transport,
+    Chunk, GRACE, Host, LocalMemory, LocalRegistration, NicAccess, Reach, Registration, Transport,
+    Worker,
 };
+use crate::base::op::SymmetricAddress;
 use crate::net::{Secret, liveness};
-use crate::op::Place;
 use crate::{Error, ErrorKind, Result};
 
 /// A port that peers can be told of. Callers wait in the kernel until it is served.
@@ -122,7 +122,7 @@ impl Shared {
     fn loss(&self, doing: &str, peer: usize, cause: &std::io::Error) -> Error {
         let cause = liveness::explain(cause);
         let error = self.error(doing, peer, &cause);
-        if crate::shortage::remedy(&cause).is_some() { error } else { error.losing(peer) }
+        if crate::base::shortage::remedy(&cause).is_some() { error } else { error.losing(peer) }
     }
 
     /// As [`loss`](Self::loss), unless the control channel soon says that a PE has died.
@@ -145,7 +145,7 @@ impl Transport for Tcp {
     /// that later could wait for a kernel which waits for a peer.
     unsafe fn register(&self, chunk: Chunk) -> Result<Registration> {
         let Shared { host, server, has_staging, .. } = &*self.shared;
-        let reach = host.own_memory(Place { segment: chunk.segment, offset: 0 }, 0)?;
+        let reach = host.own_memory(SymmetricAddress { segment: chunk.segment, offset: 0 }, 0)?;
         match (chunk.access, reach) {
             (NicAccess::Staged, _) if !has_staging.load(Relaxed) => {
                 let staging = host.staging()?;
@@ -171,8 +171,8 @@ impl Transport for Tcp {
         Ok(())
     }
 
-    fn channel(&self) -> Result<Box<dyn Channel>> {
-        Ok(Box::new(TcpChannel::new(&self.shared)))
+    fn channel(&self) -> Result<Box<dyn Worker>> {
+        Ok(Box::new(TcpWorker::new(&self.shared)))
     }
 
     /// Nothing is sent that way.

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use rustix::event::{EventfdFlags, PollFd, PollFlags, Timespec, eventfd, poll};
 
 use super::Shared;
-use crate::health::Helper;
+use crate::base::health::Helper;
 use crate::{Error, Result};
 
 /// How long queued operations, or peers whose server has stopped waiting, go unattended.

@@ -11,8 +11,8 @@ use rustix::io::Errno;
 use rustix::net::{self, AddressFamily, SocketFlags, SocketType};
 use symheap_cuda_device::process::new_descriptor;
 
+use crate::base::opaque;
 use crate::net::{forks, liveness};
-use crate::opaque;
 
 /// How much is read at once, when it is not yet known where the bytes belong.
 pub const SCRATCH_BYTES: usize = 64 << 10;

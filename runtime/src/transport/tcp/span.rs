@@ -1,9 +1,10 @@
 //! What is left of a transfer's memory on this PE.
 
-use crate::counters::copies_count;
-use crate::op::{Local, Place};
+use crate::Result;
+use crate::base::counters::copies_count;
+use crate::base::op::{Local, SymmetricAddress};
+use crate::base::opaque;
 use crate::transport::{Host, Reach};
-use crate::{Result, opaque};
 
 use super::frame::WHOLE;
 use super::socket::{LARGE, Outgoing, SCRATCH_BYTES};
@@ -28,7 +29,7 @@ unsafe impl Send for Span {}
 impl Span {
     /// For a transfer whose target is `remote`.
     #[inline(always)]
-    pub fn at(start: *mut u8, len: u64, remote: Place) -> Self {
+    pub fn at(start: *mut u8, len: u64, remote: SymmetricAddress) -> Self {
         Self {
             start,
             len: len as usize,
@@ -40,7 +41,12 @@ impl Span {
 
     /// The initiator's side of such a transfer. Checks that symmetric memory is there.
     #[inline(always)]
-    pub fn local(host: &dyn Host, local: Local, len: u64, remote: Place) -> Result<Self> {
+    pub fn local(
+        host: &dyn Host,
+        local: Local,
+        len: u64,
+        remote: SymmetricAddress,
+    ) -> Result<Self> {
         let reach = match local {
             Local::Private(start) | Local::Registered(start) => Reach::Direct(start),
             Local::Symmetric(at) => host.own_memory(at, len)?,

@@ -3,8 +3,9 @@
 use symheap_cuda_device::DevicePtr;
 
 use super::socket::PIECE;
+use crate::Result;
+use crate::base::opaque;
 use crate::transport::staging::{Piece, Staging, Ticket};
-use crate::{Result, opaque};
 
 /// What is left of a transfer's device memory.
 #[derive(Clone, Copy)]

@@ -5,7 +5,7 @@ use std::{io, ptr};
 use super::keys::Key;
 use super::queue_pair::SendQueue;
 use super::sys;
-use crate::opaque;
+use crate::base::opaque;
 
 pub(super) const LENGTH: usize = 16;
 pub(super) const INLINE_BYTES: usize = 128;

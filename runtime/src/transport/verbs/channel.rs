@@ -15,10 +15,10 @@ use super::queues::{Completion, CompletionQueue, ReceiveQueue, Work};
 use super::staged::Window;
 use super::staging::{Ring, User};
 use super::{GRACE, Limits, Shared, sys};
-use crate::diagnose::waits::Wait;
-use crate::op::{Op, Segment};
+use crate::base::op::{Op, Segment};
+use crate::base::wait::Wait;
 use crate::transport::message::REPLY_BYTES;
-use crate::transport::{Channel, Mark};
+use crate::transport::{CompletionToken, Worker};
 use crate::{Error, ErrorKind, Result};
 
 /// A work request's id holds its link's index above the low bits of its number.
@@ -36,7 +36,7 @@ enum Fresh {
     Urgent,
 }
 
-pub(super) struct VerbsChannel {
+pub(super) struct VerbsWorker {
     // First, so that the queue pairs go before the queues and buffers that they use.
     pub links: Vec<Link>,
     link_of_peer: Vec<u32>,
@@ -65,9 +65,9 @@ pub(super) struct VerbsChannel {
 }
 
 // SAFETY: verbs objects belong to no thread, and the caller's pointers are valid on any.
-unsafe impl Send for VerbsChannel {}
+unsafe impl Send for VerbsWorker {}
 
-impl VerbsChannel {
+impl VerbsWorker {
     pub fn new(shared: &Arc<Shared>) -> Result<Self> {
         let Shared { domain, limits, host, .. } = &**shared;
         // When a connection breaks, unsignalled requests complete too.
@@ -372,7 +372,7 @@ impl VerbsChannel {
     }
 }
 
-impl Channel for VerbsChannel {
+impl Worker for VerbsWorker {
     unsafe fn submit(&mut self, peer: usize, op: Op) -> Result<bool> {
         if let Op::Put { len: 0, .. } | Op::Get { len: 0, .. } = op {
             return self.guarded(|_| Ok(false));
@@ -402,17 +402,19 @@ impl Channel for VerbsChannel {
         self.fences += 1;
     }
 
-    fn mark(&mut self, peer: usize) -> Result<Mark> {
+    fn mark(&mut self, peer: usize) -> Result<CompletionToken> {
         self.fresh = Fresh::Urgent;
         self.guarded(|this| {
-            let Some(index) = this.link_to(peer) else { return Ok(Mark { peer, counts: [0; 2] }) };
+            let Some(index) = this.link_to(peer) else {
+                return Ok(CompletionToken { peer, counts: [0; 2] });
+            };
             this.confirm(index)?;
             let link = &this.links[index];
-            Ok(Mark { peer, counts: [link.queued, link.outbox.issued()] })
+            Ok(CompletionToken { peer, counts: [link.queued, link.outbox.issued()] })
         })
     }
 
-    fn reached(&self, mark: Mark) -> bool {
+    fn reached(&self, mark: CompletionToken) -> bool {
         let [queued, issued] = mark.counts;
         self.link_to(mark.peer).map_or(mark.counts == [0; 2], |index| {
             let link = &self.links[index];
@@ -449,7 +451,7 @@ impl Channel for VerbsChannel {
     }
 }
 
-impl Drop for VerbsChannel {
+impl Drop for VerbsWorker {
     fn drop(&mut self) {
         self.disconnect();
     }

@@ -6,7 +6,7 @@ use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
 use super::domain::Region;
-use crate::op::{Place, Segment};
+use crate::base::op::{Segment, SymmetricAddress};
 use crate::{Error, ErrorKind, Result};
 
 /// How a NIC names one PE's copy of a chunk.
@@ -81,13 +81,18 @@ pub(super) struct Keys(Chunks);
 
 impl Keys {
     #[inline]
-    pub fn remote(&mut self, directory: &Directory, peer: usize, at: Place) -> Result<Span> {
+    pub fn remote(
+        &mut self,
+        directory: &Directory,
+        peer: usize,
+        at: SymmetricAddress,
+    ) -> Result<Span> {
         let chunk = self.find(directory, at)?;
         Ok(span(&chunk.own, chunk.peers[peer], at))
     }
 
     #[inline]
-    pub fn local(&mut self, directory: &Directory, at: Place) -> Result<LocalSpan> {
+    pub fn local(&mut self, directory: &Directory, at: SymmetricAddress) -> Result<LocalSpan> {
         let own = &self.find(directory, at)?.own;
         let Region { local_key, remote_key, .. } =
             *own.region.as_ref().expect("staged memory is never a local buffer");
@@ -97,7 +102,7 @@ impl Keys {
     }
 
     #[inline]
-    fn find(&mut self, directory: &Directory, at: Place) -> Result<&Published> {
+    fn find(&mut self, directory: &Directory, at: SymmetricAddress) -> Result<&Published> {
         let chunks = &mut self.0[at.segment as usize];
         let ends_before = |chunk: &Arc<Published>| chunk.own.offset + chunk.own.len <= at.offset;
         if chunks.last().is_none_or(ends_before) {
@@ -114,7 +119,7 @@ impl Keys {
 }
 
 #[inline]
-fn span(chunk: &OwnChunk, key: Key, at: Place) -> Span {
+fn span(chunk: &OwnChunk, key: Key, at: SymmetricAddress) -> Span {
     let skip = at.offset - chunk.offset;
     Span { start: Key { address: key.address + skip, ..key }, len: chunk.len - skip }
 }

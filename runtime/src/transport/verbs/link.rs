@@ -5,10 +5,11 @@ use std::collections::VecDeque;
 use super::keys::Key;
 use super::linger::OwnChain;
 use super::queue_pair::{Endpoint, QueuePair};
-use crate::op::Segment;
+use crate::Result;
+use crate::base::op::Segment;
+use crate::base::opaque;
 use crate::transport::Host;
 use crate::transport::message::Outbox;
-use crate::{Result, opaque};
 
 /// Where a write lands. PCIe keeps a NIC's writes in order only on the way to one of these.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -39,7 +39,7 @@ pub(crate) use self::port::list_for;
 pub use self::port::{Gid, LinkLayer, Nic, list};
 use self::server::{Command, ProgressThread};
 use super::{
-    Channel, Chunk, GRACE, Host, LocalMemory, LocalRegistration, NicAccess, Registration, Transport,
+    Chunk, GRACE, Host, LocalMemory, LocalRegistration, NicAccess, Registration, Transport, Worker,
 };
 use crate::Result;
 
@@ -186,8 +186,8 @@ impl Transport for Verbs {
         unsafe { self.shared.local.add(&self.shared.domain, memory) }
     }
 
-    fn channel(&self) -> Result<Box<dyn Channel>> {
-        Ok(Box::new(channel::VerbsChannel::new(&self.shared)?))
+    fn channel(&self) -> Result<Box<dyn Worker>> {
+        Ok(Box::new(channel::VerbsWorker::new(&self.shared)?))
     }
 
     fn deliver(&self, from: usize, message: &[u8]) {

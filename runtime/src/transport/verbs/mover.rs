@@ -10,11 +10,12 @@ use symheap_cuda_device::DevicePtr;
 
 use super::domain::{Domain, Region};
 use super::{Shared, sys};
-use crate::op::{Place, Segment};
+use crate::Result;
+use crate::base::op::{Segment, SymmetricAddress};
+use crate::base::opaque;
 use crate::transport::message::{self, Motion, Transfer, malformed};
 use crate::transport::staging::{Piece, Staging, Ticket};
 use crate::transport::{Host, NicAccess, Reach};
-use crate::{Result, opaque};
 
 /// The most pieces under way, each with at most one work request.
 pub(super) const MOVES: usize = 32;
@@ -93,7 +94,7 @@ pub(super) struct Client<'a> {
 
 impl message::Mover for Client<'_> {
     fn begin(&mut self, Transfer { offset, len, motion }: Transfer) -> Result<u64> {
-        let at = Place { segment: Segment::Device, offset };
+        let at = SymmetricAddress { segment: Segment::Device, offset };
         let Reach::Staged(device) = self.host.own_memory(at, len.into())? else {
             return Err(malformed("a staged transfer on memory that is not staged"));
         };

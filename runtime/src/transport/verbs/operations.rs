@@ -7,19 +7,20 @@
 use std::ptr;
 
 use super::chain::{Payload, Verb};
-use super::channel::VerbsChannel;
+use super::channel::VerbsWorker;
 use super::keys::LocalSpan;
 use super::link::{Landing, Memory};
 use super::sys;
-use crate::counters::copies_count;
-use crate::op::{Atomic, AtomicOp, Local, Op, Place, SignalOp, Width};
-use crate::{Result, opaque};
+use crate::Result;
+use crate::base::counters::copies_count;
+use crate::base::op::{Atomic, AtomicOp, Local, Op, SignalOp, SymmetricAddress, Width};
+use crate::base::opaque;
 
-impl VerbsChannel {
+impl VerbsWorker {
     /// Returns whether the operation's local buffer is still in use.
     ///
     /// # Safety
-    /// As for [`Channel::submit`](crate::transport::Channel::submit).
+    /// As for [`Worker::submit`](crate::transport::Worker::submit).
     #[inline]
     pub(super) unsafe fn start(&mut self, index: usize, op: Op) -> Result<bool> {
         if self.links[index].fences != self.fences {
@@ -70,7 +71,7 @@ impl VerbsChannel {
 
     /// Notes that the CPU copies `piece` bytes of a transfer of `len`.
     #[inline]
-    pub(super) fn count_copy(&self, remote: Place, len: u64, piece: u64) {
+    pub(super) fn count_copy(&self, remote: SymmetricAddress, len: u64, piece: u64) {
         if copies_count(remote.segment, len) {
             self.shared.host.count_copy(piece);
         }
@@ -99,7 +100,13 @@ impl VerbsChannel {
     /// # Safety
     /// A private source is readable.
     #[inline]
-    unsafe fn put(&mut self, index: usize, to: Place, from: Local, len: u64) -> Result<bool> {
+    unsafe fn put(
+        &mut self,
+        index: usize,
+        to: SymmetricAddress,
+        from: Local,
+        len: u64,
+    ) -> Result<bool> {
         self.await_fenced_messages(index)?;
         let link = &self.links[index];
         let (peer, max_message, max_inline) =
@@ -154,7 +161,13 @@ impl VerbsChannel {
 
     /// # Safety
     /// A private destination is writable until a later mark is reached, or the channel dies.
-    unsafe fn get(&mut self, index: usize, to: Local, from: Place, len: u64) -> Result<()> {
+    unsafe fn get(
+        &mut self,
+        index: usize,
+        to: Local,
+        from: SymmetricAddress,
+        len: u64,
+    ) -> Result<()> {
         self.await_fenced_messages(index)?;
         let (peer, max_message) = (self.links[index].peer, self.links[index].max_message);
         let mut done = 0;
@@ -202,7 +215,13 @@ impl VerbsChannel {
         Ok(())
     }
 
-    fn signal(&mut self, index: usize, at: Place, op: SignalOp, value: u64) -> Result<()> {
+    fn signal(
+        &mut self,
+        index: usize,
+        at: SymmetricAddress,
+        op: SignalOp,
+        value: u64,
+    ) -> Result<()> {
         let link = &mut self.links[index];
         let word = self.keys.remote(&self.shared.directory, link.peer, at)?;
         if word.start.staged && op == SignalOp::Set {
@@ -242,7 +261,7 @@ impl VerbsChannel {
     unsafe fn atomic(
         &mut self,
         index: usize,
-        at: Place,
+        at: SymmetricAddress,
         atomic: Atomic,
         old: *mut u8,
     ) -> Result<()> {
@@ -359,7 +378,7 @@ impl VerbsChannel {
 /// The length of the next request of a transfer, which ends between the words of `remote`. It is
 /// zero if `most` does not reach the end of a word.
 #[inline]
-pub(super) fn piece_at(remote: Place, left: u64, most: u64) -> u64 {
+pub(super) fn piece_at(remote: SymmetricAddress, left: u64, most: u64) -> u64 {
     // A NIC cuts packets from a request's start, so one that starts inside a word gets one packet.
     const SHORTEST_PACKET: u64 = 256;
     let most = if remote.offset.is_multiple_of(8) { most } else { most.min(SHORTEST_PACKET) };

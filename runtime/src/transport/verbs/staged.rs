@@ -4,14 +4,15 @@
 //! writes that by RDMA, so it needs no buffer for each initiator, and a transfer of any size is
 //! one request.
 
-use super::channel::VerbsChannel;
+use super::channel::VerbsWorker;
 use super::domain::Buffer;
 use super::link::Landing;
 use super::operations::piece_at;
 use super::staging::{Ring, User};
-use crate::op::{Local, Place};
+use crate::Result;
+use crate::base::op::{Local, SymmetricAddress};
+use crate::base::opaque;
 use crate::transport::message::{Motion, Transfer};
-use crate::{Result, opaque};
 
 /// The ring through which private memory travels to and from staged peers. A piece's user is an
 /// active message.
@@ -21,7 +22,7 @@ pub(super) struct Window {
     key: u32,
 }
 
-impl VerbsChannel {
+impl VerbsWorker {
     /// Returns whether the source is still in use.
     ///
     /// # Safety
@@ -29,7 +30,7 @@ impl VerbsChannel {
     pub(super) unsafe fn put_staged(
         &mut self,
         index: usize,
-        to: Place,
+        to: SymmetricAddress,
         from: Local,
         len: u64,
     ) -> Result<bool> {
@@ -75,7 +76,7 @@ impl VerbsChannel {
         &mut self,
         index: usize,
         to: Local,
-        from: Place,
+        from: SymmetricAddress,
         len: u64,
     ) -> Result<()> {
         let mut done = 0;
@@ -113,7 +114,7 @@ impl VerbsChannel {
     pub(super) fn store_staged(
         &mut self,
         index: usize,
-        to: Place,
+        to: SymmetricAddress,
         value: u64,
         len: u32,
         ordered: bool,
@@ -127,12 +128,12 @@ impl VerbsChannel {
     }
 
     /// The length of the next request, of which the local side has room for `most`.
-    fn cut(&self, index: usize, remote: Place, left: u64, most: u64) -> u64 {
+    fn cut(&self, index: usize, remote: SymmetricAddress, left: u64, most: u64) -> u64 {
         piece_at(remote, left, most.min(self.links[index].max_message))
     }
 
     /// Adds a request to the open batch.
-    fn ask(&mut self, index: usize, remote: Place, len: u64, motion: Motion) {
+    fn ask(&mut self, index: usize, remote: SymmetricAddress, len: u64, motion: Motion) {
         let transfer = Transfer { offset: remote.offset, len: len as u32, motion };
         self.links[index].outbox.push_transfer(transfer);
     }
@@ -144,7 +145,12 @@ impl VerbsChannel {
 
     /// Opens a batch, and gives its next request a piece of the window: an address, a key and a
     /// length of at most `len`.
-    fn lend_window(&mut self, index: usize, remote: Place, len: u64) -> Result<(u64, u32, u64)> {
+    fn lend_window(
+        &mut self,
+        index: usize,
+        remote: SymmetricAddress,
+        len: u64,
+    ) -> Result<(u64, u32, u64)> {
         let bytes = self.limits.staging_bytes;
         if self.window.is_none() {
             let (buffer, key) = Buffer::exposed(&self.shared.domain, bytes)?;

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use crate::op::{Place, Segment};
-use crate::route::{Context, job};
+use crate::context::{Context, job};
+use crate::op::{Segment, SymmetricAddress};
 use crate::sync::{Plain, check, spawn};
 
 product!("lock.rs");
 
-const WORD: Place = Place { segment: Segment::Host, offset: 0 };
+const WORD: SymmetricAddress = SymmetricAddress { segment: Segment::Host, offset: 0 };
 
 /// PE `pe` adds 1 to the counter under the lock, `rounds[pe]` times.
 fn count<const PES: usize>(rounds: [u64; PES]) {

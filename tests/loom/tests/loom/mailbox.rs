@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::route::job;
+use crate::context::job;
 use crate::sync::{check, spawn, spin, verify};
 
 product!("mailbox.rs");

@@ -13,15 +13,15 @@ macro_rules! product {
 }
 
 mod atomic_queue;
+mod context;
 mod link;
 mod lock;
 mod mailbox;
 mod ring;
-mod route;
 mod sync;
 
 use atomic_queue::{Device, Kernel, Stream};
-use route::{diagnose, op, opaque, space};
+use context::{self as base, op, segment, tools};
 use symheap::ErrorKind;
 use symheap_cuda_device::{DevicePtr, LaunchConfig, Priority};
 

@@ -12,7 +12,7 @@ use super::super::frame::{Frame, HEADER, WHOLE};
 use super::super::link::Link;
 use super::super::span::Span;
 use super::Job;
-use crate::op::{AtomicOp, Place, Segment};
+use crate::base::op::{AtomicOp, Segment, SymmetricAddress};
 use crate::transport::Host;
 use crate::transport::message::{BATCH_BYTES, Outbox};
 use crate::transport::mock::{SEGMENT_BYTES, atomic, device, host};
@@ -37,7 +37,7 @@ fn frame() -> impl Strategy<Value = Vec<u8>> {
     let segment = prop_oneof![9 => select(&Segment::ALL[..2]), 1 => select(Segment::ALL.to_vec())];
     let len = prop_oneof![Just(8), 1..2 * WHOLE];
     (0..10, segment, offset, len).prop_map(|(kind, segment, offset, len)| {
-        let (at, payload) = (Place { segment, offset }, vec![1; len as usize]);
+        let (at, payload) = (SymmetricAddress { segment, offset }, vec![1; len as usize]);
         let mut batch = Outbox::new();
         // SAFETY: there is no buffer.
         unsafe { batch.push_atomic(at, atomic(AtomicOp::Add, 1), std::ptr::null_mut()) };
@@ -164,7 +164,7 @@ fn a_payload_that_comes_byte_by_byte_lands_word_by_word() {
             let flows = unsafe { connection.consume(&mut tools, &mut &payload[landed..come]) };
             assert!(flows.unwrap());
             while !tools.staging.as_mut().unwrap().poll().unwrap() {}
-            landed = assert_whole(&mock.read(Place { offset: 0, ..at }, 2 * len));
+            landed = assert_whole(&mock.read(SymmetricAddress { offset: 0, ..at }, 2 * len));
         }
         assert_eq!(landed, len);
     }
@@ -228,7 +228,7 @@ proptest! {
 #[test]
 #[cfg(feature = "fuzzing")]
 fn fuzz_frames() {
-    crate::fuzz::run(
+    crate::base::fuzz::run(
         damaged(|frame| !is_answer(frame)).boxed().prop_union(damaged(is_answer).boxed()),
         |bytes| {
             check_parser(bytes);

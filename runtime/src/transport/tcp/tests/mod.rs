@@ -9,9 +9,9 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::{Port, Tcp, purpose};
+use crate::base::op::Segment;
 use crate::net::Secret;
 use crate::net::handshake::{Handshake, Refusal, Role};
-use crate::op::Segment;
 use crate::transport::mock::driver::{Context, eventually};
 use crate::transport::mock::{MockHost, SEGMENT_BYTES, Switchboard};
 use crate::transport::{Chunk, NicAccess, Transport};

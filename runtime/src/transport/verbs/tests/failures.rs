@@ -10,14 +10,14 @@ use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use rustix::thread::{CapabilitySet, capabilities, set_capabilities};
 
 use super::super::chain::{Payload, Verb};
-use super::super::channel::VerbsChannel;
+use super::super::channel::VerbsWorker;
 use super::super::events::Events;
 use super::super::{Limits, LinkLayer, Options, list, open, sys};
 use super::job::{A_WHILE, CHUNK, Job, OUTAGE, assert_mentions, eventually, pattern};
-use crate::op::{AtomicOp, Local, Op, Segment};
+use crate::base::op::{AtomicOp, Local, Op, Segment};
 use crate::transport::message::BATCH_BYTES;
 use crate::transport::mock::{MockHost, SEGMENT_BYTES, Switchboard, atomic, device, host};
-use crate::transport::{Channel, Chunk, Transport};
+use crate::transport::{Chunk, Transport, Worker};
 use crate::{Error, ErrorKind, Result};
 
 pub fn ports_are_listed_and_chosen() {
@@ -186,7 +186,7 @@ pub fn ports_that_cannot_talk_say_so() {
 /// The initiator never polls, so it is the target that has to speak up.
 pub fn a_connection_that_breaks_at_the_target_is_reported() {
     let job = Job::new(2, Limits::DEFAULT, 1);
-    let mut channel = VerbsChannel::new(&job.transports[0].shared).unwrap();
+    let mut channel = VerbsWorker::new(&job.transports[0].shared).unwrap();
     let get = Op::Get { to: Local::Symmetric(host(0)), from: host(0), len: 1 };
     // SAFETY: there is no private buffer, and the ring outlives the link.
     unsafe {

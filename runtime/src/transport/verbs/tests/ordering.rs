@@ -6,7 +6,7 @@ use std::thread;
 
 use super::super::{Limits, chain};
 use super::job::{A_WHILE, Job, eventually, pattern};
-use crate::op::{Local, Op, Segment, SignalOp};
+use crate::base::op::{Local, Op, Segment, SignalOp};
 use crate::transport::message::CREDITS;
 use crate::transport::mock::{device, host};
 

@@ -4,7 +4,7 @@ use std::sync::atomic::Ordering::SeqCst;
 
 use super::super::Limits;
 use super::job::{CHUNK, Job, SMALL, eventually, pattern};
-use crate::op::{Local, Op, Segment, SignalOp};
+use crate::base::op::{Local, Op, Segment, SignalOp};
 use crate::transport::mock::{SEGMENT_BYTES, device, host};
 use crate::transport::{Chunk, NicAccess};
 

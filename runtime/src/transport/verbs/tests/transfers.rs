@@ -7,7 +7,7 @@ use std::thread;
 use super::super::Limits;
 use super::super::chain::trace::{take, take_posts};
 use super::job::{CHUNK, Context, Job, SMALL, eventually, pattern};
-use crate::op::{Atomic, AtomicOp, Local, Op, Segment, SignalOp, Width};
+use crate::base::op::{Atomic, AtomicOp, Local, Op, Segment, SignalOp, Width};
 use crate::transport::Transport;
 use crate::transport::mock::{atomic, device, host};
 
@@ -32,7 +32,8 @@ fn transfer_every_way(limits: Limits) {
         for (peer, there) in [(1, host(CHUNK - 3)), (1, device(CHUNK - 3)), (0, host(CHUNK - 3))] {
             let target = &job.hosts[peer];
             let edges = || {
-                let before = crate::op::Place { offset: there.offset - 1, ..there };
+                let before =
+                    crate::base::op::SymmetricAddress { offset: there.offset - 1, ..there };
                 (target.read(before, 1), target.read(there + len as u64, 1))
             };
             let edges_before = edges();

@@ -1,0 +1,129 @@
+//! The abort flag that every wait watches.
+
+use std::sync::{OnceLock, Weak};
+use std::time::Instant;
+
+use symheap_cuda_device::process::Process;
+
+use crate::base::backoff::{Backoff, SPINS_ON_MEMORY, SPINS_ON_SOCKETS};
+use crate::tools::trace::Recorder;
+use crate::tools::waits::{Wait, Waits, Watchdog};
+use crate::{Error, Result};
+
+/// Work that any thread which waits can do meanwhile, sooner than a sleeping one could.
+pub(crate) trait Helper: Send + Sync {
+    /// Returns whether anything happened. It may be called from inside itself, and takes no lock
+    /// that it would have to wait for.
+    fn help(&self) -> bool;
+}
+
+/// Whether the job can go on, as this PE knows it.
+pub(crate) struct Health {
+    failure: OnceLock<Error>,
+    process: Process,
+    /// PEs outnumber cores, so spinning only delays the PE that is waited for.
+    pub crowded: bool,
+    helper: OnceLock<Weak<dyn Helper>>,
+    pub waits: Waits,
+    /// Set if the job is traced.
+    pub trace: OnceLock<Recorder>,
+}
+
+impl Health {
+    pub fn new(crowded: bool) -> Self {
+        Self {
+            failure: OnceLock::new(),
+            process: Process::current(),
+            crowded,
+            helper: OnceLock::new(),
+            waits: Waits::new(),
+            trace: OnceLock::new(),
+        }
+    }
+
+    /// The first helper stays.
+    pub fn set_helper(&self, helper: Weak<dyn Helper>) {
+        let _ = self.helper.set(helper);
+    }
+
+    /// Serves peers once, if the transport can use that. Returns whether anything happened.
+    #[inline]
+    pub fn help(&self) -> bool {
+        let helper = self.helper.get().filter(|_| self.process.is_current());
+        helper.and_then(Weak::upgrade).is_some_and(|helper| helper.help())
+    }
+
+    /// Fails every pending and later wait of this PE. Returns the first failure, which stays.
+    pub fn fail(&self, error: Error) -> Error {
+        self.failure.get_or_init(|| error).clone()
+    }
+
+    /// Refuses a forked child. Its parent's other threads may have held any lock, and its
+    /// connections are still the parent's, so this comes before either is used.
+    #[inline]
+    pub fn check_process(&self) -> Result<()> {
+        if self.process.is_current() { Ok(()) } else { Err(crate::base::error::in_forked_child()) }
+    }
+
+    #[inline]
+    pub fn check(&self) -> Result<()> {
+        self.check_process()?;
+        match self.failure.get() {
+            None => Ok(()),
+            Some(error) => Err(error.clone()),
+        }
+    }
+
+    #[inline]
+    pub fn backoff(&self) -> Backoff {
+        Backoff::new(match (self.crowded, self.helper.get()) {
+            (true, _) => 0,
+            (false, Some(_)) => SPINS_ON_SOCKETS,
+            (false, None) => SPINS_ON_MEMORY,
+        })
+    }
+
+    /// Polls until `poll` gives a value, or the job fails. `about` is called only for a report.
+    #[inline]
+    pub fn wait_for<T>(
+        &self,
+        about: impl Fn() -> Wait,
+        mut poll: impl FnMut() -> Result<Option<T>>,
+    ) -> Result<T> {
+        let (mut backoff, mut watchdog) = (self.backoff(), None);
+        loop {
+            if let Some(value) = poll()? {
+                return Ok(value);
+            }
+            if let Err(failure) = self.check() {
+                // A peer may have done its part and then failed: that wait still succeeds.
+                self.help();
+                return poll()?.ok_or(failure);
+            }
+            let helped = self.help();
+            if helped || !backoff.spins() {
+                watchdog.get_or_insert_with(|| Watchdog::new(self, &about)).attend(&about);
+            }
+            if helped {
+                backoff = self.backoff();
+            } else {
+                backoff.pause();
+            }
+        }
+    }
+
+    /// Polls until `done`, or the job fails.
+    #[inline]
+    pub fn wait_until(
+        &self,
+        about: impl Fn() -> Wait,
+        mut done: impl FnMut() -> Result<bool>,
+    ) -> Result<()> {
+        self.wait_for(about, || Ok(done()?.then_some(())))
+    }
+
+    /// Passes the time until `end`, unless the job fails.
+    pub fn wait_till(&self, end: Instant) -> Result<()> {
+        self.wait_until(|| "in a pause after a network error".into(), || Ok(Instant::now() >= end))
+    }
+}

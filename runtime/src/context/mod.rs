@@ -1,0 +1,481 @@
+//! Contexts: each operation is served on the spot, or takes the path that its route names.
+
+mod access;
+pub(crate) mod buffers;
+mod checked;
+pub(crate) mod choice;
+pub(crate) mod device_path;
+mod members;
+mod network;
+pub(crate) mod paths;
+pub(crate) mod relay;
+pub(crate) mod strided;
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
+use std::sync::atomic::{AtomicBool, fence};
+
+use crate::Result;
+use crate::base::op::{Atomic, CompletionMode, Local, Op, Segment, SignalOp, SymmetricAddress};
+use crate::base::opaque;
+use crate::base::wait::Wait;
+use crate::segment::{Shortcut, Space};
+use crate::tools::Origin;
+use crate::tools::check::{Checker, Routine};
+use access::Access;
+pub(crate) use access::Sharing;
+use device_path::DevicePath;
+pub(crate) use members::Members;
+use paths::{InUse, Paths};
+
+/// A stream of operations with its own ordering and completion.
+///
+/// Callers have checked that each `SymmetricAddress` is committed and aligned for its use, and that a word
+/// has 1, 2, 4 or 8 bytes; PEs are checked here. Direct access takes no lock, and never looks at
+/// the other paths unless they were used.
+pub(crate) struct Context {
+    /// Whether the other paths may have work under way. Relaxed: it is written with access to them,
+    /// and a thread is owed only the work that happened before its call. Always set in a watched job.
+    indirect: AtomicBool,
+    paths: Access,
+    /// The team whose numbers callers use, unless that is the world.
+    members: Option<Members>,
+    /// The PE's, if the job is checked and the operations are the program's.
+    checker: Option<Arc<Checker>>,
+    pub space: Arc<Space>,
+}
+
+impl Context {
+    pub fn new(paths: Paths, members: Option<Members>, sharing: Sharing) -> Self {
+        let space = paths.space.clone();
+        let indirect = AtomicBool::new(paths.watch.is_some());
+        let is_programs = paths.watch.as_ref().is_some_and(|watch| watch.origin == Origin::Host);
+        let checker = space.checker.clone().filter(|_| is_programs);
+        Self { indirect, paths: Access::new(paths, sharing), members, checker, space }
+    }
+
+    /// The job's number for a PE that a caller of this context named. The other calls take that.
+    #[inline(always)]
+    pub fn world_pe(&self, pe: usize) -> Result<usize> {
+        self.members.map_or(Ok(pe), |members| members.world_pe(pe))
+    }
+
+    #[inline(always)]
+    pub fn try_world_pe(&self, pe: usize) -> Option<usize> {
+        self.members.map_or(Some(pe), |members| members.try_world_pe(pe))
+    }
+
+    /// It leads nowhere if callers number PEs in a team.
+    #[inline]
+    pub fn shortcut(&self, segment: Segment) -> Shortcut<'_> {
+        self.members.map_or(Shortcut::new(&self.space, segment), |_| Shortcut::default())
+    }
+
+    /// Whether any thread may use it at any time.
+    pub fn is_shared(&self) -> bool {
+        self.paths.needs_lock
+    }
+
+    pub fn take_device_path(&self) -> Option<DevicePath> {
+        self.paths.with(|paths| {
+            // After a panic there was no quiet, and the path still holds marks of this channel.
+            paths.abandon();
+            paths.device.take()
+        })
+    }
+
+    pub fn set_device_path(&self, path: DevicePath) {
+        self.paths.set_device_path(path);
+    }
+
+    /// # Safety
+    /// `from` has `len` bytes, valid until the call returns, or unless `blocking`, the next quiet.
+    #[inline(always)]
+    pub unsafe fn put(
+        &self,
+        to: SymmetricAddress,
+        from: Local,
+        len: u64,
+        pe: usize,
+        blocking: bool,
+    ) -> Result<()> {
+        // SAFETY: the caller's promise.
+        unsafe { self.put_for(Routine::None, to, from, len, pe, blocking) }
+    }
+
+    /// As [`put`](Self::put). A checked job remembers which routine made a non-blocking one.
+    #[inline(always)]
+    pub unsafe fn put_for(
+        &self,
+        routine: Routine,
+        to: SymmetricAddress,
+        from: Local,
+        len: u64,
+        pe: usize,
+        blocking: bool,
+    ) -> Result<()> {
+        // SAFETY: the caller's promise.
+        unsafe {
+            match (self.space.direct(to, pe), self.space.local_address(from)) {
+                (Some(to), Some(from)) => opaque::copy(to, from, len as usize),
+                _ if !blocking => return self.start_for(routine, pe, Op::Put { to, from, len }),
+                _ => {
+                    return self.indirectly(
+                        pe,
+                        Op::Put { to, from, len },
+                        CompletionMode::of(blocking),
+                    );
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// # Safety
+    /// As for [`put`](Self::put), and `to` may be written.
+    #[inline(always)]
+    pub unsafe fn get(
+        &self,
+        to: Local,
+        from: SymmetricAddress,
+        len: u64,
+        pe: usize,
+        blocking: bool,
+    ) -> Result<()> {
+        // SAFETY: the caller's promise.
+        unsafe {
+            match (self.space.local_address(to), self.space.direct(from, pe)) {
+                (Some(to), Some(from)) => opaque::copy_out(to, from, len as usize),
+                _ => {
+                    return self.indirectly(
+                        pe,
+                        Op::Get { to, from, len },
+                        CompletionMode::of(blocking),
+                    );
+                }
+            }
+        }
+        // A get is complete on return, so no later access may pass its loads, as one could on Arm.
+        // Pairs with the fence of whoever wrote the data.
+        fence(Acquire);
+        Ok(())
+    }
+
+    /// Puts the low `len` bytes of `value`, a word.
+    #[inline(always)]
+    pub fn put_word(&self, to: SymmetricAddress, value: u64, len: usize, pe: usize) -> Result<()> {
+        // SAFETY: the place is committed; the put is blocking, and a word has at most 8 bytes.
+        unsafe {
+            let Some(word) = self.space.direct(to, pe) else {
+                let mut bytes = value.to_le_bytes();
+                let from = Local::Private(bytes.as_mut_ptr());
+                return self.indirectly(
+                    pe,
+                    Op::Put { to, from, len: len as u64 },
+                    CompletionMode::Blocking,
+                );
+            };
+            opaque::store(word, len, value);
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub fn get_word(&self, from: SymmetricAddress, len: usize, pe: usize) -> Result<u64> {
+        // SAFETY: the place is committed; the get is blocking, and a word has at most 8 bytes.
+        unsafe {
+            match self.space.direct(from, pe) {
+                Some(word) => Ok(opaque::load_acquire(word, len)),
+                None => self.fetch_indirectly(pe, |to| Op::Get {
+                    to: Local::Private(to),
+                    from,
+                    len: len as u64,
+                }),
+            }
+        }
+    }
+
+    /// Applies an atomic, and returns the old value.
+    #[inline(always)]
+    pub fn fetch(&self, at: SymmetricAddress, atomic: Atomic, pe: usize) -> Result<u64> {
+        // SAFETY: the place is committed and aligned, and the call waits for the old value.
+        unsafe {
+            match self.space.direct(at, pe) {
+                Some(word) => Ok(opaque::apply(word, atomic)),
+                None => self.fetch_indirectly(pe, |old| Op::Atomic { at, atomic, old }),
+            }
+        }
+    }
+
+    /// Starts an atomic. Its old value is in `old`, unless that is null, after the next quiet.
+    ///
+    /// # Safety
+    /// `old` is null, or a word that may be written until then.
+    #[inline(always)]
+    pub unsafe fn fetch_later(
+        &self,
+        at: SymmetricAddress,
+        atomic: Atomic,
+        old: *mut u8,
+        pe: usize,
+    ) -> Result<()> {
+        // SAFETY: the caller's promise; the place is committed and aligned.
+        unsafe {
+            let Some(word) = self.space.direct(at, pe) else {
+                return self.indirectly(
+                    pe,
+                    Op::Atomic { at, atomic, old },
+                    CompletionMode::Nonblocking,
+                );
+            };
+            let value = opaque::apply(word, atomic);
+            if !old.is_null() {
+                opaque::store(old, atomic.width as usize, value);
+            }
+        }
+        Ok(())
+    }
+
+    /// Starts an atomic whose old value is not wanted.
+    #[inline(always)]
+    pub fn update(&self, at: SymmetricAddress, atomic: Atomic, pe: usize) -> Result<()> {
+        // SAFETY: there is no buffer.
+        unsafe { self.fetch_later(at, atomic, std::ptr::null_mut(), pe) }
+    }
+
+    /// Updates a signal word, after this context's earlier puts to `pe`.
+    #[inline(always)]
+    pub fn signal(&self, at: SymmetricAddress, op: SignalOp, value: u64, pe: usize) -> Result<()> {
+        self.signal_as(CompletionMode::Nonblocking, at, op, value, pe)
+    }
+
+    /// As [`signal`](Self::signal), for a call that may promise less.
+    #[inline(always)]
+    pub fn signal_as(
+        &self,
+        manner: CompletionMode,
+        at: SymmetricAddress,
+        op: SignalOp,
+        value: u64,
+        pe: usize,
+    ) -> Result<()> {
+        // SAFETY: the place is committed and aligned, and there is no buffer.
+        unsafe {
+            match self.space.direct(at, pe) {
+                Some(word) if !self.indirect.load(Relaxed) => {
+                    paths::signal_directly(word, op, value)
+                }
+                _ => return self.indirectly(pe, Op::Signal { at, op, value }, manner),
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub fn fence(&self) -> Result<()> {
+        // Pairs with the acquire of whoever waits on what is written next.
+        fence(Release);
+        if self.indirect.load(Relaxed) { self.with_paths(Paths::fence) } else { Ok(()) }
+    }
+
+    #[inline(always)]
+    pub fn quiet(&self) -> Result<()> {
+        // Earlier stores are visible to all before any later access.
+        fence(SeqCst);
+        // Acquire: pairs with the store below, for when another thread's quiet did the work.
+        if !self.indirect.load(Acquire) {
+            return Ok(());
+        }
+        self.with_paths(|paths| {
+            paths.quiet()?;
+            // Release: pairs with the load above.
+            self.indirect.store(paths.watch.is_some(), Release);
+            Ok(())
+        })
+    }
+
+    /// As [`quiet`](Self::quiet), but may leave the runtime's own writes under way, which saves a
+    /// collective the round trip for its earlier messages.
+    #[inline(always)]
+    pub fn quiet_data(&self) -> Result<()> {
+        if self.indirect.load(Relaxed)
+            && self.space.settings.uses_network()
+            && !self.paths.with(|paths| paths.network_carries_data())
+        {
+            return self.with_paths(Paths::quiet_mapped);
+        }
+        self.quiet()
+    }
+
+    /// Completes the operations on one PE, without waiting for the network's other traffic.
+    pub fn quiet_pe(&self, pe: usize) -> Result<()> {
+        self.space.check_pe(pe)?;
+        self.with_paths(|paths| {
+            paths.announce_quiet(Some(pe))?;
+            if self.space.is_mapped(pe) {
+                paths.quiet_mapped()?;
+            }
+            paths.quiet_network(pe)
+        })
+    }
+
+    /// Sends at once what is queued, and takes in completions.
+    #[inline(always)]
+    pub fn progress(&self) -> Result<()> {
+        if self.indirect.load(Relaxed) {
+            self.with_paths(Paths::progress).map(drop)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Reads one of this PE's words, and then sees all that was delivered before it.
+    #[inline(always)]
+    pub fn observe(&self, word: SymmetricAddress, len: usize) -> Result<u64> {
+        match self.space.direct(word, self.space.rank) {
+            // SAFETY: the place is committed.
+            Some(word) => Ok(unsafe { opaque::load_acquire(word, len) }),
+            None => self.observe_indirectly(word, len),
+        }
+    }
+
+    #[inline(never)]
+    fn observe_indirectly(&self, word: SymmetricAddress, len: usize) -> Result<u64> {
+        self.space.health.check_process()?;
+        self.checker.iter().try_for_each(|it| it.watched_word(&self.space, word, len))?;
+        let value = match self.space.mapped(word, self.space.rank) {
+            // SAFETY: the place is committed.
+            Some(word) => unsafe { opaque::load_acquire(word, len) },
+            None => self.with_paths(|paths| paths.read_own(word, len))?,
+        };
+        self.note_learning().map(|()| value)
+    }
+
+    /// Writes the low `len` bytes of `value` to a local word that host threads cannot address.
+    ///
+    /// # Safety
+    /// The word is valid until the next quiet.
+    pub unsafe fn store_locally(&self, word: Local, value: u64, len: usize) -> Result<()> {
+        self.with_paths(|paths| {
+            self.indirect.store(true, Relaxed);
+            // SAFETY: the caller's promise.
+            unsafe { paths.write_own(word, value, len) }
+        })
+    }
+
+    /// Polls until `poll` gives a value or the job fails, driving this context meanwhile.
+    #[inline(always)]
+    pub fn wait_for<T>(
+        &self,
+        about: impl Fn() -> Wait,
+        mut poll: impl FnMut() -> Result<Option<T>>,
+    ) -> Result<T> {
+        self.space.health.wait_for(about, || {
+            let outcome = poll()?;
+            // Even if the wait is over: a peer may be waiting for what is queued.
+            if self.indirect.load(Relaxed) {
+                let progress = self.with_paths(Paths::progress);
+                if outcome.is_none() {
+                    progress?;
+                }
+            }
+            Ok(outcome)
+        })
+    }
+
+    /// One poll of a wait that the caller repeats: it fails as a wait would, and gives way.
+    #[inline(always)]
+    pub fn test<T>(
+        &self,
+        about: impl Fn() -> Wait,
+        poll: impl FnOnce() -> Result<Option<T>>,
+    ) -> Result<Option<T>> {
+        // Checked first: a peer may do its part and then fail.
+        let health = self.space.health.check();
+        let outcome = poll()?;
+        if outcome.is_none() {
+            health?;
+            if self.space.health.waits.are_asked() {
+                self.space.health.waits.mention(&|| about().tested());
+            }
+            if self.indirect.load(Relaxed) {
+                self.with_paths(Paths::progress)?;
+            }
+            if !self.space.health.help() {
+                self.space.health.backoff().pause();
+            }
+        }
+        Ok(outcome)
+    }
+
+    /// # Safety
+    /// `op` makes an operation whose only buffer is the 8 bytes that it is given.
+    #[inline(always)]
+    unsafe fn fetch_indirectly(&self, pe: usize, op: impl FnOnce(*mut u8) -> Op) -> Result<u64> {
+        let mut bytes = [0; 8];
+        // SAFETY: the call is blocking, so `bytes` outlives its use.
+        unsafe { self.indirectly(pe, op(bytes.as_mut_ptr()), CompletionMode::Blocking) }?;
+        Ok(u64::from_le_bytes(bytes))
+    }
+
+    /// # Safety
+    /// As for [`Paths::start`].
+    #[inline(never)]
+    unsafe fn indirectly(&self, pe: usize, op: Op, manner: CompletionMode) -> Result<()> {
+        self.space.check_pe(pe)?;
+        // SAFETY: the caller's promise.
+        unsafe {
+            if let Err(forked) = self.space.health.check_process() {
+                return self.read_own_copy(pe, op).ok_or(forked);
+            }
+            match &self.checker {
+                Some(checker) => self.checked(checker, pe, op, manner),
+                None => self.issue(pe, op, manner),
+            }
+        }
+    }
+
+    /// Serves a forked child's get from its copy of its parent's memory, and nothing else.
+    ///
+    /// # Safety
+    /// As for [`Paths::start`].
+    #[cold]
+    unsafe fn read_own_copy(&self, pe: usize, op: Op) -> Option<()> {
+        let Op::Get { to: Local::Private(to), from, len } = op else { return None };
+        let from = self.space.mapped(from, pe).filter(|_| pe == self.space.rank)?;
+        // SAFETY: the caller's promise.
+        unsafe { opaque::copy(to, from, len as usize) };
+        Some(())
+    }
+
+    /// # Safety
+    /// As for [`Paths::start`].
+    #[inline(always)]
+    unsafe fn issue(&self, pe: usize, op: Op, manner: CompletionMode) -> Result<()> {
+        if matches!(op, Op::Put { len: 0, .. } | Op::Get { len: 0, .. }) {
+            return Ok(());
+        }
+        // After a failure a PE can still save its own data, and end a collective that has all it needs.
+        let is_own_data = pe == self.space.rank && matches!(op, Op::Put { .. } | Op::Get { .. });
+        self.with_paths(|paths| {
+            if !is_own_data && op.remote().segment != Segment::Runtime {
+                self.space.health.check()?;
+            }
+            self.indirect.store(true, Relaxed);
+            // SAFETY: the caller's promise.
+            let in_use = unsafe { paths.issue(pe, op, manner) }?;
+            match paths
+                .settle(pe, if manner == CompletionMode::Blocking { in_use } else { InUse::No })?
+            {
+                Some(mark) => paths.await_marks(&[mark]),
+                None => paths.dispatch(),
+            }
+        })
+    }
+
+    #[inline(never)]
+    fn with_paths<T>(&self, work: impl FnOnce(&mut Paths) -> Result<T>) -> Result<T> {
+        self.space.health.check_process()?;
+        self.paths.with(|paths| paths.or_fail(work))
+    }
+}

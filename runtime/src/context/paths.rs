@@ -1,0 +1,299 @@
+//! Serves any operation by its route, and keeps OpenSHMEM's order across routes.
+
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::Arc;
+use std::sync::atomic::Ordering::{Acquire, Release, SeqCst};
+use std::sync::atomic::fence;
+
+use symheap_cuda_device::DevicePtr;
+
+use super::device_path::DevicePath;
+use crate::base::counters::Kind;
+use crate::base::op::{Atomic, AtomicOp, Local, Op, SignalOp, SymmetricAddress, Width};
+use crate::base::opaque;
+use crate::base::opaque::Whole;
+use crate::segment::{Route, Space};
+use crate::tools::{Origin, Watch};
+use crate::transport::{CompletionToken, Worker};
+use crate::{ErrorKind, Result};
+
+/// What an operation's local buffer is still waiting for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum InUse {
+    No,
+    ByDevice,
+    ByNetwork,
+}
+
+/// One context's connections and completions.
+///
+/// Direct access and the device path can race to a mapped peer, and so can the network if this
+/// PE's device cannot map that peer's. A transport orders its own traffic.
+pub(crate) struct Paths {
+    // Dropped first: it may be receiving into the device path's staging.
+    pub(super) network: Option<Box<dyn Worker>>,
+    pub device: Option<DevicePath>,
+    marks: Vec<CompletionToken>,
+    pub watch: Option<Box<Watch>>,
+    pub space: Arc<Space>,
+}
+
+/// Updates a signal word that host threads can address.
+///
+/// # Safety
+/// `word` is an aligned word of symmetric memory.
+#[inline(always)]
+pub(crate) unsafe fn signal_directly(word: *mut u8, op: SignalOp, value: u64) {
+    // Pairs with the acquire of whoever waits on the word.
+    fence(Release);
+    // SAFETY: the caller's promise.
+    unsafe {
+        match op {
+            SignalOp::Set => opaque::store(word, 8, value),
+            SignalOp::Add => drop(opaque::apply(word, signal_add(value))),
+        }
+    }
+}
+
+fn signal_add(operand: u64) -> Atomic {
+    Atomic { op: AtomicOp::Add, width: Width::Eight, operand, expected: 0 }
+}
+
+impl Paths {
+    pub fn new(space: &Arc<Space>, origin: Origin) -> Result<Self> {
+        space.health.check_process()?;
+        symheap_cuda_device::process::reserve_standard_descriptors();
+        let network = space.transport().map(|transport| transport.channel()).transpose()?;
+        let watch = Watch::if_wanted(space, origin);
+        Ok(Self { device: None, network, marks: Vec::new(), watch, space: space.clone() })
+    }
+
+    /// Starts an operation; [`progress`](Self::progress) sends it at the latest.
+    ///
+    /// # Safety
+    /// Its places are committed and suitably aligned, and its host pointers valid while in use.
+    pub unsafe fn start(&mut self, pe: usize, op: Op) -> Result<InUse> {
+        let target = self.space.route(op.remote(), pe)?;
+        // SAFETY: the caller's promise.
+        unsafe {
+            match (op, target) {
+                (_, Route::Network) => return self.start_on_network(pe, op),
+                (Op::Put { from, len, .. }, _) => {
+                    return self.transfer(target, self.space.local_route(from)?, len, Whole::To);
+                }
+                (Op::Get { to, len, .. }, _) => {
+                    let to = self.space.local_route(to)?;
+                    self.transfer(to, target, len, Whole::From)?;
+                    // As in `Context::get`.
+                    fence(Acquire);
+                    return Ok(if matches!(to, Route::Device(_)) {
+                        InUse::ByDevice
+                    } else {
+                        InUse::No
+                    });
+                }
+                (Op::Atomic { atomic, old, .. }, _) => {
+                    let fetched = match target {
+                        Route::Direct(word) => Some(opaque::apply(word, atomic)),
+                        _ => {
+                            self.device().atomic(device_address(target), atomic, !old.is_null())?
+                        }
+                    };
+                    if let (Some(value), false) = (fetched, old.is_null()) {
+                        opaque::store(old, atomic.width as usize, value);
+                    }
+                }
+                (Op::Signal { op, value, .. }, _) => {
+                    self.device.as_mut().map_or(Ok(()), DevicePath::drain_copies)?;
+                    self.quiet_split_peers(|peer| peer == pe)?;
+                    match (target, op) {
+                        (Route::Direct(word), _) => signal_directly(word, op, value),
+                        (_, SignalOp::Set) => drop(self.device().upload(
+                            device_address(target),
+                            (&raw const value).cast(),
+                            8,
+                            Whole::To,
+                        )?),
+                        _ => drop(self.device().atomic(
+                            device_address(target),
+                            signal_add(value),
+                            false,
+                        )?),
+                    }
+                }
+            }
+        }
+        Ok(InUse::No)
+    }
+
+    fn device(&mut self) -> &mut DevicePath {
+        self.device.as_mut().expect("each context has a device path before the device heap is used")
+    }
+
+    /// As [`copy`](Self::copy), for a put or get.
+    ///
+    /// # Safety
+    /// Both ranges are valid.
+    unsafe fn transfer(&mut self, to: Route, from: Route, len: u64, whole: Whole) -> Result<InUse> {
+        if !matches!((to, from), (Route::Direct(_), Route::Direct(_))) {
+            self.space.tally.add(Kind::CopyEngine, len);
+        }
+        // SAFETY: the caller's promise.
+        unsafe { self.copy_keeping(whole, to, from, len as usize) }
+    }
+
+    /// Returns whether the source is still in use.
+    ///
+    /// # Safety
+    /// Both ranges are valid.
+    pub unsafe fn copy(&mut self, to: Route, from: Route, len: usize) -> Result<InUse> {
+        // SAFETY: the caller's promise.
+        unsafe { self.copy_keeping(Whole::To, to, from, len) }
+    }
+
+    /// # Safety
+    /// Both ranges are valid.
+    unsafe fn copy_keeping(
+        &mut self,
+        whole: Whole,
+        to: Route,
+        from: Route,
+        len: usize,
+    ) -> Result<InUse> {
+        // SAFETY: the caller's promise.
+        unsafe {
+            match (to, from) {
+                (Route::Direct(to), Route::Direct(from)) => {
+                    opaque::copy_keeping(whole, to, from, len)
+                }
+                (Route::Direct(to), _) => {
+                    self.device().download(to, device_address(from), len, whole)?
+                }
+                (_, Route::Direct(from)) => {
+                    if self.device().upload(device_address(to), from, len, whole)? {
+                        return Ok(InUse::ByDevice);
+                    }
+                }
+                _ => {
+                    self.device().copy(device_address(to), device_address(from), len, whole)?;
+                    return Ok(InUse::ByDevice);
+                }
+            }
+        }
+        Ok(InUse::No)
+    }
+
+    /// Sees to it that what is queued arrives with no further call.
+    pub fn dispatch(&mut self) -> Result<()> {
+        self.network.as_mut().map_or(Ok(()), |network| network.dispatch())
+    }
+
+    pub fn network_carries_data(&self) -> bool {
+        self.space.shuffler.is_some()
+            || self.network.as_ref().is_some_and(|network| network.carries_data())
+    }
+
+    /// Ends the local use of the last operation on `pe`, or gives the mark at which it ends.
+    pub fn settle(&mut self, pe: usize, in_use: InUse) -> Result<Option<CompletionToken>> {
+        match (in_use, &mut self.network) {
+            (InUse::ByNetwork, Some(network)) => network.mark(pe).map(Some),
+            (InUse::ByDevice, _) => self.device().drain_copies().map(|()| None),
+            _ => Ok(None),
+        }
+    }
+
+    /// Waits for the end of the local use of the last operation on `pe`.
+    pub fn await_buffer(&mut self, pe: usize, in_use: InUse) -> Result<()> {
+        let mark = self.settle(pe, in_use)?;
+        mark.map_or(Ok(()), |mark| self.await_marks(&[mark]))
+    }
+
+    pub fn fence(&mut self) -> Result<()> {
+        self.announce_fence()?;
+        if let Some(network) = &mut self.network {
+            network.fence();
+        }
+        self.quiet_split_peers(|_| true)?;
+        // Pairs with the acquire of whoever waits on what is written next.
+        fence(Release);
+        self.device.as_mut().map_or(Ok(()), DevicePath::drain)
+    }
+
+    /// Completes all but the network's operations, which are complete at the marks added.
+    pub fn start_quiet(&mut self, marks: &mut Vec<CompletionToken>) -> Result<()> {
+        self.announce_quiet(None)?;
+        if let Some(network) = &mut self.network {
+            let first = marks.len();
+            marks.extend(
+                network.busy_peers().iter().map(|&peer| CompletionToken { peer, counts: [0; 2] }),
+            );
+            for mark in &mut marks[first..] {
+                *mark = network.mark(mark.peer)?;
+            }
+        }
+        self.quiet_mapped()
+    }
+
+    pub fn quiet_mapped(&mut self) -> Result<()> {
+        // Earlier stores are visible to all before any later access.
+        fence(SeqCst);
+        self.device.as_mut().map_or(Ok(()), DevicePath::drain)
+    }
+
+    pub fn quiet(&mut self) -> Result<()> {
+        let mut marks = std::mem::take(&mut self.marks);
+        marks.clear();
+        let outcome = self.start_quiet(&mut marks).and_then(|()| self.await_marks(&marks));
+        self.marks = marks;
+        outcome
+    }
+
+    /// An error or a panic here has lost operations, so it fails the job, and ends all use of
+    /// callers' buffers.
+    #[inline(always)]
+    pub fn or_fail<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let outcome = catch_unwind(AssertUnwindSafe(|| work(self))).unwrap_or_else(|panic| {
+            self.abandon();
+            self.space.control.fail("panicked");
+            resume_unwind(panic)
+        });
+        outcome.map_err(|error| {
+            self.abandon();
+            let failure = self.space.fail(error.clone());
+            if error.kind() == ErrorKind::CheckFailed { error } else { failure }
+        })
+    }
+
+    /// Makes sure that no caller's buffer is touched again.
+    pub fn abandon(&mut self) {
+        self.abandon_held();
+        if let Some(network) = &mut self.network {
+            network.abandon();
+        }
+        self.device.iter_mut().for_each(DevicePath::abandon);
+    }
+
+    /// # Safety
+    /// As for [`Context::store_locally`](super::Context::store_locally).
+    pub unsafe fn write_own(&mut self, word: Local, mut value: u64, len: usize) -> Result<()> {
+        let from = Route::Direct((&raw mut value).cast());
+        // SAFETY: the caller's promise; a word is always staged, so `value` is free on return.
+        unsafe { self.copy(self.space.local_route(word)?, from, len) }.map(drop)
+    }
+
+    /// Reads one of this PE's own words.
+    pub fn read_own(&mut self, word: SymmetricAddress, len: usize) -> Result<u64> {
+        let mut value = 0u64;
+        let to = Route::Direct((&raw mut value).cast());
+        // SAFETY: a `SymmetricAddress` is committed, and a word has at most 8 bytes.
+        unsafe { self.copy(to, self.space.route(word, self.space.rank)?, len) }?;
+        Ok(value)
+    }
+}
+
+fn device_address(route: Route) -> DevicePtr {
+    match route {
+        Route::Device(address) => address,
+        _ => unreachable!("the other routes are served before"),
+    }
+}

@@ -1,0 +1,336 @@
+//! The thread that carries out what kernels ask for through the ring.
+
+mod backlog;
+mod flood;
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::thread::JoinHandle;
+
+use symheap_cuda_device::link::{Cell, Link, Request, Ring, Status};
+
+use crate::Result;
+use crate::base::op::{CompletionMode, Local, Op, SymmetricAddress};
+use crate::base::opaque;
+use crate::context::paths::Paths;
+use crate::segment::Space;
+use crate::tools::waits::KernelWatch;
+use crate::transport::CompletionToken;
+use backlog::{Backlog, Due, LongCopy, Turn};
+use flood::Flood;
+
+/// Requests served between two visits to the network, and between two returns of slots.
+const BATCH: usize = 256;
+
+#[derive(Default)]
+struct Orders {
+    /// Relaxed: joining the thread orders the rest.
+    stop: AtomicBool,
+    /// The ring position up to which the host wants requests complete. Relaxed: it guards no data.
+    wanted: AtomicU64,
+    completed: AtomicU64,
+}
+
+pub(crate) struct Proxy {
+    orders: Arc<Orders>,
+    link: Arc<Link>,
+    /// Hands its worker back: freeing that may wait for kernels, which the proxy must never do.
+    thread: Option<JoinHandle<ProxyThread>>,
+}
+
+impl Proxy {
+    pub fn start(space: Arc<Space>, link: Arc<Link>, paths: Paths) -> Result<Self> {
+        let orders = Arc::<Orders>::default();
+        let mut worker = ProxyThread {
+            paths,
+            ring: Ring::new(link.clone()),
+            backlog: Backlog::default(),
+            replies: Vec::new(),
+            orders: orders.clone(),
+            space,
+        };
+        let to_abort = link.clone();
+        let thread = crate::spawn("proxy", move || {
+            let mut watch = KernelWatch::start(&worker.space);
+            if let Err(error) = worker.run(&mut watch) {
+                worker.space.fail(error);
+            }
+            worker.paths.abandon();
+            to_abort.abort();
+            worker
+        })?;
+        Ok(Self { orders, link, thread: Some(thread) })
+    }
+
+    /// Ends every wait in a kernel, now and later.
+    pub fn release_kernels(&self) {
+        self.link.abort();
+    }
+
+    /// Completes every request of the kernels that have ended.
+    pub fn complete(&self, space: &Space) -> Result<()> {
+        let tail = self.link.ring_tail()?;
+        // Acquire: pairs with the store in `ProxyThread::run`, which follows the requests' effects.
+        let done = || self.orders.completed.load(Acquire) >= tail;
+        if !done() {
+            self.orders.wanted.fetch_max(tail, Relaxed);
+            self.thread.iter().for_each(|thread| thread.thread().unpark());
+        }
+        let about = || "in a wait for the proxy to complete kernels' operations".into();
+        space.health.wait_until(about, || Ok(done()))
+    }
+}
+
+/// Also releases every kernel that waits.
+impl Drop for Proxy {
+    fn drop(&mut self) {
+        self.orders.stop.store(true, Relaxed);
+        if let Some(thread) = self.thread.take() {
+            thread.thread().unpark();
+            let _ = thread.join();
+        }
+    }
+}
+
+struct ProxyThread {
+    paths: Paths,
+    ring: Ring,
+    backlog: Backlog,
+    /// Cells to reply in once the network has reached these marks.
+    replies: Vec<(Cell, Vec<CompletionToken>)>,
+    orders: Arc<Orders>,
+    space: Arc<Space>,
+}
+
+impl ProxyThread {
+    fn run(&mut self, watch: &mut KernelWatch) -> Result<()> {
+        self.space.device.get().map_or(Ok(()), |memory| memory.device.adopt_thread())?;
+        let (mut backoff, mut flood) = (self.space.health.backoff(), Flood::default());
+        while !self.orders.stop.load(Relaxed) {
+            self.space.health.check()?;
+            let mut served = 0;
+            while served < BATCH {
+                if !self.store_directly() {
+                    let Some(request) = self.ring.take()? else { break };
+                    if !matches!(request, Request::Store { .. } | Request::StoreRun { .. }) {
+                        flood.end();
+                    }
+                    self.admit(request)?;
+                }
+                flood.note_store();
+                served += 1;
+            }
+            if served > 0 {
+                self.ring.release_slots();
+            }
+            let is_copying = !self.backlog.is_empty();
+            if is_copying {
+                // A share that grows with the traffic, which may be polls for the copy's signal.
+                (0..=served / 8).try_for_each(|_| self.work_off())?;
+            }
+            let progressed = self.paths.progress()?;
+            for (cell, _) in self.replies.extract_if(.., |(_, marks)| self.paths.reached(marks)) {
+                self.ring.reply(cell);
+            }
+            let (wanted, position) = (self.orders.wanted.load(Relaxed), self.ring.position());
+            if (self.orders.completed.load(Relaxed) + 1..=position).contains(&wanted) {
+                self.clear_backlog()?;
+                self.paths.quiet()?;
+                // Release: pairs with the load in `Proxy::complete`.
+                self.orders.completed.store(position, Release);
+            }
+            // Serving peers between naps would keep the thread that can be woken from doing so.
+            if served > 0 || is_copying || progressed || !backoff.naps() && self.space.health.help()
+            {
+                backoff = self.space.health.backoff();
+            }
+            watch.keep_time();
+            if self.space.health.waits.are_asked() && !self.replies.is_empty() {
+                let marks = || self.replies.iter().flat_map(|(_, marks)| marks);
+                self.space.health.waits.mention(&|| self.paths.about_marks(marks()));
+            }
+            if served < BATCH && !is_copying {
+                flood.pause(&mut backoff);
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn admit(&mut self, request: Request) -> Result<()> {
+        if self.backlog.is_empty() { self.serve(request) } else { self.serve_in_turn(request) }
+    }
+
+    #[inline(never)]
+    fn serve_in_turn(&mut self, request: Request) -> Result<()> {
+        while self.backlog.is_full() {
+            self.work_off()?;
+        }
+        match self.backlog.turn_of(&request) {
+            Turn::Now => {}
+            Turn::Last => self.clear_backlog()?,
+            Turn::Behind => {
+                self.backlog.push_behind(request);
+                return Ok(());
+            }
+        }
+        self.serve(request)
+    }
+
+    fn work_off(&mut self) -> Result<()> {
+        match self.backlog.step() {
+            Due::Nothing => {}
+            Due::Reply(cell) => self.ring.reply(cell),
+            Due::Serve(request) => self.serve(request)?,
+        }
+        Ok(())
+    }
+
+    fn clear_backlog(&mut self) -> Result<()> {
+        while !self.backlog.is_empty() {
+            self.work_off()?;
+        }
+        Ok(())
+    }
+
+    /// Serves the next request if it is a store to memory that this thread addresses.
+    #[inline(always)]
+    fn store_directly(&mut self) -> bool {
+        let space = &*self.space;
+        self.ring.take_store(|pe, to, value, len| {
+            let word = space.direct(to, pe).filter(|_| space.check_range(to, len, len).is_ok());
+            // SAFETY: the word is committed.
+            word.map(|word| unsafe { opaque::store(word, len as usize, value) }).is_some()
+        })
+    }
+
+    /// Puts values of `width` bytes, and returns when their buffer is free.
+    ///
+    /// # Safety
+    /// `from` has `len` bytes.
+    unsafe fn store(
+        &mut self,
+        pe: usize,
+        to: SymmetricAddress,
+        from: *mut u8,
+        width: u64,
+        len: u64,
+    ) -> Result<()> {
+        self.space.check_range(to, len, width)?;
+        // SAFETY: the place is checked, and the use of `from` is awaited.
+        let in_use = unsafe {
+            self.paths.issue(
+                pe,
+                Op::Put { to, from: Local::Private(from), len },
+                CompletionMode::Blocking,
+            )
+        }?;
+        self.paths.await_buffer(pe, in_use)
+    }
+
+    #[inline(never)]
+    fn serve(&mut self, request: Request) -> Result<()> {
+        let checked = |place: SymmetricAddress, len, align| {
+            self.space.check_range(place, len, align).map(|()| place)
+        };
+        let (pe, op, reply) = match request {
+            Request::Fence => return self.paths.fence(),
+            Request::Question { reply } => {
+                let (checker, paths) = (self.space.checker.as_ref(), &mut self.paths);
+                return self.ring.answer(reply, |question| {
+                    checker.map_or(Ok(Status::Ok), |it| it.answer(paths, question))
+                });
+            }
+            Request::Exit { status } => {
+                self.space.control.exit(status);
+                if let Some(exit) = self.space.control.on_exit.get() {
+                    exit(status);
+                }
+                return self.space.health.check();
+            }
+            Request::Quiet { reply } => {
+                let mut marks = Vec::new();
+                self.paths.start_quiet(&mut marks)?;
+                self.replies.push((reply, marks));
+                return Ok(());
+            }
+            Request::Store { pe, to, value, len } => {
+                // SAFETY: `len` is at most the value's size.
+                return unsafe { self.store(pe, to, value.to_le_bytes().as_mut_ptr(), len, len) };
+            }
+            Request::StoreRun { pe, to, width, len } => {
+                let values = self.ring.run();
+                // SAFETY: the ring holds the run's bytes until the next request is taken.
+                return unsafe { self.store(pe, to, values, width, len) };
+            }
+            Request::Put { pe, to, from, len, reply } => (
+                pe,
+                Op::Put {
+                    to: checked(to, len, 1)?,
+                    from: Local::Symmetric(checked(from, len, 1)?),
+                    len,
+                },
+                reply,
+            ),
+            Request::Get { pe, to, from, len, reply } => (
+                pe,
+                Op::Get {
+                    to: Local::Symmetric(checked(to, len, 1)?),
+                    from: checked(from, len, 1)?,
+                    len,
+                },
+                reply,
+            ),
+            Request::PutCell { pe, to, from, len } => (
+                pe,
+                Op::Put {
+                    to: checked(to, len, 1)?,
+                    from: Local::Private(self.ring.data(&from)),
+                    len,
+                },
+                Some(from),
+            ),
+            Request::GetCell { pe, to, from, len } => (
+                pe,
+                Op::Get {
+                    to: Local::Private(self.ring.data(&to)),
+                    from: checked(from, len, 1)?,
+                    len,
+                },
+                Some(to),
+            ),
+            Request::Atomic { pe, at, atomic, reply } => {
+                let old = reply.as_ref().map_or(std::ptr::null_mut(), |cell| self.ring.data(cell));
+                (
+                    pe,
+                    Op::Atomic {
+                        at: checked(at, atomic.width as u64, atomic.width as u64)?,
+                        atomic,
+                        old,
+                    },
+                    reply,
+                )
+            }
+            Request::Signal { pe, at, op, value, data } => {
+                if let Some((first, len)) = data {
+                    self.paths.narrow_next_signal(first, len);
+                }
+                (pe, Op::Signal { at: checked(at, 8, 8)?, op, value }, None)
+            }
+        };
+        if let Some(copy) = LongCopy::of(&self.space, pe, op) {
+            self.backlog.push_copy(copy, reply);
+            return Ok(());
+        }
+        // SAFETY: the places are checked, and a cell is ours until the reply.
+        let in_use = unsafe { self.paths.issue(pe, op, CompletionMode::of(reply.is_some())) }?;
+        if let Some(cell) = reply {
+            match self.paths.settle(pe, in_use)? {
+                Some(mark) => self.replies.push((cell, vec![mark])),
+                None => self.ring.reply(cell),
+            }
+        }
+        Ok(())
+    }
+}

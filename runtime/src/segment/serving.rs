@@ -1,0 +1,85 @@
+//! What a transport asks of its PE, to serve peers.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::atomic::fence;
+
+use symheap_cuda_device::DevicePtr;
+
+use super::{Route, Space};
+use crate::base::counters::Kind;
+use crate::base::health::Health;
+use crate::base::op::{Atomic, Segment, SymmetricAddress};
+use crate::base::opaque;
+use crate::transport::staging::{Staging, lane_bytes};
+use crate::transport::{Host, Reach, Started};
+use crate::{DataPath, Error, Result};
+
+impl Host for Space {
+    fn size(&self) -> usize {
+        self.size
+    }
+
+    fn health(&self) -> &Arc<Health> {
+        &self.health
+    }
+
+    fn send(&self, to: usize, message: &[u8]) -> Result<()> {
+        self.control.send(to, message)
+    }
+
+    fn fail(&self, error: Error) -> Error {
+        Space::fail(self, error)
+    }
+
+    fn start_atomic(&self, at: SymmetricAddress, atomic: Atomic) -> Result<Started> {
+        self.check_range(at, atomic.width as u64, atomic.width as u64)?;
+        match (self.route(at, self.rank)?, self.device.get()) {
+            (Route::Direct(word), _) => {
+                // Any may be a signal or follow a fence: pairs with a waiter's acquire.
+                fence(SeqCst);
+                // SAFETY: the word is committed and aligned.
+                Ok(Started::Done(unsafe { opaque::apply(word, atomic) }))
+            }
+            (Route::Device(word), Some(memory)) => {
+                // The transport's thread is older than the device, so it is adopted here.
+                memory.device.adopt_thread()?;
+                // SAFETY: the word is committed and aligned, and outlives the queue.
+                Ok(unsafe { memory.atomics.submit(word, atomic, true) }?
+                    .map_or(Started::Busy, Started::Pending))
+            }
+            _ => unreachable!("a PE reaches its own committed memory"),
+        }
+    }
+
+    fn finish_atomic(&self, ticket: u64) -> Result<Option<u64>> {
+        self.device.get().map_or(Ok(None), |memory| Ok(memory.atomics.take(ticket)?))
+    }
+
+    fn flush_nic_writes(&self) -> Result<()> {
+        self.device.get().map_or(Ok(()), |memory| Ok(memory.device.flush_nic_writes()?))
+    }
+
+    fn own_memory(&self, at: SymmetricAddress, len: u64) -> Result<Reach> {
+        self.check_range(at, len, 1)?;
+        let staged =
+            at.segment == Segment::Device && self.data_path(self.rank) == Some(DataPath::Staged);
+        Ok(match self.mapped(at, self.rank) {
+            Some(address) if !staged => Reach::Direct(address),
+            _ => Reach::Staged(DevicePtr(self.own_address(at.segment) + at.offset)),
+        })
+    }
+
+    fn staging(&self) -> Result<Staging> {
+        let memory = self.device.get().expect("only a device's memory needs staging");
+        Staging::new(&*memory.device, lane_bytes(memory.capacity))
+    }
+
+    fn count_copy(&self, len: u64) {
+        self.tally.add(Kind::CopiedByCpu, len);
+    }
+
+    fn adopt_thread(&self) -> Result<()> {
+        self.device.get().map_or(Ok(()), |memory| Ok(memory.device.adopt_thread()?))
+    }
+}

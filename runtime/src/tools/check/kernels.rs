@@ -1,0 +1,108 @@
+//! Answers the question that a kernel asks before each call. `include/symheap/check.cuh` asks.
+
+use symheap_cuda_device::link::{Question, Status, Topic};
+
+use super::calls::{ends, signal_word, spaced, transfer_verb};
+use super::sources::Put;
+use super::watcher::KERNELS;
+use super::{Checker, Operand, Site};
+use crate::base::op::Local;
+use crate::context::paths::Paths;
+use crate::segment::Space;
+use crate::tools::Origin;
+use crate::{Error, ErrorKind, Result};
+
+impl Checker {
+    /// Whether the call may go ahead.
+    pub fn answer(&self, paths: &mut Paths, question: &Question) -> Result<Status> {
+        let Question { topic, pe, operands: [_, (source, len)], position, .. } = *question;
+        let outcome = self.examine_question(&paths.space, question);
+        if self.keep_for_host(&paths.space, outcome)? != Status::Ok {
+            return Ok(Status::CheckFailed);
+        }
+        // What these find is an earlier call's bug, so this one goes ahead.
+        let watched = match (topic, paths.space.locate(source)) {
+            // A kernel has copied any other source by the time that its call returns.
+            (Topic::PutLater, Some(from)) => {
+                paths.space.check_range(from, len, 1)?;
+                let (from, site) = (Local::Symmetric(from), Site::Kernel(position));
+                self.watch_source(
+                    paths,
+                    Origin::Kernel,
+                    Put { context: KERNELS, pe, from, len, site },
+                )
+            }
+            (Topic::Learned | Topic::Get | Topic::Collective, _)
+                if self.sources.note_learning(Origin::Kernel) =>
+            {
+                self.release_announced(paths, Origin::Kernel)
+            }
+            _ => Ok(()),
+        };
+        self.keep_for_host(&paths.space, watched).map(|_| Status::Ok)
+    }
+
+    fn examine_question(&self, space: &Space, question: &Question) -> Result<()> {
+        let Question { topic, pe, operands: [first, second], elements, element, position } =
+            *question;
+        let written = |name, (address, len)| Operand::written(name, address, len);
+        let read = |name, (address, len)| Operand::read(name, address, len);
+        let (call, operands) = match topic {
+            Topic::Put | Topic::PutLater | Topic::Get => {
+                let puts = topic != Topic::Get;
+                let sides = if puts { [first, second] } else { [second, first] };
+                let operands = match elements {
+                    0 | 1 => ends(space, puts, sides, pe),
+                    _ => {
+                        let steps = sides
+                            .map(|(_, extent)| extent.saturating_sub(element) / (elements - 1));
+                        let one =
+                            ends(space, puts, sides.map(|(address, _)| (address, element)), pe);
+                        spaced(one, elements, steps)
+                    }
+                };
+                (format!("{} PE {pe}", transfer_verb(puts)), operands)
+            }
+            Topic::Signal => (
+                format!("signal to PE {pe}"),
+                [written("dest", second).on(space, pe), signal_word(space, first.0, pe)],
+            ),
+            Topic::Atomic => {
+                (format!("atomic on PE {pe}"), [written("the word", first), read("", second)])
+            }
+            Topic::Wait => {
+                ("wait or test".into(), [written("ivars", first), read("status", second)])
+            }
+            Topic::WaitForSome => {
+                ("wait or test".into(), [written("ivars", first), written("indices", second)])
+            }
+            // Kernels always refuse a collective's overlapping buffers.
+            Topic::Collective => {
+                ("collective".into(), [read("dest", first), read("source", second)])
+            }
+            Topic::Learned => return Ok(()),
+        };
+        self.examine(space, format_args!("{call} in a kernel's {position}"), &operands)
+    }
+
+    /// Keeps a finding for the host's next synchronisation. Other errors pass.
+    pub(super) fn keep_for_host(&self, space: &Space, outcome: Result<()>) -> Result<Status> {
+        match outcome {
+            Err(error) if error.kind() == ErrorKind::CheckFailed => {
+                self.kernel_finding.lock().get_or_insert_with(|| {
+                    // A C program that sees its kernel trap may abort, and make no further call.
+                    if space.control.on_exit.get().is_some() {
+                        crate::note!("{error}");
+                    }
+                    error
+                });
+                Ok(Status::CheckFailed)
+            }
+            outcome => outcome.map(|()| Status::Ok),
+        }
+    }
+
+    pub fn take_kernel_finding(&self) -> Option<Error> {
+        self.kernel_finding.lock().take()
+    }
+}

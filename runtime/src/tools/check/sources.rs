@@ -1,0 +1,234 @@
+//! Finds the sources of non-blocking puts that change before the put is complete.
+//!
+//! A program may know of a put's delivery with no quiet: the target sees a signal, a flag behind a
+//! fence, or the put's one word, and answers. Such a put is *announced*. It is compared for the last
+//! time when the PE next *learns* anything of other PEs, and the answer itself may overwrite it.
+
+use std::collections::VecDeque;
+use std::hash::{DefaultHasher, Hasher};
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+
+use parking_lot::Mutex;
+
+use super::{Checker, Operand, Site, finding};
+use crate::Result;
+use crate::base::op::{Atomic, AtomicOp, Local, Op, Segment, SymmetricAddress, Width};
+use crate::base::opaque;
+use crate::collective::runtime_bytes;
+use crate::context::paths::Paths;
+use crate::segment::{Route, Space};
+use crate::tools::Origin;
+
+/// Sources that hosts have watched at once, and kernels. Beyond that the oldest is let go.
+const MOST: usize = 1024;
+const PIECE: u64 = 256 << 10;
+/// The end of the runtime's segment: words of flags, which allocations share by a hash.
+pub(crate) const MARK_BYTES: u64 = 4096;
+/// This PE has written to another's copy of the allocation.
+const WRITES_IT: u64 = 1;
+/// Some other PE is known to have done so.
+const PEER_WRITES_IT: u64 = 2;
+
+pub(super) struct Put {
+    pub context: u64,
+    pub pe: usize,
+    pub from: Local,
+    pub len: u64,
+    pub site: Site,
+}
+
+// SAFETY: a private source is only ever read by way of the kernel, which any thread may do.
+unsafe impl Send for Put {}
+
+struct Source {
+    put: Put,
+    checksum: u64,
+    /// How often the other side had learned when the put was announced.
+    announced: Option<u64>,
+}
+
+/// The host's sources, or the kernels'. The proxy never waits for the host's lock, whose holder may
+/// be waiting for a kernel. The atomics are `SeqCst`, so that each follows what caused it.
+#[derive(Default)]
+struct Side {
+    /// Held while they are compared, so that a quiet does not let the program change one meanwhile.
+    sources: Mutex<VecDeque<Source>>,
+    has_announced: AtomicBool,
+    learnings: AtomicU64,
+}
+
+#[derive(Default)]
+pub(super) struct Sources([Side; 2]);
+
+impl Sources {
+    /// The side of `origin`, and the other.
+    fn sides(&self, origin: Origin) -> (&Side, &Side) {
+        let index = usize::from(origin == Origin::Kernel);
+        (&self.0[index], &self.0[1 - index])
+    }
+
+    pub fn announce(&self, origin: Origin, which: impl Fn(&Put) -> bool) {
+        let (own, other) = self.sides(origin);
+        for source in own.sources.lock().iter_mut().filter(|it| which(&it.put)) {
+            source.announced.get_or_insert_with(|| other.learnings.load(SeqCst));
+            own.has_announced.store(true, SeqCst);
+        }
+    }
+
+    /// Counts a call that tells of other PEs, and returns whether a put may be what it tells of.
+    pub fn note_learning(&self, origin: Origin) -> bool {
+        let (own, _) = self.sides(origin);
+        own.learnings.fetch_add(1, SeqCst);
+        own.has_announced.load(SeqCst)
+    }
+}
+
+impl Checker {
+    pub(super) fn watch_source(&self, paths: &mut Paths, origin: Origin, put: Put) -> Result<()> {
+        let (own, other) = self.sources.sides(origin);
+        let Some(checksum) = checksum(paths, put.from, put.len)? else { return Ok(()) };
+        let announced = (put.len <= 8).then(|| other.learnings.load(SeqCst));
+        let mut sources = own.sources.lock();
+        own.has_announced.fetch_or(announced.is_some(), SeqCst);
+        sources.push_back(Source { put, checksum, announced });
+        let oldest = (sources.len() > MOST).then(|| sources.pop_front()).flatten();
+        oldest.map_or(Ok(()), |source| self.compare(paths, other, &source))
+    }
+
+    /// Compares the sources of puts that are now complete.
+    pub(super) fn complete_sources(
+        &self,
+        paths: &mut Paths,
+        origin: Origin,
+        which: impl Fn(&Put) -> bool,
+    ) -> Result<()> {
+        self.let_go(paths, origin, |source| which(&source.put))
+    }
+
+    /// Compares the sources of puts that the program may now know to be delivered.
+    pub(super) fn release_announced(&self, paths: &mut Paths, origin: Origin) -> Result<()> {
+        self.let_go(paths, origin, |source| source.announced.is_some())
+    }
+
+    fn let_go(
+        &self,
+        paths: &mut Paths,
+        origin: Origin,
+        which: impl Fn(&Source) -> bool,
+    ) -> Result<()> {
+        let (own, other) = self.sources.sides(origin);
+        let (mut sources, mut outcome) = (own.sources.lock(), Ok(()));
+        sources.retain(|source| {
+            let goes = which(source);
+            if goes && outcome.is_ok() {
+                outcome = self.compare(paths, other, source);
+            }
+            !goes
+        });
+        own.has_announced.store(sources.iter().any(|it| it.announced.is_some()), SeqCst);
+        outcome
+    }
+
+    fn compare(&self, paths: &mut Paths, other: &Side, source: &Source) -> Result<()> {
+        let Put { pe, from, len, ref site, .. } = source.put;
+        let now = checksum(paths, from, len)?;
+        if now == Some(source.checksum) {
+            return Ok(());
+        }
+        let space = paths.space.clone();
+        let place = space.locate(space.address_of_local(from));
+        if let Some(learnings) = source.announced
+            && (learnings != other.learnings.load(SeqCst)
+                || place.map_or(Ok(false), |at| self.peer_writes(paths, at))?)
+        {
+            return Ok(());
+        }
+        let operand = Operand::read("source", space.address_of_local(from), len).describe(&space);
+        let fate = if now.is_some() { "changed" } else { "was unmapped or freed" };
+        let holder = place.and_then(|at| Some(self.books.read().holder(&space, at)?.to_string()));
+        let holder = holder.map(|it| format!(", in {it}")).unwrap_or_default();
+        let why = format!("{operand} {fate} before the put was complete{holder}");
+        Err(finding(&space, format_args!("non-blocking put to PE {pe}, made by {site}"), why))
+    }
+
+    /// Notes that this PE is about to write to another's copy of `at`.
+    pub(super) fn mark_written(&self, space: &Space, at: SymmetricAddress) {
+        own_flags(space, self.mark_of(space, at), WRITES_IT);
+    }
+
+    /// Whether any other PE has written to a copy of the allocation around `at`, perhaps this one's.
+    fn peer_writes(&self, paths: &mut Paths, at: SymmetricAddress) -> Result<bool> {
+        let space = paths.space.clone();
+        let mark = self.mark_of(&space, at);
+        if own_flags(&space, mark, 0) & PEER_WRITES_IT != 0 {
+            return Ok(true);
+        }
+        for pe in (0..space.size).filter(|&pe| pe != space.rank) {
+            let mut flags = [0; 4];
+            let get = Op::Get { to: Local::Private(flags.as_mut_ptr()), from: mark, len: 4 };
+            // SAFETY: the mark is committed, and the get is awaited or abandoned while `flags` lives.
+            let started = unsafe { paths.start(pe, get) };
+            started
+                .and_then(|in_use| paths.await_buffer(pe, in_use))
+                .inspect_err(|_| paths.abandon())?;
+            if u64::from(flags[0]) & WRITES_IT != 0 {
+                own_flags(&space, mark, PEER_WRITES_IT);
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn mark_of(&self, space: &Space, at: SymmetricAddress) -> SymmetricAddress {
+        let start = self.books.read().holder(space, at).map_or(0, |it| it.start().offset);
+        let hash = (start + at.segment as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32;
+        let offset = runtime_bytes(space.size) - MARK_BYTES + hash % (MARK_BYTES / 4) * 4;
+        SymmetricAddress { segment: Segment::Runtime, offset }
+    }
+}
+
+/// Sets flags in one of this PE's marks, and returns the earlier ones.
+fn own_flags(space: &Space, mark: SymmetricAddress, flags: u64) -> u64 {
+    let word = space.mapped(mark, space.rank).expect("a PE maps its own runtime segment");
+    let or = Atomic { op: AtomicOp::Or, width: Width::Four, operand: flags, expected: 0 };
+    // SAFETY: a mark is an aligned word of that segment.
+    let earlier = unsafe { opaque::apply(word, or) };
+    // A peer that sees the write which follows must see the mark.
+    std::sync::atomic::fence(SeqCst);
+    earlier
+}
+
+/// None if the bytes cannot be read.
+fn checksum(paths: &mut Paths, from: Local, len: u64) -> Result<Option<u64>> {
+    if let (Local::Device(start), Some(memory)) = (from, paths.space.device.get())
+        && memory.device.allocation_at(start.0)?.is_none_or(|it| it.end - start.0 < len)
+    {
+        return Ok(None);
+    }
+    let (mut hasher, mut buffer) = (DefaultHasher::new(), vec![0; len.min(PIECE) as usize]);
+    for done in (0..len).step_by(PIECE as usize) {
+        let piece = &mut buffer[..PIECE.min(len - done) as usize];
+        match from + done {
+            Local::Private(start) if !read_if_mapped(piece, start) => return Ok(None),
+            Local::Private(_) => {}
+            local => {
+                let (to, from) =
+                    (Route::Direct(piece.as_mut_ptr()), paths.space.local_route(local)?);
+                // SAFETY: symmetric memory stays committed, and other device memory was just
+                // found allocated. A copy to the host ends before it returns.
+                unsafe { paths.copy(to, from, piece.len()) }?;
+            }
+        }
+        hasher.write(piece);
+    }
+    Ok(Some(hasher.finish()))
+}
+
+/// The kernel reads, so that memory which has gone is an error and no crash.
+fn read_if_mapped(to: &mut [u8], from: *mut u8) -> bool {
+    let local = libc::iovec { iov_base: to.as_mut_ptr().cast(), iov_len: to.len() };
+    let remote = libc::iovec { iov_base: from.cast(), ..local };
+    // SAFETY: only `to` is written.
+    unsafe { libc::process_vm_readv(libc::getpid(), &local, 1, &remote, 1, 0) == to.len() as isize }
+}

@@ -1,0 +1,140 @@
+//! What a shuffled PE's contexts share, and the thread that delivers what they hold when the program
+//! makes no further call.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::sync::{Arc, Once, OnceLock, Weak};
+use std::thread::{JoinHandle, Thread};
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
+
+use super::dice::Dice;
+use crate::Result;
+use crate::context::paths::Paths;
+use crate::segment::Space;
+use crate::transport::Host;
+
+/// How soon the delay_thread comes back to a context that was in use.
+const RETRY: Duration = Duration::from_micros(500);
+
+/// A peer whose memory the program may store to itself.
+struct Exposure {
+    /// Relaxed: each context's lock orders it with that context's fences.
+    is_exposed: AtomicBool,
+    caught_up: Once,
+}
+
+pub(crate) struct Shuffler {
+    seed: u64,
+    /// Rust has no store to symmetric memory, but a put to its own PE.
+    pub(super) puts_are_stores: bool,
+    peers: Box<[Exposure]>,
+    dice_made: AtomicU64,
+    /// The next operation's number, and the highest among the writes started. Relaxed: they only
+    /// choose how long to wait.
+    pub(super) numbered: AtomicU64,
+    pub(super) newest_started: AtomicU64,
+    contexts: Mutex<Vec<Weak<Mutex<Paths>>>>,
+    delay_thread: OnceLock<Thread>,
+    /// Relaxed: joining the thread orders the rest.
+    stop: AtomicBool,
+}
+
+impl Shuffler {
+    pub fn new(seed: u64, rank: usize, size: usize, is_c: bool) -> Self {
+        let peer =
+            |pe| Exposure { is_exposed: (is_c && pe == rank).into(), caught_up: Once::new() };
+        Self {
+            seed,
+            puts_are_stores: !is_c,
+            peers: (0..size).map(peer).collect(),
+            dice_made: AtomicU64::new(0),
+            numbered: AtomicU64::new(0),
+            newest_started: AtomicU64::new(0),
+            contexts: Mutex::default(),
+            delay_thread: OnceLock::new(),
+            stop: AtomicBool::new(false),
+        }
+    }
+
+    /// Has the delay_thread look after a context. A proxy looks after itself.
+    pub fn enlist(&self, context: &Arc<Mutex<Paths>>) {
+        let mut contexts = self.contexts.lock();
+        contexts.retain(|context| context.strong_count() > 0);
+        contexts.push(Arc::downgrade(context));
+    }
+
+    /// For when the program is given a pointer into `pe`'s memory. A fence orders stores too, and they
+    /// cannot be held: so what is fenced goes now, and from now on at each fence.
+    pub fn expose(&self, pe: usize) {
+        self.peers[pe].caught_up.call_once(|| {
+            self.peers[pe].is_exposed.store(true, Relaxed);
+            // An error has failed the job, which the next wait reports.
+            self.contexts().iter().for_each(|it| drop(it.lock().or_fail(Paths::fence_exposed)));
+        });
+    }
+
+    pub(super) fn is_exposed(&self, pe: usize) -> bool {
+        self.peers[pe].is_exposed.load(Relaxed)
+    }
+
+    pub(super) fn dice(&self, rank: usize) -> Dice {
+        Dice::new(self.seed, rank, self.dice_made.fetch_add(1, Relaxed))
+    }
+
+    pub(super) fn wake_courier(&self) {
+        self.delay_thread.get().into_iter().for_each(Thread::unpark);
+    }
+
+    fn contexts(&self) -> Vec<Arc<Mutex<Paths>>> {
+        self.contexts.lock().iter().filter_map(Weak::upgrade).collect()
+    }
+
+    fn deliver(&self, space: &Space) {
+        let mut adopted = false;
+        while !self.stop.load(Relaxed) {
+            let mut visit = |paths: &mut Paths| {
+                if !adopted && paths.device.is_some() {
+                    adopted = true;
+                    space.adopt_thread()?;
+                }
+                if paths.next_release().is_some() {
+                    paths.progress()?;
+                }
+                Ok(paths.next_release())
+            };
+            let next = |context: Arc<Mutex<Paths>>| match context.try_lock() {
+                Some(mut paths) => paths.or_fail(&mut visit).unwrap_or(None),
+                None => Some(Instant::now() + RETRY),
+            };
+            let next = self.contexts().into_iter().filter_map(next).min();
+            // Never for good: a wait in a visit may have used up a wake-up.
+            let nap = next.map_or(100 * RETRY, |due| due.saturating_duration_since(Instant::now()));
+            std::thread::park_timeout(nap);
+        }
+    }
+}
+
+pub(crate) struct DelayThread {
+    shuffler: Arc<Shuffler>,
+    thread: Option<JoinHandle<()>>,
+}
+
+impl DelayThread {
+    pub fn start_if_wanted(space: &Arc<Space>) -> Result<Option<Self>> {
+        let Some(shuffler) = space.shuffler.clone() else { return Ok(None) };
+        let (own, served) = (shuffler.clone(), space.clone());
+        let thread = crate::spawn("shuffle", move || own.deliver(&served))?;
+        shuffler.delay_thread.get_or_init(|| thread.thread().clone());
+        Ok(Some(Self { shuffler, thread: Some(thread) }))
+    }
+}
+
+impl Drop for DelayThread {
+    fn drop(&mut self) {
+        self.shuffler.stop.store(true, Relaxed);
+        self.shuffler.wake_courier();
+        let _ = self.thread.take().map(JoinHandle::join);
+    }
+}

@@ -1,0 +1,182 @@
+//! `--trace`: a timeline of all PEs, and a table of who sent how much to whom.
+//!
+//! Each PE's [`Recorder`] keeps a ring of events, which its [`TraceExporter`] sends over the control
+//! channel to the root relay's [`Writer`]. So hosts need share no file system, and a PE that is
+//! killed loses only its last moments.
+
+mod event;
+mod exporter;
+mod traffic;
+mod watcher;
+mod writer;
+
+use std::collections::{BTreeMap, VecDeque};
+
+use parking_lot::{Condvar, Mutex};
+use rustix::thread::gettid;
+
+pub(crate) use event::{Batch, Category, Reply, Track, now};
+use event::{Event, What};
+pub(crate) use exporter::TraceExporter;
+use traffic::Ledger;
+pub(super) use watcher::Tracer;
+pub(crate) use writer::Writer;
+pub use writer::create as create_file;
+
+/// Events that a job's PEs together send while they run. Each then keeps only its ring's worth.
+const EVENTS_IN_A_JOB: usize = 2_000_000;
+const RING: std::ops::RangeInclusive<usize> = 1 << 10..=1 << 16;
+/// Threads and teams of one PE that get a track.
+const MOST_TRACKS: usize = 1024;
+
+struct Lane {
+    number: u32,
+    /// The span under way.
+    open: Option<Event>,
+}
+
+#[derive(Default)]
+struct Log {
+    events: VecDeque<Event>,
+    dropped: u64,
+    lanes: BTreeMap<Track, Lane>,
+    /// Names of tracks, not yet sent.
+    names: VecDeque<(u32, String)>,
+    ledger: Ledger,
+    /// Whether the ledger has changed since the last batch.
+    has_news: bool,
+    /// The last batch is being made, and nothing more is recorded.
+    ended: bool,
+}
+
+pub(crate) struct Recorder {
+    rank: usize,
+    ring: usize,
+    log: Mutex<Log>,
+    /// Held while batches are made and sent, so that they keep their order.
+    sender: Mutex<exporter::Sender>,
+    inbox: Mutex<exporter::Inbox>,
+    /// For `inbox`, and for a ring that is filling up.
+    changed: Condvar,
+}
+
+impl Track {
+    pub fn this_thread() -> Self {
+        Self::Thread(gettid().as_raw_nonzero().get())
+    }
+}
+
+/// As "proxy 4711", with the number that a debugger shows.
+fn thread_name() -> String {
+    let thread = std::thread::current();
+    let name = thread.name().map_or("thread", |name| name.trim_start_matches("symheap-"));
+    format!("{name} {}", gettid().as_raw_nonzero())
+}
+
+impl Log {
+    fn lane(&mut self, track: Track, name: impl FnOnce() -> String) -> Option<&mut Lane> {
+        let number = self.lanes.len();
+        if number < MOST_TRACKS && !self.lanes.contains_key(&track) {
+            self.names.push_back((number as u32, crate::control::shortened(&name(), 200)));
+            self.lanes.insert(track, Lane { number: number as u32, open: None });
+        }
+        let lane = self.lanes.get_mut(&track);
+        self.dropped += u64::from(lane.is_none());
+        lane
+    }
+}
+
+impl Recorder {
+    fn new(rank: usize, size: usize) -> Self {
+        let share = EVENTS_IN_A_JOB / size;
+        Self {
+            rank,
+            ring: share.clamp(*RING.start(), *RING.end()),
+            log: Mutex::default(),
+            sender: Mutex::new(exporter::Sender::new(share)),
+            inbox: Mutex::default(),
+            changed: Condvar::new(),
+        }
+    }
+
+    fn push(&self, log: &mut Log, event: Event) {
+        if log.ended {
+            return;
+        }
+        if log.events.len() >= self.ring {
+            log.events.pop_front();
+            log.dropped += 1;
+        }
+        log.events.push_back(event);
+        if log.events.len() == self.ring / 4 {
+            self.changed.notify_all();
+        }
+    }
+
+    /// Something that this thread began at `start`, and has now done.
+    fn record(&self, start: u64, what: What) {
+        let (track, len, log) = (Track::this_thread(), now() - start, &mut *self.log.lock());
+        if let Some(&mut Lane { number, .. }) = log.lane(track, thread_name) {
+            self.push(log, Event { track: number, start, len, what });
+        }
+    }
+
+    /// Begins a span, unless the track has one under way: waits inside waits would flood it.
+    pub fn begin(
+        &self,
+        (track, name): (Track, &dyn Fn() -> String),
+        category: Category,
+        text: String,
+    ) -> bool {
+        let log = &mut *self.log.lock();
+        let Some(lane) = log.lane(track, name).filter(|lane| lane.open.is_none()) else {
+            return false;
+        };
+        let what = What::Span { category, text, finished: false };
+        lane.open = Some(Event { track: lane.number, start: now(), len: 0, what });
+        true
+    }
+
+    pub fn end(&self, track: Track) {
+        let log = &mut *self.log.lock();
+        if let Some(mut event) = log.lanes.get_mut(&track).and_then(|lane| lane.open.take()) {
+            event.len = now() - event.start;
+            if let What::Span { finished, .. } = &mut event.what {
+                *finished = true;
+            }
+            self.push(log, event);
+        }
+    }
+
+    /// A span of this thread, which ends when the value is dropped.
+    #[cold]
+    pub fn span(&self, category: Category, text: &dyn Fn() -> String) -> Option<Span<'_>> {
+        let track = Track::this_thread();
+        if self.log.lock().lanes.get(&track).is_some_and(|lane| lane.open.is_some()) {
+            return None;
+        }
+        self.begin((track, &thread_name), category, text()).then(|| Span(self))
+    }
+}
+
+pub(crate) struct Span<'a>(&'a Recorder);
+
+impl Drop for Span<'_> {
+    #[cold]
+    fn drop(&mut self) {
+        self.0.end(Track::this_thread());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_full_ring_drops_its_oldest_events_and_counts_them() {
+        let recorder = Recorder::new(0, 4096);
+        (0..1500).for_each(|start| recorder.record(start, What::Fence));
+        let log = recorder.log.lock();
+        assert_eq!((log.events.len(), log.dropped, log.events[0].start), (1024, 476, 476));
+    }
+}

@@ -1,0 +1,153 @@
+//! The waits of kernels, which the host times and hears through pinned memory alone.
+
+use std::mem::offset_of;
+use std::sync::Arc;
+use std::time::Duration;
+
+use symheap_cuda_device::RunningThread;
+use symheap_cuda_device::link::abi::{PATIENCE_TICKS, Reserved, TeamState};
+use symheap_cuda_device::link::{Awaited, KernelWait, Link};
+
+use super::{Stopwatch, Wait, word_wait};
+use crate::base::op::Segment;
+use crate::segment::{Space, named};
+
+/// Kernels' waits in one PE's answer.
+const MOST_SHOWN: usize = 8;
+
+fn link(space: &Space) -> &Link {
+    &space.device.get().expect("a proxy has a device").link
+}
+
+/// The proxy's part: while it lives, roll calls include kernels, and their waits are timed.
+pub(crate) struct KernelWatch {
+    space: Arc<Space>,
+    stopwatch: Stopwatch,
+    next_tick: Duration,
+}
+
+impl KernelWatch {
+    pub fn start(space: &Arc<Space>) -> Self {
+        *space.health.waits.kernels.lock() = Some(space.clone());
+        Self { space: space.clone(), stopwatch: Stopwatch::start(), next_tick: Duration::ZERO }
+    }
+
+    /// For each turn of the proxy.
+    #[inline]
+    pub fn keep_time(&mut self) {
+        if let Some(limit) = self.space.health.waits.limit() {
+            self.tick(limit);
+        }
+    }
+
+    /// A late tick is still one tick, so a wait may run out late but never early.
+    #[cold]
+    fn tick(&mut self, limit: Duration) {
+        let (waits, now) = (&self.space.health.waits, self.stopwatch.read());
+        if link(&self.space).has_overdue_wait() {
+            waits.expire(&|| "in a kernel's wait".into());
+        }
+        if now < self.next_tick {
+            return;
+        }
+        self.next_tick = now + limit / PATIENCE_TICKS as u32;
+        link(&self.space).tick();
+        let mut overdue = None;
+        for blocked in &mut waits.board.lock().blocked {
+            blocked.ticks += 1;
+            overdue = overdue.or((blocked.ticks > PATIENCE_TICKS as u64).then_some(blocked.what));
+        }
+        if let Some(what) = overdue {
+            waits.expire(&|| what.into());
+        }
+    }
+}
+
+impl Drop for KernelWatch {
+    fn drop(&mut self) {
+        self.space.health.waits.kernels.lock().take();
+    }
+}
+
+pub(super) fn open_roll_call(space: &Space, number: u32) {
+    link(space).open_roll_call(number);
+}
+
+pub(super) fn close_roll_call(space: &Space, number: u32) -> Vec<Wait> {
+    let (mut waits, overflowed) = link(space).close_roll_call(number);
+    // A wait on a word of the host heap asks the proxy for it again and again.
+    let polls_host = |wait: &KernelWait| {
+        wait.is_on_words()
+            && space.locate(wait.address).is_some_and(|at| at.segment != Segment::Device)
+    };
+    if waits.iter().any(polls_host) {
+        waits.retain(|wait| wait.awaited != Awaited::Reply);
+    }
+    waits.sort_by_key(|wait| (wait.block, wait.thread));
+    let mut lines: Vec<_> = waits.iter().map(|wait| describe(space, wait)).collect();
+    lines.extend(own_loops(space, &waits));
+    if overflowed || lines.len() > MOST_SHOWN {
+        lines.truncate(MOST_SHOWN);
+        lines.push("in more waits of kernels".into());
+    }
+    lines
+}
+
+/// Where threads run that are in none of these waits, and so may spin in a loop of their own.
+fn own_loops(space: &Space, waits: &[KernelWait]) -> Vec<Wait> {
+    let mut threads = space.device.get().expect("a proxy has a device").device.running_threads();
+    threads.retain(|it| {
+        !waits.iter().any(|wait| (wait.block, wait.thread) == (it.block, it.thread.into()))
+    });
+    threads.sort_by_key(|it| (it.block, it.thread));
+    let mut places = std::collections::HashSet::new();
+    threads.retain(|it| places.insert(it.place.clone()));
+    let describe = |RunningThread { block, thread, is_shared, place }| {
+        let others = if is_shared { " and others" } else { "" };
+        format!("in a kernel: block {block} thread {thread}{others} running {place}").into()
+    };
+    threads.into_iter().map(describe).collect()
+}
+
+fn describe(space: &Space, wait: &KernelWait) -> Wait {
+    let KernelWait { address, count, block, thread, .. } = *wait;
+    let on_words = |call: &str| {
+        let at = space.locate(address).map_or_else(|| format!("{address:#x}"), named);
+        let unused = 64 - 8 * wait.size.clamp(1, 8);
+        let integer = |bits: u64| match wait.is_signed {
+            true => i128::from((bits << unused) as i64 >> unused),
+            false => i128::from(bits),
+        };
+        let (held, wanted, compare) = (wait.held, wait.wanted, wait.compare);
+        let float = |bits: u64| f32::from_bits(bits as u32);
+        match (wait.is_float, wait.size) {
+            (true, 4) => word_wait(call, &at, Ok(float(held)), compare, float(wanted)),
+            (true, 8) => {
+                word_wait(call, &at, Ok(f64::from_bits(held)), compare, f64::from_bits(wanted))
+            }
+            _ => word_wait(call, &at, Ok(integer(held)), compare, integer(wanted)),
+        }
+        .text
+    };
+    let what = match wait.awaited {
+        Awaited::All if count == 1 => on_words("wait_until"),
+        Awaited::All => on_words(&format!("wait_until_all of {count} words, one")),
+        Awaited::Any => on_words(&format!("wait_until_any of {count} words, one")),
+        Awaited::Some => on_words(&format!("wait_until_some of {count} words, one")),
+        Awaited::Meeting => {
+            let teams = space.own_address(Segment::Device) + offset_of!(Reserved, teams) as u64;
+            let team = match address.wrapping_sub(teams) / size_of::<TeamState>() as u64 {
+                0 => "the world team".into(),
+                1 => "the shared team".into(),
+                number => format!("kernel team {number}"),
+            };
+            format!("in meeting {} of {team}", wait.wanted)
+        }
+        Awaited::Reply => {
+            "in a wait for the proxy to complete a quiet, a transfer or a fetch".into()
+        }
+        Awaited::Room => "in a wait for the proxy to take earlier requests".into(),
+    };
+    let others = if wait.is_shared { " and others" } else { "" };
+    format!("in a kernel: block {block} thread {thread}{others} {what}").into()
+}
