@@ -1,4 +1,4 @@
-// Kernels for tests/tests/api.
+// Kernels for tests/api.
 #include <symheap.cuh>
 
 using u64 = unsigned long long;

@@ -1,4 +1,4 @@
-// Carries out one turn of the model test. tests/tests/model defines POOL_BYTES and the numbers.
+// Carries out one turn of the model test. tests/model defines POOL_BYTES and the numbers.
 #include <symheap.cuh>
 
 #ifndef POOL_BYTES  // compiled alone, to check it with NVIDIA's compilers

@@ -1,5 +1,5 @@
 //! Copies the product's lock-free files, line for line, with their atomics and locks renamed to
-//! those of `tests/loom/sync.rs`. Their other imports find the stand-ins in the test's own crate.
+//! those of `models/sync.rs`. Their other imports find the stand-ins in the test's own crate.
 
 use std::path::Path;
 use std::{env, fs};

@@ -53,8 +53,7 @@ fn job(pes: usize, settings: &Settings, work: impl Fn(&Pe) -> Result<()> + Sync)
 fn kernel<'pe>(pe: &'pe Pe, name: &str) -> Result<Kernel<'pe>> {
     let names = ["one_call", "stuck", "count", "flood", "meet_or_exit", "disagree"];
     // SAFETY: the source holds only device code.
-    let kernels =
-        unsafe { pe.device()?.compile("api.cu", include_str!("../../cuda/api.cu"), names) }?;
+    let kernels = unsafe { pe.device()?.compile("api.cu", include_str!("../cuda/api.cu"), names) }?;
     Ok(kernels[names.iter().position(|known| *known == name).unwrap()].clone())
 }
 

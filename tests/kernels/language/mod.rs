@@ -10,7 +10,7 @@ use symheap_cuda_device::cuda::{Compiler, ComputeCapability};
 use symheap_cuda_device::{Device, LaunchConfig, Module, Priority, Source};
 use symheap_tests::{Run, command, cpu_cc, repository};
 
-const FOLDER: &str = "tests/cuda/awkward";
+const FOLDER: &str = "tests/cuda/language";
 const SCRATCH_WORDS: usize = 1024;
 
 /// Takes each kernel's 128 words, in order.
@@ -97,7 +97,8 @@ fn compiled_at_run_time() {
 #[ignore = "needs clang++"]
 fn compiled_at_run_time_by_clang() {
     let mut again = command(std::env::current_exe().unwrap());
-    let ran = again.args(["--exact", "compiled_at_run_time"]).env("CXX", "clang++").succeeds();
+    let ran =
+        again.args(["--exact", "language::compiled_at_run_time"]).env("CXX", "clang++").succeeds();
     assert!(ran.stdout.contains("1 passed"), "{ran}");
 }
 

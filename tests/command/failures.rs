@@ -4,7 +4,7 @@ use std::os::unix::process::ExitStatusExt;
 use std::process::Command;
 
 use rustix::process::{Pid, Signal, kill_process};
-use symheap_tests::{Outcome, Run, eventually, job, program, scratch};
+use symheap_tests::{Outcome, Run, command, eventually, job, program, scratch, symheap_path};
 
 use crate::scripts;
 
@@ -138,4 +138,25 @@ fn a_pe_that_never_starts_is_named() {
     let mut job = scripts(3, r#"[ "$SYMHEAP_RANK" = 1 ] && exec sleep 600; exec "$0""#);
     let outcome = job.arg(program("ring")).env("SYMHEAP_START_TIMEOUT", "1").outcome();
     outcome.fails_saying(&["did not start within 1s (SYMHEAP_START_TIMEOUT)"]);
+}
+
+fn in_bash(script: &str) -> Command {
+    let mut bash = command("bash");
+    bash.args(["-c", script]).arg(symheap_path()).current_dir(scratch());
+    bash
+}
+
+#[test]
+fn a_failed_job_spares_the_process_that_reads_its_output() {
+    let script = r#"exec > >(sleep 0.5; cat) 2>&1; exec "$0" run -n 1 sh -c 'echo hello; exit 3'"#;
+    // The outer pipe ends only once the slow reader has.
+    let outcome = in_bash(&format!("set -o pipefail; ({script}) | cat")).outcome().exits_with(3);
+    assert_eq!(outcome.stdout, "hello\nsymheap: PE 0 exited with status 3\n");
+}
+
+#[test]
+fn a_job_under_nohup_outlives_a_hang_up() {
+    let script =
+        r#"trap '' HUP; exec "$0" run -n 1 sh -c 'kill -HUP $PPID $$; sleep 0.3; echo alive'"#;
+    assert_eq!(in_bash(script).succeeds().stdout, "alive\n");
 }

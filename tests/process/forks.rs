@@ -102,3 +102,10 @@ fn a_rust_child_reads_its_copy_and_is_refused_all_else() {
         pe.unwrap().finalize().unwrap();
     }
 }
+
+#[test]
+fn a_forked_child_has_its_own_globals_with_either_library() {
+    let source = c_source("process/globals");
+    job(2, compile(&source, "globals-shared", &[])).succeeds();
+    job(2, compile(&source, "globals-static", &["--static-symheap"])).succeeds();
+}

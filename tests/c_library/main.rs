@@ -1,4 +1,4 @@
-//! The C library, where a program cannot check itself: how it is built, and how it ends.
+//! The C library: what programs compute with it, how they are built, and how they end.
 
 mod bad_input;
 mod cpu_programs;
@@ -9,4 +9,6 @@ mod kernel_programs;
 mod linking;
 mod nvcc_programs;
 mod nvshmem;
+mod programs;
+mod tcp;
 mod variables;

@@ -1,4 +1,4 @@
-//! Allocation: limits, growth and alignment.
+//! Allocation: limits, growth, alignment and moves.
 
 use symheap::ErrorKind::{InvalidArgument, OutOfMemory};
 use symheap::{Memory, run_threads};
@@ -94,5 +94,36 @@ fn empty_arrays_and_heaps_work() {
     job(2, &none, |pe| {
         HEAPS.into_iter().for_each(|memory| refused(pe.alloc::<u8>(memory, 1), OutOfMemory, &[]));
         pe.barrier()
+    });
+}
+
+#[test]
+fn what_a_shrink_cut_off_does_not_return_with_a_move() {
+    job(1, &settings(), |pe| {
+        let mut array = pe.alloc::<u8>(Memory::Host, 64)?;
+        let _in_the_way = pe.alloc::<u8>(Memory::Host, 1)?;
+        array.put(&[0xff; 64], 0)?;
+        array.resize(8)?;
+        array.resize(1000)?;
+        assert_eq!(array.to_vec(0)?, [&[0xff; 8][..], &[0; 992]].concat());
+        Ok(())
+    });
+}
+
+#[test]
+fn a_large_overlapping_put_on_the_device_is_a_move() {
+    let mut settings = settings();
+    settings.cpu_discrete = true;
+    job(1, &settings, |pe| {
+        let mut model: Vec<u32> = (0..400_000).collect();
+        let array = pe.alloc(Memory::Device, model.len())?;
+        array.put(&model, 0)?;
+        for (from, to) in [(0..399_997, 3), (5..400_000, 0)] {
+            pe.quiet()?;
+            array.slice(to..to + from.len())?.put(&array.slice(from.clone())?, 0)?;
+            model.copy_within(from, to);
+            assert!(array.to_vec(0)? == model);
+        }
+        Ok(())
     });
 }

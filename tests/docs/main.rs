@@ -3,3 +3,4 @@
 mod code;
 mod links;
 mod page;
+mod suites;

@@ -11,7 +11,7 @@ use symheap::{
 
 use crate::{job, settings};
 
-const SOURCE: &str = include_str!("../../../cuda/grid.cu");
+const SOURCE: &str = include_str!("../../cuda/grid.cu");
 const KERNELS: [&str; 4] = ["store", "smear", "tally", "misbehave"];
 
 #[derive(Debug, Clone, Copy, Pod, Zeroable)]

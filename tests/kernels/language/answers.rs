@@ -1,4 +1,4 @@
-//! What each thread of each kernel in `tests/cuda/awkward` writes, given its block and its index.
+//! What each thread of each kernel in `tests/cuda/language` writes, given its block and its index.
 
 pub type Kernels = &'static [(&'static str, fn(u32, u32) -> u32)];
 

@@ -207,7 +207,7 @@ impl<T: Word> Executor<'_, T> {
 }
 
 pub fn execute<T: Word>(pe: &Pe, steps: &[Step]) -> Result<()> {
-    let source = include_str!("../../cuda/interpreter.cu");
+    let source = include_str!("../cuda/interpreter.cu");
     let source = format!("#define POOL_BYTES {POOL_BYTES}\n{source}");
     let mut executor = Executor::<T> {
         pe,
