@@ -1,4 +1,4 @@
-// Carries out one operation in a stream's order. src/order.rs says what an order's fields mean.
+// Carries out one operation in a stream's order. src/stream_operation.rs says what its fields mean.
 #include <string.h>
 
 #include <symheap.cuh>
@@ -9,12 +9,12 @@ namespace symheap::stream {
 
 using detail::u64;
 
-enum class Verb : unsigned char {
+enum class Opcode : unsigned char {
   Put, Get, PutStrided, GetStrided, PutValue, Signal, Wait, Quiet,
   Sync, Barrier, Broadcast, FixedCollect, AllToAll, Reduce, ReduceScatter,
 };
 
-struct Order {
+struct StreamOperation {
   char* dest;
   const char* source;
   u64 count;
@@ -22,40 +22,40 @@ struct Order {
   u64* word;
   u64 value;
   int pe, team;
-  Verb verb;
-  unsigned char op, number, size, lingers, is_narrow;
+  Opcode opcode;
+  unsigned char op, number, size, is_nonblocking, is_narrow;
   unsigned short traps;
 };
 
 // The blocks take equal parts, which meet between the other PE's words. There is a signal only if there is one block.
-SYMHEAP_FN Status transfer(Pe pe, const Order& order) {
-  const u64 share = (order.count / gridDim.x + 255) / 256 * 256 + 256;
-  const bool puts = order.verb == Verb::Put;
-  const u64 lead = detail::past_boundary(puts ? order.dest : order.source);
-  const auto border = [&](u64 block) { return block == 0 ? 0 : detail::least(share * block - lead, order.count); };
+SYMHEAP_FN Status transfer(Pe pe, const StreamOperation& operation) {
+  const u64 share = (operation.count / gridDim.x + 255) / 256 * 256 + 256;
+  const bool puts = operation.opcode == Opcode::Put;
+  const u64 lead = detail::past_boundary(puts ? operation.dest : operation.source);
+  const auto border = [&](u64 block) { return block == 0 ? 0 : detail::least(share * block - lead, operation.count); };
   const u64 start = border(blockIdx.x), len = border(blockIdx.x + 1) - start;
   return detail::transfer<Block>(pe.state, puts ? detail::Direction::Put : detail::Direction::Get,
-                                 (puts ? order.dest : order.source) + start, (puts ? order.source : order.dest) + start, len,
-                                 order.pe, order.lingers == 0);
+                                 (puts ? operation.dest : operation.source) + start, (puts ? operation.source : operation.dest) + start, len,
+                                 operation.pe, operation.is_nonblocking == 0);
 }
 
-template <class T> SYMHEAP_FN Status strided(Pe pe, const Order& order) {
-  const T *dest = reinterpret_cast<T*>(order.dest), *source = reinterpret_cast<const T*>(order.source);
-  const bool puts = order.verb == Verb::PutStrided;
-  const long long remote_stride = puts ? order.dest_stride : order.source_stride;
-  const long long local_stride = puts ? order.source_stride : order.dest_stride;
+template <class T> SYMHEAP_FN Status strided(Pe pe, const StreamOperation& operation) {
+  const T *dest = reinterpret_cast<T*>(operation.dest), *source = reinterpret_cast<const T*>(operation.source);
+  const bool puts = operation.opcode == Opcode::PutStrided;
+  const long long remote_stride = puts ? operation.dest_stride : operation.source_stride;
+  const long long local_stride = puts ? operation.source_stride : operation.dest_stride;
   // The host sends these as plain transfers, which spares a copy of that code for each size.
-  if (order.count <= 1 || (remote_stride == 1 && local_stride == 1)) return Status::BadStride;
+  if (operation.count <= 1 || (remote_stride == 1 && local_stride == 1)) return Status::BadStride;
   return detail::strided<Block>(pe.state, puts ? detail::Direction::Put : detail::Direction::Get, puts ? dest : source,
-                                remote_stride, puts ? source : dest, local_stride, order.count, order.pe);
+                                remote_stride, puts ? source : dest, local_stride, operation.count, operation.pe);
 }
 
 struct Pair {
   u64 halves[2];
 };
 
-template <class T> SYMHEAP_FN Status put_value(Pe pe, const Order& order) {
-  return pe.put_value(reinterpret_cast<T*>(order.dest), static_cast<T>(order.value), order.pe);
+template <class T> SYMHEAP_FN Status put_value(Pe pe, const StreamOperation& operation) {
+  return pe.put_value(reinterpret_cast<T*>(operation.dest), static_cast<T>(operation.value), operation.pe);
 }
 
 // Numbers of every type are handled as 64 bits: code for each would be several times as long.
@@ -113,28 +113,28 @@ template <class Word> SYMHEAP_FN bool observe(Pe pe, const char* at, detail::Tar
   return is_read;
 }
 
-SYMHEAP_FN Status wait(Pe pe, const Order& order) {
-  const Format format(order.number);
+SYMHEAP_FN Status wait(Pe pe, const StreamOperation& operation) {
+  const Format format(operation.number);
   const unsigned size = format.size;
-  const int* ignored = reinterpret_cast<const int*>(order.word);
-  Status status = detail::ask<Thread>(pe.state, detail::Topic::Wait, 0, order.dest, order.count * size);
+  const int* ignored = reinterpret_cast<const int*>(operation.word);
+  Status status = detail::ask<Thread>(pe.state, detail::Topic::Wait, 0, operation.dest, operation.count * size);
   SYMHEAP_NO_UNROLL
-  for (u64 i = 0; i < order.count && status == Status::Ok; ++i) {
+  for (u64 i = 0; i < operation.count && status == Status::Ok; ++i) {
     if (ignored != nullptr && ignored[i] != 0) continue;
-    const u64 value = order.source != nullptr ? format.load(order.source + i * size) : order.value;
-    const char* at = order.dest + i * size;
+    const u64 value = operation.source != nullptr ? format.load(operation.source + i * size) : operation.value;
+    const char* at = operation.dest + i * size;
     const auto own = detail::resolve(pe.state, detail::Call::Wait, at, size, size, pe.rank());
     if (own.status != Status::Ok) return own.status;
     u64 seen = 0;
     const auto about = [&] {
-      const auto compare = static_cast<Compare>(order.op);
-      return detail::Waiting{detail::waiting_on_words(detail::Awaited::All, order.count, compare, size, format.sign() != 0, false), at, seen, value};
+      const auto compare = static_cast<Compare>(operation.op);
+      return detail::Waiting{detail::waiting_on_words(detail::Awaited::All, operation.count, compare, size, format.sign() != 0, false), at, seen, value};
     };
     status = detail::wait(pe.state, about, [&] {
       const bool is_read = size == 2   ? observe<unsigned short>(pe, at, own, &seen)
                            : size == 4 ? observe<unsigned>(pe, at, own, &seen)
                                        : observe<u64>(pe, at, own, &seen);
-      return is_read && detail::holds(seen ^ format.sign(), static_cast<Compare>(order.op), value ^ format.sign());
+      return is_read && detail::holds(seen ^ format.sign(), static_cast<Compare>(operation.op), value ^ format.sign());
     });
   }
   detail::note_learning<Thread>(pe.state);
@@ -156,66 +156,66 @@ SYMHEAP_FN void combine_round(const detail::Reducing& it, Format format, Reducti
   }
 }
 
-SYMHEAP_FN Status reduce(Pe pe, const Order& order) {
-  const Format format(order.number);
-  const auto op = static_cast<Reduction>(order.op);
-  return detail::reduce_bytes<Block>(pe.state, order.team, order.dest, order.source, order.count * format.size, format.size,
-                                     static_cast<detail::Number>(order.number), op, true, order.verb == Verb::ReduceScatter,
+SYMHEAP_FN Status reduce(Pe pe, const StreamOperation& operation) {
+  const Format format(operation.number);
+  const auto op = static_cast<Reduction>(operation.op);
+  return detail::reduce_bytes<Block>(pe.state, operation.team, operation.dest, operation.source, operation.count * format.size, format.size,
+                                     static_cast<detail::Number>(operation.number), op, true, operation.opcode == Opcode::ReduceScatter,
                                      [=](const detail::Reducing& it) { combine_round(it, format, op); });
 }
 
-SYMHEAP_FN Status carry_out(Pe pe, const Order& order) {
-  const unsigned size = order.size;
-  switch (order.verb) {
-    case Verb::Put:
-    case Verb::Get:
-    case Verb::Signal: {
+SYMHEAP_FN Status carry_out(Pe pe, const StreamOperation& operation) {
+  const unsigned size = operation.size;
+  switch (operation.opcode) {
+    case Opcode::Put:
+    case Opcode::Get:
+    case Opcode::Signal: {
       // A shuffled job never splits a put among blocks, so there a lone signal has no data of its own.
-      const bool is_narrow = order.is_narrow != 0 && detail::is_shuffled(pe.state);
-      const Status status = order.verb != Verb::Signal ? transfer(pe, order) : is_narrow ? Status::Ok : pe.fence<Block>();
-      if (status != Status::Ok || order.word == nullptr || Block::rank() != 0) return status;
-      return detail::signal(pe.state, order.word, static_cast<SignalOp>(order.op), order.value, order.pe, order.dest,
-                            is_narrow ? order.count : detail::ALL_PUTS);
+      const bool is_narrow = operation.is_narrow != 0 && detail::is_shuffled(pe.state);
+      const Status status = operation.opcode != Opcode::Signal ? transfer(pe, operation) : is_narrow ? Status::Ok : pe.fence<Block>();
+      if (status != Status::Ok || operation.word == nullptr || Block::rank() != 0) return status;
+      return detail::signal(pe.state, operation.word, static_cast<SignalOp>(operation.op), operation.value, operation.pe, operation.dest,
+                            is_narrow ? operation.count : detail::ALL_PUTS);
     }
-    case Verb::PutStrided:
-    case Verb::GetStrided:
-      return size == 1   ? strided<unsigned char>(pe, order)
-             : size == 2 ? strided<unsigned short>(pe, order)
-             : size == 4 ? strided<unsigned>(pe, order)
-             : size == 8 ? strided<u64>(pe, order)
-                         : strided<Pair>(pe, order);
-    case Verb::PutValue:
-      return size == 1   ? put_value<unsigned char>(pe, order)
-             : size == 2 ? put_value<unsigned short>(pe, order)
-             : size == 4 ? put_value<unsigned>(pe, order)
-                         : put_value<u64>(pe, order);
-    case Verb::Wait: return wait(pe, order);
-    case Verb::Quiet: return pe.quiet<Block>();
-    case Verb::Sync:
-    case Verb::Barrier: return detail::barrier<Block>(pe.state, order.team, order.verb == Verb::Barrier);
-    case Verb::Reduce:
-    case Verb::ReduceScatter: return reduce(pe, order);
+    case Opcode::PutStrided:
+    case Opcode::GetStrided:
+      return size == 1   ? strided<unsigned char>(pe, operation)
+             : size == 2 ? strided<unsigned short>(pe, operation)
+             : size == 4 ? strided<unsigned>(pe, operation)
+             : size == 8 ? strided<u64>(pe, operation)
+                         : strided<Pair>(pe, operation);
+    case Opcode::PutValue:
+      return size == 1   ? put_value<unsigned char>(pe, operation)
+             : size == 2 ? put_value<unsigned short>(pe, operation)
+             : size == 4 ? put_value<unsigned>(pe, operation)
+                         : put_value<u64>(pe, operation);
+    case Opcode::Wait: return wait(pe, operation);
+    case Opcode::Quiet: return pe.quiet<Block>();
+    case Opcode::Sync:
+    case Opcode::Barrier: return detail::barrier<Block>(pe.state, operation.team, operation.opcode == Opcode::Barrier);
+    case Opcode::Reduce:
+    case Opcode::ReduceScatter: return reduce(pe, operation);
     default: {
       using detail::Pattern;
-      const Pattern pattern = order.verb == Verb::Broadcast  ? Pattern::Broadcast
-                              : order.verb == Verb::AllToAll ? Pattern::Exchange
+      const Pattern pattern = operation.opcode == Opcode::Broadcast  ? Pattern::Broadcast
+                              : operation.opcode == Opcode::AllToAll ? Pattern::Exchange
                                                              : Pattern::Concatenate;
-      return detail::spread<Block>(pe.state, order.team, pattern, order.dest, order.source, order.count, order.pe);
+      return detail::spread<Block>(pe.state, operation.team, pattern, operation.dest, operation.source, operation.count, operation.pe);
     }
   }
 }
 
 // A team's collectives share its state, so those of different streams take turns. Members that take
 // them in different orders find a mismatch.
-SYMHEAP_FN Status carry_out_in_turn(Pe pe, const Order& order) {
-  detail::TeamState* team = order.verb >= Verb::Sync ? detail::find_team(pe.state, order.team) : nullptr;
+SYMHEAP_FN Status carry_out_in_turn(Pe pe, const StreamOperation& operation) {
+  detail::TeamState* team = operation.opcode >= Opcode::Sync ? detail::find_team(pe.state, operation.team) : nullptr;
   // Acquire: pairs with the release below.
   const auto take = [=] { return detail::gpu_replace_acquire(&team->taken, 0, 1); };
   const auto about = [=] { return detail::waiting_for(detail::Awaited::Meeting, team, detail::load(&team->epoch)); };
   if (team != nullptr && detail::by_leader<Block>([=] { return detail::wait(pe.state, about, take); }) != Status::Ok) {
     return Status::Aborted;
   }
-  const Status status = carry_out(pe, order);
+  const Status status = carry_out(pe, operation);
   if (team != nullptr) {
     Block::sync();
     if (Block::rank() == 0) detail::gpu_store_release(&team->taken, 0);
@@ -225,6 +225,6 @@ SYMHEAP_FN Status carry_out_in_turn(Pe pe, const Order& order) {
 
 }  // namespace symheap::stream
 
-extern "C" __global__ void __launch_bounds__(512) symheap_stream(symheap::Pe pe, symheap::stream::Order order) {
-  if (symheap::stream::carry_out_in_turn(pe, order) != symheap::Status::Ok && order.traps != 0) __trap();
+extern "C" __global__ void __launch_bounds__(512) symheap_stream(symheap::Pe pe, symheap::stream::StreamOperation operation) {
+  if (symheap::stream::carry_out_in_turn(pe, operation) != symheap::Status::Ok && operation.traps != 0) __trap();
 }

@@ -19,9 +19,9 @@ pub mod headers;
 mod kernel;
 pub mod link;
 mod memory;
-pub mod order;
 pub mod process;
 mod scratch;
+pub mod stream_operation;
 
 pub use device::{Device, DeviceInfo, DeviceKind, Priority, RunningThread, Stream};
 pub use error::{Error, Result};

@@ -95,7 +95,7 @@ pub mod internal {
     pub use symheap_cuda_device::combine::Number;
     pub use symheap_cuda_device::cuda::{Gpu, list as list_gpus};
     pub use symheap_cuda_device::link::Coded;
-    pub use symheap_cuda_device::order::{Order, Verb};
+    pub use symheap_cuda_device::stream_operation::{Opcode, StreamOperation};
 
     pub use crate::base::error::{exit_status, in_forked_child, invalid};
     pub use crate::base::op::bytes_of;

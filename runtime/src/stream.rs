@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use symheap_cuda_device::order::{Order, Verb};
+use symheap_cuda_device::stream_operation::{Opcode, StreamOperation};
 use symheap_cuda_device::{DeviceKind, Event, Kernel, LaunchConfig};
 
 use crate::base::op::Segment;
@@ -25,20 +25,20 @@ impl Device<'_> {
     }
 
     /// Has `launch` queue the order, whose addresses and PE have been checked.
-    pub(crate) fn enqueue(&self, order: Order, launch: Launcher<'_>) -> Result<()> {
+    pub(crate) fn enqueue(&self, order: StreamOperation, launch: Launcher<'_>) -> Result<()> {
         let space = self.pe.space();
         space.health.check()?;
         space.checker.iter().try_for_each(|checker| checker.order(space, &order))?;
         let (kernel, handle) = (self.stream_kernel()?, self.handle().to_ne_bytes());
-        let run = |order: Order, blocks| {
+        let run = |order: StreamOperation, blocks| {
             let config = LaunchConfig::new(blocks, self.threads_for(&order));
             launch(kernel, config, &[&handle, bytemuck::bytes_of(&order)])
         };
         match self.blocks_for(&order) {
             // Only the end of the kernel tells that every block has done its part.
             blocks if blocks > 1 && order.word != 0 => {
-                run(Order { word: 0, ..order }, blocks)?;
-                run(Order { verb: Verb::Signal as u8, ..order }, 1)
+                run(StreamOperation { word: 0, ..order }, blocks)?;
+                run(StreamOperation { opcode: Opcode::Signal as u8, ..order }, 1)
             }
             blocks => run(order, blocks),
         }
@@ -48,7 +48,7 @@ impl Device<'_> {
     /// `record` gives the event of that end.
     pub(crate) fn hold(
         &self,
-        order: &Order,
+        order: &StreamOperation,
         record: impl FnOnce() -> Result<Option<Event>>,
     ) -> Result<()> {
         // The world and the shared team last as long as the PE.
@@ -60,23 +60,23 @@ impl Device<'_> {
         self.pe.hold_addresses(order.addresses(), || Ok(event))
     }
 
-    fn threads_for(&self, order: &Order) -> u32 {
-        use Verb::{Barrier, PutValue, Quiet, Signal, Sync, Wait};
-        let alone = [PutValue, Signal, Wait, Quiet, Sync, Barrier].map(|verb| verb as u8);
+    fn threads_for(&self, order: &StreamOperation) -> u32 {
+        use Opcode::{Barrier, PutValue, Quiet, Signal, Sync, Wait};
+        let alone = [PutValue, Signal, Wait, Quiet, Sync, Barrier].map(|opcode| opcode as u8);
         let info = self.memory.device.info();
         match info.kind {
-            _ if alone.contains(&order.verb) || info.unified => 1,
+            _ if alone.contains(&order.opcode) || info.unified => 1,
             DeviceKind::Cpu => 32,
             DeviceKind::Cuda => GPU_THREADS,
         }
     }
 
     /// Several blocks only where they do the copying themselves: the proxy wants one request.
-    fn blocks_for(&self, order: &Order) -> u32 {
+    fn blocks_for(&self, order: &StreamOperation) -> u32 {
         let space = self.pe.space();
         let on_host =
             |address| space.locate(address).is_some_and(|it| it.segment != Segment::Device);
-        let copies = [Verb::Put as u8, Verb::Get as u8].contains(&order.verb)
+        let copies = [Opcode::Put as u8, Opcode::Get as u8].contains(&order.opcode)
             && !space.settings.proxy
             && !space.settings.is_watched()
             && self.memory.base_of(order.pe as usize).is_some()
@@ -92,18 +92,26 @@ pub(crate) fn collective(
     operation: Operation<'_>,
     [dest, source]: [u64; 2],
     (count, size): (usize, usize),
-) -> Result<Order> {
-    let moving = |verb| Order { count: (count * size) as u64, ..Order::new(verb) };
-    let reducing = |verb, number, op| Order { count: count as u64, number, op, ..Order::new(verb) };
+) -> Result<StreamOperation> {
+    let moving =
+        |opcode| StreamOperation { count: (count * size) as u64, ..StreamOperation::new(opcode) };
+    let reducing = |opcode, number, op| StreamOperation {
+        count: count as u64,
+        number,
+        op,
+        ..StreamOperation::new(opcode)
+    };
     let order = match operation {
-        Operation::Broadcast { root, .. } => Order { pe: root as i32, ..moving(Verb::Broadcast) },
-        Operation::FixedCollect => moving(Verb::FixedCollect),
-        Operation::AllToAll => moving(Verb::AllToAll),
-        Operation::Reduce(number, op) => reducing(Verb::Reduce, number as u8, op as u8),
+        Operation::Broadcast { root, .. } => {
+            StreamOperation { pe: root as i32, ..moving(Opcode::Broadcast) }
+        }
+        Operation::FixedCollect => moving(Opcode::FixedCollect),
+        Operation::AllToAll => moving(Opcode::AllToAll),
+        Operation::Reduce(number, op) => reducing(Opcode::Reduce, number as u8, op as u8),
         Operation::ReduceScatter(number, op) => {
-            reducing(Verb::ReduceScatter, number as u8, op as u8)
+            reducing(Opcode::ReduceScatter, number as u8, op as u8)
         }
         _ => unreachable!("no front end offers it on a stream"),
     };
-    Ok(Order { dest, source, team: team.kernel_id()?, ..order })
+    Ok(StreamOperation { dest, source, team: team.kernel_id()?, ..order })
 }

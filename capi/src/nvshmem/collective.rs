@@ -1,6 +1,6 @@
 //! Barriers and collectives: the host's own, or the kernels' on a stream.
 
-use symheap::internal::{Arguments, Coded, Number, Operation, Order, Raw, Verb};
+use symheap::internal::{Arguments, Coded, Number, Opcode, Operation, Raw, StreamOperation};
 use symheap::{Reduction, Result, Team};
 
 use super::stream::Stream;
@@ -39,9 +39,14 @@ unsafe extern "C" fn symheap_nv_meet(
             (true, true) => team.barrier(),
             (true, false) => team.sync(),
             (false, completes) => {
-                let verb = if completes { Verb::Barrier } else { Verb::Sync };
+                let opcode = if completes { Opcode::Barrier } else { Opcode::Sync };
                 // SAFETY: the crate's contract.
-                unsafe { stream.enqueue(on, Order { team: number, ..Order::new(verb) }) }
+                unsafe {
+                    stream.enqueue(
+                        on,
+                        StreamOperation { team: number, ..StreamOperation::new(opcode) },
+                    )
+                }
             }
         }
     });

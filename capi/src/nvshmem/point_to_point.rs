@@ -2,7 +2,7 @@
 
 use std::ptr::null;
 
-use symheap::internal::{AtomicOp, Number, Order, Raw, Verb, invalid};
+use symheap::internal::{AtomicOp, Number, Opcode, Raw, StreamOperation, invalid};
 use symheap::{AtomicValue, Pod, Result};
 
 use super::Call;
@@ -26,22 +26,28 @@ fn address<T>(pointer: *const T) -> u64 {
 /// Checks the extents of a transfer's two sides, in bytes.
 fn transfer_order(
     on: Raw<'_>,
-    verb: Verb,
+    opcode: Opcode,
     [dest, source]: [(*const u8, u64); 2],
     count: u64,
     pe: i32,
-) -> Result<Order> {
+) -> Result<StreamOperation> {
     on.check_pe(pe)?;
     if count != 0 {
         let mut sides = [("dest", dest), ("source", source)];
-        if matches!(verb, Verb::Get | Verb::GetStrided) {
+        if matches!(opcode, Opcode::Get | Opcode::GetStrided) {
             sides.reverse();
         }
         let [(remote, (there, remote_len)), (local, (here, local_len))] = sides;
         on.on_a_heap(remote, there, remote_len, 1)?;
         on.local(local, here, local_len)?;
     }
-    Ok(Order { dest: address(dest.0), source: address(source.0), count, pe, ..Order::new(verb) })
+    Ok(StreamOperation {
+        dest: address(dest.0),
+        source: address(source.0),
+        count,
+        pe,
+        ..StreamOperation::new(opcode)
+    })
 }
 
 #[unsafe(no_mangle)]
@@ -63,9 +69,9 @@ unsafe extern "C" fn symheap_nv_transfer(
             (true, false) => rma::put(on, dest, source, len, pe, blocking),
             (true, true) => rma::get(on, dest, source, len, pe, blocking),
             (false, get) => {
-                let (verb, len) = (if get { Verb::Get } else { Verb::Put }, len as u64);
-                let order = transfer_order(on, verb, [(dest, len), (source, len)], len, pe)?;
-                stream.enqueue(on, Order { lingers: (!blocking).into(), ..order })
+                let (opcode, len) = (if get { Opcode::Get } else { Opcode::Put }, len as u64);
+                let order = transfer_order(on, opcode, [(dest, len), (source, len)], len, pe)?;
+                stream.enqueue(on, StreamOperation { is_nonblocking: (!blocking).into(), ..order })
             }
         }
     });
@@ -103,10 +109,13 @@ unsafe extern "C" fn symheap_nv_strided(
             let last = (nelems - 1).saturating_mul(stride as usize);
             last.saturating_add(1).saturating_mul(size) as u64
         };
-        let verb = if get != 0 { Verb::GetStrided } else { Verb::PutStrided };
+        let opcode = if get != 0 { Opcode::GetStrided } else { Opcode::PutStrided };
         let sides = [(dest.cast_const(), extent(dst)), (source, extent(sst))];
-        let order = transfer_order(on, verb, sides, nelems as u64, pe)?;
-        stream.enqueue(on, Order { strides: [dst as i64, sst as i64], size: size as u8, ..order })
+        let order = transfer_order(on, opcode, sides, nelems as u64, pe)?;
+        stream.enqueue(
+            on,
+            StreamOperation { strides: [dst as i64, sst as i64], size: size as u8, ..order },
+        )
     });
 }
 
@@ -139,11 +148,14 @@ unsafe extern "C" fn symheap_nv_put_signal(
             );
         }
         on.on_a_heap("sig_addr", sig_addr, 8, 8)?;
-        let (verb, len) = (if len == 0 { Verb::Signal } else { Verb::Put }, len as u64);
-        let order = transfer_order(on, verb, [(dest, len), (source, len)], len, pe)?;
+        let (opcode, len) = (if len == 0 { Opcode::Signal } else { Opcode::Put }, len as u64);
+        let order = transfer_order(on, opcode, [(dest, len), (source, len)], len, pe)?;
         let (word, op) = (address(sig_addr), rma::signal_op(sig_op)? as u8);
-        let lingers = (!blocking).into();
-        stream.enqueue(on, Order { word, value: signal, op, lingers, is_narrow: 1, ..order })
+        let is_nonblocking = (!blocking).into();
+        stream.enqueue(
+            on,
+            StreamOperation { word, value: signal, op, is_nonblocking, is_narrow: 1, ..order },
+        )
     });
 }
 
@@ -173,7 +185,7 @@ unsafe extern "C" fn symheap_nv_put_value(
         on.check_pe(pe)?;
         on.on_a_heap("dest", dest, size as u64, size as u64)?;
         let (dest, size) = (address(dest), size as u8);
-        stream.enqueue(on, Order { dest, value, size, pe, ..Order::new(Verb::PutValue) })
+        stream.enqueue(on, StreamOperation { dest, value, size, pe, ..StreamOperation::new(Opcode::PutValue) })
     });
 }
 
@@ -257,13 +269,13 @@ impl Watch {
         Ok(0)
     }
 
-    unsafe fn order(&self, on: Raw<'_>, number: Number) -> Result<Order> {
+    unsafe fn order(&self, on: Raw<'_>, number: Number) -> Result<StreamOperation> {
         let (size, count) = (number.size(), self.nelems as u64);
         if count != 0 {
             on.on_a_heap("ivars", self.ivars, count.saturating_mul(size), size)?;
             not_null("cmp_values", self.values)?;
         }
-        Ok(Order {
+        Ok(StreamOperation {
             dest: address(self.ivars),
             source: address(if self.vector { self.values } else { null() }),
             // SAFETY: the header passes one value of this size.
@@ -272,7 +284,7 @@ impl Watch {
             word: address(self.status),
             op: wait::comparison(self.cmp)? as u8,
             number: number as u8,
-            ..Order::new(Verb::Wait)
+            ..StreamOperation::new(Opcode::Wait)
         })
     }
 }
@@ -321,6 +333,6 @@ unsafe extern "C" fn symheap_nv_quiet(call: Call, stream: Stream) {
     call.run(|on| match stream.is_now() {
         true => on.complete(),
         // SAFETY: the crate's contract.
-        false => unsafe { stream.enqueue(on, Order::new(Verb::Quiet)) },
+        false => unsafe { stream.enqueue(on, StreamOperation::new(Opcode::Quiet)) },
     });
 }

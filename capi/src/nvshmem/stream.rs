@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::ffi::c_void;
 
 use symheap::Result;
-use symheap::internal::{Order, Raw};
+use symheap::internal::{Raw, StreamOperation};
 
 use super::units;
 use crate::cuda_runtime::builtin;
@@ -23,9 +23,9 @@ impl Stream {
 
     /// # Safety
     /// The crate's contract; the order's addresses and PE have been checked.
-    pub unsafe fn enqueue(self, on: Raw<'_>, order: Order) -> Result<()> {
+    pub unsafe fn enqueue(self, on: Raw<'_>, order: StreamOperation) -> Result<()> {
         units::require(on)?;
-        let order = Order { traps: 1, ..order };
+        let order = StreamOperation { traps: 1, ..order };
         // SAFETY: the caller's promise. The kernel lives as long as the PE.
         unsafe {
             if !on.pe().device()?.is_gpu() {

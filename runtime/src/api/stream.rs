@@ -4,7 +4,7 @@ use std::ffi::c_void;
 use std::sync::Arc;
 
 use bytemuck::Pod;
-use symheap_cuda_device::order::{Order, Verb};
+use symheap_cuda_device::stream_operation::{Opcode, StreamOperation};
 use symheap_cuda_device::{self as backend, Priority};
 
 use super::collective::number_of;
@@ -72,12 +72,12 @@ impl<'pe> Device<'pe> {
 impl Stream<'_> {
     /// Copies this PE's `from` to `to` on `pe`. It has arrived after the next [`quiet`](Self::quiet).
     pub fn put<T: Pod>(&self, to: &Slice<'_, T>, from: &Slice<'_, T>, pe: usize) -> Result<()> {
-        self.enqueue(self.transfer(Verb::Put, to, from, pe)?)
+        self.enqueue(self.transfer(Opcode::Put, to, from, pe)?)
     }
 
     /// Copies `from` on `pe` to this PE's `to`, where later work on the stream finds it.
     pub fn get<T: Pod>(&self, to: &Slice<'_, T>, from: &Slice<'_, T>, pe: usize) -> Result<()> {
-        self.enqueue(self.transfer(Verb::Get, to, from, pe)?)
+        self.enqueue(self.transfer(Opcode::Get, to, from, pe)?)
     }
 
     /// A [`put`](Self::put), then an update of `signal` on `pe` that is never seen before the data.
@@ -91,8 +91,8 @@ impl Stream<'_> {
         pe: usize,
     ) -> Result<()> {
         let (word, put) =
-            (self.address(&signal.as_slice())?, self.transfer(Verb::Put, to, from, pe)?);
-        self.enqueue(Order { word, value, op: op as u8, ..put })
+            (self.address(&signal.as_slice())?, self.transfer(Opcode::Put, to, from, pe)?);
+        self.enqueue(StreamOperation { word, value, op: op as u8, ..put })
     }
 
     /// Updates `signal` on `pe`, after the stream's earlier puts to it.
@@ -104,7 +104,13 @@ impl Stream<'_> {
         pe: usize,
     ) -> Result<()> {
         let (word, pe) = (self.address(&signal.as_slice())?, self.target(pe)?);
-        self.enqueue(Order { word, value, op: op as u8, pe, ..Order::new(Verb::Signal) })
+        self.enqueue(StreamOperation {
+            word,
+            value,
+            op: op as u8,
+            pe,
+            ..StreamOperation::new(Opcode::Signal)
+        })
     }
 
     /// Holds later work back until this PE's `word` compares so with `value`.
@@ -114,19 +120,19 @@ impl Stream<'_> {
         compare: Compare,
         value: T,
     ) -> Result<()> {
-        self.enqueue(Order {
+        self.enqueue(StreamOperation {
             dest: self.address(&word.as_slice())?,
             count: 1,
             value: to_bits(value),
             op: compare as u8,
             number: number_of::<T>() as u8,
-            ..Order::new(Verb::Wait)
+            ..StreamOperation::new(Opcode::Wait)
         })
     }
 
     /// Holds later work back until the operations before it, those of kernels too, are complete.
     pub fn quiet(&self) -> Result<()> {
-        self.enqueue(Order::new(Verb::Quiet))
+        self.enqueue(StreamOperation::new(Opcode::Quiet))
     }
 
     /// Waits until the stream's work has ended, and its operations are complete. Errors are as for
@@ -136,7 +142,7 @@ impl Stream<'_> {
         self.device.complete()
     }
 
-    fn enqueue(&self, order: Order) -> Result<()> {
+    fn enqueue(&self, order: StreamOperation) -> Result<()> {
         // SAFETY: the order names only symmetric memory, which stays committed while the PE lives,
         // and the PE waits for this stream.
         self.device.enqueue(order, &|kernel, config, args| unsafe {
@@ -155,17 +161,17 @@ impl Stream<'_> {
 
     fn transfer<T: Pod>(
         &self,
-        verb: Verb,
+        opcode: Opcode,
         to: &Slice<'_, T>,
         from: &Slice<'_, T>,
         pe: usize,
-    ) -> Result<Order> {
+    ) -> Result<StreamOperation> {
         if to.len() != from.len() {
             let message = format!("{} elements cannot be copied to {}", from.len(), to.len());
             return Err(Error::new(ErrorKind::OutOfRange, message));
         }
         let (dest, source, pe) = (self.address(to)?, self.address(from)?, self.target(pe)?);
-        Ok(Order { dest, source, count: to.bytes(), pe, ..Order::new(verb) })
+        Ok(StreamOperation { dest, source, count: to.bytes(), pe, ..StreamOperation::new(opcode) })
     }
 }
 
@@ -175,12 +181,18 @@ impl Stream<'_> {
 impl Stream<'_> {
     /// Holds later work back until every member's stream has come. Completes no operation.
     pub fn sync(&self, team: &Team<'_>) -> Result<()> {
-        self.enqueue(Order { team: self.own(team)?.kernel_id()?, ..Order::new(Verb::Sync) })
+        self.enqueue(StreamOperation {
+            team: self.own(team)?.kernel_id()?,
+            ..StreamOperation::new(Opcode::Sync)
+        })
     }
 
     /// A [`quiet`](Self::quiet), then a [`sync`](Self::sync).
     pub fn barrier(&self, team: &Team<'_>) -> Result<()> {
-        self.enqueue(Order { team: self.own(team)?.kernel_id()?, ..Order::new(Verb::Barrier) })
+        self.enqueue(StreamOperation {
+            team: self.own(team)?.kernel_id()?,
+            ..StreamOperation::new(Opcode::Barrier)
+        })
     }
 
     /// Queues a [`Team::broadcast`].

@@ -3,7 +3,7 @@
 use std::ffi::c_void;
 use std::sync::Arc;
 
-use symheap_cuda_device::order::Order;
+use symheap_cuda_device::stream_operation::StreamOperation;
 use symheap_cuda_device::{self as backend, cuda};
 
 use super::{Arguments, Raw};
@@ -110,7 +110,7 @@ impl<'pe> Raw<'pe> {
     /// stream's [`record`](backend::Stream::record).
     pub fn enqueue(
         self,
-        order: Order,
+        order: StreamOperation,
         launch: Launcher<'_>,
         record: impl FnOnce() -> Result<Option<backend::Event>>,
     ) -> Result<()> {
@@ -129,7 +129,11 @@ impl<'pe> Raw<'pe> {
     }
 
     /// Checks a collective as [`run`](Self::run) does, and gives its order.
-    pub fn collective_order(self, team: &Team<'pe>, arguments: Arguments<'_>) -> Result<Order> {
+    pub fn collective_order(
+        self,
+        team: &Team<'pe>,
+        arguments: Arguments<'_>,
+    ) -> Result<StreamOperation> {
         let Arguments { operation, dest, source, count, element, .. } = arguments;
         self.call(team, arguments)?;
         let addresses = [dest.addr() as u64, source.addr() as u64];

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use symheap_cuda_device::combine::Number;
-use symheap_cuda_device::order::{Order, Verb};
+use symheap_cuda_device::stream_operation::{Opcode, StreamOperation};
 
 use super::outstanding::Use;
 use super::{Checker, Operand};
@@ -129,26 +129,26 @@ impl Checker {
     }
 
     /// What a stream is to do. A collective has been checked as the host's are.
-    pub fn order(&self, space: &Space, order: &Order) -> Result<()> {
+    pub fn order(&self, space: &Space, order: &StreamOperation) -> Result<()> {
         let (pe, size) = (order.pe as usize, u64::from(order.size));
         let signal = signal_word(space, order.word, pe);
         let examine = |verb, operands: &[Operand]| {
             self.examine(space, format_args!("{verb} PE {pe} on a stream"), operands)
         };
         let both = |puts, len| ends(space, puts, [(order.dest, len), (order.source, len)], pe);
-        match Verb::from_code(order.verb.into()) {
-            Some(verb @ (Verb::Put | Verb::Get)) => {
-                let [dest, source] = both(verb == Verb::Put, order.count);
-                examine(transfer_verb(verb == Verb::Put), &[dest, source, signal])
+        match Opcode::from_code(order.opcode.into()) {
+            Some(opcode @ (Opcode::Put | Opcode::Get)) => {
+                let [dest, source] = both(opcode == Opcode::Put, order.count);
+                examine(transfer_verb(opcode == Opcode::Put), &[dest, source, signal])
             }
-            Some(verb @ (Verb::PutStrided | Verb::GetStrided)) => {
+            Some(opcode @ (Opcode::PutStrided | Opcode::GetStrided)) => {
                 let (puts, steps) =
-                    (verb == Verb::PutStrided, order.strides.map(|it| it as u64 * size));
+                    (opcode == Opcode::PutStrided, order.strides.map(|it| it as u64 * size));
                 examine(transfer_verb(puts), &spaced(both(puts, size), order.count, steps))
             }
-            Some(Verb::PutValue) => examine(transfer_verb(true), &both(true, size)),
-            Some(Verb::Signal) => examine("signal to", &[signal]),
-            Some(Verb::Wait) => {
+            Some(Opcode::PutValue) => examine(transfer_verb(true), &both(true, size)),
+            Some(Opcode::Signal) => examine("signal to", &[signal]),
+            Some(Opcode::Wait) => {
                 let len = order.count * Number::ALL[order.number as usize].size();
                 let operands = [
                     Operand::written("ivars", order.dest, len),

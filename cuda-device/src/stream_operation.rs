@@ -3,8 +3,8 @@
 use crate::link::vocabulary::shared_enum;
 
 shared_enum! {
-    /// An operation on a stream.
-    Verb {
+    /// What a [`StreamOperation`] does.
+    Opcode {
         /// `count` bytes to `pe`, then the signal, if there is one.
         Put = 0,
         /// `count` bytes from `pe`.
@@ -21,7 +21,7 @@ shared_enum! {
         Wait = 6,
         /// Completes all earlier operations.
         Quiet = 7,
-        /// Meets the team.
+        /// Waits for every member of the team.
         Sync = 8,
         /// A quiet, then a sync.
         Barrier = 9,
@@ -38,15 +38,15 @@ shared_enum! {
     }
 }
 
-/// The stream kernel's argument. A verb reads only the fields that it needs.
+/// The stream kernel's argument. An opcode reads only the fields that it needs.
 #[derive(Debug, Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
-pub struct Order {
+pub struct StreamOperation {
     /// The address written, or waited on.
     pub dest: u64,
     /// The address read, or 0.
     pub source: u64,
-    /// Bytes or elements; see [`Verb`].
+    /// Bytes or elements; see [`Opcode`].
     pub count: u64,
     /// Elements from one to the next, at `dest` and at `source`.
     pub strides: [i64; 2],
@@ -58,8 +58,8 @@ pub struct Order {
     pub pe: i32,
     /// A team's number in kernels.
     pub team: i32,
-    /// A [`Verb`].
-    pub verb: u8,
+    /// An [`Opcode`].
+    pub opcode: u8,
     /// A `SignalOp`, `Compare` or `Reduction`.
     pub op: u8,
     /// A `Number`.
@@ -67,21 +67,21 @@ pub struct Order {
     /// The bytes of an element.
     pub size: u8,
     /// Not zero if the transfer may go on until the next quiet.
-    pub lingers: u8,
-    /// Not zero if the signal need follow only the order's own data, as in NVSHMEM.
+    pub is_nonblocking: u8,
+    /// Not zero if the signal need follow only the operation's own data, as in NVSHMEM.
     pub is_narrow: u8,
     /// Not zero if a failure traps, for callers that would not otherwise learn of it.
     pub traps: u16,
 }
 
-impl Order {
+impl StreamOperation {
     /// The starts of the buffers that it uses. Those that it lacks are zero.
     pub fn addresses(&self) -> [u64; 3] {
         [self.dest, self.source, self.word]
     }
 
-    /// An order with no operand.
-    pub fn new(verb: Verb) -> Self {
-        Self { verb: verb as u8, ..Self::default() }
+    /// An operation with no operand.
+    pub fn new(opcode: Opcode) -> Self {
+        Self { opcode: opcode as u8, ..Self::default() }
     }
 }
