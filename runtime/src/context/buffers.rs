@@ -146,8 +146,8 @@ impl Space {
         }
         let device = self.device.get().map(|memory| &*memory.device);
         let is_staged = on_device && self.data_path(self.rank) == Some(DataPath::Staged);
-        let is_verbs = self.settings.transport == crate::TransportChoice::Verbs;
-        let could_move = is_verbs && !on_device && !keeps_pinned_pages(system::uname().release());
+        let could_move =
+            self.has_rdma() && !on_device && !keeps_pinned_pages(system::uname().release());
         let transport = self
             .transport()
             .filter(|_| !is_staged && !could_move && !matches!(buffer, Local::Symmetric(_)));

@@ -12,7 +12,7 @@ use crate::base::opaque::Whole;
 use crate::base::wait::Wait;
 use crate::heap::device::DeviceMemory;
 use crate::segment::Space;
-use crate::transport::staging;
+use crate::transport::bounce;
 use crate::{DataPath, Result};
 
 const LANE_BYTES: usize = 512 << 10;
@@ -24,7 +24,7 @@ struct Lane {
     // Dropped first: it waits for the copies that use the staging memory.
     stream: Box<dyn Stream>,
     staging: Box<dyn PinnedBuffer>,
-    /// Staging bytes that queued copies use.
+    /// BouncePool bytes that queued copies use.
     used: usize,
     busy: bool,
 }
@@ -64,7 +64,7 @@ impl DevicePath {
             })
         };
         let relay_lane_bytes = match space.data_path(space.rank) {
-            Some(DataPath::Staged) => Some(staging::lane_bytes(memory.capacity)),
+            Some(DataPath::Staged) => Some(bounce::lane_bytes(memory.capacity)),
             _ => (!memory.device.info().unified).then_some(SMALL_RELAY_LANE_BYTES),
         };
         let relay = (space.transport().zip(relay_lane_bytes))

@@ -49,7 +49,7 @@ impl Paths {
             // The network opened with the device, after this context did.
             none => {
                 let transport = self.space.transport().expect("an unmapped peer has a transport");
-                &mut **none.insert(transport.channel()?)
+                &mut **none.insert(transport.worker()?)
             }
         };
         // SAFETY: the caller's promise.
@@ -156,7 +156,8 @@ impl Paths {
         let Some(network) = self.network.as_mut().filter(|_| is_split) else { return Ok(()) };
         let busy = network.busy_peers().iter().copied();
         let split: Vec<_> = busy.filter(|&pe| peers(pe) && self.space.is_mapped(pe)).collect();
-        let marks = split.into_iter().map(|pe| network.mark(pe)).collect::<Result<Vec<_>>>()?;
+        let marks =
+            split.into_iter().map(|pe| network.completion_token(pe)).collect::<Result<Vec<_>>>()?;
         if marks.is_empty() { Ok(()) } else { self.await_marks(&marks) }
     }
 }

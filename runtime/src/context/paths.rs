@@ -63,7 +63,7 @@ impl Paths {
     pub fn new(space: &Arc<Space>, origin: Origin) -> Result<Self> {
         space.health.check_process()?;
         symheap_cuda_device::process::reserve_standard_descriptors();
-        let network = space.transport().map(|transport| transport.channel()).transpose()?;
+        let network = space.transport().map(|transport| transport.worker()).transpose()?;
         let watch = Watch::if_wanted(space, origin);
         Ok(Self { device: None, network, marks: Vec::new(), watch, space: space.clone() })
     }
@@ -196,7 +196,7 @@ impl Paths {
     /// Ends the local use of the last operation on `pe`, or gives the mark at which it ends.
     pub fn settle(&mut self, pe: usize, in_use: InUse) -> Result<Option<CompletionToken>> {
         match (in_use, &mut self.network) {
-            (InUse::ByNetwork, Some(network)) => network.mark(pe).map(Some),
+            (InUse::ByNetwork, Some(network)) => network.completion_token(pe).map(Some),
             (InUse::ByDevice, _) => self.device().drain_copies().map(|()| None),
             _ => Ok(None),
         }
@@ -228,7 +228,7 @@ impl Paths {
                 network.busy_peers().iter().map(|&peer| CompletionToken { peer, counts: [0; 2] }),
             );
             for mark in &mut marks[first..] {
-                *mark = network.mark(mark.peer)?;
+                *mark = network.completion_token(mark.peer)?;
             }
         }
         self.quiet_mapped()

@@ -8,7 +8,7 @@ use crate::Result;
 use crate::base::health::Health;
 use crate::base::op::{Local, Op, SymmetricAddress};
 use crate::base::wait::Wait;
-use crate::transport::staging::{Piece, Staging, Ticket};
+use crate::transport::bounce::{BouncePool, Piece, Ticket};
 use crate::transport::{
     CompletionToken, LocalMemory, LocalRegistration, NicAccess, Transport, Worker,
 };
@@ -28,16 +28,16 @@ pub(crate) struct Relay {
     loans: Vec<Loan>,
     // Before the memory, so that the NIC lets go of it first.
     _registration: LocalRegistration,
-    staging: Staging,
+    staging: BouncePool,
 }
 
 impl Relay {
     /// Allocates, and so may wait for running kernels.
     pub fn new(device: &dyn Device, transport: &dyn Transport, lane_bytes: usize) -> Result<Self> {
-        Self::over(Staging::new(device, lane_bytes)?, transport)
+        Self::over(BouncePool::new(device, lane_bytes)?, transport)
     }
 
-    pub fn over(staging: Staging, transport: &dyn Transport) -> Result<Self> {
+    pub fn over(staging: BouncePool, transport: &dyn Transport) -> Result<Self> {
         let ((address, len), access) = (staging.extent(), NicAccess::Address);
         let memory = LocalMemory { address, len, access, on_device: false, orders_writes: true };
         // SAFETY: the memory is new, and outlives the registration.
@@ -76,7 +76,11 @@ impl Relay {
             let (from, len) = (Local::Registered(piece.start), piece.len as u64);
             // SAFETY: the piece is kept for as long as it is in use.
             if unsafe { network.submit(peer, Op::Put { to: to + done, from, len }) }? {
-                self.loans.push(Loan { piece, mark: network.mark(peer)?, landing: None });
+                self.loans.push(Loan {
+                    piece,
+                    mark: network.completion_token(peer)?,
+                    landing: None,
+                });
             }
             if next.is_some() {
                 network.progress()?;
@@ -104,7 +108,11 @@ impl Relay {
             unsafe {
                 network.submit(peer, Op::Get { to: local, from: from + done, len: part as u64 })
             }?;
-            self.loans.push(Loan { piece, mark: network.mark(peer)?, landing: Some(to + done) });
+            self.loans.push(Loan {
+                piece,
+                mark: network.completion_token(peer)?,
+                landing: Some(to + done),
+            });
             if done + (part as u64) < len {
                 network.progress()?;
             }

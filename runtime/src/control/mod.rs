@@ -107,7 +107,7 @@ pub(crate) enum Stage {
 /// One PE's end of the channel.
 pub(crate) struct Control {
     socket: OwnedFd,
-    rank: usize,
+    pub rank: usize,
     pub layout: Layout,
     secret: Option<Secret>,
     relay_owner: Option<usize>,

@@ -6,7 +6,7 @@ use symheap_cuda_device::{DeviceKind, DevicePtr};
 
 use crate::segment::Space;
 use crate::transport::NicAccess;
-use crate::{DataPath, Error, ErrorKind, Result, Settings, TransportChoice};
+use crate::{DataPath, Error, ErrorKind, Result, Settings};
 
 /// In the order of their declaration, so that `path as usize` is an index.
 pub(super) const BEST_FIRST: [DataPath; 3] =
@@ -89,7 +89,7 @@ impl Space {
             _ if device.info().kind == DeviceKind::Cpu && !self.settings.cpu_rdma => {
                 refused("SYMHEAP_CPU_RDMA=0 makes the CPU device refuse registration")
             }
-            _ if self.settings.transport != TransportChoice::Verbs && !device.info().unified => {
+            _ if !self.has_rdma() && !device.info().unified => {
                 refused("a socket cannot reach device memory; that takes an RDMA card and verbs")
             }
             DataPath::PeerMemory => Ok(device.admit_nic().map(|()| NicAccess::Address)?),
@@ -118,7 +118,7 @@ impl Space {
             let reasons: String = reasons.collect();
             self.debug(format_args!("the data path is {}{reasons}", own.path));
             let first_staged = of_pe.iter().position(|&path| path == DataPath::Staged);
-            let has_nic = self.settings.transport == TransportChoice::Verbs;
+            let has_nic = self.has_rdma();
             if has_nic && self.size > 1 && first_staged == Some(self.rank) && !reasons.is_empty() {
                 crate::note!(
                     "PE {} stages its device heap through host memory \

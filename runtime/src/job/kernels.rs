@@ -55,7 +55,8 @@ impl Pe {
                 *heap = Heap::device(&space.settings, memory.capacity)
             });
             if memory.has_split_peers && self.transport.is_none() {
-                space.install_transport(&transport::open_tcp(space)?.into());
+                let tcp = transport::open_tcp(space.clone(), &space.control, &space.settings)?;
+                space.install_transport(&tcp.into());
             }
             self.grow(Segment::Device, RESERVED)?;
             space.pin_buffers(&*memory.device);

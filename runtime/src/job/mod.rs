@@ -155,7 +155,11 @@ impl Pe {
         let (transport, [paths, collective_paths]) = match space.settings.uses_network() {
             false => (None, two_paths()?),
             true => {
-                let opened = transport::open(&space).and_then(|transport| {
+                let nics = || space.placement.choose_nics(&space);
+                let opened = transport::open(space.clone(), &control, &space.settings, nics);
+                let opened = opened.and_then(|transport| {
+                    space.debug(format_args!("peers are reached through {}", transport.describe()));
+                    let transport = Arc::from(transport);
                     space.install_transport(&transport);
                     Ok((two_paths()?, transport))
                 });

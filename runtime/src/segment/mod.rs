@@ -98,6 +98,10 @@ impl Space {
         self.transport.get()?.upgrade()
     }
 
+    pub fn has_rdma(&self) -> bool {
+        self.transport().is_some_and(|transport| transport.capabilities().rdma)
+    }
+
     pub fn install_device(&self, memory: DeviceMemory) -> &DeviceMemory {
         let memory = self.device.get_or_init(|| memory);
         let map = &self.segments[Segment::Device as usize];
@@ -121,11 +125,6 @@ impl Space {
     /// This PE's number among those of its host.
     pub fn local_rank(&self) -> usize {
         self.control.layout.local_rank(self.rank)
-    }
-
-    /// Whether some PE is out of the reach of this one's loopback interface.
-    pub fn spans_hosts(&self) -> bool {
-        self.control.layout.first_remote().is_some()
     }
 
     /// A number that is equal for two PEs just if they map each other's memory.

@@ -11,7 +11,7 @@ use crate::base::counters::Kind;
 use crate::base::health::Health;
 use crate::base::op::{Atomic, Segment, SymmetricAddress};
 use crate::base::opaque;
-use crate::transport::staging::{Staging, lane_bytes};
+use crate::transport::bounce::{BouncePool, lane_bytes};
 use crate::transport::{Host, Reach, Started};
 use crate::{DataPath, Error, Result};
 
@@ -70,9 +70,9 @@ impl Host for Space {
         })
     }
 
-    fn staging(&self) -> Result<Staging> {
+    fn bounce_pool(&self) -> Result<BouncePool> {
         let memory = self.device.get().expect("only a device's memory needs staging");
-        Staging::new(&*memory.device, lane_bytes(memory.capacity))
+        BouncePool::new(&*memory.device, lane_bytes(memory.capacity))
     }
 
     fn count_copy(&self, len: u64) {

@@ -13,7 +13,7 @@ use rustix::fs::{MemfdFlags, ftruncate, memfd_create};
 
 use symheap_cuda_device::DevicePtr;
 
-use super::staging::Staging;
+use super::bounce::BouncePool;
 use super::{Host, Reach, Started, Transport};
 use crate::base::health::Health;
 use crate::base::op::{Atomic, AtomicOp, Segment, SymmetricAddress, Width};
@@ -198,7 +198,7 @@ impl Host for MockHost {
         })
     }
 
-    fn staging(&self) -> Result<Staging> {
+    fn bounce_pool(&self) -> Result<BouncePool> {
         stream::staging()
     }
 

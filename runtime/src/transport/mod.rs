@@ -1,10 +1,10 @@
 //! What a network must provide. Transports know nothing of heaps, kernels or the API.
 
+pub(crate) mod bounce;
 mod message;
 #[cfg(test)]
 pub(crate) mod mock;
-pub(crate) mod staging;
-pub(crate) mod striped;
+mod striped;
 mod tcp;
 pub mod verbs;
 
@@ -15,56 +15,75 @@ use std::time::Duration;
 
 use symheap_cuda_device::DevicePtr;
 
-use self::staging::Staging;
+use self::bounce::BouncePool;
 use crate::base::health::Health;
 use crate::base::op::{Atomic, Op, Segment, SymmetricAddress};
+use crate::control::Control;
 use crate::net::interface;
-use crate::segment::Space;
-use crate::{Result, TransportChoice};
+use crate::{Result, Settings, TransportChoice};
 
 /// After a connection breaks, how long the control channel gets to say which PE died.
 const GRACE: Duration = Duration::from_secs(1);
 
-/// Collective. Opens the network that the PE's settings ask for.
-pub(crate) fn open(space: &Arc<Space>) -> Result<Arc<dyn Transport>> {
-    let transport = match space.settings.transport {
-        TransportChoice::Tcp => open_tcp(space)?,
-        _ => open_verbs(space)?,
-    };
-    space.debug(format_args!("peers are reached through {}", transport.describe()));
-    Ok(transport.into())
+/// Collective. Opens the network that the settings ask for. For verbs it calls `choose_nics`,
+/// which names each device and port to use: as many on every PE.
+pub(crate) fn open(
+    host: Arc<dyn Host>,
+    control: &Control,
+    settings: &Settings,
+    choose_nics: impl FnOnce() -> Result<Vec<(String, u8)>>,
+) -> Result<Box<dyn Transport>> {
+    match settings.transport {
+        TransportChoice::Tcp => open_tcp(host, control, settings),
+        _ => open_verbs(host, settings, &choose_nics()?),
+    }
 }
 
 /// Collective.
-pub(crate) fn open_tcp(space: &Arc<Space>) -> Result<Box<dyn Transport>> {
-    let secret = space.control.secret()?;
-    let address = match space.spans_hosts() {
-        true => interface::choose(space.settings.interface.as_deref()).map(|chosen| chosen.address),
-        false => Ok(interface::loopback()),
+pub(crate) fn open_tcp(
+    host: Arc<dyn Host>,
+    control: &Control,
+    settings: &Settings,
+) -> Result<Box<dyn Transport>> {
+    let secret = control.secret()?;
+    let address = match control.layout.first_remote() {
+        Some(_) => interface::choose(settings.interface.as_deref()).map(|chosen| chosen.address),
+        None => Ok(interface::loopback()),
     };
     let port = address.and_then(tcp::Port::bind);
-    let addresses =
-        space.control.agree(port.as_ref().map(|port| port.address).map_err(Clone::clone))?;
-    let limit = space.settings.host_timeout;
-    Ok(Box::new(tcp::Tcp::open(space.clone(), space.rank, port?, addresses, secret, limit)?))
+    let addresses = control.agree(port.as_ref().map(|port| port.address).map_err(Clone::clone))?;
+    let timeout = settings.host_timeout;
+    Ok(Box::new(tcp::Tcp::open(host, control.rank, port?, addresses, secret, timeout)?))
 }
 
-/// Collective.
-fn open_verbs(space: &Arc<Space>) -> Result<Box<dyn Transport>> {
-    let (nics, settings) = (space.placement.choose_nics(space)?, &space.settings);
+fn open_verbs(
+    host: Arc<dyn Host>,
+    settings: &Settings,
+    nics: &[(String, u8)],
+) -> Result<Box<dyn Transport>> {
     let class = verbs::ServiceClass {
         level: settings.service_level,
         traffic_class: settings.traffic_class,
     };
-    striped::open(space.clone(), nics.len(), |rail, host| {
+    striped::open(host, nics.len(), |rail, host| {
         let (device, port) = nics[rail].clone();
         let (gid_index, host_timeout) = (settings.gid_index, settings.host_timeout);
         verbs::open(host, &verbs::Options { device, port, gid_index, class, host_timeout })
     })
 }
 
+/// What a transport can do. Higher layers ask this, and never which transport it is.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Capabilities {
+    /// A NIC reads and writes registered memory itself. So registration pins pages, and may take
+    /// device memory that the CPU cannot address.
+    pub rdma: bool,
+}
+
 /// A PE's network endpoint. It serves peers from a progress thread of its own until dropped.
 pub(crate) trait Transport: Send + Sync {
+    fn capabilities(&self) -> Capabilities;
+
     /// Makes the next chunk of a segment reachable. Collective: all PEs register the same range,
     /// exchange the keys, and then all [`publish`](Self::publish) or all drop the registration.
     /// A refusal for want of lockable memory is `ErrorKind::OutOfMemory`.
@@ -84,7 +103,7 @@ pub(crate) trait Transport: Send + Sync {
     unsafe fn register_local(&self, memory: &LocalMemory) -> Result<LocalRegistration>;
 
     /// Opens the connections and completions of one context.
-    fn channel(&self) -> Result<Box<dyn Worker>>;
+    fn worker(&self) -> Result<Box<dyn Worker>>;
 
     /// Takes what a peer's transport sent through [`Host::send`]. Must not block.
     fn deliver(&self, from: usize, message: &[u8]);
@@ -113,7 +132,7 @@ pub(crate) enum NicAccess {
     Address,
     /// By a dma-buf that starts at the page of its first byte.
     DmaBuf(Arc<OwnedFd>),
-    /// It does not: the transport serves peers through a [`Staging`], and is never given that
+    /// It does not: the transport serves peers through a [`BouncePool`], and is never given that
     /// memory as a local buffer.
     Staged,
 }
@@ -161,7 +180,7 @@ pub(crate) trait Worker: Send {
     fn fence(&mut self);
 
     /// Names everything submitted to `peer` so far, and asks to learn of its completion.
-    fn mark(&mut self, peer: usize) -> Result<CompletionToken>;
+    fn completion_token(&mut self, peer: usize) -> Result<CompletionToken>;
 
     /// Whether all that the mark names is applied at the target, and what it fetched is in place.
     fn reached(&self, mark: CompletionToken) -> bool;
@@ -217,9 +236,9 @@ pub(crate) trait Host: Send + Sync {
     fn own_memory(&self, at: SymmetricAddress, len: u64) -> Result<Reach>;
 
     /// Allocates a way to the device's memory. That, and dropping it, may wait for running kernels.
-    fn staging(&self) -> Result<Staging>;
+    fn bounce_pool(&self) -> Result<BouncePool>;
 
-    /// Readies a thread of the transport's own for using a [`Staging`].
+    /// Readies a thread of the transport's own for using a [`BouncePool`].
     fn adopt_thread(&self) -> Result<()>;
 
     /// Notes a copy by the CPU, of the kind that [counts](crate::base::counters::copies_count).
@@ -231,7 +250,7 @@ pub(crate) trait Host: Send + Sync {
 pub(crate) enum Reach {
     /// They, and so sockets, can address it.
     Direct(*mut u8),
-    /// Through a [`Staging`].
+    /// Through a [`BouncePool`].
     Staged(DevicePtr),
 }
 

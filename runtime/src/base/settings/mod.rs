@@ -8,8 +8,10 @@ use std::path::PathBuf;
 use std::str::FromStr;
 use std::time::Duration;
 
-use crate::transport::striped::MAX_RAILS;
 use crate::{Error, ErrorKind, Result, topology};
+
+/// The most NICs that one PE stripes over.
+pub(crate) const MAX_RAILS: usize = 8;
 
 macro_rules! choice {
     ($(#[$doc:meta])* $name:ident { $($(#[$variant_doc:meta])* $variant:ident = $text:literal,)* }) => {

@@ -53,7 +53,7 @@ impl Context {
     }
 
     pub fn try_complete(&mut self, peer: usize) -> Result<()> {
-        let mark = self.0.mark(peer)?;
+        let mark = self.0.completion_token(peer)?;
         let mut outcome = Ok(());
         eventually(|| {
             outcome = self.0.progress().map(drop);

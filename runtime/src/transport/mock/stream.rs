@@ -7,11 +7,11 @@ use memmap2::{MmapMut, MmapRaw};
 use parking_lot::Mutex;
 use symheap_cuda_device::{DevicePtr, Kernel, LaunchConfig, PinnedBuffer, Result, Stream};
 
-use crate::transport::staging::{LANES, SHORTEST_LANE, Staging};
+use crate::transport::bounce::{BouncePool, LANES, SHORTEST_LANE};
 
-pub fn staging() -> crate::Result<Staging> {
+pub fn staging() -> crate::Result<BouncePool> {
     let memory = Pages(MmapMut::map_anon(LANES * SHORTEST_LANE).unwrap().into());
-    Staging::over(Box::new(memory), SHORTEST_LANE, || Ok(Box::new(LateStream::default())))
+    BouncePool::over(Box::new(memory), SHORTEST_LANE, || Ok(Box::new(LateStream::default())))
 }
 
 struct Pages(MmapRaw);

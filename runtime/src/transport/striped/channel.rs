@@ -140,7 +140,7 @@ impl StripedWorker {
         let mut marks = [CompletionToken { peer, counts: [0; 2] }; MAX_RAILS];
         for (index, rail) in self.rails.iter_mut().enumerate() {
             if rails & 1 << index != 0 {
-                marks[index] = rail.mark(peer)?;
+                marks[index] = rail.completion_token(peer)?;
             }
         }
         Ok(marks)
@@ -210,7 +210,7 @@ impl Worker for StripedWorker {
         self.rails.iter_mut().for_each(|rail| rail.fence());
     }
 
-    fn mark(&mut self, peer: usize) -> Result<CompletionToken> {
+    fn completion_token(&mut self, peer: usize) -> Result<CompletionToken> {
         self.guarded(|this| {
             let marks = this.mark_rails(peer, this.peers[peer].used | FIRST)?;
             this.marks.push_back(marks);

@@ -6,15 +6,15 @@ mod tests;
 
 use std::sync::Arc;
 
-use super::staging::Staging;
+use super::bounce::BouncePool;
 use super::{
-    Chunk, Host, LocalMemory, LocalRegistration, Reach, Registration, Started, Transport, Worker,
+    Capabilities, Chunk, Host, LocalMemory, LocalRegistration, Reach, Registration, Started,
+    Transport, Worker,
 };
 use crate::base::health::Health;
 use crate::base::op::{Atomic, SymmetricAddress};
+use crate::base::settings::MAX_RAILS;
 use crate::{Error, ErrorKind, Result};
-
-pub(crate) const MAX_RAILS: usize = 8;
 
 /// Opens `count` rails, as every PE must. One rail is used as it is.
 pub(super) fn open(
@@ -37,6 +37,10 @@ struct Striped {
 }
 
 impl Transport for Striped {
+    fn capabilities(&self) -> Capabilities {
+        self.rails[0].capabilities()
+    }
+
     unsafe fn register(&self, chunk: Chunk) -> Result<Registration> {
         let register = |rail: &dyn Transport| {
             let access = chunk.access.clone();
@@ -71,8 +75,8 @@ impl Transport for Striped {
         Ok(Box::new(parts.collect::<Result<Vec<_>>>()?))
     }
 
-    fn channel(&self) -> Result<Box<dyn Worker>> {
-        let rails = self.rails.iter().map(|rail| rail.channel()).collect::<Result<_>>()?;
+    fn worker(&self) -> Result<Box<dyn Worker>> {
+        let rails = self.rails.iter().map(|rail| rail.worker()).collect::<Result<_>>()?;
         Ok(Box::new(channel::StripedWorker::new(rails, &*self.host)))
     }
 
@@ -128,8 +132,8 @@ impl Host for RailHost {
         self.host.own_memory(at, len)
     }
 
-    fn staging(&self) -> Result<Staging> {
-        self.host.staging()
+    fn bounce_pool(&self) -> Result<BouncePool> {
+        self.host.bounce_pool()
     }
 
     fn count_copy(&self, len: u64) {

@@ -78,7 +78,7 @@ impl Worker for Rail {
 
     fn fence(&mut self) {}
 
-    fn mark(&mut self, peer: usize) -> Result<CompletionToken> {
+    fn completion_token(&mut self, peer: usize) -> Result<CompletionToken> {
         self.wanted[peer] = self.submitted[peer];
         Ok(CompletionToken { peer, counts: [self.submitted[peer], 0] })
     }

@@ -182,8 +182,9 @@ impl Worker for TcpWorker {
         self.fences += 1;
     }
 
-    fn mark(&mut self, peer: usize) -> Result<CompletionToken> {
-        let answers = self.traffic.links.lock().guarded(|links| Ok(links.mark(peer)))?;
+    fn completion_token(&mut self, peer: usize) -> Result<CompletionToken> {
+        let answers =
+            self.traffic.links.lock().guarded(|links| Ok(links.completion_token(peer)))?;
         Ok(CompletionToken { peer, counts: [answers, 0] })
     }
 

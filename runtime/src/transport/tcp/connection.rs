@@ -12,8 +12,8 @@ use super::span::Span;
 use super::staged::{DeviceSpan, Download};
 use crate::Error;
 use crate::base::wait::Wait;
+use crate::transport::bounce::{BouncePool, Piece};
 use crate::transport::message::{Inbox, malformed};
-use crate::transport::staging::{Piece, Staging};
 use crate::transport::{Host, Reach};
 
 /// Reads and writes in one turn, after which other connections get theirs.
@@ -23,7 +23,7 @@ const TURN: usize = 16;
 pub struct Tools<'a> {
     pub host: &'a dyn Host,
     /// There if the device heap is staged.
-    pub staging: Option<&'a mut Staging>,
+    pub staging: Option<&'a mut BouncePool>,
     /// An application's thread may not: its calls could break a graph capture.
     pub may_use_device: bool,
     /// Set when the device was used, or would have been.
@@ -33,7 +33,7 @@ pub struct Tools<'a> {
 }
 
 impl Tools<'_> {
-    fn device(&mut self) -> Option<&mut Staging> {
+    fn device(&mut self) -> Option<&mut BouncePool> {
         self.wanted_device = true;
         self.staging.as_deref_mut().filter(|_| self.may_use_device)
     }
@@ -202,7 +202,7 @@ impl Connection {
         if !self.backlog || (self.receiving.is_none() && !frame::has_put(bytes)) {
             self.held.keep(bytes);
         } else if was_parked
-            || tools.staging.as_deref_mut().is_some_and(Staging::has_lanes_to_spare)
+            || tools.staging.as_deref_mut().is_some_and(BouncePool::has_lanes_to_spare)
         {
             self.parked = Some((piece, consumed));
         } else {

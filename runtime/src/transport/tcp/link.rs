@@ -130,7 +130,7 @@ impl Link {
     }
 
     /// The number of answers after which all that is queued so far is complete.
-    pub fn mark(&mut self) -> u64 {
+    pub fn completion_token(&mut self) -> u64 {
         if self.unasked {
             self.ask(Frame::Flush, None);
         }

@@ -221,7 +221,7 @@ impl Links {
         self.links[index].send(&self.shared)?;
         if for_atomic && !self.links[index].has_credit() {
             // Replies travel only with an answer.
-            self.activate(index).mark();
+            self.activate(index).completion_token();
         }
         self.drive_until(self.links[index].peer, |links| {
             let link = &links.links[index];
@@ -238,11 +238,11 @@ impl Links {
     }
 
     /// The number of `peer`'s answers after which all that is queued for it is complete.
-    pub fn mark(&mut self, peer: usize) -> u64 {
+    pub fn completion_token(&mut self, peer: usize) -> u64 {
         match self.to(peer) {
             None => 0,
             Some(link) if link.is_complete() => link.answered,
-            Some(_) => self.activate(self.link_of_peer[peer] as usize).mark(),
+            Some(_) => self.activate(self.link_of_peer[peer] as usize).completion_token(),
         }
     }
 

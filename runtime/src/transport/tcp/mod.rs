@@ -30,8 +30,8 @@ use self::channel::{TcpWorker, Traffic};
 use self::progress::Pulse;
 use self::server::Server;
 use super::{
-    Chunk, GRACE, Host, LocalMemory, LocalRegistration, NicAccess, Reach, Registration, Transport,
-    Worker,
+    Capabilities, Chunk, GRACE, Host, LocalMemory, LocalRegistration, NicAccess, Reach,
+    Registration, Transport, Worker,
 };
 use crate::base::op::SymmetricAddress;
 use crate::net::{Secret, liveness};
@@ -141,6 +141,10 @@ impl Shared {
 }
 
 impl Transport for Tcp {
+    fn capabilities(&self) -> Capabilities {
+        Capabilities { rdma: false }
+    }
+
     /// No page is touched. The device's first chunk brings the staging memory, because allocating
     /// that later could wait for a kernel which waits for a peer.
     unsafe fn register(&self, chunk: Chunk) -> Result<Registration> {
@@ -148,7 +152,7 @@ impl Transport for Tcp {
         let reach = host.own_memory(SymmetricAddress { segment: chunk.segment, offset: 0 }, 0)?;
         match (chunk.access, reach) {
             (NicAccess::Staged, _) if !has_staging.load(Relaxed) => {
-                let staging = host.staging()?;
+                let staging = host.bounce_pool()?;
                 // Release: pairs with the progress thread's load before it adopts the device.
                 has_staging.store(true, Release);
                 server.lock().staging = Some(staging);
@@ -171,7 +175,7 @@ impl Transport for Tcp {
         Ok(())
     }
 
-    fn channel(&self) -> Result<Box<dyn Worker>> {
+    fn worker(&self) -> Result<Box<dyn Worker>> {
         Ok(Box::new(TcpWorker::new(&self.shared)))
     }
 

@@ -17,7 +17,7 @@ use super::socket::{self, SCRATCH_BYTES};
 use super::{Shared, purpose};
 use crate::net::handshake::{Handshake, Role, Step};
 use crate::transport::GRACE;
-use crate::transport::staging::Staging;
+use crate::transport::bounce::BouncePool;
 use crate::{Error, ErrorKind, Result};
 
 const LISTENER: u64 = 0;
@@ -48,7 +48,7 @@ pub struct Server {
     broken: Option<(Instant, Error)>,
     scratch: Box<[u8]>,
     spare: Vec<u8>,
-    pub staging: Option<Staging>,
+    pub staging: Option<BouncePool>,
 }
 
 /// What came of a [`Server::step`].

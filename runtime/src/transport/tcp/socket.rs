@@ -21,7 +21,7 @@ pub const FULL: usize = 32 << 10;
 /// A private payload this long goes straight between its memory and the socket.
 pub const LARGE: u64 = 8 << 10;
 /// Device memory goes to and from a socket in pieces of up to this size.
-pub const PIECE: usize = crate::transport::staging::SHORTEST_LANE;
+pub const PIECE: usize = crate::transport::bounce::SHORTEST_LANE;
 
 /// Listens on a port that the kernel chooses, with the longest backlog that it allows.
 pub fn listen(address: SocketAddr) -> io::Result<TcpListener> {

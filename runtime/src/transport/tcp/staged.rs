@@ -5,7 +5,7 @@ use symheap_cuda_device::DevicePtr;
 use super::socket::PIECE;
 use crate::Result;
 use crate::base::opaque;
-use crate::transport::staging::{Piece, Staging, Ticket};
+use crate::transport::bounce::{BouncePool, Piece, Ticket};
 
 /// What is left of a transfer's device memory.
 #[derive(Clone, Copy)]
@@ -48,7 +48,7 @@ impl Download {
     }
 
     /// Works towards that, without waiting.
-    pub fn advance(&mut self, staging: &mut Staging) -> Result<()> {
+    pub fn advance(&mut self, staging: &mut BouncePool) -> Result<()> {
         self.ask(staging)?;
         staging.poll()?;
         if let Some((piece, _)) = self.arriving.take_if(|(_, copy)| staging.has_ended(*copy)) {
@@ -57,7 +57,7 @@ impl Download {
         self.ask(staging)
     }
 
-    fn ask(&mut self, staging: &mut Staging) -> Result<()> {
+    fn ask(&mut self, staging: &mut BouncePool) -> Result<()> {
         if let (Some(span), None) = (self.unasked, &self.arriving)
             && let Some(piece) = staging.take(span.piece(PIECE))?
         {

@@ -402,7 +402,7 @@ impl Worker for VerbsWorker {
         self.fences += 1;
     }
 
-    fn mark(&mut self, peer: usize) -> Result<CompletionToken> {
+    fn completion_token(&mut self, peer: usize) -> Result<CompletionToken> {
         self.fresh = Fresh::Urgent;
         self.guarded(|this| {
             let Some(index) = this.link_to(peer) else {

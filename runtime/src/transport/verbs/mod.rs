@@ -39,7 +39,8 @@ pub(crate) use self::port::list_for;
 pub use self::port::{Gid, LinkLayer, Nic, list};
 use self::server::{Command, ProgressThread};
 use super::{
-    Chunk, GRACE, Host, LocalMemory, LocalRegistration, NicAccess, Registration, Transport, Worker,
+    Capabilities, Chunk, GRACE, Host, LocalMemory, LocalRegistration, NicAccess, Registration,
+    Transport, Worker,
 };
 use crate::Result;
 
@@ -149,13 +150,17 @@ impl Verbs {
 }
 
 impl Transport for Verbs {
+    fn capabilities(&self) -> Capabilities {
+        Capabilities { rdma: true }
+    }
+
     unsafe fn register(&self, chunk: Chunk) -> Result<Registration> {
         let Chunk { segment, offset, len, address, access, orders_writes } = chunk;
         let Shared { domain, depot, host, .. } = &*self.shared;
         let region = match access {
             NicAccess::Staged => {
                 if depot.lock().is_none() {
-                    let made = Depot::new(domain, host.staging()?)?;
+                    let made = Depot::new(domain, host.bounce_pool()?)?;
                     *depot.lock() = Some(made);
                 }
                 None
@@ -186,7 +191,7 @@ impl Transport for Verbs {
         unsafe { self.shared.local.add(&self.shared.domain, memory) }
     }
 
-    fn channel(&self) -> Result<Box<dyn Worker>> {
+    fn worker(&self) -> Result<Box<dyn Worker>> {
         Ok(Box::new(channel::VerbsWorker::new(&self.shared)?))
     }
 

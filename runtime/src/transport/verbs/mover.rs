@@ -13,8 +13,8 @@ use super::{Shared, sys};
 use crate::Result;
 use crate::base::op::{Segment, SymmetricAddress};
 use crate::base::opaque;
+use crate::transport::bounce::{BouncePool, Piece, Ticket};
 use crate::transport::message::{self, Motion, Transfer, malformed};
-use crate::transport::staging::{Piece, Staging, Ticket};
 use crate::transport::{Host, NicAccess, Reach};
 
 /// The most pieces under way, each with at most one work request.
@@ -26,11 +26,11 @@ pub(super) const MOVE: u64 = 1 << 62;
 pub(super) struct Depot {
     // First, so that the NIC lets go of the memory before it is freed.
     region: Region,
-    staging: Staging,
+    staging: BouncePool,
 }
 
 impl Depot {
-    pub fn new(domain: &Arc<Domain>, staging: Staging) -> Result<Self> {
+    pub fn new(domain: &Arc<Domain>, staging: BouncePool) -> Result<Self> {
         let (address, len) = staging.extent();
         // SAFETY: the memory outlives the region. No peer is told its key.
         let region = unsafe { Region::expose(domain, address, len, &NicAccess::Address) }?;

@@ -97,7 +97,7 @@ fn with_peer(peer: impl FnOnce(Port, &Switchboard) + Send) -> crate::Result<()> 
             .unwrap();
     thread::scope(|scope| {
         scope.spawn(|| peer(theirs, &switchboard));
-        let mut context = Context(tcp.channel().unwrap());
+        let mut context = Context(tcp.worker().unwrap());
         let get = Op::Get { to: Local::Symmetric(host(0)), from: host(0), len: 8 };
         let outcome = context.try_submit(1, get).and_then(|_| context.try_complete(1));
         assert_eq!(context.try_submit(0, get).is_err(), outcome.is_err(), "an error is final");

@@ -84,7 +84,7 @@ fn check_target(bytes: &[u8], piece: usize) {
     let outcome = |piece: usize| {
         let (job, socket) = &*JOB;
         let mock = crate::transport::mock::MockHost::new(1, &job.switchboard);
-        let mut staging = mock.staging().unwrap();
+        let mut staging = mock.bounce_pool().unwrap();
         let mut tools = Tools {
             host: &mock,
             staging: Some(&mut staging),
@@ -128,7 +128,7 @@ fn check_initiator(bytes: &[u8], fetch: bool) {
             link.atomic(host(0), atomic(AtomicOp::Add, 1), second);
         }
     }
-    let mark = link.mark();
+    let mark = link.completion_token();
     let _ = link.consume(&job.transports[0].shared, bytes);
     assert!(link.answered <= mark);
     assert_eq!([words[0], words[2], words[4], if fetch { 0 } else { words[3] }], [0; 4]);
@@ -145,7 +145,7 @@ fn a_payload_that_comes_byte_by_byte_lands_word_by_word() {
     };
     for at in [host(start as u64), device(start as u64)] {
         let mock = crate::transport::mock::MockHost::new(1, &job.switchboard);
-        let mut staging = mock.staging().unwrap();
+        let mut staging = mock.bounce_pool().unwrap();
         let piece = staging.take(len).unwrap().unwrap();
         // SAFETY: the piece is ours, and has that length.
         let payload = unsafe { std::slice::from_raw_parts_mut(piece.start, len) };
@@ -190,7 +190,7 @@ fn an_answer_that_overtakes_a_reply_is_refused() {
         (Link::new(&job.transports[0].shared, 1, socket.try_clone().unwrap()), 0u64);
     // SAFETY: the word outlives the link.
     unsafe { link.atomic(host(0), atomic(AtomicOp::Add, 1), (&raw mut old).cast()) };
-    let mark = link.mark();
+    let mark = link.completion_token();
     assert!(link.consume(&job.transports[0].shared, &encoded(&[Frame::Ack])).is_err());
     assert!(link.answered < mark);
 }

@@ -53,7 +53,7 @@ impl Job {
     }
 
     fn context(&self, pe: usize) -> Context {
-        Context(self.transports[pe].channel().unwrap())
+        Context(self.transports[pe].worker().unwrap())
     }
 
     /// A bare connection to a PE's port.

@@ -93,7 +93,7 @@ fn a_fence_holds_puts_behind_atomics_and_nothing_else_waits() {
     context.put_word(1, host(0), 1);
     context.0.fence();
     context.put_word(1, host(8), 2);
-    let mark = context.0.mark(1).unwrap();
+    let mark = context.0.completion_token(1).unwrap();
     context.progress();
     other.add(1, host(16), 3);
     other.quiet();
@@ -175,7 +175,7 @@ fn a_thread_that_waits_serves_all_but_the_device() {
 
 impl Context {
     fn quiet_helping(&mut self, job: &Job) {
-        let mark = self.0.mark(0).unwrap();
+        let mark = self.0.completion_token(0).unwrap();
         let done = || self.0.progress().map(|_| self.0.reached(mark));
         job.switchboard.health.wait_until(|| "in a test".into(), done).unwrap();
     }

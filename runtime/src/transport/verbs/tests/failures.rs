@@ -125,7 +125,7 @@ pub fn a_failed_write_names_both_ends() {
     let ends = ["PE 1 (GID 1 10.77.1.1, MTU 4096)", "rxe0 port 1 (RoCE v2, GID 1 10.77.0.1"];
     assert_mentions(&error, &ends);
     assert_mentions(&error, &["remote access error"]);
-    assert!(context.0.progress().is_err() && context.0.mark(1).is_err());
+    assert!(context.0.progress().is_err() && context.0.completion_token(1).is_err());
 }
 
 /// The error of `call`, during which the control channel says that PE 1 has died.

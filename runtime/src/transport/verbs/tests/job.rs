@@ -106,7 +106,7 @@ impl Job {
     }
 
     pub fn context(&self, pe: usize) -> Context {
-        Context(self.transports[pe].channel().unwrap())
+        Context(self.transports[pe].worker().unwrap())
     }
 
     pub fn failure(&self) -> Option<crate::Error> {

@@ -40,7 +40,7 @@ pub fn a_stalled_device_holds_up_no_other_connection() {
     let (mut stalled, mut other, target) = (job.context(0), job.context(0), &job.hosts[1]);
     target.device_stalled.store(true, SeqCst);
     (0..200).for_each(|_| stalled.add(1, device(0), 1));
-    let mark = stalled.0.mark(1).unwrap();
+    let mark = stalled.0.completion_token(1).unwrap();
     stalled.progress();
     eventually(|| target.times_busy.load(SeqCst) > 0);
 

@@ -1,7 +1,7 @@
 //! Pinned memory that the copy engines share with a NIC or a socket.
 //!
 //! It is cut into lanes, each with a stream, so that the network fills or empties some while the
-//! device works on others. Only [`Staging::poll`] and the copies call the device, and none waits.
+//! device works on others. Only [`BouncePool::poll`] and the copies call the device, and none waits.
 
 use std::sync::Arc;
 
@@ -54,7 +54,7 @@ pub(crate) struct Ticket {
     number: u64,
 }
 
-pub(crate) struct Staging {
+pub(crate) struct BouncePool {
     // Dropped first: the streams wait for the copies that use the memory.
     lanes: Vec<Lane>,
     current: usize,
@@ -62,7 +62,7 @@ pub(crate) struct Staging {
     memory: Box<dyn PinnedBuffer>,
 }
 
-impl Staging {
+impl BouncePool {
     /// Allocates. That, and dropping the result, may wait for running kernels.
     pub fn new(device: &dyn Device, lane_bytes: usize) -> Result<Self> {
         let memory = device.alloc_pinned(LANES * lane_bytes)?;
