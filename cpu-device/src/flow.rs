@@ -194,7 +194,7 @@ impl Flow {
             let (work, needs_multiprocessor) = match deed {
                 Deed::Launch(grid) => (Work::Grid(grid), true),
                 Deed::Call { function, on_device } => {
-                    (Work::Host(function), on_device && !self.device.info.unified)
+                    (Work::Host(function), on_device && !self.device.info.host_addressable)
                 }
             };
             // SAFETY: the caller's promise.

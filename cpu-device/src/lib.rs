@@ -33,8 +33,8 @@ use self::scheduler::Pool;
 use self::stream::CpuStream;
 pub use self::unit::{FOLLOWING_FLAGS, FOLLOWING_NOTE, KERNEL_FLAGS, Unit, must_follow_lanes};
 use symheap_cuda_device::{
-    AddressRange, Device, DeviceBuffer, DeviceInfo, DeviceKind, DevicePtr, Error, Kernel, Module,
-    PinnedBuffer, Pinning, Priority, Result, RunningThread, Source, Stream,
+    AddressRange, Device, DeviceBuffer, DeviceInfo, DevicePtr, Error, Kernel, Module, PinnedBuffer,
+    Pinning, Priority, Result, RunningThread, Source, Stream,
 };
 
 /// All CPU devices of a machine share its memory.
@@ -51,6 +51,8 @@ pub struct Options {
     pub multiprocessors: Option<u32>,
     /// A seed, with which PTX kernels see memory as late and as out of order as a GPU's may.
     pub weak_seed: Option<u64>,
+    /// Let no NIC or socket reach its memory, as on a GPU without GPUDirect RDMA.
+    pub refuses_nic: bool,
     /// Print what each launch of a PTX kernel did.
     pub print_counts: bool,
 }
@@ -60,6 +62,7 @@ pub struct CpuDevice {
     info: DeviceInfo,
     pool: Arc<Pool>,
     environment: Arc<Environment>,
+    refuses_nic: bool,
 }
 
 impl CpuDevice {
@@ -70,7 +73,7 @@ impl CpuDevice {
 
     /// As [`open`](Self::open), for a caller that needs more than [`Device`] offers.
     pub fn new(options: Options) -> Result<Self> {
-        let Options { discrete, multiprocessors, .. } = options;
+        let Options { discrete, multiprocessors, refuses_nic, .. } = options;
         let cores = symheap_cuda_device::process::library_cores();
         let multiprocessors = multiprocessors.unwrap_or(if discrete { 4 } else { cores.max(32) });
         if !(1..=MAX_MULTIPROCESSORS).contains(&multiprocessors) {
@@ -79,19 +82,24 @@ impl CpuDevice {
             )));
         }
         let info = DeviceInfo {
-            kind: DeviceKind::Cpu,
             name: if discrete { "CPU device (discrete)" } else { "CPU device" }.to_owned(),
+            is_gpu: false,
             uuid: UUID,
             memory: memory::installed(),
             multiprocessors,
             granularity: memory::granularity(),
-            unified: !discrete,
+            host_addressable: !discrete,
+            identifies_pointers: false,
+            parallel_threads: false,
+            launches_partial_grids: true,
+            shares_cuda_context: false,
             orders_nic_writes: !discrete,
+            peer_memory_remedy: None,
         };
         let environment = Arc::new(Environment::new(options));
         let pool =
             Arc::new(Pool::start(multiprocessors, cores, environment.addresses.weak.clone())?);
-        Ok(Self { info, pool, environment })
+        Ok(Self { info, pool, environment, refuses_nic })
     }
 
     /// Loads units of PTX that may use each other's functions and variables.
@@ -124,7 +132,7 @@ unsafe impl Device for CpuDevice {
     }
 
     fn alloc(&self, len: usize) -> Result<Box<dyn DeviceBuffer>> {
-        Ok(Box::new(Buffer::new(len, !self.info.unified, &self.environment.addresses)?))
+        Ok(Box::new(Buffer::new(len, !self.info.host_addressable, &self.environment.addresses)?))
     }
 
     fn alloc_pinned(&self, len: usize) -> Result<Box<dyn PinnedBuffer>> {
@@ -132,7 +140,7 @@ unsafe impl Device for CpuDevice {
     }
 
     fn stream(&self, priority: Priority) -> Result<Box<dyn Stream>> {
-        let discrete = (!self.info.unified).then(|| self.environment.addresses.clone());
+        let discrete = (!self.info.host_addressable).then(|| self.environment.addresses.clone());
         Ok(Box::new(CpuStream::new(self.pool.clone(), priority, discrete)))
     }
 
@@ -182,10 +190,15 @@ unsafe impl Device for CpuDevice {
     }
 
     fn admit_nic(&self) -> Result<()> {
+        if self.refuses_nic {
+            let why = "SYMHEAP_CPU_RDMA=0 makes the CPU device refuse registration";
+            return Err(Error::Unavailable(why.into()));
+        }
         Ok(())
     }
 
     fn dma_buf(&self, _: DevicePtr, _: u64) -> Result<std::os::fd::OwnedFd> {
+        self.admit_nic()?;
         Err(Error::Unavailable("the CPU device's memory is ordinary pages, and needs none".into()))
     }
 

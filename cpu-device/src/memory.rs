@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::ffi::c_void;
-use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::fd::{AsFd, BorrowedFd};
 use std::ptr::{self, NonNull};
 use std::sync::Arc;
 
@@ -14,7 +14,9 @@ use rustix::mm::{MapFlags, ProtFlags, mmap, mmap_anonymous, munmap};
 use crate::address_map::{AddressMap, Exposure, Region};
 use crate::failed;
 use symheap_cuda_device::process::{ForkHook, Sharer, memory_file};
-use symheap_cuda_device::{AddressRange, DeviceBuffer, DevicePtr, Error, PinnedBuffer, Result};
+use symheap_cuda_device::{
+    AddressRange, DeviceBuffer, DevicePtr, Error, MemoryHandle, PinnedBuffer, Result,
+};
 
 const MARGIN: usize = 4096;
 const UNBACKED: MapFlags = MapFlags::PRIVATE.union(MapFlags::NORESERVE);
@@ -167,17 +169,18 @@ impl AddressRange for Reservation {
         DevicePtr(self.base)
     }
 
-    fn commit(&self, offset: u64, len: u64) -> Result<OwnedFd> {
+    fn commit(&self, offset: u64, len: u64) -> Result<MemoryHandle> {
         self.check_piece(offset, len)?;
         check_fits(len.saturating_add(self.pieces.lock().values().map(|piece| piece.0).sum()))
             .map_err(|_| Error::OutOfMemory(len))?;
         let memory = memory_file("symheap-device", len).map_err(failed("making a memory file"))?;
         self.back(offset, len, memory.as_fd(), Region::Device)?;
-        Ok(memory)
+        Ok(memory.into())
     }
 
-    fn import(&self, offset: u64, len: u64, memory: BorrowedFd<'_>) -> Result<()> {
+    fn import(&self, offset: u64, len: u64, memory: &MemoryHandle) -> Result<()> {
         self.check_piece(offset, len)?;
+        let memory = memory.require_descriptor()?;
         let size = fstat(memory).map_err(failed("fstat"))?.st_size as u64;
         if size != len {
             return Err(Error::Invalid(format!(

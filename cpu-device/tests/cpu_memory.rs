@@ -2,8 +2,6 @@
 
 mod cpu_support;
 
-use std::os::fd::AsFd;
-
 use cpu_support::{Words, finish, open};
 use symheap_cuda_device::{Device, DevicePtr, Error, Priority};
 
@@ -40,7 +38,7 @@ fn the_modes_describe_themselves() {
     for discrete in [false, true] {
         let device = open(discrete, 2);
         let info = device.info();
-        assert_eq!((info.unified, info.orders_nic_writes), (!discrete, !discrete));
+        assert_eq!((info.host_addressable, info.orders_nic_writes), (!discrete, !discrete));
         assert!(info.granularity.is_power_of_two() && info.granularity >= 64 << 10);
         assert!(device.reaches(open(!discrete, 1).info().uuid).unwrap());
         assert!(!device.reaches([7; 16]).unwrap());
@@ -96,7 +94,7 @@ fn an_imported_piece_is_the_same_memory_and_outlives_its_owner() {
     let (mine, theirs) = (owner.reserve(4 * granule).unwrap(), peer.reserve(1 << 36).unwrap());
     assert_eq!((mine.base().0 | theirs.base().0) % granule, 0);
     let piece = mine.commit(granule, 2 * granule).unwrap();
-    theirs.import(0, 2 * granule, piece.as_fd()).unwrap();
+    theirs.import(0, 2 * granule, &piece).unwrap();
 
     write(&*owner, mine.base() + (3 * granule - 8), &[5, 6]);
     write(&*peer, theirs.base(), &[7]);
@@ -138,10 +136,7 @@ fn bad_pieces_are_refused() {
         let error = range.commit(offset, len).unwrap_err().to_string();
         assert!(error.contains(words), "{error}");
     }
-    assert!(matches!(
-        range.import(4 * granule, 3 * granule, piece.as_fd()),
-        Err(Error::Invalid(_))
-    ));
+    assert!(matches!(range.import(4 * granule, 3 * granule, &piece), Err(Error::Invalid(_))));
 }
 
 #[test]

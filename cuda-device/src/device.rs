@@ -10,22 +10,13 @@ use crate::{
     Pinning, Result, Source,
 };
 
-/// Which implementation a device is.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum DeviceKind {
-    /// An NVIDIA GPU.
-    Cuda,
-    /// Host threads that run CUDA source.
-    Cpu,
-}
-
-/// What a device is and can do.
+/// What a device is and can do. Code above a device asks for the capability that it needs.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct DeviceInfo {
-    /// Which implementation it is.
-    pub kind: DeviceKind,
     /// A name for people.
     pub name: String,
+    /// Whether it is a GPU, for people too: nothing in the runtime decides by this.
+    pub is_gpu: bool,
     /// Equal in all processes that use the same physical device.
     pub uuid: [u8; 16],
     /// Bytes of memory.
@@ -35,9 +26,19 @@ pub struct DeviceInfo {
     /// The unit in which an [`AddressRange`] is backed: a power of two.
     pub granularity: u64,
     /// Device addresses are host addresses too, and host atomics are the device's atomics.
-    pub unified: bool,
+    pub host_addressable: bool,
+    /// [`Device::allocation_at`] tells the device's memory from the host's.
+    pub identifies_pointers: bool,
+    /// A block's threads run at the same time, so more of them move more data.
+    pub parallel_threads: bool,
+    /// It has [`Stream::launch_part`].
+    pub launches_partial_grids: bool,
+    /// It shares the CUDA driver's context with the application, and so takes its streams and modules.
+    pub shares_cuda_context: bool,
     /// A running kernel sees a NIC's writes in order, with no [`Device::flush_nic_writes`].
     pub orders_nic_writes: bool,
+    /// What a user can do when a NIC refuses to register the device's memory by address.
+    pub peer_memory_remedy: Option<&'static str>,
 }
 
 /// Which kernels get a free multiprocessor first.

@@ -23,10 +23,10 @@ pub mod process;
 mod scratch;
 pub mod stream_operation;
 
-pub use device::{Device, DeviceInfo, DeviceKind, Priority, RunningThread, Stream};
+pub use device::{Device, DeviceInfo, Priority, RunningThread, Stream};
 pub use error::{Error, Result};
 pub use event::{Event, Events};
 pub use kernel::{Kernel, LaunchConfig, Module, Source};
-pub use memory::{AddressRange, DeviceBuffer, DevicePtr, PinnedBuffer, Pinning};
+pub use memory::{AddressRange, DeviceBuffer, DevicePtr, MemoryHandle, PinnedBuffer, Pinning};
 pub use process::{print_note, spawn};
 pub use scratch::{SCRATCH_VARIABLE, folder as scratch_folder};

@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use symheap_cuda_device::stream_operation::{Opcode, StreamOperation};
-use symheap_cuda_device::{DeviceKind, Event, Kernel, LaunchConfig};
+use symheap_cuda_device::{Event, Kernel, LaunchConfig};
 
 use crate::base::op::Segment;
 use crate::collective::Operation;
@@ -64,10 +64,10 @@ impl Device<'_> {
         use Opcode::{Barrier, PutValue, Quiet, Signal, Sync, Wait};
         let alone = [PutValue, Signal, Wait, Quiet, Sync, Barrier].map(|opcode| opcode as u8);
         let info = self.memory.device.info();
-        match info.kind {
-            _ if alone.contains(&order.opcode) || info.unified => 1,
-            DeviceKind::Cpu => 32,
-            DeviceKind::Cuda => GPU_THREADS,
+        match info.parallel_threads {
+            _ if alone.contains(&order.opcode) || info.host_addressable => 1,
+            false => 32,
+            true => GPU_THREADS,
         }
     }
 

@@ -1,7 +1,5 @@
 //! Linking, variables, launches and what they count.
 
-use std::os::fd::AsFd;
-
 use symheap_cpu_device::{CpuDevice, Options, ptx};
 use symheap_cuda_device::{LaunchConfig, Module, Priority};
 
@@ -101,7 +99,7 @@ fn a_launch_is_counted() {
     let granule = device.info().granularity;
     let range = device.reserve(2 * granule).unwrap();
     let memory = range.commit(0, granule).unwrap();
-    range.import(granule, granule, memory.as_fd()).unwrap();
+    range.import(granule, granule, &memory).unwrap();
     let (own, peer) = (range.base().0, range.base().0 + granule);
     let body = format!(
         "ld.u32 %r0, [%words]; ld.u32 %r0, [{own}]; ld.v2.u64 {{%d0, %d1}}, [{peer}];

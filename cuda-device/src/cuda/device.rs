@@ -17,8 +17,8 @@ use super::module::{Code, Function, Functions, set_variable};
 use super::range::{Backing, Range, adopt};
 use super::stream::CudaStream;
 use crate::{
-    AddressRange, Device, DeviceBuffer, DeviceInfo, DeviceKind, DevicePtr, Error, Kernel, Module,
-    PinnedBuffer, Pinning, Priority, Result, Source, Stream,
+    AddressRange, Device, DeviceBuffer, DeviceInfo, DevicePtr, Error, Kernel, Module, PinnedBuffer,
+    Pinning, Priority, Result, Source, Stream,
 };
 
 /// The first with scoped atomics, and with threads of a warp that can wait on each other.
@@ -88,14 +88,21 @@ impl CudaDevice {
         let ordering = gpu.attribute(CU_DEVICE_ATTRIBUTE_GPU_DIRECT_RDMA_WRITES_ORDERING)?;
         let flushes = gpu.attribute(CU_DEVICE_ATTRIBUTE_GPU_DIRECT_RDMA_FLUSH_WRITES_OPTIONS)?;
         let info = DeviceInfo {
-            kind: DeviceKind::Cuda,
             name: described.name,
+            is_gpu: true,
             uuid: gpu.uuid()?,
             memory: described.memory,
             multiprocessors: gpu.attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT)?,
             granularity: backing.granularity,
-            unified: false,
+            host_addressable: false,
+            identifies_pointers: true,
+            parallel_threads: true,
+            launches_partial_grids: false,
+            shares_cuda_context: true,
             orders_nic_writes: ordering >= to_owner as u32,
+            peer_memory_remedy: Some(
+                "it takes the nvidia-peermem module (modprobe nvidia-peermem)",
+            ),
         };
         let can_flush = flushes & from_host as u32 != 0;
         Ok(Arc::new(Self { context, info, architecture, backing, can_flush }))

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::ffi::{c_int, c_void};
-use std::os::fd::{AsRawFd, BorrowedFd, FromRawFd, OwnedFd};
+use std::os::fd::{AsRawFd, FromRawFd, OwnedFd};
 use std::sync::Arc;
 
 use cudarc::driver::sys::{self, CUctx_flags, CUdevice_attribute::*};
@@ -11,7 +11,7 @@ use parking_lot::Mutex;
 use super::context::Context;
 use super::driver::{call, log_cleanup, query};
 use super::gpu::Handle;
-use crate::{AddressRange, DevicePtr, Error, Result};
+use crate::{AddressRange, DevicePtr, Error, MemoryHandle, Result};
 
 const BY_DESCRIPTOR: sys::CUmemAllocationHandleType =
     sys::CUmemAllocationHandleType::CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR;
@@ -184,7 +184,7 @@ impl AddressRange for Range {
         self.base
     }
 
-    fn commit(&self, offset: u64, len: u64) -> Result<OwnedFd> {
+    fn commit(&self, offset: u64, len: u64) -> Result<MemoryHandle> {
         self.check_piece(offset, len)?;
         let _entered = self.context.enter()?;
         // SAFETY: reads the properties and writes its result.
@@ -198,14 +198,14 @@ impl AddressRange for Range {
             adopt(raw)?
         };
         self.map(offset, len, &memory)?;
-        Ok(descriptor)
+        Ok(descriptor.into())
     }
 
-    fn import(&self, offset: u64, len: u64, memory: BorrowedFd<'_>) -> Result<()> {
+    fn import(&self, offset: u64, len: u64, memory: &MemoryHandle) -> Result<()> {
         self.check_piece(offset, len)?;
         let _entered = self.context.enter()?;
         // Unlike the export, the import takes the descriptor itself in place of a pointer.
-        let descriptor = memory.as_raw_fd() as usize as *mut c_void;
+        let descriptor = memory.require_descriptor()?.as_raw_fd() as usize as *mut c_void;
         // SAFETY: writes only its result, and leaves the descriptor open.
         let handle =
             unsafe { query!(cuMemImportFromShareableHandle(_, descriptor, BY_DESCRIPTOR))? };

@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut, RangeBounds};
 
 use bytemuck::Pod;
-use symheap_cuda_device::{DeviceKind, DevicePtr};
+use symheap_cuda_device::DevicePtr;
 
 use super::slice::{Buffer, resolve};
 use crate::base::error::invalid;
@@ -184,12 +184,12 @@ impl Pe {
         })?;
         let bytes = bytes_of::<T>(len);
         let start = std::ptr::with_exposed_provenance_mut(address as usize);
-        let local = match (self.space().locate(address), info.kind) {
-            (Some(place), _) => {
+        let local = match self.space().locate(address) {
+            Some(place) => {
                 self.space().check_range(place, bytes, 1).map(|()| Local::Symmetric(place))?
             }
-            _ if bytes == 0 || (info.unified && address != 0) => Local::Private(start),
-            (_, DeviceKind::Cpu) if address != 0 => Local::Device(DevicePtr(address)),
+            _ if bytes == 0 || (info.host_addressable && address != 0) => Local::Private(start),
+            _ if !info.identifies_pointers && address != 0 => Local::Device(DevicePtr(address)),
             _ => match self.space().foreign(start, bytes)? {
                 local @ Local::Device(_) => local,
                 _ => return Err(invalid(format!("{address:#x} is not device memory"))),

@@ -1,7 +1,5 @@
 //! A PE's device.
 
-use symheap_cuda_device::DeviceKind;
-
 use crate::heap::device::DeviceMemory;
 use crate::job::Kernels;
 use crate::{Pe, Result};
@@ -58,7 +56,7 @@ impl<'pe> Device<'pe> {
 
     /// Whether it is a GPU.
     pub fn is_gpu(&self) -> bool {
-        self.memory.device.info().kind == DeviceKind::Cuda
+        self.memory.device.info().is_gpu
     }
 
     /// How many blocks of any size can run at once, and so wait on each other.

@@ -65,7 +65,7 @@ impl DevicePath {
         };
         let relay_lane_bytes = match space.data_path(space.rank) {
             Some(DataPath::Staged) => Some(bounce::lane_bytes(memory.capacity)),
-            _ => (!memory.device.info().unified).then_some(SMALL_RELAY_LANE_BYTES),
+            _ => (!memory.device.info().host_addressable).then_some(SMALL_RELAY_LANE_BYTES),
         };
         let relay = (space.transport().zip(relay_lane_bytes))
             .map(|(transport, bytes)| Relay::new(&*memory.device, &*transport, bytes));

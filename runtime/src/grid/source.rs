@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use crate::Result;
 use crate::base::error::invalid;
+use symheap_cuda_device::DeviceInfo;
 
 /// The threads in a block of the runtime's own kernels.
-pub const CPU_THREADS: u32 = 1;
-pub const GPU_THREADS: u32 = 128;
+const SERIAL_THREADS: u32 = 1;
+const PARALLEL_THREADS: u32 = 128;
 /// Those kernels, in the order in which the workshop takes them.
 pub const HELPERS: [&str; 6] = [
     "symheap_grid::enter",
@@ -43,14 +44,26 @@ const GRID_SYNC: &str = "synchronises the whole grid, whose blocks run on differ
 /// How a source is compiled.
 #[derive(Clone, Copy)]
 pub struct Form {
-    pub is_gpu: bool,
+    /// The threads in a block of the runtime's own kernels.
+    pub threads: u32,
+    /// A share is launched as grids of its own, so `blockIdx` and `gridDim` must be replaced.
+    pub offsets_blocks: bool,
     /// Each load and store is checked. Of the runtime's own kernels it has only the first.
     pub is_watched: bool,
 }
 
+impl Form {
+    const GPU: Self = Self { threads: PARALLEL_THREADS, offsets_blocks: true, is_watched: false };
+
+    pub fn of(device: &DeviceInfo, is_watched: bool) -> Self {
+        let threads = if device.parallel_threads { PARALLEL_THREADS } else { SERIAL_THREADS };
+        Self { threads, offsets_blocks: !device.launches_partial_grids, is_watched }
+    }
+}
+
 /// What a GPU compiles for a source, and the kernels that the runtime adds to it.
 pub fn cuda_form(file_name: &str, source: &str) -> Result<(String, [&'static str; 6])> {
-    let unit = prepare(file_name, source, Form { is_gpu: true, is_watched: false })?;
+    let unit = prepare(file_name, source, Form::GPU)?;
     Ok((unit + &epilogue(&[]), HELPERS))
 }
 
@@ -80,12 +93,11 @@ pub fn prepare(file_name: &str, source: &str, form: Form) -> Result<String> {
     }
     let mut unit = match form {
         Form { is_watched: true, .. } => "#define SYMHEAP_GRID_WATCHED\n".to_owned(),
-        Form { is_gpu: true, .. } => format!("#define SYMHEAP_GRID_THREADS {GPU_THREADS}\n"),
-        _ => format!("#define SYMHEAP_GRID_THREADS {CPU_THREADS}\n"),
+        Form { threads, .. } => format!("#define SYMHEAP_GRID_THREADS {threads}\n"),
     };
     let headers = [
         ("pages.cuh", !form.is_watched),
-        ("indices.cuh", form.is_gpu),
+        ("indices.cuh", form.offsets_blocks),
         ("watch.h", form.is_watched),
         ("atomics.cuh", true),
     ];
@@ -304,8 +316,8 @@ mod tests {
 
     use super::*;
 
-    const GPU: Form = Form { is_gpu: true, is_watched: false };
-    const CPU: Form = Form { is_gpu: false, is_watched: false };
+    const GPU: Form = Form::GPU;
+    const CPU: Form = Form { threads: SERIAL_THREADS, offsets_blocks: false, is_watched: false };
 
     #[test]
     fn what_cannot_work_is_refused_with_its_line_and_reason() {

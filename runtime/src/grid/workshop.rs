@@ -8,13 +8,12 @@ use std::time::Duration;
 use bytemuck::{Pod, Zeroable, bytes_of};
 use symheap_cuda_device::process::making_files;
 use symheap_cuda_device::{
-    Device, DeviceBuffer, DeviceKind, DevicePtr, Kernel, Module, PinnedBuffer, Priority, Source,
-    Stream,
+    Device, DeviceBuffer, DevicePtr, Kernel, Module, PinnedBuffer, Priority, Source, Stream,
 };
 
 use super::abi::{Notice, Piece, Report};
 use super::share::boxes;
-use super::source::{self, CPU_THREADS, Form, GPU_THREADS, HELPERS};
+use super::source::{self, Form, HELPERS};
 use crate::base::op::Local;
 use crate::segment::Space;
 use crate::{LaunchConfig, Result};
@@ -96,7 +95,7 @@ impl Workshop {
     ) -> Result<Self> {
         let (device, space) = (on.memory.device.clone(), on.pe.context.space.clone());
         let names: Vec<_> = names.iter().map(|name| (*name).to_owned()).collect();
-        let form = Form { is_gpu: on.is_gpu(), is_watched: false };
+        let form = Form::of(device.info(), false);
         Ok(Self {
             // SAFETY: the caller's promise.
             plain: unsafe { compile(&*device, [file_name, source], &names, form) }?,
@@ -114,12 +113,8 @@ impl Workshop {
         })
     }
 
-    fn is_gpu(&self) -> bool {
-        self.device.info().kind == DeviceKind::Cuda
-    }
-
     pub fn entry(&mut self, name: &str, watched: bool) -> Result<Entry> {
-        let form = Form { is_gpu: self.is_gpu(), is_watched: true };
+        let form = Form::of(self.device.info(), true);
         let module = match &mut self.watched {
             _ if !watched => &self.plain,
             Some(module) => module,
@@ -151,7 +146,7 @@ impl Workshop {
             Some(scratch) => scratch.ptr(),
             absent => absent.insert(self.device.alloc(SCRATCH_BYTES as usize)?).ptr(),
         };
-        Ok(match self.device.info().unified {
+        Ok(match self.device.info().host_addressable {
             true => (address, Local::Private(std::ptr::with_exposed_provenance_mut(address as _))),
             false => (address, Local::Device(DevicePtr(address))),
         })
@@ -184,7 +179,7 @@ impl Workshop {
         if pieces.is_empty() {
             return Ok(());
         }
-        let threads = if self.is_gpu() { GPU_THREADS } else { CPU_THREADS };
+        let threads = Form::of(self.device.info(), false).threads;
         let (table, _) = match &mut self.pieces {
             Some(table) if table.1 >= pieces.len() => table,
             short => {
@@ -226,16 +221,16 @@ impl Workshop {
             // SAFETY: these are the parameters of `enter`.
             unsafe { stream.launch(enter, LaunchConfig::new(1, 1), &args) }
         };
-        let queued = match self.is_gpu() {
+        let queued = match self.device.info().launches_partial_grids {
             _ if share.is_empty() => Ok(()),
-            true => boxes(config.grid, share).into_iter().try_for_each(|blocks| {
+            false => boxes(config.grid, share).into_iter().try_for_each(|blocks| {
                 let mut part = config;
                 part.grid = blocks.count;
                 // SAFETY: the caller's promise.
                 announce(blocks.first).and_then(|()| unsafe { stream.launch(kernel, part, args) })
             }),
             // SAFETY: the caller's promise.
-            false => announce([0; 3])
+            true => announce([0; 3])
                 .and_then(|()| unsafe { stream.launch_part(kernel, config, share, args) }),
         };
         let outcome = self.drain().and(queued.map_err(Into::into));

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use symheap_cuda_device::{DeviceKind, DevicePtr};
+use symheap_cuda_device::DevicePtr;
 
 use crate::segment::Space;
 use crate::transport::NicAccess;
@@ -86,10 +86,7 @@ impl Space {
         let refused = |why| Err(Error::new(ErrorKind::Unavailable, why));
         match path {
             DataPath::Staged => Ok(NicAccess::Staged),
-            _ if device.info().kind == DeviceKind::Cpu && !self.settings.cpu_rdma => {
-                refused("SYMHEAP_CPU_RDMA=0 makes the CPU device refuse registration")
-            }
-            _ if !self.has_rdma() && !device.info().unified => {
+            _ if !self.has_rdma() && !device.info().host_addressable => {
                 refused("a socket cannot reach device memory; that takes an RDMA card and verbs")
             }
             DataPath::PeerMemory => Ok(device.admit_nic().map(|()| NicAccess::Address)?),
@@ -103,12 +100,12 @@ impl Space {
     }
 
     fn with_remedy(&self, path: DataPath, error: Error) -> Error {
-        let on_gpu = self.device.get().is_some_and(|it| it.device.info().kind == DeviceKind::Cuda);
-        if path != DataPath::PeerMemory || !on_gpu || error.kind() != ErrorKind::Network {
-            return error;
+        match self.device.get().and_then(|memory| memory.device.info().peer_memory_remedy) {
+            Some(remedy) if path == DataPath::PeerMemory && error.kind() == ErrorKind::Network => {
+                Error::new(error.kind(), format!("{error}; {remedy}"))
+            }
+            _ => error,
         }
-        let remedy = "it takes the nvidia-peermem module (modprobe nvidia-peermem)";
-        Error::new(error.kind(), format!("{error}; {remedy}"))
     }
 
     /// Records the job's paths, and reports a fallback that costs speed. Later calls do nothing.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use symheap_cuda_device::link::abi::RESERVED_BYTES;
 use symheap_cuda_device::link::{AtomicQueue, Heaps, Link};
 use symheap_cuda_device::process::making_files;
-use symheap_cuda_device::{AddressRange, Device, DeviceKind, DevicePtr, cuda};
+use symheap_cuda_device::{AddressRange, Device, DevicePtr, MemoryHandle, cuda};
 
 use crate::base::op::Segment;
 use crate::segment::Space;
@@ -38,6 +38,7 @@ pub fn cpu_options(settings: &crate::Settings) -> symheap_cpu_device::Options {
         discrete: settings.cpu_discrete,
         multiprocessors: settings.cpu_multiprocessors,
         weak_seed: settings.shuffle,
+        refuses_nic: !settings.cpu_rdma,
         print_counts: settings.ptx_counts,
     }
 }
@@ -74,12 +75,7 @@ impl DeviceMemory {
         let offers =
             space.control.agree(opened.as_ref().map_err(Error::clone).map(|(device, _)| {
                 let info = device.info();
-                (
-                    (info.kind == DeviceKind::Cuda, info.unified),
-                    info.uuid,
-                    info.memory,
-                    info.granularity,
-                )
+                (info.host_addressable, info.uuid, info.memory, info.granularity)
             }))?;
         let (device, fallback) = opened?;
         if let (0, Some(why)) = (space.rank, fallback) {
@@ -169,12 +165,16 @@ impl DeviceMemory {
         let own = making_files(|| self.own().commit(offset, len)).map_err(Error::from);
         // A peer may reach this device although this device does not reach the peer's.
         let shared = (0..space.size).any(|pe| pe != self.rank && space.is_mapped(pe));
-        let offer = own.as_ref().map(|fd| ((), shared.then(|| fd.as_fd()))).map_err(Error::clone);
+        let offer = own.as_ref().map_err(Error::clone).map(|handle| {
+            (handle.bytes.clone(), handle.descriptor.as_ref().filter(|_| shared).map(AsFd::as_fd))
+        });
         let pieces = space.control.agree_with_fd(offer)?;
         let mut peers =
             self.ranges.iter().zip(pieces).enumerate().filter(|(pe, _)| *pe != self.rank);
         let imported = peers.try_for_each(|(_, peer)| match peer {
-            (Some(range), ((), Some(fd))) => Ok(range.import(offset, len, fd.as_fd())?),
+            (Some(range), (bytes, descriptor)) => {
+                Ok(range.import(offset, len, &MemoryHandle { bytes, descriptor })?)
+            }
             _ => Ok(()),
         });
         space.control.agree(imported).map(drop)

@@ -106,7 +106,7 @@ impl Space {
         let memory = self.device.get_or_init(|| memory);
         let map = &self.segments[Segment::Device as usize];
         map.own.store(memory.own().base().0, Relaxed);
-        if memory.device.info().unified {
+        if memory.device.info().host_addressable {
             for (pe, (mapped, direct)) in map.mapped.iter().zip(&*map.direct).enumerate() {
                 let base = memory.base_of(pe).map_or(0, |base| base.0);
                 mapped.store(base, Relaxed);

@@ -1,14 +1,14 @@
 //! Finding GPUs, contexts, memory and copies.
 #![allow(clippy::undocumented_unsafe_blocks)] // The stand-in checks each call.
 
-use std::os::fd::AsFd;
+use std::os::fd::OwnedFd;
 use std::os::unix::process::ExitStatusExt;
 use std::sync::atomic::Ordering::SeqCst;
 
 use cudarc::driver::{result, sys};
 use rustix::io::{FdFlags, fcntl_getfd};
 use symheap_cuda_device::cuda::{self, CudaDevice};
-use symheap_cuda_device::{DeviceKind, Error, Priority};
+use symheap_cuda_device::{Error, MemoryHandle, Priority};
 
 use crate::harness::*;
 
@@ -92,7 +92,7 @@ fn ranks_share_out_the_gpus() {
         let [first, second, third] = devices.each_ref().map(|device| device.info());
         assert_eq!(first, third);
         assert_ne!(first.uuid, second.uuid);
-        assert_eq!((first.kind, first.unified), (DeviceKind::Cuda, false));
+        assert_eq!((first.is_gpu, first.host_addressable), (true, false));
         assert_eq!((first.multiprocessors, first.granularity), (8, UNIT));
         assert_eq!(current(), None);
     });
@@ -179,8 +179,8 @@ fn committed_memory_is_shared_and_outlives_its_owner() {
         let (own, view) = (owner.reserve(4 * UNIT).unwrap(), peer.reserve(3 * UNIT).unwrap());
         assert_eq!(own.base().0 % UNIT, 0);
         let memory = own.commit(2 * UNIT, 2 * UNIT).unwrap();
-        assert_eq!(fcntl_getfd(&memory).unwrap(), FdFlags::CLOEXEC);
-        view.import(UNIT, 2 * UNIT, memory.as_fd()).unwrap();
+        assert_eq!(fcntl_getfd(memory.require_descriptor().unwrap()).unwrap(), FdFlags::CLOEXEC);
+        view.import(UNIT, 2 * UNIT, &memory).unwrap();
         drop(memory);
         write(&*peer, view.base() + (3 * UNIT - 8), 42);
         assert_eq!(read(&*owner, own.base() + (4 * UNIT - 8)), 42);
@@ -205,10 +205,12 @@ fn bad_pieces_are_refused_before_the_driver_sees_them() {
         }
         let memory = range.commit(UNIT, 2 * UNIT).unwrap();
         assert!(refusal(range.commit(2 * UNIT, UNIT)).contains("overlap"));
-        assert!(refusal(range.import(0, 2 * UNIT, memory.as_fd())).contains("overlap"));
-        assert!(refusal(range.import(0, UNIT, memory.as_fd())).starts_with("cuMemMap failed"));
-        let stranger = tempfile::tempfile().unwrap();
-        assert!(refusal(range.import(0, UNIT, stranger.as_fd())).starts_with("cuMemImport"));
+        assert!(refusal(range.import(0, 2 * UNIT, &memory)).contains("overlap"));
+        assert!(refusal(range.import(0, UNIT, &memory)).starts_with("cuMemMap failed"));
+        let stranger = OwnedFd::from(tempfile::tempfile().unwrap()).into();
+        assert!(refusal(range.import(0, UNIT, &stranger)).starts_with("cuMemImport"));
+        let bare = MemoryHandle { descriptor: None, ..memory };
+        assert!(refusal(range.import(0, UNIT, &bare)).contains("no descriptor"));
     });
 }
 
@@ -272,7 +274,7 @@ fn the_host_faults_on_a_device_address() {
     assert_eq!(output.unwrap().status.signal(), Some(libc::SIGSEGV));
 }
 
-fn dma_buf() -> symheap_cuda_device::Result<std::os::fd::OwnedFd> {
+fn dma_buf() -> symheap_cuda_device::Result<OwnedFd> {
     let device = open();
     let range = device.reserve(2 * UNIT).unwrap();
     range.commit(UNIT, UNIT).unwrap();

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 use std::ffi::{CStr, CString, c_char};
-use std::os::fd::AsFd;
 
 use symheap_cuda_device::cuda::{self, CudaDevice};
 use symheap_cuda_device::{LaunchConfig, Priority, Result};
@@ -53,7 +52,7 @@ fn use_everything(before_teardown: impl FnOnce()) -> Result<()> {
     let device = CudaDevice::open(0)?;
     device.reaches([0x81; 16])?;
     let range = device.reserve(2 * UNIT)?;
-    range.import(UNIT, UNIT, range.commit(0, UNIT)?.as_fd())?;
+    range.import(UNIT, UNIT, &range.commit(0, UNIT)?)?;
     device.dma_buf(range.base(), UNIT)?;
     let mut own = [0; 64];
     // SAFETY: the memory is dropped later.

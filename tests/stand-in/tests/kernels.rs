@@ -1,7 +1,6 @@
 //! Launching, variables, kernels' faults, and what may go on while a kernel spins.
 #![allow(clippy::undocumented_unsafe_blocks)] // The stand-in checks each call.
 
-use std::os::fd::AsFd;
 use std::sync::atomic::Ordering::SeqCst;
 
 use symheap_cuda_device::cuda::CudaDevice;
@@ -136,7 +135,7 @@ fn a_kernel_reaches_only_what_its_gpu_was_given() {
         let memory = theirs.commit(0, UNIT).unwrap();
         assert!(!reaches(theirs.base().0) && !reaches(view.base().0));
         write(&*peer, theirs.base(), 41);
-        view.import(0, UNIT, memory.as_fd()).unwrap();
+        view.import(0, UNIT, &memory).unwrap();
         assert!(reaches(view.base().0));
         assert_eq!(read(&*peer, theirs.base()), 42);
 
