@@ -27,6 +27,9 @@ extern "C" __attribute__((visibility("default"))) void __libc_start_main();
 
 namespace symheap_cpu {
 
+// Part of `FailureCause` in cuda-device/src/error.rs.
+enum class FailureCause : int { IllegalAddress = 700, Assert = 710 };
+
 // Mirrored by `Launch` in src/executor.rs.
 struct Launch {
     RunThreads run;
@@ -47,11 +50,13 @@ public:
 
     using Signals::stop_ticks;
 
-    // Runs the blocks from `first` up to `end`. Returns why one failed, or null.
-    const char* run(const Launch& launch, uint64_t first, uint64_t end) {
+    // Runs the blocks from `first` up to `end`. Returns why one failed, or null, and sets `cause` if
+    // CUDA has a code for that.
+    const char* run(const Launch& launch, uint64_t first, uint64_t end, FailureCause* cause) {
         if (first >= end) return nullptr;
         if (!shared_.resize(launch.shared_bytes)) return "there is no memory for a block to share";
         launch_ = &launch;
+        cause_ = cause;
         size = launch.block_size;
         grid_size = launch.grid_size;
         dynamic_shared = shared_.start();
@@ -74,7 +79,7 @@ public:
         vigil_.end();
         if (shared_.was_overrun()) {
             shared_.repair();
-            if (!failure_[0]) describe_failure(past_shared, shared_.size());
+            if (!failure_[0]) describe_shared_overrun();
         }
         return failure_[0] ? failure_ : nullptr;
     }
@@ -166,10 +171,14 @@ public:
              thread / size.x / size.y, index.x, index.y, index.z, reason);
     }
 
+    [[noreturn]] void fail_assertion(const char* reason) override {
+        set_busy(true);
+        *cause_ = FailureCause::Assert;
+        trap(reason);
+    }
+
 private:
     static constexpr char no_stack[] = "there is no memory for the threads' stacks";
-    static constexpr char past_shared[] =
-        "a thread used an illegal address, outside the launch's %zu bytes of dynamic shared memory";
     static constexpr unsigned steps_in_a_poll = 1024;
     static constexpr long longest_prompt_ns = 2000000;
 
@@ -214,7 +223,7 @@ private:
     void on_fault(const Interrupted& at, uintptr_t address) override {
         if (!running) return;
         unblock();  // a tick's handler may have been what overflowed
-        if (shared_.is_near(address)) set_busy(true), fail(past_shared, shared_.size());
+        if (shared_.is_near(address)) set_busy(true), describe_shared_overrun(), leave();
         if (!stacks_.is_exhausted_at(fiber_, address) && !stacks_.is_exhausted_at(fiber_, at.stack)) return;
         if (is_busy_ || is_kernel_code(at.instruction)) trap("overflowed its stack of 1 MiB");
         // The library may hold a lock, so the process cannot go on.
@@ -294,6 +303,12 @@ private:
     [[noreturn]] __attribute__((cold)) void fail(const char* format, Values... values) {
         describe_failure(format, values...);
         leave();
+    }
+
+    void describe_shared_overrun() {
+        *cause_ = FailureCause::IllegalAddress;
+        describe_failure("a thread used an illegal address, outside the launch's %zu bytes of dynamic shared memory",
+                         shared_.size());
     }
 
     // What this block waits for may never come once another has failed.
@@ -445,6 +460,7 @@ private:
     DynamicSharedMemory shared_;
     Context home_;
     char failure_[1024];
+    FailureCause* cause_;
     RunQueue runnable_;
     Warp warps_[max_threads / warp_lanes];
     // By rank.
@@ -475,8 +491,8 @@ extern "C" void symheap_cpu_executor_rest(Block* executor) {
 }
 
 extern "C" const char* symheap_cpu_run_blocks(Block* executor, const Launch* launch,
-                                              uint64_t first, uint64_t end) {
-    return static_cast<Executor*>(executor)->run(*launch, first, end);
+                                              uint64_t first, uint64_t end, FailureCause* cause) {
+    return static_cast<Executor*>(executor)->run(*launch, first, end, cause);
 }
 
 }  // namespace symheap_cpu

@@ -6,6 +6,8 @@ use std::ptr::NonNull;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
+use symheap_cuda_device::{FailureCause, KernelFailure};
+
 use crate::vigil::Vigil;
 
 pub(crate) type RunThreads = unsafe extern "C" fn(*mut c_void, *const u8, c_uint);
@@ -49,6 +51,7 @@ unsafe extern "C" {
         launch: *const c_void,
         first: u64,
         end: u64,
+        cause: &mut FailureCause,
     ) -> *const c_char;
 }
 
@@ -73,20 +76,27 @@ impl Executor {
     ///
     /// # Safety
     /// The shape is legal, `blocks` are in the grid, and the kernel is sound with its arguments.
-    pub unsafe fn run(&mut self, launch: &Launch<'_>, blocks: Range<u64>) -> Result<(), String> {
+    pub unsafe fn run(
+        &mut self,
+        launch: &Launch<'_>,
+        blocks: Range<u64>,
+    ) -> Result<(), KernelFailure> {
         // SAFETY: the vigil outlives the state, which writes it only atomically.
         let new = || unsafe { symheap_cpu_executor_new(Arc::as_ptr(&self.vigil).cast()) };
         self.state = self.state.or_else(new);
-        let executor = self.state.ok_or("there is no memory for a block's state")?;
+        let executor =
+            self.state.ok_or_else(|| "there is no memory for a block's state".to_owned())?;
+        let (launch, mut cause) = ((&raw const *launch).cast(), FailureCause::Other);
         // SAFETY: the executor is ours alone, and the caller vouches for the rest.
         let failure = unsafe {
-            symheap_cpu_run_blocks(executor, (&raw const *launch).cast(), blocks.start, blocks.end)
+            symheap_cpu_run_blocks(executor, launch, blocks.start, blocks.end, &mut cause)
         };
         if failure.is_null() {
             return Ok(());
         }
         // SAFETY: it is a C string that lasts until the executor's next block.
-        Err(unsafe { CStr::from_ptr(failure) }.to_string_lossy().into_owned())
+        let reason = unsafe { CStr::from_ptr(failure) }.to_string_lossy().into_owned();
+        Err(KernelFailure { cause, reason })
     }
 }
 

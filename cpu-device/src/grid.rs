@@ -37,13 +37,17 @@ impl Grid {
         let kernel: Arc<CpuKernel> = kernel
             .downcast()
             .map_err(|_| Error::Invalid("the kernel is not one of a CPU device".to_owned()))?;
+        let refusal = |why| format!("cannot launch {}: {why}", kernel.name);
+        if let Body::Ptx(kernel) = &kernel.body {
+            kernel.check_supported().map_err(|why| Error::Unsupported(refusal(why)))?;
+        }
         let blocks = count_blocks(config, multiprocessors)
             .and_then(|blocks| check_arguments(&kernel.parameter_sizes, args).map(|()| blocks))
             .and_then(|blocks| match &kernel.body {
                 Body::Native { .. } => Ok(blocks),
                 Body::Ptx(kernel) => kernel.check_launch(config, args).map(|()| blocks),
             })
-            .map_err(|why| Error::Invalid(format!("cannot launch {}: {why}", kernel.name)))?;
+            .map_err(|why| Error::Invalid(refusal(why)))?;
         Ok(Self { kernel, config, blocks, first: 0, arguments: args.concat() })
     }
 

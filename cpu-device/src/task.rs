@@ -10,7 +10,7 @@ use crate::grid::Grid;
 use crate::module::Body;
 use crate::ptx;
 use parking_lot::Mutex;
-use symheap_cuda_device::{Error, Priority};
+use symheap_cuda_device::{Error, KernelFailure, Priority};
 
 /// A copy between addresses that stay valid until it is done.
 pub(crate) struct Transfer {
@@ -166,13 +166,13 @@ impl Task {
         grid: &Grid,
         multiprocessors: u64,
         give_way: impl Fn() -> bool,
-        mut run: impl FnMut(Range<u64>) -> Result<(), String>,
+        mut run: impl FnMut(Range<u64>) -> Result<(), KernelFailure>,
     ) {
         while self.unclaimed() > 0 {
             let blocks = self.claim(self.batch(multiprocessors));
-            if let Err(why) = run(grid.first + blocks.start..grid.first + blocks.end) {
-                let reason = format!("in {}, {why}", grid.kernel.name);
-                self.failure.get_or_init(|| Error::Call { call: "a kernel", reason });
+            if let Err(mut failure) = run(grid.first + blocks.start..grid.first + blocks.end) {
+                failure.reason = format!("in {}, {failure}", grid.kernel.name);
+                self.failure.get_or_init(|| Error::Kernel(failure));
                 self.failed.store(true, Relaxed);
             }
             if give_way() {

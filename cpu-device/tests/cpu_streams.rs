@@ -212,7 +212,7 @@ fn a_failure_ends_its_own_stream_only() {
     let stream = bench.start(Priority::Normal, "fail", 1);
     bench.launch(&*stream, "scramble", LaunchConfig::new(1, 1)).unwrap();
     bench.words.set(1, 1);
-    assert!(matches!(finish(&*stream), Err(Error::Call { .. })));
+    assert!(matches!(finish(&*stream), Err(Error::Kernel(_))));
     assert!(bench.launch(&*stream, "scramble", LaunchConfig::new(1, 1)).is_err());
     finish(&*bench.start(Priority::Normal, "witness", 1)).unwrap();
     assert_eq!(bench.words.all(), [0, 1, 1, 0]);

@@ -24,7 +24,13 @@ pub enum Error {
     /// The request is one that the device can never serve.
     #[error("{0}")]
     Invalid(String),
-    /// The driver or the operating system refused a call, or a kernel failed.
+    /// The launch is one that a GPU would take, but this device lacks something for it.
+    #[error("{0}")]
+    Unsupported(String),
+    /// A kernel failed on a device that can tell why.
+    #[error("a kernel failed: {0}")]
+    Kernel(#[source] KernelFailure),
+    /// The driver or the operating system refused a call.
     #[error("{call} failed: {reason}")]
     Call {
         /// The call's name.
@@ -32,4 +38,44 @@ pub enum Error {
         /// The cause, as the driver words it.
         reason: String,
     },
+}
+
+/// Why a kernel cannot go on.
+#[derive(Debug, Clone, thiserror::Error)]
+#[error("{reason}")]
+pub struct KernelFailure {
+    /// What a CUDA program is told.
+    pub cause: FailureCause,
+    /// What its user is told.
+    pub reason: String,
+}
+
+impl From<String> for KernelFailure {
+    fn from(reason: String) -> Self {
+        Self { cause: FailureCause::Other, reason }
+    }
+}
+
+/// The failures that CUDA tells apart. Each value is CUDA's error code, which is the same in its
+/// driver and runtime APIs.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[repr(i32)]
+pub enum FailureCause {
+    /// An access or a call outside what the kernel may touch.
+    IllegalAddress = 700,
+    /// A failed `assert`.
+    Assert = 710,
+    /// An instruction that the device lacks.
+    IllegalInstruction = 715,
+    /// An access that is not aligned to its size.
+    MisalignedAddress = 716,
+    /// A trap, a deadlock or anything else.
+    Other = 719,
+}
+
+impl Error {
+    /// What a CUDA program is told when this error ends a stream's work.
+    pub fn failure_cause(&self) -> FailureCause {
+        if let Self::Kernel(failure) = self { failure.cause } else { FailureCause::Other }
+    }
 }

@@ -24,7 +24,7 @@ mod scratch;
 pub mod stream_operation;
 
 pub use device::{Device, DeviceInfo, Priority, RunningThread, Stream};
-pub use error::{Error, Result};
+pub use error::{Error, FailureCause, KernelFailure, Result};
 pub use event::{Event, Events};
 pub use kernel::{Kernel, LaunchConfig, Module, Source};
 pub use memory::{AddressRange, DeviceBuffer, DevicePtr, MemoryHandle, PinnedBuffer, Pinning};

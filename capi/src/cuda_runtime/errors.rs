@@ -5,6 +5,7 @@ use std::ffi::{CStr, c_char};
 use std::fmt::Display;
 
 use symheap::internal::invalid;
+use symheap_cuda_device::FailureCause;
 
 use super::RUNTIME;
 
@@ -88,6 +89,13 @@ codes! {
     CaptureWrongThread = 908, c"cudaErrorStreamCaptureWrongThread",
         c"the capture began in another thread";
     Unknown = 999, c"cudaErrorUnknown", c"unknown error";
+}
+
+impl From<FailureCause> for Code {
+    fn from(cause: FailureCause) -> Self {
+        let row = DESCRIPTIONS.iter().find(|row| row.0 as i32 == cause as i32);
+        row.map_or(Self::LaunchFailure, |row| row.0)
+    }
 }
 
 thread_local! {

@@ -39,13 +39,10 @@ pub(super) struct Attributes {
 pub(super) struct Registered {
     pub kernel: Arc<dyn Kernel>,
     pub attributes: Attributes,
-    /// Whether its PTX could be decoded. It is true of a kernel that has none.
-    pub is_decoded: bool,
 }
 
 impl Registered {
     fn new(kernel: Arc<dyn Kernel>, ptx_version: Option<u32>) -> Self {
-        let declared = ptx::attributes(&*kernel);
         let mut attributes = Attributes {
             max_threads: MAX_THREADS,
             // Registers limit nothing here. This many leave room for the largest block.
@@ -55,14 +52,14 @@ impl Registered {
             carveout: -1,
             ..Attributes::default()
         };
-        if let Some(declared) = declared {
+        if let Some(declared) = ptx::attributes(&*kernel) {
             attributes.static_shared_bytes = declared.static_shared_bytes as usize;
             attributes.local_bytes = declared.local_bytes as usize;
             attributes.max_threads = declared.max_threads;
         }
         attributes.dynamic_shared_bytes =
             DEFAULT_SHARED_BYTES.saturating_sub(attributes.static_shared_bytes) as u32;
-        Self { kernel, attributes, is_decoded: declared.is_some() || ptx_version.is_none() }
+        Self { kernel, attributes }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use symheap_cuda_device::LaunchConfig;
+use symheap_cuda_device::{Error, LaunchConfig};
 
 use super::errors::{Code, Outcome, record, refuse};
 use super::kernels::{self, Registered};
@@ -38,7 +38,7 @@ pub(super) unsafe fn launch(
     arguments: *const *const u8,
     cooperative: bool,
 ) -> Outcome {
-    let Registered { kernel, attributes, is_decoded } = kernels::find(runtime, stub)?;
+    let Registered { kernel, attributes } = kernels::find(runtime, stub)?;
     require(shape.shared_bytes <= attributes.dynamic_shared_bytes as usize, Code::InvalidValue)?;
     let sizes = kernel.parameter_sizes().unwrap_or_default();
     require(sizes.is_empty() || !arguments.is_null(), Code::InvalidValue)?;
@@ -52,10 +52,10 @@ pub(super) unsafe fn launch(
     let config =
         LaunchConfig::shaped(shape.grid.0, shape.block.0).shared_bytes(shape.shared_bytes as u32);
     let checked = |config, code| {
-        runtime.flow.launch(&kernel, config, &arguments).map_err(|why| {
+        runtime.flow.launch(&kernel, config, &arguments).map_err(|why| match why {
             // A GPU would have taken this launch, so the program may not be checking it.
-            let is_lacking = !is_decoded || why.to_string().contains("unsupported");
-            if is_lacking { refuse("launching a kernel", why, Code::NotSupported) } else { code }
+            Error::Unsupported(_) => refuse("launching a kernel", why, Code::NotSupported),
+            _ => code,
         })
     };
     let mut action = checked(config, Code::InvalidConfiguration)?;

@@ -144,16 +144,7 @@ impl Runtime {
 
     /// As in CUDA, a kernel's failure spoils all later work of the process.
     fn healthy(&self) -> Outcome {
-        let Some(failure) = self.flow.failure() else { return Ok(()) };
-        let causes = [
-            ("failed assert(", Code::Assert),
-            ("illegal address", Code::IllegalAddress),
-            ("misaligned address", Code::MisalignedAddress),
-            ("unsupported instruction", Code::IllegalInstruction),
-        ];
-        let reason = failure.to_string();
-        let cause = causes.into_iter().find(|(words, _)| reason.contains(words));
-        Err(cause.map_or(Code::LaunchFailure, |(_, code)| code))
+        self.flow.failure().map_or(Ok(()), |failure| Err(Code::from(failure.failure_cause())))
     }
 
     fn wait(&self, steps: &[Step]) -> Outcome {

@@ -123,15 +123,16 @@ impl PtxKernel {
     fn survey(&self) -> std::result::Result<Attributes, String> {
         let (mut seen, mut shared) = (BTreeSet::from([self.index]), BTreeSet::new());
         let mut waiting = vec![self.index];
+        let function = |index| self.program.function(index).map_err(ToString::to_string);
         while let Some(index) = waiting.pop() {
-            let function = self.program.function(index)?;
+            let function = function(index)?;
             shared.extend(&function.shared_variables);
             waiting.extend(function.callees.iter().filter(|&&callee| seen.insert(callee)));
         }
         let bound = ["reqntid", "maxntid"].iter().find_map(|name| self.directives().get(*name));
         let threads =
             bound.map_or(u64::MAX, |it| it.iter().fold(1, |all, &n| n.saturating_mul(all)));
-        let local_bytes = self.program.function(self.index)?.local_bytes;
+        let local_bytes = function(self.index)?.local_bytes;
         let sizes = self.program.shared_sizes.read();
         Ok(Attributes {
             static_shared_bytes: shared.into_iter().map(|index: usize| sizes[index]).sum(),
@@ -142,6 +143,16 @@ impl PtxKernel {
 
     pub(super) fn needs(&self) -> std::result::Result<Attributes, String> {
         self.needs.get_or_init(|| self.survey()).clone()
+    }
+
+    /// Says why the interpreter cannot run it in any shape.
+    pub fn check_supported(&self) -> std::result::Result<(), String> {
+        self.needs()?;
+        let has = |directive| self.directives().contains_key(directive);
+        if has("reqnctapercluster") || has("explicitcluster") {
+            return Err("it needs thread block clusters, which are unsupported".into());
+        }
+        Ok(())
     }
 
     /// Says why it cannot be launched in this shape, which is within the device's own limits.
@@ -155,12 +166,7 @@ impl PtxKernel {
         let is_required =
             |it: &Vec<u64>| (0..3).all(|at| *it.get(at).unwrap_or(&1) == block[at].into());
         let shared = needs.static_shared_bytes + u64::from(config.shared_bytes);
-        if ["reqnctapercluster", "explicitcluster"]
-            .iter()
-            .any(|it| self.directives().contains_key(*it))
-        {
-            Err("it needs thread block clusters, which are unsupported".into())
-        } else if block.iter().product::<u32>() > needs.max_threads {
+        if block.iter().product::<u32>() > needs.max_threads {
             Err(format!(
                 "its launch bounds allow {} threads in a block, not {block:?}",
                 needs.max_threads

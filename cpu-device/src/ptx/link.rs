@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use memmap2::MmapRaw;
 use parking_lot::RwLock;
-use symheap_cuda_device::{Error, Result};
+use symheap_cuda_device::{Error, KernelFailure, Result};
 
 use super::code::{Function, Location};
 use super::run::window;
@@ -63,7 +63,7 @@ pub struct FunctionEntry {
     pub kernel: Option<KernelEntry>,
     unit: usize,
     start: Cursor,
-    code: OnceLock<std::result::Result<Function, String>>,
+    code: OnceLock<std::result::Result<Function, KernelFailure>>,
 }
 
 pub struct Program {
@@ -245,7 +245,7 @@ impl Program {
     }
 
     /// A function's code, or why it cannot run.
-    pub fn function(&self, index: usize) -> std::result::Result<&Function, &String> {
+    pub fn function(&self, index: usize) -> std::result::Result<&Function, &KernelFailure> {
         let FunctionEntry { unit, start, code, .. } = &self.functions[index];
         let decode = || {
             let parsed = Parser::new(&self.units[*unit].text, *start).function();

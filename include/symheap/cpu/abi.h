@@ -53,8 +53,9 @@ public:
     // The caller found nothing to do. If `meant`, it is in a wait that is known to be one.
     virtual void poll(bool meant) = 0;
     virtual void preempt() = 0;
-    // Fails the kernel, and does not return.
+    // These fail the kernel, and do not return.
     virtual void trap(const char* reason) = 0;
+    virtual void fail_assertion(const char* reason) = 0;
 
     Index index, size, grid_size;
     // The running thread's place in the block, with x counting fastest, and the first that its

@@ -138,7 +138,8 @@ extern "C" inline __attribute__((noreturn)) void symheap_cpu_assert_fail(
     if (!symheap_cpu::in_kernel()) symheap_cpu_host_assert_fail(condition, file, line, function);
     char reason[256];
     snprintf(reason, sizeof reason, "failed assert(%s) at %s:%u", condition, file, line);
-    symheap_cpu::trap(reason);
+    symheap_cpu::this_block->fail_assertion(reason);
+    __builtin_unreachable();
 }
 #include <assert.h>
 #endif

@@ -153,7 +153,7 @@ impl From<symheap_cuda_device::Error> for Error {
             Device::Unavailable(_) => ErrorKind::Unavailable,
             Device::OutOfMemory(_) => ErrorKind::OutOfMemory,
             Device::Compile { .. } => ErrorKind::Compile,
-            Device::Invalid(_) => ErrorKind::InvalidArgument,
+            Device::Invalid(_) | Device::Unsupported(_) => ErrorKind::InvalidArgument,
             _ => ErrorKind::Device,
         };
         match crate::base::shortage::more_addresses().filter(|_| kind == ErrorKind::OutOfMemory) {

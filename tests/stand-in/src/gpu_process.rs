@@ -60,7 +60,9 @@ impl Process {
         let reply = sent
             .and_then(|()| protocol::write(&ours, request))
             .and_then(|()| protocol::read(&ours));
-        reply.unwrap_or_else(|error| Err(format!("the GPU process has died: {error}")))
+        reply.unwrap_or_else(|error| {
+            Err((LAUNCH_FAILED, format!("the GPU process has died: {error}")))
+        })
     }
 
     fn map(&self, address: u64, memory: &Physical, access: Option<&Access>) {
@@ -91,19 +93,11 @@ pub fn ask<T: DeserializeOwned>(request: &Request) -> Reply<T> {
     Process::get().ask(request, None)
 }
 
-/// The words by which the interpreter gives the cause of a kernel's failure, and CUDA's codes.
-const CAUSES: [(&str, Code); 4] = [
-    ("failed assert(", ASSERT),
-    ("illegal address", ILLEGAL_ADDRESS),
-    ("misaligned address", MISALIGNED_ADDRESS),
-    ("unsupported instruction", ILLEGAL_INSTRUCTION),
-];
-
 /// Waits for a piece of a stream's work.
 pub fn run<T: DeserializeOwned>(request: &Request) -> Result<T> {
-    ask(request).map_err(|reason| {
+    ask(request).map_err(|(code, reason)| {
         eprintln!("the stand-in's kernel failed: {reason}");
-        CAUSES.iter().find(|(words, _)| reason.contains(words)).map_or(LAUNCH_FAILED, |it| it.1)
+        code
     })
 }
 

@@ -67,7 +67,8 @@ fn load(gpu: i32, image: &str) -> std::result::Result<u64, (Code, String)> {
     {
         return Err((INVALID_PTX, format!("PTX for sm_{target} cannot run on sm_{own}")));
     }
-    gpu_process::ask(&Request::Load { gpu, ptx: image.into() }).map_err(|log| (INVALID_PTX, log))
+    gpu_process::ask(&Request::Load { gpu, ptx: image.into() })
+        .map_err(|(_, log)| (INVALID_PTX, log))
 }
 
 /// The number of a module of the current context, and the name that is sought in it.

@@ -94,7 +94,8 @@ pub enum Request {
     },
 }
 
-pub type Reply<T> = Result<T, String>;
+/// A failure has CUDA's code for it, were it to end a stream's work, and its message.
+pub type Reply<T> = Result<T, (u32, String)>;
 
 pub fn write(mut socket: &UnixStream, message: &impl Serialize) -> io::Result<()> {
     socket.write_all(&serde_json::to_vec(message)?)?;

@@ -19,6 +19,8 @@ mod synchronize;
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use symheap_cuda_device::{FailureCause, KernelFailure};
+
 use self::operands::Symbol;
 use super::code::{
     BasicBlock, Edge, Function, Location, Operation, Predicate, Register, Row, Source, Terminator,
@@ -74,7 +76,7 @@ pub fn function<'a>(
     unit: usize,
     signature: &Signature<'a>,
     body: Vec<Statement<'a>>,
-) -> Result<Function, String> {
+) -> Result<Function, KernelFailure> {
     let function = Function {
         unit,
         blocks: vec![BasicBlock::default()],
@@ -108,15 +110,20 @@ pub fn function<'a>(
 }
 
 impl<'a> Decoder<'a> {
-    fn explain(&self, refusal: Refusal, subject: &str) -> String {
+    fn explain(&self, refusal: Refusal, subject: &str) -> KernelFailure {
         let place = self.program.describe(self.function.unit, self.location);
         match refusal {
-            Refusal::Unsupported => format!("unsupported instruction {subject} at {place}"),
-            Refusal::Invalid(problem) => format!("invalid PTX at {place}: in {subject}, {problem}"),
+            Refusal::Unsupported => KernelFailure {
+                cause: FailureCause::IllegalInstruction,
+                reason: format!("unsupported instruction {subject} at {place}"),
+            },
+            Refusal::Invalid(problem) => {
+                format!("invalid PTX at {place}: in {subject}, {problem}").into()
+            }
         }
     }
 
-    fn scope(&mut self, statements: Vec<Statement<'a>>) -> Result<(), String> {
+    fn scope(&mut self, statements: Vec<Statement<'a>>) -> Result<(), KernelFailure> {
         self.scopes.push(Scope::default());
         for statement in &statements {
             if let Statement::Label(label) = statement {
@@ -129,7 +136,7 @@ impl<'a> Decoder<'a> {
         Ok(())
     }
 
-    fn statement(&mut self, statement: Statement<'a>) -> Result<(), String> {
+    fn statement(&mut self, statement: Statement<'a>) -> Result<(), KernelFailure> {
         let (outcome, subject) = match statement {
             Statement::Scope(statements) => return self.scope(statements),
             Statement::Location { position, inlined_at } => {

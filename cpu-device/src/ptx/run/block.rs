@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
-use symheap_cuda_device::{LaunchConfig, RunningThread};
+use symheap_cuda_device::{KernelFailure, LaunchConfig, RunningThread};
 
 use super::backoff::Backoff;
 use super::barriers::Barriers;
@@ -189,7 +189,7 @@ impl<'a> Runner<'a> {
     }
 
     /// Runs blocks to their end, or says why one failed.
-    pub fn run(&mut self, mut blocks: Range<u64>) -> Result<(), String> {
+    pub fn run(&mut self, mut blocks: Range<u64>) -> Result<(), KernelFailure> {
         blocks.try_for_each(|number| {
             (self.state.number, self.state.index) =
                 (number, by_axis(number, self.state.config.grid));
@@ -204,7 +204,7 @@ impl<'a> Runner<'a> {
         })
     }
 
-    fn run_block(&mut self) -> Result<(), String> {
+    fn run_block(&mut self) -> Result<(), KernelFailure> {
         let threads = self.state.thread_indices.len() as u32;
         let (mut live, mut begun) = (low_bits(threads.div_ceil(32)) as u32, 0);
         let (mut barriers, mut backoff, mut has_stalled) =
@@ -244,7 +244,7 @@ impl<'a> Runner<'a> {
                 barriers.open(&mut self.warps, live, &mut self.state.port);
             }
             if !ran {
-                return Err(self.describe_deadlock());
+                return Err(self.describe_deadlock().into());
             }
             self.state.port.tick();
             self.answer_hang_report();

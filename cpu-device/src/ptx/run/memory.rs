@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use symheap_cuda_device::FailureCause;
+
 use super::Fault;
 use super::block::BlockState;
 use super::window::{self, SHARED_STRIDE};
@@ -244,7 +246,8 @@ impl Memory<'_> {
                 return Err(Fault::new(
                     at.lane,
                     "made an atomic access to an illegal address, in local memory".into(),
-                ));
+                )
+                .caused_by(FailureCause::IllegalAddress));
             }
             None => return Err(self.refuse("updated", at, size)),
         };
@@ -272,7 +275,7 @@ impl Memory<'_> {
         if address & (size - 1) != 0 {
             let deed =
                 format!("{verb} {size} bytes at the misaligned address {:#x}", pointer.address);
-            return Fault::new(pointer.lane, deed);
+            return Fault::new(pointer.lane, deed).caused_by(FailureCause::MisalignedAddress);
         }
         let place = match pointer.state_space() {
             Space::Shared => self.place_in_shared(address - window::SHARED),
@@ -296,7 +299,7 @@ impl Memory<'_> {
         };
         let deed =
             format!("{verb} {size} bytes at the illegal address {:#x}, {place}", pointer.address);
-        Fault::new(pointer.lane, deed)
+        Fault::new(pointer.lane, deed).caused_by(FailureCause::IllegalAddress)
     }
 
     fn place_in_shared(&mut self, address: u64) -> String {

@@ -18,19 +18,26 @@ pub use memory::{Memory, Pointer, Semantics};
 pub use special::special_register;
 pub use system::system_call;
 
+use symheap_cuda_device::{FailureCause, KernelFailure};
+
 use super::code::{Predicate, Register, Row, Source, each_lane, lanes_where};
 
 /// What one lane did wrong, worded to follow "thread (0, 0, 0) of block (0, 0, 0)".
-pub struct Fault(Box<(usize, String)>);
+pub struct Fault(Box<(usize, KernelFailure)>);
 
 impl Fault {
     #[cold]
     pub fn new(lane: usize, deed: String) -> Self {
-        Self(Box::new((lane, deed)))
+        Self(Box::new((lane, deed.into())))
     }
 
     pub fn of_first(lanes: u32, deed: String) -> Self {
         Self::new(lanes.trailing_zeros() as usize, deed)
+    }
+
+    pub fn caused_by(mut self, cause: FailureCause) -> Self {
+        self.0.1.cause = cause;
+        self
     }
 }
 

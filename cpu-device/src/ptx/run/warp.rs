@@ -6,6 +6,8 @@
 
 use std::rc::Rc;
 
+use symheap_cuda_device::{FailureCause, KernelFailure};
+
 use super::barriers::BARRIERS;
 use super::block::BlockState;
 use super::frame::{Frame, Storage};
@@ -141,7 +143,7 @@ impl<'p> Warp<'p> {
     }
 
     /// Runs until every group waits or is deferred, or the turn is over. Says why a thread failed.
-    pub fn take_turn(&mut self, block: &mut BlockState) -> Result<(), String> {
+    pub fn take_turn(&mut self, block: &mut BlockState) -> Result<(), KernelFailure> {
         let mut budget = QUANTUM;
         (self.turn, self.polls.fruitless, self.polls.has_stored) = (Turn::default(), 0, false);
         while budget > 0 {
@@ -174,9 +176,10 @@ impl<'p> Warp<'p> {
         block: &BlockState,
         fault: Fault,
         location: Location,
-    ) -> String {
+    ) -> KernelFailure {
         let ((lane, deed), place) = (*fault.0, group.describe(self.program, location));
-        format!("{} {deed}, at {place}", block.name_thread(self.first_thread + lane as u32))
+        let thread = block.name_thread(self.first_thread + lane as u32);
+        KernelFailure { reason: format!("{thread} {deed}, at {place}"), ..deed }
     }
 
     /// Runs the operations of a group's basic block. A group that `is_alone` goes on through
@@ -256,8 +259,7 @@ impl<'p> Warp<'p> {
             }
             Terminator::Call(call) => {
                 for (lanes, callee) in self.partition(group, &call.callee, u64::MAX) {
-                    self.enter(group, lanes, call, callee)
-                        .map_err(|deed| Fault::of_first(lanes, deed))?;
+                    self.enter(group, lanes, call, callee)?;
                 }
             }
             Terminator::Return => self.return_to_caller(group),
@@ -315,19 +317,25 @@ impl<'p> Warp<'p> {
         lanes: u32,
         call: &Call,
         address: u64,
-    ) -> Result<(), String> {
+    ) -> Result<(), Fault> {
+        let fault = |deed| Fault::of_first(lanes, deed);
         let offset = address.wrapping_sub(window::FUNCTIONS);
         let index = (offset / window::FUNCTION_STRIDE) as usize;
         let entry = self.program.functions.get(index).filter(|it| it.kernel.is_none());
         let Some(entry) = entry.filter(|_| offset.is_multiple_of(window::FUNCTION_STRIDE)) else {
-            return Err(format!("called the illegal address {address:#x}, which is no function's"));
+            let deed = format!("called the illegal address {address:#x}, which is no function's");
+            return Err(fault(deed).caused_by(FailureCause::IllegalAddress));
         };
-        let function =
-            self.program.function(index).map_err(|why| format!("called a function with {why}"))?;
+        let function = self
+            .program
+            .function(index)
+            .map_err(|why| fault(format!("called a function with {why}")).caused_by(why.cause))?;
         if function.parameters.len() != call.arguments.len() {
-            return Err(format!("called {} with the wrong number of arguments", entry.name));
+            return Err(fault(format!("called {} with the wrong number of arguments", entry.name)));
         }
-        let frame = Rc::new(Frame::new(function, Some((group.frame.clone(), group.at.target)))?);
+        let frame = Rc::new(
+            Frame::new(function, Some((group.frame.clone(), group.at.target))).map_err(fault)?,
+        );
         self.storage.make_room(&frame, lanes);
         self.storage.pass(lanes, (&group.frame, &call.arguments), (&frame, &function.parameters));
         self.insert(Group { lanes, frame, at: Edge { target: 0, rank: 0 }, state: State::Ready });

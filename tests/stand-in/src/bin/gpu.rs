@@ -153,7 +153,8 @@ fn main() {
         let gpus = gpus.clone();
         std::thread::spawn(move || {
             let Ok(request) = protocol::read(&socket) else { return };
-            let reply = gpus.answer(request, descriptors.next()).map_err(|error| error.to_string());
+            let reply = gpus.answer(request, descriptors.next());
+            let reply = reply.map_err(|error| (error.failure_cause() as u32, error.to_string()));
             let _host_is_gone = protocol::write(&socket, &reply);
         });
     }
