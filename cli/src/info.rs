@@ -178,7 +178,7 @@ pub fn main(args: Args) -> Result<ExitCode> {
         text = format!("symheap {}\n{}", env!("CARGO_PKG_VERSION"), sections.concat());
     } else {
         let report = Report::gather(settings.clone());
-        let preview = Preview::here(&settings, &report.gpus, &report.nics)?;
+        let preview = symheap::internal::preview_here(&settings, &report.gpus, &report.nics)?;
         plan = Plan::new(preview, args.pes, &settings)?;
         (json, text) = (report.json(), report.text(&plan));
     }

@@ -13,7 +13,7 @@ use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGTERM, SIGUSR1};
 use signal_hook::iterator::Signals;
 use signal_hook::low_level::signal_name;
 use symheap::internal::topology::{launch_cores, launcher_variable};
-use symheap::internal::{BY_LAUNCHER, Hub, with_remedy};
+use symheap::internal::{LaunchServer, Launcher, with_remedy};
 
 use super::output::{Forwarder, Sink};
 use super::{keeper, processes};
@@ -25,10 +25,10 @@ const TERM_GRACE: Duration = Duration::from_secs(1);
 /// The PE that failed first is already ending, and its own status is wanted: a core dump or a
 /// large heap can take this long.
 const CULPRIT_GRACE: Duration = Duration::from_secs(2);
-/// How long the PEs of a failed job have to send the rest of a trace; then the hub to write it.
+/// How long the PEs of a failed job have to send the rest of a trace; then the broker to write it.
 const TRACE_GRACE: Duration = Duration::from_secs(3);
 /// How often to look for a failure that has ended no process.
-const HUB_POLL: Duration = Duration::from_millis(50);
+const POLL: Duration = Duration::from_millis(50);
 
 /// A process runs one at a time.
 pub struct Job {
@@ -76,19 +76,19 @@ impl Job {
     pub fn run(self) -> Result<Option<Failure>> {
         let settings = symheap::internal::settings_with(&self.variables)?;
         let (cpus, shares) = launch_cores(self.pes, &settings)?;
-        settings.trace.as_deref().map(symheap::internal::create_trace_file).transpose()?;
         processes::prepare();
         let inherited = processes::children();
         // A container's quota may allow fewer cores than its mask shows.
         let cores = std::thread::available_parallelism().map_or(cpus.len(), usize::from);
-        let (hub, doors) = Hub::start(self.pes, cores, &settings)?;
-        let hub = Arc::new(hub);
+        let (launcher, sockets) = Launcher::start(self.pes, cores, &settings)?;
+        let launcher = Arc::new(launcher);
+        let server = &launcher.server;
         let heeded = |&signal: &i32| !processes::is_ignored(signal);
         let mut signals = Signals::new(
             [SIGINT, SIGTERM, SIGHUP, SIGUSR1].into_iter().filter(heeded).chain([SIGCHLD]),
         )?;
         let (listening, (sender, events)) = (signals.handle(), mpsc::channel());
-        let asked = hub.clone();
+        let asked = launcher.clone();
         let handle = move |signal| {
             if signal == SIGUSR1 {
                 asked.report_waits();
@@ -98,14 +98,14 @@ impl Job {
         };
         std::thread::Builder::new().spawn(move || signals.forever().try_for_each(handle))?;
 
-        let mut watch = Watch { pes: Vec::new(), hub: &hub, events, interrupted: None };
+        let mut watch = Watch { pes: Vec::new(), server, events, interrupted: None };
         let (mut streams, mut failure) = (Vec::new(), None);
-        for (rank, door) in doors.into_iter().enumerate() {
+        for (rank, socket) in sockets.into_iter().enumerate() {
             let binds = settings.bind && settings.bind_program != Some(false);
             let share = binds.then_some(&shares[rank]);
             let mut command = self.command_of(rank);
             command.envs(share.map(|share| launcher_variable(share, &cpus)));
-            match processes::spawn(command, door, share.map(|share| &share[..])) {
+            match processes::spawn(command, socket, share.map(|share| &share[..])) {
                 Ok(mut child) => {
                     streams
                         .extend(child.stdout.take().map(|pipe| (pipe.into(), self.stdout.clone())));
@@ -124,10 +124,10 @@ impl Job {
             }
         }
         let output = Forwarder::start(streams)?;
-        let failure = failure.or_else(|| watch.first_failure(&hub, &self.deadline));
+        let failure = failure.or_else(|| watch.first_failure(&self.deadline));
         let trace_grace = if settings.trace.is_some() { TRACE_GRACE } else { Duration::ZERO };
         if failure.is_some() {
-            if hub.first_failure().is_some() {
+            if server.first_failure().is_some() {
                 watch.wait(trace_grace, Watch::all_ended);
             }
             watch.end_all();
@@ -136,7 +136,7 @@ impl Job {
         keeper::remove_scratch();
         output.finish(|| watch.is_interrupted());
         let ended = Instant::now();
-        while !hub.is_finished() && ended.elapsed() < trace_grace {
+        while !server.is_finished() && ended.elapsed() < trace_grace {
             std::thread::sleep(Duration::from_millis(1));
         }
         listening.close();
@@ -144,7 +144,7 @@ impl Job {
             signal_hook::low_level::emulate_default_handler(signal)?;
         }
         let lost = Failure { status: 1, message: "the job's trace is incomplete".into() };
-        Ok(failure.or(hub.has_lost_a_trace().then_some(lost)))
+        Ok(failure.or(launcher.has_lost_a_trace().then_some(lost)))
     }
 
     fn command_of(&self, rank: usize) -> Command {
@@ -164,7 +164,7 @@ impl Job {
 
 struct Watch<'a> {
     pes: Vec<(Child, Option<ExitStatus>)>,
-    hub: &'a Hub,
+    server: &'a LaunchServer,
     events: Receiver<i32>,
     interrupted: Option<i32>,
 }
@@ -176,17 +176,14 @@ impl Watch<'_> {
         loop {
             let running = self.pes.iter_mut().enumerate().filter(|(_, pe)| pe.1.is_none());
             for (rank, (child, status)) in running {
-                *status = child.try_wait().ok().flatten().inspect(|_| self.hub.close_door(rank));
+                *status = child.try_wait().ok().flatten().inspect(|_| self.server.disconnect(rank));
             }
             let left = limit.saturating_sub(start.elapsed());
             if done(self) || left.is_zero() {
                 return done(self);
             }
-            let signal = self
-                .events
-                .recv_timeout(left.min(HUB_POLL))
-                .ok()
-                .filter(|&signal| signal != SIGCHLD);
+            let signal =
+                self.events.recv_timeout(left.min(POLL)).ok().filter(|&signal| signal != SIGCHLD);
             self.interrupted = self.interrupted.or(signal);
         }
     }
@@ -206,10 +203,11 @@ impl Watch<'_> {
         self.pes.iter().position(|(_, status)| status.is_some_and(|status| !status.success()))
     }
 
-    fn first_failure(&mut self, hub: &Hub, deadline: &Deadline) -> Option<Failure> {
+    fn first_failure(&mut self, deadline: &Deadline) -> Option<Failure> {
+        let server = self.server;
         let settled = |watch: &Self| {
             // A PE that ends with status 0 in mid-job has failed it too.
-            let deserted = hub
+            let deserted = server
                 .first_failure()
                 .is_some_and(|failure| failure.timed_out || watch.pes[failure.pe].1.is_some());
             watch.all_ended()
@@ -217,7 +215,7 @@ impl Watch<'_> {
                 || watch.interrupted.is_some()
                 || deserted
         };
-        while !self.wait(HUB_POLL, settled) {
+        while !self.wait(POLL, settled) {
             if let Some(limit) = deadline.exceeded() {
                 let message = format!("the time limit of {limit:?} ran out");
                 return Some(Failure { status: 124, message });
@@ -229,21 +227,20 @@ impl Watch<'_> {
                 message: "the launcher was told to end".into(),
             });
         }
-        // The processes can be reaped before the hub has read what they left in their sockets.
+        // The processes can be reaped before the broker has read what they left in their sockets.
         let reaped = Instant::now();
-        while hub.first_failure().is_none() && !hub.is_finished() && reaped.elapsed() < GRACE {
+        while server.first_failure().is_none() && !server.is_finished() && reaped.elapsed() < GRACE
+        {
             std::thread::sleep(Duration::from_micros(100));
         }
         // Peers that merely heard of a failure may end before the PE that caused it.
-        let (pe, what) = match hub.first_failure() {
-            Some(failure) => (failure.pe, Some(failure.what)),
-            None => (self.unsuccessful()?, None),
-        };
-        if let Some(failure) = hub.first_failure().filter(|failure| failure.timed_out) {
+        let first = server.first_failure();
+        let pe = first.as_ref().map(|failure| failure.pe).or_else(|| self.unsuccessful())?;
+        if let Some(failure) = first.as_ref().filter(|failure| failure.timed_out) {
             return Some(Failure { status: 124, message: format!("PE {pe} {}", failure.what) });
         }
         self.wait(CULPRIT_GRACE, |watch| watch.pes[pe].1.is_some());
-        if let Some(status) = hub.first_failure().and_then(|failure| failure.exit_status) {
+        if let Some(status) = server.first_failure().and_then(|failure| failure.exit_status) {
             // The PEs are flushing their output, and the first may be running exit handlers.
             self.wait(TERM_GRACE, Self::all_ended);
             return Some(Failure {
@@ -261,12 +258,12 @@ impl Watch<'_> {
                     signal_name(signal).map_or_else(|| format!("signal {signal}"), str::to_owned);
                 (128 + signal as u8, format!("was killed by {name}"))
             }
-            (_, Some(code @ 1..)) => match what.filter(|what| what.starts_with(BY_LAUNCHER)) {
+            (_, Some(code @ 1..)) => match first.filter(|failure| failure.by_launcher) {
                 // The PE may have heard no reason.
-                Some(what) => (code as u8, what),
+                Some(failure) => (code as u8, failure.what),
                 None => (code as u8, format!("exited with status {code}")),
             },
-            _ => (1, what?),
+            _ => (1, first?.what),
         };
         Some(Failure { status, message: format!("PE {pe} {how}") })
     }

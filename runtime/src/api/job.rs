@@ -46,20 +46,20 @@ where
     E: From<Error> + Display + Send,
 {
     let first_failed = OnceLock::new();
-    let member = |seat: BootstrapInfo| {
-        let pe = Pe::join(seat, Ok(settings.clone()), None)?;
+    let member = |info: BootstrapInfo| {
+        let pe = Pe::join(info, Ok(settings.clone()), None)?;
         let outcome = work(&pe).inspect_err(|_| _ = first_failed.set(pe.rank()));
         conclude(pe, outcome)
     };
-    let seats = BootstrapInfo::in_process(size)?;
+    let infos = BootstrapInfo::in_process(size, crate::tools::broker::extension)?;
     let mut outcomes = std::thread::scope(|scope| {
-        let start = |seat: BootstrapInfo| {
-            let thread = std::thread::Builder::new().name(format!("PE {}", seat.rank));
+        let start = |info: BootstrapInfo| {
+            let thread = std::thread::Builder::new().name(format!("PE {}", info.rank));
             thread
-                .spawn_scoped(scope, || member(seat))
+                .spawn_scoped(scope, || member(info))
                 .map_err(|cause| Error::system("start a PE's thread", cause))
         };
-        let threads = seats.into_iter().map(start).collect::<Result<Vec<_>, _>>()?;
+        let threads = infos.into_iter().map(start).collect::<Result<Vec<_>, _>>()?;
         let joined = threads
             .into_iter()
             .map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));

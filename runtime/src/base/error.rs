@@ -5,6 +5,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::MAX_PES;
+
 /// The result of a symheap call.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -117,6 +119,21 @@ impl Error {
 #[cold]
 pub fn invalid(message: String) -> Error {
     Error::new(ErrorKind::InvalidArgument, message)
+}
+
+#[cold]
+pub(crate) fn no_such_pe(pe: i64, group: &str, size: usize) -> Error {
+    Error::new(
+        ErrorKind::NoSuchPe,
+        format!("PE {pe} is not in the {group}, whose PEs are 0 to {}", size - 1),
+    )
+}
+
+pub(crate) fn check_job_size(size: usize) -> Result<()> {
+    if (1..=MAX_PES).contains(&size) {
+        return Ok(());
+    }
+    Err(invalid(format!("a job has 1 to {MAX_PES} PEs, not {size}")))
 }
 
 /// The error for any call in a PE's forked child.

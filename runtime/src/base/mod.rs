@@ -13,3 +13,8 @@ pub(crate) mod opaque;
 pub(crate) mod settings;
 pub(crate) mod shortage;
 pub(crate) mod wait;
+
+/// The start of `text`: the characters that begin within its first `bytes`.
+pub(crate) fn shortened(text: &str, bytes: usize) -> String {
+    text.char_indices().take_while(|(at, _)| *at < bytes).map(|(_, c)| c).collect()
+}

@@ -4,7 +4,7 @@ use std::fmt::Debug;
 
 use serde::{Deserialize, Serialize};
 
-use crate::control::shortened;
+use crate::base::shortened;
 use crate::{Compare, Result};
 
 /// Bytes of a description, so that a PE's answer fits one message.

@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 use super::failed;
 use super::meeting::PURPOSE;
 use crate::Result;
-use crate::control::link::{Link, Socket};
+use crate::control::connection::{Connection, Socket};
 use crate::net::Secret;
 use crate::net::handshake::{Handshake, Refusal, Role};
 
@@ -21,7 +21,7 @@ const MOST_REFUSALS: u32 = 4;
 
 #[derive(Default)]
 struct State {
-    outcome: Option<Result<Link>>,
+    outcome: Option<Result<Connection>>,
     last_error: Option<String>,
 }
 
@@ -56,7 +56,7 @@ impl Dial {
         Ok(dial)
     }
 
-    pub fn outcome(&self) -> Option<Result<Link>> {
+    pub fn outcome(&self) -> Option<Result<Connection>> {
         self.state.lock().outcome.take()
     }
 
@@ -72,7 +72,7 @@ impl Attempts {
             let attempt = self.attempt();
             let Some(state) = self.state.upgrade() else { return };
             let why = match attempt {
-                Ok(link) => return state.lock().outcome = Some(Ok(link)),
+                Ok(connection) => return state.lock().outcome = Some(Ok(connection)),
                 Err(why) => why,
             };
             refusals += u32::from(match &why {
@@ -100,7 +100,7 @@ impl Attempts {
         }
     }
 
-    fn attempt(&self) -> Result<Link, Refusal> {
+    fn attempt(&self) -> Result<Connection, Refusal> {
         let mut stream = Err(std::io::ErrorKind::AddrNotAvailable.into());
         for address in (self.host.as_str(), self.port).to_socket_addrs()? {
             stream = stream.or_else(|_| TcpStream::connect_timeout(&address, CONNECT_TIME));
@@ -108,6 +108,6 @@ impl Attempts {
         let mut socket = Socket(stream?.into());
         Handshake::new(Role::Caller, &self.secret, PURPOSE)?
             .complete(&mut socket, self.deadline)?;
-        Ok(Link::new(socket))
+        Ok(Connection::new(socket))
     }
 }

@@ -15,7 +15,7 @@ const PORT_OFFSET: u16 = 271;
 pub(super) fn seat(terms: &Terms) -> Result<BootstrapInfo> {
     let position = Position::new(number("RANK", LAUNCHER)?, number("WORLD_SIZE", LAUNCHER)?)?;
     if position.size == 1 {
-        return Ok(BootstrapInfo::in_process(1)?.remove(0));
+        return Ok(BootstrapInfo::in_process(1, terms.extension)?.remove(0));
     }
     let refuse = |why: String| Error::new(ErrorKind::Setting, why);
     let host = variable("MASTER_ADDR").ok_or_else(|| {

@@ -10,7 +10,7 @@ use rustix::io::Errno;
 use rustix::net::{self, AddressFamily, SocketFlags, SocketType, sockopt};
 
 use super::meeting::PURPOSE;
-use crate::control::link::{Link, Socket};
+use crate::control::connection::{Connection, Socket};
 use crate::net::Secret;
 use crate::net::handshake::{Handshake, Role, Step};
 use crate::{Error, Result};
@@ -61,7 +61,7 @@ impl Gate {
     }
 
     /// The callers that have proven themselves since the last call.
-    pub fn admit(&mut self) -> Result<Vec<Link>> {
+    pub fn admit(&mut self) -> Result<Vec<Connection>> {
         let mut admitted = Vec::new();
         for caller in std::mem::take(&mut self.unproven) {
             self.advance(caller, &mut admitted);
@@ -95,9 +95,9 @@ impl Gate {
         Ok(admitted)
     }
 
-    fn advance(&mut self, mut caller: Caller, admitted: &mut Vec<Link>) {
+    fn advance(&mut self, mut caller: Caller, admitted: &mut Vec<Connection>) {
         caller.wants = match caller.handshake.advance(&mut caller.socket) {
-            Ok(Step::Done) => return admitted.push(Link::new(caller.socket)),
+            Ok(Step::Done) => return admitted.push(Connection::new(caller.socket)),
             Ok(Step::WantsRead) => PollFlags::IN,
             Ok(Step::WantsWrite) => PollFlags::OUT,
             Err(refusal) => return tracing::debug!("a caller was turned away: {refusal}"),

@@ -14,8 +14,8 @@ use super::roster::{Arrival, Roster};
 use crate::Result;
 use crate::base::error::Sent;
 use crate::control::BootstrapInfo;
-use crate::control::link::Link;
-use crate::control::relay::{Neighbour, Relay};
+use crate::control::broker::{Broker, PeerBroker};
+use crate::control::connection::Connection;
 use crate::control::socket::{self, Failure};
 use crate::net::Secret;
 
@@ -28,7 +28,7 @@ const HERE: usize = usize::MAX;
 
 /// A PE of this host, or at the root another host's leader.
 struct Guest {
-    link: Link,
+    connection: Connection,
     is_local: bool,
     /// Known from its first word, which is about itself.
     rank: Option<usize>,
@@ -52,7 +52,7 @@ struct Gathering<'a> {
     unreported: Vec<Arrival>,
 }
 
-/// Collective. Gathers this host's PEs, and starts their relay.
+/// Collective. Gathers this host's PEs, and starts their broker.
 pub(super) fn lead(mut meeting: Meeting, door: OwnedFd, terms: &Terms) -> Result<BootstrapInfo> {
     let secret = meeting.secret.clone();
     let dial = |target, patient| Dial::start(target, &secret, terms.deadline, patient);
@@ -120,9 +120,9 @@ impl Gathering<'_> {
             }
             let gates = self.local_gate.iter().chain(&self.remote_gate).flat_map(Gate::poll_fds);
             let mut fds: Vec<_> =
-                gates.chain(self.guests.iter().map(|guest| guest.link.poll_fd())).collect();
+                gates.chain(self.guests.iter().map(|guest| guest.connection.poll_fd())).collect();
             if let Root::Found(root) = &self.root {
-                fds.push(root.link.poll_fd());
+                fds.push(root.connection.poll_fd());
             }
             // An interrupted wait is simply made again.
             let _ = poll(&mut fds, Some(&TICK));
@@ -131,13 +131,13 @@ impl Gathering<'_> {
 
     fn admit(&mut self) -> Result<()> {
         for (gate, is_local) in [(&mut self.local_gate, true), (&mut self.remote_gate, false)] {
-            for mut link in gate.as_mut().map_or(Ok(Vec::new()), Gate::admit)? {
+            for mut connection in gate.as_mut().map_or(Ok(Vec::new()), Gate::admit)? {
                 if !is_local {
-                    link.watch(self.terms.settings.host_timeout)?;
+                    connection.watch(self.terms.settings.host_timeout)?;
                 }
-                link.queue(&Word::Leader(self.meeting.position.rank));
-                link.flush();
-                self.guests.push(Guest { link, is_local, rank: None });
+                connection.queue(&Word::Leader(self.meeting.position.rank));
+                connection.flush();
+                self.guests.push(Guest { connection, is_local, rank: None });
             }
         }
         let mut gates: Vec<_> = self.local_gate.iter_mut().chain(&mut self.remote_gate).collect();
@@ -147,7 +147,7 @@ impl Gathering<'_> {
     fn hear_guests(&mut self) -> Result<(), Upset> {
         let mut index = 0;
         while let Some(guest) = self.guests.get_mut(index) {
-            match (guest.link.receive(), guest.rank) {
+            match (guest.connection.receive(), guest.rank) {
                 (Ok(None), _) => index += 1,
                 (Ok(Some(Word::Arrived(arrival))), rank) if rank.is_none() || !guest.is_local => {
                     let leader = *guest.rank.insert(rank.unwrap_or(arrival.rank));
@@ -182,17 +182,19 @@ impl Gathering<'_> {
     /// This host's welcome, once every PE of the job has arrived.
     fn consult_root(&mut self) -> Result<Option<Welcome>, Upset> {
         if let Root::Sought(dial) = &self.root
-            && let Some(mut link) = dial.outcome().transpose()?
+            && let Some(mut connection) = dial.outcome().transpose()?
         {
-            link.watch(self.terms.settings.host_timeout)?;
-            self.root = Root::Found(Uplink::new(link));
+            connection.watch(self.terms.settings.host_timeout)?;
+            self.root = Root::Found(Uplink::new(connection));
         }
         match &mut self.root {
             Root::Sought(_) => Ok(None),
             Root::Found(root) => {
-                let link = &mut root.link;
-                self.unreported.drain(..).for_each(|arrival| link.queue(&Word::Arrived(arrival)));
-                link.flush();
+                let connection = &mut root.connection;
+                self.unreported
+                    .drain(..)
+                    .for_each(|arrival| connection.queue(&Word::Arrived(arrival)));
+                connection.flush();
                 root.hear(self.meeting.position.size)
             }
             Root::ThisPe => {
@@ -212,50 +214,51 @@ impl Gathering<'_> {
             ),
         };
         let (for_root, deadline) = (Word::Failed(failure), Instant::now() + PARTING_TIME);
-        let root = if let Root::Found(root) = &mut self.root { Some(&mut root.link) } else { None };
-        let guests = self.guests.iter_mut().map(|guest| (&mut guest.link, &word));
-        for (link, word) in guests.chain(root.map(|link| (link, &for_root))) {
-            link.queue(word);
-            link.flush_by(deadline);
+        let root =
+            if let Root::Found(root) = &mut self.root { Some(&mut root.connection) } else { None };
+        let guests = self.guests.iter_mut().map(|guest| (&mut guest.connection, &word));
+        for (connection, word) in guests.chain(root.map(|connection| (connection, &for_root))) {
+            connection.queue(word);
+            connection.flush_by(deadline);
         }
     }
 
     fn conclude(self, welcome: Welcome) -> Result<BootstrapInfo> {
         let Self { meeting, guests, root, roster, terms, .. } = self;
         let (rank, size) = (meeting.position.rank, meeting.position.size);
-        let mut neighbours = Vec::new();
+        let mut peers = Vec::new();
         let is_root = matches!(root, Root::ThisPe);
-        if let Root::Found(Uplink { link, .. }) = root {
-            neighbours.push(Neighbour { link, owner: welcome.sender });
+        if let Root::Found(Uplink { connection, .. }) = root {
+            peers.push(PeerBroker { connection, owner: welcome.sender });
         }
         let welcome = Welcome { sender: rank, ..welcome };
-        let (own, relays) = socket::pair()?;
-        let mut members = vec![(rank, relays)];
-        for Guest { mut link, is_local, rank } in guests {
+        let (own, brokers) = socket::pair()?;
+        let mut clients = vec![(rank, brokers)];
+        for Guest { mut connection, is_local, rank } in guests {
             let Some(rank) = rank else { continue };
             if is_local {
-                // If the PE has gone, its socket closes here, and the relay announces that.
-                let (theirs, relays) = socket::pair()?;
-                link.queue(&Word::Welcome(welcome.clone()));
-                if link.flush_by(terms.deadline + PARTING_TIME) {
-                    let door = link.socket.as_fd();
+                // If the PE has gone, its socket closes here, and the broker announces that.
+                let (theirs, brokers) = socket::pair()?;
+                connection.queue(&Word::Welcome(welcome.clone()));
+                if connection.flush_by(terms.deadline + PARTING_TIME) {
+                    let door = connection.socket.as_fd();
                     let _ = socket::send(door, &[0], Some(theirs.as_fd()), SendFlags::empty());
                 }
-                members.push((rank, relays));
+                clients.push((rank, brokers));
             } else {
                 let crowded = roster.is_crowded(rank);
-                link.queue(&Word::Welcome(Welcome { crowded, ..welcome.clone() }));
-                neighbours.push(Neighbour { link, owner: rank });
+                connection.queue(&Word::Welcome(Welcome { crowded, ..welcome.clone() }));
+                peers.push(PeerBroker { connection, owner: rank });
             }
         }
-        neighbours.sort_by_key(|neighbour| neighbour.owner);
-        let owners: Vec<_> = neighbours.iter().map(|neighbour| neighbour.owner).collect();
-        // Away from the root, other hosts' PEs have no label, and the one neighbour is the way.
-        let neighbour_of = |pe| {
+        peers.sort_by_key(|peer| peer.owner);
+        let owners: Vec<_> = peers.iter().map(|peer| peer.owner).collect();
+        // Away from the root, other hosts' PEs have no label, and the one peer is the way.
+        let peer_of = |pe| {
             roster.label_of(pe).and_then(|label| owners.binary_search(&label).ok()).unwrap_or(0)
         };
-        let relay = Relay::new(size, members, neighbours, neighbour_of, is_root);
-        let relay = crate::spawn("relay", move || _ = relay.serve(|_| ()))?;
-        Ok(BootstrapInfo { relay: Some(relay), ..meeting.seat(own, welcome) })
+        let broker = Broker::new(size, clients, peers, peer_of, is_root);
+        let broker = broker.spawn((terms.extension)(), |_| ())?;
+        Ok(BootstrapInfo { broker: Some(broker), ..meeting.seat(own, welcome) })
     }
 }

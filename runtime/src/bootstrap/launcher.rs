@@ -8,7 +8,7 @@ use std::time::Duration;
 use parking_lot::Mutex;
 
 use super::{Board, Terms, environment, pmi, pmix, ticket, variable};
-use crate::control::{BootstrapInfo, hub};
+use crate::control::{self, BootstrapInfo};
 use crate::{BootstrapChoice, Error, ErrorKind, Result, Settings};
 
 /// A connection to a launcher, which takes an exit without a goodbye for a crash.
@@ -47,9 +47,21 @@ pub fn has_launcher(settings: &Settings) -> bool {
     !matches!(choice(settings), BootstrapChoice::Auto | BootstrapChoice::None)
 }
 
+/// Names the unknown `SYMHEAP_` variables on behalf of this process and all that it starts. A PE of
+/// another launcher's job leaves that to PE 0.
+///
+/// # Safety
+/// The process has one thread.
+pub unsafe fn announce_unknown_variables() {
+    if !has_launcher(&Settings::from_env().unwrap_or_default()) {
+        // SAFETY: the caller's promise.
+        unsafe { crate::base::settings::unknown::announce() }
+    }
+}
+
 /// This process's place under its launcher, or in a job of its own.
 pub(super) fn seat(terms: &Terms) -> Result<BootstrapInfo> {
-    if let Some(seat) = hub::knock()? {
+    if let Some(seat) = control::launcher::connect()? {
         return Ok(seat);
     }
     let connect = match choice(&terms.settings) {
@@ -62,7 +74,7 @@ pub(super) fn seat(terms: &Terms) -> Result<BootstrapInfo> {
             return Err(Error::new(ErrorKind::Setting, why));
         }
         BootstrapChoice::Auto | BootstrapChoice::None => {
-            return Ok(BootstrapInfo::in_process(1)?.remove(0));
+            return Ok(BootstrapInfo::in_process(1, terms.extension)?.remove(0));
         }
     };
     let mut connection = CONNECTION.lock();

@@ -1,7 +1,7 @@
 //! How PEs that share a secret form a job.
 //!
 //! On each host, the first to claim an abstract Unix socket named after the secret *leads*: the
-//! others connect to it, and it will run the host's relay. So a host is exactly the PEs that can
+//! others connect to it, and it will run the host's broker. So a host is exactly the PEs that can
 //! pass each other descriptors. Leaders report their PEs over TCP to one of them, the *root*, which
 //! welcomes everybody once every rank has arrived.
 
@@ -18,9 +18,9 @@ use serde::{Deserialize, Serialize};
 use super::roster::Arrival;
 use super::{Position, Terms, failed, gate, gathering};
 use crate::base::error::Sent;
-use crate::control::link::{self, Link, Socket};
+use crate::control::connection::{self, Connection, Socket};
 use crate::control::socket::{self, Failure};
-use crate::control::{BootstrapInfo, Layout, relay};
+use crate::control::{BootstrapInfo, Layout, broker};
 use crate::net::Secret;
 use crate::net::handshake::{Handshake, Refusal, Role};
 use crate::{Error, Result};
@@ -56,7 +56,7 @@ pub(super) enum Venue {
 pub(super) enum Word {
     Arrived(Arrival),
     Welcome(Welcome),
-    /// Encoded as a relay's news of failure is: the root may have started its relay by now.
+    /// Encoded as a broker's news of failure is: the root may have started its broker by now.
     Failed(Failure),
     Refused(Sent),
     /// A leader's first word to each guest: its rank, by which its death can be told.
@@ -71,9 +71,9 @@ pub(super) enum Upset {
 }
 
 impl Upset {
-    /// The link to `pe` gave `error`.
+    /// The connection to `pe` gave `error`.
     pub fn lost(pe: usize, error: &io::Error) -> Self {
-        Self::Failed(Failure::new(pe, relay::loss(error, "ended before the job had started")))
+        Self::Failed(Failure::new(pe, broker::loss(error, "ended before the job had started")))
     }
 }
 
@@ -92,22 +92,22 @@ impl From<Upset> for Error {
     }
 }
 
-/// A guest's link to its leader, or a leader's to the root.
+/// A guest's connection to its leader, or a leader's to the root.
 pub(super) struct Uplink {
-    pub link: Link,
+    pub connection: Connection,
     /// The PE at the far end, once it has said so.
     leader: Option<usize>,
 }
 
 impl Uplink {
-    pub fn new(link: Link) -> Self {
-        Self { link, leader: None }
+    pub fn new(connection: Connection) -> Self {
+        Self { connection, leader: None }
     }
 
     /// The welcome to a job of `size` PEs, if it has come.
     pub fn hear(&mut self, size: usize) -> Result<Option<Welcome>, Upset> {
         loop {
-            return match self.link.receive().map_err(|error| self.lost(&error))? {
+            return match self.connection.receive().map_err(|error| self.lost(&error))? {
                 None => Ok(None),
                 Some(Word::Leader(rank)) => {
                     self.leader = Some(rank);
@@ -172,7 +172,7 @@ impl Meeting {
     }
 
     /// `None` if the leader does not listen yet, is busy, or has gone.
-    fn knock(&self, terms: &Terms) -> Result<Option<Link>> {
+    fn knock(&self, terms: &Terms) -> Result<Option<Connection>> {
         let mut socket = Socket(local_socket()?);
         match net::connect(&socket, &local_name(&self.name(), self.secret_is_public)) {
             Ok(()) => {}
@@ -184,7 +184,7 @@ impl Meeting {
         }
         let handshake = Handshake::new(Role::Caller, &self.secret, PURPOSE);
         match handshake.and_then(|handshake| handshake.complete(&mut socket, terms.deadline)) {
-            Ok(()) => Ok(Some(Link::new(socket))),
+            Ok(()) => Ok(Some(Connection::new(socket))),
             Err(refusal @ (Refusal::Stranger | Refusal::Version(_))) => {
                 Err(failed(format!("this host's first PE was refused: {refusal}")))
             }
@@ -195,21 +195,22 @@ impl Meeting {
     fn follow(&self, mut leader: Uplink, terms: &Terms) -> Result<BootstrapInfo> {
         let deadline = terms.deadline + PATIENCE;
         let late = || terms.timed_out("not all PEs arrived");
-        leader.link.queue(&Word::Arrived(Arrival::of_this_pe(self.position)));
-        leader.link.flush_by(deadline);
+        leader.connection.queue(&Word::Arrived(Arrival::of_this_pe(self.position)));
+        leader.connection.flush_by(deadline);
         let welcome = loop {
             match leader.hear(self.position.size)? {
                 Some(welcome) => break welcome,
-                None if link::wait(&leader.link.socket, PollFlags::IN, deadline) => {}
+                None if connection::wait(&leader.connection.socket, PollFlags::IN, deadline) => {}
                 None => return Err(late()),
             }
         };
-        // The PE's socket to the relay comes next.
+        // The PE's socket to the broker comes next.
         loop {
-            match socket::receive::<u8>(leader.link.socket.as_fd()) {
+            match socket::receive::<u8>(leader.connection.socket.as_fd()) {
                 Ok(Some((_, Some(socket)))) => return Ok(self.seat(socket, welcome)),
                 Ok(_) => return Err(leader.lost(&io::ErrorKind::UnexpectedEof.into()).into()),
-                Err(Errno::AGAIN) if link::wait(&leader.link.socket, PollFlags::IN, deadline) => {}
+                Err(Errno::AGAIN)
+                    if connection::wait(&leader.connection.socket, PollFlags::IN, deadline) => {}
                 Err(Errno::AGAIN) => return Err(late()),
                 Err(errno) => return Err(Error::system("receive the control channel", errno)),
             }
@@ -219,7 +220,7 @@ impl Meeting {
     pub fn seat(&self, socket: OwnedFd, welcome: Welcome) -> BootstrapInfo {
         BootstrapInfo {
             secret: Some(self.secret.derive("job", &socket::encode(&welcome.salt))),
-            relay_owner: Some(welcome.sender),
+            broker_owner: Some(welcome.sender),
             ..BootstrapInfo::new(socket, self.position.rank, welcome.layout, welcome.crowded)
         }
     }

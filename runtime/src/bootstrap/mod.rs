@@ -13,19 +13,21 @@ mod pmi;
 mod pmix;
 mod roster;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 mod ticket;
 
 use std::ops::Range;
 use std::time::Instant;
 
-pub use launcher::{has_launcher, leave_launcher};
+pub use launcher::{announce_unknown_variables, has_launcher, leave_launcher};
 pub use ticket::UniqueId;
 
 use symheap_cuda_device::process::reserve_standard_descriptors;
 
+use crate::base::error::{check_job_size, no_such_pe};
 use crate::base::settings::unknown;
 use crate::control::BootstrapInfo;
+use crate::control::broker::NewExtension;
 use crate::{Error, ErrorKind, Result, Settings};
 
 /// Gives every PE each one's bytes: `all` gets every PE's `mine`, in the order of their ranks.
@@ -57,10 +59,15 @@ pub enum Start<'a> {
 
 impl Start<'_> {
     /// Collective. A PE whose settings cannot be read still joins, so that all hear why.
-    pub(crate) fn seat(self, settings: &Result<Settings>) -> Result<BootstrapInfo> {
+    /// If the host's broker is to run in this process, it gets an `extension`.
+    pub(crate) fn bootstrap(
+        self,
+        settings: &Result<Settings>,
+        extension: NewExtension,
+    ) -> Result<BootstrapInfo> {
         reserve_standard_descriptors();
         let usable = settings.as_ref().ok().filter(|settings| settings.check().is_ok());
-        let terms = Terms::new(usable.cloned().unwrap_or_default());
+        let terms = Terms::new(usable.cloned().unwrap_or_default(), extension);
         let seat = match self {
             Self::Launcher => launcher::seat(&terms),
             Self::UniqueId { id, rank, size } => {
@@ -88,12 +95,13 @@ impl Start<'_> {
 struct Terms {
     settings: Settings,
     deadline: Instant,
+    extension: NewExtension,
 }
 
 impl Terms {
-    fn new(settings: Settings) -> Self {
+    fn new(settings: Settings, extension: NewExtension) -> Self {
         let deadline = Instant::now() + settings.start_limit().0;
-        Self { settings, deadline }
+        Self { settings, deadline, extension }
     }
 
     fn timed_out(&self, why: impl std::fmt::Display) -> Error {
@@ -115,9 +123,9 @@ struct Position {
 
 impl Position {
     fn new(rank: usize, size: usize) -> Result<Self> {
-        crate::control::check_size(size)?;
+        check_job_size(size)?;
         if rank >= size {
-            return Err(crate::segment::no_such_pe(rank as i64, "job", size));
+            return Err(no_such_pe(rank as i64, "job", size));
         }
         Ok(Self { rank, size })
     }

@@ -1,24 +1,23 @@
 //! Meetings of threads. A thread that is given a door of its own is a host of its own.
 
-use std::convert::Infallible;
 use std::io::Write;
 use std::net::{SocketAddr, TcpStream};
-use std::sync::{Barrier, Mutex};
+use std::sync::{Arc, Mutex};
+
+use rustix::event::PollFlags;
 
 use super::meeting::{Meeting, PURPOSE, Venue, Word, open_local_door};
 use super::*;
 use crate::control::Control;
-use crate::control::link::{Link, Socket};
+use crate::control::connection::{self, Connection, Socket};
 use crate::net::handshake::{Handshake, Role};
 use crate::net::{Secret, interface};
-use crate::transport::mock::driver::eventually;
-use crate::{Memory, Pe};
 
-fn on_loopback() -> Settings {
+pub(crate) fn on_loopback() -> Settings {
     Settings { interface: Some("lo".into()), host_size: 1 << 20, ..Settings::default() }
 }
 
-fn each<T: Send>(size: usize, work: impl Fn(usize) -> T + Sync) -> Vec<T> {
+pub(crate) fn each<T: Send>(size: usize, work: impl Fn(usize) -> T + Sync) -> Vec<T> {
     std::thread::scope(|scope| {
         let work = &work;
         let threads: Vec<_> = (0..size).map(|rank| scope.spawn(move || work(rank))).collect();
@@ -47,7 +46,7 @@ impl Root {
         let (position, secret) = (Position { rank, size }, self.secret.clone());
         let door = open_local_door(&Secret::random()?, false)?;
         Meeting { position, secret, secret_is_public: false, venue }
-            .attend(door, &Terms::new(self.settings.clone()))
+            .attend(door, &Terms::new(self.settings.clone(), || Box::new(())))
     }
 
     /// The error of each PE of a job that must not start.
@@ -58,7 +57,8 @@ impl Root {
 
     fn exchange_ranks(&self, size: usize) {
         let secrets = each(size, |rank| {
-            let (control, _listener) = Control::open(self.attend(rank, size).unwrap()).unwrap();
+            let (control, _listener) =
+                Control::open(self.attend(rank, size).unwrap(), Arc::new(())).unwrap();
             assert_eq!(control.layout.host_of(rank), rank);
             for round in 0..20 {
                 let expected: Vec<_> = (0..size).map(|pe| (round, pe)).collect();
@@ -69,56 +69,6 @@ impl Root {
         });
         assert!(secrets.iter().all(|secret| *secret == secrets[0]));
     }
-}
-
-fn count_everyone(pe: Pe) -> Result<u64> {
-    let counter = pe.alloc::<u64>(Memory::Host, 1)?;
-    counter.at(0)?.fetch_add(1, 0)?;
-    pe.barrier()?;
-    let count = counter.at(0)?.get(0)?;
-    counter.free()?;
-    pe.finalize().map(|()| count)
-}
-
-#[test]
-fn threads_start_a_job_from_a_unique_id() {
-    let bytes = UniqueId::new(&on_loopback()).unwrap().to_bytes();
-    let counts = each(5, |rank| {
-        count_everyone(Pe::init_with_id(&UniqueId::from_bytes(&bytes)?, rank, 5, on_loopback())?)
-    });
-    assert_eq!(counts.into_iter().collect::<Result<Vec<_>>>().unwrap(), [5; 5]);
-
-    let again = Pe::init_with_id(&UniqueId::from_bytes(&bytes).unwrap(), 1, 5, on_loopback());
-    assert!(again.unwrap_err().to_string().contains("has it gone"));
-}
-
-#[test]
-fn bad_ids_and_ranks_are_refused() {
-    for bytes in [&[0; UniqueId::BYTES][..], b"short"] {
-        assert_eq!(UniqueId::from_bytes(bytes).unwrap_err().kind(), ErrorKind::InvalidArgument);
-    }
-    let start = |rank, size, allgather: fn(&[u8], &mut [u8]) -> Result<(), &'static str>| {
-        Pe::init_with_allgather(rank, size, on_loopback(), allgather).unwrap_err().to_string()
-    };
-    assert!(start(2, 2, |_, _| Ok(())).contains("PE 2 is not in the job"));
-    assert!(start(0, usize::MAX, |_, _| Ok(())).contains("a job has 1 to"));
-    assert!(start(0, 2, |_, _| Ok(())).contains("misplaced"));
-    assert!(start(0, 2, |_, _| Err("no route")).contains("callback failed: no route"));
-}
-
-#[test]
-fn threads_start_a_job_from_an_allgather() {
-    let (posts, barrier) = (Mutex::new(vec![Vec::new(); 3]), Barrier::new(3));
-    let counts = each(3, |rank| {
-        count_everyone(Pe::init_with_allgather(rank, 3, on_loopback(), |mine, all| {
-            posts.lock().unwrap()[rank] = mine.to_vec();
-            barrier.wait();
-            all.copy_from_slice(&posts.lock().unwrap().concat());
-            barrier.wait();
-            Ok::<(), Infallible>(())
-        })?)
-    });
-    assert_eq!(counts.into_iter().collect::<Result<Vec<_>>>().unwrap(), [3; 3]);
 }
 
 #[test]
@@ -164,16 +114,23 @@ fn pes_that_disagree_on_the_job_are_all_told() {
 }
 
 /// Says one word of a meeting, hears one, and hangs up.
-fn meet_halfway(mut link: Link, word: Word) {
-    link.queue(&word);
-    link.flush();
-    eventually(|| link.receive::<Word>().unwrap().is_some());
+fn meet_halfway(mut connection: Connection, word: Word) {
+    connection.queue(&word);
+    connection.flush();
+    let deadline = deadline();
+    while connection.receive::<Word>().unwrap().is_none() {
+        assert!(connection::wait(&connection.socket, PollFlags::IN, deadline), "no answer came");
+    }
 }
 
-fn prove(role: Role, stream: TcpStream, root: &Root) -> Link {
+fn deadline() -> Instant {
+    Instant::now() + on_loopback().start_limit().0
+}
+
+fn prove(role: Role, stream: TcpStream, root: &Root) -> Connection {
     let handshake = Handshake::new(role, &root.secret, PURPOSE).unwrap();
-    handshake.complete(&stream, Terms::new(on_loopback()).deadline).unwrap();
-    Link::new(Socket(stream.into()))
+    handshake.complete(&stream, deadline()).unwrap();
+    Connection::new(Socket(stream.into()))
 }
 
 #[test]
@@ -192,8 +149,9 @@ fn a_pe_that_ends_during_the_meeting_is_named() {
                 );
             } else {
                 let arrival = roster::Arrival::of_this_pe(Position { rank, size: 3 });
-                let link = prove(Role::Caller, TcpStream::connect(root.address).unwrap(), &root);
-                meet_halfway(link, Word::Arrived(arrival));
+                let connection =
+                    prove(Role::Caller, TcpStream::connect(root.address).unwrap(), &root);
+                meet_halfway(connection, Word::Arrived(arrival));
             }
             None
         });
@@ -204,10 +162,10 @@ fn a_pe_that_ends_during_the_meeting_is_named() {
 }
 
 #[test]
-fn a_relay_understands_a_leader_that_gives_up_as_the_job_starts() {
+fn a_broker_understands_a_leader_that_gives_up_as_the_job_starts() {
     use crate::control::socket::{Failure, encode};
     let failure = Failure::new(3, "ended");
-    let news = crate::control::relay::Between::Failed(failure.clone());
+    let news = crate::control::broker::BrokerMessage::Failed(failure.clone());
     assert_eq!(encode(&Word::Failed(failure)), encode(&news));
 }
 
@@ -215,7 +173,8 @@ fn a_relay_understands_a_leader_that_gives_up_as_the_job_starts() {
 fn a_pe_that_is_blamed_is_named_on_every_host() {
     let root = Root::new();
     let errors = each(3, |rank| {
-        let (control, _listener) = Control::open(root.attend(rank, 3).unwrap()).unwrap();
+        let (control, _listener) =
+            Control::open(root.attend(rank, 3).unwrap(), Arc::new(())).unwrap();
         if rank == 1 { control.blame(2, "is lost") } else { control.agree(Ok(())).unwrap_err() }
     });
     assert!(errors.iter().all(|it| it.to_string().ends_with("PE 2 is lost")), "{errors:?}");
@@ -226,7 +185,8 @@ fn every_host_hears_who_failed_and_why() {
     for (culprit, says_why) in [(0, true), (2, true), (0, false), (2, false)] {
         let root = Root::new();
         let errors = each(3, |rank| {
-            let (control, _listener) = Control::open(root.attend(rank, 3).unwrap()).unwrap();
+            let (control, _listener) =
+                Control::open(root.attend(rank, 3).unwrap(), Arc::new(())).unwrap();
             if rank == culprit {
                 return says_why.then(|| control.fail("gave up"));
             }

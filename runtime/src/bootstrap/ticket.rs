@@ -75,8 +75,7 @@ pub(super) fn through(board: &mut dyn Board, terms: &Terms) -> Result<BootstrapI
     let across_hosts = networks.iter().any(|network| *network != networks[0]);
     let issued = first.then(|| Ticket::issue(&terms.settings, across_hosts));
     let post = issued.as_ref().map_or_else(Vec::new, |issued| {
-        let brief =
-            |error: &Error| crate::control::shortened(&error.to_string(), LONGEST_POST - 16);
+        let brief = |error: &Error| crate::base::shortened(&error.to_string(), LONGEST_POST - 16);
         encode(&(PROTOCOL, issued.as_ref().map(|(ticket, _)| ticket).map_err(brief)))
     });
     let posted = board.share(&post, 0..1, terms)?;

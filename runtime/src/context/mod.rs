@@ -3,7 +3,6 @@
 mod access;
 pub(crate) mod buffers;
 mod checked;
-pub(crate) mod choice;
 pub(crate) mod device_path;
 mod members;
 mod network;

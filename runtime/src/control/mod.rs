@@ -1,37 +1,39 @@
 //! The control channel: set-up exchanges, descriptors, handshakes and news of failure.
 //!
-//! Each PE has one socket to its host's relay, which runs in `symheap run` or else in one of the
+//! Each PE has one socket to its host's broker, which runs in `symheap run` or else in one of the
 //! host's PEs. A PE's death shows as that socket's closing.
 
-pub mod hub;
+pub(crate) mod broker;
+pub(crate) mod connection;
+pub(crate) mod launcher;
 mod layout;
-pub(crate) mod link;
-pub(crate) mod notes;
-pub(crate) mod relay;
 pub(crate) mod socket;
 
 use std::collections::VecDeque;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-use parking_lot::{Condvar, Mutex, MutexGuard, RwLock};
+use parking_lot::{Condvar, Mutex, MutexGuard};
+use rustix::event::PollFlags;
+use rustix::io::Errno;
 use rustix::net::{SendFlags, Shutdown};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use symheap_cuda_device::process::reserve_standard_descriptors;
 
-use crate::base::error::{Sent, invalid};
+use crate::base::error::{Sent, check_job_size};
 use crate::base::health::Health;
+use crate::base::shortened;
+use crate::base::wait::Wait;
 use crate::net::Secret;
-use crate::tools::waits::{Wait, Watchdog};
+use crate::tools::waits::Watchdog;
 use crate::topology::placement::Starter;
-use crate::transport::Transport;
-use crate::{Error, MAX_PES, Result};
+use crate::{Error, Result};
+use broker::{Broker, NewExtension};
 pub(crate) use layout::Layout;
-use socket::{Failure, FromHub, LONGEST_REASON, ToHub};
+use socket::{Failure, FromBroker, LONGEST_REASON, ToBroker};
 
 /// After the job's failure, how long a C program has to meet it in a call, which the message names.
 const LAST_CALL: Duration = Duration::from_secs(1);
@@ -46,9 +48,9 @@ pub(crate) struct BootstrapInfo {
     pub starter: Starter,
     /// Unless the PEs are to make one.
     pub secret: Option<Secret>,
-    /// The PE in whose process the relay runs, and for that PE, the relay.
-    pub relay_owner: Option<usize>,
-    pub relay: Option<JoinHandle<()>>,
+    /// The PE in whose process the broker runs, and for that PE, the broker.
+    pub broker_owner: Option<usize>,
+    pub broker: Option<JoinHandle<()>>,
 }
 
 impl BootstrapInfo {
@@ -62,8 +64,8 @@ impl BootstrapInfo {
             crowded,
             starter: Starter::Other,
             secret: None,
-            relay_owner: None,
-            relay: None,
+            broker_owner: None,
+            broker: None,
         }
     }
 
@@ -71,13 +73,13 @@ impl BootstrapInfo {
         Self { starter: Starter::Framework, ..self }
     }
 
-    /// The places of a job inside this process. Its relay ends when all are given up.
-    pub fn in_process(size: usize) -> Result<Vec<Self>> {
-        check_size(size)?;
+    /// The places of a job inside this process. Its broker ends when all are given up.
+    pub fn in_process(size: usize, extension: NewExtension) -> Result<Vec<Self>> {
+        check_job_size(size)?;
         reserve_standard_descriptors();
         let pairs = (0..size).map(|_| socket::pair()).collect::<Result<Vec<_>>>()?;
-        let (ours, relays): (Vec<_>, Vec<_>) = pairs.into_iter().unzip();
-        crate::spawn("relay", move || relay::serve(relays, None, |_| ()))?;
+        let (ours, brokers): (Vec<_>, Vec<_>) = pairs.into_iter().unzip();
+        Broker::for_one_host(brokers).spawn(extension(), |_| ())?;
         let crowded = size > std::thread::available_parallelism().map_or(1, usize::from);
         Ok(ours
             .into_iter()
@@ -85,13 +87,6 @@ impl BootstrapInfo {
             .map(|(rank, socket)| Self::new(socket, rank, Layout::one_host(size), crowded))
             .collect())
     }
-}
-
-pub(crate) fn check_size(size: usize) -> Result<()> {
-    if (1..=MAX_PES).contains(&size) {
-        return Ok(());
-    }
-    Err(invalid(format!("a job has 1 to {MAX_PES} PEs, not {size}")))
 }
 
 type Part = (Vec<u8>, Option<OwnedFd>);
@@ -104,22 +99,36 @@ pub(crate) enum Stage {
     Finalize,
 }
 
+/// A PE's end of the notes that it exchanges with the brokers' [extensions](broker::Extension).
+pub(crate) trait NoteHandler: Send + Sync {
+    /// Runs on the listener's thread.
+    fn handle(&self, _control: &Control, _note: &[u8]) {}
+
+    /// The last chance to send notes before this PE fails the job.
+    fn before_failure(&self, _control: &Control) {}
+}
+
+/// Ignores all notes.
+impl NoteHandler for () {}
+
+type MessageHandler = Box<dyn Fn(usize, &[u8]) + Send + Sync>;
+
 /// One PE's end of the channel.
 pub(crate) struct Control {
     socket: OwnedFd,
     pub rank: usize,
     pub layout: Layout,
     secret: Option<Secret>,
-    relay_owner: Option<usize>,
+    broker_owner: Option<usize>,
     pub health: Arc<Health>,
     /// For each PE, its parts of exchanges that this one has not finished.
     parts: Mutex<Vec<VecDeque<Part>>>,
     changed: Condvar,
-    transport: RwLock<Option<Arc<dyn Transport>>>,
+    notes: Arc<dyn NoteHandler>,
+    on_message: OnceLock<MessageHandler>,
+    on_failure: OnceLock<Box<dyn Fn() + Send + Sync>>,
     /// Ends the process when a peer asks for that, whatever its threads are doing.
     pub on_exit: OnceLock<fn(i32) -> !>,
-    /// Addresses that a failure clears, so that operations on mapped peers come to notice it.
-    pub fast_paths: OnceLock<Vec<Arc<[AtomicU64]>>>,
     /// Set before this PE does what closes the channel.
     closing: OnceLock<()>,
     stage: Mutex<Stage>,
@@ -129,7 +138,7 @@ pub(crate) struct Control {
 pub(crate) struct Listener {
     control: Arc<Control>,
     thread: Option<JoinHandle<()>>,
-    relay: Option<JoinHandle<()>>,
+    broker: Option<JoinHandle<()>>,
 }
 
 impl Drop for Listener {
@@ -138,42 +147,67 @@ impl Drop for Listener {
         self.control.wake();
         let _ = rustix::net::shutdown(&self.control.socket, Shutdown::Both);
         let _ = self.thread.take().map(JoinHandle::join);
-        // Others may still need the relay, which would end with this process.
-        let _ = self.relay.take().map(JoinHandle::join);
-        self.control.transport.write().take();
+        // Others may still need the broker, which would end with this process.
+        let _ = self.broker.take().map(JoinHandle::join);
     }
 }
 
 impl Control {
-    pub fn open(seat: BootstrapInfo) -> Result<(Arc<Self>, Listener)> {
-        crate::net::forks::withhold(&seat.socket);
+    pub fn open(info: BootstrapInfo, notes: Arc<dyn NoteHandler>) -> Result<(Arc<Self>, Listener)> {
+        crate::net::forks::withhold(&info.socket);
         let control = Arc::new(Self {
-            socket: seat.socket,
-            rank: seat.rank,
-            layout: seat.layout,
-            secret: seat.secret,
-            relay_owner: seat.relay_owner,
-            health: Arc::new(Health::new(seat.crowded)),
-            parts: Mutex::new((0..seat.size).map(|_| VecDeque::new()).collect()),
+            socket: info.socket,
+            rank: info.rank,
+            layout: info.layout,
+            secret: info.secret,
+            broker_owner: info.broker_owner,
+            health: Arc::new(Health::new(info.crowded)),
+            parts: Mutex::new((0..info.size).map(|_| VecDeque::new()).collect()),
             changed: Condvar::new(),
-            transport: RwLock::new(None),
+            notes,
+            on_message: OnceLock::new(),
             on_exit: OnceLock::new(),
-            fast_paths: OnceLock::new(),
+            on_failure: OnceLock::new(),
             closing: OnceLock::new(),
             stage: Mutex::new(Stage::Init),
         });
         let listening = control.clone();
         let thread = Some(crate::spawn("control", move || listening.listen())?);
-        Ok((control.clone(), Listener { control, thread, relay: seat.relay }))
+        Ok((control.clone(), Listener { control, thread, broker: info.broker }))
     }
 
-    /// Hands peers' messages to `transport` from now on.
-    pub fn deliver_to(&self, transport: Arc<dyn Transport>) {
-        *self.transport.write() = Some(transport);
+    /// Has the listener's thread pass peers' messages to `handler`, with the sender's rank. The
+    /// first handler stays.
+    pub fn on_message(&self, handler: impl Fn(usize, &[u8]) + Send + Sync + 'static) {
+        let _ = self.on_message.set(Box::new(handler));
     }
 
+    /// Has `hook` called whenever this PE learns that the job has failed. The first hook stays.
+    pub fn on_failure(&self, hook: impl Fn() + Send + Sync + 'static) {
+        let _ = self.on_failure.set(Box::new(hook));
+    }
+
+    /// Sends a message to the handler of PE `to`.
     pub fn send(&self, to: usize, bytes: &[u8]) -> Result<()> {
-        self.tell(&ToHub::Message { to, bytes: bytes.to_vec() }, None)
+        self.tell(&ToBroker::Message { to, bytes: bytes.to_vec() }, None)
+    }
+
+    /// Sends a note to the root broker, waiting for room for as long as the job goes on.
+    pub fn send_note(&self, note: impl Serialize) -> Result<()> {
+        self.tell(&ToBroker::Note(socket::encode(&note)), None)
+    }
+
+    /// Sends a note, and returns whether there was room for it in time. No watchdog sees this wait,
+    /// so a watchdog may call it.
+    pub fn note(&self, note: impl Serialize, patience: Duration) -> bool {
+        let bytes = socket::encode(&ToBroker::Note(socket::encode(&note)));
+        let deadline = Instant::now() + patience;
+        loop {
+            match socket::send(self.socket.as_fd(), &bytes, None, SendFlags::DONTWAIT) {
+                Err(Errno::AGAIN) if connection::wait(&self.socket, PollFlags::OUT, deadline) => {}
+                outcome => return outcome.is_ok(),
+            }
+        }
     }
 
     /// Fails the job in this PE's name, unless it has failed already; `what` continues "PE 3 …".
@@ -198,15 +232,15 @@ impl Control {
             return forked;
         }
         if self.health.check().is_ok() {
-            self.health.trace.get().inspect(|recorder| recorder.send_the_rest(self));
-            let told = self.tell(&ToHub::Fail(failure.clone()), None).is_ok();
+            self.notes.before_failure(self);
+            let told = self.tell(&ToBroker::Fail(failure.clone()), None).is_ok();
             let unheard = |_: &mut _| self.health.check().is_ok();
             if told && failure.pe != self.rank {
-                // That PE may only have ended on news that is still to come. The relay knows.
+                // That PE may only have ended on news that is still to come. The broker knows.
                 self.changed.wait_while(&mut self.parts.lock(), unheard);
-            } else if self.relay_owner == Some(self.rank) {
-                // The process may be about to end. Its relay tells it last, when all others know.
-                let deadline = Instant::now() + 2 * relay::NOTICE_TIME;
+            } else if self.broker_owner == Some(self.rank) {
+                // The process may be about to end. Its broker tells it last, when all others know.
+                let deadline = Instant::now() + 2 * broker::NOTICE_TIME;
                 self.changed.wait_while_until(&mut self.parts.lock(), unheard, deadline);
             }
         }
@@ -236,13 +270,23 @@ impl Control {
 
     pub fn leave(&self) {
         let _ = self.closing.set(());
-        let _ = self.tell(&ToHub::Leave, None);
+        let _ = self.tell(&ToBroker::Leave, None);
     }
 
     /// Gives every PE each one's `outcome`. If any is an error, all get the lowest PE's.
     pub fn agree<T: Serialize + DeserializeOwned>(&self, outcome: Result<T>) -> Result<Vec<T>> {
         let parts = self.agree_with_fd(outcome.map(|value| (value, None)))?;
         Ok(parts.into_iter().map(|(value, _)| value).collect())
+    }
+
+    /// As [`agree`](Self::agree), but returns only the values of this host's PEs.
+    pub fn agree_on_host<T: Serialize + DeserializeOwned>(
+        &self,
+        outcome: Result<T>,
+    ) -> Result<Vec<T>> {
+        let is_local = |pe| self.layout.host_of(pe) == self.layout.host_of(self.rank);
+        let values = self.agree(outcome)?.into_iter().enumerate();
+        Ok(values.filter_map(|(pe, value)| is_local(pe).then_some(value)).collect())
     }
 
     /// As [`agree`](Self::agree), and each PE may pass a descriptor to those of its host.
@@ -258,7 +302,7 @@ impl Control {
                 (Err(sent), None)
             }
         };
-        self.tell(&ToHub::Part(socket::encode(&part)), fd)
+        self.tell(&ToBroker::Part(socket::encode(&part)), fd)
             .map_err(|error| self.fail(&format!("failed: {error}")))?;
         let (mut watchdog, mut parts) = (None, self.parts.lock());
         while parts.iter().any(VecDeque::is_empty) {
@@ -284,18 +328,14 @@ impl Control {
         round.into_iter().enumerate().map(decode).collect()
     }
 
-    fn tell(&self, message: &ToHub, fd: Option<BorrowedFd<'_>>) -> Result<()> {
+    fn tell(&self, message: &ToBroker, fd: Option<BorrowedFd<'_>>) -> Result<()> {
         let bytes = socket::encode(message);
         let about = || "in a wait for room in the control channel".into();
         self.health.wait_until(about, || {
             match socket::send(self.socket.as_fd(), &bytes, fd, SendFlags::empty()) {
                 Ok(()) => Ok(true),
-                // With the relay gone, the listener is about to learn why.
-                Err(
-                    rustix::io::Errno::TOOMANYREFS
-                    | rustix::io::Errno::PIPE
-                    | rustix::io::Errno::CONNRESET,
-                ) => Ok(false),
+                // With the broker gone, the listener is about to learn why.
+                Err(Errno::TOOMANYREFS | Errno::PIPE | Errno::CONNRESET) => Ok(false),
                 Err(errno) => Err(Error::system("write to the control channel", errno)),
             }
         })
@@ -305,9 +345,7 @@ impl Control {
         let first = self
             .health
             .fail(Error::job_failed(failure.pe, &failure.what).exiting(failure.exit_status));
-        // Relaxed: a thread that still sees an address only notices an operation later.
-        let addresses = self.fast_paths.get().into_iter().flatten().flat_map(|table| table.iter());
-        addresses.for_each(|address| address.store(0, Relaxed));
+        self.on_failure.get().inspect(|hook| hook());
         self.wake();
         first
     }
@@ -331,20 +369,18 @@ impl Control {
     fn listen(&self) {
         loop {
             match socket::receive(self.socket.as_fd()) {
-                Ok(Some((FromHub::Part { from, bytes }, fd))) => {
+                Ok(Some((FromBroker::Part { from, bytes }, fd))) => {
                     let mut parts = self.parts.lock();
                     parts[from].push_back((bytes, fd));
                     if parts.iter().all(|queue| !queue.is_empty()) {
                         self.changed.notify_all();
                     }
                 }
-                Ok(Some((FromHub::Message { from, bytes }, _))) => {
-                    if let Some(transport) = &*self.transport.read() {
-                        transport.deliver(from, &bytes);
-                    }
+                Ok(Some((FromBroker::Message { from, bytes }, _))) => {
+                    self.on_message.get().inspect(|handler| handler(from, &bytes));
                 }
-                Ok(Some((FromHub::Note(note), _))) => self.heed(note),
-                Ok(Some((FromHub::Failed(failure), _))) => {
+                Ok(Some((FromBroker::Note(note), _))) => self.notes.handle(self, &note),
+                Ok(Some((FromBroker::Failed(failure), _))) => {
                     let first = self.record(&failure);
                     match (failure.exit_status, self.on_exit.get()) {
                         (Some(status), Some(exit)) if failure.pe != self.rank => exit(status),
@@ -354,12 +390,12 @@ impl Control {
                 }
                 Ok(None) => {
                     let was_sound = self.health.check().is_ok();
-                    let first = self.record(&match self.relay_owner {
-                        Some(owner) => Failure::new(owner, relay::DESERTED),
+                    let first = self.record(&match self.broker_owner {
+                        Some(owner) => Failure::new(owner, broker::NOT_FINALIZED),
                         None => Failure::new(self.rank, "has lost its launcher"),
                     });
                     // Under a wrapper script, nothing else would end a PE that only computes.
-                    let orphaned = self.relay_owner.is_none() && self.closing.get().is_none();
+                    let orphaned = self.broker_owner.is_none() && self.closing.get().is_none();
                     if let Some(exit) = self.on_exit.get().filter(|_| orphaned) {
                         exit(1);
                     } else if was_sound {
@@ -371,14 +407,10 @@ impl Control {
                     let cause = Error::system("read the control channel", errno);
                     let failure = Failure::new(self.rank, format!("failed: {cause}"));
                     // Not `fail`, which may wait for this very thread.
-                    let _ = self.tell(&ToHub::Fail(failure.clone()), None);
+                    let _ = self.tell(&ToBroker::Fail(failure.clone()), None);
                     return self.end_if_unheeded(&self.record(&failure));
                 }
             }
         }
     }
-}
-
-pub(crate) fn shortened(text: &str, bytes: usize) -> String {
-    text.char_indices().take_while(|(at, _)| *at < bytes).map(|(_, c)| c).collect()
 }

@@ -13,7 +13,6 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use symheap_cuda_device::process::{new_descriptor, reserve_standard_descriptors};
 
-use super::notes::{Down, Up};
 use crate::{Error, Result};
 
 pub(super) const LONGEST_MESSAGE: usize = 16 << 10;
@@ -31,16 +30,23 @@ pub struct Failure {
     pub exit_status: Option<i32>,
     /// Whether a wait of the PE ran out of time. Its process may never notice.
     pub timed_out: bool,
+    /// Whether the launcher is at fault. The PE may have ended without hearing why.
+    pub by_launcher: bool,
 }
 
 impl Failure {
     pub(crate) fn new(pe: usize, what: impl Into<String>) -> Self {
-        Self { pe, what: what.into(), exit_status: None, timed_out: false }
+        Self { pe, what: what.into(), exit_status: None, timed_out: false, by_launcher: false }
+    }
+
+    /// The launcher could not serve `pe`.
+    pub(super) fn of_launcher(pe: usize, cause: &Error) -> Self {
+        Self { by_launcher: true, ..Self::new(pe, format!("was failed by its launcher: {cause}")) }
     }
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) enum ToHub {
+pub(super) enum ToBroker {
     /// This PE's part of the next exchange.
     Part(Vec<u8>),
     Message {
@@ -50,15 +56,16 @@ pub(super) enum ToHub {
     Fail(Failure),
     /// The socket is about to close, and that is no failure.
     Leave,
-    Note(Up),
+    /// For the brokers' extensions, which alone know its format.
+    Note(Vec<u8>),
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) enum FromHub {
+pub(super) enum FromBroker {
     Part { from: usize, bytes: Vec<u8> },
     Message { from: usize, bytes: Vec<u8> },
     Failed(Failure),
-    Note(Down),
+    Note(Vec<u8>),
 }
 
 pub(crate) fn pair() -> Result<(OwnedFd, OwnedFd)> {

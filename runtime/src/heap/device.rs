@@ -67,7 +67,8 @@ fn open(space: &Space, gpu: usize) -> Result<(Arc<dyn Device>, Option<String>)> 
 impl DeviceMemory {
     /// Collective. Opens the device and reserves addresses; nothing is committed yet.
     pub fn attach(space: &Space) -> Result<Self> {
-        let gpu = space.placement.choose_gpu(space)?;
+        let allgather = |gpus| space.control.agree_on_host(gpus);
+        let gpu = space.placement.choose_gpu(space.rank, &space.settings, allgather)?;
         let opened = match space.given_device.get() {
             Some(open) => open().map(|device| (device, None)),
             None => open(space, gpu),

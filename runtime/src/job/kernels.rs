@@ -56,7 +56,7 @@ impl Pe {
             });
             if memory.has_split_peers && self.transport.is_none() {
                 let tcp = transport::open_tcp(space.clone(), &space.control, &space.settings)?;
-                space.install_transport(&tcp.into());
+                space.install_transport(self.transport_owner.get_or_init(|| tcp.into()));
             }
             self.grow(Segment::Device, RESERVED)?;
             space.pin_buffers(&*memory.device);

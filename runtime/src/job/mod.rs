@@ -3,6 +3,9 @@
 mod contexts;
 mod faults;
 mod kernels;
+pub(crate) mod network_choice;
+#[cfg(test)]
+mod tests;
 
 use std::sync::{Arc, OnceLock};
 
@@ -52,6 +55,8 @@ pub struct Pe {
     contexts: ParentOnly<Mutex<OtherContexts>>,
     exporter: ParentOnly<Option<TraceExporter>>,
     _listener: ParentOnly<Listener>,
+    /// Keeps the transport, also one for device memory alone, until the listener has stopped.
+    transport_owner: ParentOnly<OnceLock<Arc<dyn Transport>>>,
     /// The network that host memory is on.
     pub(crate) transport: ParentOnly<Option<Arc<dyn Transport>>>,
     pub(crate) collective: Mutex<Collective>,
@@ -123,16 +128,18 @@ impl Pe {
         settings: Result<Settings>,
         globals: Option<Globals>,
     ) -> Result<Self> {
-        Self::join(start.seat(&settings)?, settings, globals)
+        Self::join(start.bootstrap(&settings, crate::tools::broker::extension)?, settings, globals)
     }
 
     pub(crate) fn join(
-        seat: BootstrapInfo,
+        info: BootstrapInfo,
         settings: Result<Settings>,
         globals: Option<Globals>,
     ) -> Result<Self> {
-        let BootstrapInfo { rank, size, starter, .. } = seat;
-        let (control, listener) = Control::open(seat)?;
+        let BootstrapInfo { rank, size, starter, .. } = info;
+        // Declared first, so that it outlives the listener on an error too.
+        let transport_owner = OnceLock::new();
+        let (control, listener) = Control::open(info, Arc::new(crate::tools::notes::PeNotes))?;
         if let Ok(settings @ Settings { timeout: Some(limit), .. }) = &settings
             && settings.check().is_ok()
         {
@@ -155,13 +162,13 @@ impl Pe {
         let (transport, [paths, collective_paths]) = match space.settings.uses_network() {
             false => (None, two_paths()?),
             true => {
-                let nics = || space.placement.choose_nics(&space);
+                let nics = || network_choice::nics(&control, &space.placement, &space.settings);
                 let opened = transport::open(space.clone(), &control, &space.settings, nics);
                 let opened = opened.and_then(|transport| {
                     space.debug(format_args!("peers are reached through {}", transport.describe()));
-                    let transport = Arc::from(transport);
-                    space.install_transport(&transport);
-                    Ok((two_paths()?, transport))
+                    let transport = transport_owner.get_or_init(|| Arc::from(transport));
+                    space.install_transport(transport);
+                    Ok((two_paths()?, transport.clone()))
                 });
                 control
                     .agree(opened.as_ref().map(drop).map_err(Error::clone))
@@ -180,6 +187,7 @@ impl Pe {
             contexts: Mutex::<OtherContexts>::default().into(),
             exporter: exporter.into(),
             _listener: listener.into(),
+            transport_owner: transport_owner.into(),
             transport: transport.into(),
             collective: Mutex::default(),
         };

@@ -11,6 +11,7 @@ use symheap_cuda_device::process::ForkHook;
 use symheap_cuda_device::{Device, DevicePtr};
 
 use crate::base::counters::Tally;
+pub(crate) use crate::base::error::no_such_pe;
 use crate::base::health::Health;
 use crate::base::op::{Local, Segment, SymmetricAddress};
 use crate::context::buffers::Buffers;
@@ -88,9 +89,12 @@ impl Space {
         }
     }
 
-    /// The control channel keeps it until the PE ends.
+    /// The caller keeps `transport` alive until the control channel's listener has stopped.
     pub fn install_transport(&self, transport: &Arc<dyn Transport>) {
-        self.control.deliver_to(transport.clone());
+        let receiver = Arc::downgrade(transport);
+        self.control.on_message(move |from, message| {
+            receiver.upgrade().inspect(|transport| transport.deliver(from, message));
+        });
         self.transport.get_or_init(|| Arc::downgrade(transport));
     }
 
@@ -300,14 +304,6 @@ pub(crate) fn named(place: SymmetricAddress) -> String {
         Segment::Globals => "globals",
     };
     format!("{segment}+{:#x}", place.offset)
-}
-
-#[cold]
-pub(crate) fn no_such_pe(pe: i64, group: &str, size: usize) -> Error {
-    Error::new(
-        ErrorKind::NoSuchPe,
-        format!("PE {pe} is not in the {group}, whose PEs are 0 to {}", size - 1),
-    )
 }
 
 #[cold]

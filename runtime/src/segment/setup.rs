@@ -76,7 +76,7 @@ impl Space {
         let maps_peers = settings.transport.maps_peers();
         let has_mapped_peers = maps_peers
             && (0..size).any(|pe| pe != rank && layout.host_of(pe) == layout.host_of(rank));
-        settings.transport = crate::context::choice::between_hosts(&control, rank, &settings)?;
+        settings.transport = crate::job::network_choice::between_hosts(&control, rank, &settings)?;
         let mut own = Some(own);
         let map = |(pe, ((_, heap_start, ..), file)): (
             usize,
@@ -116,11 +116,13 @@ impl Space {
             }
         });
         let tables: Vec<_> = segments.iter().map(|map: &SegmentMap| map.direct.clone()).collect();
-        control.fast_paths.get_or_init(|| tables.clone());
-        let _at_fork = ForkHook::in_child(move || {
-            // Relaxed: the child has one thread.
+        // Operations on mapped peers notice a failure or a fork by finding no address. Relaxed: a
+        // thread that still sees one only notices an operation later.
+        let clear = move || {
             tables.iter().flat_map(|table| table.iter()).for_each(|base| base.store(0, Relaxed));
-        });
+        };
+        control.on_failure(clear.clone());
+        let _at_fork = ForkHook::in_child(clear);
         let health = control.health.clone();
         Ok(Self {
             rank,

@@ -5,7 +5,9 @@
 //! atomic and signal then takes the slow path, to [`Paths::issue`]. Waits, `shmem_ptr` and the routes
 //! themselves use second tables, which always have the addresses.
 
+pub(crate) mod broker;
 pub(crate) mod check;
+pub(crate) mod notes;
 mod shuffle;
 pub(crate) mod trace;
 pub(crate) mod waits;

@@ -2,16 +2,8 @@
 
 use super::sysfs::OpenGpu;
 use super::{BusId, Machine, Nic};
+use crate::base::settings::list_items as items;
 use crate::{Error, ErrorKind, Result, Settings};
-
-fn items(list: &str) -> impl Iterator<Item = &str> {
-    list.split(|c: char| c == ',' || c.is_whitespace()).filter(|item| !item.is_empty())
-}
-
-/// Refuses a list that names nothing.
-pub(crate) fn parse_list(text: &str) -> Result<Option<String>, String> {
-    items(text).next().map(|_| Some(text.into())).ok_or_else(|| "it names nothing".into())
-}
 
 fn absent(kind: &str, name: &str, setting: &str, present: Vec<String>) -> Error {
     let present = if present.is_empty() { "none".into() } else { present.join(", ") };

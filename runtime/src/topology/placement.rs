@@ -8,9 +8,7 @@ use symheap_cuda_device::cuda;
 
 use super::binding::{self, Binding, Movable};
 use super::plan::{self, Bounds, Share};
-use super::{BusId, Cpus, Nic, Row, Survey, names};
-use crate::segment::Space;
-use crate::transport::verbs;
+use super::{BusId, Cpus, Nic, RdmaPort, Row, Survey, names};
 use crate::{DeviceChoice, Result, Settings};
 
 /// What made the job, as far as binding cares.
@@ -173,32 +171,38 @@ impl Placement {
         self.0.lock().row()
     }
 
-    /// Collective. The ports that this PE is to open: as many on every PE.
-    pub fn choose_nics(&self, space: &Space) -> Result<Vec<(String, u8)>> {
-        let mut state = self.0.lock();
-        let planned = verbs::list_for(space.settings.gid_index).and_then(|ports| {
-            state.survey.set_nics(&ports);
-            let machine = &state.survey.machine;
-            let eligible = names::eligible_nics(machine, &space.settings)?;
-            let nics = plan::nics(machine, &eligible, &state.share, &space.settings);
-            Ok(nics.into_iter().cloned().collect::<Vec<_>>())
-        });
-        // An error is announced with the rest of the transport's.
-        let counts = space.control.agree(Ok(planned.as_ref().map_or(1, Vec::len)))?;
-        state.nics = planned?;
-        state.nics.truncate(counts.into_iter().min().unwrap_or(1));
-        Ok(state.nics.iter().filter_map(|nic| nic.port.clone()).collect())
+    /// Picks this PE's NICs among the machine's `ports`, best first, and returns how many.
+    pub fn plan_nics(&self, ports: &[RdmaPort], settings: &Settings) -> Result<usize> {
+        let state = &mut *self.0.lock();
+        state.survey.set_nics(ports);
+        let machine = &state.survey.machine;
+        let eligible = names::eligible_nics(machine, settings)?;
+        let nics = plan::nics(machine, &eligible, &state.share, settings);
+        state.nics = nics.into_iter().cloned().collect();
+        Ok(state.nics.len())
     }
 
-    /// Collective. Plans again with the GPUs that CUDA really shows and that programs have chosen,
-    /// and moves there. Returns the ordinal of the GPU to open unless the thread has a context.
-    pub fn choose_gpu(&self, space: &Space) -> Result<usize> {
+    /// Keeps the best `count` of the planned NICs, and returns their devices and ports.
+    pub fn keep_nics(&self, count: usize) -> Vec<(String, u8)> {
+        let nics = &mut self.0.lock().nics;
+        nics.truncate(count);
+        nics.iter().filter_map(|nic| nic.port.clone()).collect()
+    }
+
+    /// Plans again with the GPUs that CUDA really shows and that programs have chosen, and moves
+    /// there. Returns the ordinal of the GPU to open unless the thread has a context.
+    ///
+    /// `allgather` takes this PE's candidates, and returns those of each PE of its host.
+    pub fn choose_gpu(
+        &self,
+        rank: usize,
+        settings: &Settings,
+        allgather: impl FnOnce(Result<Vec<BusId>>) -> Result<Vec<Vec<BusId>>>,
+    ) -> Result<usize> {
         let mut state = self.0.lock();
-        let choice = real_choice(&space.settings, state.local_rank);
-        let offer = choice.as_ref().map(|(_, gpus)| gpus.clone()).map_err(Clone::clone);
-        let offers = space.control.agree(offer)?.into_iter().enumerate();
-        let local = offers.filter(|&(pe, _)| space.host_of(pe) == space.host_of(space.rank));
-        for (local_rank, (_, gpus)) in local.enumerate() {
+        let choice = real_choice(settings, state.local_rank);
+        let candidates = allgather(choice.clone().map(|(_, gpus)| gpus))?;
+        for (local_rank, gpus) in candidates.into_iter().enumerate() {
             state.survey.add_gpus(&gpus);
             state.pes[local_rank].gpus = gpus;
         }
@@ -206,9 +210,11 @@ impl Placement {
         state.apply();
 
         let row = state.row();
-        space.debug(format_args!("with its device open, it has {row}"));
-        if let Some(advice) = row.advice(&state.survey.machine, &space.settings) {
-            crate::note!("PE {} {advice}", space.rank);
+        if settings.debug {
+            crate::note!("PE {rank}: with its device open, it has {row}");
+        }
+        if let Some(advice) = row.advice(&state.survey.machine, settings) {
+            crate::note!("PE {rank} {advice}");
         }
         Ok(choice?.0 + row.share.gpu_index)
     }

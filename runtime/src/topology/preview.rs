@@ -8,8 +8,8 @@ use super::file::TopologyFile;
 use super::placement::{address_of, likely_choice};
 use super::plan::{self, Bounds, Share};
 use super::sysfs::OpenGpu;
-use super::{BusId, Cpus, Machine, Row, Survey, binding, names};
-use crate::transport::verbs;
+use super::{BusId, Cpus, Machine, RdmaPort, Row, Survey, binding, names};
+use crate::base::error::check_job_size;
 use crate::{DeviceChoice, Result, Settings};
 
 /// A machine, and what a job started from this process would have of it.
@@ -23,7 +23,11 @@ pub struct Preview {
 
 impl Preview {
     /// This machine, given what CUDA and verbs list.
-    pub fn here(settings: &Settings, gpus: &[cuda::Gpu], ports: &[verbs::Nic]) -> Result<Self> {
+    pub(crate) fn here(
+        settings: &Settings,
+        gpus: &[cuda::Gpu],
+        ports: &[RdmaPort],
+    ) -> Result<Self> {
         let mut survey = Survey::take(settings)?;
         let visible: Vec<_> = gpus.iter().map(address_of).collect();
         survey.add_gpus(&visible);
@@ -46,7 +50,7 @@ impl Preview {
 
     /// What each of `pes` PEs would be given, if none chose its own GPU.
     pub fn plan(&self, pes: usize, settings: &Settings) -> Result<Vec<Row>> {
-        crate::control::check_size(pes)?;
+        check_job_size(pes)?;
         let Self { machine, visible, allowed } = self;
         let bounds = |pe| {
             let gpus = match settings.device {
@@ -72,22 +76,11 @@ impl Preview {
 
 /// The processors that this process may use, and each PE's share of them. It loads no library.
 pub fn launch_cores(pes: usize, settings: &Settings) -> Result<(Cpus, Vec<Cpus>)> {
-    crate::control::check_size(pes)?;
+    check_job_size(pes)?;
     let survey = Survey::take(settings)?;
     let (pool, likely) =
         (binding::affinity(None).unwrap_or_default(), survey.likely_gpus(settings));
     let bounds = |pe| Bounds { cpus: pool.clone(), gpus: likely_choice(&likely, settings, pe) };
     let shares = plan::shares(&survey.machine, &(0..pes).map(bounds).collect::<Vec<_>>());
     Ok((pool, shares.into_iter().map(|share| share.cpus).collect()))
-}
-
-/// Why a job with these settings could not use verbs here, if it could not.
-pub fn verbs_obstacle(settings: &Settings) -> Option<crate::Error> {
-    let check = || {
-        let ports = verbs::list_for(settings.gid_index)?;
-        let mut survey = Survey::take(settings)?;
-        survey.set_nics(&ports);
-        names::eligible_nics(&survey.machine, settings).map(drop)
-    };
-    check().err()
 }

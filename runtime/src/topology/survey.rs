@@ -3,8 +3,23 @@
 use super::file::TopologyFile;
 use super::sysfs::Root;
 use super::{BusId, Gpu, Location, Machine, Nic, names};
-use crate::transport::verbs;
 use crate::{DeviceChoice, Result, Settings};
+
+/// A port of an RDMA device, as the transport lists it.
+pub(crate) struct RdmaPort {
+    pub device: String,
+    pub number: u8,
+    pub roce: bool,
+    /// A sentence that says why no job can use it, if none can.
+    pub problem: Option<String>,
+}
+
+/// Fails unless a job with these settings could use one of this machine's `ports`.
+pub(crate) fn check_ports(ports: &[RdmaPort], settings: &Settings) -> Result<()> {
+    let mut survey = Survey::take(settings)?;
+    survey.set_nics(ports);
+    names::eligible_nics(&survey.machine, settings).map(drop)
+}
 
 pub(super) struct Survey {
     /// It has no NICs until they are added, for finding them takes libibverbs.
@@ -62,15 +77,15 @@ impl Survey {
         self.machine.tidy();
     }
 
-    pub fn set_nics(&mut self, ports: &[verbs::Nic]) {
-        let locate = |port: &verbs::Nic| {
-            let (bus_id, location) = self.root.locate_nic(&port.name);
+    pub fn set_nics(&mut self, ports: &[RdmaPort]) {
+        let locate = |port: &RdmaPort| {
+            let (bus_id, location) = self.root.locate_nic(&port.device);
             Nic {
                 bus_id,
-                port: Some((port.name.clone(), port.port)),
+                port: Some((port.device.clone(), port.number)),
                 location: self.corrected(bus_id, location),
-                roce: port.link_layer == verbs::LinkLayer::Ethernet,
-                problem: port.problem.as_ref().map(|problem| format!("{port} {problem}")),
+                roce: port.roce,
+                problem: port.problem.clone(),
             }
         };
         self.machine.nics = ports.iter().map(locate).collect();

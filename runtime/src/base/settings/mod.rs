@@ -8,10 +8,12 @@ use std::path::PathBuf;
 use std::str::FromStr;
 use std::time::Duration;
 
-use crate::{Error, ErrorKind, Result, topology};
+use crate::{Error, ErrorKind, Result};
 
 /// The most NICs that one PE stripes over.
 pub(crate) const MAX_RAILS: usize = 8;
+/// The least `SYMHEAP_TIMEOUT`: a shorter wait is neither reported nor timed.
+pub(crate) const SHORTEST_TIMEOUT: Duration = Duration::from_millis(10);
 
 macro_rules! choice {
     ($(#[$doc:meta])* $name:ident { $($(#[$variant_doc:meta])* $variant:ident = $text:literal,)* }) => {
@@ -111,6 +113,13 @@ choice! {
     }
 }
 
+impl TransportChoice {
+    /// Whether PEs of one host map each other's memory.
+    pub(crate) fn maps_peers(self) -> bool {
+        matches!(self, Self::Auto | Self::Shm)
+    }
+}
+
 fn one_of<T: FromStr<Err = Error>>(text: &str) -> Result<T, String> {
     text.parse().map_err(|error: Error| error.to_string())
 }
@@ -138,12 +147,21 @@ fn number<T: TryFrom<u32>>(
         .ok_or_else(|| format!("expected a whole number from {} to {}", range.start(), range.end()))
 }
 
+/// The names in a list of GPUs or NICs.
+pub(crate) fn list_items(list: &str) -> impl Iterator<Item = &str> {
+    list.split(|c: char| c == ',' || c.is_whitespace()).filter(|item| !item.is_empty())
+}
+
+fn list(text: &str) -> Result<Option<String>, String> {
+    list_items(text).next().map(|_| Some(text.into())).ok_or_else(|| "it names nothing".into())
+}
+
 fn seconds(text: &str) -> Result<Duration, String> {
     number(text, 1..=1_000_000).map(Option::unwrap_or_default).map(Duration::from_secs)
 }
 
 fn time_limit(text: &str) -> Result<Option<Duration>, String> {
-    let least = crate::tools::waits::SLOW.as_secs_f64();
+    let least = SHORTEST_TIMEOUT.as_secs_f64();
     let seconds = text.parse().ok().filter(|seconds| (least..=1e6).contains(seconds));
     let limit = seconds.map(Duration::from_secs_f64);
     limit.map(Some).ok_or_else(|| format!("expected a number of seconds from {least} to 1000000"))
@@ -248,7 +266,7 @@ settings! {
         |text| flag(text).map(Some), |on| show_optional(&on.as_ref().map(show_flag));
     /// GPUs that a host's PEs take in turn, unless the program has chosen: CUDA's numbers or PCI
     /// addresses, separated by commas. Unset, the visible GPUs are shared out.
-    "SYMHEAP_GPU" gpu: Option<String> = None, topology::parse_list, show_optional;
+    "SYMHEAP_GPU" gpu: Option<String> = None, list, show_optional;
     /// An XML file that says where GPUs and NICs lie, for a virtual machine that hides it.
     "NCCL_TOPO_FILE" topology_file: Option<PathBuf> = None,
         |text| Ok(Some(text.into())), |path| show_optional(&path.as_ref().map(|path| path.display()));
@@ -283,7 +301,7 @@ settings! {
     "SYMHEAP_INTERFACE" interface: Option<String> = None, |text| Ok(Some(text.into())), show_optional;
     /// The NICs that verbs may use, each as `name`, `name:port` or a PCI address, separated by
     /// commas. Unset, it may use any active port.
-    "SYMHEAP_NIC" nic: Option<String> = None, topology::parse_list, show_optional;
+    "SYMHEAP_NIC" nic: Option<String> = None, list, show_optional;
     /// Which of those NICs each PE is given: `nearest`, `farthest` or `all`.
     "SYMHEAP_NIC_CHOICE" nic_choice: NicChoice = NicChoice::Nearest, one_of, ToString::to_string;
     /// The most NICs over which a PE stripes large transfers, from 1 to 8.

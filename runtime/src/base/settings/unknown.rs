@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Settings, describe};
-use crate::control::shortened;
+use crate::base::shortened;
 
 const PREFIX: &str = "SYMHEAP_";
 /// Lists those that a `symheap` command above this process has named already.
@@ -67,15 +67,13 @@ pub(crate) fn report(names: impl IntoIterator<Item = String>) {
     }
 }
 
-/// Names the unknown variables on behalf of this process and all that it starts. One PE of another
-/// launcher's job leaves that to PE 0.
+/// Names the unknown variables on behalf of this process and all that it starts.
 ///
 /// # Safety
 /// The process has one thread.
-pub unsafe fn announce() {
+pub(crate) unsafe fn announce() {
     let names = in_environment();
-    if names.is_empty() || crate::bootstrap::has_launcher(&Settings::from_env().unwrap_or_default())
-    {
+    if names.is_empty() {
         return;
     }
     // No name holds the separator.

@@ -12,7 +12,7 @@ use rustix::event::PollFlags;
 
 use super::launcher::Launcher;
 use super::{Board, Position, Terms, failed, number, variable};
-use crate::control::link::{self, Socket};
+use crate::control::connection::{self, Socket};
 use crate::{Error, ErrorKind, Result};
 use wire::Reply;
 
@@ -111,7 +111,7 @@ impl Pmi {
                 Err(error) if error.kind() == io::ErrorKind::WouldBlock => {}
                 outcome => return outcome.map(|()| line),
             }
-            if !link::wait(&self.socket, PollFlags::IN, deadline) {
+            if !connection::wait(&self.socket, PollFlags::IN, deadline) {
                 return Err(io::ErrorKind::TimedOut.into());
             }
         }

@@ -78,7 +78,7 @@ impl Event {
     }
 }
 
-/// How a PE's clock stands to the root relay's, in nanoseconds.
+/// How a PE's clock stands to the root broker's, in nanoseconds.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Alignment {
     /// To be added to the PE's times.
@@ -99,7 +99,7 @@ pub(crate) struct Batch {
     pub is_last: bool,
 }
 
-/// From the root relay to a PE.
+/// From the root broker to a PE.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) enum Reply {
     Opened(Result<(), String>),

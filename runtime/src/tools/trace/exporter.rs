@@ -1,4 +1,4 @@
-//! Sends a PE's events to the root relay while the job runs, and the rest when it ends.
+//! Sends a PE's events to the root broker while the job runs, and the rest when it ends.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -8,17 +8,17 @@ use std::time::{Duration, Instant};
 use super::event::{Alignment, Batch, Reply, now};
 use super::{Log, Recorder};
 use crate::control::Control;
-use crate::control::notes::Up;
 use crate::segment::Space;
+use crate::tools::notes::Up;
 use crate::{Error, ErrorKind, Result};
 
 const PERIOD: Duration = Duration::from_millis(50);
 /// Of names and events. The summary takes up to 2 KiB more, and a message has 16.
 const BATCH_BYTES: usize = 12 << 10;
-/// Batches that may be on their way, which bounds what relays hold.
+/// Batches that may be on their way, which bounds what brokers hold.
 const WINDOW: u32 = 8;
 const CLOCK_SAMPLES: usize = 8;
-/// How long an ending PE waits for a root relay that says nothing.
+/// How long an ending PE waits for a root broker that says nothing.
 const PATIENCE: Duration = Duration::from_secs(5);
 
 pub(super) struct Sender {
@@ -216,7 +216,7 @@ impl TraceExporter {
         let _ = thread.join();
         recorder.send_the_rest(&self.control);
         let (mut inbox, start) = (recorder.inbox.lock(), Instant::now());
-        // After a failure the relay may be gone. Otherwise it may have many other PEs' events to write.
+        // After a failure the broker may be gone. Otherwise it may have many other PEs' events to write.
         let patience =
             || if self.control.health.check().is_ok() { 12 * PATIENCE } else { PATIENCE };
         while !inbox.closed && start.elapsed() < patience() {

@@ -21,7 +21,7 @@ pub(crate) use exporter::TraceExporter;
 use traffic::Ledger;
 pub(super) use watcher::Tracer;
 pub(crate) use writer::Writer;
-pub use writer::create as create_file;
+pub(crate) use writer::create as create_file;
 
 /// Events that a job's PEs together send while they run. Each then keeps only its ring's worth.
 const EVENTS_IN_A_JOB: usize = 2_000_000;
@@ -77,7 +77,7 @@ impl Log {
     fn lane(&mut self, track: Track, name: impl FnOnce() -> String) -> Option<&mut Lane> {
         let number = self.lanes.len();
         if number < MOST_TRACKS && !self.lanes.contains_key(&track) {
-            self.names.push_back((number as u32, crate::control::shortened(&name(), 200)));
+            self.names.push_back((number as u32, crate::base::shortened(&name(), 200)));
             self.lanes.insert(track, Lane { number: number as u32, open: None });
         }
         let lane = self.lanes.get_mut(&track);

@@ -18,7 +18,7 @@ use crate::segment::named;
 use crate::{Error, MAX_PES, Result};
 
 /// Makes an empty trace file, or says why not.
-pub fn create(path: &Path) -> Result<File> {
+pub(crate) fn create(path: &Path) -> Result<File> {
     let mut options = File::options();
     // A pipe with no reader is refused, not waited for.
     options.write(true).create(true).truncate(true).custom_flags(libc::O_NONBLOCK);

@@ -17,13 +17,13 @@ use rustix::thread::{Pid, gettid};
 use crate::base::health::Health;
 pub(crate) use crate::base::wait::{Wait, pe_list, word_wait};
 use crate::control::Control;
-use crate::control::notes::Up;
 use crate::segment::Space;
+use crate::tools::notes::Up;
 use crate::tools::trace::{Category, Span};
 pub(crate) use kernels::KernelWatch;
 
 /// A shorter wait is neither reported nor timed.
-pub(crate) const SLOW: Duration = Duration::from_millis(10);
+pub(crate) const SLOW: Duration = crate::base::settings::SHORTEST_TIMEOUT;
 /// A roll call lasts at least this long, for loops of tests; and longer for kernels, which may
 /// have to wait for their turn on the device.
 const SHORTEST_CALL: [Duration; 2] = [Duration::from_millis(50), Duration::from_millis(200)];

@@ -6,8 +6,7 @@ use std::path::PathBuf;
 
 use super::*;
 use crate::topology::sysfs::Root;
-use crate::topology::{Survey, names};
-use crate::transport::verbs;
+use crate::topology::{RdmaPort, Survey, names};
 
 struct Tree(tempfile::TempDir);
 
@@ -74,13 +73,10 @@ impl Tree {
     }
 
     fn machine(&self, nics: &[&str], file: Option<&str>) -> Machine {
-        let port = |name: &&str| verbs::Nic {
-            name: name.to_string(),
-            port: 1,
-            link_layer: verbs::LinkLayer::InfiniBand,
-            active: true,
-            mtu: 4096,
-            gid: None,
+        let port = |name: &&str| RdmaPort {
+            device: name.to_string(),
+            number: 1,
+            roce: false,
             problem: None,
         };
         let file = file.map(|text| TopologyFile::parse(text.as_bytes()).unwrap());

@@ -49,7 +49,7 @@ pub(crate) fn wait(socket: impl AsFd, events: PollFlags, deadline: Instant) -> b
     true
 }
 
-pub(crate) struct Link {
+pub(crate) struct Connection {
     pub socket: Socket,
     /// The part of one frame that has arrived. No byte past a frame is read.
     incoming: Vec<u8>,
@@ -57,19 +57,19 @@ pub(crate) struct Link {
     watch: Option<Watch>,
 }
 
-impl Link {
+impl Connection {
     pub fn new(socket: Socket) -> Self {
         crate::net::forks::withhold(&socket);
         Self { socket, incoming: Vec::new(), outgoing: Vec::new(), watch: None }
     }
 
-    /// For a link between hosts: [`receive`](Self::receive) fails once the other has been silent
+    /// For a connection between hosts: [`receive`](Self::receive) fails once the other has been silent
     /// for `limit`, if it is called every [`liveness::PERIOD`].
     pub fn watch(&mut self, limit: Duration) -> crate::Result<()> {
         self.watch = Some(Watch::new(limit));
         liveness::keep_alive(&self.socket, limit)
             .and_then(|()| Ok(net::sockopt::set_tcp_nodelay(&self.socket, true)?))
-            .map_err(|cause| crate::Error::system("set up a link between hosts", cause))
+            .map_err(|cause| crate::Error::system("set up a connection between hosts", cause))
     }
 
     pub fn queue(&mut self, message: &impl Serialize) {
@@ -78,7 +78,7 @@ impl Link {
         self.outgoing.extend(bytes);
     }
 
-    /// Sends what the socket takes. A broken link drops it all, and is reported by reading.
+    /// Sends what the socket takes. A broken connection drops it all, and is reported by reading.
     pub fn flush(&mut self) {
         while !self.is_flushed() {
             match self.socket.write(&self.outgoing) {
@@ -152,12 +152,12 @@ mod tests {
     use proptest::collection::vec;
     use proptest::prelude::*;
 
-    use super::super::relay::Between;
+    use super::super::broker::BrokerMessage;
     use super::*;
 
-    fn pair() -> (Link, Link) {
+    fn pair() -> (Connection, Connection) {
         let (a, b) = UnixStream::pair().unwrap();
-        (Link::new(Socket(a.into())), Link::new(Socket(b.into())))
+        (Connection::new(Socket(a.into())), Connection::new(Socket(b.into())))
     }
 
     proptest! {
@@ -180,7 +180,7 @@ mod tests {
         ) {
             let stream = [&len.to_le_bytes()[..], &bytes].concat();
             let (mut stream, mut frame) = (&stream[..], Vec::new());
-            while let Ok(message) = read_frame::<Between>(&mut stream, &mut frame) {
+            while let Ok(message) = read_frame::<BrokerMessage>(&mut stream, &mut frame) {
                 prop_assert!(message.is_some());
             }
             prop_assert!(frame.capacity() <= 2 * (HEADER + LONGEST_FRAME));
@@ -191,14 +191,14 @@ mod tests {
     fn a_reader_that_has_stopped_is_not_taken_for_a_silent_host() {
         let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
         let stream = std::net::TcpStream::connect(listener.local_addr().unwrap()).unwrap();
-        let (mut link, start) = (Link::new(Socket(stream.into())), Instant::now());
-        link.watch(Duration::from_secs(1)).unwrap();
+        let (mut connection, start) = (Connection::new(Socket(stream.into())), Instant::now());
+        connection.watch(Duration::from_secs(1)).unwrap();
         while start.elapsed() < Duration::from_secs(3) {
-            while link.is_flushed() {
-                link.queue(&"x".repeat(LONGEST_FRAME / 2));
-                link.flush();
+            while connection.is_flushed() {
+                connection.queue(&"x".repeat(LONGEST_FRAME / 2));
+                connection.flush();
             }
-            assert_eq!(link.receive::<u8>().unwrap(), None);
+            assert_eq!(connection.receive::<u8>().unwrap(), None);
             std::thread::sleep(liveness::PERIOD);
         }
     }

@@ -1,0 +1,367 @@
+//! The centre of one host's control channel: passes messages on, and announces the first failure.
+//!
+//! In a job across hosts the brokers form a star: the root's has a connection to each of the others.
+
+mod extension;
+
+use std::collections::VecDeque;
+use std::os::fd::{AsFd, OwnedFd};
+use std::sync::Arc;
+use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::io::Errno;
+use rustix::net::SendFlags;
+use serde::{Deserialize, Serialize};
+
+use super::connection::Connection;
+use super::socket::{self, Failure, FromBroker, LONGEST_MESSAGE, ToBroker};
+use crate::net::{forks, liveness};
+pub(crate) use extension::{Extension, NewExtension};
+
+const RETRY: Duration = Duration::from_millis(1);
+/// How long news of a failure may wait for PEs and hosts that do not take it.
+pub(crate) const NOTICE_TIME: Duration = Duration::from_secs(1);
+pub(super) const NOT_FINALIZED: &str = "ended without finalizing";
+
+/// Words that continue "PE 3 …", for the PE at the far end of a connection that gave `error`.
+pub(crate) fn loss(error: &std::io::Error, ended: &str) -> String {
+    match error.kind() {
+        std::io::ErrorKind::UnexpectedEof | std::io::ErrorKind::ConnectionReset => ended.into(),
+        _ => format!("and its host are out of reach: {}", liveness::explain(error)),
+    }
+}
+
+/// What brokers say to each other.
+#[derive(Serialize, Deserialize)]
+pub(crate) enum BrokerMessage {
+    Part {
+        from: usize,
+        bytes: Vec<u8>,
+    },
+    Message {
+        from: usize,
+        to: usize,
+        bytes: Vec<u8>,
+    },
+    Failed(Failure),
+    /// Every PE of the sender's host has left. The root answers by closing the connection.
+    Leave,
+    Up {
+        from: usize,
+        note: Vec<u8>,
+    },
+    /// To one PE, or to all.
+    Down(Option<usize>, Vec<u8>),
+}
+
+struct Outgoing {
+    bytes: Vec<u8>,
+    fd: Option<OwnedFd>,
+}
+
+struct Client {
+    rank: usize,
+    socket: OwnedFd,
+    /// Queued, so that a PE stopped in a debugger holds up nobody else.
+    outbox: VecDeque<Arc<Outgoing>>,
+}
+
+impl Client {
+    /// Returns whether the kernel has too many descriptors in flight, which no event will announce.
+    fn flush(&mut self) -> bool {
+        while let Some(next) = self.outbox.front() {
+            let fd = next.fd.as_ref().map(AsFd::as_fd);
+            match socket::send(self.socket.as_fd(), &next.bytes, fd, SendFlags::DONTWAIT) {
+                Err(Errno::AGAIN) => break,
+                Err(Errno::TOOMANYREFS) => return true,
+                // Any other failure is the PE's end, which reading reports.
+                _ => self.outbox.pop_front(),
+            };
+        }
+        false
+    }
+}
+
+/// Another host's broker.
+pub(crate) struct PeerBroker {
+    pub connection: Connection,
+    /// The PE in whose process it runs.
+    pub owner: usize,
+}
+
+/// The way to a PE: an index into the clients or the peers.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Hop {
+    Client(usize),
+    Peer(usize),
+}
+
+pub(crate) struct Broker {
+    clients: Vec<Option<Client>>,
+    peers: Vec<Option<PeerBroker>>,
+    hops: Vec<Hop>,
+    /// Whether client 0 is the PE in whose process this broker runs, and ends.
+    owned: bool,
+    /// Whether the root is still to be told when the last client has left.
+    owes_leave: bool,
+    is_root: bool,
+    failed: bool,
+    /// The failure, which the owner hears of last, and when it happened.
+    held_back: Option<(Failure, Instant)>,
+    /// When all peers were last read, which is what notices a silent one.
+    last_round: Instant,
+}
+
+impl Broker {
+    /// For a job on one host, with PE `i` on `sockets[i]`. No PE owns this broker.
+    pub fn for_one_host(sockets: Vec<OwnedFd>) -> Self {
+        let (size, clients) = (sockets.len(), sockets.into_iter().enumerate().collect());
+        Self { owned: false, ..Self::new(size, clients, Vec::new(), |_| 0, true) }
+    }
+
+    /// The first of `clients` owns the broker. `peer_of` gives the way to each other PE.
+    pub fn new(
+        size: usize,
+        clients: Vec<(usize, OwnedFd)>,
+        peers: Vec<PeerBroker>,
+        peer_of: impl Fn(usize) -> usize,
+        is_root: bool,
+    ) -> Self {
+        let mut hops: Vec<_> = (0..size).map(|pe| Hop::Peer(peer_of(pe))).collect();
+        let client = |(index, (rank, socket)): (usize, (usize, OwnedFd))| {
+            hops[rank] = Hop::Client(index);
+            forks::withhold(&socket);
+            Some(Client { rank, socket, outbox: VecDeque::new() })
+        };
+        Self {
+            clients: clients.into_iter().enumerate().map(client).collect(),
+            peers: peers.into_iter().map(Some).collect(),
+            hops,
+            owned: true,
+            owes_leave: !is_root,
+            is_root,
+            failed: false,
+            held_back: None,
+            last_round: Instant::now(),
+        }
+    }
+
+    /// Serves from a new thread, which ends when nobody needs the broker, or when the job has failed
+    /// and the owner has gone. `failed` hears of the first failure before any PE does, and is dropped
+    /// last.
+    pub fn spawn(
+        mut self,
+        mut extension: Box<dyn Extension>,
+        failed: impl Fn(&Failure) + Send + 'static,
+    ) -> crate::Result<JoinHandle<()>> {
+        crate::spawn("broker", move || {
+            self.serve(&mut *extension, &failed);
+            drop(extension);
+            drop(self);
+        })
+    }
+
+    fn serve(&mut self, extension: &mut dyn Extension, failed: &dyn Fn(&Failure)) {
+        while let Some(ready) = self.wait(extension) {
+            // The extension has the last turn.
+            for hop in ready.into_iter().map(Some).chain([None]) {
+                let failure = match hop {
+                    Some(Hop::Client(index)) => self.hear_client(index, extension),
+                    Some(Hop::Peer(index)) => self.hear_peer(index, extension),
+                    None => extension.progress(self),
+                };
+                if let Some(failure) = failure.filter(|_| !self.failed) {
+                    self.failed = true;
+                    failed(&failure);
+                    extension.on_failure(self);
+                    self.announce(failure);
+                }
+            }
+        }
+    }
+
+    fn hear_client(&mut self, index: usize, extension: &mut dyn Extension) -> Option<Failure> {
+        let client = self.clients[index].as_ref()?;
+        let (from, source) = (client.rank, Hop::Client(index));
+        match socket::receive(client.socket.as_fd()) {
+            Ok(Some((ToBroker::Part(bytes), fd))) => self.spread(from, bytes, fd, source),
+            Ok(Some((ToBroker::Message { to, bytes }, _))) => self.pass(from, to, bytes),
+            Ok(Some((ToBroker::Fail(failure), _))) => {
+                if failure.pe == from || failure.pe >= self.hops.len() {
+                    return Some(Failure { pe: from, ..failure });
+                } else if self.is_root {
+                    return Some(failure);
+                }
+                // The blamed PE may have ended because the root is lost, so the root decides.
+                self.tell_peers(&BrokerMessage::Failed(failure), None);
+            }
+            Ok(Some((ToBroker::Note(note), _))) => {
+                extension.on_note(self, from, &note);
+                if !self.is_root {
+                    self.tell_peers(&BrokerMessage::Up { from, note }, None);
+                }
+            }
+            Ok(Some((ToBroker::Leave, _))) => self.clients[index] = None,
+            Ok(None) => {
+                self.clients[index] = None;
+                return Some(Failure::new(from, NOT_FINALIZED));
+            }
+            // The sender is not at fault, and must stay to hear why.
+            Err(errno @ Errno::MFILE) => {
+                let cause = crate::Error::system("pass on a descriptor", errno);
+                if !self.owned {
+                    return Some(Failure::of_launcher(from, &cause));
+                }
+                let owner = self.clients[0].as_ref().map_or(from, |owner| owner.rank);
+                return Some(Failure::new(owner, format!("failed: {cause}")));
+            }
+            Err(errno) => {
+                self.clients[index] = None;
+                let what = format!("sent a control message that cannot be read: {errno}");
+                return Some(Failure::new(from, what));
+            }
+        }
+        None
+    }
+
+    fn hear_peer(&mut self, index: usize, extension: &mut dyn Extension) -> Option<Failure> {
+        let source = Hop::Peer(index);
+        let what = loop {
+            let message = self.peers[index].as_mut()?.connection.receive();
+            let sound = |from: usize, bytes: &[u8]| {
+                self.hops.get(from) == Some(&source) && bytes.len() < LONGEST_MESSAGE
+            };
+            match message {
+                Ok(None) => return None,
+                Ok(Some(BrokerMessage::Part { from, bytes })) if sound(from, &bytes) => {
+                    self.spread(from, bytes, None, source)
+                }
+                Ok(Some(BrokerMessage::Message { from, to, bytes })) if sound(from, &bytes) => {
+                    self.pass(from, to, bytes)
+                }
+                Ok(Some(BrokerMessage::Failed(failure)))
+                    if failure.pe < self.hops.len() && failure.what.len() < LONGEST_MESSAGE =>
+                {
+                    return Some(failure);
+                }
+                Ok(Some(BrokerMessage::Up { from, note }))
+                    if self.is_root && sound(from, &note) =>
+                {
+                    extension.on_note(self, from, &note)
+                }
+                Ok(Some(BrokerMessage::Down(to, note))) if !self.is_root => {
+                    self.route_down(to, note.clone());
+                    if to.is_none() {
+                        extension.on_broadcast(self, &note);
+                    }
+                }
+                Ok(Some(BrokerMessage::Leave)) => break None,
+                Ok(Some(_)) => {
+                    break Some("passed on a control message that is out of bounds".into());
+                }
+                Err(_) if !self.is_root && !self.owes_leave => break None,
+                Err(error) => break Some(loss(&error, NOT_FINALIZED)),
+            }
+        };
+        let peer = self.peers[index].take()?;
+        Some(Failure::new(peer.owner, what?))
+    }
+
+    /// Gives one PE's part of an exchange to all. The descriptor stays on this host.
+    fn spread(&mut self, from: usize, bytes: Vec<u8>, fd: Option<OwnedFd>, source: Hop) {
+        if !self.peers.is_empty() {
+            self.tell_peers(&BrokerMessage::Part { from, bytes: bytes.clone() }, Some(source));
+        }
+        post(&mut self.clients, &FromBroker::Part { from, bytes }, fd);
+    }
+
+    fn pass(&mut self, from: usize, to: usize, bytes: Vec<u8>) {
+        match self.hops.get(to) {
+            Some(&Hop::Client(index)) => {
+                post(&mut self.clients[index..=index], &FromBroker::Message { from, bytes }, None)
+            }
+            Some(&Hop::Peer(index)) => {
+                self.tell_peer(index, &BrokerMessage::Message { from, to, bytes })
+            }
+            None => {}
+        }
+    }
+
+    fn announce(&mut self, failure: Failure) {
+        self.tell_peers(&BrokerMessage::Failed(failure.clone()), None);
+        post(&mut self.clients[self.owned.into()..], &FromBroker::Failed(failure.clone()), None);
+        self.held_back = self.owned.then(|| (failure, Instant::now()));
+    }
+
+    fn tell_peer(&mut self, index: usize, message: &BrokerMessage) {
+        if let Some(peer) = &mut self.peers[index] {
+            peer.connection.queue(message);
+        }
+    }
+
+    fn tell_peers(&mut self, message: &BrokerMessage, except: Option<Hop>) {
+        for index in (0..self.peers.len()).filter(|&index| Some(Hop::Peer(index)) != except) {
+            self.tell_peer(index, message);
+        }
+    }
+
+    /// Sends what can be sent, waits, and returns who has something to read. `None` at the end.
+    fn wait(&mut self, extension: &dyn Extension) -> Option<Vec<Hop>> {
+        let deserted = self.clients.iter().all(Option::is_none);
+        if deserted && std::mem::take(&mut self.owes_leave) {
+            self.tell_peers(&BrokerMessage::Leave, None);
+        }
+        let congested =
+            self.clients.iter_mut().flatten().fold(false, |any, client| client.flush() | any);
+        self.peers.iter_mut().flatten().for_each(|peer| peer.connection.flush());
+
+        let flushed = self.clients.iter().flatten().all(|client| client.outbox.is_empty())
+            && self.peers.iter().flatten().all(|peer| peer.connection.is_flushed());
+        let due = |(_, since): &mut (Failure, Instant)| flushed || since.elapsed() > NOTICE_TIME;
+        if let Some((failure, _)) = self.held_back.take_if(|it| due(it) && !extension.delays_exit())
+        {
+            post(&mut self.clients[..1], &FromBroker::Failed(failure), None);
+        }
+        let owner_gone = self.owned && self.clients[0].is_none();
+        if (self.failed && owner_gone && self.held_back.is_none())
+            || (deserted && self.peers.iter().all(Option::is_none))
+        {
+            return None;
+        }
+
+        let clients = self.clients.iter().enumerate().filter_map(|(index, client)| {
+            let client = client.as_ref()?;
+            let mut events = PollFlags::IN;
+            events.set(PollFlags::OUT, !congested && !client.outbox.is_empty());
+            Some((Hop::Client(index), PollFd::new(&client.socket, events)))
+        });
+        let peers = self.peers.iter().enumerate().filter_map(|(index, peer)| {
+            Some((Hop::Peer(index), peer.as_ref()?.connection.poll_fd()))
+        });
+        let (hops, mut fds): (Vec<_>, Vec<_>) = clients.chain(peers).unzip();
+        fds.extend(extension.wake_fd().map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN)));
+        let has_chores = congested || self.held_back.is_some() || extension.is_busy();
+        let limit = has_chores.then_some(RETRY);
+        let limit = limit.or((!self.peers.is_empty()).then_some(liveness::PERIOD));
+        // An interrupted wait finds nothing ready, and is simply made again.
+        let _ = poll(&mut fds, limit.and_then(|limit| Timespec::try_from(limit).ok()).as_ref());
+        let round_is_due = self.last_round.elapsed() >= liveness::PERIOD;
+        if round_is_due {
+            self.last_round = Instant::now();
+        }
+        let ready = |(hop, fd): &(Hop, &PollFd<'_>)| {
+            !(fd.revents() - PollFlags::OUT).is_empty()
+                || (round_is_due && matches!(hop, Hop::Peer(_)))
+        };
+        Some(hops.into_iter().zip(&fds).filter(ready).map(|(hop, _)| hop).collect())
+    }
+}
+
+fn post(recipients: &mut [Option<Client>], message: &FromBroker, fd: Option<OwnedFd>) {
+    let outgoing = Arc::new(Outgoing { bytes: socket::encode(message), fd });
+    for client in recipients.iter_mut().flatten() {
+        client.outbox.push_back(outgoing.clone());
+    }
+}

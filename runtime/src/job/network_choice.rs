@@ -1,0 +1,79 @@
+//! Decides, for a whole job, how PEs of different hosts reach each other, and through which NICs.
+
+use symheap_cuda_device::cuda;
+
+use crate::control::Control;
+use crate::topology::placement::Placement;
+use crate::topology::{self, Preview, RdmaPort};
+use crate::transport::verbs;
+use crate::{Error, ErrorKind, Result, Settings, TransportChoice};
+
+fn rdma_ports(nics: &[verbs::Nic]) -> Vec<RdmaPort> {
+    let port = |nic: &verbs::Nic| RdmaPort {
+        device: nic.name.clone(),
+        number: nic.port,
+        roce: nic.link_layer == verbs::LinkLayer::Ethernet,
+        problem: nic.problem.as_ref().map(|problem| format!("{nic} {problem}")),
+    };
+    nics.iter().map(port).collect()
+}
+
+/// This machine, given what CUDA and verbs list.
+pub fn preview_here(
+    settings: &Settings,
+    gpus: &[cuda::Gpu],
+    nics: &[verbs::Nic],
+) -> Result<Preview> {
+    Preview::here(settings, gpus, &rdma_ports(nics))
+}
+
+/// Why a job with these settings could not use verbs here, if it could not.
+pub fn verbs_obstacle(settings: &Settings) -> Option<Error> {
+    let nics = verbs::list_for(settings.gid_index);
+    nics.and_then(|nics| topology::check_ports(&rdma_ports(&nics), settings)).err()
+}
+
+/// Collective. The devices and ports that this PE is to open: as many on every PE.
+pub(crate) fn nics(
+    control: &Control,
+    placement: &Placement,
+    settings: &Settings,
+) -> Result<Vec<(String, u8)>> {
+    let nics = verbs::list_for(settings.gid_index);
+    let planned = nics.and_then(|nics| placement.plan_nics(&rdma_ports(&nics), settings));
+    // An error is announced with the rest of the transport's.
+    let counts = control.agree(Ok(*planned.as_ref().unwrap_or(&1)))?;
+    planned.map(|own| placement.keep_nics(counts.into_iter().fold(own, usize::min)))
+}
+
+/// Collective. The transport between hosts, or what was asked for if there is one host.
+pub(crate) fn between_hosts(
+    control: &Control,
+    rank: usize,
+    settings: &Settings,
+) -> Result<TransportChoice> {
+    match (settings.transport, control.layout.first_remote()) {
+        (TransportChoice::Shm, Some(remote)) => {
+            let why = format!(
+                "SYMHEAP_TRANSPORT=shm needs all PEs on one host, but PEs 0 and {remote} cannot \
+                 share memory: they are on different machines, or in different network namespaces"
+            );
+            Err(Error::new(ErrorKind::Unavailable, why))
+        }
+        (TransportChoice::Auto, Some(_)) => {
+            let obstacle = verbs_obstacle(settings);
+            let nic_is_named = control.agree(Ok(settings.nic.is_some()))?.contains(&true);
+            match control.agree(obstacle.map_or(Ok(()), Err)) {
+                Ok(_) => Ok(TransportChoice::Verbs),
+                Err(error) if nic_is_named || error.kind() == ErrorKind::JobFailed => Err(error),
+                Err(why) => {
+                    if rank == 0 {
+                        crate::note!("using TCP between hosts, since verbs is not usable: {why}");
+                    }
+                    Ok(TransportChoice::Tcp)
+                }
+            }
+        }
+        (asked, _) => Ok(asked),
+    }
+}
