@@ -33,8 +33,8 @@ class Pe {
   // From what `shmemx_kernel_handle` or `Device::handle` gave.
   __host__ __device__ static Pe from_handle(void* handle) { return Pe{static_cast<detail::State*>(handle)}; }
 
-  SYMHEAP_FN int rank() const { return static_cast<int>(state->facts.rank); }
-  SYMHEAP_FN int size() const { return static_cast<int>(state->facts.size); }
+  SYMHEAP_FN int rank() const { return static_cast<int>(state->info.rank); }
+  SYMHEAP_FN int size() const { return static_cast<int>(state->info.size); }
 
   // Whether the job has failed. A loop around `test` or an atomic should end when it has.
   SYMHEAP_FN bool aborted() const { return detail::aborted(state); }
@@ -267,8 +267,8 @@ class Pe {
   }
 
   template <class T, class Values>
-  SYMHEAP_FN detail::Watch<T, Values> watch(const T* words, u64 count, const int* ignored, Compare compare, Values values) const {
-    return detail::Watch<T, Values>(state, words, count, ignored, compare, values);
+  SYMHEAP_FN detail::WaitSet<T, Values> watch(const T* words, u64 count, const int* ignored, Compare compare, Values values) const {
+    return detail::WaitSet<T, Values>(state, words, count, ignored, compare, values);
   }
 };
 

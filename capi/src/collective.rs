@@ -4,7 +4,7 @@
 
 use std::ptr::{null, null_mut};
 
-use symheap::internal::{Arguments, Number, Operation, Raw, invalid};
+use symheap::internal::{Arguments, DataType, Operation, Raw, invalid};
 use symheap::{Request, Result, Team};
 
 use crate::handles::Handles;
@@ -21,13 +21,13 @@ pub type Half = [u16; 1];
 pub type Bfloat16 = [i16; 1];
 
 pub trait Reducible {
-    const NUMBER: Number;
+    const NUMBER: DataType;
 }
 
 macro_rules! reducible {
     ($($ty:ty: $number:ident),*) => {$(
         impl Reducible for $ty {
-            const NUMBER: Number = Number::$number;
+            const NUMBER: DataType = DataType::$number;
         }
     )*};
 }

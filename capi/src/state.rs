@@ -77,9 +77,7 @@ pub fn complain(call: &str, error: &Error) {
 /// Each unit with kernels calls this when it is loaded. See `symheap/stamp.h`.
 #[unsafe(no_mangle)]
 extern "C" fn symheap_check_stamp(stamp: u64) {
-    static OURS: std::sync::LazyLock<u64> =
-        std::sync::LazyLock::new(symheap_cuda_device::link::abi::stamp);
-    if stamp != *OURS {
+    if stamp != symheap_cuda_device::link::abi::STAMP {
         symheap_cuda_device::note!(
             "this program's kernels were built with the headers of another release of symheap, \
              and cannot work with this library: compile them again"

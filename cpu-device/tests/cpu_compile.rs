@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 
 use cpu_support::{Words, kernel, open, plain, run, until};
-use symheap_cuda_device::link::{Atomic, AtomicOp, AtomicQueue, Heaps, Link, Width};
+use symheap_cuda_device::link::{Atomic, AtomicOp, AtomicQueue, Heaps, KernelLink, Width};
 use symheap_cuda_device::{Error, LaunchConfig, Source};
 use tempfile::TempDir;
 
@@ -81,7 +81,7 @@ fn the_built_in_service_kernel_applies_atomics() {
     let heaps = Heaps { device_base: words.ptr(), host_base: 0 };
     let queue =
         // SAFETY: the link is new.
-        unsafe { AtomicQueue::new(&*device, Link::new(&*device, 0, heaps, &[None]).unwrap()) }.unwrap();
+        unsafe { AtomicQueue::new(&*device, KernelLink::new(&*device, 0, heaps, &[None]).unwrap()) }.unwrap();
     let add = Atomic { op: AtomicOp::Add, width: Width::Four, operand: 3, expected: 0 };
     for round in 1..=100 {
         // SAFETY: the word is aligned, and outlives the queue.

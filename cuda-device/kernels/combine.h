@@ -9,8 +9,8 @@
 
 namespace symheap::combine {
 
-// The codes of `Number` and `Reduction` in src/combine.rs.
-enum Number { I8, I16, I32, I64, U8, U16, U32, U64, F16, BF16, F32, F64, C32, C64, LongDouble };
+// The codes of `DataType` and `Reduction` in src/combine.rs.
+enum DataType { I8, I16, I32, I64, U8, U16, U32, U64, F16, BF16, F32, F64, C32, C64, LongDouble };
 enum Reduction { Sum, Product, Min, Max, And, Or, Xor };
 
 template <class To, class From>

@@ -3,7 +3,7 @@
 
 extern "C" __global__ void symheap_service(symheap::detail::State* state) {
   using namespace symheap::detail;
-  u64* started = &mailbox(state)->services_started.word;
+  u64* started = &pinned_state(state)->services_started.word;
   store(started, load(started) + 1);
   // Pairs with the fence in `AtomicQueue::submit`: what this kernel misses gets a new one.
   fence_full();

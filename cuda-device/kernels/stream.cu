@@ -108,7 +108,7 @@ struct Format {
 
 template <class Word> SYMHEAP_FN bool observe(Pe pe, const char* at, detail::Target own, u64* bits) {
   Word word;
-  const bool is_read = detail::observe(pe.state, at, own.place.segment == detail::Segment::Device, &word);
+  const bool is_read = detail::observe(pe.state, at, own.at.segment == detail::Segment::Device, &word);
   *bits = word;
   return is_read;
 }
@@ -128,7 +128,7 @@ SYMHEAP_FN Status wait(Pe pe, const StreamOperation& operation) {
     u64 seen = 0;
     const auto about = [&] {
       const auto compare = static_cast<Compare>(operation.op);
-      return detail::Waiting{detail::waiting_on_words(detail::Awaited::All, operation.count, compare, size, format.sign() != 0, false), at, seen, value};
+      return detail::WaitInfo{detail::waiting_on_words(detail::Awaited::All, operation.count, compare, size, format.sign() != 0, false), at, seen, value};
     };
     status = detail::wait(pe.state, about, [&] {
       const bool is_read = size == 2   ? observe<unsigned short>(pe, at, own, &seen)
@@ -141,18 +141,18 @@ SYMHEAP_FN Status wait(Pe pe, const StreamOperation& operation) {
   return status;
 }
 
-SYMHEAP_FN void combine_round(const detail::Reducing& it, Format format, Reduction op) {
+SYMHEAP_FN void combine_round(const detail::ReduceState& reduction, Format format, Reduction op) {
   // The commonest type goes 16 bytes at a time.
-  if (format.number == combine::F32) return detail::combine<float>(it, op, Block::rank(), Block::size());
+  if (format.number == combine::F32) return detail::combine<float>(reduction, op, Block::rank(), Block::size());
   SYMHEAP_NO_UNROLL
-  for (unsigned at = Block::rank() * format.size; at < it.len; at += Block::size() * format.size) {
+  for (unsigned at = Block::rank() * format.size; at < reduction.len; at += Block::size() * format.size) {
     u64 all = 0;
     SYMHEAP_NO_UNROLL
-    for (unsigned member = 0; member < detail::size_of(it.team()); ++member) {
-      const u64 operand = format.load(detail::operands(it, member) + at);
+    for (unsigned member = 0; member < detail::size_of(reduction.team()); ++member) {
+      const u64 operand = format.load(detail::operands(reduction, member) + at);
       all = member == 0 ? operand : format.combined(op, all, operand);
     }
-    format.store(it.result() + at, all);
+    format.store(reduction.result() + at, all);
   }
 }
 
@@ -160,8 +160,8 @@ SYMHEAP_FN Status reduce(Pe pe, const StreamOperation& operation) {
   const Format format(operation.number);
   const auto op = static_cast<Reduction>(operation.op);
   return detail::reduce_bytes<Block>(pe.state, operation.team, operation.dest, operation.source, operation.count * format.size, format.size,
-                                     static_cast<detail::Number>(operation.number), op, true, operation.opcode == Opcode::ReduceScatter,
-                                     [=](const detail::Reducing& it) { combine_round(it, format, op); });
+                                     static_cast<detail::DataType>(operation.number), op, true, operation.opcode == Opcode::ReduceScatter,
+                                     [=](const detail::ReduceState& reduction) { combine_round(reduction, format, op); });
 }
 
 SYMHEAP_FN Status carry_out(Pe pe, const StreamOperation& operation) {
@@ -211,7 +211,7 @@ SYMHEAP_FN Status carry_out_in_turn(Pe pe, const StreamOperation& operation) {
   detail::TeamState* team = operation.opcode >= Opcode::Sync ? detail::find_team(pe.state, operation.team) : nullptr;
   // Acquire: pairs with the release below.
   const auto take = [=] { return detail::gpu_replace_acquire(&team->taken, 0, 1); };
-  const auto about = [=] { return detail::waiting_for(detail::Awaited::Meeting, team, detail::load(&team->epoch)); };
+  const auto about = [=] { return detail::waiting_for(detail::Awaited::Sync, team, detail::load(&team->epoch)); };
   if (team != nullptr && detail::by_leader<Block>([=] { return detail::wait(pe.state, about, take); }) != Status::Ok) {
     return Status::Aborted;
   }

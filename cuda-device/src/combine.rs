@@ -7,7 +7,7 @@ use crate::{Device, DevicePtr, Kernel, LaunchConfig, Priority, Result, Stream};
 
 shared_enum! {
     /// What a reduction's elements are.
-    Number {
+    DataType {
         /// `i8`
         I8 = 0,
         /// `i16`
@@ -62,7 +62,7 @@ shared_enum! {
     }
 }
 
-impl Number {
+impl DataType {
     /// The bytes of one element.
     pub fn size(self) -> u64 {
         match self {
@@ -112,7 +112,7 @@ fn widest_loop() -> HostLoop {
 /// The ranges are valid and aligned for `number`, and `to` equals each input or lies apart from it.
 #[inline]
 pub unsafe fn on_host(
-    (number, op): (Number, Reduction),
+    (number, op): (DataType, Reduction),
     to: *mut u8,
     [left, right]: [*const u8; 2],
     len: usize,
@@ -144,7 +144,7 @@ impl OnDevice {
     /// As for [`on_host`], until [`is_idle`](Self::is_idle); `number` is not `LongDouble`.
     pub unsafe fn start(
         &self,
-        (number, op): (Number, Reduction),
+        (number, op): (DataType, Reduction),
         to: DevicePtr,
         [left, right]: [DevicePtr; 2],
         len: u64,

@@ -37,7 +37,7 @@ pub const KERNEL_API: &[(&str, &str)] = embed![
     "symheap/platform.cuh",
     "symheap/reductions.cuh",
     "symheap/ring.cuh",
-    "symheap/roll_call.cuh",
+    "symheap/wait_dump.cuh",
     "symheap/service.cuh",
     "symheap/stamp.h",
     "symheap/strided.cuh",

@@ -62,7 +62,7 @@ pub struct StreamOperation {
     pub opcode: u8,
     /// A `SignalOp`, `Compare` or `Reduction`.
     pub op: u8,
-    /// A `Number`.
+    /// A `DataType`.
     pub number: u8,
     /// The bytes of an element.
     pub size: u8,

@@ -56,9 +56,9 @@ using u32 = unsigned int;
 using u64 = unsigned long long;
 
 constexpr u64 SYMHEAP_RING_SLOTS = 16384;
-constexpr u64 SYMHEAP_CELLS = 128;
-constexpr u64 SYMHEAP_CELL_BYTES = 8192;
-constexpr u64 SYMHEAP_NO_CELL = 65535;
+constexpr u64 SYMHEAP_BOUNCE_BUFFERS = 128;
+constexpr u64 SYMHEAP_BOUNCE_BYTES = 8192;
+constexpr u64 SYMHEAP_NO_BOUNCE = 65535;
 constexpr u64 SYMHEAP_NARROW_SIGNAL = 1;
 constexpr u64 SYMHEAP_QUEUE_SLOTS = 256;
 constexpr u64 SYMHEAP_OFFSET_BITS = 40;
@@ -92,7 +92,7 @@ enum class Awaited {
   All = 0,
   Any = 1,
   Some = 2,
-  Meeting = 3,
+  Sync = 3,
   Reply = 4,
   Room = 5,
 };
@@ -113,8 +113,8 @@ enum class Kind {
   Store8 = 3,
   Put = 4,
   Get = 5,
-  PutCell = 6,
-  GetCell = 7,
+  PutBounced = 6,
+  GetBounced = 7,
   Atomic = 8,
   SignalSet = 9,
   SignalAdd = 10,
@@ -125,7 +125,7 @@ enum class Kind {
   Question = 15,
 };
 
-enum class Number {
+enum class DataType {
   I8 = 0,
   I16 = 1,
   I32 = 2,
@@ -144,7 +144,7 @@ enum class Number {
 };
 
 enum class Pattern {
-  Meeting = 0,
+  Sync = 0,
   Broadcast = 1,
   Concatenate = 2,
   Exchange = 3,
@@ -181,16 +181,16 @@ SYMHEAP_ASSERT_OFFSET(Slot, first, 0)
 SYMHEAP_ASSERT_OFFSET(Slot, second, 8)
 
 // Carries data that the proxy cannot reach, and replies.
-struct alignas(128) BounceCell {
-  Line finished;  // Requests that the host has finished with this cell.
+struct alignas(128) BounceBuffer {
+  Line finished;  // Requests that the host has finished with this bounce buffer.
   u64 data[1024];  // The data; a fetched word comes first.
 };
-static_assert(sizeof(BounceCell) == 8320, "layout");
-SYMHEAP_ASSERT_OFFSET(BounceCell, finished, 0)
-SYMHEAP_ASSERT_OFFSET(BounceCell, data, 128)
+static_assert(sizeof(BounceBuffer) == 8320, "layout");
+SYMHEAP_ASSERT_OFFSET(BounceBuffer, finished, 0)
+SYMHEAP_ASSERT_OFFSET(BounceBuffer, data, 128)
 
-// A cell's data when a kernel of a checked job asks about a call.
-struct alignas(8) Inquiry {
+// A bounce buffer's data when a kernel of a checked job asks about a call.
+struct alignas(8) CheckQuestion {
   u64 topic;  // A `Topic`; the answer replaces it.
   u64 pe;  // The target.
   u64 addresses[2];  // Of the two operands; 0 for none.
@@ -200,15 +200,15 @@ struct alignas(8) Inquiry {
   u64 block;  // `z << 48 | y << 32 | x`.
   u64 thread;  // The same.
 };
-static_assert(sizeof(Inquiry) == 80, "layout");
-SYMHEAP_ASSERT_OFFSET(Inquiry, topic, 0)
-SYMHEAP_ASSERT_OFFSET(Inquiry, pe, 8)
-SYMHEAP_ASSERT_OFFSET(Inquiry, addresses, 16)
-SYMHEAP_ASSERT_OFFSET(Inquiry, extents, 32)
-SYMHEAP_ASSERT_OFFSET(Inquiry, elements, 48)
-SYMHEAP_ASSERT_OFFSET(Inquiry, element, 56)
-SYMHEAP_ASSERT_OFFSET(Inquiry, block, 64)
-SYMHEAP_ASSERT_OFFSET(Inquiry, thread, 72)
+static_assert(sizeof(CheckQuestion) == 80, "layout");
+SYMHEAP_ASSERT_OFFSET(CheckQuestion, topic, 0)
+SYMHEAP_ASSERT_OFFSET(CheckQuestion, pe, 8)
+SYMHEAP_ASSERT_OFFSET(CheckQuestion, addresses, 16)
+SYMHEAP_ASSERT_OFFSET(CheckQuestion, extents, 32)
+SYMHEAP_ASSERT_OFFSET(CheckQuestion, elements, 48)
+SYMHEAP_ASSERT_OFFSET(CheckQuestion, element, 56)
+SYMHEAP_ASSERT_OFFSET(CheckQuestion, block, 64)
+SYMHEAP_ASSERT_OFFSET(CheckQuestion, thread, 72)
 
 // An atomic that the host wants done.
 struct alignas(32) QueuedAtomic {
@@ -244,16 +244,16 @@ SYMHEAP_ASSERT_OFFSET(FaultReport, calls, 48)
 
 // What some threads wait for.
 struct alignas(64) WaitReport {
-  u64 roll_call;  // The roll call that it answers; written last.
+  u64 wait_dump;  // The wait dump that it answers; written last.
   u64 what;  // `count << 32 | is_float << 25 | is_signed << 24 | size << 16 | compare << 8 | awaited`.
   u64 address;  // The word last looked at, or the team's state.
   u64 held;  // The word's bits.
-  u64 wanted;  // The bits compared with, or the meeting's number.
+  u64 wanted;  // The bits compared with, or the sync's number.
   u64 first;  // `block << 10 | thread` of the lowest such thread.
-  u64 shared;  // The last roll call in which there were several.
+  u64 shared;  // The last wait dump in which there were several.
 };
 static_assert(sizeof(WaitReport) == 64, "layout");
-SYMHEAP_ASSERT_OFFSET(WaitReport, roll_call, 0)
+SYMHEAP_ASSERT_OFFSET(WaitReport, wait_dump, 0)
 SYMHEAP_ASSERT_OFFSET(WaitReport, what, 8)
 SYMHEAP_ASSERT_OFFSET(WaitReport, address, 16)
 SYMHEAP_ASSERT_OFFSET(WaitReport, held, 24)
@@ -262,15 +262,15 @@ SYMHEAP_ASSERT_OFFSET(WaitReport, first, 40)
 SYMHEAP_ASSERT_OFFSET(WaitReport, shared, 48)
 
 // The pinned memory.
-struct alignas(128) Mailbox {
+struct alignas(128) PinnedState {
   Line aborted;  // Host writes: not zero once the job has failed.
   Line ring_consumed;  // Host writes: slots read from the ring.
   Line queue_head;  // Host writes: atomics queued.
   Line faults_read;  // Host writes: faults that it has read.
-  Line roll_call;  // Host writes: the open roll call's number, or 0.
+  Line wait_dump;  // Host writes: the open wait dump's number, or 0.
   Line clock;  // Host writes: ticks so far, or 0 if waits have no time limit.
   Line overdue;  // Device writes: not zero once a wait has run out of time.
-  Line waits_overflowed;  // Device writes: the last roll call in which a wait found no report free.
+  Line waits_overflowed;  // Device writes: the last wait dump in which a wait found no report free.
   WaitReport waits[64];  // Device writes.
   Line queue_done;  // Device writes: atomics applied.
   Line services_started;  // Device writes: service kernels that have started.
@@ -278,31 +278,31 @@ struct alignas(128) Mailbox {
   QueuedAtomic queue[256];  // Host writes.
   u64 queue_results[256];  // Device writes: each atomic's old value.
   Slot ring[16384];  // Device writes.
-  BounceCell cells[128];  // Each changes hands with a request and its reply.
+  BounceBuffer bounce_buffers[128];  // Each changes hands with a request and its reply.
 };
-static_assert(sizeof(Mailbox) == 1342848, "layout");
-SYMHEAP_ASSERT_OFFSET(Mailbox, aborted, 0)
-SYMHEAP_ASSERT_OFFSET(Mailbox, ring_consumed, 128)
-SYMHEAP_ASSERT_OFFSET(Mailbox, queue_head, 256)
-SYMHEAP_ASSERT_OFFSET(Mailbox, faults_read, 384)
-SYMHEAP_ASSERT_OFFSET(Mailbox, roll_call, 512)
-SYMHEAP_ASSERT_OFFSET(Mailbox, clock, 640)
-SYMHEAP_ASSERT_OFFSET(Mailbox, overdue, 768)
-SYMHEAP_ASSERT_OFFSET(Mailbox, waits_overflowed, 896)
-SYMHEAP_ASSERT_OFFSET(Mailbox, waits, 1024)
-SYMHEAP_ASSERT_OFFSET(Mailbox, queue_done, 5120)
-SYMHEAP_ASSERT_OFFSET(Mailbox, services_started, 5248)
-SYMHEAP_ASSERT_OFFSET(Mailbox, fault, 5376)
-SYMHEAP_ASSERT_OFFSET(Mailbox, queue, 5504)
-SYMHEAP_ASSERT_OFFSET(Mailbox, queue_results, 13696)
-SYMHEAP_ASSERT_OFFSET(Mailbox, ring, 15744)
-SYMHEAP_ASSERT_OFFSET(Mailbox, cells, 277888)
+static_assert(sizeof(PinnedState) == 1342848, "layout");
+SYMHEAP_ASSERT_OFFSET(PinnedState, aborted, 0)
+SYMHEAP_ASSERT_OFFSET(PinnedState, ring_consumed, 128)
+SYMHEAP_ASSERT_OFFSET(PinnedState, queue_head, 256)
+SYMHEAP_ASSERT_OFFSET(PinnedState, faults_read, 384)
+SYMHEAP_ASSERT_OFFSET(PinnedState, wait_dump, 512)
+SYMHEAP_ASSERT_OFFSET(PinnedState, clock, 640)
+SYMHEAP_ASSERT_OFFSET(PinnedState, overdue, 768)
+SYMHEAP_ASSERT_OFFSET(PinnedState, waits_overflowed, 896)
+SYMHEAP_ASSERT_OFFSET(PinnedState, waits, 1024)
+SYMHEAP_ASSERT_OFFSET(PinnedState, queue_done, 5120)
+SYMHEAP_ASSERT_OFFSET(PinnedState, services_started, 5248)
+SYMHEAP_ASSERT_OFFSET(PinnedState, fault, 5376)
+SYMHEAP_ASSERT_OFFSET(PinnedState, queue, 5504)
+SYMHEAP_ASSERT_OFFSET(PinnedState, queue_results, 13696)
+SYMHEAP_ASSERT_OFFSET(PinnedState, ring, 15744)
+SYMHEAP_ASSERT_OFFSET(PinnedState, bounce_buffers, 277888)
 
 // What the host tells kernels. Only the lengths ever change.
-struct alignas(128) Facts {
+struct alignas(128) PeInfo {
   u64 rank;  // This PE's number.
   u64 size;  // PEs in the job.
-  u64 mailbox;  // The `Mailbox`'s device address.
+  u64 pinned;  // The `PinnedState`'s device address.
   u64 device_base;  // Address of the device heap, reserved bytes included.
   u64 device_len;  // Its committed bytes.
   u64 host_base;  // Host address of the host heap, which kernels never dereference.
@@ -310,20 +310,20 @@ struct alignas(128) Facts {
   u64 checked;  // Not zero if kernels are to ask before each call.
   u64 shuffled;  // Not zero if kernels are to say which signals need follow only their own data.
 };
-static_assert(sizeof(Facts) == 128, "layout");
-SYMHEAP_ASSERT_OFFSET(Facts, rank, 0)
-SYMHEAP_ASSERT_OFFSET(Facts, size, 8)
-SYMHEAP_ASSERT_OFFSET(Facts, mailbox, 16)
-SYMHEAP_ASSERT_OFFSET(Facts, device_base, 24)
-SYMHEAP_ASSERT_OFFSET(Facts, device_len, 32)
-SYMHEAP_ASSERT_OFFSET(Facts, host_base, 40)
-SYMHEAP_ASSERT_OFFSET(Facts, host_len, 48)
-SYMHEAP_ASSERT_OFFSET(Facts, checked, 56)
-SYMHEAP_ASSERT_OFFSET(Facts, shuffled, 64)
+static_assert(sizeof(PeInfo) == 128, "layout");
+SYMHEAP_ASSERT_OFFSET(PeInfo, rank, 0)
+SYMHEAP_ASSERT_OFFSET(PeInfo, size, 8)
+SYMHEAP_ASSERT_OFFSET(PeInfo, pinned, 16)
+SYMHEAP_ASSERT_OFFSET(PeInfo, device_base, 24)
+SYMHEAP_ASSERT_OFFSET(PeInfo, device_len, 32)
+SYMHEAP_ASSERT_OFFSET(PeInfo, host_base, 40)
+SYMHEAP_ASSERT_OFFSET(PeInfo, host_len, 48)
+SYMHEAP_ASSERT_OFFSET(PeInfo, checked, 56)
+SYMHEAP_ASSERT_OFFSET(PeInfo, shuffled, 64)
 
 // Device memory. Two tables follow, of each PE's device heap or 0: for operations, and for `peer_ptr`.
 struct alignas(128) State {
-  Facts facts;  // The only part that the host writes.
+  PeInfo info;  // The only part that the host writes.
   Line ring_tail;  // Slots reserved.
   Line ring_consumed;  // A copy of `ring_consumed`, to spare the bus.
   Line ring_completed;  // Requests before this position are complete.
@@ -332,14 +332,14 @@ struct alignas(128) State {
   Line queue_done;  // A copy of `queue_done`.
   Line faults;  // Faults claimed.
   Line searches;  // Searches for any of several words, which start at a different one each time.
-  Line next_cell;  // Where the search for a free cell starts.
-  u64 cell_claims[128];  // Not zero while a thread holds the cell.
-  u64 cell_requests[128];  // Requests made with each cell.
-  u64 wait_claims[64];  // For each wait report, `roll call << 32 | hash` of the wait that has it.
-  u64 wait_firsts[64];  // For each, `roll call << 40`, and below it the complement of its `first`.
+  Line next_bounce;  // Where the search for a free bounce buffer starts.
+  u64 bounce_claims[128];  // Not zero while a thread holds the bounce buffer.
+  u64 bounce_requests[128];  // Requests made with each bounce buffer.
+  u64 wait_claims[64];  // For each wait report, `wait dump << 32 | hash` of the wait that has it.
+  u64 wait_firsts[64];  // For each, `wait dump << 40`, and below it the complement of its `first`.
 };
 static_assert(sizeof(State) == 4352, "layout");
-SYMHEAP_ASSERT_OFFSET(State, facts, 0)
+SYMHEAP_ASSERT_OFFSET(State, info, 0)
 SYMHEAP_ASSERT_OFFSET(State, ring_tail, 128)
 SYMHEAP_ASSERT_OFFSET(State, ring_consumed, 256)
 SYMHEAP_ASSERT_OFFSET(State, ring_completed, 384)
@@ -348,9 +348,9 @@ SYMHEAP_ASSERT_OFFSET(State, queue_claim, 640)
 SYMHEAP_ASSERT_OFFSET(State, queue_done, 768)
 SYMHEAP_ASSERT_OFFSET(State, faults, 896)
 SYMHEAP_ASSERT_OFFSET(State, searches, 1024)
-SYMHEAP_ASSERT_OFFSET(State, next_cell, 1152)
-SYMHEAP_ASSERT_OFFSET(State, cell_claims, 1280)
-SYMHEAP_ASSERT_OFFSET(State, cell_requests, 2304)
+SYMHEAP_ASSERT_OFFSET(State, next_bounce, 1152)
+SYMHEAP_ASSERT_OFFSET(State, bounce_claims, 1280)
+SYMHEAP_ASSERT_OFFSET(State, bounce_requests, 2304)
 SYMHEAP_ASSERT_OFFSET(State, wait_claims, 3328)
 SYMHEAP_ASSERT_OFFSET(State, wait_firsts, 3840)
 
@@ -360,11 +360,11 @@ struct alignas(128) TeamState {
   u64 rank;  // This PE's number among them.
   u64 start;  // The job's number for member 0.
   u64 stride;  // From one member's number in the job to the next one's, sign-extended.
-  u64 epoch;  // Meetings that this member has entered.
+  u64 epoch;  // Syncs that this member has entered.
   u64 announcement;  // What it announces in the latest.
   u64 call[3];  // The `Signature` of its call in the latest.
   u64 taken;  // Not zero while a collective on a stream is using this state.
-  u64 flags[16];  // For each round of a meeting, what another member has last announced.
+  u64 flags[16];  // For each round of a sync, what another member has last announced.
 };
 static_assert(sizeof(TeamState) == 256, "layout");
 SYMHEAP_ASSERT_OFFSET(TeamState, size, 0)
@@ -386,7 +386,7 @@ static_assert(sizeof(Reserved) == 1064960, "layout");
 SYMHEAP_ASSERT_OFFSET(Reserved, teams, 0)
 SYMHEAP_ASSERT_OFFSET(Reserved, scratch, 16384)
 
-constexpr u64 SYMHEAP_STAMP = 0xe8d64811d3e92b9d;
+constexpr u64 SYMHEAP_STAMP = 0xe818b3ee2fd7bd6a;
 
 }  // namespace detail
 }  // namespace symheap

@@ -25,10 +25,10 @@ struct Block {
   static SYMHEAP_FN void sync() { __syncthreads(); }
   static SYMHEAP_FN bool any(bool vote) { return __syncthreads_or(vote) != 0; }
   template <class W> static SYMHEAP_FN W from_leader(W value) {
-    __shared__ W board;
-    if (rank() == 0) board = value;
+    __shared__ W from_rank_0;
+    if (rank() == 0) from_rank_0 = value;
     sync();
-    value = board;
+    value = from_rank_0;
     sync();
     return value;
   }

@@ -9,53 +9,53 @@ namespace detail {
 
 enum class Direction { Put, Get };
 
-// What is left of a transfer through cells.
-struct Bouncing {
+// What is left of a transfer through bounce buffers.
+struct BounceTransfer {
   State* state;
   Direction direction;
   int pe;
-  Place remote;
+  SymmetricAddress remote;
   char* local;
   u64 len;
 };
 
-// Sends the request for the next `len` bytes. A get's data is in `cell` when this returns.
-SYMHEAP_SLOW_FN Status request_cell(const Bouncing& it, u32 cell, u32 len) {
-  SYMHEAP_OWN_REGISTERS(request_cell);
-  const u64 head = pack(it.direction == Direction::Put ? Kind::PutCell : Kind::GetCell, it.remote, it.pe);
-  const Status sent = send_with_cell(it.state, it.pe, cell, {Entry{head, len << 16 | cell}});
-  return sent == Status::Ok && it.direction == Direction::Get ? await_cell(it.state, cell) : sent;
+// Sends the request for the next `len` bytes. A get's data is in `buffer` when this returns.
+SYMHEAP_SLOW_FN Status request_bounce(const BounceTransfer& transfer, u32 buffer, u32 len) {
+  SYMHEAP_OWN_REGISTERS(request_bounce);
+  const u64 head = pack(transfer.direction == Direction::Put ? Kind::PutBounced : Kind::GetBounced, transfer.remote, transfer.pe);
+  const Status sent = send_with_bounce(transfer.state, transfer.pe, buffer, {Entry{head, len << 16 | buffer}});
+  return sent == Status::Ok && transfer.direction == Direction::Get ? await_bounce(transfer.state, buffer) : sent;
 }
 
-// Moves data that the proxy cannot reach, a cell at a time.
-template <class Group> SYMHEAP_SLOW_FN Status bounce(Bouncing& it) {
+// Moves data that the proxy cannot reach, a bounce buffer at a time.
+template <class Group> SYMHEAP_SLOW_FN Status bounce(BounceTransfer& transfer) {
   SYMHEAP_OWN_REGISTERS(bounce<Group>);
-  // Cells meet between the words of the other PE's memory.
-  const auto part = [&] { return static_cast<u32>(it.len <= SYMHEAP_CELL_BYTES ? it.len : SYMHEAP_CELL_BYTES - it.remote.offset % 8); };
-  Group::sync();  // a leader must not hold a cell while its group still waits for one elsewhere
+  // Parts end on the boundaries of the other PE's words, so that no word is torn.
+  const auto part = [&] { return static_cast<u32>(transfer.len <= SYMHEAP_BOUNCE_BYTES ? transfer.len : SYMHEAP_BOUNCE_BYTES - transfer.remote.offset % 8); };
+  Group::sync();  // a leader must not hold a bounce buffer while its group still waits for one elsewhere
   SYMHEAP_NO_UNROLL
-  while (it.len != 0) {
-    const u32 cell = Group::from_leader(Group::rank() == 0 ? claim_cell(it.state) : 0);
-    if (cell == SYMHEAP_NO_CELL) return Status::Aborted;
-    if (it.direction == Direction::Put) copy<Group>(cell_data(it.state, cell), it.local, part());
-    if (by_leader<Group>([&] { return request_cell(it, cell, part()); }) != Status::Ok) return Status::Aborted;
-    if (it.direction == Direction::Get) copy<Group>(it.local, cell_data(it.state, cell), part());
+  while (transfer.len != 0) {
+    const u32 buffer = Group::from_leader(Group::rank() == 0 ? claim_bounce(transfer.state) : 0);
+    if (buffer == SYMHEAP_NO_BOUNCE) return Status::Aborted;
+    if (transfer.direction == Direction::Put) copy<Group>(bounce_data(transfer.state, buffer), transfer.local, part());
+    if (by_leader<Group>([&] { return request_bounce(transfer, buffer, part()); }) != Status::Ok) return Status::Aborted;
+    if (transfer.direction == Direction::Get) copy<Group>(transfer.local, bounce_data(transfer.state, buffer), part());
     Group::sync();
-    if (Group::rank() == 0) release_cell(it.state, cell);
+    if (Group::rank() == 0) release_bounce(transfer.state, buffer);
     const u32 moved = part();
-    it.remote.offset += moved, it.local += moved, it.len -= moved;
+    transfer.remote.offset += moved, transfer.local += moved, transfer.len -= moved;
   }
   return Status::Ok;
 }
 
-// Has the proxy move data between two symmetric places.
-SYMHEAP_SLOW_FN Status delegate(State* state, Direction direction, int pe, Place remote, Place local, u64 len, bool blocking) {
+// Has the proxy move data between two symmetric addresses.
+SYMHEAP_SLOW_FN Status delegate(State* state, Direction direction, int pe, SymmetricAddress remote, SymmetricAddress local, u64 len, bool blocking) {
   SYMHEAP_OWN_REGISTERS(delegate);
   const Entry first{pack(direction == Direction::Put ? Kind::Put : Kind::Get, remote, pe), len};
   const u64 head = pack(Kind::Put, local, 0);
-  if (!blocking) return send<true>(state, pe, {first, Entry{head, SYMHEAP_NO_CELL}});
-  return round_trip(state, nullptr, [=](u32 cell) {
-    return send_with_cell(state, pe, cell, {first, Entry{head, cell}});
+  if (!blocking) return send<true>(state, pe, {first, Entry{head, SYMHEAP_NO_BOUNCE}});
+  return round_trip(state, nullptr, [=](u32 buffer) {
+    return send_with_bounce(state, pe, buffer, {first, Entry{head, buffer}});
   });
 }
 
@@ -64,18 +64,18 @@ struct Buffer {
   Status status;
   char* address;
   bool symmetric;
-  Place place;  // if it is
+  SymmetricAddress at;  // if it is
 
-  SYMHEAP_FN bool addressable() const { return !symmetric || place.segment == Segment::Device; }
+  SYMHEAP_FN bool addressable() const { return !symmetric || at.segment == Segment::Device; }
 };
 
 SYMHEAP_FN Call call_of(Direction direction) { return direction == Direction::Put ? Call::Put : Call::Get; }
 
 SYMHEAP_FN Buffer buffer_at(State* state, Call call, const void* address, u64 len, int pe) {
-  Place place;
-  const Status located = locate(state, address, len, &place, 0);
+  SymmetricAddress at;
+  const Status located = locate(state, address, len, &at, 0);
   const Status status = located == Status::OutOfRange ? report(state, located, call, pe, address, len) : Status::Ok;
-  return Buffer{status, static_cast<char*>(const_cast<void*>(address)), located == Status::Ok, place};
+  return Buffer{status, static_cast<char*>(const_cast<void*>(address)), located == Status::Ok, at};
 }
 
 template <class Group> SYMHEAP_FN void copy_mapped(Direction direction, char* mapped, char* local, u64 len) {
@@ -93,13 +93,13 @@ SYMHEAP_FN Status move(State* state, Direction direction, Target target, const v
     copy_mapped<Group>(direction, target.mapped, buffer.address, len);
     return Status::Ok;
   }
-  // A short blocking put is done sooner through a cell than by waiting for the proxy to read it.
+  // A short blocking put is done sooner through a bounce buffer than by waiting for the proxy to read it.
   const bool short_put = direction == Direction::Put && blocking && len <= 32 * Group::size();
   if (!buffer.symmetric || (buffer.addressable() && short_put)) {
-    Bouncing bouncing{state, direction, target.pe, target.place, buffer.address, len};
-    return bounce<Group>(bouncing);
+    BounceTransfer bounced{state, direction, target.pe, target.at, buffer.address, len};
+    return bounce<Group>(bounced);
   }
-  return by_leader<Group>([=] { return delegate(state, direction, target.pe, target.place, buffer.place, len, blocking); });
+  return by_leader<Group>([=] { return delegate(state, direction, target.pe, target.at, buffer.at, len, blocking); });
 }
 
 template <class Group>
@@ -119,9 +119,9 @@ template <class Group>
 SYMHEAP_FN Status transfer(State* state, Direction direction, const void* remote, const void* local, u64 len, int pe,
                            bool blocking) {
   char* mapped = mapped_address(state, remote, len, 1, pe);
-  const Facts& facts = state->facts;
-  const u64 address = reinterpret_cast<u64>(local), offset = address - facts.device_base;
-  const bool is_addressable = offset < facts.device_len ? len <= facts.device_len - offset : address - facts.host_base >= facts.host_len;
+  const PeInfo& info = state->info;
+  const u64 address = reinterpret_cast<u64>(local), offset = address - info.device_base;
+  const bool is_addressable = offset < info.device_len ? len <= info.device_len - offset : address - info.host_base >= info.host_len;
   if (mapped == nullptr || !is_addressable) return request_transfer<Group>(state, direction, remote, local, len, pe, blocking);
   copy_mapped<Group>(direction, mapped, static_cast<char*>(const_cast<void*>(local)), len);
   return Status::Ok;
@@ -139,8 +139,8 @@ SYMHEAP_SLOW_FN Reply request_word(State* state, Call call, const void* remote, 
   Reply reply{target.status, 0};
   if (reply.status == Status::Ok && call == Call::Get) reply.status = ask<Thread>(state, Topic::Get, pe, remote, len);
   if (reply.status != Status::Ok) return reply;
-  const u64 head = pack(Kind::GetCell, target.place, pe);
-  reply.status = round_trip(state, &reply.value, [=](u32 cell) { return send_with_cell(state, pe, cell, {Entry{head, len << 16 | cell}}); });
+  const u64 head = pack(Kind::GetBounced, target.at, pe);
+  reply.status = round_trip(state, &reply.value, [=](u32 buffer) { return send_with_bounce(state, pe, buffer, {Entry{head, len << 16 | buffer}}); });
   if (call == Call::Get) note_learning<Thread>(state);
   return reply;
 }
@@ -163,7 +163,7 @@ SYMHEAP_FN u64* mapped_signal(const State* state, const void* word, SignalOp op,
   return op == SignalOp::Set || op == SignalOp::Add ? reinterpret_cast<u64*>(mapped_address(state, word, 8, 8, pe)) : nullptr;
 }
 
-SYMHEAP_FN bool is_shuffled(const State* state) { return state->facts.shuffled != 0; }
+SYMHEAP_FN bool is_shuffled(const State* state) { return state->info.shuffled != 0; }
 
 // A signal is promised to follow the earlier puts to `data_len` bytes at `data`, or with this length
 // all earlier puts to its PE. Only a shuffled job makes use of the difference.
@@ -177,9 +177,9 @@ SYMHEAP_SLOW_FN Status request_signal(State* state, const void* word, SignalOp o
   if (target.status != Status::Ok || only_check) return target.status;
   const Status allowed = ask<Thread>(state, Topic::Signal, pe, word, 8);
   if (allowed != Status::Ok) return allowed;
-  const u64 head = pack(op == SignalOp::Set ? Kind::SignalSet : Kind::SignalAdd, target.place, pe);
+  const u64 head = pack(op == SignalOp::Set ? Kind::SignalSet : Kind::SignalAdd, target.at, pe);
   if (data_len == ALL_PUTS || !is_shuffled(state)) return send<true>(state, pe, {Entry{head, value}});
-  Place first{Segment::Host, 0};
+  SymmetricAddress first{Segment::Host, 0};
   if (data_len != 0) locate(state, data, data_len, &first);  // the put has checked it
   return send<true>(state, pe, {Entry{head | SYMHEAP_NARROW_SIGNAL, value}, Entry{pack(Kind::Put, first, 0), data_len}});
 }
@@ -211,8 +211,8 @@ SYMHEAP_FN Status put_signal(State* state, void* to, const void* from, u64 len, 
 SYMHEAP_SLOW_FN Reply fetch_atomic(State* state, u64 head, u64 operand, u32 what, u64 expected, int pe) {
   SYMHEAP_OWN_REGISTERS(fetch_atomic);
   Reply reply{Status::Ok, 0};
-  reply.status = round_trip(state, &reply.value, [=](u32 cell) {
-    return send_with_cell(state, pe, cell, {Entry{head, operand}, Entry{cell << 16 | what, expected}});
+  reply.status = round_trip(state, &reply.value, [=](u32 buffer) {
+    return send_with_bounce(state, pe, buffer, {Entry{head, operand}, Entry{buffer << 16 | what, expected}});
   });
   note_learning<Thread>(state);
   return reply;
@@ -222,12 +222,12 @@ SYMHEAP_SLOW_FN Reply fetch_atomic(State* state, u64 head, u64 operand, u32 what
 SYMHEAP_SLOW_FN Reply request_atomic(State* state, const void* remote, u32 what, u64 operand, u64 expected, int pe, bool fetching) {
   SYMHEAP_OWN_REGISTERS(request_atomic);
   const Target target = resolve(state, Call::Atomic, remote, what >> 8, what >> 8, pe);
-  const Entry first{pack(Kind::Atomic, target.place, pe), operand};
+  const Entry first{pack(Kind::Atomic, target.at, pe), operand};
   Reply reply{target.status, 0};
   if (reply.status == Status::Ok) reply.status = ask<Thread>(state, Topic::Atomic, pe, remote, what >> 8);
   if (reply.status != Status::Ok) return reply;
   if (fetching) return fetch_atomic(state, first.head, operand, what, expected, pe);
-  return Reply{send<false>(state, pe, {first, Entry{SYMHEAP_NO_CELL << 16 | what, expected}}), 0};
+  return Reply{send<false>(state, pe, {first, Entry{SYMHEAP_NO_BOUNCE << 16 | what, expected}}), 0};
 }
 
 template <class W> SYMHEAP_FN bool leaves_unchanged(AtomicOp op, W old, W operand, W expected) {

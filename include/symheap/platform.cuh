@@ -92,7 +92,7 @@ SYMHEAP_FN void gpu_raise_release(u64* word, u64 value) {
 }
 
 // A block whose threads all wait naps after each round of polls.
-constexpr u32 POLLS_BETWEEN_LINGERS = 16;
+constexpr u32 POLLS_BETWEEN_REPORTS = 16;
 // The next atomic would otherwise wait for a store to a line that another core has read.
 SYMHEAP_FN void prepare_to_write(const u64* word) {
 #ifdef __x86_64__
@@ -198,7 +198,7 @@ SYMHEAP_FN bool gpu_replace_acquire(u64* word, u64 expected, u64 value) {
   return old == expected;
 }
 
-constexpr u32 POLLS_BETWEEN_LINGERS = 2048;
+constexpr u32 POLLS_BETWEEN_REPORTS = 2048;
 SYMHEAP_FN void prepare_to_write(const u64*) {}
 
 // A short wait stays sharp; a long one leaves the memory system to the threads that work.

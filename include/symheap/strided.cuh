@@ -7,7 +7,7 @@ namespace symheap {
 namespace detail {
 
 // One thread's share of a strided transfer that its own loads and stores cannot do.
-struct Striding {
+struct StridedTransfer {
   State* state;
   Direction direction;
   const char* address;  // of the target, as the caller gave it
@@ -19,63 +19,63 @@ struct Striding {
   u64 next;
   bool delegated;  // a request still uses the buffer
 
-  SYMHEAP_FN Place remote() const { return target.place + next * remote_step; }
+  SYMHEAP_FN SymmetricAddress remote() const { return target.at + next * remote_step; }
   SYMHEAP_FN char* local() const { return buffer.address + next * local_step; }
 };
 
 // How many elements one request gets, with the gaps between them; 0 if they go one by one.
-SYMHEAP_FN u32 span_of(const Striding& it) {
-  const bool in_spans = it.direction == Direction::Get && it.buffer.addressable() && it.remote_step <= SYMHEAP_CELL_BYTES;
-  return in_spans ? static_cast<u32>(SYMHEAP_CELL_BYTES) / static_cast<u32>(it.remote_step) : 0;
+SYMHEAP_FN u32 span_of(const StridedTransfer& transfer) {
+  const bool in_spans = transfer.direction == Direction::Get && transfer.buffer.addressable() && transfer.remote_step <= SYMHEAP_BOUNCE_BYTES;
+  return in_spans ? static_cast<u32>(SYMHEAP_BOUNCE_BYTES) / static_cast<u32>(transfer.remote_step) : 0;
 }
 
-SYMHEAP_SLOW_FN Status get_span(const Striding& it) {
+SYMHEAP_SLOW_FN Status get_span(const StridedTransfer& transfer) {
   SYMHEAP_OWN_REGISTERS(get_span);
-  const u32 cell = claim_cell(it.state);
-  if (cell == SYMHEAP_NO_CELL) return Status::Aborted;
-  const u32 count = static_cast<u32>(least(span_of(it), it.count - it.next));
-  const u64 head = pack(Kind::GetCell, it.remote(), it.target.pe), len = (count - 1) * it.remote_step + it.element;
-  if (send_with_cell(it.state, it.target.pe, cell, {Entry{head, len << 16 | cell}}) != Status::Ok) return Status::Aborted;
-  if (await_cell(it.state, cell) != Status::Ok) return Status::Aborted;
-  const char* from = reinterpret_cast<const char*>(cell_data(it.state, cell));
-  char* to = it.local();
+  const u32 buffer = claim_bounce(transfer.state);
+  if (buffer == SYMHEAP_NO_BOUNCE) return Status::Aborted;
+  const u32 count = static_cast<u32>(least(span_of(transfer), transfer.count - transfer.next));
+  const u64 head = pack(Kind::GetBounced, transfer.remote(), transfer.target.pe), len = (count - 1) * transfer.remote_step + transfer.element;
+  if (send_with_bounce(transfer.state, transfer.target.pe, buffer, {Entry{head, len << 16 | buffer}}) != Status::Ok) return Status::Aborted;
+  if (await_bounce(transfer.state, buffer) != Status::Ok) return Status::Aborted;
+  const char* from = reinterpret_cast<const char*>(bounce_data(transfer.state, buffer));
+  char* to = transfer.local();
   SYMHEAP_NO_UNROLL
-  for (u32 i = 0; i < count; ++i, from += it.remote_step, to += it.local_step) {
+  for (u32 i = 0; i < count; ++i, from += transfer.remote_step, to += transfer.local_step) {
     SYMHEAP_NO_UNROLL
-    for (u32 done = 0; done < it.element; done += 8) {
-      const u32 bytes = static_cast<u32>(least(8, it.element - done));
+    for (u32 done = 0; done < transfer.element; done += 8) {
+      const u32 bytes = static_cast<u32>(least(8, transfer.element - done));
       store_bytes(to + done, bytes, load_bytes(from + done, bytes));
     }
   }
-  release_cell(it.state, cell);
+  release_bounce(transfer.state, buffer);
   return Status::Ok;
 }
 
-SYMHEAP_SLOW_FN Status request_element(Striding& it) {
+SYMHEAP_SLOW_FN Status request_element(StridedTransfer& transfer) {
   SYMHEAP_OWN_REGISTERS(request_element);
-  const u32 element = it.element;
-  const bool is_word = element <= 8 && ((element | it.target.place.offset) & (element - 1)) == 0;
-  if (it.direction == Direction::Put && it.buffer.addressable() && is_word) {
-    const u64 value = load_bytes(it.local(), element);
-    return send_value(it.state, it.address + it.next * it.remote_step, element, value, it.target.pe, true);
+  const u32 element = transfer.element;
+  const bool is_word = element <= 8 && ((element | transfer.target.at.offset) & (element - 1)) == 0;
+  if (transfer.direction == Direction::Put && transfer.buffer.addressable() && is_word) {
+    const u64 value = load_bytes(transfer.local(), element);
+    return send_value(transfer.state, transfer.address + transfer.next * transfer.remote_step, element, value, transfer.target.pe, true);
   }
-  if (it.buffer.symmetric) {
-    it.delegated = true;
-    return delegate(it.state, it.direction, it.target.pe, it.remote(), it.buffer.place + it.next * it.local_step, element, false);
+  if (transfer.buffer.symmetric) {
+    transfer.delegated = true;
+    return delegate(transfer.state, transfer.direction, transfer.target.pe, transfer.remote(), transfer.buffer.at + transfer.next * transfer.local_step, element, false);
   }
-  Bouncing bouncing{it.state, it.direction, it.target.pe, it.remote(), it.local(), element};
-  return bounce<Thread>(bouncing);
+  BounceTransfer bounced{transfer.state, transfer.direction, transfer.target.pe, transfer.remote(), transfer.local(), element};
+  return bounce<Thread>(bounced);
 }
 
 // Of every `threads` elements or spans, takes number `thread`.
-SYMHEAP_SLOW_FN Status request_elements(Striding& it, u32 thread, u32 threads) {
+SYMHEAP_SLOW_FN Status request_elements(StridedTransfer& transfer, u32 thread, u32 threads) {
   SYMHEAP_OWN_REGISTERS(request_elements);
-  const u32 span = span_of(it), batch = span != 0 ? span : 1;
+  const u32 span = span_of(transfer), batch = span != 0 ? span : 1;
   SYMHEAP_NO_UNROLL
-  for (it.next = thread * batch; it.next < it.count; it.next += threads * batch) {
-    if ((span != 0 ? get_span(it) : request_element(it)) != Status::Ok) return Status::Aborted;
+  for (transfer.next = thread * batch; transfer.next < transfer.count; transfer.next += threads * batch) {
+    if ((span != 0 ? get_span(transfer) : request_element(transfer)) != Status::Ok) return Status::Aborted;
   }
-  return it.delegated ? complete_requests(it.state) : Status::Ok;
+  return transfer.delegated ? complete_requests(transfer.state) : Status::Ok;
 }
 
 // The bytes from the start of the first of `count` elements to the end of the last.
@@ -110,9 +110,9 @@ SYMHEAP_FN Status strided(State* state, Direction direction, const T* remote, lo
     status = ask<Group>(state, direction == Direction::Put ? Topic::Put : Topic::Get, pe, remote, extent<T>(count, remote_stride), local,
                         extent<T>(count, local_stride), count, sizeof(T));
     if (status != Status::Ok) return status;
-    Striding striding{state, direction, reinterpret_cast<const char*>(remote), target, buffer, bytes_of<T>(remote_stride),
+    StridedTransfer elements{state, direction, reinterpret_cast<const char*>(remote), target, buffer, bytes_of<T>(remote_stride),
                       bytes_of<T>(local_stride), count, sizeof(T), 0, false};
-    status = request_elements(striding, Group::rank(), Group::size());
+    status = request_elements(elements, Group::rank(), Group::size());
     if (direction == Direction::Get) note_learning<Group>(state);
   }
   return Group::any(status != Status::Ok) ? Status::Aborted : Status::Ok;

@@ -12,15 +12,15 @@ SYMHEAP_FN Kind store_of(u32 width) { return width == 8 ? Kind::Store8 : static_
 SYMHEAP_FN int highest(u32 lanes) { return 31 - __clz(static_cast<int>(lanes)); }
 
 // `lanes` are all here, for one PE's ring. Each writes one slot.
-SYMHEAP_FN Status send_together(State* state, u32 lanes, int pe, Place place, u32 width, u64 value) {
+SYMHEAP_FN Status send_together(State* state, u32 lanes, int pe, SymmetricAddress at, u32 width, u64 value) {
   const u32 me = 1u << Warp::rank(), below = lanes & (me - 1);
-  u64 head = pack(store_of(width), place, pe);
+  u64 head = pack(store_of(width), at, pe);
   const u64 previous = __shfl_sync(lanes, head, highest(below != 0 ? below : me));
-  const u32 starts = __ballot_sync(lanes, head != previous + width || place.offset == 0);
+  const u32 starts = __ballot_sync(lanes, head != previous + width || at.offset == 0);
   const u32 later = starts & ~(me | (me - 1));
   const u32 start = 1u << highest(starts & (me | (me - 1))), next_start = later & (0 - later);
   const u64 run = __popc(lanes & (next_start - start));
-  if (run > 1) head = me == start ? pack(Kind::StoreRun, place, pe) : run << 8 | width;
+  if (run > 1) head = me == start ? pack(Kind::StoreRun, at, pe) : run << 8 | width;
 
   // The barriers put the reservation after each lane's earlier requests, and before its later ones.
   constexpr u64 ABORTED = ~0ull;
@@ -44,15 +44,15 @@ SYMHEAP_SLOW_FN Status send_value(State* state, const void* remote, u32 width, u
   if (target.status != Status::Ok) return target.status;
   const Status allowed = has_asked ? Status::Ok : ask<Thread>(state, Topic::Put, pe, remote, width);
   if (allowed != Status::Ok) return allowed;
-  const Place place = target.place;
+  const SymmetricAddress at = target.at;
   const u32 lanes = __activemask();
   if ((lanes & (lanes - 1)) != 0) {
     // A kernel may hold the handles of several PEs.
     const u64 ring = reinterpret_cast<u64>(state);
     const bool is_other = __shfl_sync(lanes, ring, highest(lanes)) != ring;
-    if (__ballot_sync(lanes, is_other) == 0) return send_together(state, lanes, pe, place, width, value);
+    if (__ballot_sync(lanes, is_other) == 0) return send_together(state, lanes, pe, at, width, value);
   }
-  return send<false>(state, pe, {Entry{pack(store_of(width), place, pe), value}});
+  return send<false>(state, pe, {Entry{pack(store_of(width), at, pe), value}});
 }
 
 template <class W> SYMHEAP_FN Status put_word(State* state, void* remote, W value, int pe) {

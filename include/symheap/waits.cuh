@@ -23,9 +23,9 @@ template <class T> SYMHEAP_FN bool holds(T left, Compare compare, T right) {
 
 SYMHEAP_FN bool exists(Compare compare) { return static_cast<u32>(compare) <= static_cast<u32>(Compare::Le); }
 
-SYMHEAP_SLOW_FN Status check_watch(State* state, const void* words, u64 len, u32 width, Compare compare) {
-  SYMHEAP_OWN_REGISTERS(check_watch);
-  const int pe = static_cast<int>(state->facts.rank);
+SYMHEAP_SLOW_FN Status check_wait_set(State* state, const void* words, u64 len, u32 width, Compare compare) {
+  SYMHEAP_OWN_REGISTERS(check_wait_set);
+  const int pe = static_cast<int>(state->info.rank);
   if (!exists(compare)) return report(state, Status::BadOperation, Call::Wait, pe, words, len);
   return resolve(state, Call::Wait, words, len, width, pe).status;
 }
@@ -35,7 +35,7 @@ SYMHEAP_SLOW_FN Status check_watch(State* state, const void* words, u64 len, u32
 template <class W> SYMHEAP_FN bool observe(State* state, const void* word, bool in_device_heap, W* value) {
   // Acquire: pairs with the release in `signal`, or the fence before a put or atomic.
   const Reply reply = in_device_heap ? Reply{Status::Ok, load_acquire(static_cast<const W*>(word))}
-                                     : request_word(state, Call::Wait, word, sizeof(W), static_cast<int>(state->facts.rank));
+                                     : request_word(state, Call::Wait, word, sizeof(W), static_cast<int>(state->info.rank));
   *value = static_cast<W>(reply.value);
   return reply.status == Status::Ok;
 }
@@ -49,14 +49,14 @@ template <class T> SYMHEAP_FN T value_for(T value, u64) { return value; }
 template <class T> SYMHEAP_FN T value_for(const T* values, u64 index) { return values[index]; }
 
 // Words, and what they are compared with: `Values` is one `T`, or a pointer to one for each.
-template <class T, class Values> class Watch {
+template <class T, class Values> class WaitSet {
  public:
-  SYMHEAP_FN Watch(State* state, const T* words, u64 count, const int* ignored, Compare compare, Values values)
+  SYMHEAP_FN WaitSet(State* state, const T* words, u64 count, const int* ignored, Compare compare, Values values)
       : state_(state), words_(words), count_(count), ignored_(ignored), compare_(compare), values_(values) {
-    const u64 offset = reinterpret_cast<u64>(words) - state->facts.device_base, end = state->facts.device_len;
+    const u64 offset = reinterpret_cast<u64>(words) - state->info.device_base, end = state->info.device_len;
     in_device_heap_ = offset >= SYMHEAP_RESERVED_BYTES && offset < end;
     const bool is_right = in_device_heap_ && bytes_of<T>(count) <= end - offset && offset % sizeof(T) == 0 && exists(compare);
-    status_ = is_right ? Status::Ok : check_watch(state, words, bytes_of<T>(count), sizeof(T), compare);
+    status_ = is_right ? Status::Ok : check_wait_set(state, words, bytes_of<T>(count), sizeof(T), compare);
   }
 
   // The group's threads share out the words.
@@ -117,31 +117,31 @@ template <class T, class Values> class Watch {
   }
 
   // Starts at a word that looks random, so that repeated calls come to every one that holds.
-  static SYMHEAP_SLOW_FN u64 find_any(Watch& it, bool blocking) {
+  static SYMHEAP_SLOW_FN u64 find_any(WaitSet& set, bool blocking) {
     SYMHEAP_OWN_REGISTERS(find_any);
-    u64 index = __umul64hi(gpu_fetch_add(&it.state_->searches.word, 1) * 0x9e3779b97f4a7c15, it.count_);
+    u64 index = __umul64hi(gpu_fetch_add(&set.state_->searches.word, 1) * 0x9e3779b97f4a7c15, set.count_);
     bool found = false;
-    it.poll(blocking, Awaited::Any, 0, [&] {
+    set.poll(blocking, Awaited::Any, 0, [&] {
       bool watching = false;
       SYMHEAP_NO_UNROLL
-      for (u64 left = it.count_; left != 0 && !found; --left) {
-        if (++index == it.count_) index = 0;
-        if (it.watches(index)) watching = true, found = it.holds_at(index);
+      for (u64 left = set.count_; left != 0 && !found; --left) {
+        if (++index == set.count_) index = 0;
+        if (set.watches(index)) watching = true, found = set.holds_at(index);
       }
       return found || !watching;
     });
     return found ? index : NO_INDEX;
   }
 
-  template <class Index> static SYMHEAP_SLOW_FN u64 find_some(Watch& it, bool blocking, Index* indices) {
+  template <class Index> static SYMHEAP_SLOW_FN u64 find_some(WaitSet& set, bool blocking, Index* indices) {
     SYMHEAP_OWN_REGISTERS(find_some<Index>);
     u64 found = 0;
-    it.poll(blocking, Awaited::Some, 0, [&] {
+    set.poll(blocking, Awaited::Some, 0, [&] {
       bool watching = false;
       SYMHEAP_NO_UNROLL
-      for (u64 index = 0; index < it.count_; ++index) {
-        watching |= it.watches(index);
-        if (it.watches(index) && it.holds_at(index)) indices[found++] = static_cast<Index>(index);
+      for (u64 index = 0; index < set.count_; ++index) {
+        watching |= set.watches(index);
+        if (set.watches(index) && set.holds_at(index)) indices[found++] = static_cast<Index>(index);
       }
       return found != 0 || !watching;
     });
@@ -155,14 +155,14 @@ template <class T, class Values> class Watch {
   SYMHEAP_FN bool holds_at(u64 index) { return read(index) && holds(bit_cast<T>(seen_), compare_, value_for<T>(values_, index)); }
 
   // Names the first watched word from `index` on, of which a wait that goes on has one.
-  SYMHEAP_FN Waiting about(Awaited awaited, u64 index) {
+  SYMHEAP_FN WaitInfo about(Awaited awaited, u64 index) {
     if (awaited != Awaited::All) {
       SYMHEAP_NO_UNROLL
       while (index + 1 < count_ && !watches(index)) ++index;
       read(index);
     }
     const u64 what = waiting_on_words(awaited, count_, compare_, sizeof(T), is_signed<T>(), !is_integer<T>());
-    return Waiting{what, words_ + index, seen_, bit_cast<Word<T>>(value_for<T>(values_, index))};
+    return WaitInfo{what, words_ + index, seen_, bit_cast<Word<T>>(value_for<T>(values_, index))};
   }
 
   template <class Done> SYMHEAP_FN bool poll(bool blocking, Awaited awaited, const u64& index, Done done) {

@@ -92,7 +92,7 @@ pub use symheap_cuda_device::link::{Compare, SignalOp};
 /// For symheap's own C library and command. No part of the API: it changes without notice.
 #[doc(hidden)]
 pub mod internal {
-    pub use symheap_cuda_device::combine::Number;
+    pub use symheap_cuda_device::combine::DataType;
     pub use symheap_cuda_device::cuda::{Gpu, list as list_gpus};
     pub use symheap_cuda_device::link::Coded;
     pub use symheap_cuda_device::stream_operation::{Opcode, StreamOperation};

@@ -1,6 +1,6 @@
 //! Barriers and collectives: the host's own, or the kernels' on a stream.
 
-use symheap::internal::{Arguments, Coded, Number, Opcode, Operation, Raw, StreamOperation};
+use symheap::internal::{Arguments, Coded, DataType, Opcode, Operation, Raw, StreamOperation};
 use symheap::{Reduction, Result, Team};
 
 use super::stream::Stream;
@@ -84,7 +84,7 @@ unsafe extern "C" fn symheap_nv_reduce(
     count: usize,
     stream: Stream,
 ) -> i32 {
-    let (number, op) = (Number::ALL[number as usize], Reduction::ALL[op as usize]);
+    let (number, op) = (DataType::ALL[number as usize], Reduction::ALL[op as usize]);
     let operation = if scatters != 0 {
         Operation::ReduceScatter(number, op)
     } else {

@@ -2,7 +2,7 @@
 
 use std::ptr::null;
 
-use symheap::internal::{AtomicOp, Number, Opcode, Raw, StreamOperation, invalid};
+use symheap::internal::{AtomicOp, DataType, Opcode, Raw, StreamOperation, invalid};
 use symheap::{AtomicValue, Pod, Result};
 
 use super::Call;
@@ -269,7 +269,7 @@ impl Watch {
         Ok(0)
     }
 
-    unsafe fn order(&self, on: Raw<'_>, number: Number) -> Result<StreamOperation> {
+    unsafe fn order(&self, on: Raw<'_>, number: DataType) -> Result<StreamOperation> {
         let (size, count) = (number.size(), self.nelems as u64);
         if count != 0 {
             on.on_a_heap("ivars", self.ivars, count.saturating_mul(size), size)?;
@@ -304,13 +304,13 @@ unsafe extern "C" fn symheap_nv_wait(
     let watch = Watch { ivars, nelems, status, cmp, values, vector: vector != 0 };
     // SAFETY: the crate's contract.
     call.run(|on| unsafe {
-        match Number::ALL[number as usize] {
+        match DataType::ALL[number as usize] {
             number if !stream.is_now() => stream.enqueue(on, watch.order(on, number)?).map(|()| 0),
-            Number::I16 => watch.wait::<i16>(on),
-            Number::I32 => watch.wait::<i32>(on),
-            Number::I64 => watch.wait::<i64>(on),
-            Number::U16 => watch.wait::<u16>(on),
-            Number::U32 => watch.wait::<u32>(on),
+            DataType::I16 => watch.wait::<i16>(on),
+            DataType::I32 => watch.wait::<i32>(on),
+            DataType::I64 => watch.wait::<i64>(on),
+            DataType::U16 => watch.wait::<u16>(on),
+            DataType::U32 => watch.wait::<u32>(on),
             _ => watch.wait::<u64>(on),
         }
     })

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bytemuck::bytes_of;
 use symheap_cuda_device::link::abi::{MOST_REDUCING, RESERVED_BYTES};
-use symheap_cuda_device::link::{Heaps, Link, Request, Ring, Status, TeamFacts};
+use symheap_cuda_device::link::{Heaps, KernelLink, Request, Ring, Status, TeamInfo};
 use symheap_cuda_device::{Device, LaunchConfig, Priority, Stream};
 
 use crate::cpu_support::{Words, finish, kernel, plain, until};
@@ -16,7 +16,7 @@ struct Rig {
     // Dropped first: it waits for the kernels.
     stream: Box<dyn Stream>,
     ring: Ring,
-    link: Arc<Link>,
+    link: Arc<KernelLink>,
     heap: Words,
     device: Arc<dyn Device>,
 }
@@ -26,7 +26,7 @@ impl Rig {
         let (device, len) = (plain(), RESERVED_BYTES + 4096);
         let heap = Words::new(&*device, len / 4);
         let heaps = Heaps { device_base: heap.ptr(), host_base: 0 };
-        let link = Link::new(&*device, 0, heaps, &[None; 2]).unwrap();
+        let link = KernelLink::new(&*device, 0, heaps, &[None; 2]).unwrap();
         link.set_lengths(0, len as u64).unwrap();
         let stream = device.stream(Priority::Normal).unwrap();
         Self { stream, ring: Ring::new(link.clone()), link, heap, device }
@@ -118,7 +118,7 @@ fn fence_and_quiet_cover_another_block_and_an_earlier_kernel() {
 #[test]
 fn a_reduction_among_too_many_is_refused() {
     let rig = Rig::new();
-    let world = TeamFacts { size: MOST_REDUCING + 1, rank: 0, start: 0, stride: 1 };
+    let world = TeamInfo { size: MOST_REDUCING + 1, rank: 0, start: 0, stride: 1 };
     // SAFETY: the heap has its reserved bytes.
     unsafe { rig.link.set_teams(0, &[world]) }.unwrap();
     rig.launch("reduce_one", 1, [1; 3], [0; 2]);

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::SeqCst;
 
-use symheap_cuda_device::link::abi::{Mailbox, RESERVED_BYTES, State};
+use symheap_cuda_device::link::abi::{PinnedState, RESERVED_BYTES, State};
 use symheap_cuda_device::link::{
-    AtomicOp, Heaps, Link, Request, Ring, Segment, SignalOp, Status, SymmetricAddress,
+    AtomicOp, Heaps, KernelLink, Request, Ring, Segment, SignalOp, Status, SymmetricAddress,
 };
 
 /// The start of `Arena` in stage.cuh.
@@ -27,8 +27,8 @@ pub struct Host<'a> {
     scenario: &'a str,
     rings: [Ring; 2],
     heaps: [Heaps; 2],
-    link: &'a Link,
-    mailbox: &'a Mailbox,
+    link: &'a KernelLink,
+    pinned: &'a PinnedState,
     arena: &'a Arena,
     /// The latest round whose duty has begun.
     begun: u64,
@@ -37,15 +37,19 @@ pub struct Host<'a> {
 impl<'a> Host<'a> {
     /// # Safety
     /// The links are of CPU devices, and the heaps outlive the result.
-    pub unsafe fn new(links: &'a [Arc<Link>; 2], heaps: [Heaps; 2], scenario: &'a str) -> Self {
+    pub unsafe fn new(
+        links: &'a [Arc<KernelLink>; 2],
+        heaps: [Heaps; 2],
+        scenario: &'a str,
+    ) -> Self {
         // SAFETY: the host can address such a device's memory, and these are all atomic words.
-        let (mailbox, arena) = unsafe {
+        let (pinned, arena) = unsafe {
             let state = &*(links[0].handle().0 as *const State);
             let arena = heaps[0].device_base.0 + RESERVED_BYTES as u64;
-            (&*(state.facts.mailbox.load(SeqCst) as *const Mailbox), &*(arena as *const Arena))
+            (&*(state.info.pinned.load(SeqCst) as *const PinnedState), &*(arena as *const Arena))
         };
         let rings = links.clone().map(Ring::new);
-        Self { scenario, rings, heaps, link: &links[0], mailbox, arena, begun: 0 }
+        Self { scenario, rings, heaps, link: &links[0], pinned, arena, begun: 0 }
     }
 
     /// Returns whether there was a request, or what is wrong.
@@ -68,15 +72,15 @@ impl<'a> Host<'a> {
     fn begin_duty(&self, round: u64) {
         match self.scenario {
             "mapped_queue" => {
-                let slots = &self.mailbox.queue[(round as usize - 1) * QUEUED.len()..];
+                let slots = &self.pinned.queue[(round as usize - 1) * QUEUED.len()..];
                 for ((slot, op), word) in slots.iter().zip(QUEUED).zip(&self.arena.queued) {
                     word.store(round << 8, SeqCst);
                     slot.address.store(word.as_ptr() as u64, SeqCst);
                     slot.what.store(8 << 8 | op as u64, SeqCst);
                 }
-                self.mailbox.queue_head.word.store(round * QUEUED.len() as u64, SeqCst);
+                self.pinned.queue_head.word.store(round * QUEUED.len() as u64, SeqCst);
             }
-            "mapped_roll_call" => self.link.open_roll_call(round as u32),
+            "mapped_wait_dump" => self.link.open_wait_dump(round as u32),
             _ => {}
         }
     }
@@ -89,12 +93,12 @@ impl<'a> Host<'a> {
             "mapped_queue" => {
                 let end = round as usize * QUEUED.len();
                 let results: Vec<_> =
-                    self.mailbox.queue_results[end - QUEUED.len()..end].iter().collect();
-                let is_done = self.mailbox.queue_done.word.load(SeqCst) == end as u64;
+                    self.pinned.queue_results[end - QUEUED.len()..end].iter().collect();
+                let is_done = self.pinned.queue_done.word.load(SeqCst) == end as u64;
                 is_done.then(|| all_hold(&results, round << 8))
             }
-            "mapped_roll_call" => {
-                let it = self.mailbox.waits.iter().find(|it| it.roll_call.load(SeqCst) == round)?;
+            "mapped_wait_dump" => {
+                let it = self.pinned.waits.iter().find(|it| it.wait_dump.load(SeqCst) == round)?;
                 Some(all_hold(&[&it.address, &it.held, &it.wanted], round))
             }
             "mapped_faults" => {
@@ -137,11 +141,11 @@ impl<'a> Host<'a> {
                 copy(at(rank, to), at(pe, from), len);
                 reply
             }
-            Request::PutCell { pe, to, from, len } => {
+            Request::PutBounced { pe, to, from, len } => {
                 copy(at(pe, to), ring.data(&from), len);
                 Some(from)
             }
-            Request::GetCell { pe, to, from, len } => {
+            Request::GetBounced { pe, to, from, len } => {
                 copy(ring.data(&to), at(pe, from), len);
                 Some(to)
             }
@@ -154,7 +158,7 @@ impl<'a> Host<'a> {
             }
             other => panic!("no scenario has needed {other:?} so far"),
         };
-        reply.into_iter().for_each(|cell| ring.reply(cell));
+        reply.into_iter().for_each(|buffer| ring.reply(buffer));
         Ok(true)
     }
 }

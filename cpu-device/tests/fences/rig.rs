@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use symheap_cpu_device::ptx::{self, PtxModule};
 use symheap_cpu_device::{CpuDevice, Options, Region};
 use symheap_cuda_device::link::abi::RESERVED_BYTES;
-use symheap_cuda_device::link::{Heaps, Link, TeamFacts};
+use symheap_cuda_device::link::{Heaps, KernelLink, TeamInfo};
 use symheap_cuda_device::{Device, LaunchConfig, Module, Priority};
 
 use crate::host::Host;
@@ -82,13 +82,13 @@ impl Rig {
     }
 }
 
-fn link(device: &CpuDevice, rank: usize, heaps: [Heaps; 2], route: &str) -> Arc<Link> {
+fn link(device: &CpuDevice, rank: usize, heaps: [Heaps; 2], route: &str) -> Arc<KernelLink> {
     assert!(["mapped", "ring", "watched"].contains(&route), "{route} is no route");
     let peers = heaps.map(|heaps| (route != "ring").then_some(heaps.device_base));
-    let link = Link::new(device, rank, heaps[rank], &peers).unwrap();
+    let link = KernelLink::new(device, rank, heaps[rank], &peers).unwrap();
     link.set_lengths(HOST_HEAP_BYTES as u64, DEVICE_HEAP_BYTES as u64).unwrap();
     // SAFETY: the heap has its reserved bytes.
-    unsafe { link.set_teams(0, &[TeamFacts { size: 2, rank, start: 0, stride: 1 }]) }.unwrap();
+    unsafe { link.set_teams(0, &[TeamInfo { size: 2, rank, start: 0, stride: 1 }]) }.unwrap();
     if route == "watched" {
         link.divert_to_ring(2).unwrap();
         link.require_questions().unwrap();

@@ -34,7 +34,7 @@ SCENARIO(mapped_quiet_precedes_loads) {
   peek(&s.own->data[0]);
   post(&s.other->turn, 1);
   // The loads are plain, since any fence acquires after a strong one.
-  while (peek(&s.own->turn) == 0) CHECK(peek(&s.mailbox()->aborted.word) == 0);
+  while (peek(&s.own->turn) == 0) CHECK(peek(&s.pinned()->aborted.word) == 0);
   post(&s.own->data[1], 1);
   s.pe.quiet();
   CHECK(peek(&s.own->data[0]) == 1 || peek(&s.own->turn) == 2);
@@ -85,7 +85,7 @@ SCENARIO(ring_requests_publish_stores) {
       } else if (round == 2) {
         s.pe.signal(&s.own->flag, round, SignalOp::Set, 1);
       } else {
-        s.pe.state->facts.shuffled = 1;
+        s.pe.state->info.shuffled = 1;
         detail::signal(s.pe.state, &s.own->flag, SignalOp::Set, round, 1, nullptr, 0);
       }
     };
@@ -176,13 +176,13 @@ GROUP_SCENARIO(ring_transfers) {
   CHECK(peek(&s.own->data[next]) == 1);
 }
 
-// The second block takes the cell that the first has used.
+// The second block takes the bounce buffer that the first has used.
 SCENARIO(ring_cell_handover) {
   if (!s.leads_a_block()) return;
   s.await(&s.own->turn, blockIdx.x);
-  s.await(&s.mailbox()->cells[1].finished.word, blockIdx.x);
+  s.await(&s.pinned()->bounce_buffers[1].finished.word, blockIdx.x);
   CHECK(s.pe.get_value(s.own->data, 1) == 0);
-  atomicAdd(&s.pe.state->next_cell.word, detail::SYMHEAP_CELLS - 1);
+  atomicAdd(&s.pe.state->next_bounce.word, detail::SYMHEAP_BOUNCE_BUFFERS - 1);
   post(&s.own->turn, 1);
 }
 
@@ -198,10 +198,10 @@ SCENARIO(mapped_queue) {
   constexpr u64 BATCH = 7;
   for (u64 round = 1 + blockIdx.x; round <= 12; round += 2) {
     s.await(&s.own->answer, round - 1);
-    for (u64 i = 0; i < BATCH; ++i) peek(&s.mailbox()->queue[(round - 1) * BATCH + i].address);
+    for (u64 i = 0; i < BATCH; ++i) peek(&s.pinned()->queue[(round - 1) * BATCH + i].address);
     s.with_host(round, [&] {
-      s.await(&s.mailbox()->queue_head.word, round * BATCH);
-      while (*static_cast<volatile u64*>(&s.mailbox()->queue_done.word) < round * BATCH) CHECK(detail::attend(s.pe.state));
+      s.await(&s.pinned()->queue_head.word, round * BATCH);
+      while (*static_cast<volatile u64*>(&s.pinned()->queue_done.word) < round * BATCH) CHECK(detail::poll_host(s.pe.state));
     });
   }
 }
@@ -209,20 +209,20 @@ SCENARIO(mapped_queue) {
 SCENARIO(mapped_faults) {
   if (!s.leads_a_block()) return;
   for (u64 round = 1 + blockIdx.x; round <= 12; round += 2) {
-    s.await(&s.mailbox()->faults_read.word, round - 1);
+    s.await(&s.pinned()->faults_read.word, round - 1);
     symheap::nv::unless_failed<Thread>(0, 0);  // the host has read every fault so far, so it does not trap
     s.with_host(round, [&] { detail::report(s.pe.state, Status::OutOfRange, detail::Call::Put, round, reinterpret_cast<void*>(round), round); });
   }
 }
 
 // The first block writes each report, and the second joins it. Then more answer than there are reports.
-SCENARIO(mapped_roll_call) {
+SCENARIO(mapped_wait_dump) {
   if (s.pe.rank() != 0) return;
   constexpr u64 ROUNDS = 12;
-  const auto answer = [&](u64 about) { detail::linger(s.pe.state, 1, 0, reinterpret_cast<void*>(about), about, about); };
+  const auto answer = [&](u64 about) { detail::report_long_wait(s.pe.state, 1, 0, reinterpret_cast<void*>(about), about, about); };
   for (u64 round = 1; round <= ROUNDS && threadIdx.x == 0; ++round) {
     if (blockIdx.x == 0) {
-      s.with_host(round, [&] { s.await(&s.mailbox()->roll_call.word, round), answer(round); });
+      s.with_host(round, [&] { s.await(&s.pinned()->wait_dump.word, round), answer(round); });
       s.await(&s.own->turn, round);
     } else {
       s.await(&s.own->answer, round);

@@ -38,12 +38,12 @@ struct Stage {
   u64* outside_the_heaps;  // zeroed device memory
 
   __device__ int peer() const { return 1 - pe.rank(); }
-  __device__ detail::Mailbox* mailbox() const { return detail::mailbox(pe.state); }
+  __device__ detail::PinnedState* pinned() const { return detail::pinned_state(pe.state); }
 
   // Relaxed loads, until the word has reached `value`.
   __device__ __noinline__ void await(const u64* word, u64 value) const {
     while (*static_cast<const volatile u64*>(word) < value) {
-      CHECK(*static_cast<volatile u64*>(&mailbox()->aborted.word) == 0);
+      CHECK(*static_cast<volatile u64*>(&pinned()->aborted.word) == 0);
       __nanosleep(1000);
     }
   }

@@ -7,7 +7,7 @@ use super::Reduction::{And, Max, Min, Or, Product, Sum, Xor};
 use super::*;
 
 fn check<T: Pod + std::fmt::Debug>(
-    how: (Number, Reduction),
+    how: (DataType, Reduction),
     (left, right): (&[T], &[T]),
     agrees: impl Fn(T, T, T) -> bool,
 ) {
@@ -46,7 +46,7 @@ fn integers_wrap_and_order_by_their_sign() {
                 (Xor, |a, b| a ^ b),
             ];
             for (op, model) in ops {
-                check((Number::$number, op), (&left, &right), |a, b, got| got == model(a, b));
+                check((DataType::$number, op), (&left, &right), |a, b, got| got == model(a, b));
             }
         )*};
     }
@@ -66,7 +66,7 @@ fn floats_round_to_nearest_and_keep_nans() {
                     (Max, |a, b| if b > a || b.is_nan() { b } else { a }),
                 ];
                 for (op, model) in ops {
-                    check((Number::$number, op), (&left, &right), |a, b, got| {
+                    check((DataType::$number, op), (&left, &right), |a, b, got| {
                         let wanted = model(a, b);
                         got.to_bits() == wanted.to_bits() || got.is_nan() && wanted.is_nan()
                     });
@@ -90,8 +90,8 @@ fn complex_products_fuse_nothing() {
                 noise::<[i16; 2]>(seed, 99).iter().map(|z| z.map(|x| <$ty>::from(x) / 7.0)).collect()
             };
             let inputs = (&*values(1), &*values(2));
-            check((Number::$number, Sum), inputs, |a, b, got| got == [a[0] + b[0], a[1] + b[1]]);
-            check((Number::$number, Product), inputs, |a, b, got| {
+            check((DataType::$number, Sum), inputs, |a, b, got| got == [a[0] + b[0], a[1] + b[1]]);
+            check((DataType::$number, Product), inputs, |a, b, got| {
                 got == [a[0] * b[0] - a[1] * b[1], a[0] * b[1] + a[1] * b[0]]
             });
         )*};

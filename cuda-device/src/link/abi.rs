@@ -9,7 +9,7 @@ use super::signature::Pattern;
 use super::vocabulary::{
     AtomicOp, Awaited, Call, Coded, Compare, Segment, SignalOp, Status, shared_enum,
 };
-use crate::combine::{Number, Reduction};
+use crate::combine::{DataType, Reduction};
 
 macro_rules! constants {
     ($($(#[$doc:meta])* $name:ident: $ty:ty = $value:expr;)*) => {
@@ -21,12 +21,12 @@ macro_rules! constants {
 constants! {
     /// Slots in the ring: a power of two.
     RING_SLOTS: usize = 1 << 14;
-    /// Cells in the bounce pool.
-    CELLS: usize = 128;
-    /// Bytes that one cell carries.
-    CELL_BYTES: usize = 8192;
-    /// Stands for the cell of a request that wants no reply.
-    NO_CELL: usize = 0xffff;
+    /// Buffers in the bounce pool.
+    BOUNCE_BUFFERS: usize = 128;
+    /// Bytes that one bounce buffer carries.
+    BOUNCE_BYTES: usize = 8192;
+    /// Stands for the bounce buffer of a request that wants no reply.
+    NO_BOUNCE: usize = 0xffff;
     /// A bit of a signal's offset, which the word's alignment leaves free. See `Kind::SignalSet`.
     NARROW_SIGNAL: usize = 1;
     /// Atomics that the queue holds: a power of two.
@@ -43,7 +43,7 @@ constants! {
     SCRATCH_BYTES: usize = 16 << 10;
     /// Members that a reduction can have: each needs 16 bytes of scratch.
     MOST_REDUCING: usize = SCRATCH_BYTES / 16;
-    /// Different waits that kernels can describe in one roll call.
+    /// Different waits that kernels can describe in one wait dump.
     WAIT_REPORTS: usize = 64;
     /// Ticks of the host's clock that a wait may last.
     PATIENCE_TICKS: usize = 16;
@@ -66,31 +66,31 @@ shared_enum! {
         Store4 = 2,
         /// Store the value.
         Store8 = 3,
-        /// Put `value` bytes. Second slot: the local place, and the cell to reply in.
+        /// Put `value` bytes. Second slot: the local address, and the bounce buffer to reply in.
         Put = 4,
         /// Get `value` bytes. Second slot as for `Put`.
         Get = 5,
-        /// Put a cell's data. The value is `length << 16 | cell`.
-        PutCell = 6,
-        /// Get into a cell. The value is as for `PutCell`.
-        GetCell = 7,
-        /// Atomic with operand `value`. Second slot: `cell << 16 | width << 8 | op`, and `expected`.
+        /// Put a bounce buffer's data. The value is `length << 16 | buffer`.
+        PutBounced = 6,
+        /// Get into a bounce buffer. The value is as for `PutBounced`.
+        GetBounced = 7,
+        /// Atomic with operand `value`. Second slot: `buffer << 16 | width << 8 | op`, and `expected`.
         Atomic = 8,
         /// Set a signal, after all earlier puts to its PE. With `NARROW_SIGNAL` in its offset, it
-        /// follows only those to the bytes whose place and length a second slot has.
+        /// follows only those to the bytes whose address and length a second slot has.
         SignalSet = 9,
         /// Add to a signal, in the same way.
         SignalAdd = 10,
         /// Fence.
         Fence = 11,
-        /// Quiet, and reply in cell `value`.
+        /// Quiet, and reply in bounce buffer `value`.
         Quiet = 12,
         /// Store adjacent values, one from each of 2 to 32 slots. The second slot's head is
         /// `slots << 8 | width`.
         StoreRun = 13,
         /// End the job with status `value`.
         Exit = 14,
-        /// Answer the `Inquiry` in cell `value` with a `Status`.
+        /// Answer the `CheckQuestion` in bounce buffer `value` with a `Status`.
         Question = 15,
     }
 }
@@ -162,14 +162,14 @@ shared_structs! {
         second: AtomicU64,
     }
     /// Carries data that the proxy cannot reach, and replies.
-    align(128) BounceCell {
-        /// Requests that the host has finished with this cell.
+    align(128) BounceBuffer {
+        /// Requests that the host has finished with this bounce buffer.
         finished: Line,
         /// The data; a fetched word comes first.
-        data: [AtomicU64; CELL_BYTES / 8],
+        data: [AtomicU64; BOUNCE_BYTES / 8],
     }
-    /// A cell's data when a kernel of a checked job asks about a call.
-    align(8) Inquiry {
+    /// A bounce buffer's data when a kernel of a checked job asks about a call.
+    align(8) CheckQuestion {
         /// A `Topic`; the answer replaces it.
         topic: AtomicU64,
         /// The target.
@@ -217,23 +217,23 @@ shared_structs! {
     }
     /// What some threads wait for.
     align(64) WaitReport {
-        /// The roll call that it answers; written last.
-        roll_call: AtomicU64,
+        /// The wait dump that it answers; written last.
+        wait_dump: AtomicU64,
         /// `count << 32 | is_float << 25 | is_signed << 24 | size << 16 | compare << 8 | awaited`.
         what: AtomicU64,
         /// The word last looked at, or the team's state.
         address: AtomicU64,
         /// The word's bits.
         held: AtomicU64,
-        /// The bits compared with, or the meeting's number.
+        /// The bits compared with, or the sync's number.
         wanted: AtomicU64,
         /// `block << 10 | thread` of the lowest such thread.
         first: AtomicU64,
-        /// The last roll call in which there were several.
+        /// The last wait dump in which there were several.
         shared: AtomicU64,
     }
     /// The pinned memory.
-    align(128) Mailbox {
+    align(128) PinnedState {
         /// Host writes: not zero once the job has failed.
         aborted: Line,
         /// Host writes: slots read from the ring.
@@ -242,13 +242,13 @@ shared_structs! {
         queue_head: Line,
         /// Host writes: faults that it has read.
         faults_read: Line,
-        /// Host writes: the open roll call's number, or 0.
-        roll_call: Line,
+        /// Host writes: the open wait dump's number, or 0.
+        wait_dump: Line,
         /// Host writes: ticks so far, or 0 if waits have no time limit.
         clock: Line,
         /// Device writes: not zero once a wait has run out of time.
         overdue: Line,
-        /// Device writes: the last roll call in which a wait found no report free.
+        /// Device writes: the last wait dump in which a wait found no report free.
         waits_overflowed: Line,
         /// Device writes.
         waits: [WaitReport; WAIT_REPORTS],
@@ -265,16 +265,16 @@ shared_structs! {
         /// Device writes.
         ring: [Slot; RING_SLOTS],
         /// Each changes hands with a request and its reply.
-        cells: [BounceCell; CELLS],
+        bounce_buffers: [BounceBuffer; BOUNCE_BUFFERS],
     }
     /// What the host tells kernels. Only the lengths ever change.
-    align(128) Facts {
+    align(128) PeInfo {
         /// This PE's number.
         rank: AtomicU64,
         /// PEs in the job.
         size: AtomicU64,
-        /// The `Mailbox`'s device address.
-        mailbox: AtomicU64,
+        /// The `PinnedState`'s device address.
+        pinned: AtomicU64,
         /// Address of the device heap, reserved bytes included.
         device_base: AtomicU64,
         /// Its committed bytes.
@@ -291,7 +291,7 @@ shared_structs! {
     /// Device memory. Two tables follow, of each PE's device heap or 0: for operations, and for `peer_ptr`.
     align(128) State {
         /// The only part that the host writes.
-        facts: Facts,
+        info: PeInfo,
         /// Slots reserved.
         ring_tail: Line,
         /// A copy of `ring_consumed`, to spare the bus.
@@ -308,15 +308,15 @@ shared_structs! {
         faults: Line,
         /// Searches for any of several words, which start at a different one each time.
         searches: Line,
-        /// Where the search for a free cell starts.
-        next_cell: Line,
-        /// Not zero while a thread holds the cell.
-        cell_claims: [AtomicU64; CELLS],
-        /// Requests made with each cell.
-        cell_requests: [AtomicU64; CELLS],
-        /// For each wait report, `roll call << 32 | hash` of the wait that has it.
+        /// Where the search for a free bounce buffer starts.
+        next_bounce: Line,
+        /// Not zero while a thread holds the bounce buffer.
+        bounce_claims: [AtomicU64; BOUNCE_BUFFERS],
+        /// Requests made with each bounce buffer.
+        bounce_requests: [AtomicU64; BOUNCE_BUFFERS],
+        /// For each wait report, `wait dump << 32 | hash` of the wait that has it.
         wait_claims: [AtomicU64; WAIT_REPORTS],
-        /// For each, `roll call << 40`, and below it the complement of its `first`.
+        /// For each, `wait dump << 40`, and below it the complement of its `first`.
         wait_firsts: [AtomicU64; WAIT_REPORTS],
     }
     /// A member's state for one team. The host writes it whole before kernels name the team.
@@ -329,7 +329,7 @@ shared_structs! {
         start: AtomicU64,
         /// From one member's number in the job to the next one's, sign-extended.
         stride: AtomicU64,
-        /// Meetings that this member has entered.
+        /// Syncs that this member has entered.
         epoch: AtomicU64,
         /// What it announces in the latest.
         announcement: AtomicU64,
@@ -337,7 +337,7 @@ shared_structs! {
         call: [AtomicU64; 3],
         /// Not zero while a collective on a stream is using this state.
         taken: AtomicU64,
-        /// For each round of a meeting, what another member has last announced.
+        /// For each round of a sync, what another member has last announced.
         flags: [AtomicU64; PE_BITS],
     }
     /// The start of the device heap.
@@ -354,7 +354,11 @@ fn write_enum<T: Copy + Debug>(out: &mut String, name: &str, all: &[T], code: fn
     *out += &format!("\nenum class {name} {{\n{}}};\n", variants.concat());
 }
 
-/// Differs between releases whose kernels share memory with the host in different layouts.
+/// Differs between releases whose kernels share memory with the host in different layouts. It is
+/// the value of [`stamp`], kept in a file so that no program has to compute it when it starts.
+pub const STAMP: u64 = include!("stamp.in");
+
+/// A hash of the definitions in [`header`].
 pub fn stamp() -> u64 {
     // FNV-1a, which unlike the standard library's hash is the same in every build.
     let mix = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
@@ -391,7 +395,7 @@ fn definitions() -> String {
     for (name, value) in CONSTANTS {
         out += &format!("constexpr u64 SYMHEAP_{name} = {value};\n");
     }
-    enums!(Segment, AtomicOp, Awaited, Call, Kind, Number, Pattern, Topic);
+    enums!(Segment, AtomicOp, Awaited, Call, Kind, DataType, Pattern, Topic);
     write_structs(&mut out).expect("writing to a string");
     out
 }

@@ -11,7 +11,7 @@ use std::sync::atomic::fence;
 use parking_lot::Mutex;
 
 use super::abi::QUEUE_SLOTS;
-use super::{Atomic, Link};
+use super::{Atomic, KernelLink};
 use crate::{Device, DevicePtr, Kernel, LaunchConfig, Priority, Result, Stream};
 
 /// Atomics are applied in the order in which they are submitted. A link has one queue.
@@ -19,11 +19,11 @@ pub struct AtomicQueue {
     // Dropped first: it waits for the service kernels, which use the link.
     stream: Box<dyn Stream>,
     service: Arc<dyn Kernel>,
-    link: Arc<Link>,
-    books: Mutex<Books>,
+    link: Arc<KernelLink>,
+    state: Mutex<QueueState>,
 }
 
-struct Books {
+struct QueueState {
     submitted: u64,
     /// Atomics before this one are applied, and their slots are free.
     collected: u64,
@@ -37,12 +37,12 @@ impl AtomicQueue {
     ///
     /// # Safety
     /// The link is of `device`, and has had no other queue.
-    pub unsafe fn new(device: &dyn Device, link: Arc<Link>) -> Result<Self> {
+    pub unsafe fn new(device: &dyn Device, link: Arc<KernelLink>) -> Result<Self> {
         Ok(Self {
             stream: device.stream(Priority::High)?,
             service: device.service_kernel()?,
             link,
-            books: Mutex::new(Books {
+            state: Mutex::new(QueueState {
                 submitted: 0,
                 collected: 0,
                 services_launched: 0,
@@ -63,64 +63,64 @@ impl AtomicQueue {
         atomic: Atomic,
         fetch: bool,
     ) -> Result<Option<u64>> {
-        let mut books = self.books.lock();
-        let ticket = books.submitted;
-        if ticket - books.collected == QUEUE_SLOTS as u64 {
-            self.collect(&mut books, ticket - QUEUE_SLOTS as u64)?;
-            if ticket - books.collected == QUEUE_SLOTS as u64 {
+        let mut state = self.state.lock();
+        let ticket = state.submitted;
+        if ticket - state.collected == QUEUE_SLOTS as u64 {
+            self.collect(&mut state, ticket - QUEUE_SLOTS as u64)?;
+            if ticket - state.collected == QUEUE_SLOTS as u64 {
                 return Ok(None);
             }
         }
-        let mailbox = self.link.mailbox();
+        let pinned = self.link.pinned();
         let index = ticket as usize % QUEUE_SLOTS;
-        let slot = &mailbox.queue[index];
+        let slot = &pinned.queue[index];
         slot.address.store(word.0, Relaxed);
         slot.what.store((atomic.width as u64) << 8 | atomic.op as u64, Relaxed);
         slot.operand.store(atomic.operand, Relaxed);
         slot.expected.store(atomic.expected, Relaxed);
-        books.wanted[index] = fetch;
-        books.submitted += 1;
+        state.wanted[index] = fetch;
+        state.submitted += 1;
         // Release: pairs with the load in `serve`, which then reads the slot.
-        mailbox.queue_head.word.store(books.submitted, Release);
+        pinned.queue_head.word.store(state.submitted, Release);
 
         // Pairs with the fence in `symheap_service`: a kernel that has not been seen to start
         // will see this atomic, so at most one ever waits for a multiprocessor.
         fence(SeqCst);
-        if mailbox.services_started.word.load(Relaxed) == books.services_launched {
+        if pinned.services_started.word.load(Relaxed) == state.services_launched {
             let handle = self.link.handle();
             let args = [bytemuck::bytes_of(&handle)];
             // SAFETY: the kernel takes the handle, and the link outlives the stream.
             unsafe { self.stream.launch(&self.service, LaunchConfig::new(1, 1), &args) }?;
-            books.services_launched += 1;
+            state.services_launched += 1;
         }
         Ok(Some(ticket))
     }
 
     /// Whether this atomic, and so each before it, is applied.
     pub fn is_applied(&self, ticket: u64) -> Result<bool> {
-        let mut books = self.books.lock();
-        self.collect(&mut books, ticket)?;
-        Ok(ticket < books.collected)
+        let mut state = self.state.lock();
+        self.collect(&mut state, ticket)?;
+        Ok(ticket < state.collected)
     }
 
     /// The old value of a fetching atomic once it is applied, given exactly once.
     pub fn take(&self, ticket: u64) -> Result<Option<u64>> {
-        let mut books = self.books.lock();
-        self.collect(&mut books, ticket)?;
-        Ok(books.old_values.remove(&ticket))
+        let mut state = self.state.lock();
+        self.collect(&mut state, ticket)?;
+        Ok(state.old_values.remove(&ticket))
     }
 
-    fn collect(&self, books: &mut Books, awaited: u64) -> Result<()> {
-        let mailbox = self.link.mailbox();
+    fn collect(&self, state: &mut QueueState, awaited: u64) -> Result<()> {
+        let pinned = self.link.pinned();
         // Acquire: pairs with the store in `serve`, which follows the results.
-        let done = mailbox.queue_done.word.load(Acquire).clamp(books.collected, books.submitted);
-        for ticket in books.collected..done {
+        let done = pinned.queue_done.word.load(Acquire).clamp(state.collected, state.submitted);
+        for ticket in state.collected..done {
             let index = ticket as usize % QUEUE_SLOTS;
-            if books.wanted[index] {
-                books.old_values.insert(ticket, mailbox.queue_results[index].load(Relaxed));
+            if state.wanted[index] {
+                state.old_values.insert(ticket, pinned.queue_results[index].load(Relaxed));
             }
         }
-        books.collected = done;
+        state.collected = done;
         if awaited >= done {
             // A device that has failed would never get to it.
             self.stream.is_idle()?;

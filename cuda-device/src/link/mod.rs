@@ -8,18 +8,18 @@ pub mod abi;
 mod atomic_queue;
 mod question;
 mod ring;
-mod roll_call;
 mod shared;
 mod signature;
 pub(crate) mod vocabulary;
+mod wait_dump;
 
 pub use atomic_queue::AtomicQueue;
 pub use question::{Position, Question, Topic};
-pub use ring::{Cell, Request, Ring};
-pub use roll_call::KernelWait;
-pub use shared::{Fault, Heaps, Link, TeamFacts};
+pub use ring::{BounceHandle, Request, Ring};
+pub use shared::{Fault, Heaps, KernelLink, TeamInfo};
 pub use signature::Signature;
 pub use vocabulary::{
     Atomic, AtomicOp, Awaited, Call, Coded, Compare, Segment, SignalOp, Status, SymmetricAddress,
     Width,
 };
+pub use wait_dump::KernelWait;

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::abi::Inquiry;
+use super::abi::CheckQuestion;
 use super::vocabulary::shared_enum;
 
 shared_enum! {
@@ -47,7 +47,7 @@ impl fmt::Display for Position {
     }
 }
 
-/// An [`Inquiry`], as the host has read it.
+/// A [`CheckQuestion`], as the host has read it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Question {
     /// What the kernel is about to do.
@@ -66,19 +66,19 @@ pub struct Question {
 
 impl Question {
     /// `None` if the topic is unknown.
-    pub fn read(inquiry: &Inquiry) -> Option<Self> {
-        // Relaxed: taking the request from the ring has acquired the cell.
-        let [block, thread] = [&inquiry.block, &inquiry.thread].map(|packed| {
+    pub fn read(question: &CheckQuestion) -> Option<Self> {
+        // Relaxed: taking the request from the ring has acquired the bounce buffer.
+        let [block, thread] = [&question.block, &question.thread].map(|packed| {
             let packed = packed.load(Relaxed);
             [packed as u32, (packed >> 32) as u16 as u32, (packed >> 48) as u32]
         });
         Some(Self {
-            topic: Topic::from_code(inquiry.topic.load(Relaxed))?,
-            pe: inquiry.pe.load(Relaxed) as usize,
+            topic: Topic::from_code(question.topic.load(Relaxed))?,
+            pe: question.pe.load(Relaxed) as usize,
             operands: [0, 1]
-                .map(|i| (inquiry.addresses[i].load(Relaxed), inquiry.extents[i].load(Relaxed))),
-            elements: inquiry.elements.load(Relaxed),
-            element: inquiry.element.load(Relaxed),
+                .map(|i| (question.addresses[i].load(Relaxed), question.extents[i].load(Relaxed))),
+            elements: question.elements.load(Relaxed),
+            element: question.element.load(Relaxed),
             position: Position { block, thread },
         })
     }

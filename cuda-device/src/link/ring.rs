@@ -5,19 +5,21 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use super::abi::{
-    CELL_BYTES, CELLS, Inquiry, Kind, Mailbox, NARROW_SIGNAL, NO_CELL, OFFSET_BITS, PE_BITS,
-    RING_SLOTS, SEGMENT_BITS,
+    BOUNCE_BUFFERS, BOUNCE_BYTES, CheckQuestion, Kind, NARROW_SIGNAL, NO_BOUNCE, OFFSET_BITS,
+    PE_BITS, PinnedState, RING_SLOTS, SEGMENT_BITS,
 };
-use super::{Atomic, AtomicOp, Link, Question, Segment, SignalOp, Status, SymmetricAddress, Width};
+use super::{
+    Atomic, AtomicOp, KernelLink, Question, Segment, SignalOp, Status, SymmetricAddress, Width,
+};
 use crate::{Error, Result};
 
 const TOP_BIT: u64 = 1 << 63;
 /// A run has a value from each lane of a warp at most.
 const LONGEST_RUN: usize = 32;
 
-/// A bounce cell, which is the host's from its request until [`Ring::reply`].
+/// A bounce buffer, which is the host's from its request until [`Ring::reply`].
 #[derive(Debug, PartialEq, Eq)]
-pub struct Cell(usize);
+pub struct BounceHandle(usize);
 
 /// What a kernel asks for. Kernels check their arguments, but may scribble: check them again.
 #[derive(Debug, PartialEq, Eq)]
@@ -41,24 +43,24 @@ pub enum Request {
         to: SymmetricAddress,
         from: SymmetricAddress,
         len: u64,
-        reply: Option<Cell>,
+        reply: Option<BounceHandle>,
     },
     Get {
         pe: usize,
         to: SymmetricAddress,
         from: SymmetricAddress,
         len: u64,
-        reply: Option<Cell>,
+        reply: Option<BounceHandle>,
     },
-    PutCell {
+    PutBounced {
         pe: usize,
         to: SymmetricAddress,
-        from: Cell,
+        from: BounceHandle,
         len: u64,
     },
-    GetCell {
+    GetBounced {
         pe: usize,
-        to: Cell,
+        to: BounceHandle,
         from: SymmetricAddress,
         len: u64,
     },
@@ -66,7 +68,7 @@ pub enum Request {
         pe: usize,
         at: SymmetricAddress,
         atomic: Atomic,
-        reply: Option<Cell>,
+        reply: Option<BounceHandle>,
     },
     // It follows the earlier puts to the bytes of `data`, or with none, all earlier puts to `pe`.
     Signal {
@@ -78,31 +80,31 @@ pub enum Request {
     },
     Fence,
     Quiet {
-        reply: Cell,
+        reply: BounceHandle,
     },
     Exit {
         status: i32,
     },
     Question {
-        reply: Cell,
+        reply: BounceHandle,
     },
 }
 
 /// The consumer of a link's ring. A link has one.
 pub struct Ring {
-    _link: Arc<Link>,
-    mailbox: NonNull<Mailbox>,
+    _link: Arc<KernelLink>,
+    pinned: NonNull<PinnedState>,
     position: u64,
     run: [u64; LONGEST_RUN],
 }
 
-// SAFETY: the pointer is to the link's mailbox, which any thread may use.
+// SAFETY: the pointer is to the link's pinned state, which any thread may use.
 unsafe impl Send for Ring {}
 
 impl Ring {
     /// Starts to consume, from the beginning.
-    pub fn new(link: Arc<Link>) -> Self {
-        Self { mailbox: link.mailbox_ptr(), _link: link, position: 0, run: [0; LONGEST_RUN] }
+    pub fn new(link: Arc<KernelLink>) -> Self {
+        Self { pinned: link.pinned_ptr(), _link: link, position: 0, run: [0; LONGEST_RUN] }
     }
 
     /// Slots taken so far.
@@ -119,7 +121,8 @@ impl Ring {
     ) -> bool {
         let Some((head, value)) = self.slot(self.position) else { return false };
         let is_served = kind_code(head) <= Kind::Store8 as u64
-            && place(head).is_some_and(|to| serve(target(head), to, value, 1 << kind_code(head)));
+            && address_in(head)
+                .is_some_and(|to| serve(target(head), to, value, 1 << kind_code(head)));
         self.position += u64::from(is_served);
         is_served
     }
@@ -129,7 +132,7 @@ impl Ring {
     pub fn take(&mut self) -> Result<Option<Request>> {
         let Some((head, value)) = self.slot(self.position) else { return Ok(None) };
         let kind = Kind::from_code(kind_code(head));
-        let (kind, at) = kind.zip(place(head)).ok_or_else(corrupt)?;
+        let (kind, at) = kind.zip(address_in(head)).ok_or_else(corrupt)?;
         let pe = target(head);
         let request = match kind {
             Kind::Store1 | Kind::Store2 | Kind::Store4 | Kind::Store8 => {
@@ -142,12 +145,12 @@ impl Ring {
                 self.position += 1;
                 two_slots(kind, pe, at, value, second).ok_or_else(corrupt)?
             }
-            Kind::PutCell | Kind::GetCell => {
+            Kind::PutBounced | Kind::GetBounced => {
                 let len = value >> 16;
-                let cell = cell(value & 0xffff).filter(|_| len <= CELL_BYTES as u64);
-                match (kind, cell.ok_or_else(corrupt)?) {
-                    (Kind::PutCell, from) => Request::PutCell { pe, to: at, from, len },
-                    (_, to) => Request::GetCell { pe, to, from: at, len },
+                let buffer = buffer(value & 0xffff).filter(|_| len <= BOUNCE_BYTES as u64);
+                match (kind, buffer.ok_or_else(corrupt)?) {
+                    (Kind::PutBounced, from) => Request::PutBounced { pe, to: at, from, len },
+                    (_, to) => Request::GetBounced { pe, to, from: at, len },
                 }
             }
             Kind::SignalSet | Kind::SignalAdd => {
@@ -156,14 +159,14 @@ impl Ring {
                 if at.offset & NARROW_SIGNAL as u64 != 0 {
                     let Some((first, len)) = self.slot(self.position + 1) else { return Ok(None) };
                     self.position += 1;
-                    data = Some((place(first).ok_or_else(corrupt)?, len));
+                    data = Some((address_in(first).ok_or_else(corrupt)?, len));
                 }
                 let at = SymmetricAddress { offset: at.offset & !(NARROW_SIGNAL as u64), ..at };
                 Request::Signal { pe, at, op, value, data }
             }
             Kind::Fence => Request::Fence,
-            Kind::Question => Request::Question { reply: cell(value).ok_or_else(corrupt)? },
-            Kind::Quiet => Request::Quiet { reply: cell(value).ok_or_else(corrupt)? },
+            Kind::Question => Request::Question { reply: buffer(value).ok_or_else(corrupt)? },
+            Kind::Quiet => Request::Quiet { reply: buffer(value).ok_or_else(corrupt)? },
         };
         self.position += 1;
         Ok(Some(request))
@@ -194,46 +197,46 @@ impl Ring {
     /// Hands the slots taken so far back to kernels.
     pub fn release_slots(&self) {
         // Release: pairs with the load in `reserve`, so slots are read before they are reused.
-        self.mailbox().ring_consumed.word.store(self.position, Release);
+        self.pinned().ring_consumed.word.store(self.position, Release);
     }
 
-    /// A cell's `CELL_BYTES` bytes of data.
-    pub fn data(&self, cell: &Cell) -> *mut u8 {
-        self.mailbox().cells[cell.0].data.as_ptr().cast_mut().cast()
+    /// A bounce buffer's `BOUNCE_BYTES` bytes of data.
+    pub fn data(&self, buffer: &BounceHandle) -> *mut u8 {
+        self.pinned().bounce_buffers[buffer.0].data.as_ptr().cast_mut().cast()
     }
 
     /// Replies to a [`Request::Question`] with what `decide` makes of it.
     pub fn answer<E: From<Error>>(
         &self,
-        cell: Cell,
+        buffer: BounceHandle,
         decide: impl FnOnce(&Question) -> std::result::Result<Status, E>,
     ) -> std::result::Result<(), E> {
-        // SAFETY: an inquiry is atomic words, as a cell's data is, and shorter.
-        let inquiry = unsafe { &*self.data(&cell).cast::<Inquiry>() };
-        let status = decide(&Question::read(inquiry).ok_or_else(corrupt)?)?;
+        // SAFETY: a question is atomic words, as a bounce buffer's data is, and shorter.
+        let question = unsafe { &*self.data(&buffer).cast::<CheckQuestion>() };
+        let status = decide(&Question::read(question).ok_or_else(corrupt)?)?;
         // Relaxed: the reply releases it.
-        inquiry.topic.store(status as u64, Relaxed);
-        self.reply(cell);
+        question.topic.store(status as u64, Relaxed);
+        self.reply(buffer);
         Ok(())
     }
 
-    /// Tells the kernel that its request is finished, and gives the cell back.
-    pub fn reply(&self, cell: Cell) {
-        let finished = &self.mailbox().cells[cell.0].finished.word;
-        // Release: pairs with the load in `await_cell`, which then reads or rewrites the data.
+    /// Tells the kernel that its request is finished, and gives the bounce buffer back.
+    pub fn reply(&self, buffer: BounceHandle) {
+        let finished = &self.pinned().bounce_buffers[buffer.0].finished.word;
+        // Release: pairs with the load in `await_bounce`, which then reads or rewrites the data.
         finished.store(finished.load(Relaxed) + 1, Release);
     }
 
     #[inline]
-    fn mailbox(&self) -> &Mailbox {
-        // SAFETY: `_link` keeps the mailbox alive.
-        unsafe { self.mailbox.as_ref() }
+    fn pinned(&self) -> &PinnedState {
+        // SAFETY: `_link` keeps the pinned state alive.
+        unsafe { self.pinned.as_ref() }
     }
 
     /// The head and value at `position`, once both words are of its lap.
     #[inline]
     fn slot(&self, position: u64) -> Option<(u64, u64)> {
-        let slot = &self.mailbox().ring[position as usize % RING_SLOTS];
+        let slot = &self.pinned().ring[position as usize % RING_SLOTS];
         let lap = (!(position / RING_SLOTS as u64)) << 63;
         // Acquire: pairs with the store in `write_slot`, which follows the data that it names.
         let (first, second) = (slot.first.load(Acquire), slot.second.load(Acquire));
@@ -253,13 +256,13 @@ fn target(head: u64) -> usize {
 }
 
 #[inline]
-pub(super) fn place(head: u64) -> Option<SymmetricAddress> {
+pub(super) fn address_in(head: u64) -> Option<SymmetricAddress> {
     let segment = Segment::from_code(head >> (OFFSET_BITS + PE_BITS) & ((1 << SEGMENT_BITS) - 1))?;
     Some(SymmetricAddress { segment, offset: head & ((1 << OFFSET_BITS) - 1) })
 }
 
-fn cell(code: u64) -> Option<Cell> {
-    (code < CELLS as u64).then_some(Cell(code as usize))
+fn buffer(code: u64) -> Option<BounceHandle> {
+    (code < BOUNCE_BUFFERS as u64).then_some(BounceHandle(code as usize))
 }
 
 fn two_slots(
@@ -269,14 +272,14 @@ fn two_slots(
     value: u64,
     second: (u64, u64),
 ) -> Option<Request> {
-    let reply = |code| if code == NO_CELL as u64 { Some(None) } else { cell(code).map(Some) };
+    let reply = |code| if code == NO_BOUNCE as u64 { Some(None) } else { buffer(code).map(Some) };
     let (head, extra) = second;
     Some(match kind {
         Kind::Put => {
-            Request::Put { pe, to: at, from: place(head)?, len: value, reply: reply(extra)? }
+            Request::Put { pe, to: at, from: address_in(head)?, len: value, reply: reply(extra)? }
         }
         Kind::Get => {
-            Request::Get { pe, to: place(head)?, from: at, len: value, reply: reply(extra)? }
+            Request::Get { pe, to: address_in(head)?, from: at, len: value, reply: reply(extra)? }
         }
         _ => {
             let op = AtomicOp::from_code(head & 0xff)?;

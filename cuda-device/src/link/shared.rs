@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use parking_lot::Mutex;
 
-use super::abi::{Facts, Mailbox, State, TEAMS, TeamState};
+use super::abi::{PeInfo, PinnedState, State, TEAMS, TeamState};
 use super::{Call, Status};
 use crate::{Device, DeviceBuffer, DevicePtr, PinnedBuffer, Priority, Result, Stream};
 
@@ -21,7 +21,7 @@ pub struct Heaps {
 
 /// A team, as one member's kernels see it.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct TeamFacts {
+pub struct TeamInfo {
     /// The number of members; 0 for no team.
     pub size: usize,
     /// This PE's number among them.
@@ -50,12 +50,12 @@ pub struct Fault {
 }
 
 /// Reads and writes the kernels' words, by way of pinned memory.
-struct Courier {
+struct CopyStream {
     stream: Box<dyn Stream>,
     staging: Box<dyn PinnedBuffer>,
 }
 
-impl Courier {
+impl CopyStream {
     fn finish(&self) -> Result<()> {
         // Copies need no multiprocessor and no peer, so this ends.
         while !self.stream.is_idle()? {
@@ -65,15 +65,15 @@ impl Courier {
     }
 }
 
-/// A PE's [`State`] and [`Mailbox`]. Kernels that hold its handle must end before it is dropped.
-pub struct Link {
-    courier: Mutex<Courier>,
+/// A PE's [`State`] and [`PinnedState`]. Kernels that hold its handle must end before it is dropped.
+pub struct KernelLink {
+    copy_stream: Mutex<CopyStream>,
     state: Box<dyn DeviceBuffer>,
-    mailbox: Box<dyn PinnedBuffer>,
+    pinned: Box<dyn PinnedBuffer>,
     device_base: DevicePtr,
 }
 
-impl Link {
+impl KernelLink {
     /// `peers` has each PE's device heap as kernels may address it, or `None` for the ring.
     pub fn new(
         device: &dyn Device,
@@ -87,20 +87,20 @@ impl Link {
         let link = Self {
             device_base: heaps.device_base,
             state: device.alloc(bytes)?,
-            mailbox: device.alloc_pinned(size_of::<Mailbox>())?,
-            courier: Mutex::new(Courier {
+            pinned: device.alloc_pinned(size_of::<PinnedState>())?,
+            copy_stream: Mutex::new(CopyStream {
                 staging: device.alloc_pinned(bytes.max(TEAMS * size_of::<TeamState>()))?,
                 stream: device.stream(Priority::High)?,
             }),
         };
         for (offset, value) in [
-            (offset_of!(Facts, rank), rank as u64),
-            (offset_of!(Facts, size), peers.len() as u64),
-            (offset_of!(Facts, mailbox), link.mailbox.device().0),
-            (offset_of!(Facts, device_base), heaps.device_base.0),
-            (offset_of!(Facts, host_base), heaps.host_base),
+            (offset_of!(PeInfo, rank), rank as u64),
+            (offset_of!(PeInfo, size), peers.len() as u64),
+            (offset_of!(PeInfo, pinned), link.pinned.device().0),
+            (offset_of!(PeInfo, device_base), heaps.device_base.0),
+            (offset_of!(PeInfo, host_base), heaps.host_base),
         ] {
-            image[(offset_of!(State, facts) + offset) / 8] = value;
+            image[(offset_of!(State, info) + offset) / 8] = value;
         }
         link.write_state(0, &image)?;
         Ok(Arc::new(link))
@@ -124,25 +124,25 @@ impl Link {
 
     /// Has kernels put a [`Question`](super::Question) before each call that takes the ring.
     pub fn require_questions(&self) -> Result<()> {
-        self.write_state(offset_of!(State, facts.checked), &[1])
+        self.write_state(offset_of!(State, info.checked), &[1])
     }
 
     /// Has kernels say which signals need follow only their own data, at a second slot for each.
     pub fn allow_narrow_signals(&self) -> Result<()> {
-        self.write_state(offset_of!(State, facts.shuffled), &[1])
+        self.write_state(offset_of!(State, info.shuffled), &[1])
     }
 
     /// Tells kernels how many bytes of each heap are committed.
     pub fn set_lengths(&self, host: u64, device: u64) -> Result<()> {
-        self.write_state(offset_of!(State, facts.host_len), &[host])?;
-        self.write_state(offset_of!(State, facts.device_len), &[device])
+        self.write_state(offset_of!(State, info.host_len), &[host])?;
+        self.write_state(offset_of!(State, info.device_len), &[device])
     }
 
     /// Gives the teams numbered from `first` on these members, and no history.
     ///
     /// # Safety
     /// The device heap's reserved bytes are committed.
-    pub unsafe fn set_teams(&self, first: usize, teams: &[TeamFacts]) -> Result<()> {
+    pub unsafe fn set_teams(&self, first: usize, teams: &[TeamInfo]) -> Result<()> {
         const WORDS: usize = size_of::<TeamState>() / 8;
         assert!(first + teams.len() <= TEAMS);
         let mut image = vec![0; teams.len() * WORDS];
@@ -157,12 +157,12 @@ impl Link {
 
     /// The ring position after every request of the kernels that have ended.
     pub fn ring_tail(&self) -> Result<u64> {
-        let courier = self.courier.lock();
-        let staging = courier.staging.host().as_ptr();
+        let copy_stream = self.copy_stream.lock();
+        let staging = copy_stream.staging.host().as_ptr();
         let tail = self.state.ptr() + offset_of!(State, ring_tail) as u64;
         // SAFETY: both buffers are ours, and the copy ends before the lock is released.
-        unsafe { courier.stream.copy_to_host(staging, tail, 8) }?;
-        courier.finish()?;
+        unsafe { copy_stream.stream.copy_to_host(staging, tail, 8) }?;
+        copy_stream.finish()?;
         // SAFETY: the staging buffer is page-aligned, and the copy has ended.
         Ok(unsafe { staging.cast::<u64>().read() })
     }
@@ -170,13 +170,13 @@ impl Link {
     /// Ends every wait in this PE's kernels, now and later.
     pub fn abort(&self) {
         // Relaxed: the flag guards no data.
-        self.mailbox().aborted.word.store(1, Relaxed);
+        self.pinned().aborted.word.store(1, Relaxed);
     }
 
     /// The first wrong call that kernels have made since this was last asked.
     pub fn take_fault(&self) -> Option<Fault> {
-        let _one_reader = self.courier.lock();
-        let Mailbox { fault, faults_read, .. } = self.mailbox();
+        let _one_reader = self.copy_stream.lock();
+        let PinnedState { fault, faults_read, .. } = self.pinned();
         // Acquire: pairs with the store of `count` in `report`, which follows the other fields.
         let count = fault.count.load(Acquire);
         if count == faults_read.word.load(Relaxed) {
@@ -197,13 +197,13 @@ impl Link {
     }
 
     #[inline]
-    pub(super) fn mailbox_ptr(&self) -> std::ptr::NonNull<Mailbox> {
-        self.mailbox.host().cast()
+    pub(super) fn pinned_ptr(&self) -> std::ptr::NonNull<PinnedState> {
+        self.pinned.host().cast()
     }
 
-    pub(super) fn mailbox(&self) -> &Mailbox {
-        // SAFETY: the buffer is aligned, large enough and ours, and a `Mailbox` is all atomics.
-        unsafe { self.mailbox_ptr().as_ref() }
+    pub(super) fn pinned(&self) -> &PinnedState {
+        // SAFETY: the buffer is aligned, large enough and ours, and a `PinnedState` is all atomics.
+        unsafe { self.pinned_ptr().as_ref() }
     }
 
     fn write_state(&self, offset: usize, words: &[u64]) -> Result<()> {
@@ -211,14 +211,14 @@ impl Link {
     }
 
     fn write(&self, to: DevicePtr, words: &[u64]) -> Result<()> {
-        let courier = self.courier.lock();
-        let staging = courier.staging.host().as_ptr();
+        let copy_stream = self.copy_stream.lock();
+        let staging = copy_stream.staging.host().as_ptr();
         // SAFETY: callers write a part of the state or of the teams, either of which fits the staging
         // buffer, and the copy ends before the lock is released.
         unsafe {
             staging.cast::<u64>().copy_from_nonoverlapping(words.as_ptr(), words.len());
-            courier.stream.copy_to_device(to, staging, size_of_val(words))?;
+            copy_stream.stream.copy_to_device(to, staging, size_of_val(words))?;
         }
-        courier.finish()
+        copy_stream.finish()
     }
 }

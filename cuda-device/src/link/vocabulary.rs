@@ -195,10 +195,10 @@ shared_enum! {
         /// Some of several words.
         Some = 2,
         /// The other members of a team.
-        Meeting = 3,
+        Sync = 3,
         /// The proxy's reply.
         Reply = 4,
-        /// A slot of the ring, or a bounce cell.
+        /// A slot of the ring, or a bounce buffer.
         Room = 5,
     }
 }

@@ -61,7 +61,7 @@ template <class G, class T> SYMHEAP_NV_FN T unless_failed(T result, detail::As<T
   if (result != doubtful) return result;
   const Pe on = pe<G>();
   const detail::u64 faults = detail::gpu_load(&on.state->faults.word);
-  if (faults != 0 && faults > detail::load(&detail::mailbox(on.state)->faults_read.word)) require(Status::BadOperation);
+  if (faults != 0 && faults > detail::load(&detail::pinned_state(on.state)->faults_read.word)) require(Status::BadOperation);
   if (on.aborted()) require(Status::Aborted);
   return result;
 }
@@ -77,8 +77,8 @@ template <int Size> SYMHEAP_NV_FN typename Bits<Size>::type* bits(const void* po
 
 // Programs run one kernel with and without peers, and so name their own PE with ordinary memory.
 SYMHEAP_NV_FN bool is_local(Pe on, const void* remote, int target) {
-  detail::Place place;
-  return target == on.rank() && remote != nullptr && detail::locate(on.state, remote, 0, &place, 0) == Status::NotSymmetric;
+  detail::SymmetricAddress at;
+  return target == on.rank() && remote != nullptr && detail::locate(on.state, remote, 0, &at, 0) == Status::NotSymmetric;
 }
 
 template <class G, int Size>
@@ -150,7 +150,7 @@ template <class G> SYMHEAP_NV_FN void fence() { require(pe<G>().fence()); }
 template <class G> SYMHEAP_NV_FN void quiet() { require(pe<G>().quiet()); }
 template <class G> SYMHEAP_NV_FN void global_exit(int status) { require(pe<G>().global_exit(status)); }
 
-template <class G> SYMHEAP_NV_FN int meet(int team, bool completes) {
+template <class G> SYMHEAP_NV_FN int sync_team(int team, bool completes) {
   const Pe on = pe<G>();
   return require(completes ? on.barrier<G>(team) : on.sync<G>(team));
 }

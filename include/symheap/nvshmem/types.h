@@ -1,7 +1,7 @@
 /* The one table of types. A list applies X(name, type, number) to each of its rows. */
 #pragma once
 
-/* The codes of `Number`, `Reduction` and `AtomicOp` in cuda-device, and of `Movement` in capi. */
+/* The codes of `DataType`, `Reduction` and `AtomicOp` in cuda-device, and of `Movement` in capi. */
 enum {
   SYMHEAP_NV_I8, SYMHEAP_NV_I16, SYMHEAP_NV_I32, SYMHEAP_NV_I64,
   SYMHEAP_NV_U8, SYMHEAP_NV_U16, SYMHEAP_NV_U32, SYMHEAP_NV_U64,

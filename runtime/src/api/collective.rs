@@ -9,21 +9,21 @@ use crate::{Error, ErrorKind, Reduction, Request, Result, Slice, Team};
 
 mod sealed {
     pub trait Sealed {
-        const KIND: super::combine::Number;
+        const KIND: super::combine::DataType;
     }
 }
 
 /// A type that can be reduced: an integer of up to 64 bits, or a float of 16 to 64.
 pub trait Number: Pod + sealed::Sealed {}
 
-pub(crate) fn number_of<T: Number>() -> combine::Number {
+pub(crate) fn number_of<T: Number>() -> combine::DataType {
     T::KIND
 }
 
 macro_rules! numbers {
     ($($ty:ty: $kind:ident),*) => {$(
         impl sealed::Sealed for $ty {
-            const KIND: combine::Number = combine::Number::$kind;
+            const KIND: combine::DataType = combine::DataType::$kind;
         }
         impl Number for $ty {}
     )*};

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use symheap_cuda_device::combine::{Number, Reduction};
+use symheap_cuda_device::combine::{DataType, Reduction};
 
 use super::schedule::{Pattern, Plan, Spacing};
 use super::tag::{Purpose, Tag};
@@ -37,13 +37,13 @@ pub enum Operation<'a> {
     /// So many elements to each member. `count` is the room in `dest`.
     AllToAllVarying(&'a [usize]),
     /// All members' elements combined, for all.
-    Reduce(Number, Reduction),
+    Reduce(DataType, Reduction),
     /// The same, with one block of the result for each.
-    ReduceScatter(Number, Reduction),
+    ReduceScatter(DataType, Reduction),
     /// The sum over earlier members.
     Scan {
         /// What is added.
-        number: Number,
+        number: DataType,
         /// Whether a member's own elements count.
         inclusive: bool,
     },
@@ -81,7 +81,7 @@ impl Operation<'_> {
     }
 
     #[inline(always)]
-    pub(crate) fn arithmetic(self) -> Option<(Number, Reduction)> {
+    pub(crate) fn arithmetic(self) -> Option<(DataType, Reduction)> {
         match self {
             Self::Reduce(number, op) | Self::ReduceScatter(number, op) => Some((number, op)),
             Self::Scan { number, .. } => Some((number, Reduction::Sum)),
@@ -137,7 +137,7 @@ pub(crate) struct Call<'a> {
     pub(super) tag: Tag,
     pub(super) dest: Local,
     pub(super) source: Local,
-    pub(super) arithmetic: (Number, Reduction),
+    pub(super) arithmetic: (DataType, Reduction),
     pub(super) varying: Option<Varying<'a>>,
 }
 
@@ -148,7 +148,7 @@ impl<'a> Call<'a> {
     #[inline(always)]
     pub fn sync(tag: Tag) -> Self {
         let nowhere = Local::Symmetric(Span::EMPTY.place);
-        let arithmetic = (Number::U64, Reduction::Max);
+        let arithmetic = (DataType::U64, Reduction::Max);
         Self { plan: Plan::SYNC, tag, dest: nowhere, source: nowhere, arithmetic, varying: None }
     }
 
@@ -159,7 +159,7 @@ impl<'a> Call<'a> {
             Plan { pattern: Pattern::Reduce, len: 8, on_device: false },
             Local::Private(word.cast()),
         );
-        Self { plan, dest: word, source: word, arithmetic: (Number::U64, op), ..Self::sync(tag) }
+        Self { plan, dest: word, source: word, arithmetic: (DataType::U64, op), ..Self::sync(tag) }
     }
 
     /// A [`fold`](Self::fold) to the largest word.

@@ -1,7 +1,7 @@
 //! Copies and arithmetic on a schedule's bytes, wherever they lie.
 
 use parking_lot::Mutex;
-use symheap_cuda_device::combine::{Number, OnDevice, Reduction, on_host};
+use symheap_cuda_device::combine::{DataType, OnDevice, Reduction, on_host};
 use symheap_cuda_device::{Device, PinnedBuffer};
 
 use super::Engine;
@@ -94,7 +94,7 @@ impl Engine {
     #[inline(always)]
     pub(super) unsafe fn combine(
         &self,
-        how: (Number, Reduction),
+        how: (DataType, Reduction),
         spots: [RemoteAddress; 3],
         len: u64,
     ) -> Result<()> {
@@ -130,13 +130,13 @@ impl Engine {
     #[inline(never)]
     unsafe fn combine_with_device(
         &self,
-        how: (Number, Reduction),
+        how: (DataType, Reduction),
         spots: [RemoteAddress; 3],
         routes: [Route; 3],
         len: u64,
     ) -> Result<()> {
         let device = self.on_device.get().expect("device memory has a device").lock();
-        let (space, in_kernel) = (self.space(), how.0 != Number::LongDouble);
+        let (space, in_kernel) = (self.space(), how.0 != DataType::LongDouble);
         let in_place = routes.map(|route| match route {
             Route::Device(address) if in_kernel => Some(address),
             _ => None,

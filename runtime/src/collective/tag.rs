@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use symheap_cuda_device::combine::{Number, Reduction};
+use symheap_cuda_device::combine::{DataType, Reduction};
 use symheap_cuda_device::link::Coded;
 
 use crate::base::op::{Segment, SymmetricAddress};
@@ -150,7 +150,7 @@ impl fmt::Display for Tag {
             _ if len != 0 => write!(f, " of {len} bytes")?,
             _ => {}
         }
-        match (purpose, Number::from_code(first), Reduction::from_code(second)) {
+        match (purpose, DataType::from_code(first), Reduction::from_code(second)) {
             (Broadcast, ..) => write!(f, " with root {first}")?,
             (AllToAllStrided, ..) => write!(f, " with strides of {first} and {second} bytes")?,
             (Collect | AllToAllVarying, ..) => write!(f, " of {first}-byte elements")?,

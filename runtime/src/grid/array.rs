@@ -80,7 +80,7 @@ impl<T: Pod> GridArray<'_, T> {
     where
         T: Number,
     {
-        use combine::Number::{I32, I64, U32, U64};
+        use combine::DataType::{I32, I64, U32, U64};
         self.replica.argument(match (op, number_of::<T>()) {
             (Reduction::Sum, I32 | I64 | U32 | U64) => Use::Add,
             (Reduction::Min, I32 | I64) => Use::SignedMin,

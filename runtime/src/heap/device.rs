@@ -4,7 +4,7 @@ use std::os::fd::AsFd;
 use std::sync::Arc;
 
 use symheap_cuda_device::link::abi::RESERVED_BYTES;
-use symheap_cuda_device::link::{AtomicQueue, Heaps, Link};
+use symheap_cuda_device::link::{AtomicQueue, Heaps, KernelLink};
 use symheap_cuda_device::process::making_files;
 use symheap_cuda_device::{AddressRange, Device, DevicePtr, MemoryHandle, cuda};
 
@@ -19,7 +19,7 @@ pub(crate) const RESERVED: u64 = RESERVED_BYTES as u64;
 
 pub(crate) struct DeviceMemory {
     pub atomics: AtomicQueue,
-    pub link: Arc<Link>,
+    pub link: Arc<KernelLink>,
     /// For each PE whose heap this device can address, where.
     ranges: Vec<Option<Box<dyn AddressRange>>>,
     pub device: Arc<dyn Device>,
@@ -114,7 +114,7 @@ impl DeviceMemory {
                     host_base: space.own_address(Segment::Host),
                 };
                 let for_kernels = if space.settings.proxy { vec![None; space.size] } else { bases };
-                let link = Link::new(&*device, space.rank, heaps, &for_kernels)?;
+                let link = KernelLink::new(&*device, space.rank, heaps, &for_kernels)?;
                 if space.settings.is_watched() {
                     link.divert_to_ring(space.size)?;
                 }

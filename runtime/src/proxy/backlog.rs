@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use symheap_cuda_device::link::{Cell, Request};
+use symheap_cuda_device::link::{BounceHandle, Request};
 
 use crate::base::op::Op;
 use crate::base::opaque::{self, Whole};
@@ -41,14 +41,14 @@ impl LongCopy {
 }
 
 enum Entry {
-    Copy(LongCopy, Option<Cell>),
+    Copy(LongCopy, Option<BounceHandle>),
     Behind(Request),
 }
 
 /// What a step leaves for the proxy to do.
 pub(super) enum Due {
     Nothing,
-    Reply(Cell),
+    Reply(BounceHandle),
     Serve(Request),
 }
 
@@ -90,7 +90,7 @@ impl Backlog {
         }
     }
 
-    pub fn push_copy(&mut self, copy: LongCopy, reply: Option<Cell>) {
+    pub fn push_copy(&mut self, copy: LongCopy, reply: Option<BounceHandle>) {
         self.0.push_back(Entry::Copy(copy, reply));
     }
 
@@ -113,7 +113,7 @@ impl Backlog {
             }
         }
         match self.0.pop_front() {
-            Some(Entry::Copy(_, Some(cell))) => Due::Reply(cell),
+            Some(Entry::Copy(_, Some(buffer))) => Due::Reply(buffer),
             Some(Entry::Behind(request)) => Due::Serve(request),
             Some(Entry::Copy(_, None)) | None => Due::Nothing,
         }

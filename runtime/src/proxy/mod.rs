@@ -8,7 +8,7 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::thread::JoinHandle;
 
-use symheap_cuda_device::link::{Cell, Link, Request, Ring, Status};
+use symheap_cuda_device::link::{BounceHandle, KernelLink, Request, Ring, Status};
 
 use crate::Result;
 use crate::base::op::{CompletionMode, Local, Op, SymmetricAddress};
@@ -34,13 +34,13 @@ struct Orders {
 
 pub(crate) struct Proxy {
     orders: Arc<Orders>,
-    link: Arc<Link>,
+    link: Arc<KernelLink>,
     /// Hands its worker back: freeing that may wait for kernels, which the proxy must never do.
     thread: Option<JoinHandle<ProxyThread>>,
 }
 
 impl Proxy {
-    pub fn start(space: Arc<Space>, link: Arc<Link>, paths: Paths) -> Result<Self> {
+    pub fn start(space: Arc<Space>, link: Arc<KernelLink>, paths: Paths) -> Result<Self> {
         let orders = Arc::<Orders>::default();
         let mut worker = ProxyThread {
             paths,
@@ -98,7 +98,7 @@ struct ProxyThread {
     ring: Ring,
     backlog: Backlog,
     /// Cells to reply in once the network has reached these marks.
-    replies: Vec<(Cell, Vec<CompletionToken>)>,
+    replies: Vec<(BounceHandle, Vec<CompletionToken>)>,
     orders: Arc<Orders>,
     space: Arc<Space>,
 }
@@ -130,8 +130,8 @@ impl ProxyThread {
                 (0..=served / 8).try_for_each(|_| self.work_off())?;
             }
             let progressed = self.paths.progress()?;
-            for (cell, _) in self.replies.extract_if(.., |(_, marks)| self.paths.reached(marks)) {
-                self.ring.reply(cell);
+            for (buffer, _) in self.replies.extract_if(.., |(_, marks)| self.paths.reached(marks)) {
+                self.ring.reply(buffer);
             }
             let (wanted, position) = (self.orders.wanted.load(Relaxed), self.ring.position());
             if (self.orders.completed.load(Relaxed) + 1..=position).contains(&wanted) {
@@ -181,7 +181,7 @@ impl ProxyThread {
     fn work_off(&mut self) -> Result<()> {
         match self.backlog.step() {
             Due::Nothing => {}
-            Due::Reply(cell) => self.ring.reply(cell),
+            Due::Reply(buffer) => self.ring.reply(buffer),
             Due::Serve(request) => self.serve(request)?,
         }
         Ok(())
@@ -282,7 +282,7 @@ impl ProxyThread {
                 },
                 reply,
             ),
-            Request::PutCell { pe, to, from, len } => (
+            Request::PutBounced { pe, to, from, len } => (
                 pe,
                 Op::Put {
                     to: checked(to, len, 1)?,
@@ -291,7 +291,7 @@ impl ProxyThread {
                 },
                 Some(from),
             ),
-            Request::GetCell { pe, to, from, len } => (
+            Request::GetBounced { pe, to, from, len } => (
                 pe,
                 Op::Get {
                     to: Local::Private(self.ring.data(&to)),
@@ -301,7 +301,8 @@ impl ProxyThread {
                 Some(to),
             ),
             Request::Atomic { pe, at, atomic, reply } => {
-                let old = reply.as_ref().map_or(std::ptr::null_mut(), |cell| self.ring.data(cell));
+                let old =
+                    reply.as_ref().map_or(std::ptr::null_mut(), |buffer| self.ring.data(buffer));
                 (
                     pe,
                     Op::Atomic {
@@ -323,12 +324,12 @@ impl ProxyThread {
             self.backlog.push_copy(copy, reply);
             return Ok(());
         }
-        // SAFETY: the places are checked, and a cell is ours until the reply.
+        // SAFETY: the places are checked, and a bounce buffer is ours until the reply.
         let in_use = unsafe { self.paths.issue(pe, op, CompletionMode::of(reply.is_some())) }?;
-        if let Some(cell) = reply {
+        if let Some(buffer) = reply {
             match self.paths.settle(pe, in_use)? {
-                Some(mark) => self.replies.push((cell, vec![mark])),
-                None => self.ring.reply(cell),
+                Some(mark) => self.replies.push((buffer, vec![mark])),
+                None => self.ring.reply(buffer),
             }
         }
         Ok(())

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use parking_lot::Mutex;
-use symheap_cuda_device::link::TeamFacts;
+use symheap_cuda_device::link::TeamInfo;
 use symheap_cuda_device::link::abi::TEAMS;
 use symheap_cuda_device::{Event, Events};
 
@@ -21,7 +21,7 @@ pub(crate) struct Numbers {
 }
 
 struct Table {
-    teams: [TeamFacts; TEAMS],
+    teams: [TeamInfo; TEAMS],
     /// The ends of each team's collectives on streams.
     queued: [Events; TEAMS],
     /// Numbers whose teams are gone, and which are free once their queued collectives have ended.
@@ -36,16 +36,16 @@ pub(super) struct Number {
 }
 
 impl Core {
-    fn facts(&self) -> TeamFacts {
+    fn facts(&self) -> TeamInfo {
         let members = self.members;
         let (start, stride) = (members.start, members.stride);
-        TeamFacts { size: members.size, rank: self.rank(), start, stride }
+        TeamInfo { size: members.size, rank: self.rank(), start, stride }
     }
 }
 
 impl Numbers {
     pub(super) fn new(space: Arc<Space>, world: &Core, shared: &Core) -> Arc<Self> {
-        let mut teams = [TeamFacts::default(); TEAMS];
+        let mut teams = [TeamInfo::default(); TEAMS];
         (teams[WORLD as usize], teams[SHARED as usize]) = (world.facts(), shared.facts());
         let queued = std::array::from_fn(|_| Events::default());
         let table = Table { teams, queued, retired: Vec::new(), published: false };
@@ -64,7 +64,7 @@ impl Numbers {
                 .have_occurred()
                 .map_err(|error| self.space.fail(error.into()))?
             {
-                table.teams[number] = TeamFacts::default();
+                table.teams[number] = TeamInfo::default();
                 self.copy_to_device(table, number..number + 1)?;
             } else {
                 table.retired.push(number);

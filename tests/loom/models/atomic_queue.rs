@@ -7,7 +7,7 @@ use std::sync::Arc;
 use symheap_cuda_device::link::{Atomic, AtomicOp, Width};
 
 use crate::link::abi::QUEUE_SLOTS;
-use crate::link::{Link, abi};
+use crate::link::{KernelLink, abi};
 use crate::sync::Ordering::{Acquire, Relaxed, Release, SeqCst};
 use crate::sync::{Plain, Thread, fence, spawn, verify};
 use crate::{DevicePtr, LaunchConfig, Priority, Result};
@@ -38,24 +38,24 @@ pub trait Stream {
 
 #[derive(Default)]
 struct Memory {
-    link: Arc<Link>,
+    link: Arc<KernelLink>,
     word: Plain,
     done: Plain,
 }
 
 impl Memory {
     fn serve(&self) {
-        let mailbox = self.link.mailbox();
-        let started = &mailbox.services_started.word;
+        let pinned = self.link.pinned();
+        let started = &pinned.services_started.word;
         started.store(started.load(Relaxed) + 1, Relaxed);
         fence(SeqCst);
-        let head = mailbox.queue_head.word.load(Acquire);
+        let head = pinned.queue_head.word.load(Acquire);
         for index in (self.done.get()..head).map(|next| next as usize % QUEUE_SLOTS) {
-            mailbox.queue_results[index].store(self.word.get(), Relaxed);
-            self.word.set(self.word.get() + mailbox.queue[index].operand.load(Relaxed));
+            pinned.queue_results[index].store(self.word.get(), Relaxed);
+            self.word.set(self.word.get() + pinned.queue[index].operand.load(Relaxed));
         }
         self.done.set(head);
-        mailbox.queue_done.word.store(head, Release);
+        pinned.queue_done.word.store(head, Release);
     }
 }
 

@@ -8,7 +8,7 @@ use crate::sync::AtomicU64;
 pub mod abi {
     pub use symheap_cuda_device::link::abi::*;
 
-    pub use super::Mailbox;
+    pub use super::PinnedState;
 
     pub const RING_SLOTS: usize = 2;
     pub const QUEUE_SLOTS: usize = 2;
@@ -26,7 +26,7 @@ pub struct Slot {
 }
 
 #[derive(Default)]
-pub struct BounceCell {
+pub struct BounceBuffer {
     pub finished: Line,
     pub data: [u64; 1],
 }
@@ -40,7 +40,7 @@ pub struct QueuedAtomic {
 }
 
 #[derive(Default)]
-pub struct Mailbox {
+pub struct PinnedState {
     pub ring_consumed: Line,
     pub queue_head: Line,
     pub queue_done: Line,
@@ -48,18 +48,18 @@ pub struct Mailbox {
     pub queue: [QueuedAtomic; abi::QUEUE_SLOTS],
     pub queue_results: [AtomicU64; abi::QUEUE_SLOTS],
     pub ring: [Slot; abi::RING_SLOTS],
-    pub cells: [BounceCell; 1],
+    pub bounce_buffers: [BounceBuffer; 1],
 }
 
 #[derive(Default)]
-pub struct Link(Mailbox);
+pub struct KernelLink(PinnedState);
 
-impl Link {
-    pub fn mailbox(&self) -> &Mailbox {
+impl KernelLink {
+    pub fn pinned(&self) -> &PinnedState {
         &self.0
     }
 
-    pub fn mailbox_ptr(&self) -> NonNull<Mailbox> {
+    pub fn pinned_ptr(&self) -> NonNull<PinnedState> {
         NonNull::from(&self.0)
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use symheap_cuda_device::link::*;
 
 use crate::link::abi::{Kind, OFFSET_BITS, PE_BITS, RING_SLOTS, SEGMENT_BITS};
-use crate::link::{Link, abi};
+use crate::link::{KernelLink, abi};
 use crate::sync::Ordering::{Acquire, Relaxed, Release};
 use crate::sync::{Plain, spawn, spin, verify};
 
@@ -17,22 +17,22 @@ const SIGNALS: [u64; 2] = [u64::MAX - 1, 7];
 
 #[derive(Default)]
 struct Memory {
-    link: Arc<Link>,
-    cell: Plain,
+    link: Arc<KernelLink>,
+    buffer: Plain,
     /// What the request in each slot follows, and the slot's next request overwrites.
     data: [Plain; RING_SLOTS],
 }
 
 impl Memory {
     fn send(&self, position: u64, kind: Kind, value: u64) {
-        let (mailbox, index) = (self.link.mailbox(), position as usize % RING_SLOTS);
-        let room = || mailbox.ring_consumed.word.load(Acquire) + RING_SLOTS as u64;
+        let (pinned, index) = (self.link.pinned(), position as usize % RING_SLOTS);
+        let room = || pinned.ring_consumed.word.load(Acquire) + RING_SLOTS as u64;
         spin(|| (position < room()).then_some(()));
         self.data[index].set(position);
         let lap = !(position / RING_SLOTS as u64) << 63;
         let head = (kind as u64) << (SEGMENT_BITS + PE_BITS + OFFSET_BITS);
-        mailbox.ring[index].second.store(lap | (value << 1 >> 1), Relaxed);
-        mailbox.ring[index].first.store(lap | (value >> 63 << 62) | head, Release);
+        pinned.ring[index].second.store(lap | (value << 1 >> 1), Relaxed);
+        pinned.ring[index].first.store(lap | (value >> 63 << 62) | head, Release);
     }
 }
 
@@ -43,10 +43,10 @@ fn requests_arrive_whole_and_slots_and_cells_change_hands() {
         let kernel = spawn(&memory, |memory| {
             memory.send(0, Kind::SignalSet, SIGNALS[0]);
             memory.send(1, Kind::SignalSet, SIGNALS[1]);
-            memory.send(2, Kind::GetCell, 8 << 16);
-            let finished = &memory.link.mailbox().cells[0].finished.word;
+            memory.send(2, Kind::GetBounced, 8 << 16);
+            let finished = &memory.link.pinned().bounce_buffers[0].finished.word;
             spin(|| (finished.load(Acquire) == 1).then_some(()));
-            assert_eq!(memory.cell.get(), 5);
+            assert_eq!(memory.buffer.get(), 5);
         });
         let mut ring = Ring::new(memory.link.clone());
         for position in 0..3 {
@@ -55,8 +55,8 @@ fn requests_arrive_whole_and_slots_and_cells_change_hands() {
             ring.release_slots();
             match request {
                 Request::Signal { value, .. } => assert_eq!(Some(&value), SIGNALS.get(position)),
-                Request::GetCell { to, .. } => {
-                    memory.cell.set(5);
+                Request::GetBounced { to, .. } => {
+                    memory.buffer.set(5);
                     ring.reply(to);
                 }
                 other => panic!("{other:?}"),

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use symheap_cuda_device::combine::Number;
+use symheap_cuda_device::combine::DataType;
 use symheap_cuda_device::stream_operation::{Opcode, StreamOperation};
 
 use super::outstanding::Use;
@@ -149,7 +149,7 @@ impl Checker {
             Some(Opcode::PutValue) => examine(transfer_verb(true), &both(true, size)),
             Some(Opcode::Signal) => examine("signal to", &[signal]),
             Some(Opcode::Wait) => {
-                let len = order.count * Number::ALL[order.number as usize].size();
+                let len = order.count * DataType::ALL[order.number as usize].size();
                 let operands = [
                     Operand::written("ivars", order.dest, len),
                     Operand::read("status", order.word, order.count * size_of::<i32>() as u64),

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use symheap_cuda_device::RunningThread;
 use symheap_cuda_device::link::abi::{PATIENCE_TICKS, Reserved, TeamState};
-use symheap_cuda_device::link::{Awaited, KernelWait, Link};
+use symheap_cuda_device::link::{Awaited, KernelLink, KernelWait};
 
 use super::{Stopwatch, Wait, word_wait};
 use crate::base::op::Segment;
@@ -15,7 +15,7 @@ use crate::segment::{Space, named};
 /// Kernels' waits in one PE's answer.
 const MOST_SHOWN: usize = 8;
 
-fn link(space: &Space) -> &Link {
+fn link(space: &Space) -> &KernelLink {
     &space.device.get().expect("a proxy has a device").link
 }
 
@@ -70,11 +70,11 @@ impl Drop for KernelWatch {
 }
 
 pub(super) fn open_roll_call(space: &Space, number: u32) {
-    link(space).open_roll_call(number);
+    link(space).open_wait_dump(number);
 }
 
 pub(super) fn close_roll_call(space: &Space, number: u32) -> Vec<Wait> {
-    let (mut waits, overflowed) = link(space).close_roll_call(number);
+    let (mut waits, overflowed) = link(space).close_wait_dump(number);
     // A wait on a word of the host heap asks the proxy for it again and again.
     let polls_host = |wait: &KernelWait| {
         wait.is_on_words()
@@ -134,7 +134,7 @@ fn describe(space: &Space, wait: &KernelWait) -> Wait {
         Awaited::All => on_words(&format!("wait_until_all of {count} words, one")),
         Awaited::Any => on_words(&format!("wait_until_any of {count} words, one")),
         Awaited::Some => on_words(&format!("wait_until_some of {count} words, one")),
-        Awaited::Meeting => {
+        Awaited::Sync => {
             let teams = space.own_address(Segment::Device) + offset_of!(Reserved, teams) as u64;
             let team = match address.wrapping_sub(teams) / size_of::<TeamState>() as u64 {
                 0 => "the world team".into(),

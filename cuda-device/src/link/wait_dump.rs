@@ -1,10 +1,10 @@
 //! Asks kernels what they wait for, and keeps their time. It makes no call to the device, so it
-//! never waits for a kernel. `linger` in include/symheap/roll_call.cuh is the other end.
+//! never waits for a kernel. `report_long_wait` in include/symheap/wait_dump.cuh is the other end.
 
 use std::sync::atomic::Ordering::{Acquire, Relaxed};
 
 use super::abi::WaitReport;
-use super::{Awaited, Coded, Compare, Link};
+use super::{Awaited, Coded, Compare, KernelLink};
 
 /// What some of a kernel's threads wait for.
 #[derive(Debug, Clone, Copy)]
@@ -25,7 +25,7 @@ pub struct KernelWait {
     pub held: u64,
     /// How it is to compare with `wanted`.
     pub compare: Compare,
-    /// The bits compared with, or the meeting's number.
+    /// The bits compared with, or the sync's number.
     pub wanted: u64,
     /// The lowest block that waits so, with x counting fastest.
     pub block: u64,
@@ -43,7 +43,7 @@ impl KernelWait {
 
     fn read(report: &WaitReport, number: u64) -> Option<Self> {
         // Acquire: pairs with the store in `answer`, which follows the other fields.
-        if report.roll_call.load(Acquire) != number {
+        if report.wait_dump.load(Acquire) != number {
             return None;
         }
         let (what, first) = (report.what.load(Relaxed), report.first.load(Relaxed));
@@ -65,28 +65,28 @@ impl KernelWait {
 }
 
 // The words here guard no data, so accesses are relaxed.
-impl Link {
+impl KernelLink {
     /// Advances the clock by which kernels time their waits. One thread calls this.
     pub fn tick(&self) {
-        let clock = &self.mailbox().clock.word;
+        let clock = &self.pinned().clock.word;
         clock.store(clock.load(Relaxed) + 1, Relaxed);
     }
 
     /// Whether some wait has lasted more than [`PATIENCE_TICKS`](super::abi::PATIENCE_TICKS).
     pub fn has_overdue_wait(&self) -> bool {
-        self.mailbox().overdue.word.load(Relaxed) != 0
+        self.pinned().overdue.word.load(Relaxed) != 0
     }
 
     /// Asks waiting threads to describe themselves. Numbers rise from 1.
-    pub fn open_roll_call(&self, number: u32) {
-        self.mailbox().roll_call.word.store(number.into(), Relaxed);
+    pub fn open_wait_dump(&self, number: u32) {
+        self.pinned().wait_dump.word.store(number.into(), Relaxed);
     }
 
     /// The answers so far, and whether some found no room.
-    pub fn close_roll_call(&self, number: u32) -> (Vec<KernelWait>, bool) {
-        let (mailbox, number) = (self.mailbox(), u64::from(number));
-        mailbox.roll_call.word.store(0, Relaxed);
-        let waits = mailbox.waits.iter().filter_map(|report| KernelWait::read(report, number));
-        (waits.collect(), mailbox.waits_overflowed.word.load(Relaxed) == number)
+    pub fn close_wait_dump(&self, number: u32) -> (Vec<KernelWait>, bool) {
+        let (pinned, number) = (self.pinned(), u64::from(number));
+        pinned.wait_dump.word.store(0, Relaxed);
+        let waits = pinned.waits.iter().filter_map(|report| KernelWait::read(report, number));
+        (waits.collect(), pinned.waits_overflowed.word.load(Relaxed) == number)
     }
 }
