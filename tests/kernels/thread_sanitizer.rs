@@ -1,4 +1,4 @@
-//! The kernel headers' ring, cells, queue and waits under ThreadSanitizer.
+//! The kernel headers' ring, bounce buffers, queue and waits under ThreadSanitizer.
 
 use std::path::{Path, PathBuf};
 
@@ -7,7 +7,7 @@ use symheap_tests::{Outcome, Run, command, repository, scratch};
 const SCENARIOS: [&str; 7] = [
     "full_ring",
     "transfers",
-    "cell_handover",
+    "bounce_handover",
     "put_and_wait",
     "mapped_put_and_wait",
     "queue",
@@ -22,9 +22,9 @@ const FAULTS: [[&str; 5]; 2] = [
     ["ring", "await_room(state, end)", "Status::Ok", "full_ring", "nothing_is_lost"],
     [
         "ring",
-        "gpu_store_release(&state->cell_claims[cell], 0)",
-        "store(&state->cell_claims[cell], 0ull)",
-        "cell_handover",
+        "gpu_store_release(&state->bounce_claims[buffer], 0)",
+        "store(&state->bounce_claims[buffer], 0ull)",
+        "bounce_handover",
         RACE,
     ],
 ];

@@ -50,12 +50,12 @@ using namespace symheap::detail;
 
 constexpr u64 HEAP_BYTES = SYMHEAP_RESERVED_BYTES + (1 << 20);
 alignas(128) inline char heaps[2][HEAP_BYTES];
-inline Mailbox box;
+inline PinnedState pinned;
 inline struct { State state; u64 mapped[2]; } device;
 
 // PE 0 of two. Both heaps are behind the ring, until `device.mapped` says otherwise.
 inline symheap::Pe make_pe() {
-  device.state.facts = {0, 2, reinterpret_cast<u64>(&box), reinterpret_cast<u64>(heaps[0]), HEAP_BYTES, 0, 0, 0, 0};
+  device.state.info = {0, 2, reinterpret_cast<u64>(&pinned), reinterpret_cast<u64>(heaps[0]), HEAP_BYTES, 0, 0, 0, 0};
   return symheap::Pe{&device.state};
 }
 
@@ -71,7 +71,7 @@ class Proxy {
     const bool is_long = kind == Kind::Put || kind == Kind::Get || kind == Kind::Atomic;
     if (is_long && !read(position_ + 1, &second)) return false;
     position_ += 1 + is_long;
-    __atomic_store_n(&box.ring_consumed.word, position_, __ATOMIC_RELEASE);
+    __atomic_store_n(&pinned.ring_consumed.word, position_, __ATOMIC_RELEASE);
     carry_out(kind, first, second);
     return true;
   }
@@ -81,7 +81,7 @@ class Proxy {
  private:
   static bool read(u64 position, Entry* entry) {
     constexpr u64 top = 1ull << 63;
-    const Slot& slot = box.ring[position % SYMHEAP_RING_SLOTS];
+    const Slot& slot = pinned.ring[position % SYMHEAP_RING_SLOTS];
     const u64 lap = ~(position / SYMHEAP_RING_SLOTS) << 63;
     const u64 first = __atomic_load_n(&slot.first, __ATOMIC_ACQUIRE), second = __atomic_load_n(&slot.second, __ATOMIC_ACQUIRE);
     *entry = Entry{first << 2 >> 2, (first << 1 & top) | (second & ~top)};
@@ -95,24 +95,24 @@ class Proxy {
   static void carry_out(Kind kind, Entry first, Entry second) {
     char* at = address(first.head);
     u64* word = reinterpret_cast<u64*>(at);
-    u64 cell = SYMHEAP_NO_CELL;
+    u64 buffer = SYMHEAP_NO_BOUNCE;
     switch (kind) {
       case Kind::Store8: *word = first.value; break;
-      case Kind::Put: cell = second.value, std::memcpy(at, address(second.head), first.value); break;
-      case Kind::Get: cell = second.value, std::memcpy(address(second.head), at, first.value); break;
-      case Kind::PutCell: cell = first.value & 0xffff, std::memcpy(at, box.cells[cell].data, first.value >> 16); break;
-      case Kind::GetCell: cell = first.value & 0xffff, std::memcpy(box.cells[cell].data, at, first.value >> 16); break;
+      case Kind::Put: buffer = second.value, std::memcpy(at, address(second.head), first.value); break;
+      case Kind::Get: buffer = second.value, std::memcpy(address(second.head), at, first.value); break;
+      case Kind::PutBounced: buffer = first.value & 0xffff, std::memcpy(at, pinned.bounce_buffers[buffer].data, first.value >> 16); break;
+      case Kind::GetBounced: buffer = first.value & 0xffff, std::memcpy(pinned.bounce_buffers[buffer].data, at, first.value >> 16); break;
       case Kind::SignalSet: __atomic_store_n(word, first.value, __ATOMIC_RELEASE); break;
-      case Kind::Quiet: cell = first.value; break;
+      case Kind::Quiet: buffer = first.value; break;
       case Kind::Atomic:
         CHECK((second.head & 0xffff) == (8 << 8 | static_cast<u64>(AtomicOp::Add)));
-        cell = second.head >> 16;
-        if (cell != SYMHEAP_NO_CELL) box.cells[cell].data[0] = *word;
+        buffer = second.head >> 16;
+        if (buffer != SYMHEAP_NO_BOUNCE) pinned.bounce_buffers[buffer].data[0] = *word;
         *word += first.value;
         break;
       default: CHECK(kind == Kind::Fence);
     }
-    if (cell != SYMHEAP_NO_CELL) __atomic_fetch_add(&box.cells[cell].finished.word, 1, __ATOMIC_RELEASE);
+    if (buffer != SYMHEAP_NO_BOUNCE) __atomic_fetch_add(&pinned.bounce_buffers[buffer].finished.word, 1, __ATOMIC_RELEASE);
   }
 
   u64 position_ = 0;
@@ -122,11 +122,11 @@ class Proxy {
 inline void increment_by_queue(u64* word, u64 count) {
   for (u64 submitted = 0, collected = 0; collected < count; sched_yield()) {
     for (; submitted < count && submitted - collected < SYMHEAP_QUEUE_SLOTS; ++submitted) {
-      box.queue[submitted % SYMHEAP_QUEUE_SLOTS] = {reinterpret_cast<u64>(word), 8 << 8 | static_cast<u64>(AtomicOp::Add), 1, 0};
-      __atomic_store_n(&box.queue_head.word, submitted + 1, __ATOMIC_RELEASE);
+      pinned.queue[submitted % SYMHEAP_QUEUE_SLOTS] = {reinterpret_cast<u64>(word), 8 << 8 | static_cast<u64>(AtomicOp::Add), 1, 0};
+      __atomic_store_n(&pinned.queue_head.word, submitted + 1, __ATOMIC_RELEASE);
     }
-    for (const u64 done = __atomic_load_n(&box.queue_done.word, __ATOMIC_ACQUIRE); collected < done; ++collected) {
-      CHECK(box.queue_results[collected % SYMHEAP_QUEUE_SLOTS] == collected);
+    for (const u64 done = __atomic_load_n(&pinned.queue_done.word, __ATOMIC_ACQUIRE); collected < done; ++collected) {
+      CHECK(pinned.queue_results[collected % SYMHEAP_QUEUE_SLOTS] == collected);
     }
   }
 }

@@ -61,7 +61,7 @@ static void full_ring() {
   CHECK(nothing_is_lost);
 }
 
-// Private and symmetric buffers, of one cell and of several.
+// Private and symmetric buffers, of one bounce buffer and of several.
 static void transfers() {
   constexpr u64 LEN = 2500;
   run_with_proxy(4, [](u64 id) {
@@ -80,11 +80,11 @@ static void transfers() {
   }, 0);
 }
 
-// The second thread goes through every cell, so it takes over the one that the first has used.
-static void cell_handover() {
+// The second thread goes through every bounce buffer, so it takes over the one that the first has used.
+static void bounce_handover() {
   run_with_proxy(2, [](u64 id) {
     await(ended, id);
-    for (u64 i = 0; i < (id == 0 ? 1 : SYMHEAP_CELLS); ++i) CHECK(pe.get_value(words, 1) == 0);
+    for (u64 i = 0; i < (id == 0 ? 1 : SYMHEAP_BOUNCE_BUFFERS); ++i) CHECK(pe.get_value(words, 1) == 0);
   }, 0);
 }
 
@@ -119,14 +119,14 @@ static void abort_ends_waits() {
     CHECK(status == Status::Aborted);
   }, [] {
     await(stalled, 3);
-    __atomic_store_n(&box.aborted.word, 1, __ATOMIC_RELAXED);
+    __atomic_store_n(&pinned.aborted.word, 1, __ATOMIC_RELAXED);
   });
 }
 
 int main(int argc, char** argv) {
 #define NAMED(scenario) {#scenario, scenario}
   const std::map<std::string, void (*)()> scenarios = {
-      NAMED(full_ring),           NAMED(transfers), NAMED(cell_handover),   NAMED(put_and_wait),
+      NAMED(full_ring),           NAMED(transfers), NAMED(bounce_handover),   NAMED(put_and_wait),
       NAMED(mapped_put_and_wait), NAMED(queue),     NAMED(abort_ends_waits)};
   if (argc > 2) planted_fault = std::atoi(argv[2]);
   scenarios.at(argv[1])();
