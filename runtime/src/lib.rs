@@ -99,12 +99,14 @@ pub mod internal {
 
     pub use crate::base::error::{exit_status, in_forked_child, invalid};
     pub use crate::base::op::bytes_of;
+    pub use crate::base::routine::Routine;
     pub use crate::base::settings::size::{format as format_size, parse as parse_size};
     pub use crate::base::settings::{describe as describe_settings, settings_with};
     pub use crate::base::shortage::with_remedy;
     pub use crate::base::wait::Wait;
     pub use crate::bootstrap::{Start, announce_unknown_variables, has_launcher, leave_launcher};
     pub use crate::collective::Operation;
+    pub use crate::context::Operand;
     pub use crate::control::launcher::{LaunchServer, LaunchSocket};
     pub use crate::grid::{Replica, Use, cuda_form as cuda_grid_form, grid_value};
     pub use crate::heap::data_path::{Choice as DataPathChoice, try_data_paths};
@@ -115,7 +117,7 @@ pub mod internal {
     pub use crate::net::interface::choose as choose_interface;
     pub use crate::raw::{Arguments, AtomicOp, Buffer, Checked, Raw, init_for_c};
     pub use crate::tools::broker::Launcher;
-    pub use crate::tools::check::{Operand, Routine, with_caller};
+    pub use crate::tools::check::with_caller;
     pub use crate::transport::verbs::{Gid, LinkLayer, Nic, list as list_nics};
 
     /// A machine, and each PE's share of it.

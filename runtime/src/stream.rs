@@ -8,6 +8,7 @@ use symheap_cuda_device::{Event, Kernel, LaunchConfig};
 
 use crate::base::op::Segment;
 use crate::collective::Operation;
+use crate::context::observer;
 use crate::{Device, Result, Team};
 
 /// A block moves at least this much, so that its launch is worth while.
@@ -28,7 +29,7 @@ impl Device<'_> {
     pub(crate) fn enqueue(&self, order: StreamOperation, launch: Launcher<'_>) -> Result<()> {
         let space = self.pe.space();
         space.health.check()?;
-        space.checker.iter().try_for_each(|checker| checker.order(space, &order))?;
+        space.notify(observer::Event::OnStream(&order))?;
         let (kernel, handle) = (self.stream_kernel()?, self.handle().to_ne_bytes());
         let run = |order: StreamOperation, blocks| {
             let config = LaunchConfig::new(blocks, self.threads_for(&order));
@@ -78,7 +79,7 @@ impl Device<'_> {
             |address| space.locate(address).is_some_and(|it| it.segment != Segment::Device);
         let copies = [Opcode::Put as u8, Opcode::Get as u8].contains(&order.opcode)
             && !space.settings.proxy
-            && !space.settings.is_watched()
+            && !space.settings.is_observed()
             && self.memory.base_of(order.pe as usize).is_some()
             && ![order.dest, order.source].into_iter().any(on_host);
         let most = if copies { 2 * self.multiprocessors() } else { 1 };

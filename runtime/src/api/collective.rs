@@ -182,8 +182,8 @@ impl<'pe> Team<'pe> {
         ];
         let space = self.pe.space();
         // A collect's dest is only room, so far.
-        if let Some(checker) = space.checker.as_ref().filter(|_| !matches!(operation, Collect)) {
-            checker.collective(space, operation, spans, size_of::<T>() as u64, &[])?;
+        if space.observer.is_some() && !matches!(operation, Collect) {
+            operation.show(space, spans, size_of::<T>() as u64, &[])?;
         }
         let received = received.map(|slice| self.span("received", slice, self.size(), false));
         let received = received.transpose()?.map(|span| Local::Symmetric(span.place));

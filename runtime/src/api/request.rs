@@ -5,6 +5,7 @@ use std::sync::Arc;
 use symheap_cuda_device::Event;
 
 use crate::collective::{Call, about_queue};
+use crate::context::observer;
 use crate::{Result, Team};
 
 /// A collective that has been started, and advances with no further call. Until it has finished,
@@ -57,7 +58,7 @@ impl<'pe> Team<'pe> {
         let places = call.places();
         // SAFETY: the caller's promise.
         let number = unsafe { teams.progress.start(&teams.engine, &self.core, call) }?;
-        space.checker.iter().for_each(|it| it.started(space, self.core.id, number, buffers));
+        space.inform(observer::Event::CollectiveStarted { team: self.core.id, number, buffers });
         // The request may be leaked, and in C it borrows nothing.
         self.pe.hold(places.into_iter().flatten(), || {
             // The progress thread keeps a team alive while it has work.
@@ -104,7 +105,8 @@ impl Request<'_> {
 
     fn note_finished(&self) -> Result<()> {
         let Team { pe, core } = &self.team;
-        pe.space().checker.iter().for_each(|it| it.finished(core.id, self.number));
+        pe.space()
+            .inform(observer::Event::CollectiveFinished { team: core.id, number: self.number });
         pe.context.note_learning()
     }
 }

@@ -1,13 +1,13 @@
 //! The abort flag that every wait watches.
 
-use std::sync::{OnceLock, Weak};
-use std::time::Instant;
+use std::sync::{Arc, OnceLock, Weak};
+use std::time::{Duration, Instant};
 
 use symheap_cuda_device::process::Process;
 
 use crate::base::backoff::{Backoff, SPINS_ON_MEMORY, SPINS_ON_SOCKETS};
-use crate::tools::trace::Recorder;
-use crate::tools::waits::{Wait, Waits, Watchdog};
+use crate::base::wait::Wait;
+use crate::base::watchdog::{WaitObserver, Watchdog};
 use crate::{Error, Result};
 
 /// Work that any thread which waits can do meanwhile, sooner than a sleeping one could.
@@ -24,9 +24,8 @@ pub(crate) struct Health {
     /// PEs outnumber cores, so spinning only delays the PE that is waited for.
     pub crowded: bool,
     helper: OnceLock<Weak<dyn Helper>>,
-    pub waits: Waits,
-    /// Set if the job is traced.
-    pub trace: OnceLock<Recorder>,
+    /// The job installs it, unless the tools are left out of the build.
+    pub observer: OnceLock<Arc<dyn WaitObserver>>,
 }
 
 impl Health {
@@ -36,9 +35,19 @@ impl Health {
             process: Process::current(),
             crowded,
             helper: OnceLock::new(),
-            waits: Waits::new(),
-            trace: OnceLock::new(),
+            observer: OnceLock::new(),
         }
+    }
+
+    #[inline]
+    pub fn observer(&self) -> Option<&dyn WaitObserver> {
+        self.observer.get().map(|observer| &**observer)
+    }
+
+    /// Lets a hang report include a thread that polls in a loop of its own.
+    #[inline]
+    pub fn note_poll(&self, about: &dyn Fn() -> Wait) {
+        self.observer().inspect(|observer| observer.polled(Duration::ZERO, about));
     }
 
     /// The first helper stays.

@@ -10,9 +10,11 @@ pub(crate) mod fuzz;
 pub(crate) mod health;
 pub(crate) mod op;
 pub(crate) mod opaque;
+pub(crate) mod routine;
 pub(crate) mod settings;
 pub(crate) mod shortage;
 pub(crate) mod wait;
+pub(crate) mod watchdog;
 
 /// The start of `text`: the characters that begin within its first `bytes`.
 pub(crate) fn shortened(text: &str, bytes: usize) -> String {

@@ -9,7 +9,9 @@ use super::tag::{Purpose, Tag};
 use crate::Result;
 use crate::base::error::invalid;
 use crate::base::op::{Local, Segment, SymmetricAddress};
-use crate::segment::{named, no_such_pe};
+use crate::context::Operand;
+use crate::context::observer::Event;
+use crate::segment::{Space, named, no_such_pe};
 
 /// A collective that moves data. Its `count` is of the elements that one member has for another.
 #[derive(Debug, Clone, Copy)]
@@ -276,5 +278,36 @@ impl<'a> Call<'a> {
         let varying =
             self.varying.map(|it| Varying { counts: it.counts.into_owned().into(), ..it });
         Call { varying, ..self }
+    }
+}
+
+impl Operation<'_> {
+    /// Shows the observer the buffers, of elements of `size` bytes, and any other arguments.
+    #[cold]
+    pub(crate) fn show(
+        self,
+        space: &Space,
+        [dest, source]: [Span; 2],
+        size: u64,
+        others: &[Operand],
+    ) -> Result<()> {
+        let [to, mut from] = [dest, source].map(|it| (space.address_of(it.place), it.len));
+        let operands = match self {
+            Self::AllToAllStrided { dest: to_stride, source: from_stride } if dest.len > 0 => {
+                let steps = [to_stride, from_stride].map(|it| size.saturating_mul(it as u64));
+                let first = Operand::ends(space, true, [(to.0, size), (from.0, size)], space.rank);
+                Operand::spaced(first, (dest.len - size) / steps[0] + 1, steps)
+            }
+            _ => {
+                // These may work in place.
+                if matches!(self, Self::Broadcast { .. } | Self::Reduce(..) | Self::Scan { .. })
+                    && to == from
+                {
+                    from.1 = 0;
+                }
+                Operand::ends(space, true, [to, from], space.rank)
+            }
+        };
+        space.notify(Event::Call(&"collective", &[&operands, others].concat()))
     }
 }

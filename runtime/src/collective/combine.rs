@@ -8,6 +8,7 @@ use super::Engine;
 use crate::Result;
 use crate::base::op::Local;
 use crate::base::opaque;
+use crate::context::observer::Event;
 use crate::segment::Route;
 
 /// The room for each operand that has to be staged.
@@ -113,12 +114,19 @@ impl Engine {
     /// Shows a trace those of a combination's spots that it reaches `in_place` on a peer.
     #[inline(always)]
     fn count_in_place(&self, spots: [RemoteAddress; 3], in_place: [bool; 3], len: u64) {
-        let Some(recorder) = self.space().health.trace.get() else { return };
+        if self.space().observer.is_none() {
+            return;
+        }
         for (index, RemoteAddress { local, pe }) in spots.into_iter().enumerate() {
             if let (Local::Symmetric(place), true) =
                 (local, in_place[index] && pe != self.space().rank)
             {
-                recorder.count_in_place(pe, place, len, index == 0);
+                self.space().inform(Event::AccessedInPlace {
+                    pe,
+                    at: place,
+                    len,
+                    stores: index == 0,
+                });
             }
         }
     }

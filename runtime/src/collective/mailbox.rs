@@ -15,7 +15,7 @@ use crate::Result;
 use crate::base::op::{Local, Segment, SignalOp, SymmetricAddress};
 use crate::base::opaque;
 use crate::context::Context;
-use crate::tools::check::MARK_BYTES;
+use crate::context::observer::OBSERVER_BYTES;
 
 const LINE: usize = 64;
 const RING_LINES: u64 = 8;
@@ -33,7 +33,7 @@ const RING_BYTES: u64 = RECEIPT + LINE as u64;
 
 /// The bytes of the runtime's segment in a job of `size` PEs: a multiple of every page size.
 pub(crate) fn segment_bytes(size: usize) -> u64 {
-    (size as u64 * RING_BYTES + MARK_BYTES).next_multiple_of(64 << 10)
+    (size as u64 * RING_BYTES + OBSERVER_BYTES).next_multiple_of(64 << 10)
 }
 
 #[inline]

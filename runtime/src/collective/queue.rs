@@ -12,8 +12,8 @@ use super::call::Call;
 use super::run::{Progress, Run};
 use crate::Result;
 use crate::base::wait::Wait;
+use crate::base::watchdog::{Activity, Span};
 use crate::team::Core;
-use crate::tools::trace::{Category, Track};
 
 #[derive(Default)]
 pub(crate) struct Queue {
@@ -85,7 +85,11 @@ impl Engine {
         let number = front.run.number;
         let about = || format!("in {}", call.tag.numbered(number, team)).into();
         let text = move || call.tag.numbered(number, team);
-        let _span = health.trace.get().and_then(|it| it.span(Category::Collective, &text));
+        let _span = self
+            .space()
+            .observer
+            .as_deref()
+            .and_then(|it| Span::begin(it, Activity::Collective, &text));
         // A network needs the thread that waits to drive it.
         let eager = !health.crowded && team.shape.leaders.len() == 1;
         // SAFETY: the caller's promise.
@@ -121,15 +125,13 @@ impl Engine {
     }
 
     fn advance_queue(&self, team: &Core, front: &mut Front) -> Result<bool> {
+        let observer = self.space().observer.as_deref();
+        let activity = Activity::QueuedCollective(team.id, team);
         if front.begun.is_none() {
             front.begun = team.queue.waiting.lock().pop_front();
             front.begun.iter().for_each(|call| front.run.begin(team, call));
-            if let Some((recorder, call)) =
-                self.space().health.trace.get().zip(front.begun.as_ref())
-            {
-                let (name, text) =
-                    (|| format!("non-blocking, {team}"), call.tag.numbered(front.run.number, team));
-                recorder.begin((Track::Team(team.id), &name), Category::Collective, text);
+            if let Some((observer, call)) = observer.zip(front.begun.as_ref()) {
+                observer.begin_span(activity, &|| call.tag.numbered(front.run.number, team));
             }
         }
         let Some(call) = &front.begun else { return Ok(false) };
@@ -140,7 +142,7 @@ impl Engine {
         });
         if !matches!(progress, Ok(Progress::Stuck | Progress::Moved)) {
             front.begun = None;
-            self.space().health.trace.get().inspect(|it| it.end(Track::Team(team.id)));
+            observer.inspect(|observer| observer.end_span(activity));
         }
         if progress.clone()? == Progress::Done {
             team.queue.finished.fetch_add(1, Release);

@@ -6,8 +6,9 @@ use super::combine::RemoteAddress;
 use super::schedule::{At, Buffer, NOTE, Plan, Schedule, Step};
 use super::tag::{Numbering, Tag, pack, unpack};
 use crate::base::op::Local;
+use crate::context::Operand;
+use crate::context::observer::Event;
 use crate::team::Core;
-use crate::tools::check::Operand;
 use crate::{Error, ErrorKind, Result};
 
 const KEPT_SCHEDULES: usize = 8;
@@ -226,10 +227,8 @@ impl Stepper<'_> {
         let notes = unsafe { std::slice::from_raw_parts_mut(self.work.cast::<u128>(), size) };
         let sum = |notes: &[u128]| notes.iter().fold(0, |sum, &it| (it as u64).saturating_add(sum));
         let (total, room, me) = (sum(notes), varying.dest.len, self.team.rank());
-        if let Some(checker) = &space.checker {
-            let dest = Operand::written("dest", space.address_of(varying.dest.place), total);
-            checker.examine(space, "collective", &[dest])?;
-        }
+        let dest = Operand::written("dest", space.address_of(varying.dest.place), total);
+        space.notify(Event::Call(&"collective", &[dest]))?;
         if total > room {
             let message = format!("the members send {total} bytes, but dest has room for {room}");
             return Err(Error::new(ErrorKind::OutOfRange, message));

@@ -7,6 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use parking_lot::Mutex;
 
 use super::device_path::DevicePath;
+use super::observer::Event;
 use super::paths::Paths;
 
 /// Whether a context's callers have promised never to overlap.
@@ -36,10 +37,10 @@ pub(super) struct Access {
 
 impl Access {
     pub fn new(paths: Paths, sharing: Sharing) -> Self {
-        // A watched job has threads of its own, and is where a broken promise must do no harm.
-        let needs_lock = !sharing.serialized || paths.watch.is_some();
+        // An observed job has threads of its own, and is where a broken promise must do no harm.
+        let needs_lock = !sharing.serialized || paths.observer.is_some();
         let (space, paths) = (paths.space.clone(), Arc::new(Mutex::new(paths)));
-        space.shuffler.iter().for_each(|shuffler| shuffler.enlist(&paths));
+        space.inform(Event::ContextOpened(&paths));
         Self { paths, needs_lock, arrival: Mutex::default(), has_arrival: AtomicBool::new(false) }
     }
 

@@ -2,10 +2,11 @@
 
 mod access;
 pub(crate) mod buffers;
-mod checked;
 pub(crate) mod device_path;
 mod members;
 mod network;
+pub(crate) mod observer;
+mod operand;
 pub(crate) mod paths;
 pub(crate) mod relay;
 pub(crate) mod strided;
@@ -17,14 +18,15 @@ use std::sync::atomic::{AtomicBool, fence};
 use crate::Result;
 use crate::base::op::{Atomic, CompletionMode, Local, Op, Segment, SignalOp, SymmetricAddress};
 use crate::base::opaque;
+use crate::base::routine::Routine;
 use crate::base::wait::Wait;
 use crate::segment::{Shortcut, Space};
-use crate::tools::Origin;
-use crate::tools::check::{Checker, Routine};
 use access::Access;
 pub(crate) use access::Sharing;
 use device_path::DevicePath;
 pub(crate) use members::Members;
+use observer::{ContextEvent, Event, Origin};
+pub use operand::Operand;
 use paths::{InUse, Paths};
 
 /// A stream of operations with its own ordering and completion.
@@ -34,23 +36,22 @@ use paths::{InUse, Paths};
 /// the other paths unless they were used.
 pub(crate) struct Context {
     /// Whether the other paths may have work under way. Relaxed: it is written with access to them,
-    /// and a thread is owed only the work that happened before its call. Always set in a watched job.
+    /// and a thread is owed only the work that happened before its call. Always set in an observed job.
     indirect: AtomicBool,
     paths: Access,
     /// The team whose numbers callers use, unless that is the world.
     members: Option<Members>,
-    /// The PE's, if the job is checked and the operations are the program's.
-    checker: Option<Arc<Checker>>,
+    /// Whether the job is observed and the operations are the program's own.
+    is_observed: bool,
     pub space: Arc<Space>,
 }
 
 impl Context {
     pub fn new(paths: Paths, members: Option<Members>, sharing: Sharing) -> Self {
         let space = paths.space.clone();
-        let indirect = AtomicBool::new(paths.watch.is_some());
-        let is_programs = paths.watch.as_ref().is_some_and(|watch| watch.origin == Origin::Host);
-        let checker = space.checker.clone().filter(|_| is_programs);
-        Self { indirect, paths: Access::new(paths, sharing), members, checker, space }
+        let indirect = AtomicBool::new(paths.observer.is_some());
+        let is_observed = paths.observer.is_some() && paths.origin == Origin::Host;
+        Self { indirect, paths: Access::new(paths, sharing), members, is_observed, space }
     }
 
     /// The job's number for a PE that a caller of this context named. The other calls take that.
@@ -64,7 +65,7 @@ impl Context {
         self.members.map_or(Some(pe), |members| members.try_world_pe(pe))
     }
 
-    /// It leads nowhere if callers number PEs in a team.
+    /// Empty for a team's context, whose ranks need translating.
     #[inline]
     pub fn shortcut(&self, segment: Segment) -> Shortcut<'_> {
         self.members.map_or(Shortcut::new(&self.space, segment), |_| Shortcut::default())
@@ -252,7 +253,7 @@ impl Context {
     #[inline(always)]
     pub fn signal_as(
         &self,
-        manner: CompletionMode,
+        mode: CompletionMode,
         at: SymmetricAddress,
         op: SignalOp,
         value: u64,
@@ -264,7 +265,7 @@ impl Context {
                 Some(word) if !self.indirect.load(Relaxed) => {
                     paths::signal_directly(word, op, value)
                 }
-                _ => return self.indirectly(pe, Op::Signal { at, op, value }, manner),
+                _ => return self.indirectly(pe, Op::Signal { at, op, value }, mode),
             }
         }
         Ok(())
@@ -288,7 +289,7 @@ impl Context {
         self.with_paths(|paths| {
             paths.quiet()?;
             // Release: pairs with the load above.
-            self.indirect.store(paths.watch.is_some(), Release);
+            self.indirect.store(paths.observer.is_some(), Release);
             Ok(())
         })
     }
@@ -310,7 +311,7 @@ impl Context {
     pub fn quiet_pe(&self, pe: usize) -> Result<()> {
         self.space.check_pe(pe)?;
         self.with_paths(|paths| {
-            paths.announce_quiet(Some(pe))?;
+            paths.notify(ContextEvent::Quiet(Some(pe)))?;
             if self.space.is_mapped(pe) {
                 paths.quiet_mapped()?;
             }
@@ -341,7 +342,10 @@ impl Context {
     #[inline(never)]
     fn observe_indirectly(&self, word: SymmetricAddress, len: usize) -> Result<u64> {
         self.space.health.check_process()?;
-        self.checker.iter().try_for_each(|it| it.watched_word(&self.space, word, len))?;
+        if self.is_observed {
+            let word = Operand::read("the word", self.space.address_of(word), len as u64);
+            self.space.notify(Event::Call(&"wait or test", &[word]))?;
+        }
         let value = match self.space.mapped(word, self.space.rank) {
             // SAFETY: the place is committed.
             Some(word) => unsafe { opaque::load_acquire(word, len) },
@@ -394,9 +398,7 @@ impl Context {
         let outcome = poll()?;
         if outcome.is_none() {
             health?;
-            if self.space.health.waits.are_asked() {
-                self.space.health.waits.mention(&|| about().tested());
-            }
+            self.space.health.note_poll(&|| about().tested());
             if self.indirect.load(Relaxed) {
                 self.with_paths(Paths::progress)?;
             }
@@ -420,18 +422,56 @@ impl Context {
     /// # Safety
     /// As for [`Paths::start`].
     #[inline(never)]
-    unsafe fn indirectly(&self, pe: usize, op: Op, manner: CompletionMode) -> Result<()> {
+    unsafe fn indirectly(&self, pe: usize, op: Op, mode: CompletionMode) -> Result<()> {
         self.space.check_pe(pe)?;
         // SAFETY: the caller's promise.
         unsafe {
             if let Err(forked) = self.space.health.check_process() {
                 return self.read_own_copy(pe, op).ok_or(forked);
             }
-            match &self.checker {
-                Some(checker) => self.checked(checker, pe, op, manner),
-                None => self.issue(pe, op, manner),
+            if self.is_observed {
+                self.issue_observed(pe, op, mode)
+            } else {
+                self.issue(pe, op, mode)
             }
         }
+    }
+
+    /// Starts a non-blocking operation of a C routine.
+    ///
+    /// # Safety
+    /// As for [`Paths::start`].
+    #[inline(never)]
+    unsafe fn start_for(&self, routine: Routine, pe: usize, op: Op) -> Result<()> {
+        // SAFETY: the caller's promise.
+        let start = || unsafe { self.indirectly(pe, op, CompletionMode::Nonblocking) };
+        if self.is_observed { routine.run(start) } else { start() }
+    }
+
+    /// # Safety
+    /// As for [`Paths::start`].
+    #[cold]
+    unsafe fn issue_observed(&self, pe: usize, op: Op, mode: CompletionMode) -> Result<()> {
+        self.space.notify(Event::Operation(pe, op, mode))?;
+        let fetches = match op {
+            Op::Atomic { old, .. } => !old.is_null(),
+            _ => matches!(op, Op::Get { .. }),
+        };
+        // Before, since it may write to a put's source; after, for the puts of other threads.
+        let note = || if fetches { self.note_learning() } else { Ok(()) };
+        note()?;
+        // SAFETY: the caller's promise.
+        unsafe { self.issue(pe, op, mode) }?;
+        note()
+    }
+
+    /// Marks a call from which the program may learn that a put has been delivered.
+    #[inline(always)]
+    pub fn note_learning(&self) -> Result<()> {
+        if self.space.observer.as_ref().is_some_and(|observer| observer.note_learning()) {
+            self.with_paths(|paths| paths.notify(ContextEvent::Learned))?;
+        }
+        Ok(())
     }
 
     /// Serves a forked child's get from its copy of its parent's memory, and nothing else.
@@ -450,7 +490,7 @@ impl Context {
     /// # Safety
     /// As for [`Paths::start`].
     #[inline(always)]
-    unsafe fn issue(&self, pe: usize, op: Op, manner: CompletionMode) -> Result<()> {
+    unsafe fn issue(&self, pe: usize, op: Op, mode: CompletionMode) -> Result<()> {
         if matches!(op, Op::Put { len: 0, .. } | Op::Get { len: 0, .. }) {
             return Ok(());
         }
@@ -462,9 +502,9 @@ impl Context {
             }
             self.indirect.store(true, Relaxed);
             // SAFETY: the caller's promise.
-            let in_use = unsafe { paths.issue(pe, op, manner) }?;
+            let in_use = unsafe { paths.issue(pe, op, mode) }?;
             match paths
-                .settle(pe, if manner == CompletionMode::Blocking { in_use } else { InUse::No })?
+                .settle(pe, if mode == CompletionMode::Blocking { in_use } else { InUse::No })?
             {
                 Some(mark) => paths.await_marks(&[mark]),
                 None => paths.dispatch(),

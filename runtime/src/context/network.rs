@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 
 use symheap_cuda_device::DevicePtr;
 
+use super::observer::ContextEvent;
 use super::paths::{InUse, Paths};
 use crate::base::op::{Local, Op, Segment};
 use crate::base::wait::{Wait, pe_list};
@@ -96,7 +97,7 @@ impl Paths {
 
     /// Sends what is queued, and takes in completions. Returns whether anything happened.
     pub fn progress(&mut self) -> Result<bool> {
-        self.release_due()?;
+        self.notify(ContextEvent::Progress)?;
         let Some(network) = &mut self.network else { return Ok(false) };
         let happened = network.progress()?;
         if let Some(relay) = self.device.as_mut().and_then(|device| device.relay.as_mut()) {

@@ -8,12 +8,15 @@ use std::sync::atomic::fence;
 use symheap_cuda_device::DevicePtr;
 
 use super::device_path::DevicePath;
+use super::observer::{ContextEvent, ContextObserver, Origin};
 use crate::base::counters::Kind;
-use crate::base::op::{Atomic, AtomicOp, Local, Op, SignalOp, SymmetricAddress, Width};
+use crate::base::op::{
+    Atomic, AtomicOp, CompletionMode, Local, Op, SignalOp, SymmetricAddress, Width,
+};
 use crate::base::opaque;
 use crate::base::opaque::Whole;
 use crate::segment::{Route, Space};
-use crate::tools::{Origin, Watch};
+
 use crate::transport::{CompletionToken, Worker};
 use crate::{ErrorKind, Result};
 
@@ -34,7 +37,8 @@ pub(crate) struct Paths {
     pub(super) network: Option<Box<dyn Worker>>,
     pub device: Option<DevicePath>,
     marks: Vec<CompletionToken>,
-    pub watch: Option<Box<Watch>>,
+    pub origin: Origin,
+    pub observer: Option<Box<dyn ContextObserver>>,
     pub space: Arc<Space>,
 }
 
@@ -64,8 +68,57 @@ impl Paths {
         space.health.check_process()?;
         symheap_cuda_device::process::reserve_standard_descriptors();
         let network = space.transport().map(|transport| transport.worker()).transpose()?;
-        let watch = Watch::if_wanted(space, origin);
-        Ok(Self { device: None, network, marks: Vec::new(), watch, space: space.clone() })
+        let observer = space.observer.as_ref().map(|it| it.new_context(space, origin));
+        Ok(Self {
+            device: None,
+            network,
+            marks: Vec::new(),
+            origin,
+            observer,
+            space: space.clone(),
+        })
+    }
+
+    /// Every operation off the fast path passes here. It [starts](Self::start) now, unless an observer
+    /// holds it back.
+    ///
+    /// # Safety
+    /// As for `start`. For a blocking one, the caller settles what this returns; any other's
+    /// buffer is valid until the next quiet.
+    #[inline(always)]
+    pub unsafe fn issue(&mut self, pe: usize, op: Op, mode: CompletionMode) -> Result<InUse> {
+        // SAFETY: the caller's promise.
+        unsafe {
+            self.observed(|observer, paths| observer.issue(paths, pe, op, mode))
+                .unwrap_or_else(|| self.start(pe, op))
+        }
+    }
+
+    #[inline(always)]
+    pub fn notify(&mut self, event: ContextEvent) -> Result<()> {
+        self.observed(|observer, paths| observer.observe(paths, event)).unwrap_or(Ok(()))
+    }
+
+    /// Runs `work` if there is an observer, which is out of `self` meanwhile.
+    #[inline(always)]
+    pub fn observed<T>(
+        &mut self,
+        work: impl FnOnce(&mut dyn ContextObserver, &mut Self) -> T,
+    ) -> Option<T> {
+        self.observer.as_ref()?;
+        self.with_observer(work)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn with_observer<T>(
+        &mut self,
+        work: impl FnOnce(&mut dyn ContextObserver, &mut Self) -> T,
+    ) -> Option<T> {
+        let mut observer = self.observer.take()?;
+        let outcome = work(&mut *observer, self);
+        self.observer = Some(observer);
+        Some(outcome)
     }
 
     /// Starts an operation; [`progress`](Self::progress) sends it at the latest.
@@ -189,7 +242,7 @@ impl Paths {
     }
 
     pub fn network_carries_data(&self) -> bool {
-        self.space.shuffler.is_some()
+        self.space.settings.shuffle.is_some()
             || self.network.as_ref().is_some_and(|network| network.carries_data())
     }
 
@@ -209,7 +262,7 @@ impl Paths {
     }
 
     pub fn fence(&mut self) -> Result<()> {
-        self.announce_fence()?;
+        self.notify(ContextEvent::Fence)?;
         if let Some(network) = &mut self.network {
             network.fence();
         }
@@ -221,7 +274,7 @@ impl Paths {
 
     /// Completes all but the network's operations, which are complete at the marks added.
     pub fn start_quiet(&mut self, marks: &mut Vec<CompletionToken>) -> Result<()> {
-        self.announce_quiet(None)?;
+        self.notify(ContextEvent::Quiet(None))?;
         if let Some(network) = &mut self.network {
             let first = marks.len();
             marks.extend(
@@ -266,7 +319,7 @@ impl Paths {
 
     /// Makes sure that no caller's buffer is touched again.
     pub fn abandon(&mut self) {
-        self.abandon_held();
+        let _ = self.notify(ContextEvent::Abandon);
         if let Some(network) = &mut self.network {
             network.abandon();
         }

@@ -115,7 +115,7 @@ impl DeviceMemory {
                 };
                 let for_kernels = if space.settings.proxy { vec![None; space.size] } else { bases };
                 let link = KernelLink::new(&*device, space.rank, heaps, &for_kernels)?;
-                if space.settings.is_watched() {
+                if space.settings.is_observed() {
                     link.divert_to_ring(space.size)?;
                 }
                 if space.settings.check {

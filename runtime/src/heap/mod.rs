@@ -18,8 +18,8 @@ use std::panic::Location;
 use crate::base::op::{Local, Segment, SymmetricAddress};
 use crate::base::settings::size;
 use crate::collective::{Purpose, Tag};
+use crate::context::observer::Event;
 use crate::job::{Collective, Pe};
-use crate::tools::check::Site;
 use crate::{Error, ErrorKind, Result, Settings};
 use allocator::{Allocator, Block};
 use holds::Holds;
@@ -179,10 +179,8 @@ impl Pe {
         self.heap(segment, |heap| heap.take(placed));
         let block = placed.block;
         let place = SymmetricAddress { segment, offset: block.offset };
-        if let Some(checker) = &self.space().checker {
-            let site = Site::here("Pe::alloc", Some(Location::caller()));
-            checker.allocated(place, len, block.len, site);
-        }
+        let caller = ("Pe::alloc", Some(Location::caller()));
+        self.space().inform(Event::Allocated { at: place, len, room: block.len, caller });
         self.first_use(place, if zeroed { len } else { 0 }, block)?;
         if zeroed || grown {
             self.synchronize(&mut collective, Tag::plain(Purpose::Allocate))?;
@@ -222,11 +220,9 @@ impl Pe {
                 heap.holds.split(block.offset, block.end());
             }
         });
-        let location = Some(Location::caller());
-        let freed = self.note_free(old, "Array::resize", location);
-        if let Some(checker) = &self.space().checker {
-            checker.allocated(new, len, block.len, Site::here("Array::resize", location));
-        }
+        let caller = ("Array::resize", Some(Location::caller()));
+        let freed = self.space().notify(Event::Freed(old, caller));
+        self.space().inform(Event::Allocated { at: new, len, room: block.len, caller });
         self.first_use(new + kept, len - kept, block)?;
         self.synchronize(&mut collective, Tag::plain(Purpose::Reallocate))?;
         // The old block is gone, so the call cannot be refused.
@@ -243,7 +239,7 @@ impl Pe {
             &mut collective,
             Tag::about(Purpose::Free, place.segment, 0, Some(place.offset)),
         )?;
-        self.note_free(place, "Array::free", Some(Location::caller()))
+        self.space().notify(Event::Freed(place, ("Array::free", Some(Location::caller()))))
     }
 
     /// Frees a block without waiting for peers, or for operations.
@@ -252,20 +248,10 @@ impl Pe {
         // has a right to it.
         let is_unused =
             || matches!(self.first_in_use(place.segment, place.offset..place.offset + 1), Ok(None));
-        if self.space().checker.is_some() && is_unused() {
-            let _ = self.note_free(place, "dropping it", None);
+        if self.space().settings.check && is_unused() {
+            self.space().inform(Event::Freed(place, ("dropping it", None)));
         }
         self.heap(place.segment, |heap| heap.free(place.offset));
-    }
-
-    fn note_free(
-        &self,
-        place: SymmetricAddress,
-        name: &'static str,
-        location: Option<&'static Location<'static>>,
-    ) -> Result<()> {
-        let space = self.space();
-        space.checker.iter().try_for_each(|it| it.freed(space, place, Site::here(name, location)))
     }
 
     fn block_at(&self, place: SymmetricAddress) -> Result<Placed> {
@@ -277,7 +263,7 @@ impl Pe {
                 "no allocation starts at {}; was it freed already?",
                 crate::segment::named(place)
             );
-            let finding = space.checker.as_ref().and_then(|it| it.bad_free(space, place));
+            let finding = space.notify(Event::BadFree(place)).err();
             finding.unwrap_or_else(|| Error::new(ErrorKind::InvalidArgument, message))
         })
     }

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use super::Pe;
 use crate::Result;
 use crate::context::device_path::DevicePath;
+use crate::context::observer::Origin;
 use crate::context::paths::Paths;
 use crate::context::{Context, Members, Sharing};
 use crate::heap::device::DeviceMemory;
-use crate::tools::Origin;
 
 /// They are held here too, so that finalize completes even a leaked one.
 #[derive(Default)]

@@ -4,6 +4,7 @@ use symheap_cuda_device::link::abi::MOST_REDUCING;
 use symheap_cuda_device::link::{Call, Fault, Signature, Status};
 
 use super::Pe;
+use crate::context::observer::Event;
 use crate::segment::{named, no_such_pe};
 use crate::{Error, ErrorKind, Result};
 
@@ -14,9 +15,7 @@ impl Pe {
         let Some(memory) = space.device.get() else { return Ok(()) };
         match memory.link.take_fault().filter(|fault| fault.status != Status::CheckFailed) {
             Some(fault) => Err(describe(fault, self.size())),
-            None => {
-                space.checker.as_ref().and_then(|it| it.take_kernel_finding()).map_or(Ok(()), Err)
-            }
+            None => space.notify(Event::KernelsSynchronized),
         }
     }
 }

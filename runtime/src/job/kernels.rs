@@ -10,11 +10,11 @@ use super::{Collective, Pe};
 use crate::base::op::Segment;
 use crate::collective::{Purpose, Tag};
 use crate::context::device_path::DevicePath;
+use crate::context::observer::Origin;
 use crate::context::paths::Paths;
 use crate::heap::Heap;
 use crate::heap::device::{DeviceMemory, RESERVED};
 use crate::proxy::Proxy;
-use crate::tools::Origin;
 use crate::{Result, transport};
 
 /// What running kernels takes.

@@ -17,6 +17,7 @@ pub(crate) use self::kernels::{Kernels, outlast};
 use crate::base::op::Segment;
 use crate::bootstrap::{Start, UniqueId};
 use crate::collective::{Purpose, Tag, runtime_bytes};
+use crate::context::observer::Origin;
 use crate::context::paths::Paths;
 use crate::context::{Context, Sharing};
 use crate::control::{BootstrapInfo, Control, Listener, Stage};
@@ -24,8 +25,7 @@ use crate::heap::Heap;
 use crate::heap::globals::Globals;
 use crate::segment::Space;
 use crate::team::Teams;
-use crate::tools::trace::TraceExporter;
-use crate::tools::{DelayThread, Origin};
+use crate::tools::{ToolThreads, Tools};
 use crate::transport::{self, Transport};
 use crate::{Error, Result, Settings};
 
@@ -48,12 +48,12 @@ use crate::{Error, Result, Settings};
 /// ```
 pub struct Pe {
     // In the order of teardown: each field may use those after it.
-    _delay_thread: ParentOnly<Option<DelayThread>>,
+    tools: ParentOnly<ToolThreads>,
     pub(crate) kernels: ParentOnly<OnceLock<Kernels>>,
     pub(crate) teams: ParentOnly<Teams>,
     pub(crate) context: ParentOnly<Context>,
     contexts: ParentOnly<Mutex<OtherContexts>>,
-    exporter: ParentOnly<Option<TraceExporter>>,
+
     _listener: ParentOnly<Listener>,
     /// Keeps the transport, also one for device memory alone, until the listener has stopped.
     transport_owner: ParentOnly<OnceLock<Arc<dyn Transport>>>,
@@ -139,19 +139,17 @@ impl Pe {
         let BootstrapInfo { rank, size, starter, .. } = info;
         // Declared first, so that it outlives the listener on an error too.
         let transport_owner = OnceLock::new();
-        let (control, listener) = Control::open(info, Arc::new(crate::tools::notes::PeNotes))?;
-        if let Ok(settings @ Settings { timeout: Some(limit), .. }) = &settings
-            && settings.check().is_ok()
-        {
-            control.health.waits.bound(*limit, &control);
-        }
+        let usable = settings.clone().ok().filter(|it| it.check().is_ok()).unwrap_or_default();
+        let tools = Tools::new(rank, size, &usable, globals.is_some());
+        let (control, listener) = Control::open(info, tools.clone())?;
+        tools.install(&control);
         // Every PE gets such an error alike, so none needs to hear of it.
         let unanimous = |_: &Error| control.leave();
         let space = Arc::new(
-            Space::new(control.clone(), rank, size, settings, globals, starter)
+            Space::new(control.clone(), rank, size, settings, globals, starter, tools.clone())
                 .inspect_err(unanimous)?,
         );
-        let exporter = TraceExporter::if_wanted(&space).inspect_err(unanimous)?;
+        let tools = tools.start(&space).inspect_err(unanimous)?;
         // For the default context, and for collectives.
         let two_paths = || {
             Ok::<_, Error>([
@@ -177,15 +175,13 @@ impl Pe {
             }
         };
         let pe = Self {
-            _delay_thread: DelayThread::start_if_wanted(&space)
-                .map_err(|error| space.fail(error))?
-                .into(),
+            tools: tools.into(),
             kernels: OnceLock::new().into(),
             heaps: Mutex::new([Heap::host(&space.settings), Heap::device(&space.settings, 0)]),
             teams: Teams::new(Context::new(collective_paths, None, Sharing::FREE)).into(),
             context: Context::new(paths, None, Sharing::FREE).into(),
             contexts: Mutex::<OtherContexts>::default().into(),
-            exporter: exporter.into(),
+
             _listener: listener.into(),
             transport_owner: transport_owner.into(),
             transport: transport.into(),
@@ -310,7 +306,7 @@ impl Pe {
         if self.space().transport().is_some() {
             self.space().control.agree(Ok(()))?;
         }
-        self.exporter.iter().for_each(TraceExporter::finish);
+        self.tools.finish();
         self.space().control.leave();
         self.kernel_fault()
     }

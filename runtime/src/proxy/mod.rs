@@ -13,9 +13,9 @@ use symheap_cuda_device::link::{BounceHandle, KernelLink, Request, Ring, Status}
 use crate::Result;
 use crate::base::op::{CompletionMode, Local, Op, SymmetricAddress};
 use crate::base::opaque;
+use crate::context::observer::ContextEvent;
 use crate::context::paths::Paths;
 use crate::segment::Space;
-use crate::tools::waits::KernelWatch;
 use crate::transport::CompletionToken;
 use backlog::{Backlog, Due, LongCopy, Turn};
 use flood::Flood;
@@ -52,8 +52,7 @@ impl Proxy {
         };
         let to_abort = link.clone();
         let thread = crate::spawn("proxy", move || {
-            let mut watch = KernelWatch::start(&worker.space);
-            if let Err(error) = worker.run(&mut watch) {
+            if let Err(error) = worker.run(&to_abort) {
                 worker.space.fail(error);
             }
             worker.paths.abandon();
@@ -104,7 +103,7 @@ struct ProxyThread {
 }
 
 impl ProxyThread {
-    fn run(&mut self, watch: &mut KernelWatch) -> Result<()> {
+    fn run(&mut self, link: &KernelLink) -> Result<()> {
         self.space.device.get().map_or(Ok(()), |memory| memory.device.adopt_thread())?;
         let (mut backoff, mut flood) = (self.space.health.backoff(), Flood::default());
         while !self.orders.stop.load(Relaxed) {
@@ -145,10 +144,10 @@ impl ProxyThread {
             {
                 backoff = self.space.health.backoff();
             }
-            watch.keep_time();
-            if self.space.health.waits.are_asked() && !self.replies.is_empty() {
+            self.space.health.observer().inspect(|observer| observer.proxy_turned(link));
+            if !self.replies.is_empty() {
                 let marks = || self.replies.iter().flat_map(|(_, marks)| marks);
-                self.space.health.waits.mention(&|| self.paths.about_marks(marks()));
+                self.space.health.note_poll(&|| self.paths.about_marks(marks()));
             }
             if served < BATCH && !is_copying {
                 flood.pause(&mut backoff);
@@ -237,9 +236,10 @@ impl ProxyThread {
         let (pe, op, reply) = match request {
             Request::Fence => return self.paths.fence(),
             Request::Question { reply } => {
-                let (checker, paths) = (self.space.checker.as_ref(), &mut self.paths);
                 return self.ring.answer(reply, |question| {
-                    checker.map_or(Ok(Status::Ok), |it| it.answer(paths, question))
+                    self.paths
+                        .observed(|it, paths| it.answer(paths, question))
+                        .unwrap_or(Ok(Status::Ok))
                 });
             }
             Request::Exit { status } => {
@@ -315,7 +315,7 @@ impl ProxyThread {
             }
             Request::Signal { pe, at, op, value, data } => {
                 if let Some((first, len)) = data {
-                    self.paths.narrow_next_signal(first, len);
+                    self.paths.notify(ContextEvent::NarrowSignal(first, len))?;
                 }
                 (pe, Op::Signal { at: checked(at, 8, 8)?, op, value }, None)
             }

@@ -4,8 +4,7 @@ use super::Raw;
 use crate::base::error::invalid;
 use crate::base::op::Local;
 use crate::collective::{Call, Operation, Span};
-use crate::context::Sharing;
-use crate::tools::check::Operand;
+use crate::context::{Operand, Sharing};
 use crate::{Context, Request, Result, Team};
 
 /// A collective's arguments, as C gives them.
@@ -86,14 +85,14 @@ impl<'pe> Raw<'pe> {
         let [dest_len, source_len] = operation.extents(count, team.size())?;
         let mut spans = [span("dest", dest, dest_len)?, span("source", source, source_len)?];
         let space = self.pe.space();
-        if let Some(checker) = &space.checker {
+        if space.observer.is_some() {
             let counts =
                 Operand::written("dest_counts", received.addr() as u64, 8 * team.size() as u64);
             // What the specification asks for, less its minimum. Neither array is ever touched.
             let work_len = (count as u64 / 2 + 1).saturating_mul(element as u64);
             let sync = Operand::written("pSync", sync.addr() as u64, 8);
             let work = Operand::written("pWrk", work.addr() as u64, work_len);
-            checker.collective(space, operation, spans, element as u64, &[counts, sync, work])?;
+            operation.show(space, spans, element as u64, &[counts, sync, work])?;
         }
         if let (Operation::Collect, Some(place)) = (operation, space.locate(dest.addr() as u64)) {
             spans[0] = Span { place, len: space.committed(place.segment) - place.offset };

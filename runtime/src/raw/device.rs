@@ -87,7 +87,7 @@ impl<'pe> Raw<'pe> {
         let pe = usize::try_from(pe).ok().filter(|&pe| pe < space.size)?;
         let memory = space.device.get()?;
         let base = memory.base_of(pe)?;
-        if space.settings.is_watched() && pe != space.rank && !space.settings.proxy {
+        if space.settings.is_observed() && pe != space.rank && !space.settings.proxy {
             memory.link.complete_at_fences().ok()?;
         }
         (pe == space.rank || !space.settings.proxy).then_some(base.0 + place.offset)

@@ -2,6 +2,7 @@
 
 use super::Raw;
 use crate::base::op::SymmetricAddress;
+use crate::context::observer::Event;
 use crate::{Memory, Result};
 
 impl Raw<'_> {
@@ -10,7 +11,7 @@ impl Raw<'_> {
         let space = self.pe.space();
         let pe = self.index(pe).ok()?;
         let address = space.mapped(space.locate(pointer.addr() as u64)?, pe)?;
-        space.shuffler.iter().for_each(|shuffler| shuffler.expose(pe));
+        space.inform(Event::PointerGiven(pe));
         if pe != space.rank {
             symheap_cuda_device::process::copy_peers_at_fork();
         }

@@ -17,8 +17,10 @@ use crate::api::element::{atomic, from_bits, to_bits};
 use crate::base::error::invalid;
 use crate::base::op::{CompletionMode, Local, SymmetricAddress, bytes_of};
 use crate::base::opaque;
+use crate::base::routine::Routine;
+use crate::context::Operand;
+use crate::context::observer::Event;
 use crate::segment::Space;
-use crate::tools::check::{Operand, Routine};
 use crate::{AtomicValue, Context, Error, ErrorKind, Pe, Result, SignalOp, Strides, context};
 
 /// A PE's operations on raw addresses. `name` parameters are the arguments' names in messages.
@@ -124,7 +126,10 @@ impl<'pe> Raw<'pe> {
         operands: impl FnOnce() -> [Operand; N],
     ) -> Result<()> {
         let space = self.pe.space();
-        space.checker.as_ref().map_or(Ok(()), |it| it.examine(space, call, &operands()))
+        space
+            .observer
+            .as_ref()
+            .map_or(Ok(()), |it| it.observe(space, Event::Call(&call, &operands())))
     }
 
     /// A negative number becomes one that no job has, and reads as itself in messages.

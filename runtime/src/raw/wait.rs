@@ -5,9 +5,9 @@ use bytemuck::Pod;
 use super::{Checked, Raw};
 use crate::api::element::from_bits;
 use crate::base::wait::{Wait, word_wait};
+use crate::base::watchdog::{Activity, Span};
 use crate::lock::Lock;
 use crate::segment::named;
-use crate::tools::trace::Category;
 use crate::{Compare, Result};
 
 impl<'pe> Raw<'pe> {
@@ -41,9 +41,12 @@ impl<'pe> Raw<'pe> {
 
     /// Runs `call`, which blocks until kernels have ended. `what` continues "PE 3 …" in a report.
     pub fn blocked<T>(self, what: &'static str, call: impl FnOnce() -> T) -> T {
-        let health = &self.pe.space().health;
-        let _span = health.trace.get().and_then(|it| it.span(Category::Wait, &|| what.into()));
-        health.waits.blocked(what, call)
+        let Some(observer) = self.pe.space().health.observer() else { return call() };
+        let _span = Span::begin(observer, Activity::Wait, &|| what.into());
+        observer.set_blocked(Some(what));
+        let outcome = call();
+        observer.set_blocked(None);
+        outcome
     }
 
     /// Polls until `poll` gives a value, or the job fails.

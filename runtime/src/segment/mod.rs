@@ -15,13 +15,12 @@ pub(crate) use crate::base::error::no_such_pe;
 use crate::base::health::Health;
 use crate::base::op::{Local, Segment, SymmetricAddress};
 use crate::context::buffers::Buffers;
+use crate::context::observer::{Event, Observer};
 use crate::control::Control;
 use crate::heap::data_path::DataPaths;
 use crate::heap::device::{DeviceMemory, RESERVED};
 use crate::heap::globals::GlobalsMap;
 use crate::heap::host::HostMemory;
-use crate::tools::Shuffler;
-use crate::tools::check::Checker;
 use crate::topology::placement::Placement;
 use crate::transport::Transport;
 use crate::{Error, ErrorKind, Result, Settings, TransportChoice};
@@ -65,8 +64,8 @@ pub(crate) struct Space {
     transport: OnceLock<Weak<dyn Transport>>,
     pub data_paths: OnceLock<DataPaths>,
     pub tally: Tally,
-    pub shuffler: Option<Arc<Shuffler>>,
-    pub checker: Option<Arc<Checker>>,
+    /// Set if a tool sees every call.
+    pub observer: Option<Arc<dyn Observer>>,
     // Before the memory that it may have pinned.
     pub buffers: Buffers,
     pub device: OnceLock<DeviceMemory>,
@@ -86,6 +85,30 @@ impl Space {
     pub fn debug(&self, message: std::fmt::Arguments<'_>) {
         if self.settings.debug {
             crate::note!("PE {}: {message}", self.rank);
+        }
+    }
+
+    /// Shows an event to the observer, if there is one, which may refuse the call.
+    #[inline]
+    pub fn notify(&self, event: Event<'_>) -> Result<()> {
+        self.observer.as_ref().map_or(Ok(()), |observer| observer.observe(self, event))
+    }
+
+    /// As [`notify`](Self::notify), for an event that is never refused.
+    #[inline]
+    pub fn inform(&self, event: Event<'_>) {
+        let _ = self.notify(event);
+    }
+
+    pub fn address_of(&self, at: SymmetricAddress) -> u64 {
+        self.own_address(at.segment) + at.offset
+    }
+
+    pub fn address_of_local(&self, local: Local) -> u64 {
+        match local {
+            Local::Private(address) | Local::Registered(address) => address.addr() as u64,
+            Local::Symmetric(at) => self.address_of(at),
+            Local::Device(address) => address.0,
         }
     }
 
@@ -114,7 +137,7 @@ impl Space {
             for (pe, (mapped, direct)) in map.mapped.iter().zip(&*map.direct).enumerate() {
                 let base = memory.base_of(pe).map_or(0, |base| base.0);
                 mapped.store(base, Relaxed);
-                direct.store(if self.settings.is_watched() { 0 } else { base }, Relaxed);
+                direct.store(if self.settings.is_observed() { 0 } else { base }, Relaxed);
             }
         }
         memory

@@ -13,10 +13,10 @@ use crate::base::op::Segment;
 use crate::base::settings::unknown;
 use crate::collective::runtime_bytes;
 use crate::context::buffers::Buffers;
+use crate::context::observer::Observer;
 use crate::control::Control;
 use crate::heap::globals::{Globals, GlobalsMap};
 use crate::heap::host::HostMemory;
-use crate::tools::Shuffler;
 use crate::topology::placement::{Applicant, Starter};
 use crate::{Error, ErrorKind, Result, Settings};
 
@@ -29,6 +29,7 @@ impl Space {
         settings: Result<Settings>,
         globals: Option<Globals>,
         starter: Starter,
+        observer: Arc<dyn Observer>,
     ) -> Result<Self> {
         let layout = &control.layout;
         let created = settings.and_then(|settings| {
@@ -90,8 +91,7 @@ impl Space {
         };
         let host = offers.into_iter().enumerate().map(map).collect::<Result<Vec<_>>>();
         let host = host.map_err(|error| control.fail(&format!("failed: {error}")))?;
-        let shuffler = |seed| Arc::new(Shuffler::new(seed, rank, size, globals.is_some()));
-        let shuffler = settings.shuffle.map(shuffler);
+
         let globals = GlobalsMap::attach(&control, rank, globals, has_mapped_peers)?;
 
         let segments = std::array::from_fn(|index| {
@@ -107,7 +107,7 @@ impl Space {
             bases.resize(size, 0);
             // With no NIC to register it with, host memory needs no growth.
             let committed = AtomicU64::new(if settings.uses_network() { 0 } else { len });
-            let unless_watched = |&base: &u64| if settings.is_watched() { 0 } else { base };
+            let unless_watched = |&base: &u64| if settings.is_observed() { 0 } else { base };
             SegmentMap {
                 own: bases[rank].into(),
                 committed,
@@ -130,13 +130,13 @@ impl Space {
             segments,
             health,
             control,
-            checker: settings.check.then(Arc::default),
+            observer: settings.is_observed().then_some(observer),
             settings,
             maps_peers,
             transport: OnceLock::new(),
             data_paths: OnceLock::new(),
             tally: Tally::default(),
-            shuffler,
+
             buffers: Buffers::default(),
             device: OnceLock::new(),
             given_device: OnceLock::new(),

@@ -1,74 +1,133 @@
-//! Finding the bugs of a user's program.
+//! Finds the bugs of a user's program: `--check`, `--shuffle`, `--trace` and hang reports.
 //!
-//! `--check`, `--shuffle` and `--trace` watch every operation, and cost other jobs nothing: they
-//! leave empty the tables that the fast paths of host threads and kernels read. Each put, get,
-//! atomic and signal then takes the slow path, to [`Paths::issue`]. Waits, `shmem_ptr` and the routes
-//! themselves use second tables, which always have the addresses.
+//! The tools are one [`Observer`], which the job installs. They may use every layer below the job,
+//! and none of those names them. Start with [`Tools`], which hands each event to its tool.
 
 pub(crate) mod broker;
 pub(crate) mod check;
+mod context;
 pub(crate) mod notes;
 mod shuffle;
 pub(crate) mod trace;
 pub(crate) mod waits;
-mod watch;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
-use crate::base::op::{CompletionMode, Op};
-use crate::context::paths::Paths;
+use symheap_cuda_device::link::KernelLink;
+
+use crate::base::wait::Wait;
+use crate::base::watchdog::{Activity, WaitObserver};
+use crate::context::observer::{ContextObserver, Event, Observer, Origin};
+use crate::control::Control;
 use crate::segment::Space;
 use crate::{Result, Settings};
-pub(crate) use shuffle::{DelayThread, Shuffler};
-pub(crate) use watch::Watch;
+use check::Checker;
+use context::{ContextTools, Issued};
+use shuffle::{DelayThread, Shuffler};
+use trace::{Recorder, TraceExporter};
+use waits::Waits;
 
-impl Settings {
-    pub(crate) fn is_watched(&self) -> bool {
-        self.check || self.shuffle.is_some() || self.trace.is_some()
+/// One PE's tools. Hang reports are always on, and the settings ask for the others.
+pub(crate) struct Tools {
+    waits: Waits,
+    checker: Option<Arc<Checker>>,
+    shuffler: Option<Arc<Shuffler>>,
+    /// Set once all PEs have agreed to trace.
+    recorder: OnceLock<Arc<Recorder>>,
+}
+
+/// The tools' threads, which end when it is dropped.
+pub(crate) struct ToolThreads {
+    _delay_thread: Option<DelayThread>,
+    exporter: Option<TraceExporter>,
+}
+
+impl ToolThreads {
+    /// Completes the trace, for a PE that leaves in good order.
+    pub fn finish(&self) {
+        self.exporter.iter().for_each(TraceExporter::finish);
     }
 }
 
-/// Who made an operation.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Origin {
-    /// A host thread of the program, in a lock's calls too.
-    Host,
-    /// A kernel or a stream, in a collective's writes to the program's buffers too. A kernel polls
-    /// the host heap by blocking gets.
-    Kernel,
-    /// The host's collectives, the heaps, and whatever acts on the flags and scratch of kernels' teams.
-    Runtime,
+impl Tools {
+    /// `is_c` says whether the PE is a C program.
+    pub fn new(rank: usize, size: usize, settings: &Settings, is_c: bool) -> Arc<Self> {
+        Arc::new(Self {
+            waits: Waits::new(settings.timeout),
+            checker: settings.check.then(Arc::default),
+            shuffler: settings.shuffle.map(|seed| Arc::new(Shuffler::new(seed, rank, size, is_c))),
+            recorder: OnceLock::new(),
+        })
+    }
+
+    /// Begins to observe waits, those of start-up included.
+    pub fn install(self: &Arc<Self>, control: &Arc<Control>) {
+        self.waits.control.get_or_init(|| Arc::downgrade(control));
+        control.health.observer.get_or_init(|| self.clone());
+    }
+
+    /// Collective. If the trace's file cannot be written, all PEs get that error.
+    pub fn start(&self, space: &Arc<Space>) -> Result<ToolThreads> {
+        self.waits.include_kernels(space);
+        let export = |path| {
+            let recorder =
+                self.recorder.get_or_init(|| Recorder::new(space.rank, space.size).into());
+            TraceExporter::start(space, recorder, path)
+        };
+        let exporter = space.settings.trace.as_deref().map(export).transpose()?;
+        let delay_thread = self.shuffler.as_ref().map(|it| DelayThread::start(space, it));
+        let _delay_thread = delay_thread.transpose().map_err(|error| space.fail(error))?;
+        Ok(ToolThreads { _delay_thread, exporter })
+    }
 }
 
-/// An operation as it was made, before any delay. Its PE and places are checked.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Issued {
-    /// In the job's numbers.
-    pub pe: usize,
-    pub op: Op,
-    pub manner: CompletionMode,
-    pub origin: Origin,
+impl WaitObserver for Tools {
+    fn begin_span(&self, activity: Activity<'_>, text: &dyn Fn() -> String) -> bool {
+        self.recorder.get().is_some_and(|recorder| recorder.begin(activity, text))
+    }
+
+    fn end_span(&self, activity: Activity<'_>) {
+        self.recorder.get().inspect(|recorder| recorder.end(activity));
+    }
+
+    fn set_waiting(&self, is_waiting: bool) {
+        self.waits.set_waiting(is_waiting);
+    }
+
+    fn polled(&self, waited: Duration, about: &dyn Fn() -> Wait) {
+        self.waits.polled(waited, about);
+    }
+
+    fn set_blocked(&self, what: Option<&'static str>) {
+        self.waits.set_blocked(what);
+    }
+
+    fn proxy_turned(&self, link: &KernelLink) {
+        self.waits.time_kernels(link);
+    }
 }
 
-/// Sees what one context does, or all of a PE's kernels, under that context's lock. An error fails
-/// the job. `paths` can read local buffers, and what is done with it is not watched.
-pub(crate) trait Watcher: Send {
-    /// Called before the operation starts.
-    fn operation(&mut self, paths: &mut Paths, issued: &Issued) -> Result<()>;
-
-    /// Called once it has started, or has been held back.
-    fn started(&mut self) {}
-
-    fn fence(&mut self) {}
-
-    /// Called as a quiet begins, of the operations on one PE or on all.
-    fn quiet(&mut self, _paths: &mut Paths, _pe: Option<usize>) -> Result<()> {
+impl Observer for Tools {
+    fn observe(&self, space: &Space, event: Event<'_>) -> Result<()> {
+        match (event, &self.shuffler, self.recorder.get()) {
+            (Event::PointerGiven(pe), Some(shuffler), _) => shuffler.expose(pe),
+            (Event::ContextOpened(paths), Some(shuffler), _) => shuffler.add_context(paths),
+            (Event::AccessedInPlace { pe, at, len, stores }, _, Some(recorder)) => {
+                recorder.count_in_place(pe, at, len, stores)
+            }
+            (event, ..) => {
+                return self.checker.as_ref().map_or(Ok(()), |it| it.observe(space, event));
+            }
+        }
         Ok(())
     }
-}
 
-/// Those that the settings ask for, for a new context or proxy.
-fn watchers(space: &Arc<Space>, origin: Origin) -> Vec<Box<dyn Watcher>> {
-    let tracker = check::Tracker::if_wanted(space, origin).map(|it| Box::new(it) as _);
-    tracker.into_iter().chain(trace::Tracer::if_wanted(space, origin)).collect()
+    fn note_learning(&self) -> bool {
+        self.checker.as_ref().is_some_and(|checker| checker.note_learning())
+    }
+
+    fn new_context(&self, space: &Space, origin: Origin) -> Box<dyn ContextObserver> {
+        Box::new(ContextTools::new(self, space, origin))
+    }
 }

@@ -5,6 +5,7 @@ use std::ffi::OsString;
 
 use serde::{Deserialize, Serialize};
 
+use super::Tools;
 use super::trace::{Batch, Reply};
 use super::waits::ANSWER_TIME;
 use crate::base::wait::Wait;
@@ -34,17 +35,15 @@ pub(crate) enum Down {
 }
 
 /// Answers the root broker for one PE.
-pub(crate) struct PeNotes;
-
-impl NoteHandler for PeNotes {
+impl NoteHandler for Tools {
     fn handle(&self, control: &Control, note: &[u8]) {
         match postcard::from_bytes(note) {
             Ok(Down::DumpWaits(dump)) => {
-                let waits = control.health.waits.call_the_roll(dump);
+                let waits = self.waits.dump(dump);
                 control.note(Up::Waits { dump, waits }, ANSWER_TIME);
             }
             Ok(Down::Trace(reply)) => {
-                if let Some(recorder) = control.health.trace.get() {
+                if let Some(recorder) = self.recorder.get() {
                     recorder.hear(control, reply);
                 }
             }
@@ -53,6 +52,6 @@ impl NoteHandler for PeNotes {
     }
 
     fn before_failure(&self, control: &Control) {
-        control.health.trace.get().inspect(|recorder| recorder.send_the_rest(control));
+        self.recorder.get().inspect(|recorder| recorder.send_the_rest(control));
     }
 }

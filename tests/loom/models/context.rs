@@ -20,10 +20,8 @@ pub mod op {
     }
 }
 
-pub mod tools {
-    pub mod check {
-        pub const MARK_BYTES: u64 = 0;
-    }
+pub mod observer {
+    pub const OBSERVER_BYTES: u64 = 0;
 }
 
 pub mod wait {

@@ -21,7 +21,7 @@ mod ring;
 mod sync;
 
 use atomic_queue::{Device, Kernel, Stream};
-use context::{self as base, op, segment, tools};
+use context::{self as base, op, segment};
 use symheap::ErrorKind;
 use symheap_cuda_device::{DevicePtr, LaunchConfig, Priority};
 

@@ -360,6 +360,13 @@ pub fn settings_with(overrides: &[(&str, String)]) -> Result<Settings> {
     })
 }
 
+impl Settings {
+    /// Whether a tool sees every operation, for which the fast paths' tables are left empty.
+    pub(crate) fn is_observed(&self) -> bool {
+        self.check || self.shuffle.is_some() || self.trace.is_some()
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -2,15 +2,15 @@
 
 use symheap_cuda_device::link::{Question, Status, Topic};
 
-use super::calls::{ends, signal_word, spaced, transfer_verb};
+use super::calls::{signal_word, transfer_verb};
 use super::sources::Put;
-use super::watcher::KERNELS;
+use super::tracker::KERNELS;
 use super::{Checker, Operand, Site};
 use crate::base::op::Local;
+use crate::context::observer::Origin;
 use crate::context::paths::Paths;
 use crate::segment::Space;
-use crate::tools::Origin;
-use crate::{Error, ErrorKind, Result};
+use crate::{ErrorKind, Result};
 
 impl Checker {
     /// Whether the call may go ahead.
@@ -52,13 +52,17 @@ impl Checker {
                 let puts = topic != Topic::Get;
                 let sides = if puts { [first, second] } else { [second, first] };
                 let operands = match elements {
-                    0 | 1 => ends(space, puts, sides, pe),
+                    0 | 1 => Operand::ends(space, puts, sides, pe),
                     _ => {
                         let steps = sides
                             .map(|(_, extent)| extent.saturating_sub(element) / (elements - 1));
-                        let one =
-                            ends(space, puts, sides.map(|(address, _)| (address, element)), pe);
-                        spaced(one, elements, steps)
+                        let one = Operand::ends(
+                            space,
+                            puts,
+                            sides.map(|(address, _)| (address, element)),
+                            pe,
+                        );
+                        Operand::spaced(one, elements, steps)
                     }
                 };
                 (format!("{} PE {pe}", transfer_verb(puts)), operands)
@@ -100,9 +104,5 @@ impl Checker {
             }
             outcome => outcome.map(|()| Status::Ok),
         }
-    }
-
-    pub fn take_kernel_finding(&self) -> Option<Error> {
-        self.kernel_finding.lock().take()
     }
 }

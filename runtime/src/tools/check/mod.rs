@@ -1,36 +1,36 @@
 //! `--check`: compares each call's arguments with the allocations and with each other, and watches
 //! the buffers of operations that are under way. Only the PE that makes a call checks it.
 
-mod books;
+mod allocations;
 mod calls;
 mod executable;
 mod kernels;
-mod operand;
+
 mod outstanding;
 mod site;
 mod sources;
-mod watcher;
+mod tracker;
 
 use std::fmt::Display;
 
 use parking_lot::{Mutex, RwLock};
 
 use crate::base::op::SymmetricAddress;
+use crate::context::Operand;
+use crate::context::observer::{Event, Origin};
 use crate::segment::Space;
 use crate::{Error, ErrorKind, Result};
-use books::Books;
-pub use operand::Operand;
-use outstanding::Outstanding;
-pub(crate) use site::Site;
-pub use site::{Routine, with_caller};
-pub(crate) use sources::MARK_BYTES;
+use allocations::Allocations;
+use outstanding::{Outstanding, Use};
+use site::Site;
+pub use site::with_caller;
 use sources::Sources;
-pub(super) use watcher::Tracker;
+pub(super) use tracker::Tracker;
 
 /// What a PE of a checked job knows.
 #[derive(Default)]
 pub(crate) struct Checker {
-    books: RwLock<Books>,
+    allocations: RwLock<Allocations>,
     outstanding: Outstanding,
     sources: Sources,
     /// The first bug in a kernel's call that the host has not been told of.
@@ -44,17 +44,50 @@ fn finding(space: &Space, call: impl Display, why: impl Display) -> Error {
 }
 
 impl Checker {
+    pub fn observe(&self, space: &Space, event: Event<'_>) -> Result<()> {
+        match event {
+            Event::Call(call, operands) => self.examine(space, call, operands)?,
+            Event::Operation(pe, op, mode) => self.operation(space, pe, op, mode)?,
+            Event::OnStream(operation) => self.on_stream(space, operation)?,
+            Event::Allocated { at, len, room, caller: (name, location) } => {
+                self.allocations.write().add(at, len, room, Site::here(name, location))
+            }
+            Event::Freed(at, (name, location)) => {
+                self.freed(space, at, Site::here(name, location))?
+            }
+            Event::BadFree(at) => {
+                let why = self.allocations.read().why_not_a_start(space, at);
+                why.map_or(Ok(()), |why| Err(finding(space, "free", why)))?
+            }
+            Event::CollectiveStarted { team, number, buffers } => {
+                self.note_use(space, Use::Collective { team, number }, &buffers)
+            }
+            Event::CollectiveFinished { team: id, number: last } => self.outstanding.end(
+                |it| matches!(it, Use::Collective { team, number } if team == id && number <= last),
+            ),
+            Event::KernelsSynchronized => self.kernel_finding.lock().take().map_or(Ok(()), Err)?,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    pub fn note_learning(&self) -> bool {
+        self.sources.note_learning(Origin::Host)
+    }
+
     /// Refuses operands that leave their allocations, or that overlap.
-    pub fn examine(&self, space: &Space, call: impl Display, operands: &[Operand]) -> Result<()> {
-        let books = self.books.read();
+    fn examine(&self, space: &Space, call: impl Display, operands: &[Operand]) -> Result<()> {
+        let allocations = self.allocations.read();
         for (index, operand) in operands.iter().enumerate() {
             let described = |operand: &Operand| operand.describe(space);
             let place = space.locate(operand.address);
-            if let Some(why) = place.and_then(|at| books.objection(space, at, operand.extent())) {
+            if let Some(why) =
+                place.and_then(|at| allocations.objection(space, at, operand.extent()))
+            {
                 return Err(finding(space, call, format!("{} {why}", described(operand))));
             }
             if let Some(other) = operands[..index].iter().find(|other| other.clashes(operand)) {
-                let holder = place.and_then(|at| books.holder(space, at));
+                let holder = place.and_then(|at| allocations.holder(space, at));
                 let holder = holder.map(|it| format!(", in {it}")).unwrap_or_default();
                 let why = format!("{} overlaps {}{holder}", described(other), described(operand));
                 return Err(finding(space, call, why));
@@ -63,24 +96,14 @@ impl Checker {
         Ok(())
     }
 
-    /// Notes an allocation of `len` bytes, which takes `room` with its red zone.
-    pub fn allocated(&self, at: SymmetricAddress, len: u64, room: u64, site: Site) {
-        self.books.write().add(at, len, room, site);
-    }
-
     /// Notes a free, after which nothing may be under way on the allocation.
-    pub fn freed(&self, space: &Space, at: SymmetricAddress, site: Site) -> Result<()> {
-        let mut books = self.books.write();
+    fn freed(&self, space: &Space, at: SymmetricAddress, site: Site) -> Result<()> {
+        let mut allocations = self.allocations.write();
         let outcome =
-            self.outstanding.take_of(at).zip(books.holder(space, at)).map(|(use_, it)| {
+            self.outstanding.take_of(at).zip(allocations.holder(space, at)).map(|(use_, it)| {
                 finding(space, "free", format!("{use_} is still under way on {it}"))
             });
-        books.free(at, site);
+        allocations.free(at, site);
         outcome.map_or(Ok(()), Err)
-    }
-
-    /// Why there is nothing to free or resize at `at`, if the books can tell.
-    pub fn bad_free(&self, space: &Space, at: SymmetricAddress) -> Option<Error> {
-        Some(finding(space, "free", self.books.read().why_not_a_start(space, at)?))
     }
 }

@@ -1,53 +1,17 @@
 //! Where in the program a call was made.
 
-use std::cell::Cell;
-use std::ffi::{CStr, c_char, c_void};
+use std::ffi::{CStr, c_void};
 use std::fmt;
 use std::panic::Location;
 
 use symheap_cuda_device::link::Position;
 
 use super::executable::executable;
+use crate::base::routine::Routine;
 use crate::{Error, ErrorKind};
 
 /// Enough to get out of the library in a build that inlines nothing.
 const FRAMES: usize = 48;
-
-/// The name of the C routine that is running, in a form that costs its fast path nothing.
-#[derive(Clone, Copy)]
-pub enum Routine {
-    /// The caller is no C routine.
-    None,
-    /// One of `shmem.h`.
-    Exported(&'static &'static str),
-    /// One of `nvshmem.h`.
-    Inline(CName),
-}
-
-/// A C string that only [`Routine::inline`] can vouch for.
-#[derive(Clone, Copy)]
-pub struct CName(*const c_char);
-
-thread_local!(static RUNNING: Cell<Routine> = const { Cell::new(Routine::None) });
-
-impl Routine {
-    /// One of `nvshmem.h`.
-    ///
-    /// # Safety
-    /// `name` is a C string that outlives every use of the result.
-    #[inline(always)]
-    pub unsafe fn inline(name: *const c_char) -> Self {
-        Self::Inline(CName(name))
-    }
-
-    /// Runs `work`, in which [`Site::here`] names this routine.
-    pub(crate) fn run<T>(self, work: impl FnOnce() -> T) -> T {
-        let outer = RUNNING.replace(self);
-        let outcome = work();
-        RUNNING.set(outer);
-        outcome
-    }
-}
 
 /// Return addresses, from the innermost.
 pub(crate) struct Stack([usize; FRAMES]);
@@ -61,12 +25,7 @@ pub(crate) enum Site {
 impl Site {
     /// The running C routine, or else the Rust method `name`, called at `location`.
     pub fn here(name: &'static str, location: Option<&'static Location<'static>>) -> Self {
-        let routine = match RUNNING.get() {
-            Routine::None => return Self::Rust(name, location),
-            Routine::Exported(name) => (*name).into(),
-            // SAFETY: the promise made to `Routine::inline`.
-            Routine::Inline(name) => unsafe { CStr::from_ptr(name.0) }.to_string_lossy().into(),
-        };
+        let Some(routine) = Routine::running() else { return Self::Rust(name, location) };
         Self::C(Box::new((routine, Stack::here())))
     }
 }

@@ -16,15 +16,14 @@ use crate::Result;
 use crate::base::op::{Atomic, AtomicOp, Local, Op, Segment, SymmetricAddress, Width};
 use crate::base::opaque;
 use crate::collective::runtime_bytes;
+use crate::context::observer::{OBSERVER_BYTES, Origin};
 use crate::context::paths::Paths;
 use crate::segment::{Route, Space};
-use crate::tools::Origin;
 
 /// Sources that hosts have watched at once, and kernels. Beyond that the oldest is let go.
 const MOST: usize = 1024;
 const PIECE: u64 = 256 << 10;
-/// The end of the runtime's segment: words of flags, which allocations share by a hash.
-pub(crate) const MARK_BYTES: u64 = 4096;
+
 /// This PE has written to another's copy of the allocation.
 const WRITES_IT: u64 = 1;
 /// Some other PE is known to have done so.
@@ -146,55 +145,57 @@ impl Checker {
         }
         let operand = Operand::read("source", space.address_of_local(from), len).describe(&space);
         let fate = if now.is_some() { "changed" } else { "was unmapped or freed" };
-        let holder = place.and_then(|at| Some(self.books.read().holder(&space, at)?.to_string()));
+        let holder =
+            place.and_then(|at| Some(self.allocations.read().holder(&space, at)?.to_string()));
         let holder = holder.map(|it| format!(", in {it}")).unwrap_or_default();
         let why = format!("{operand} {fate} before the put was complete{holder}");
         Err(finding(&space, format_args!("non-blocking put to PE {pe}, made by {site}"), why))
     }
 
     /// Notes that this PE is about to write to another's copy of `at`.
-    pub(super) fn mark_written(&self, space: &Space, at: SymmetricAddress) {
-        own_flags(space, self.mark_of(space, at), WRITES_IT);
+    pub(super) fn note_written(&self, space: &Space, at: SymmetricAddress) {
+        own_flags(space, self.flags_of(space, at), WRITES_IT);
     }
 
     /// Whether any other PE has written to a copy of the allocation around `at`, perhaps this one's.
     fn peer_writes(&self, paths: &mut Paths, at: SymmetricAddress) -> Result<bool> {
         let space = paths.space.clone();
-        let mark = self.mark_of(&space, at);
-        if own_flags(&space, mark, 0) & PEER_WRITES_IT != 0 {
+        let flag_word = self.flags_of(&space, at);
+        if own_flags(&space, flag_word, 0) & PEER_WRITES_IT != 0 {
             return Ok(true);
         }
         for pe in (0..space.size).filter(|&pe| pe != space.rank) {
             let mut flags = [0; 4];
-            let get = Op::Get { to: Local::Private(flags.as_mut_ptr()), from: mark, len: 4 };
-            // SAFETY: the mark is committed, and the get is awaited or abandoned while `flags` lives.
+            let get = Op::Get { to: Local::Private(flags.as_mut_ptr()), from: flag_word, len: 4 };
+            // SAFETY: the word is committed, and the get is awaited or abandoned while `flags` lives.
             let started = unsafe { paths.start(pe, get) };
             started
                 .and_then(|in_use| paths.await_buffer(pe, in_use))
                 .inspect_err(|_| paths.abandon())?;
             if u64::from(flags[0]) & WRITES_IT != 0 {
-                own_flags(&space, mark, PEER_WRITES_IT);
+                own_flags(&space, flag_word, PEER_WRITES_IT);
                 return Ok(true);
             }
         }
         Ok(false)
     }
 
-    fn mark_of(&self, space: &Space, at: SymmetricAddress) -> SymmetricAddress {
-        let start = self.books.read().holder(space, at).map_or(0, |it| it.start().offset);
+    /// The word of flags for an allocation, which shares it with others by a hash.
+    fn flags_of(&self, space: &Space, at: SymmetricAddress) -> SymmetricAddress {
+        let start = self.allocations.read().holder(space, at).map_or(0, |it| it.start().offset);
         let hash = (start + at.segment as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32;
-        let offset = runtime_bytes(space.size) - MARK_BYTES + hash % (MARK_BYTES / 4) * 4;
+        let offset = runtime_bytes(space.size) - OBSERVER_BYTES + hash % (OBSERVER_BYTES / 4) * 4;
         SymmetricAddress { segment: Segment::Runtime, offset }
     }
 }
 
-/// Sets flags in one of this PE's marks, and returns the earlier ones.
-fn own_flags(space: &Space, mark: SymmetricAddress, flags: u64) -> u64 {
-    let word = space.mapped(mark, space.rank).expect("a PE maps its own runtime segment");
+/// Sets flags in one of this PE's words, and returns the earlier ones.
+fn own_flags(space: &Space, flag_word: SymmetricAddress, flags: u64) -> u64 {
+    let word = space.mapped(flag_word, space.rank).expect("a PE maps its own runtime segment");
     let or = Atomic { op: AtomicOp::Or, width: Width::Four, operand: flags, expected: 0 };
-    // SAFETY: a mark is an aligned word of that segment.
+    // SAFETY: the word is aligned, and in that segment.
     let earlier = unsafe { opaque::apply(word, or) };
-    // A peer that sees the write which follows must see the mark.
+    // A peer that sees the write which follows must see the word.
     std::sync::atomic::fence(SeqCst);
     earlier
 }

@@ -11,11 +11,12 @@ use parking_lot::Mutex;
 
 use super::dice::Dice;
 use crate::Result;
+use crate::context::observer::ContextEvent;
 use crate::context::paths::Paths;
 use crate::segment::Space;
 use crate::transport::Host;
 
-/// How soon the delay_thread comes back to a context that was in use.
+/// How soon the delay thread comes back to a context that was in use.
 const RETRY: Duration = Duration::from_micros(500);
 
 /// A peer whose memory the program may store to itself.
@@ -58,8 +59,8 @@ impl Shuffler {
         }
     }
 
-    /// Has the delay_thread look after a context. A proxy looks after itself.
-    pub fn enlist(&self, context: &Arc<Mutex<Paths>>) {
+    /// Has the delay thread look after a context. A proxy looks after itself.
+    pub fn add_context(&self, context: &Arc<Mutex<Paths>>) {
         let mut contexts = self.contexts.lock();
         contexts.retain(|context| context.strong_count() > 0);
         contexts.push(Arc::downgrade(context));
@@ -70,8 +71,9 @@ impl Shuffler {
     pub fn expose(&self, pe: usize) {
         self.peers[pe].caught_up.call_once(|| {
             self.peers[pe].is_exposed.store(true, Relaxed);
+            let fence = |paths: &mut Paths| paths.notify(ContextEvent::PointerGiven);
             // An error has failed the job, which the next wait reports.
-            self.contexts().iter().for_each(|it| drop(it.lock().or_fail(Paths::fence_exposed)));
+            self.contexts().iter().for_each(|it| drop(it.lock().or_fail(fence)));
         });
     }
 
@@ -83,7 +85,7 @@ impl Shuffler {
         Dice::new(self.seed, rank, self.dice_made.fetch_add(1, Relaxed))
     }
 
-    pub(super) fn wake_courier(&self) {
+    pub(super) fn wake_delay_thread(&self) {
         self.delay_thread.get().into_iter().for_each(Thread::unpark);
     }
 
@@ -93,16 +95,17 @@ impl Shuffler {
 
     fn deliver(&self, space: &Space) {
         let mut adopted = false;
+        let next_release = |paths: &Paths| paths.observer.as_ref()?.next_release();
         while !self.stop.load(Relaxed) {
             let mut visit = |paths: &mut Paths| {
                 if !adopted && paths.device.is_some() {
                     adopted = true;
                     space.adopt_thread()?;
                 }
-                if paths.next_release().is_some() {
+                if next_release(paths).is_some() {
                     paths.progress()?;
                 }
-                Ok(paths.next_release())
+                Ok(next_release(paths))
             };
             let next = |context: Arc<Mutex<Paths>>| match context.try_lock() {
                 Some(mut paths) => paths.or_fail(&mut visit).unwrap_or(None),
@@ -122,19 +125,18 @@ pub(crate) struct DelayThread {
 }
 
 impl DelayThread {
-    pub fn start_if_wanted(space: &Arc<Space>) -> Result<Option<Self>> {
-        let Some(shuffler) = space.shuffler.clone() else { return Ok(None) };
+    pub fn start(space: &Arc<Space>, shuffler: &Arc<Shuffler>) -> Result<Self> {
         let (own, served) = (shuffler.clone(), space.clone());
         let thread = crate::spawn("shuffle", move || own.deliver(&served))?;
         shuffler.delay_thread.get_or_init(|| thread.thread().clone());
-        Ok(Some(Self { shuffler, thread: Some(thread) }))
+        Ok(Self { shuffler: shuffler.clone(), thread: Some(thread) })
     }
 }
 
 impl Drop for DelayThread {
     fn drop(&mut self) {
         self.shuffler.stop.store(true, Relaxed);
-        self.shuffler.wake_courier();
+        self.shuffler.wake_delay_thread();
         let _ = self.thread.take().map(JoinHandle::join);
     }
 }

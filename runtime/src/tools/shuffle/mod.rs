@@ -11,11 +11,12 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::thread::ThreadId;
 use std::time::Instant;
 
-use super::{Issued, Origin};
+use super::Issued;
 use crate::Result;
 use crate::base::op::{CompletionMode, Local, Op, Segment, SymmetricAddress};
+use crate::context::observer::{ContextEvent, Origin};
 use crate::context::paths::{InUse, Paths};
-use crate::segment::{Route, Space};
+use crate::segment::Route;
 pub(crate) use delay_thread::{DelayThread, Shuffler};
 use dice::{Dice, END_BYTES};
 use queue::{Follows, Held, Queue};
@@ -41,10 +42,9 @@ pub(super) struct Shuffle {
 }
 
 impl Shuffle {
-    pub fn if_wanted(space: &Space) -> Option<Self> {
-        let shared = space.shuffler.clone()?;
-        Some(Self {
-            dice: shared.dice(space.rank),
+    pub fn new(shared: Arc<Shuffler>, rank: usize) -> Self {
+        Self {
+            dice: shared.dice(rank),
             shared,
             queue: Queue::default(),
             calls: 0,
@@ -53,14 +53,14 @@ impl Shuffle {
             last_put: None,
             next_signal: None,
             has_lost: false,
-        })
+        }
     }
 
     /// # Safety
     /// As for [`Paths::issue`]; a non-blocking operation's buffer is valid until the next quiet.
     pub unsafe fn start(&mut self, paths: &mut Paths, issued: &Issued) -> Result<InUse> {
-        let &Issued { pe, op, manner, origin } = issued;
-        let (blocking, was_due) = (manner == CompletionMode::Blocking, self.queue.next_due());
+        let &Issued { pe, op, mode, origin } = issued;
+        let (blocking, was_due) = (mode == CompletionMode::Blocking, self.queue.next_due());
         self.calls += 1;
         if matches!(op, Op::Put { .. }) {
             self.last_put = Some((std::thread::current().id(), self.calls));
@@ -78,7 +78,7 @@ impl Shuffle {
         }
         self.release_due(paths)?;
         if self.queue.next_due() != was_due && origin != Origin::Kernel {
-            self.shared.wake_courier();
+            self.shared.wake_delay_thread();
         }
         Ok(InUse::No)
     }
@@ -87,7 +87,7 @@ impl Shuffle {
     fn is_plain_copy(&self, issued: &Issued, rank: usize) -> bool {
         let is_copy = match (issued.origin, issued.op) {
             (Origin::Host, Op::Put { .. }) => {
-                self.shared.puts_are_stores && issued.manner == CompletionMode::Blocking
+                self.shared.puts_are_stores && issued.mode == CompletionMode::Blocking
             }
             // A schedule waits for no copy within its member's host memory.
             (Origin::Runtime, op @ (Op::Put { .. } | Op::Get { .. })) => {
@@ -125,7 +125,7 @@ impl Shuffle {
     ) -> Result<()> {
         let part =
             |at: &Range<u64>, from| Op::Put { to: to + at.start, from, len: at.end - at.start };
-        if issued.manner != CompletionMode::Blocking {
+        if issued.mode != CompletionMode::Blocking {
             // One piece could write over the source of another.
             let may_overlap = issued.pe == paths.space.rank && matches!(from, Local::Symmetric(_));
             let pieces =
@@ -163,14 +163,14 @@ impl Shuffle {
 
     fn hold(&mut self, issued: &Issued, op: Op, copy: Vec<u8>) {
         let is_own = issued.origin == Origin::Runtime;
-        let follows = match (op, issued.manner, self.last_put) {
+        let follows = match (op, issued.mode, self.last_put) {
             (Op::Signal { .. }, CompletionMode::LoneSignal, _) => Follows::Nothing,
             (Op::Signal { .. }, CompletionMode::SignalOfPut, Some((thread, call)))
                 if thread == std::thread::current().id() =>
             {
                 Follows::Call(call)
             }
-            // A meeting of kernels completes nothing, but its epochs must not go back.
+            // A sync of kernels completes nothing, but its epochs must not go back.
             (Op::Signal { at, .. }, ..) if is_own && at.segment == Segment::Device => {
                 Follows::ItsWord
             }
@@ -183,18 +183,34 @@ impl Shuffle {
         self.queue.hold(Held { pe: issued.pe, op, copy, call, fences, number, follows, due });
     }
 
-    pub fn narrow_next_signal(&mut self, first: SymmetricAddress, len: u64) {
-        self.next_signal = Some(Follows::PutsTo { first, len });
-    }
-
-    /// The caller then fences the routes.
-    pub fn fence(&mut self, paths: &mut Paths) -> Result<()> {
-        self.fences += 1;
-        self.release_exposed(paths)
+    pub fn observe(&mut self, paths: &mut Paths, event: ContextEvent) -> Result<()> {
+        match event {
+            // The caller then fences the routes.
+            ContextEvent::Fence => {
+                self.fences += 1;
+                self.release_exposed(paths)?;
+            }
+            ContextEvent::PointerGiven => {
+                self.release_exposed(paths).and_then(|()| paths.fence())?
+            }
+            ContextEvent::Quiet(pe) => {
+                if self.has_lost {
+                    paths.space.health.check()?;
+                }
+                self.release(paths, |held| pe.is_none_or(|pe| pe == held.pe))?;
+            }
+            ContextEvent::Progress => self.release_due(paths)?,
+            ContextEvent::NarrowSignal(first, len) => {
+                self.next_signal = Some(Follows::PutsTo { first, len })
+            }
+            ContextEvent::Abandon => (self.queue, self.has_lost) = (Queue::default(), true),
+            ContextEvent::Learned => {}
+        }
+        Ok(())
     }
 
     /// Releases what a store by the program must not overtake.
-    pub fn release_exposed(&mut self, paths: &mut Paths) -> Result<()> {
+    fn release_exposed(&mut self, paths: &mut Paths) -> Result<()> {
         let (fences, shared) = (self.fences, self.shared.clone());
         self.release(paths, |held| {
             held.fences < fences && held.writes() && shared.is_exposed(held.pe)
@@ -203,30 +219,16 @@ impl Shuffle {
         Ok(())
     }
 
-    /// Releases all that goes to one PE, or to any.
-    pub fn quiet(&mut self, paths: &mut Paths, pe: Option<usize>) -> Result<()> {
-        if self.has_lost {
-            paths.space.health.check()?;
-        }
-        self.release(paths, |held| pe.is_none_or(|pe| pe == held.pe))
-    }
-
     pub fn next_due(&self) -> Option<Instant> {
         self.queue.next_due()
     }
 
-    pub fn release_due(&mut self, paths: &mut Paths) -> Result<()> {
+    fn release_due(&mut self, paths: &mut Paths) -> Result<()> {
         let now = Instant::now();
         while let Some(held) = self.queue.take_due(now) {
             self.deliver(paths, held)?;
         }
         Ok(())
-    }
-
-    /// Forgets all that is held, and with it every caller's buffer.
-    pub fn abandon(&mut self) {
-        self.queue = Queue::default();
-        self.has_lost = true;
     }
 
     fn release(&mut self, paths: &mut Paths, wanted: impl Fn(&Held) -> bool) -> Result<()> {

@@ -189,28 +189,28 @@ impl Recorder {
 /// Runs a traced PE's sending thread. Dropping it ends the PE's part of the trace.
 pub(crate) struct TraceExporter {
     control: Arc<Control>,
+    recorder: Arc<Recorder>,
     thread: parking_lot::Mutex<Option<JoinHandle<()>>>,
 }
 
-fn recorder(control: &Control) -> &Recorder {
-    control.health.trace.get().expect("a exporter has a recorder")
-}
-
 impl TraceExporter {
-    /// Collective, if the job is traced. If the file cannot be written, all PEs get that error.
-    pub fn if_wanted(space: &Space) -> Result<Option<Self>> {
-        let Some(path) = &space.settings.trace else { return Ok(None) };
-        let (control, shared) = (space.control.clone(), space.control.clone());
-        let ready = control.health.trace.get_or_init(|| Recorder::new(space.rank, space.size));
-        control.agree(ready.set_up(&control, path))?;
-        let thread = crate::spawn("trace", move || recorder(&shared).send_until_stopped(&shared));
-        Ok(Some(Self { control, thread: Some(thread.map_err(|error| space.fail(error))?).into() }))
+    /// Collective. If the file cannot be written, all PEs get that error.
+    pub fn start(space: &Space, recorder: &Arc<Recorder>, path: &Path) -> Result<Self> {
+        let (control, recorder) = (space.control.clone(), recorder.clone());
+        control.agree(recorder.set_up(&control, path))?;
+        let shared = (control.clone(), recorder.clone());
+        let thread = crate::spawn("trace", move || shared.1.send_until_stopped(&shared.0));
+        Ok(Self {
+            control,
+            recorder,
+            thread: Some(thread.map_err(|error| space.fail(error))?).into(),
+        })
     }
 
     /// Returns once the file is complete, since the process may be about to end.
     pub fn finish(&self) {
         let Some(thread) = self.thread.lock().take() else { return };
-        let recorder = recorder(&self.control);
+        let recorder = &self.recorder;
         recorder.inbox.lock().stop = true;
         recorder.changed.notify_all();
         let _ = thread.join();

@@ -6,8 +6,8 @@
 
 mod event;
 mod exporter;
+mod tracer;
 mod traffic;
-mod watcher;
 mod writer;
 
 use std::collections::{BTreeMap, VecDeque};
@@ -15,11 +15,11 @@ use std::collections::{BTreeMap, VecDeque};
 use parking_lot::{Condvar, Mutex};
 use rustix::thread::gettid;
 
-pub(crate) use event::{Batch, Category, Reply, Track, now};
-use event::{Event, What};
+use crate::base::watchdog::Activity;
+pub(crate) use event::{Batch, Reply, now};
+use event::{Category, Event, Track, What};
 pub(crate) use exporter::TraceExporter;
 use traffic::Ledger;
-pub(super) use watcher::Tracer;
 pub(crate) use writer::Writer;
 pub(crate) use writer::create as create_file;
 
@@ -61,7 +61,14 @@ pub(crate) struct Recorder {
 }
 
 impl Track {
-    pub fn this_thread() -> Self {
+    fn of(activity: Activity<'_>) -> Self {
+        match activity {
+            Activity::QueuedCollective(team, _) => Self::Team(team),
+            _ => Self::this_thread(),
+        }
+    }
+
+    fn this_thread() -> Self {
         Self::Thread(gettid().as_raw_nonzero().get())
     }
 }
@@ -87,7 +94,7 @@ impl Log {
 }
 
 impl Recorder {
-    fn new(rank: usize, size: usize) -> Self {
+    pub fn new(rank: usize, size: usize) -> Self {
         let share = EVENTS_IN_A_JOB / size;
         Self {
             rank,
@@ -122,13 +129,21 @@ impl Recorder {
     }
 
     /// Begins a span, unless the track has one under way: waits inside waits would flood it.
-    pub fn begin(
-        &self,
-        (track, name): (Track, &dyn Fn() -> String),
-        category: Category,
-        text: String,
-    ) -> bool {
-        let log = &mut *self.log.lock();
+    pub fn begin(&self, activity: Activity<'_>, text: &dyn Fn() -> String) -> bool {
+        let track = Track::of(activity);
+        if self.log.lock().lanes.get(&track).is_some_and(|lane| lane.open.is_some()) {
+            return false;
+        }
+        let name = || match activity {
+            Activity::QueuedCollective(_, team) => format!("non-blocking, {team}"),
+            _ => thread_name(),
+        };
+        let category = match activity {
+            Activity::Wait => Category::Wait,
+            _ => Category::Collective,
+        };
+        // The text is made outside the lock, since making it may read a word through a context.
+        let (text, log) = (text(), &mut *self.log.lock());
         let Some(lane) = log.lane(track, name).filter(|lane| lane.open.is_none()) else {
             return false;
         };
@@ -137,8 +152,8 @@ impl Recorder {
         true
     }
 
-    pub fn end(&self, track: Track) {
-        let log = &mut *self.log.lock();
+    pub fn end(&self, activity: Activity<'_>) {
+        let (track, log) = (Track::of(activity), &mut *self.log.lock());
         if let Some(mut event) = log.lanes.get_mut(&track).and_then(|lane| lane.open.take()) {
             event.len = now() - event.start;
             if let What::Span { finished, .. } = &mut event.what {
@@ -146,25 +161,6 @@ impl Recorder {
             }
             self.push(log, event);
         }
-    }
-
-    /// A span of this thread, which ends when the value is dropped.
-    #[cold]
-    pub fn span(&self, category: Category, text: &dyn Fn() -> String) -> Option<Span<'_>> {
-        let track = Track::this_thread();
-        if self.log.lock().lanes.get(&track).is_some_and(|lane| lane.open.is_some()) {
-            return None;
-        }
-        self.begin((track, &thread_name), category, text()).then(|| Span(self))
-    }
-}
-
-pub(crate) struct Span<'a>(&'a Recorder);
-
-impl Drop for Span<'_> {
-    #[cold]
-    fn drop(&mut self) {
-        self.0.end(Track::this_thread());
     }
 }
 

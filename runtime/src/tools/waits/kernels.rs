@@ -1,14 +1,12 @@
 //! The waits of kernels, which the host times and hears through pinned memory alone.
 
 use std::mem::offset_of;
-use std::sync::Arc;
-use std::time::Duration;
 
 use symheap_cuda_device::RunningThread;
 use symheap_cuda_device::link::abi::{PATIENCE_TICKS, Reserved, TeamState};
 use symheap_cuda_device::link::{Awaited, KernelLink, KernelWait};
 
-use super::{Stopwatch, Wait, word_wait};
+use super::{Wait, Waits, word_wait};
 use crate::base::op::Segment;
 use crate::segment::{Space, named};
 
@@ -19,53 +17,29 @@ fn link(space: &Space) -> &KernelLink {
     &space.device.get().expect("a proxy has a device").link
 }
 
-/// The proxy's part: while it lives, roll calls include kernels, and their waits are timed.
-pub(crate) struct KernelWatch {
-    space: Arc<Space>,
-    stopwatch: Stopwatch,
-    next_tick: Duration,
-}
-
-impl KernelWatch {
-    pub fn start(space: &Arc<Space>) -> Self {
-        *space.health.waits.kernels.lock() = Some(space.clone());
-        Self { space: space.clone(), stopwatch: Stopwatch::start(), next_tick: Duration::ZERO }
-    }
-
-    /// For each turn of the proxy.
-    #[inline]
-    pub fn keep_time(&mut self) {
-        if let Some(limit) = self.space.health.waits.limit() {
-            self.tick(limit);
+impl Waits {
+    /// Runs on each turn of the proxy. A late tick is still one tick, so a wait may run out late but
+    /// never early.
+    pub fn time_kernels(&self, link: &KernelLink) {
+        let Some(limit) = self.limit else { return };
+        let (stopwatch, next_tick) = &mut *self.kernel_clock.lock();
+        let now = stopwatch.read();
+        if link.has_overdue_wait() {
+            self.expire(&|| "in a kernel's wait".into());
         }
-    }
-
-    /// A late tick is still one tick, so a wait may run out late but never early.
-    #[cold]
-    fn tick(&mut self, limit: Duration) {
-        let (waits, now) = (&self.space.health.waits, self.stopwatch.read());
-        if link(&self.space).has_overdue_wait() {
-            waits.expire(&|| "in a kernel's wait".into());
-        }
-        if now < self.next_tick {
+        if now < *next_tick {
             return;
         }
-        self.next_tick = now + limit / PATIENCE_TICKS as u32;
-        link(&self.space).tick();
+        *next_tick = now + limit / PATIENCE_TICKS as u32;
+        link.tick();
         let mut overdue = None;
-        for blocked in &mut waits.board.lock().blocked {
+        for blocked in &mut self.waiters.lock().blocked {
             blocked.ticks += 1;
             overdue = overdue.or((blocked.ticks > PATIENCE_TICKS as u64).then_some(blocked.what));
         }
         if let Some(what) = overdue {
-            waits.expire(&|| what.into());
+            self.expire(&|| what.into());
         }
-    }
-}
-
-impl Drop for KernelWatch {
-    fn drop(&mut self) {
-        self.space.health.waits.kernels.lock().take();
     }
 }
 

@@ -1,57 +1,35 @@
 //! A PE's long waits: their time limit, and what they say when the job asks.
 //!
-//! Nothing is described in advance. A thread whose wait has become slow signs in, and between its
-//! naps it looks for a *roll call*, which it answers itself.
+//! Nothing is described in advance. A thread whose wait has become slow registers itself, and between
+//! its naps it looks for an open *wait dump*, to which it adds its own description.
 
 mod kernels;
 pub(crate) mod report;
 
+use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU32};
 use std::sync::{Arc, OnceLock, Weak};
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 use rustix::thread::{Pid, gettid};
 
-use crate::base::health::Health;
-pub(crate) use crate::base::wait::{Wait, pe_list, word_wait};
+use super::notes::Up;
+use crate::base::wait::{Wait, summarize, word_wait};
+use crate::base::watchdog::Stopwatch;
 use crate::control::Control;
 use crate::segment::Space;
-use crate::tools::notes::Up;
-use crate::tools::trace::{Category, Span};
-pub(crate) use kernels::KernelWatch;
 
-/// A shorter wait is neither reported nor timed.
-pub(crate) const SLOW: Duration = crate::base::settings::SHORTEST_TIMEOUT;
-/// A roll call lasts at least this long, for loops of tests; and longer for kernels, which may
+/// A dump lasts at least this long, for loops of tests; and longer for kernels, which may
 /// have to wait for their turn on the device.
-const SHORTEST_CALL: [Duration; 2] = [Duration::from_millis(50), Duration::from_millis(200)];
-const LONGEST_CALL: Duration = Duration::from_secs(1);
-/// How long the root relay waits for the PEs' answers.
+const SHORTEST_DUMP: [Duration; 2] = [Duration::from_millis(50), Duration::from_millis(200)];
+const LONGEST_DUMP: Duration = Duration::from_secs(1);
+/// How long the root broker waits for the PEs' answers.
 pub(crate) const ANSWER_TIME: Duration = Duration::from_secs(2);
-/// How long a PE that has timed out waits for the root relay to fail the job.
+/// How long a PE that has timed out waits for the root broker to fail the job.
 const VERDICT_TIME: Duration = Duration::from_secs(5);
-/// Threads in an answer, and that can sign in without an allocation.
+/// Threads in an answer, and that can register without an allocation.
 const MOST_THREADS: usize = 32;
-
-/// Leaves out the time for which the process was stopped.
-struct Stopwatch {
-    last: Instant,
-    total: Duration,
-}
-
-impl Stopwatch {
-    fn start() -> Self {
-        Self { last: Instant::now(), total: Duration::ZERO }
-    }
-
-    fn read(&mut self) -> Duration {
-        let before = std::mem::replace(&mut self.last, Instant::now());
-        self.total += (self.last - before).min(Duration::from_secs(1));
-        self.total
-    }
-}
 
 /// A wait inside a call that cannot be polled.
 struct Blocked {
@@ -61,14 +39,14 @@ struct Blocked {
 }
 
 #[derive(Default)]
-struct Board {
+struct Waiters {
     /// A thread is here once for each of its nested waits.
     waiting: Vec<Pid>,
     blocked: Vec<Blocked>,
     answers: Vec<(Pid, Wait)>,
 }
 
-impl Board {
+impl Waiters {
     fn has_answered(&self, thread: Pid) -> bool {
         self.answers.iter().any(|answer| answer.0 == thread)
     }
@@ -79,51 +57,55 @@ impl Board {
 }
 
 pub(crate) struct Waits {
-    limit: OnceLock<(Duration, Weak<Control>)>,
-    /// The open roll call's number, or 0. Relaxed: the answers are under `board`'s lock.
-    roll_call: AtomicU32,
-    board: Mutex<Board>,
-    /// While the proxy runs.
-    kernels: Mutex<Option<Arc<Space>>>,
+    /// A wait longer than this fails the job.
+    limit: Option<Duration>,
+    pub(super) control: OnceLock<Weak<Control>>,
+    /// Relaxed: the answers are under `waiters`'s lock.
+    is_dumping: AtomicBool,
+    waiters: Mutex<Waiters>,
+    space: OnceLock<Weak<Space>>,
+    /// The proxy's clock, and when it next ticks for kernels.
+    kernel_clock: Mutex<(Stopwatch, Duration)>,
     /// The first wait that ran out of time.
     expired: OnceLock<(Instant, String)>,
     gave_up: AtomicBool,
 }
 
 impl Waits {
-    pub fn new() -> Self {
-        let board = Board { waiting: Vec::with_capacity(MOST_THREADS), ..Board::default() };
+    pub fn new(limit: Option<Duration>) -> Self {
+        let waiters = Waiters { waiting: Vec::with_capacity(MOST_THREADS), ..Waiters::default() };
         Self {
-            limit: OnceLock::new(),
-            roll_call: AtomicU32::new(0),
-            board: Mutex::new(board),
-            kernels: Mutex::new(None),
+            limit,
+            control: OnceLock::new(),
+            is_dumping: AtomicBool::new(false),
+            waiters: Mutex::new(waiters),
+            space: OnceLock::new(),
+            kernel_clock: Mutex::new((Stopwatch::start(), Duration::ZERO)),
             expired: OnceLock::new(),
             gave_up: AtomicBool::new(false),
         }
     }
 
-    /// From now on a wait longer than `limit` fails the job, through `control`.
-    pub fn bound(&self, limit: Duration, control: &Arc<Control>) {
-        self.limit.get_or_init(|| (limit, Arc::downgrade(control)));
+    /// Makes dumps list the waits of kernels too, once the device is open.
+    pub fn include_kernels(&self, space: &Arc<Space>) {
+        self.space.get_or_init(|| Arc::downgrade(space));
     }
 
-    fn limit(&self) -> Option<Duration> {
-        self.limit.get().map(|limit| limit.0)
+    pub fn set_waiting(&self, is_waiting: bool) {
+        let (thread, waiting) = (gettid(), &mut self.waiters.lock().waiting);
+        if is_waiting {
+            waiting.push(thread);
+        } else if let Some(index) = waiting.iter().position(|&it| it == thread) {
+            waiting.swap_remove(index);
+        }
     }
 
-    /// Whether a roll call is open.
-    #[inline(always)]
-    pub fn are_asked(&self) -> bool {
-        self.roll_call.load(Relaxed) != 0
-    }
-
-    /// Answers the open roll call for a thread that polls in a loop of its own.
-    #[cold]
-    pub fn mention(&self, about: &dyn Fn() -> Wait) {
-        let thread = gettid();
-        if !self.board.lock().has_answered(thread) {
-            self.answer(thread, about());
+    pub fn polled(&self, waited: Duration, about: &dyn Fn() -> Wait) {
+        if self.is_dumping.load(Relaxed) && !self.waiters.lock().has_answered(gettid()) {
+            self.answer(gettid(), about());
+        }
+        if self.limit.is_some_and(|limit| waited >= limit) {
+            self.expire(about);
         }
     }
 
@@ -132,39 +114,37 @@ impl Waits {
         {
             wait.text += &format!(" (the {role} thread)");
         }
-        let answers = &mut self.board.lock().answers;
+        let answers = &mut self.waiters.lock().answers;
         answers.retain(|answer| answer.0 != thread);
         answers.push((thread, wait));
     }
 
-    /// Runs `call`, which blocks until kernels have ended. The proxy keeps its time.
-    pub fn blocked<T>(&self, what: &'static str, call: impl FnOnce() -> T) -> T {
-        let thread = gettid();
-        self.board.lock().blocked.push(Blocked { thread, what, ticks: 0 });
-        let outcome = call();
-        self.board.lock().blocked.retain(|blocked| blocked.thread != thread);
-        outcome
+    pub fn set_blocked(&self, what: Option<&'static str>) {
+        let (thread, blocked) = (gettid(), &mut self.waiters.lock().blocked);
+        blocked.retain(|blocked| blocked.thread != thread);
+        blocked.extend(what.map(|what| Blocked { thread, what, ticks: 0 }));
     }
 
     /// What this PE's threads and kernels wait for. Takes about a second at most.
-    pub fn call_the_roll(&self, number: u32) -> Vec<Wait> {
-        let kernels = self.kernels.lock();
-        self.board.lock().answers.clear();
-        self.roll_call.store(number, Relaxed);
+    pub fn dump(&self, number: u32) -> Vec<Wait> {
+        let kernels =
+            self.space.get().and_then(Weak::upgrade).filter(|it| it.device.get().is_some());
+        self.waiters.lock().answers.clear();
+        self.is_dumping.store(true, Relaxed);
         kernels.iter().for_each(|space| kernels::open_roll_call(space, number));
         let start = Instant::now();
-        std::thread::sleep(SHORTEST_CALL[usize::from(kernels.is_some())]);
-        while self.board.lock().silent() && start.elapsed() < LONGEST_CALL {
+        std::thread::sleep(SHORTEST_DUMP[usize::from(kernels.is_some())]);
+        while self.waiters.lock().silent() && start.elapsed() < LONGEST_DUMP {
             std::thread::sleep(Duration::from_millis(1));
         }
-        self.roll_call.store(0, Relaxed);
+        self.is_dumping.store(false, Relaxed);
 
-        let mut board = self.board.lock();
-        let silent = board.silent().then_some("in a wait whose thread does not answer");
-        let mut waits: Vec<_> = board.answers.drain(..).map(|answer| answer.1).collect();
-        waits.extend(board.blocked.iter().map(|it| it.what).chain(silent).map(Wait::from));
-        drop(board);
-        let mut waits = crate::base::wait::summarize(waits, MOST_THREADS);
+        let mut waiters = self.waiters.lock();
+        let silent = waiters.silent().then_some("in a wait whose thread does not answer");
+        let mut waits: Vec<_> = waiters.answers.drain(..).map(|answer| answer.1).collect();
+        waits.extend(waiters.blocked.iter().map(|it| it.what).chain(silent).map(Wait::from));
+        drop(waiters);
+        let mut waits = summarize(waits, MOST_THREADS);
         if waits.is_empty() {
             waits.push("outside the library".into());
         }
@@ -172,12 +152,14 @@ impl Waits {
         waits
     }
 
-    /// Asks the root relay to report and to fail the job. The caller goes on waiting, so that it
-    /// is in the report, and calls this again: if the relay is silent, the PE fails by itself.
+    /// Asks the root broker to report and to fail the job. The caller goes on waiting, so that it
+    /// is in the report, and calls this again: if the broker is silent, the PE fails by itself.
     #[cold]
     fn expire(&self, about: &dyn Fn() -> Wait) {
-        let Some((limit, control)) = self.limit.get() else { return };
-        let Some(control) = control.upgrade() else { return };
+        let (Some(limit), Some(control)) = (self.limit, self.control.get().and_then(Weak::upgrade))
+        else {
+            return;
+        };
         let Some((since, what)) = self.expired.get() else {
             let seconds = limit.as_secs_f64();
             let what = format!("timed out after {seconds} s (SYMHEAP_TIMEOUT) {}", about().text);
@@ -189,62 +171,6 @@ impl Waits {
         if since.elapsed() > VERDICT_TIME && !self.gave_up.swap(true, Relaxed) {
             let why = "no other PE can be asked, since a process that relays does not answer";
             control.fail(&format!("{what}; {why}"));
-        }
-    }
-}
-
-/// A wait that has stopped spinning.
-pub(crate) struct Watchdog<'a> {
-    waits: &'a Waits,
-    _span: Option<Span<'a>>,
-    stopwatch: Stopwatch,
-    /// Set once it has signed in.
-    thread: Option<Pid>,
-    answered: u32,
-}
-
-impl<'a> Watchdog<'a> {
-    #[cold]
-    pub fn new(health: &'a Health, about: &dyn Fn() -> Wait) -> Self {
-        let span = health.trace.get().and_then(|it| it.span(Category::Wait, &|| about().text));
-        Self {
-            waits: &health.waits,
-            _span: span,
-            stopwatch: Stopwatch::start(),
-            thread: None,
-            answered: 0,
-        }
-    }
-
-    /// For each turn of the wait. No lock of the control channel is held.
-    #[cold]
-    pub fn attend(&mut self, about: &dyn Fn() -> Wait) {
-        let (waits, waited) = (self.waits, self.stopwatch.read());
-        if waited < SLOW {
-            return;
-        }
-        let thread = *self.thread.get_or_insert_with(|| {
-            let thread = gettid();
-            waits.board.lock().waiting.push(thread);
-            thread
-        });
-        let number = waits.roll_call.load(Relaxed);
-        if number != 0 && std::mem::replace(&mut self.answered, number) != number {
-            waits.answer(thread, about());
-        }
-        if waits.limit().is_some_and(|limit| waited >= limit) {
-            waits.expire(about);
-        }
-    }
-}
-
-impl Drop for Watchdog<'_> {
-    #[cold]
-    fn drop(&mut self) {
-        let Some(thread) = self.thread else { return };
-        let waiting = &mut self.waits.board.lock().waiting;
-        if let Some(index) = waiting.iter().position(|&it| it == thread) {
-            waiting.swap_remove(index);
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::io::Write;
 
-use super::{Wait, pe_list};
+use crate::base::wait::{Wait, pe_list};
 
 /// By PE. `None` for one that has not answered.
 pub(crate) type Answers = [Option<Vec<Wait>>];

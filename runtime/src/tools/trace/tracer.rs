@@ -1,40 +1,30 @@
 //! Turns a context's or a proxy's operations into events and traffic.
 
-use std::sync::Arc;
-
 use super::Recorder;
 use super::event::{By, Operation, Verb, Way, What, now};
-use crate::base::health::Health;
+
 use crate::base::op::{Op, Segment, SymmetricAddress};
-use crate::context::paths::Paths;
+use crate::context::observer::{ContextEvent, Origin};
 use crate::segment::{Route, Space};
-use crate::tools::{Issued, Origin, Watcher};
+use crate::tools::Issued;
 use crate::{Result, TransportChoice};
 
-pub(crate) struct Tracer {
-    health: Arc<Health>,
-    origin: Origin,
-    /// The operation that is starting, and since when.
-    starting: Option<(u64, Operation)>,
-}
+/// An operation that is starting. Dropping it records how long that took.
+pub(crate) struct Starting<'a>(&'a Recorder, u64, Operation);
 
-impl Tracer {
-    pub fn if_wanted(space: &Space, origin: Origin) -> Option<Box<dyn Watcher>> {
-        space.settings.trace.as_ref()?;
-        Some(Box::new(Self { health: space.health.clone(), origin, starting: None }))
-    }
-
-    fn mark(&self, what: What) {
-        if let Some(recorder) = self.health.trace.get().filter(|_| self.origin != Origin::Runtime) {
-            recorder.record(now(), what);
-        }
+impl Drop for Starting<'_> {
+    fn drop(&mut self) {
+        self.0.record(self.1, What::Operation(self.2));
     }
 }
 
-impl Watcher for Tracer {
-    fn operation(&mut self, paths: &mut Paths, issued: &Issued) -> Result<()> {
-        let (space, remote) = (&paths.space, issued.op.remote());
-        let Some(recorder) = self.health.trace.get() else { return Ok(()) };
+impl Recorder {
+    pub(in crate::tools) fn operation(
+        &self,
+        space: &Space,
+        issued: &Issued,
+    ) -> Result<Option<Starting<'_>>> {
+        let remote = issued.op.remote();
         let (verb, bytes) = match issued.op {
             Op::Put { len, .. } => (Verb::Put, len),
             Op::Get { len, .. } => (Verb::Get, len),
@@ -53,31 +43,19 @@ impl Watcher for Tracer {
         };
         let at = (remote.segment as u8, remote.offset);
         let operation = Operation { verb, peer: issued.pe as u32, bytes, way, by, at };
-        recorder.count(&operation);
+        self.count(&operation);
         // A collective's span stands for its small messages.
-        self.starting = (remote.segment != Segment::Runtime).then(|| (now(), operation));
-        Ok(())
+        Ok((remote.segment != Segment::Runtime).then(|| Starting(self, now(), operation)))
     }
 
-    fn started(&mut self) {
-        if let Some(((start, operation), recorder)) =
-            self.starting.take().zip(self.health.trace.get())
-        {
-            recorder.record(start, What::Operation(operation));
+    pub fn observe(&self, event: ContextEvent) {
+        match event {
+            ContextEvent::Fence => self.record(now(), What::Fence),
+            ContextEvent::Quiet(_) => self.record(now(), What::Quiet),
+            _ => {}
         }
     }
 
-    fn fence(&mut self) {
-        self.mark(What::Fence);
-    }
-
-    fn quiet(&mut self, _: &mut Paths, _: Option<usize>) -> Result<()> {
-        self.mark(What::Quiet);
-        Ok(())
-    }
-}
-
-impl Recorder {
     fn count(&self, operation: &Operation) {
         let mut log = self.log.lock();
         log.ledger.add(self.rank as u32, operation);

@@ -1,6 +1,5 @@
 //! The bytes that an argument stands for.
 
-use crate::base::op::{Local, SymmetricAddress};
 use crate::segment::{Space, named};
 
 /// Evenly spaced blocks of bytes that a call reads or writes.
@@ -8,7 +7,7 @@ use crate::segment::{Space, named};
 pub struct Operand {
     name: &'static str,
     /// As this PE addresses its own copy.
-    pub(super) address: u64,
+    pub(crate) address: u64,
     block: u64,
     step: u64,
     blocks: u64,
@@ -30,25 +29,51 @@ impl Operand {
         Self { is_written: true, ..Self::read(name, address, len) }
     }
 
+    /// The dest and source of a put to `pe`, or of a get from it, each an address and a length.
+    pub(crate) fn ends(
+        space: &Space,
+        puts: bool,
+        [dest, source]: [(u64, u64); 2],
+        pe: usize,
+    ) -> [Self; 2] {
+        let dest = Self::written("dest", dest.0, dest.1);
+        let source = Self::read("source", source.0, source.1);
+        if puts { [dest.on(space, pe), source] } else { [dest, source.on(space, pe)] }
+    }
+
+    /// Repeats each of two operands, with a step of its own.
+    pub(crate) fn spaced([a, b]: [Self; 2], blocks: u64, steps: [u64; 2]) -> [Self; 2] {
+        [a.repeated(blocks, steps[0]), b.repeated(blocks, steps[1])]
+    }
+
     /// The copy on `pe`.
     pub(crate) fn on(self, space: &Space, pe: usize) -> Self {
         Self { peer: Some(pe).filter(|&pe| pe != space.rank), ..self }
     }
 
     /// So many blocks like this one, `step` bytes apart.
-    pub(crate) fn repeated(self, blocks: u64, step: u64) -> Self {
+    fn repeated(self, blocks: u64, step: u64) -> Self {
         let address = if blocks == 0 { 0 } else { self.address };
         Self { address, step, blocks: blocks * self.blocks, ..self }
     }
 
     /// From the start of the first block to the end of the last.
-    pub(super) fn extent(&self) -> u64 {
+    pub(crate) fn extent(&self) -> u64 {
         let before_last = self.blocks.checked_sub(1);
         before_last.map_or(0, |blocks| blocks.saturating_mul(self.step).saturating_add(self.block))
     }
 
+    pub(crate) fn describe(&self, space: &Space) -> String {
+        let at = space.locate(self.address).map_or_else(|| format!("{:#x}", self.address), named);
+        let Self { name, block, step, blocks, .. } = self;
+        match blocks {
+            1 => format!("{name} ({block} bytes at {at})"),
+            _ => format!("{name} ({blocks} blocks of {block} bytes, {step} apart, at {at})"),
+        }
+    }
+
     /// Whether the two share a byte that one of them writes.
-    pub(super) fn clashes(&self, other: &Self) -> bool {
+    pub(crate) fn clashes(&self, other: &Self) -> bool {
         let end = |it: &Self| it.address.saturating_add(it.extent());
         if self.peer != other.peer
             || !(self.is_written || other.is_written)
@@ -68,29 +93,6 @@ impl Operand {
             }
         }
         false
-    }
-
-    pub(super) fn describe(&self, space: &Space) -> String {
-        let at = space.locate(self.address).map_or_else(|| format!("{:#x}", self.address), named);
-        let Self { name, block, step, blocks, .. } = self;
-        match blocks {
-            1 => format!("{name} ({block} bytes at {at})"),
-            _ => format!("{name} ({blocks} blocks of {block} bytes, {step} apart, at {at})"),
-        }
-    }
-}
-
-impl Space {
-    pub(crate) fn address_of(&self, place: SymmetricAddress) -> u64 {
-        self.own_address(place.segment) + place.offset
-    }
-
-    pub(super) fn address_of_local(&self, local: Local) -> u64 {
-        match local {
-            Local::Private(address) | Local::Registered(address) => address.addr() as u64,
-            Local::Symmetric(place) => self.address_of(place),
-            Local::Device(address) => address.0,
-        }
     }
 }
 

@@ -67,13 +67,13 @@ impl fmt::Display for Holder<'_> {
 
 /// A freed allocation stays until its place is taken.
 #[derive(Default)]
-pub(super) struct Books {
+pub(super) struct Allocations {
     /// By segment, and then by offset.
     heaps: [BTreeMap<u64, Allocation>; 2],
     made: u64,
 }
 
-impl Books {
+impl Allocations {
     pub fn add(&mut self, at: SymmetricAddress, len: u64, room: u64, made: Site) {
         let heap = &mut self.heaps[at.segment as usize];
         while let Some((&offset, last)) = heap.range(..at.offset + room).next_back()
