@@ -10,8 +10,9 @@ use std::process::ExitCode;
 use anyhow::Result;
 use serde_json::{Value, json};
 use symheap::internal::topology::Preview;
-use symheap::internal::{Gpu, Nic, choose_interface, describe_settings, list_gpus, list_nics};
+use symheap::internal::{Nic, choose_interface, describe_settings, list_nics};
 use symheap::{DeviceChoice, Settings, TransportChoice};
+use symheap_cuda_device::cuda::{self, Gpu};
 
 use self::data_path::Trial;
 use self::plan::Plan;
@@ -71,7 +72,7 @@ struct Report {
 
 impl Report {
     fn gather(settings: Settings) -> Self {
-        let (gpus, nics) = (list_gpus(), list_nics());
+        let (gpus, nics) = (cuda::list(), list_nics());
         let no_gpu = gpus.as_ref().err().map(ToString::to_string);
         let no_verbs = symheap::internal::verbs_obstacle(&settings).map(|error| error.to_string());
         let verbs = settings.transport == TransportChoice::Verbs;

@@ -61,7 +61,7 @@ impl JobOptions {
 
 /// The flags that look for a program's bugs.
 #[derive(clap::Args)]
-pub struct WatchOptions {
+pub struct ToolOptions {
     /// Look for bugs in the program's calls [env: SYMHEAP_CHECK=1]
     #[arg(long)]
     check: bool,
@@ -73,7 +73,7 @@ pub struct WatchOptions {
     trace: Option<PathBuf>,
 }
 
-impl WatchOptions {
+impl ToolOptions {
     /// The variables that the given flags stand for.
     pub fn variables(&self) -> impl Iterator<Item = (&'static str, String)> {
         [

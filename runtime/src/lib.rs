@@ -93,7 +93,6 @@ pub use symheap_cuda_device::link::{Compare, SignalOp};
 #[doc(hidden)]
 pub mod internal {
     pub use symheap_cuda_device::combine::DataType;
-    pub use symheap_cuda_device::cuda::{Gpu, list as list_gpus};
     pub use symheap_cuda_device::link::Coded;
     pub use symheap_cuda_device::stream_operation::{Opcode, StreamOperation};
 
@@ -107,7 +106,7 @@ pub mod internal {
     pub use crate::bootstrap::{Start, announce_unknown_variables, has_launcher, leave_launcher};
     pub use crate::collective::Operation;
     pub use crate::context::Operand;
-    pub use crate::control::launcher::{LaunchServer, LaunchSocket};
+    pub use crate::control::launcher::LaunchInfo;
     pub use crate::grid::{Replica, Use, cuda_form as cuda_grid_form, grid_value};
     pub use crate::heap::data_path::{Choice as DataPathChoice, try_data_paths};
     pub use crate::heap::device::cpu_options;
@@ -118,14 +117,11 @@ pub mod internal {
     pub use crate::raw::{Arguments, AtomicOp, Buffer, Checked, Raw, init_for_c};
     pub use crate::tools::broker::Launcher;
     pub use crate::tools::check::with_caller;
-    pub use crate::transport::verbs::{Gid, LinkLayer, Nic, list as list_nics};
+    pub use crate::transport::verbs::{Nic, list as list_nics};
 
     /// A machine, and each PE's share of it.
     pub mod topology {
-        pub use crate::topology::{
-            BusId, Cpus, Distance, Gpu, Location, Machine, Nic, Preview, Row, Share, launch_cores,
-            launcher_variable,
-        };
+        pub use crate::topology::{Distance, Location, Nic, Preview, Row};
 
         /// What a running PE has been given.
         pub fn row_of(pe: &crate::Pe) -> Row {

@@ -68,7 +68,7 @@ pub struct Trial {
     /// Its name and whether it is a GPU, if the job opened one.
     pub device: Option<(String, bool)>,
     /// The initiator and the target, and what each was given.
-    pub places: [(usize, String); 2],
+    pub placements: [(usize, String); 2],
     pub rows: Vec<Row>,
     pub start_up: Figures,
     pub skipped: Vec<Skipped>,
@@ -110,7 +110,7 @@ pub fn json(trials: &[Trial], skipped: &[Skipped]) -> String {
         with(about, figures)
     };
     let trial = |trial: &Trial| {
-        let place = |(pe, place): &(usize, String)| json!({"pe": pe, "placement": place});
+        let placement = |(pe, text): &(usize, String)| json!({"pe": pe, "placement": text});
         json!({
             "route": trial.route,
             "proxy": trial.proxy,
@@ -119,7 +119,7 @@ pub fn json(trials: &[Trial], skipped: &[Skipped]) -> String {
             "size": trial.size,
             "threads": trial.as_threads,
             "device": trial.device.as_ref().map(|(name, _)| name),
-            "pes": trial.places.each_ref().map(place),
+            "pes": trial.placements.each_ref().map(placement),
             "rows": trial.rows.iter().map(row).collect::<Value>(),
             "start_up": with(Value::Null, &trial.start_up),
         })

@@ -65,16 +65,16 @@ pub fn measure(pe: &Pe, args: &Args, setup: &Setup, as_threads: bool) -> Result<
 
     let mut rows = Vec::new();
     for &initiator in &setup.initiators {
-        let starter = match (initiator, &stream, &kernels) {
-            (Initiator::Host, ..) => Starter::Host,
-            (Initiator::Stream, Some(stream), _) => Starter::Stream(stream),
-            (Initiator::Kernel, _, Some(kernels)) => Starter::Kernel(kernels),
+        let runner = match (initiator, &stream, &kernels) {
+            (Initiator::Host, ..) => Runner::Host,
+            (Initiator::Stream, Some(stream), _) => Runner::Stream(stream),
+            (Initiator::Kernel, _, Some(kernels)) => Runner::Kernel(kernels),
             _ => continue,
         };
         for &(heap, ref arena) in &arenas {
             let through_proxy = initiator != Initiator::Host && !kernels_map(arena);
             let way = Way { initiator, heap, through_proxy };
-            let bench = Bench { arena, starter, way, timing: args.timing() };
+            let bench = Bench { arena, runner, way, timing: args.timing() };
             for operation in setup.operations_of(initiator, heap) {
                 rows.extend(bench.rows(operation, &sizes)?);
             }
@@ -82,7 +82,7 @@ pub fn measure(pe: &Pe, args: &Args, setup: &Setup, as_threads: bool) -> Result<
     }
 
     let device = setup.opens_device().then(|| pe.device()).transpose()?;
-    let places = places(pe)?;
+    let placements = placements(pe)?;
     Ok((pe.rank() == 0).then(|| Trial {
         route: options::route(pe, &setup.settings),
         proxy: setup.settings.proxy,
@@ -91,7 +91,7 @@ pub fn measure(pe: &Pe, args: &Args, setup: &Setup, as_threads: bool) -> Result<
         size: pe.size(),
         as_threads,
         device: device.map(|device| (device.name().into(), device.is_gpu())),
-        places,
+        placements,
         rows,
         start_up: Vec::new(),
         skipped,
@@ -116,7 +116,7 @@ fn kernels_map(arena: &Arena<'_>) -> bool {
 }
 
 /// Collective. Where the initiator and the target are.
-fn places(pe: &Pe) -> Result<[(usize, String); 2]> {
+fn placements(pe: &Pe) -> Result<[(usize, String); 2]> {
     const ROOM: usize = 4 << 10;
     let text = pe.alloc::<u8>(Memory::Host, ROOM)?;
     let mut own = row_of(pe).to_string().into_bytes();
@@ -127,13 +127,13 @@ fn places(pe: &Pe) -> Result<[(usize, String); 2]> {
         let bytes = text.to_vec(rank)?;
         anyhow::Ok((rank, String::from_utf8_lossy(&bytes).trim_end().to_owned()))
     };
-    let places = [of(0)?, of(pe.size() - 1)?];
+    let placements = [of(0)?, of(pe.size() - 1)?];
     text.free()?;
-    Ok(places)
+    Ok(placements)
 }
 
 #[derive(Clone, Copy)]
-enum Starter<'a> {
+enum Runner<'a> {
     Host,
     Stream(&'a Stream<'a>),
     Kernel(&'a Kernels<'a>),
@@ -142,7 +142,7 @@ enum Starter<'a> {
 /// One initiator on one heap.
 struct Bench<'a> {
     arena: &'a Arena<'a>,
-    starter: Starter<'a>,
+    runner: Runner<'a>,
     way: Way,
     timing: Timing,
 }
@@ -180,8 +180,8 @@ impl Bench<'_> {
     /// None if the route does not allow the operation.
     fn figures(&self, operation: Operation, words: usize) -> Result<Figures> {
         let Self { arena, timing, way: Way { through_proxy, .. }, .. } = *self;
-        let study = match self.starter {
-            Starter::Kernel(kernels) => Some(Study { kernels, arena, timing }),
+        let study = match self.runner {
+            Runner::Kernel(kernels) => Some(Study { kernels, arena, timing }),
             _ => None,
         };
         let values = if study.is_some() { KERNEL_VALUES } else { HOST_VALUES };
@@ -226,10 +226,10 @@ impl Bench<'_> {
     }
 
     fn run(&self, work: Work) -> Result<Outcome> {
-        match self.starter {
-            Starter::Host => host::run(self.arena, work),
-            Starter::Stream(stream) => stream::run(stream, self.arena, work),
-            Starter::Kernel(kernels) => kernels.run(self.arena, work),
+        match self.runner {
+            Runner::Host => host::run(self.arena, work),
+            Runner::Stream(stream) => stream::run(stream, self.arena, work),
+            Runner::Kernel(kernels) => kernels.run(self.arena, work),
         }
     }
 }

@@ -57,7 +57,7 @@ pub fn trial(trial: &Trial) -> String {
     let form = if trial.as_threads { "threads of one process" } else { "processes" };
     let device = trial.device.as_ref().map(|(name, _)| format!("; {name}")).unwrap_or_default();
     let mut lines = vec![format!("Over {}: {} PEs as {form}{device}", trial.title(), trial.size)];
-    lines.extend(trial.places.iter().map(|(pe, place)| format!("  PE {pe}: {place}")));
+    lines.extend(trial.placements.iter().map(|(pe, text)| format!("  PE {pe}: {text}")));
     let start_up = trial.start_up.iter();
     lines.extend(start_up.map(|&(what, summary)| format!("  {}: {}", what.label, cell(summary))));
     lines.extend(by_way(&trial.rows, |rows| {
@@ -84,7 +84,7 @@ fn nearest_against_farthest(near: &Trial, far: &Trial) -> Vec<String> {
         })
     };
     let mut lines = vec!["The nearest NIC against the farthest".to_owned()];
-    if near.places == far.places {
+    if near.placements == far.placements {
         lines.push("  Both jobs used the same NICs, so these differences are noise.".into());
     }
     lines.extend(by_way(&near.rows, |rows| common_table(rows, change)));

@@ -1,4 +1,4 @@
-//! One job on this machine, from start to verdict.
+//! One job on this machine, from start to exit status.
 
 use std::ffi::OsString;
 use std::os::unix::process::ExitStatusExt;
@@ -12,11 +12,10 @@ use rustix::process::Signal;
 use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGTERM, SIGUSR1};
 use signal_hook::iterator::Signals;
 use signal_hook::low_level::signal_name;
-use symheap::internal::topology::{launch_cores, launcher_variable};
-use symheap::internal::{LaunchServer, Launcher, with_remedy};
+use symheap::internal::{Launcher, with_remedy};
 
 use super::output::{Forwarder, Sink};
-use super::{keeper, processes};
+use super::{processes, reaper};
 use crate::console::Console;
 
 /// After a failure, how long PEs have to end by themselves and say why; then to obey SIGTERM.
@@ -30,7 +29,7 @@ const TRACE_GRACE: Duration = Duration::from_secs(3);
 /// How often to look for a failure that has ended no process.
 const POLL: Duration = Duration::from_millis(50);
 
-/// A process runs one at a time.
+/// A job to launch. A process runs only one at a time, since it takes over signals and children.
 pub struct Job {
     pub pes: usize,
     /// The program and its arguments.
@@ -75,12 +74,9 @@ impl Job {
     /// ends the job and then itself.
     pub fn run(self) -> Result<Option<Failure>> {
         let settings = symheap::internal::settings_with(&self.variables)?;
-        let (cpus, shares) = launch_cores(self.pes, &settings)?;
         processes::prepare();
         let inherited = processes::children();
-        // A container's quota may allow fewer cores than its mask shows.
-        let cores = std::thread::available_parallelism().map_or(cpus.len(), usize::from);
-        let (launcher, sockets) = Launcher::start(self.pes, cores, &settings)?;
+        let (launcher, pes) = Launcher::start(self.pes, &settings)?;
         let launcher = Arc::new(launcher);
         let server = &launcher.server;
         let heeded = |&signal: &i32| !processes::is_ignored(signal);
@@ -98,20 +94,17 @@ impl Job {
         };
         std::thread::Builder::new().spawn(move || signals.forever().try_for_each(handle))?;
 
-        let mut watch = Watch { pes: Vec::new(), server, events, interrupted: None };
+        let mut monitor =
+            Monitor { pes: Vec::new(), launcher: &launcher, events, interrupted: None };
         let (mut streams, mut failure) = (Vec::new(), None);
-        for (rank, socket) in sockets.into_iter().enumerate() {
-            let binds = settings.bind && settings.bind_program != Some(false);
-            let share = binds.then_some(&shares[rank]);
-            let mut command = self.command_of(rank);
-            command.envs(share.map(|share| launcher_variable(share, &cpus)));
-            match processes::spawn(command, socket, share.map(|share| &share[..])) {
+        for (rank, info) in pes.into_iter().enumerate() {
+            match processes::spawn(self.command_of(rank), info) {
                 Ok(mut child) => {
                     streams
                         .extend(child.stdout.take().map(|pipe| (pipe.into(), self.stdout.clone())));
                     streams
                         .extend(child.stderr.take().map(|pipe| (pipe.into(), self.stderr.clone())));
-                    watch.pes.push((child, None));
+                    monitor.pes.push((child, None));
                 }
                 Err(cause) => {
                     let status =
@@ -124,23 +117,23 @@ impl Job {
             }
         }
         let output = Forwarder::start(streams)?;
-        let failure = failure.or_else(|| watch.first_failure(&self.deadline));
+        let failure = failure.or_else(|| monitor.first_failure(&self.deadline));
         let trace_grace = if settings.trace.is_some() { TRACE_GRACE } else { Duration::ZERO };
         if failure.is_some() {
             if server.first_failure().is_some() {
-                watch.wait(trace_grace, Watch::all_ended);
+                monitor.wait(trace_grace, Monitor::all_ended);
             }
-            watch.end_all();
+            monitor.end_all();
             processes::end_strays(&inherited);
         }
-        keeper::remove_scratch();
-        output.finish(|| watch.is_interrupted());
+        reaper::remove_scratch();
+        output.finish(|| monitor.is_interrupted());
         let ended = Instant::now();
         while !server.is_finished() && ended.elapsed() < trace_grace {
             std::thread::sleep(Duration::from_millis(1));
         }
         listening.close();
-        if let Some(signal) = watch.interrupted {
+        if let Some(signal) = monitor.interrupted {
             signal_hook::low_level::emulate_default_handler(signal)?;
         }
         let lost = Failure { status: 1, message: "the job's trace is incomplete".into() };
@@ -151,7 +144,7 @@ impl Job {
         let mut command = Command::new(&self.command[0]);
         command.args(&self.command[1..]).envs(self.variables.iter().cloned());
         command.env("SYMHEAP_RANK", rank.to_string()).env("SYMHEAP_SIZE", self.pes.to_string());
-        command.env(symheap_cuda_device::SCRATCH_VARIABLE, &*keeper::SCRATCH);
+        command.env(symheap_cuda_device::SCRATCH_VARIABLE, &*reaper::SCRATCH);
         // Loading a module lazily waits for running kernels, which may be waiting for it.
         if std::env::var_os("CUDA_MODULE_LOADING").is_none() {
             command.env("CUDA_MODULE_LOADING", "EAGER");
@@ -162,21 +155,26 @@ impl Job {
     }
 }
 
-struct Watch<'a> {
+/// Reaps the PEs' processes, and works out which failed first.
+struct Monitor<'a> {
     pes: Vec<(Child, Option<ExitStatus>)>,
-    server: &'a LaunchServer,
+    launcher: &'a Launcher,
     events: Receiver<i32>,
     interrupted: Option<i32>,
 }
 
-impl Watch<'_> {
+impl Monitor<'_> {
     /// Reaps PEs until `done`, for at most `limit`. Returns whether it was done.
     fn wait(&mut self, limit: Duration, done: impl Fn(&Self) -> bool) -> bool {
         let start = Instant::now();
         loop {
             let running = self.pes.iter_mut().enumerate().filter(|(_, pe)| pe.1.is_none());
             for (rank, (child, status)) in running {
-                *status = child.try_wait().ok().flatten().inspect(|_| self.server.disconnect(rank));
+                *status = child
+                    .try_wait()
+                    .ok()
+                    .flatten()
+                    .inspect(|_| self.launcher.server.disconnect(rank));
             }
             let left = limit.saturating_sub(start.elapsed());
             if done(self) || left.is_zero() {
@@ -204,16 +202,16 @@ impl Watch<'_> {
     }
 
     fn first_failure(&mut self, deadline: &Deadline) -> Option<Failure> {
-        let server = self.server;
-        let settled = |watch: &Self| {
+        let server = &self.launcher.server;
+        let settled = |monitor: &Self| {
             // A PE that ends with status 0 in mid-job has failed it too.
-            let deserted = server
+            let has_failed = server
                 .first_failure()
-                .is_some_and(|failure| failure.timed_out || watch.pes[failure.pe].1.is_some());
-            watch.all_ended()
-                || watch.unsuccessful().is_some()
-                || watch.interrupted.is_some()
-                || deserted
+                .is_some_and(|failure| failure.timed_out || monitor.pes[failure.pe].1.is_some());
+            monitor.all_ended()
+                || monitor.unsuccessful().is_some()
+                || monitor.interrupted.is_some()
+                || has_failed
         };
         while !self.wait(POLL, settled) {
             if let Some(limit) = deadline.exceeded() {
@@ -239,7 +237,7 @@ impl Watch<'_> {
         if let Some(failure) = first.as_ref().filter(|failure| failure.timed_out) {
             return Some(Failure { status: 124, message: format!("PE {pe} {}", failure.what) });
         }
-        self.wait(CULPRIT_GRACE, |watch| watch.pes[pe].1.is_some());
+        self.wait(CULPRIT_GRACE, |monitor| monitor.pes[pe].1.is_some());
         if let Some(status) = server.first_failure().and_then(|failure| failure.exit_status) {
             // The PEs are flushing their output, and the first may be running exit handlers.
             self.wait(TERM_GRACE, Self::all_ended);

@@ -1,9 +1,11 @@
 //! `symheap run`: starts a program's PEs on this machine.
+//!
+//! Start with [`job`], which runs them to their end; [`reaper`] clears up if the launcher is killed.
 
 mod job;
-mod keeper;
 mod output;
 mod processes;
+mod reaper;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -12,7 +14,7 @@ use anyhow::Result;
 use symheap::DeviceChoice;
 
 use crate::console::{Console, first_loss};
-use crate::options::{JobOptions, WatchOptions};
+use crate::options::{JobOptions, ToolOptions};
 pub use job::Job;
 pub use output::by_line;
 pub use processes::is_ignored;
@@ -25,7 +27,7 @@ pub struct Args {
     #[command(flatten)]
     options: JobOptions,
     #[command(flatten)]
-    watch: WatchOptions,
+    tools: ToolOptions,
     /// The program and its arguments
     #[arg(required = true, trailing_var_arg = true, value_name = "PROGRAM")]
     command: Vec<OsString>,
@@ -33,9 +35,9 @@ pub struct Args {
 
 pub fn main(args: Args) -> Result<ExitCode> {
     // SAFETY: no thread has been started yet.
-    unsafe { keeper::split() }?;
+    unsafe { reaper::split() }?;
     let mut variables = args.options.variables();
-    variables.extend(args.watch.variables());
+    variables.extend(args.tools.variables());
     if symheap::internal::settings_with(&variables)?.device == DeviceChoice::Cpu {
         variables.extend(crate::cudart::variables());
     }

@@ -9,7 +9,7 @@ use rustix::process::{
     set_child_subreaper, set_parent_process_death_signal, setrlimit, waitpid,
 };
 use rustix::thread::{CpuSet, sched_setaffinity};
-use symheap::internal::LaunchSocket;
+use symheap::internal::LaunchInfo;
 
 /// Readies this process to be the parent of a job.
 pub fn prepare() {
@@ -25,17 +25,13 @@ pub fn prepare() {
 }
 
 /// The calling thread must outlive the PE, which is killed when that thread ends.
-pub fn spawn(
-    mut command: Command,
-    socket: LaunchSocket,
-    cpus: Option<&[usize]>,
-) -> std::io::Result<Child> {
-    let mask = cpus.map(|cpus| {
+pub fn spawn(mut command: Command, info: LaunchInfo) -> std::io::Result<Child> {
+    let mask = info.cpus.map(|cpus| {
         let mut mask = CpuSet::new();
         cpus.iter().for_each(|&cpu| mask.set(cpu));
         mask
     });
-    let (launcher, inherited) = (getpid(), socket.socket.as_raw_fd());
+    let (launcher, inherited) = (getpid(), info.socket.as_raw_fd());
     let in_child = move || {
         set_parent_process_death_signal(Some(Signal::KILL))?;
         if getppid() != Some(launcher) {
@@ -43,13 +39,13 @@ pub fn spawn(
         }
         // A PE that cannot be bound still runs.
         let _ = mask.map(|mask| sched_setaffinity(None, &mask));
-        // SAFETY: clears close-on-exec on a descriptor that `socket` holds open.
+        // SAFETY: clears close-on-exec on a descriptor that `info` holds open.
         unsafe { libc::fcntl(inherited, libc::F_SETFD, 0) };
         Ok(())
     };
     // SAFETY: the closure makes only system calls, which are safe between fork and exec.
     unsafe { command.pre_exec(in_child) };
-    command.env(socket.variable.0, &socket.variable.1).spawn()
+    command.envs(info.variables).spawn()
 }
 
 /// Signals a child that has not been waited for, whose id is therefore still its own.

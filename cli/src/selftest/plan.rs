@@ -1,6 +1,6 @@
 //! The routes and devices to test.
 
-use symheap::internal::{list_gpus, verbs_obstacle};
+use symheap::internal::verbs_obstacle;
 use symheap::{DeviceChoice, Settings, TransportChoice};
 
 use super::cases::HEAP_BYTES;
@@ -53,7 +53,9 @@ pub fn setups(settings: &Settings) -> Vec<Setup> {
         let no_route =
             obstacle(no_route.map(|why| why.to_string()), settings.transport == transport);
         for (device, choice, discrete) in devices.clone() {
-            let no_device = (choice == Device::Cuda).then(list_gpus).and_then(Result::err);
+            let no_device = (choice == Device::Cuda)
+                .then(symheap_cuda_device::cuda::list)
+                .and_then(Result::err);
             let no_device =
                 obstacle(no_device.map(|why| why.to_string()), settings.device == choice);
             let variables = vec![

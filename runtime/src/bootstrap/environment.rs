@@ -2,8 +2,8 @@
 
 use std::net::IpAddr;
 
-use super::meeting::{Meeting, Venue};
-use super::{Position, Terms, number, variable};
+use super::rendezvous::{Rendezvous, RootAddress};
+use super::{Config, Position, number, variable};
 use crate::control::BootstrapInfo;
 use crate::net::Secret;
 use crate::{Error, ErrorKind, Result};
@@ -12,17 +12,17 @@ const LAUNCHER: &str = "the torchrun variables";
 /// The application's own store holds `MASTER_PORT`, and the ports next to it go to other jobs'.
 const PORT_OFFSET: u16 = 271;
 
-pub(super) fn seat(terms: &Terms) -> Result<BootstrapInfo> {
+pub(super) fn bootstrap(config: &Config) -> Result<BootstrapInfo> {
     let position = Position::new(number("RANK", LAUNCHER)?, number("WORLD_SIZE", LAUNCHER)?)?;
     if position.size == 1 {
-        return Ok(BootstrapInfo::in_process(1, terms.extension)?.remove(0));
+        return Ok(BootstrapInfo::in_process(1, config.extension)?.remove(0));
     }
     let refuse = |why: String| Error::new(ErrorKind::Setting, why);
     let host = variable("MASTER_ADDR").ok_or_else(|| {
         refuse(format!("MASTER_ADDR is not set, and starting under {LAUNCHER} needs it"))
     })?;
     let host = host.trim_matches(['[', ']']).to_owned();
-    let port = match terms.settings.port {
+    let port = match config.settings.port {
         Some(port) => port,
         None => beside(number("MASTER_PORT", LAUNCHER)?),
     };
@@ -31,12 +31,12 @@ pub(super) fn seat(terms: &Terms) -> Result<BootstrapInfo> {
         host == "localhost" || host.parse().is_ok_and(|address: IpAddr| address.is_loopback());
     // Some Kubernetes controllers tell the first pod that the master is `localhost`.
     let may_be_first_pod = variable("KUBERNETES_SERVICE_HOST").is_some()
-        && (given.is_some() || terms.settings.insecure);
+        && (given.is_some() || config.settings.insecure);
     let one_host = match variable("LOCAL_WORLD_SIZE") {
         Some(here) => here == position.size.to_string(),
         None => loopback && !may_be_first_pod,
     };
-    if given.is_none() && !one_host && !terms.settings.insecure {
+    if given.is_none() && !one_host && !config.settings.insecure {
         return Err(refuse(format!(
             "a job that meets at MASTER_ADDR={host} listens beyond loopback, and needs a secret: \
              give every PE the same long random SYMHEAP_SECRET, or set SYMHEAP_INSECURE=1 to let \
@@ -46,13 +46,17 @@ pub(super) fn seat(terms: &Terms) -> Result<BootstrapInfo> {
     // The same on every host, whichever name each has for the master.
     let secret =
         Secret::from_text(given.as_deref().unwrap_or("")).derive("port", &port.to_le_bytes());
-    Meeting {
+    Rendezvous {
         position,
         secret,
         secret_is_public: given.is_none(),
-        venue: if one_host { Venue::ThisHost } else { Venue::HostOfFirstPe { host, port } },
+        root_address: if one_host {
+            RootAddress::ThisHost
+        } else {
+            RootAddress::HostOfFirstPe { host, port }
+        },
     }
-    .attend(None, terms)
+    .join(None, config)
 }
 
 fn beside(master_port: u16) -> u16 {

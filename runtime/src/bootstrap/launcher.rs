@@ -7,13 +7,13 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 
-use super::{Board, Terms, environment, pmi, pmix, ticket, variable};
+use super::{Config, KeyValueStore, environment, handle, pmi, pmix, variable};
 use crate::control::{self, BootstrapInfo};
 use crate::{BootstrapChoice, Error, ErrorKind, Result, Settings};
 
-/// A connection to a launcher, which takes an exit without a goodbye for a crash.
-pub(super) trait Launcher: Board + Send {
-    fn say_goodbye(&mut self);
+/// A connection to a launcher, which takes an exit without `finalize` for a crash.
+pub(super) trait Launcher: KeyValueStore + Send {
+    fn finalize(&mut self);
 }
 
 /// A launcher knows processes, not PEs. The connection stays until exit, for MPI and later jobs.
@@ -59,28 +59,30 @@ pub unsafe fn announce_unknown_variables() {
     }
 }
 
-/// This process's place under its launcher, or in a job of its own.
-pub(super) fn seat(terms: &Terms) -> Result<BootstrapInfo> {
-    if let Some(seat) = control::launcher::connect()? {
-        return Ok(seat);
+/// Joins the job of this process's launcher, or else makes a job of one PE.
+pub(super) fn bootstrap(config: &Config) -> Result<BootstrapInfo> {
+    if let Some(info) = control::launcher::connect()? {
+        return Ok(info);
     }
-    let connect = match choice(&terms.settings) {
+    let connect = match choice(&config.settings) {
         BootstrapChoice::Pmix => pmix::connect,
         BootstrapChoice::Pmi => pmi::connect,
-        BootstrapChoice::Env => return environment::seat(terms).map(BootstrapInfo::in_framework),
+        BootstrapChoice::Env => {
+            return environment::bootstrap(config).map(BootstrapInfo::in_framework);
+        }
         BootstrapChoice::Auto if variable("SLURM_STEP_NUM_TASKS").is_some_and(|n| n != "1") => {
             let why = "srun started several tasks, but gave them no way to meet: pass --mpi=pmix or \
                        --mpi=pmi2, or set SYMHEAP_BOOTSTRAP=none to run each alone";
             return Err(Error::new(ErrorKind::Setting, why));
         }
         BootstrapChoice::Auto | BootstrapChoice::None => {
-            return Ok(BootstrapInfo::in_process(1, terms.extension)?.remove(0));
+            return Ok(BootstrapInfo::in_process(1, config.extension)?.remove(0));
         }
     };
     let mut connection = CONNECTION.lock();
-    let mut launcher = connection.take().map_or_else(|| connect(terms), Ok)?;
-    // After an error it is dropped with no goodbye, so that the launcher ends the other PEs.
-    let seat = ticket::through(&mut *launcher, terms)?;
+    let mut launcher = connection.take().map_or_else(|| connect(config), Ok)?;
+    // After an error it is dropped without `finalize`, so that the launcher ends the other PEs.
+    let info = handle::join_through(&mut *launcher, config)?;
     *connection = Some(launcher);
     PROCESS.store(std::process::id(), Relaxed);
     extern "C" fn at_exit() {
@@ -89,17 +91,17 @@ pub(super) fn seat(terms: &Terms) -> Result<BootstrapInfo> {
     static ONCE: Once = Once::new();
     // SAFETY: registers a function that does not unwind.
     ONCE.call_once(|| _ = unsafe { libc::atexit(at_exit) });
-    Ok(seat)
+    Ok(info)
 }
 
 /// Tells the launcher that the process is about to end on purpose. `exit` does that by itself.
 pub fn leave_launcher() {
     if PROCESS.load(Relaxed) == std::process::id()
-        // Held meanwhile, so that another thread cannot end the process in mid-goodbye.
+        // Held meanwhile, so that another thread cannot end the process in the middle of it.
         && let Some(mut connection) = CONNECTION.try_lock_for(Duration::from_secs(2))
         && let Some(mut launcher) = connection.take()
     {
-        launcher.say_goodbye();
+        launcher.finalize();
     }
 }
 

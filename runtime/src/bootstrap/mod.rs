@@ -1,26 +1,27 @@
 //! Finding the other PEs, under whatever started the program.
 //!
-//! A launcher gives only a rank, a size and a way to share a few bytes. With those the PEs agree on
-//! a secret and a place, hold a [`meeting`], and leave it with symheap's own control channel.
+//! A launcher gives only a rank, a size and a [`KeyValueStore`] for a few bytes. Through that the PEs
+//! share a secret and an address (a [`handle`]), hold a [`rendezvous`], and leave it with symheap's
+//! own control channel. It uses `control`, `net` and `base`. Start with [`Start::bootstrap`].
 
-mod dial;
+mod acceptor;
+mod connector;
 mod environment;
-mod gate;
-mod gathering;
+mod handle;
 mod launcher;
-mod meeting;
+mod leader;
 mod pmi;
 mod pmix;
+mod rendezvous;
 mod roster;
 #[cfg(test)]
 pub(crate) mod tests;
-mod ticket;
 
 use std::ops::Range;
 use std::time::Instant;
 
+pub use handle::UniqueId;
 pub use launcher::{announce_unknown_variables, has_launcher, leave_launcher};
-pub use ticket::UniqueId;
 
 use symheap_cuda_device::process::reserve_standard_descriptors;
 
@@ -67,38 +68,39 @@ impl Start<'_> {
     ) -> Result<BootstrapInfo> {
         reserve_standard_descriptors();
         let usable = settings.as_ref().ok().filter(|settings| settings.check().is_ok());
-        let terms = Terms::new(usable.cloned().unwrap_or_default(), extension);
-        let seat = match self {
-            Self::Launcher => launcher::seat(&terms),
+        let config = Config::new(usable.cloned().unwrap_or_default(), extension);
+        let info = match self {
+            Self::Launcher => launcher::bootstrap(&config),
             Self::UniqueId { id, rank, size } => {
                 let position = Position::new(rank, size);
                 position
-                    .and_then(|position| id.attend(position, &terms))
+                    .and_then(|position| id.join(position, &config))
                     .map(BootstrapInfo::in_framework)
             }
             Self::Allgather { allgather, rank, size } => {
                 Position::new(rank, size).and_then(|position| {
-                    ticket::through(&mut Callback { allgather, position }, &terms)
+                    handle::join_through(&mut Callback { allgather, position }, &config)
                         .map(BootstrapInfo::in_framework)
                 })
             }
         };
         // A misspelt or bad setting may be the very one that this needed.
-        if seat.is_err() {
+        if info.is_err() {
             unknown::report(unknown::in_environment());
         }
-        seat.map_err(|error| settings.as_ref().err().cloned().unwrap_or(error))
+        info.map_err(|error| settings.as_ref().err().cloned().unwrap_or(error))
     }
 }
 
 /// The settings of one start-up, and when it must be over.
-struct Terms {
+struct Config {
     settings: Settings,
     deadline: Instant,
+    /// For the host's broker, if this PE turns out to run it.
     extension: NewExtension,
 }
 
-impl Terms {
+impl Config {
     fn new(settings: Settings, extension: NewExtension) -> Self {
         let deadline = Instant::now() + settings.start_limit().0;
         Self { settings, deadline, extension }
@@ -131,13 +133,18 @@ impl Position {
     }
 }
 
-/// What a launcher or an application offers for sharing a few bytes.
-trait Board {
+/// What a launcher or an application offers for sharing a few bytes: PMIx, PMI or an allgather.
+trait KeyValueStore {
     fn position(&self) -> Position;
 
     /// Collective. Posts `mine` unless it is empty, and returns what the PEs in `wanted` posted,
     /// perhaps followed by zeros. A post has at most [`LONGEST_POST`] bytes.
-    fn share(&mut self, mine: &[u8], wanted: Range<usize>, terms: &Terms) -> Result<Vec<Vec<u8>>>;
+    fn exchange(
+        &mut self,
+        mine: &[u8],
+        wanted: Range<usize>,
+        config: &Config,
+    ) -> Result<Vec<Vec<u8>>>;
 }
 
 const LONGEST_POST: usize = 256;
@@ -147,12 +154,12 @@ struct Callback<'a> {
     position: Position,
 }
 
-impl Board for Callback<'_> {
+impl KeyValueStore for Callback<'_> {
     fn position(&self) -> Position {
         self.position
     }
 
-    fn share(&mut self, mine: &[u8], wanted: Range<usize>, _: &Terms) -> Result<Vec<Vec<u8>>> {
+    fn exchange(&mut self, mine: &[u8], wanted: Range<usize>, _: &Config) -> Result<Vec<Vec<u8>>> {
         let Position { rank, size } = self.position;
         let mut post = [0; LONGEST_POST];
         post[..mine.len()].copy_from_slice(mine);

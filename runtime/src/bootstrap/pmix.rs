@@ -9,7 +9,7 @@ use std::time::Instant;
 use libloading::os::unix::{Library, RTLD_GLOBAL, RTLD_NOW};
 
 use super::launcher::Launcher;
-use super::{Board, Position, Terms, failed};
+use super::{Config, KeyValueStore, Position, failed};
 use crate::{Error, ErrorKind, Result};
 
 /// Every release since 2.0 has this name, and these layouts and numbers.
@@ -105,17 +105,17 @@ struct Pmix {
 
 /// libpmix's calls block with no limit, so a thread makes them, and is left behind if they do.
 fn in_time<T: Send + 'static>(
-    terms: &Terms,
+    config: &Config,
     otherwise: &str,
     calls: impl FnOnce() -> Result<T> + Send + 'static,
 ) -> Result<T> {
     let (sender, outcome) = mpsc::channel();
     crate::spawn("pmix", move || drop(sender.send(calls())))?;
-    let left = terms.deadline.saturating_duration_since(Instant::now());
-    outcome.recv_timeout(left).unwrap_or_else(|_| Err(terms.timed_out(otherwise)))
+    let left = config.deadline.saturating_duration_since(Instant::now());
+    outcome.recv_timeout(left).unwrap_or_else(|_| Err(config.timed_out(otherwise)))
 }
 
-pub(super) fn connect(terms: &Terms) -> Result<Box<dyn Launcher>> {
+pub(super) fn connect(config: &Config) -> Result<Box<dyn Launcher>> {
     let api = Api::load().map_err(|error| {
         let cause =
             std::error::Error::source(&error).map_or(error.to_string(), ToString::to_string);
@@ -125,7 +125,7 @@ pub(super) fn connect(terms: &Terms) -> Result<Box<dyn Launcher>> {
         );
         Error::new(ErrorKind::Unavailable, why)
     })?;
-    let pmix = in_time(terms, "the PMIx launcher did not answer", move || {
+    let pmix = in_time(config, "the PMIx launcher did not answer", move || {
         let mut own = Proc { namespace: [0; 256], rank: 0 };
         // SAFETY: `own` may be written, and there are no options.
         api.check("PMIx_Init", unsafe { (api.init)(&mut own, null_mut(), 0) })?;
@@ -191,15 +191,20 @@ impl Pmix {
     }
 }
 
-impl Board for Pmix {
+impl KeyValueStore for Pmix {
     fn position(&self) -> Position {
         self.position
     }
 
-    fn share(&mut self, mine: &[u8], wanted: Range<usize>, terms: &Terms) -> Result<Vec<Vec<u8>>> {
+    fn exchange(
+        &mut self,
+        mine: &[u8],
+        wanted: Range<usize>,
+        config: &Config,
+    ) -> Result<Vec<Vec<u8>>> {
         self.round += 1;
         let (pmix, key, text) = (*self, format!("symheap.{}", self.round), hex::encode(mine));
-        in_time(terms, "not all PEs arrived", move || {
+        in_time(config, "not all PEs arrived", move || {
             if !text.is_empty() {
                 pmix.put(&key, &text)?;
             }
@@ -210,7 +215,7 @@ impl Board for Pmix {
 }
 
 impl Launcher for Pmix {
-    fn say_goodbye(&mut self) {
+    fn finalize(&mut self) {
         // SAFETY: matches the `PMIx_Init` in `connect`; there are no options.
         unsafe { (self.api.finalize)(null(), 0) };
     }

@@ -11,7 +11,7 @@ use crate::control::Layout;
 
 /// What a PE says of itself.
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Arrival {
+pub(super) struct PeInfo {
     pub rank: usize,
     pub size: usize,
     /// Containers of one machine are separate hosts, but share its cores.
@@ -27,7 +27,7 @@ pub(super) fn machine() -> Option<u128> {
     u128::from_str_radix(&boot_id.trim().replace('-', ""), 16).ok()
 }
 
-impl Arrival {
+impl PeInfo {
     pub fn of_this_pe(Position { rank, size }: Position) -> Self {
         let usable = std::thread::available_parallelism().map_or(1, usize::from);
         let cpus: Vec<_> = match sched_getaffinity(None) {
@@ -72,8 +72,8 @@ impl Roster {
     }
 
     /// PEs with equal labels share a host.
-    pub fn enter(&mut self, arrival: &Arrival, label: usize) -> Result<()> {
-        let &Arrival { rank, size, quota, .. } = arrival;
+    pub fn enter(&mut self, info: &PeInfo, label: usize) -> Result<()> {
+        let &PeInfo { rank, size, quota, .. } = info;
         let expected = self.labels.len();
         let slot = self.labels.get_mut(rank).filter(|_| size == expected).ok_or_else(|| {
             failed(format!("PE {rank} takes the job to have {size} PEs, and another PE {expected}"))
@@ -82,12 +82,12 @@ impl Roster {
             return Err(failed(format!("two processes claim to be PE {rank}")));
         }
         self.arrived += 1;
-        let machine = arrival.machine.ok_or(label);
+        let machine = info.machine.ok_or(label);
         let host = self.hosts.entry(label).or_insert(Host { pes: 0, quota, machine });
         host.pes += 1;
         let (pes, cpus) = self.machines.entry(host.machine).or_default();
         *pes += 1;
-        cpus.extend(&arrival.cpus);
+        cpus.extend(&info.cpus);
         Ok(())
     }
 
@@ -130,7 +130,7 @@ mod tests {
         let mut roster = Roster::new(pes.len());
         for (rank, &(host, machine, cpus, quota)) in pes.iter().enumerate() {
             let (size, machine, cpus) = (pes.len(), Some(machine), cpus.to_vec());
-            roster.enter(&Arrival { rank, size, machine, cpus, quota }, host).unwrap();
+            roster.enter(&PeInfo { rank, size, machine, cpus, quota }, host).unwrap();
         }
         pes.iter().map(|pe| roster.is_crowded(pe.0)).collect()
     }

@@ -1,4 +1,4 @@
-//! Meetings of threads. A thread that is given a door of its own is a host of its own.
+//! Rendezvous of threads. A thread that is given a listener of its own is a host of its own.
 
 use std::io::Write;
 use std::net::{SocketAddr, TcpStream};
@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 
 use rustix::event::PollFlags;
 
-use super::meeting::{Meeting, PURPOSE, Venue, Word, open_local_door};
+use super::rendezvous::{Message, PURPOSE, Rendezvous, RootAddress, listen_locally};
 use super::*;
 use crate::control::Control;
 use crate::control::connection::{self, Connection, Socket};
@@ -35,30 +35,30 @@ struct Root {
 
 impl Root {
     fn new() -> Self {
-        let listener = gate::listen_tcp((interface::loopback(), 0).into()).unwrap();
+        let listener = acceptor::listen_tcp((interface::loopback(), 0).into()).unwrap();
         let (secret, address) = (Secret::random().unwrap(), listener.local_addr().unwrap());
         Self { secret, address, listener: Mutex::new(Some(listener)), settings: on_loopback() }
     }
 
-    fn attend(&self, rank: usize, size: usize) -> Result<BootstrapInfo> {
+    fn join(&self, rank: usize, size: usize) -> Result<BootstrapInfo> {
         let listener = self.listener.lock().unwrap().take_if(|_| rank == 0);
-        let venue = listener.map_or(Venue::At(self.address), Venue::Here);
+        let root_address = listener.map_or(RootAddress::At(self.address), RootAddress::Here);
         let (position, secret) = (Position { rank, size }, self.secret.clone());
-        let door = open_local_door(&Secret::random()?, false)?;
-        Meeting { position, secret, secret_is_public: false, venue }
-            .attend(door, &Terms::new(self.settings.clone(), || Box::new(())))
+        let listener = listen_locally(&Secret::random()?, false)?;
+        Rendezvous { position, secret, secret_is_public: false, root_address }
+            .join(listener, &Config::new(self.settings.clone(), || Box::new(())))
     }
 
     /// The error of each PE of a job that must not start.
     fn refusals(&self, positions: &[(usize, usize)]) -> Vec<String> {
-        let attend = |index: usize| self.attend(positions[index].0, positions[index].1);
-        each(positions.len(), |index| attend(index).err().expect("no job starts").to_string())
+        let join = |index: usize| self.join(positions[index].0, positions[index].1);
+        each(positions.len(), |index| join(index).err().expect("no job starts").to_string())
     }
 
     fn exchange_ranks(&self, size: usize) {
         let secrets = each(size, |rank| {
             let (control, _listener) =
-                Control::open(self.attend(rank, size).unwrap(), Arc::new(())).unwrap();
+                Control::open(self.join(rank, size).unwrap(), Arc::new(())).unwrap();
             assert_eq!(control.layout.host_of(rank), rank);
             for round in 0..20 {
                 let expected: Vec<_> = (0..size).map(|pe| (round, pe)).collect();
@@ -77,7 +77,7 @@ fn exchanges_cross_hosts_and_outlast_the_root_leaving_first() {
 }
 
 #[test]
-fn strangers_garbage_and_stalled_callers_do_not_disturb_a_meeting() {
+fn strangers_garbage_and_stalled_callers_do_not_disturb_a_rendezvous() {
     let root = Root::new();
     let call = |number: usize| {
         let mut stream = TcpStream::connect(root.address).unwrap();
@@ -85,7 +85,7 @@ fn strangers_garbage_and_stalled_callers_do_not_disturb_a_meeting() {
         stream.write_all(sent[number.min(2 + number % 2)]).unwrap();
         stream
     };
-    let _callers: Vec<_> = (0..gate::MOST_UNPROVEN + 20).map(call).collect();
+    let _callers: Vec<_> = (0..acceptor::MOST_UNPROVEN + 20).map(call).collect();
     root.exchange_ranks(3);
 }
 
@@ -96,7 +96,7 @@ fn a_pe_with_another_secret_is_turned_away_and_missed() {
     let other = Root { address: root.address, ..Root::new() };
     let errors = each(3, |rank| {
         let host = if rank == 2 { &other } else { &root };
-        host.attend(rank, 3).err().expect("no job starts").to_string()
+        host.join(rank, 3).err().expect("no job starts").to_string()
     });
     assert!(errors[0].contains("PE 2 did not arrive within 3 s"), "{errors:?}");
     assert!(errors[1].contains("within 3 s (SYMHEAP_START_TIMEOUT)"), "{errors:?}");
@@ -113,12 +113,12 @@ fn pes_that_disagree_on_the_job_are_all_told() {
     }
 }
 
-/// Says one word of a meeting, hears one, and hangs up.
-fn meet_halfway(mut connection: Connection, word: Word) {
-    connection.queue(&word);
+/// Sends one message of a rendezvous, receives one, and hangs up.
+fn join_halfway(mut connection: Connection, message: Message) {
+    connection.queue(&message);
     connection.flush();
     let deadline = deadline();
-    while connection.receive::<Word>().unwrap().is_none() {
+    while connection.receive::<Message>().unwrap().is_none() {
         assert!(connection::wait(&connection.socket, PollFlags::IN, deadline), "no answer came");
     }
 }
@@ -139,19 +139,19 @@ fn a_pe_that_ends_during_the_meeting_is_named() {
         let root = Root::new();
         let outcomes = each(2, |rank| {
             if rank != culprit {
-                return root.attend(rank, 3).err();
+                return root.join(rank, 3).err();
             } else if rank == 0 {
                 let listener = root.listener.lock().unwrap().take().unwrap();
                 listener.set_nonblocking(false).unwrap();
-                meet_halfway(
+                join_halfway(
                     prove(Role::Listener, listener.accept().unwrap().0, &root),
-                    Word::Leader(0),
+                    Message::Leader(0),
                 );
             } else {
-                let arrival = roster::Arrival::of_this_pe(Position { rank, size: 3 });
+                let info = roster::PeInfo::of_this_pe(Position { rank, size: 3 });
                 let connection =
                     prove(Role::Caller, TcpStream::connect(root.address).unwrap(), &root);
-                meet_halfway(connection, Word::Arrived(arrival));
+                join_halfway(connection, Message::Arrived(info));
             }
             None
         });
@@ -166,7 +166,7 @@ fn a_broker_understands_a_leader_that_gives_up_as_the_job_starts() {
     use crate::control::socket::{Failure, encode};
     let failure = Failure::new(3, "ended");
     let news = crate::control::broker::BrokerMessage::Failed(failure.clone());
-    assert_eq!(encode(&Word::Failed(failure)), encode(&news));
+    assert_eq!(encode(&Message::Failed(failure)), encode(&news));
 }
 
 #[test]
@@ -174,7 +174,7 @@ fn a_pe_that_is_blamed_is_named_on_every_host() {
     let root = Root::new();
     let errors = each(3, |rank| {
         let (control, _listener) =
-            Control::open(root.attend(rank, 3).unwrap(), Arc::new(())).unwrap();
+            Control::open(root.join(rank, 3).unwrap(), Arc::new(())).unwrap();
         if rank == 1 { control.blame(2, "is lost") } else { control.agree(Ok(())).unwrap_err() }
     });
     assert!(errors.iter().all(|it| it.to_string().ends_with("PE 2 is lost")), "{errors:?}");
@@ -186,7 +186,7 @@ fn every_host_hears_who_failed_and_why() {
         let root = Root::new();
         let errors = each(3, |rank| {
             let (control, _listener) =
-                Control::open(root.attend(rank, 3).unwrap(), Arc::new(())).unwrap();
+                Control::open(root.join(rank, 3).unwrap(), Arc::new(())).unwrap();
             if rank == culprit {
                 return says_why.then(|| control.fail("gave up"));
             }

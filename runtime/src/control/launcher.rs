@@ -18,8 +18,8 @@ use symheap_cuda_device::process::inode;
 use super::broker::{Broker, Extension};
 use super::socket::{self, Failure, FromBroker};
 use super::{BootstrapInfo, Layout};
-use crate::base::error::check_job_size;
 use crate::topology::placement::Starter;
+use crate::topology::{Cpus, launch_cores, launcher_variable};
 use crate::{Error, ErrorKind, MAX_PES, Result, Settings};
 
 /// Changes with the control protocol, and with the layout of what PEs share.
@@ -27,11 +27,13 @@ const PROTOCOL: u64 = 4;
 const VARIABLE: &str = "SYMHEAP_JOB";
 
 /// What one PE's process must inherit.
-pub struct LaunchSocket {
-    /// To be left open across `exec`, under the same number.
+pub struct LaunchInfo {
+    /// The launch socket, to be left open across `exec` under the same number.
     pub socket: OwnedFd,
-    /// An environment variable and its value.
-    pub variable: (&'static str, String),
+    /// Environment variables and their values.
+    pub variables: Vec<(&'static str, String)>,
+    /// The processors to bind it to, if it is to be bound.
+    pub cpus: Option<Cpus>,
 }
 
 /// How a higher layer takes part in a launcher's jobs.
@@ -61,21 +63,26 @@ struct Shared {
 }
 
 impl LaunchServer {
-    /// Starts to serve `size` PEs that share `cores` cores, and have these settings.
+    /// Starts to serve `size` PEs that have these settings.
     pub(crate) fn start(
         size: usize,
-        cores: usize,
         settings: &Settings,
         extension: Arc<dyn LauncherExtension>,
-    ) -> Result<(Self, Vec<LaunchSocket>)> {
-        check_job_size(size)?;
+    ) -> Result<(Self, Vec<LaunchInfo>)> {
+        let (pool, shares) = launch_cores(size, settings)?;
+        // A container's quota may allow fewer cores than its mask shows.
+        let cores = std::thread::available_parallelism().map_or(pool.len(), usize::from);
+        let binds = settings.bind && settings.bind_program != Some(false);
         let (mut ours, mut theirs) = (Vec::new(), Vec::new());
-        for rank in 0..size {
+        for (rank, share) in shares.into_iter().enumerate() {
             let (own, socket) = socket::pair()?;
             let inode = inode(socket.as_raw_fd()).unwrap_or_default();
             let value = format!("{PROTOCOL}:{}:{inode}:{rank}:{size}:{cores}", socket.as_raw_fd());
             ours.push(Some(Arc::new(own)));
-            theirs.push(LaunchSocket { socket, variable: (VARIABLE, value) });
+            let cpus = binds.then_some(share);
+            let mut variables = vec![(VARIABLE, value)];
+            variables.extend(cpus.as_ref().map(|share| launcher_variable(share, &pool)));
+            theirs.push(LaunchInfo { socket, variables, cpus });
         }
         let states = vec!["outside the library, before init"; size].into();
         let shared = Arc::new(Shared { failure: Mutex::default(), states });

@@ -2,6 +2,9 @@
 //!
 //! Each PE has one socket to its host's broker, which runs in `symheap run` or else in one of the
 //! host's PEs. A PE's death shows as that socket's closing.
+//!
+//! It uses `net`, `topology` and `base`; higher layers take part through handlers and a broker's
+//! [`Extension`](broker::Extension). Start with [`Control`], a PE's end, and then [`broker`].
 
 pub(crate) mod broker;
 pub(crate) mod connection;
@@ -35,18 +38,20 @@ use broker::{Broker, NewExtension};
 pub(crate) use layout::Layout;
 use socket::{Failure, FromBroker, LONGEST_REASON, ToBroker};
 
-/// After the job's failure, how long a C program has to meet it in a call, which the message names.
-const LAST_CALL: Duration = Duration::from_secs(1);
+/// After the job's failure, how long a C program has to notice it in a call, whose name is then in
+/// the message.
+const EXIT_DELAY: Duration = Duration::from_secs(1);
 
-/// A place in a job, not yet taken.
+/// What start-up gives a PE, and [`Control::open`] takes.
 pub(crate) struct BootstrapInfo {
     pub socket: OwnedFd,
     pub rank: usize,
     pub size: usize,
     pub layout: Layout,
+    /// Whether the PEs of this host outnumber their cores.
     pub crowded: bool,
     pub starter: Starter,
-    /// Unless the PEs are to make one.
+    /// `None` if the PEs are to make the job's secret later.
     pub secret: Option<Secret>,
     /// The PE in whose process the broker runs, and for that PE, the broker.
     pub broker_owner: Option<usize>,
@@ -69,11 +74,12 @@ impl BootstrapInfo {
         }
     }
 
+    /// Marks a start inside a framework, whose threads are not to be bound.
     pub fn in_framework(self) -> Self {
         Self { starter: Starter::Framework, ..self }
     }
 
-    /// The places of a job inside this process. Its broker ends when all are given up.
+    /// One for each PE of a job inside this process. Its broker ends when all have been dropped.
     pub fn in_process(size: usize, extension: NewExtension) -> Result<Vec<Self>> {
         check_job_size(size)?;
         reserve_standard_descriptors();
@@ -89,6 +95,7 @@ impl BootstrapInfo {
     }
 }
 
+/// One PE's contribution to an exchange.
 type Part = (Vec<u8>, Option<OwnedFd>);
 
 /// What a PE's exchanges are part of, for reports.
@@ -189,12 +196,12 @@ impl Control {
 
     /// Sends a message to the handler of PE `to`.
     pub fn send(&self, to: usize, bytes: &[u8]) -> Result<()> {
-        self.tell(&ToBroker::Message { to, bytes: bytes.to_vec() }, None)
+        self.send_to_broker(&ToBroker::Message { to, bytes: bytes.to_vec() }, None)
     }
 
     /// Sends a note to the root broker, waiting for room for as long as the job goes on.
     pub fn send_note(&self, note: impl Serialize) -> Result<()> {
-        self.tell(&ToBroker::Note(socket::encode(&note)), None)
+        self.send_to_broker(&ToBroker::Note(socket::encode(&note)), None)
     }
 
     /// Sends a note, and returns whether there was room for it in time. No watchdog sees this wait,
@@ -233,7 +240,7 @@ impl Control {
         }
         if self.health.check().is_ok() {
             self.notes.before_failure(self);
-            let told = self.tell(&ToBroker::Fail(failure.clone()), None).is_ok();
+            let told = self.send_to_broker(&ToBroker::Fail(failure.clone()), None).is_ok();
             let unheard = |_: &mut _| self.health.check().is_ok();
             if told && failure.pe != self.rank {
                 // That PE may only have ended on news that is still to come. The broker knows.
@@ -268,9 +275,10 @@ impl Control {
         }
     }
 
+    /// Tells the broker that this PE's socket is about to close, and that this is no failure.
     pub fn leave(&self) {
         let _ = self.closing.set(());
-        let _ = self.tell(&ToBroker::Leave, None);
+        let _ = self.send_to_broker(&ToBroker::Leave, None);
     }
 
     /// Gives every PE each one's `outcome`. If any is an error, all get the lowest PE's.
@@ -302,7 +310,7 @@ impl Control {
                 (Err(sent), None)
             }
         };
-        self.tell(&ToBroker::Part(socket::encode(&part)), fd)
+        self.send_to_broker(&ToBroker::Part(socket::encode(&part)), fd)
             .map_err(|error| self.fail(&format!("failed: {error}")))?;
         let (mut watchdog, mut parts) = (None, self.parts.lock());
         while parts.iter().any(VecDeque::is_empty) {
@@ -328,7 +336,7 @@ impl Control {
         round.into_iter().enumerate().map(decode).collect()
     }
 
-    fn tell(&self, message: &ToBroker, fd: Option<BorrowedFd<'_>>) -> Result<()> {
+    fn send_to_broker(&self, message: &ToBroker, fd: Option<BorrowedFd<'_>>) -> Result<()> {
         let bytes = socket::encode(message);
         let about = || "in a wait for room in the control channel".into();
         self.health.wait_until(about, || {
@@ -357,10 +365,10 @@ impl Control {
     }
 
     /// Ends a C program that makes no call after `failure`: it may be spinning on a variable.
-    fn end_if_unheeded(&self, failure: &Error) {
+    fn exit_if_unnoticed(&self, failure: &Error) {
         let Some(exit) = self.on_exit.get() else { return };
         let is_open = |_: &mut _| self.closing.get().is_none();
-        if self.changed.wait_while_for(&mut self.parts.lock(), is_open, LAST_CALL).timed_out() {
+        if self.changed.wait_while_for(&mut self.parts.lock(), is_open, EXIT_DELAY).timed_out() {
             symheap_cuda_device::note!("PE {}: {failure}", self.rank);
             exit(crate::base::error::exit_status(failure).unwrap_or(1));
         }
@@ -385,11 +393,11 @@ impl Control {
                     match (failure.exit_status, self.on_exit.get()) {
                         (Some(status), Some(exit)) if failure.pe != self.rank => exit(status),
                         (Some(_), _) => {}
-                        (None, _) => self.end_if_unheeded(&first),
+                        (None, _) => self.exit_if_unnoticed(&first),
                     }
                 }
                 Ok(None) => {
-                    let was_sound = self.health.check().is_ok();
+                    let was_healthy = self.health.check().is_ok();
                     let first = self.record(&match self.broker_owner {
                         Some(owner) => Failure::new(owner, broker::NOT_FINALIZED),
                         None => Failure::new(self.rank, "has lost its launcher"),
@@ -398,8 +406,8 @@ impl Control {
                     let orphaned = self.broker_owner.is_none() && self.closing.get().is_none();
                     if let Some(exit) = self.on_exit.get().filter(|_| orphaned) {
                         exit(1);
-                    } else if was_sound {
-                        self.end_if_unheeded(&first);
+                    } else if was_healthy {
+                        self.exit_if_unnoticed(&first);
                     }
                     return;
                 }
@@ -407,8 +415,8 @@ impl Control {
                     let cause = Error::system("read the control channel", errno);
                     let failure = Failure::new(self.rank, format!("failed: {cause}"));
                     // Not `fail`, which may wait for this very thread.
-                    let _ = self.tell(&ToBroker::Fail(failure.clone()), None);
-                    return self.end_if_unheeded(&self.record(&failure));
+                    let _ = self.send_to_broker(&ToBroker::Fail(failure.clone()), None);
+                    return self.exit_if_unnoticed(&self.record(&failure));
                 }
             }
         }

@@ -1,4 +1,6 @@
 //! What everything that listens or connects shares: the job's secret, its proof, and an address.
+//!
+//! It uses only `base`. Start with [`handshake`].
 
 pub(crate) mod forks;
 pub(crate) mod handshake;

@@ -11,7 +11,7 @@ use super::Cpus;
 const VARIABLE: &str = "SYMHEAP_JOB_CORES";
 
 /// Tells a PE that `symheap run` bound it to `share` out of `pool`, and that it may move in that.
-pub fn launcher_variable(share: &Cpus, pool: &Cpus) -> (&'static str, String) {
+pub(crate) fn launcher_variable(share: &Cpus, pool: &Cpus) -> (&'static str, String) {
     (VARIABLE, format!("{share}/{pool}"))
 }
 

@@ -23,7 +23,7 @@ type Flaw = (u32, String);
 pub(super) struct TopologyFile {
     pub machine: Machine,
     /// Every `<pci>`: switches too, and devices that it gives no class.
-    pub places: BTreeMap<BusId, Location>,
+    pub locations: BTreeMap<BusId, Location>,
 }
 
 impl TopologyFile {
@@ -156,7 +156,7 @@ impl Reader {
         if child("pci").is_none() && class != Some(0x0604) && !self.devices.insert(bus_id) {
             return Err(flaw(element, format!("the device {bus_id} is listed twice")));
         }
-        self.file.places.insert(bus_id, at.clone());
+        self.file.locations.insert(bus_id, at.clone());
 
         let (machine, location) = (&mut self.file.machine, at.clone());
         if matches!(class, Some(0x0300 | 0x0302)) || child("gpu").is_some() {

@@ -82,7 +82,7 @@ impl fmt::Display for Nic {
     }
 }
 
-/// What lies between two places. Nearer is less.
+/// What lies between two locations. Nearer is less.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Distance {
     /// Only switches. It holds how many bridges are above both.

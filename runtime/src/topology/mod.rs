@@ -2,6 +2,9 @@
 //!
 //! A `Survey` reads a [`Machine`], the pure functions of `plan` share it out, and a PE's
 //! `Placement` puts its share into effect. `docs/placement.md` gives the rules.
+//!
+//! It uses only `base`: callers list the NICs and carry out the exchanges between PEs. Start with
+//! [`placement`].
 
 mod binding;
 mod bus_id;
@@ -18,12 +21,12 @@ mod sysfs;
 #[cfg(test)]
 mod tests;
 
-pub use binding::launcher_variable;
+pub(crate) use binding::launcher_variable;
 pub use bus_id::BusId;
 pub use cpus::Cpus;
 pub use machine::{Distance, Gpu, Location, Machine, Nic};
-pub use plan::Share;
-pub use preview::{Preview, launch_cores};
+pub use preview::Preview;
+pub(crate) use preview::launch_cores;
 pub use row::Row;
 use survey::Survey;
 pub(crate) use survey::{RdmaPort, check_ports};

@@ -75,7 +75,7 @@ impl Preview {
 }
 
 /// The processors that this process may use, and each PE's share of them. It loads no library.
-pub fn launch_cores(pes: usize, settings: &Settings) -> Result<(Cpus, Vec<Cpus>)> {
+pub(crate) fn launch_cores(pes: usize, settings: &Settings) -> Result<(Cpus, Vec<Cpus>)> {
     check_job_size(pes)?;
     let survey = Survey::take(settings)?;
     let (pool, likely) =

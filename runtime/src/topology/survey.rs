@@ -97,7 +97,7 @@ impl Survey {
         let Some((file, device)) = self.file.as_ref().zip(device) else { return by_sysfs };
         let path = [&by_sysfs.bridges[..], &[device]].concat();
         let known =
-            path.iter().enumerate().rev().find_map(|(at, id)| Some((at, file.places.get(id)?)));
+            path.iter().enumerate().rev().find_map(|(at, id)| Some((at, file.locations.get(id)?)));
         known.map_or(by_sysfs, |(at, above)| Location {
             bridges: [&above.bridges[..], &path[at..path.len() - 1]].concat(),
             ..above.clone()

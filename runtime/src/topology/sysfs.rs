@@ -86,7 +86,7 @@ impl Root {
 
     pub fn locate(&self, bus_id: BusId) -> Location {
         let link = self.0.join(format!("sys/bus/pci/devices/{bus_id}"));
-        fs::canonicalize(link).map(|device| place_of(&device).1).unwrap_or_default()
+        fs::canonicalize(link).map(|device| location_of(&device).1).unwrap_or_default()
     }
 
     /// The PCI function behind a verbs device.
@@ -98,12 +98,12 @@ impl Root {
             let interface = read(verbs.join("parent"))?;
             fs::canonicalize(class.join("net").join(interface).join("device")).ok()
         });
-        device.map(|device| place_of(&device)).unwrap_or_default()
+        device.map(|device| location_of(&device)).unwrap_or_default()
     }
 }
 
 /// Reads a path such as `/sys/devices/pci0000:3a/0000:3a:00.0/0000:3b:00.0/virtio2`.
-fn place_of(device: &Path) -> (Option<BusId>, Location) {
+fn location_of(device: &Path) -> (Option<BusId>, Location) {
     let is_root_bus = |name: &&str| name.starts_with("pci") && name.contains(':');
     let mut names = device.iter().filter_map(|name| name.to_str());
     let host_bridge = names.find(is_root_bus).map(|name| name["pci".len()..].to_owned());

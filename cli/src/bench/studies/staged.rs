@@ -56,7 +56,7 @@ fn rate(bytes: usize, pace: Pace, seconds: f64) -> f64 {
 /// The rates to the PE's device and from it. On a GPU these are the calls behind `cudaMemcpyAsync`.
 fn pinned_copies(pe: &Pe, bytes: usize, timing: Timing) -> Result<[Summary; 2]> {
     let device = if pe.device()?.is_gpu() {
-        let (own, gpus) = (row_of(pe).share.gpu, symheap::internal::list_gpus()?);
+        let (own, gpus) = (row_of(pe).share.gpu, symheap_cuda_device::cuda::list()?);
         CudaDevice::open(gpus.iter().position(|gpu| gpu.bus_id.parse().ok() == own).unwrap_or(0))
     } else {
         CpuDevice::open(Options::default())

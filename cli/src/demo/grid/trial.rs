@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, bail};
 use symheap::{GridArg, GridArray, GridKernel, Kernel, KernelArg, Memory, Number, Pe, Reduction};
 
-use super::workloads::{Arg, Data, Mark, Workload};
+use super::workloads::{Access, Arg, Data, Workload};
 
 /// The inputs and results are in its host memory.
 const ROOT: usize = 0;
@@ -176,23 +176,23 @@ impl<'pe> Shared<'pe> {
     }
 }
 
-fn with_mark<'a, T: Number>(array: &'a GridArray<'_, T>, mark: Mark) -> GridArg<'a> {
-    match mark {
-        Mark::Read => array.reads(),
-        Mark::Write => array.writes(),
-        Mark::Update => array.updates(),
-        Mark::Sum => array.accumulates(Reduction::Sum),
+fn with_mark<'a, T: Number>(array: &'a GridArray<'_, T>, access: Access) -> GridArg<'a> {
+    match access {
+        Access::Read => array.reads(),
+        Access::Write => array.writes(),
+        Access::Update => array.updates(),
+        Access::Sum => array.accumulates(Reduction::Sum),
     }
 }
 
 fn marked<'a>(arg: &Arg, arrays: &'a [Shared<'_>]) -> GridArg<'a> {
-    let (array, mark, footprint) = match *arg {
+    let (array, access, footprint) = match *arg {
         Arg::Word(word) => return GridArg::value(word),
-        Arg::Array(index, mark, footprint) => (&arrays[index], mark, footprint),
+        Arg::Array(index, access, footprint) => (&arrays[index], access, footprint),
     };
     let arg = match array {
-        Shared::Words(array) => with_mark(array, mark),
-        Shared::Bytes(array) => with_mark(array, mark),
+        Shared::Words(array) => with_mark(array, access),
+        Shared::Bytes(array) => with_mark(array, access),
     };
     footprint.into_iter().fold(arg, GridArg::within)
 }

@@ -30,7 +30,7 @@ pub struct Data {
 }
 
 #[derive(Clone, Copy)]
-pub enum Mark {
+pub enum Access {
     Read,
     Write,
     Update,
@@ -40,7 +40,7 @@ pub enum Mark {
 pub enum Arg {
     Word(u32),
     /// An index into the workload's arrays.
-    Array(usize, Mark, Option<Footprint>),
+    Array(usize, Access, Option<Footprint>),
 }
 
 pub struct Workload {
@@ -73,10 +73,10 @@ fn blocks(elements: usize, each: usize) -> u32 {
 impl Workload {
     /// `scale` multiplies the size of the data.
     pub fn new(kind: Kind, scale: f64) -> Self {
-        use {Arg::*, Mark::*};
+        use {Access::*, Arg::*};
         let scaled = |size: usize| ((size as f64 * scale) as usize).max(1);
         let linear = |n: usize| LaunchConfig::new(blocks(n, THREADS), THREADS as u32);
-        let whole = |index, mark| Array(index, mark, None);
+        let whole = |index, access| Array(index, access, None);
         let (title, arrays, results, config, launches) = match kind {
             Kind::Multiply => {
                 let n = scaled(768 * 768).isqrt();
@@ -91,7 +91,8 @@ impl Workload {
             }
             Kind::BlackScholes => {
                 let n = scaled(500_000);
-                let own = |index, mark| Array(index, mark, Some(Footprint::tiles([n], [THREADS])));
+                let own =
+                    |index, access| Array(index, access, Some(Footprint::tiles([n], [THREADS])));
                 let scenario = |number: usize| {
                     let volatility = 0.1 + 0.02 * number as f32;
                     let floats = [0.03, volatility, 1.0 / SCENARIOS as f32].map(f32::to_bits);

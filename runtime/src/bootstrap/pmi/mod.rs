@@ -11,13 +11,13 @@ use std::time::{Duration, Instant};
 use rustix::event::PollFlags;
 
 use super::launcher::Launcher;
-use super::{Board, Position, Terms, failed, number, variable};
+use super::{Config, KeyValueStore, Position, failed, number, variable};
 use crate::control::connection::{self, Socket};
 use crate::{Error, ErrorKind, Result};
 use wire::Reply;
 
 const LAUNCHER: &str = "PMI";
-const GOODBYE_TIME: Duration = Duration::from_secs(2);
+const FINALIZE_TIME: Duration = Duration::from_secs(2);
 
 struct Pmi {
     /// A copy of the inherited descriptor, which an MPI library may use and close.
@@ -40,7 +40,7 @@ fn ask_mpi(question: &std::ffi::CStr) -> Option<bool> {
     }
 }
 
-pub(super) fn connect(terms: &Terms) -> Result<Box<dyn Launcher>> {
+pub(super) fn connect(config: &Config) -> Result<Box<dyn Launcher>> {
     let refuse = |why: String| Error::new(ErrorKind::Setting, why);
     if variable("PMI_FD").is_none() && variable("PMI_PORT").is_some() {
         return Err(refuse("PMI_PORT is not supported: run mpiexec without -pmi-port".into()));
@@ -71,9 +71,9 @@ pub(super) fn connect(terms: &Terms) -> Result<Box<dyn Launcher>> {
         );
     }
     if mpi_has_greeted != Some(true) {
-        pmi.ask("init pmi_version=1 pmi_subversion=1", "response_to_init", terms)?;
+        pmi.ask("init pmi_version=1 pmi_subversion=1", "response_to_init", config)?;
     }
-    let named = pmi.ask("get_my_kvsname", "my_kvsname", terms)?;
+    let named = pmi.ask("get_my_kvsname", "my_kvsname", config)?;
     pmi.store =
         named.field("kvsname").ok_or_else(|| failed("the PMI launcher has no store"))?.into();
     Ok(Box::new(pmi))
@@ -87,13 +87,13 @@ fn check_mpi_is_not_over() -> Result<()> {
 }
 
 impl Pmi {
-    fn ask(&mut self, command: &str, expected: &str, terms: &Terms) -> Result<Reply> {
+    fn ask(&mut self, command: &str, expected: &str, config: &Config) -> Result<Reply> {
         let name = command.split(' ').next().unwrap_or_default();
         let broken = |why: String| failed(format!("the PMI launcher failed `{name}`: {why}"));
-        match self.call(command, terms.deadline) {
+        match self.call(command, config.deadline) {
             Ok(line) => Reply::parse(&line, expected).map_err(broken),
             Err(error) if error.kind() == io::ErrorKind::TimedOut => {
-                Err(terms.timed_out(match name {
+                Err(config.timed_out(match name {
                     "barrier_in" => "not all PEs arrived".into(),
                     _ => format!("the PMI launcher did not answer `{name}`"),
                 }))
@@ -118,22 +118,27 @@ impl Pmi {
     }
 }
 
-impl Board for Pmi {
+impl KeyValueStore for Pmi {
     fn position(&self) -> Position {
         self.position
     }
 
-    fn share(&mut self, mine: &[u8], wanted: Range<usize>, terms: &Terms) -> Result<Vec<Vec<u8>>> {
+    fn exchange(
+        &mut self,
+        mine: &[u8],
+        wanted: Range<usize>,
+        config: &Config,
+    ) -> Result<Vec<Vec<u8>>> {
         check_mpi_is_not_over()?;
         self.round += 1;
         let prefix = format!("kvsname={} key=symheap-{}", self.store, self.round);
         if !mine.is_empty() {
             let put = format!("put {prefix}-{} value={}", self.position.rank, hex::encode(mine));
-            self.ask(&put, "put_result", terms)?;
+            self.ask(&put, "put_result", config)?;
         }
-        self.ask("barrier_in", "barrier_out", terms)?;
+        self.ask("barrier_in", "barrier_out", config)?;
         let get = |pe| {
-            let reply = self.ask(&format!("get {prefix}-{pe}"), "get_result", terms)?;
+            let reply = self.ask(&format!("get {prefix}-{pe}"), "get_result", config)?;
             let value = reply.field("value").and_then(|value| hex::decode(value).ok());
             value.ok_or_else(|| failed(format!("the PMI launcher damaged what PE {pe} posted")))
         };
@@ -142,10 +147,10 @@ impl Board for Pmi {
 }
 
 impl Launcher for Pmi {
-    fn say_goodbye(&mut self) {
+    fn finalize(&mut self) {
         // MPI may yet need the connection, in an exit handler of its own.
         if ask_mpi(c"MPI_Initialized") != Some(true) {
-            let _ = self.call("finalize", Instant::now() + GOODBYE_TIME);
+            let _ = self.call("finalize", Instant::now() + FINALIZE_TIME);
         }
     }
 }

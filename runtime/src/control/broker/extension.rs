@@ -71,7 +71,7 @@ impl Broker {
 
     /// Away from the root: sends it a note in the name of PE `from`.
     pub fn send_up(&mut self, from: usize, note: &impl Serialize) {
-        self.tell_peers(&BrokerMessage::Up { from, note: encode(note) }, None);
+        self.send_to_peers(&BrokerMessage::Up { from, note: encode(note) }, None);
     }
 
     /// At the root: sends a note to one PE, or to all.
@@ -90,12 +90,12 @@ impl Broker {
                 post(&mut self.clients[index..=index], &FromBroker::Note(note), None)
             }
             Some(Some(&Hop::Peer(index))) if self.is_root => {
-                self.tell_peer(index, &BrokerMessage::Down(to, note))
+                self.send_to_peer(index, &BrokerMessage::Down(to, note))
             }
             Some(_) => {}
             None => {
                 if self.is_root {
-                    self.tell_peers(&BrokerMessage::Down(None, note.clone()), None);
+                    self.send_to_peers(&BrokerMessage::Down(None, note.clone()), None);
                 }
                 post(&mut self.clients, &FromBroker::Note(note), None);
             }

@@ -1,4 +1,5 @@
-//! The centre of one host's control channel: passes messages on, and announces the first failure.
+//! The broker of one host's control channel: passes messages on, and announces the first failure.
+//! Its *clients* are the host's PEs, and its *peers* the brokers of other hosts.
 //!
 //! In a job across hosts the brokers form a star: the root's has a connection to each of the others.
 
@@ -20,6 +21,7 @@ use super::socket::{self, Failure, FromBroker, LONGEST_MESSAGE, ToBroker};
 use crate::net::{forks, liveness};
 pub(crate) use extension::{Extension, NewExtension};
 
+/// How long a wait lasts while there is work that no descriptor will announce.
 const RETRY: Duration = Duration::from_millis(1);
 /// How long news of a failure may wait for PEs and hosts that do not take it.
 pub(crate) const NOTICE_TIME: Duration = Duration::from_secs(1);
@@ -108,7 +110,7 @@ pub(crate) struct Broker {
     owes_leave: bool,
     is_root: bool,
     failed: bool,
-    /// The failure, which the owner hears of last, and when it happened.
+    /// The failure and its time, until the owner is told. It hears last, since it may then exit.
     held_back: Option<(Failure, Instant)>,
     /// When all peers were last read, which is what notices a silent one.
     last_round: Instant,
@@ -168,8 +170,8 @@ impl Broker {
             // The extension has the last turn.
             for hop in ready.into_iter().map(Some).chain([None]) {
                 let failure = match hop {
-                    Some(Hop::Client(index)) => self.hear_client(index, extension),
-                    Some(Hop::Peer(index)) => self.hear_peer(index, extension),
+                    Some(Hop::Client(index)) => self.receive_from_client(index, extension),
+                    Some(Hop::Peer(index)) => self.receive_from_peer(index, extension),
                     None => extension.progress(self),
                 };
                 if let Some(failure) = failure.filter(|_| !self.failed) {
@@ -182,12 +184,16 @@ impl Broker {
         }
     }
 
-    fn hear_client(&mut self, index: usize, extension: &mut dyn Extension) -> Option<Failure> {
+    fn receive_from_client(
+        &mut self,
+        index: usize,
+        extension: &mut dyn Extension,
+    ) -> Option<Failure> {
         let client = self.clients[index].as_ref()?;
         let (from, source) = (client.rank, Hop::Client(index));
         match socket::receive(client.socket.as_fd()) {
-            Ok(Some((ToBroker::Part(bytes), fd))) => self.spread(from, bytes, fd, source),
-            Ok(Some((ToBroker::Message { to, bytes }, _))) => self.pass(from, to, bytes),
+            Ok(Some((ToBroker::Part(bytes), fd))) => self.broadcast_part(from, bytes, fd, source),
+            Ok(Some((ToBroker::Message { to, bytes }, _))) => self.forward(from, to, bytes),
             Ok(Some((ToBroker::Fail(failure), _))) => {
                 if failure.pe == from || failure.pe >= self.hops.len() {
                     return Some(Failure { pe: from, ..failure });
@@ -195,12 +201,12 @@ impl Broker {
                     return Some(failure);
                 }
                 // The blamed PE may have ended because the root is lost, so the root decides.
-                self.tell_peers(&BrokerMessage::Failed(failure), None);
+                self.send_to_peers(&BrokerMessage::Failed(failure), None);
             }
             Ok(Some((ToBroker::Note(note), _))) => {
                 extension.on_note(self, from, &note);
                 if !self.is_root {
-                    self.tell_peers(&BrokerMessage::Up { from, note }, None);
+                    self.send_to_peers(&BrokerMessage::Up { from, note }, None);
                 }
             }
             Ok(Some((ToBroker::Leave, _))) => self.clients[index] = None,
@@ -226,20 +232,24 @@ impl Broker {
         None
     }
 
-    fn hear_peer(&mut self, index: usize, extension: &mut dyn Extension) -> Option<Failure> {
+    fn receive_from_peer(
+        &mut self,
+        index: usize,
+        extension: &mut dyn Extension,
+    ) -> Option<Failure> {
         let source = Hop::Peer(index);
         let what = loop {
             let message = self.peers[index].as_mut()?.connection.receive();
-            let sound = |from: usize, bytes: &[u8]| {
+            let is_valid = |from: usize, bytes: &[u8]| {
                 self.hops.get(from) == Some(&source) && bytes.len() < LONGEST_MESSAGE
             };
             match message {
                 Ok(None) => return None,
-                Ok(Some(BrokerMessage::Part { from, bytes })) if sound(from, &bytes) => {
-                    self.spread(from, bytes, None, source)
+                Ok(Some(BrokerMessage::Part { from, bytes })) if is_valid(from, &bytes) => {
+                    self.broadcast_part(from, bytes, None, source)
                 }
-                Ok(Some(BrokerMessage::Message { from, to, bytes })) if sound(from, &bytes) => {
-                    self.pass(from, to, bytes)
+                Ok(Some(BrokerMessage::Message { from, to, bytes })) if is_valid(from, &bytes) => {
+                    self.forward(from, to, bytes)
                 }
                 Ok(Some(BrokerMessage::Failed(failure)))
                     if failure.pe < self.hops.len() && failure.what.len() < LONGEST_MESSAGE =>
@@ -247,7 +257,7 @@ impl Broker {
                     return Some(failure);
                 }
                 Ok(Some(BrokerMessage::Up { from, note }))
-                    if self.is_root && sound(from, &note) =>
+                    if self.is_root && is_valid(from, &note) =>
                 {
                     extension.on_note(self, from, &note)
                 }
@@ -270,48 +280,48 @@ impl Broker {
     }
 
     /// Gives one PE's part of an exchange to all. The descriptor stays on this host.
-    fn spread(&mut self, from: usize, bytes: Vec<u8>, fd: Option<OwnedFd>, source: Hop) {
+    fn broadcast_part(&mut self, from: usize, bytes: Vec<u8>, fd: Option<OwnedFd>, source: Hop) {
         if !self.peers.is_empty() {
-            self.tell_peers(&BrokerMessage::Part { from, bytes: bytes.clone() }, Some(source));
+            self.send_to_peers(&BrokerMessage::Part { from, bytes: bytes.clone() }, Some(source));
         }
         post(&mut self.clients, &FromBroker::Part { from, bytes }, fd);
     }
 
-    fn pass(&mut self, from: usize, to: usize, bytes: Vec<u8>) {
+    fn forward(&mut self, from: usize, to: usize, bytes: Vec<u8>) {
         match self.hops.get(to) {
             Some(&Hop::Client(index)) => {
                 post(&mut self.clients[index..=index], &FromBroker::Message { from, bytes }, None)
             }
             Some(&Hop::Peer(index)) => {
-                self.tell_peer(index, &BrokerMessage::Message { from, to, bytes })
+                self.send_to_peer(index, &BrokerMessage::Message { from, to, bytes })
             }
             None => {}
         }
     }
 
     fn announce(&mut self, failure: Failure) {
-        self.tell_peers(&BrokerMessage::Failed(failure.clone()), None);
+        self.send_to_peers(&BrokerMessage::Failed(failure.clone()), None);
         post(&mut self.clients[self.owned.into()..], &FromBroker::Failed(failure.clone()), None);
         self.held_back = self.owned.then(|| (failure, Instant::now()));
     }
 
-    fn tell_peer(&mut self, index: usize, message: &BrokerMessage) {
+    fn send_to_peer(&mut self, index: usize, message: &BrokerMessage) {
         if let Some(peer) = &mut self.peers[index] {
             peer.connection.queue(message);
         }
     }
 
-    fn tell_peers(&mut self, message: &BrokerMessage, except: Option<Hop>) {
+    fn send_to_peers(&mut self, message: &BrokerMessage, except: Option<Hop>) {
         for index in (0..self.peers.len()).filter(|&index| Some(Hop::Peer(index)) != except) {
-            self.tell_peer(index, message);
+            self.send_to_peer(index, message);
         }
     }
 
     /// Sends what can be sent, waits, and returns who has something to read. `None` at the end.
     fn wait(&mut self, extension: &dyn Extension) -> Option<Vec<Hop>> {
-        let deserted = self.clients.iter().all(Option::is_none);
-        if deserted && std::mem::take(&mut self.owes_leave) {
-            self.tell_peers(&BrokerMessage::Leave, None);
+        let no_clients = self.clients.iter().all(Option::is_none);
+        if no_clients && std::mem::take(&mut self.owes_leave) {
+            self.send_to_peers(&BrokerMessage::Leave, None);
         }
         let congested =
             self.clients.iter_mut().flatten().fold(false, |any, client| client.flush() | any);
@@ -326,7 +336,7 @@ impl Broker {
         }
         let owner_gone = self.owned && self.clients[0].is_none();
         if (self.failed && owner_gone && self.held_back.is_none())
-            || (deserted && self.peers.iter().all(Option::is_none))
+            || (no_clients && self.peers.iter().all(Option::is_none))
         {
             return None;
         }
@@ -342,8 +352,8 @@ impl Broker {
         });
         let (hops, mut fds): (Vec<_>, Vec<_>) = clients.chain(peers).unzip();
         fds.extend(extension.wake_fd().map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN)));
-        let has_chores = congested || self.held_back.is_some() || extension.is_busy();
-        let limit = has_chores.then_some(RETRY);
+        let is_busy = congested || self.held_back.is_some() || extension.is_busy();
+        let limit = is_busy.then_some(RETRY);
         let limit = limit.or((!self.peers.is_empty()).then_some(liveness::PERIOD));
         // An interrupted wait finds nothing ready, and is simply made again.
         let _ = poll(&mut fds, limit.and_then(|limit| Timespec::try_from(limit).ok()).as_ref());

@@ -14,7 +14,7 @@ use self::trace_collector::TraceCollector;
 use super::notes::{Down, Up};
 use super::waits::report;
 use crate::control::broker::{Broker, Extension};
-use crate::control::launcher::{LaunchServer, LaunchSocket, LauncherExtension};
+use crate::control::launcher::{LaunchInfo, LaunchServer, LauncherExtension};
 use crate::control::socket::Failure;
 use crate::{Error, Result, Settings};
 
@@ -115,20 +115,16 @@ pub struct Launcher {
 }
 
 impl Launcher {
-    /// Starts to serve `size` PEs that share `cores` cores, and have these settings. A trace file
-    /// that cannot be made is an error here, before any PE has started.
-    pub fn start(
-        size: usize,
-        cores: usize,
-        settings: &Settings,
-    ) -> Result<(Self, Vec<LaunchSocket>)> {
+    /// Starts to serve `size` PEs that have these settings. A trace file that cannot be made
+    /// is an error here, before any PE has started.
+    pub fn start(size: usize, settings: &Settings) -> Result<(Self, Vec<LaunchInfo>)> {
         settings.trace.as_deref().map(super::trace::create_file).transpose()?;
         let counter = eventfd(0, EventfdFlags::CLOEXEC | EventfdFlags::NONBLOCK)
             .map_err(|errno| Error::system("open an event counter", errno))?;
         let tools =
             Arc::new(LauncherTools { dump_requests: counter.into(), lost_trace: Arc::default() });
-        let (server, sockets) = LaunchServer::start(size, cores, settings, tools.clone())?;
-        Ok((Self { server, tools }, sockets))
+        let (server, pes) = LaunchServer::start(size, settings, tools.clone())?;
+        Ok((Self { server, tools }, pes))
     }
 
     /// Has what each PE waits for printed on standard error, within seconds. The job goes on.

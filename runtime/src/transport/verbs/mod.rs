@@ -36,7 +36,7 @@ use self::linger::Lingering;
 use self::local::Registry;
 use self::mover::Depot;
 pub(crate) use self::port::list_for;
-pub use self::port::{Gid, LinkLayer, Nic, list};
+pub use self::port::{LinkLayer, Nic, list};
 use self::server::{Command, ProgressThread};
 use super::{
     Capabilities, Chunk, GRACE, Host, LocalMemory, LocalRegistration, NicAccess, Registration,

@@ -1,4 +1,4 @@
-//! Lets in the callers that prove the job's secret. The others cost a bounded number of sockets.
+//! Accepts the callers that prove the job's secret. The others cost a bounded number of sockets.
 
 use std::collections::VecDeque;
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr, TcpListener};
@@ -9,7 +9,7 @@ use rustix::event::{PollFd, PollFlags};
 use rustix::io::Errno;
 use rustix::net::{self, AddressFamily, SocketFlags, SocketType, sockopt};
 
-use super::meeting::PURPOSE;
+use super::rendezvous::PURPOSE;
 use crate::control::connection::{Connection, Socket};
 use crate::net::Secret;
 use crate::net::handshake::{Handshake, Role, Step};
@@ -20,29 +20,30 @@ pub(super) const BACKLOG: i32 = 4096;
 pub(super) const MOST_UNPROVEN: usize = 128;
 const STALLED: Duration = Duration::from_millis(500);
 
-struct Caller {
+/// A connection whose handshake is under way.
+struct Pending {
     socket: Socket,
     handshake: Handshake,
     wants: PollFlags,
     since: Instant,
 }
 
-pub(super) struct Gate {
-    door: OwnedFd,
+pub(super) struct Acceptor {
+    listener: OwnedFd,
     secret: Secret,
     same_user_only: bool,
     /// Oldest first.
-    unproven: VecDeque<Caller>,
+    unproven: VecDeque<Pending>,
     /// Why the last caller could not be accepted, if that was for want of a descriptor.
     starved: Option<Errno>,
 }
 
-impl Gate {
-    /// `door` listens, and does not block.
-    pub fn new(door: OwnedFd, secret: &Secret, same_user_only: bool) -> Self {
-        crate::net::forks::withhold(&door);
+impl Acceptor {
+    /// `listener` listens, and does not block.
+    pub fn new(listener: OwnedFd, secret: &Secret, same_user_only: bool) -> Self {
+        crate::net::forks::withhold(&listener);
         Self {
-            door,
+            listener,
             secret: secret.clone(),
             same_user_only,
             unproven: VecDeque::new(),
@@ -56,15 +57,15 @@ impl Gate {
 
     /// What to wait for. Room comes with time alone, so the wait must be short.
     pub fn poll_fds(&self) -> impl Iterator<Item = PollFd<'_>> {
-        let door = self.has_room().then(|| PollFd::new(&self.door, PollFlags::IN));
-        self.unproven.iter().map(|caller| PollFd::new(&caller.socket, caller.wants)).chain(door)
+        let listener = self.has_room().then(|| PollFd::new(&self.listener, PollFlags::IN));
+        self.unproven.iter().map(|caller| PollFd::new(&caller.socket, caller.wants)).chain(listener)
     }
 
     /// The callers that have proven themselves since the last call.
-    pub fn admit(&mut self) -> Result<Vec<Connection>> {
-        let mut admitted = Vec::new();
+    pub fn accept(&mut self) -> Result<Vec<Connection>> {
+        let mut accepted = Vec::new();
         for caller in std::mem::take(&mut self.unproven) {
-            self.advance(caller, &mut admitted);
+            self.advance(caller, &mut accepted);
         }
         // Bounded, so that a flood of callers cannot keep the leader here.
         for _ in 0..MOST_UNPROVEN {
@@ -72,7 +73,7 @@ impl Gate {
                 break;
             }
             let flags = SocketFlags::CLOEXEC | SocketFlags::NONBLOCK;
-            let socket = match net::accept_with(&self.door, flags) {
+            let socket = match net::accept_with(&self.listener, flags) {
                 Ok(socket) => Socket(socket),
                 Err(errno @ (Errno::MFILE | Errno::NFILE)) => {
                     self.starved = Some(errno);
@@ -89,15 +90,15 @@ impl Gate {
             if self.unproven.len() == MOST_UNPROVEN {
                 self.unproven.pop_front();
             }
-            let caller = Caller { socket, handshake, wants: PollFlags::IN, since: Instant::now() };
-            self.advance(caller, &mut admitted);
+            let caller = Pending { socket, handshake, wants: PollFlags::IN, since: Instant::now() };
+            self.advance(caller, &mut accepted);
         }
-        Ok(admitted)
+        Ok(accepted)
     }
 
-    fn advance(&mut self, mut caller: Caller, admitted: &mut Vec<Connection>) {
+    fn advance(&mut self, mut caller: Pending, accepted: &mut Vec<Connection>) {
         caller.wants = match caller.handshake.advance(&mut caller.socket) {
-            Ok(Step::Done) => return admitted.push(Connection::new(caller.socket)),
+            Ok(Step::Done) => return accepted.push(Connection::new(caller.socket)),
             Ok(Step::WantsRead) => PollFlags::IN,
             Ok(Step::WantsWrite) => PollFlags::OUT,
             Err(refusal) => return tracing::debug!("a caller was turned away: {refusal}"),
@@ -106,16 +107,18 @@ impl Gate {
     }
 }
 
-/// Strangers at one gate must not use up the descriptors of any. Fails if there are none to spare.
-pub(super) fn free_descriptors(gates: &mut [&mut Gate]) -> Result<()> {
-    let Some(errno) = gates.iter_mut().filter_map(|gate| gate.starved.take()).last() else {
+/// Drops stalled callers once any acceptor has run out of descriptors. Fails if there are
+/// no callers to drop.
+pub(super) fn free_descriptors(acceptors: &mut [&mut Acceptor]) -> Result<()> {
+    let Some(errno) = acceptors.iter_mut().filter_map(|acceptor| acceptor.starved.take()).last()
+    else {
         return Ok(());
     };
-    if gates.iter().all(|gate| gate.unproven.is_empty()) {
+    if acceptors.iter().all(|acceptor| acceptor.unproven.is_empty()) {
         return Err(Error::system("accept a PE", errno));
     }
-    for gate in gates {
-        gate.unproven.retain(|caller| caller.since.elapsed() <= STALLED);
+    for acceptor in acceptors {
+        acceptor.unproven.retain(|caller| caller.since.elapsed() <= STALLED);
     }
     Ok(())
 }
@@ -136,13 +139,13 @@ pub(super) fn listen_tcp(address: SocketAddr) -> Result<TcpListener> {
     let listen = || {
         let family = if address.is_ipv6() { AddressFamily::INET6 } else { AddressFamily::INET };
         let flags = SocketFlags::CLOEXEC | SocketFlags::NONBLOCK;
-        let door = net::socket_with(family, SocketType::STREAM, flags, None)?;
-        sockopt::set_socket_reuseaddr(&door, true)?;
+        let listener = net::socket_with(family, SocketType::STREAM, flags, None)?;
+        sockopt::set_socket_reuseaddr(&listener, true)?;
         if address.is_ipv6() {
-            sockopt::set_ipv6_v6only(&door, false)?;
+            sockopt::set_ipv6_v6only(&listener, false)?;
         }
-        net::bind(&door, &address)?;
-        net::listen(&door, BACKLOG).map(|()| door.into())
+        net::bind(&listener, &address)?;
+        net::listen(&listener, BACKLOG).map(|()| listener.into())
     };
     listen().map_err(|errno| {
         Error::system(format_args!("listen on {address} (SYMHEAP_PORT chooses the port)"), errno)

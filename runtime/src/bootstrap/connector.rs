@@ -1,4 +1,4 @@
-//! A leader's call to the root, from a thread of its own because looking up a name can block.
+//! Connects a leader to the root, from a thread of its own because looking up a name can block.
 
 use std::net::{TcpStream, ToSocketAddrs};
 use std::sync::{Arc, Weak};
@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 
 use super::failed;
-use super::meeting::PURPOSE;
+use super::rendezvous::PURPOSE;
 use crate::Result;
 use crate::control::connection::{Connection, Socket};
 use crate::net::Secret;
@@ -26,7 +26,7 @@ struct State {
 }
 
 /// Dropping it ends the attempts.
-pub(super) struct Dial {
+pub(super) struct Connector {
     state: Arc<Mutex<State>>,
     pub target: String,
 }
@@ -41,19 +41,19 @@ struct Attempts {
     patient: bool,
 }
 
-impl Dial {
+impl Connector {
     pub fn start(
         (host, port): (String, u16),
         secret: &Secret,
         deadline: Instant,
         patient: bool,
     ) -> Result<Self> {
-        let dial = Self { state: Arc::default(), target: format!("{host} port {port}") };
+        let connector = Self { state: Arc::default(), target: format!("{host} port {port}") };
         let (state, secret, target) =
-            (Arc::downgrade(&dial.state), secret.clone(), dial.target.clone());
+            (Arc::downgrade(&connector.state), secret.clone(), connector.target.clone());
         let attempts = Attempts { state, host, port, secret, deadline, patient };
-        crate::spawn("dial", move || attempts.run(&target))?;
-        Ok(dial)
+        crate::spawn("connect", move || attempts.run(&target))?;
+        Ok(connector)
     }
 
     pub fn outcome(&self) -> Option<Result<Connection>> {

@@ -1,4 +1,4 @@
-//! Clears up after a launcher that is killed outright.
+//! The reaper, which clears up after a launcher that is killed outright.
 //!
 //! `symheap run` is two processes. The outer one only passes on signals and the status. If either
 //! is killed, the other ends all that the job started, and removes its files.
@@ -57,12 +57,12 @@ pub unsafe fn split() -> Result<()> {
     };
     let Some(inner) = inner else {
         drop(held);
-        let watch = move || {
+        let reap = move || {
             let _ = lifeline.read_to_end(&mut Vec::new());
             clear_up(&[]);
             signal_hook::low_level::exit(1)
         };
-        return std::thread::Builder::new().spawn(watch).map(drop).context("cannot start a thread");
+        return std::thread::Builder::new().spawn(reap).map(drop).context("cannot start a thread");
     };
     let status = pass_on(&signals, inner);
     if let Some(signal) = status.terminating_signal() {

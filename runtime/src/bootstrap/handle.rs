@@ -1,4 +1,5 @@
-//! What one PE makes and all others need in order to meet: a secret, and perhaps an address.
+//! The bootstrap handle, which one PE makes and all others need for the rendezvous:
+//! a secret, and perhaps an address.
 
 use std::fmt;
 use std::net::{SocketAddr, TcpListener};
@@ -8,8 +9,8 @@ use std::os::unix::fs::MetadataExt;
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
-use super::meeting::{self, Meeting, Venue};
-use super::{Board, LONGEST_POST, Position, Terms, failed, gate, variable};
+use super::rendezvous::{self, Rendezvous, RootAddress};
+use super::{Config, KeyValueStore, LONGEST_POST, Position, acceptor, failed, variable};
 use crate::control::BootstrapInfo;
 use crate::control::socket::encode;
 use crate::net::handshake::PROTOCOL;
@@ -17,73 +18,77 @@ use crate::net::{Secret, interface};
 use crate::{Error, ErrorKind, Result, Settings};
 
 #[derive(Serialize, Deserialize)]
-struct Ticket {
+struct Handle {
     secret: Secret,
     /// Where other hosts find the root, unless there are none.
     address: Option<SocketAddr>,
 }
 
-/// The sockets that a ticket leads to. They listen before anyone else has the ticket.
-struct Doors {
+/// The sockets that a handle leads to. They listen before anyone else has the handle.
+struct Listeners {
     local: OwnedFd,
     remote: Option<TcpListener>,
 }
 
-impl Ticket {
-    fn issue(settings: &Settings, across_hosts: bool) -> Result<(Self, Doors)> {
+impl Handle {
+    fn create(settings: &Settings, across_hosts: bool) -> Result<(Self, Listeners)> {
         let listen = || {
             let address = interface::choose(settings.interface.as_deref())?.address;
-            gate::listen_tcp((address, settings.port.unwrap_or(0)).into())
+            acceptor::listen_tcp((address, settings.port.unwrap_or(0)).into())
         };
         let remote = across_hosts.then(listen).transpose()?;
         let address = remote.as_ref().map(TcpListener::local_addr).transpose();
         let address = address.map_err(|cause| Error::system("find the port of a socket", cause))?;
-        let ticket = Self { secret: Secret::random()?, address };
-        let local = meeting::open_local_door(&ticket.full_secret(), false)?;
+        let handle = Self { secret: Secret::random()?, address };
+        let local = rendezvous::listen_locally(&handle.full_secret(), false)?;
         let local = local.ok_or_else(|| failed("a new job's random name is taken"))?;
-        Ok((ticket, Doors { local, remote }))
+        Ok((handle, Listeners { local, remote }))
     }
 
-    /// With `SYMHEAP_SECRET`, whoever overhears the ticket still cannot join.
+    /// With `SYMHEAP_SECRET`, whoever overhears the handle still cannot join.
     fn full_secret(&self) -> Secret {
         self.secret.derive("variable", variable("SYMHEAP_SECRET").unwrap_or_default().as_bytes())
     }
 
-    fn attend(
+    fn join(
         &self,
         position: Position,
-        doors: Option<Doors>,
-        terms: &Terms,
+        listeners: Option<Listeners>,
+        config: &Config,
     ) -> Result<BootstrapInfo> {
-        let (local, remote) = doors.map_or((None, None), |doors| (Some(doors.local), doors.remote));
-        let venue = match (remote, self.address) {
-            (Some(listener), _) => Venue::Here(listener),
-            (None, Some(address)) => Venue::At(address),
-            (None, None) => Venue::ThisHost,
+        let (local, remote) =
+            listeners.map_or((None, None), |listeners| (Some(listeners.local), listeners.remote));
+        let root_address = match (remote, self.address) {
+            (Some(listener), _) => RootAddress::Here(listener),
+            (None, Some(address)) => RootAddress::At(address),
+            (None, None) => RootAddress::ThisHost,
         };
-        Meeting { position, secret: self.full_secret(), secret_is_public: false, venue }
-            .attend(local, terms)
+        Rendezvous { position, secret: self.full_secret(), secret_is_public: false, root_address }
+            .join(local, config)
     }
 }
 
-/// Collective. PE 0 learns whether the job spans hosts, and then posts its ticket.
-pub(super) fn through(board: &mut dyn Board, terms: &Terms) -> Result<BootstrapInfo> {
-    let position = board.position();
+/// Collective. PE 0 learns whether the job spans hosts, and then posts its handle.
+pub(super) fn join_through(
+    store: &mut dyn KeyValueStore,
+    config: &Config,
+) -> Result<BootstrapInfo> {
+    let position = store.position();
     let first = position.rank == 0;
     let networks =
-        board.share(&network_name()?, 0..if first { position.size } else { 0 }, terms)?;
+        store.exchange(&network_name()?, 0..if first { position.size } else { 0 }, config)?;
     let across_hosts = networks.iter().any(|network| *network != networks[0]);
-    let issued = first.then(|| Ticket::issue(&terms.settings, across_hosts));
-    let post = issued.as_ref().map_or_else(Vec::new, |issued| {
+    let created = first.then(|| Handle::create(&config.settings, across_hosts));
+    let post = created.as_ref().map_or_else(Vec::new, |created| {
         let brief = |error: &Error| crate::base::shortened(&error.to_string(), LONGEST_POST - 16);
-        encode(&(PROTOCOL, issued.as_ref().map(|(ticket, _)| ticket).map_err(brief)))
+        encode(&(PROTOCOL, created.as_ref().map(|(handle, _)| handle).map_err(brief)))
     });
-    let posted = board.share(&post, 0..1, terms)?;
-    if let Some((ticket, doors)) = issued.transpose()? {
-        return ticket.attend(position, Some(doors), terms);
+    let posted = store.exchange(&post, 0..1, config)?;
+    if let Some((handle, listeners)) = created.transpose()? {
+        return handle.join(position, Some(listeners), config);
     }
-    match postcard::from_bytes::<(u32, Result<Ticket, String>)>(&posted[0]) {
-        Ok((PROTOCOL, Ok(ticket))) => ticket.attend(position, None, terms),
+    match postcard::from_bytes::<(u32, Result<Handle, String>)>(&posted[0]) {
+        Ok((PROTOCOL, Ok(handle))) => handle.join(position, None, config),
         Ok((PROTOCOL, Err(why))) => Err(failed(format!("PE 0: {why}"))),
         _ => Err(failed("what PE 0 posted is not from this version of symheap")),
     }
@@ -93,7 +98,7 @@ pub(super) fn through(board: &mut dyn Board, terms: &Terms) -> Result<BootstrapI
 fn network_name() -> Result<Vec<u8>> {
     match (super::roster::machine(), std::fs::metadata("/proc/thread-self/ns/net")) {
         (Some(machine), Ok(namespace)) => Ok(encode(&(machine, namespace.ino()))),
-        // Equal to nobody's: the meeting itself then shows who shares a host.
+        // Equal to nobody's: the rendezvous itself then shows who shares a host.
         _ => Ok(encode(&Secret::random()?)),
     }
 }
@@ -106,7 +111,7 @@ fn network_name() -> Result<Vec<u8>> {
 pub struct UniqueId([u8; Self::BYTES]);
 
 /// An id is plain bytes, so the sockets of those that this process made wait here for its PE.
-static UNUSED: Mutex<Vec<(UniqueId, Doors)>> = Mutex::new(Vec::new());
+static UNUSED: Mutex<Vec<(UniqueId, Listeners)>> = Mutex::new(Vec::new());
 
 const MAGIC: [u8; 8] = *b"symheap\x01";
 
@@ -117,11 +122,11 @@ impl UniqueId {
     /// Makes an id, and listens for the PEs that will use it. One of them must be in this process.
     pub fn new(settings: &Settings) -> Result<Self> {
         symheap_cuda_device::process::reserve_standard_descriptors();
-        let (ticket, doors) = Ticket::issue(settings, true)?;
+        let (handle, listeners) = Handle::create(settings, true)?;
         let mut id = Self([0; Self::BYTES]);
-        let bytes = encode(&(MAGIC, PROTOCOL, ticket));
+        let bytes = encode(&(MAGIC, PROTOCOL, handle));
         id.0[..bytes.len()].copy_from_slice(&bytes);
-        UNUSED.lock().push((id.clone(), doors));
+        UNUSED.lock().push((id.clone(), listeners));
         Ok(id)
     }
 
@@ -133,19 +138,19 @@ impl UniqueId {
     /// Refuses bytes that [`to_bytes`](Self::to_bytes) did not give.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let id = bytes.try_into().map(Self).map_err(|_| not_an_id())?;
-        id.ticket().map(|_| id)
+        id.handle().map(|_| id)
     }
 
-    fn ticket(&self) -> Result<Ticket> {
+    fn handle(&self) -> Result<Handle> {
         match postcard::from_bytes(&self.0) {
-            Ok((MAGIC, PROTOCOL, ticket)) => Ok(ticket),
+            Ok((MAGIC, PROTOCOL, handle)) => Ok(handle),
             _ => Err(not_an_id()),
         }
     }
 
-    pub(super) fn attend(&self, position: Position, terms: &Terms) -> Result<BootstrapInfo> {
-        let doors = UNUSED.lock().extract_if(.., |(id, _)| id.0 == self.0).next();
-        self.ticket()?.attend(position, doors.map(|(_, doors)| doors), terms)
+    pub(super) fn join(&self, position: Position, config: &Config) -> Result<BootstrapInfo> {
+        let listeners = UNUSED.lock().extract_if(.., |(id, _)| id.0 == self.0).next();
+        self.handle()?.join(position, listeners.map(|(_, listeners)| listeners), config)
     }
 }
 
