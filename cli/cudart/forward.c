@@ -2,7 +2,7 @@
 //
 // It has that soname, so once it is preloaded the loader looks for no other, whatever the
 // program's rpath. It does nothing until a CUDA call is made, since every shell and tool of a job
-// loads it too. Each call then goes to the CUDA runtime in libshmem (capi/src/cuda_runtime).
+// loads it too. Each call then goes to the CUDA runtime in libshmem (cpu-device/src/cuda_runtime).
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <limits.h>
@@ -24,7 +24,7 @@ typedef Call* Lookup(const char* name);
 // libshmem looks for this, to learn that the program's CUDA calls will come to it.
 const char symheap_cudart_preloaded = 1;
 
-// The ELF note of capi/src/cuda_runtime/cudart.rs. A note, unlike a symbol, can be found in an
+// The ELF note of capi/src/cuda_runtime.rs. A note, unlike a symbol, can be found in an
 // executable that was linked with libshmem.a, and before its constructors have run.
 struct Note {
     ElfW(Nhdr) header;

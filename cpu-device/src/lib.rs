@@ -8,8 +8,9 @@
 
 mod address_map;
 mod compile;
+#[cfg(feature = "cuda-runtime")]
+pub mod cuda_runtime;
 mod executor;
-pub mod flow;
 mod grid;
 mod memory;
 mod mismatches;

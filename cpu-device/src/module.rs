@@ -147,15 +147,8 @@ impl CpuKernel {
     }
 
     /// # Safety
-    /// `symheap_cpu::describe` made the record, in code that outlasts the kernel's launches.
-    pub unsafe fn linked(name: &str, record: &Record) -> Self {
-        // SAFETY: the caller's promise.
-        unsafe { Self::new(name, record, None) }
-    }
-
-    /// # Safety
-    /// `SYMHEAP_CPU_KERNEL` made the record, in `code` or in this program.
-    unsafe fn new(name: &str, record: &Record, code: Option<Arc<Code>>) -> Self {
+    /// `symheap_cpu::describe` made the record, in `code` or in code that outlasts the launches.
+    pub unsafe fn new(name: &str, record: &Record, code: Option<Arc<Code>>) -> Self {
         // SAFETY: such a record points to that many sizes.
         let sizes =
             unsafe { std::slice::from_raw_parts(record.parameter_sizes, record.parameter_count) };

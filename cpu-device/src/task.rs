@@ -35,6 +35,7 @@ impl Transfer {
 
 pub(crate) enum Work {
     Transfer(Transfer),
+    #[cfg_attr(not(feature = "cuda-runtime"), expect(dead_code))]
     Host(Arc<dyn Fn() + Send + Sync>),
     Grid(Grid),
 }

@@ -5,9 +5,9 @@ use std::ffi::c_void;
 
 use symheap::Result;
 use symheap::internal::{Raw, StreamOperation};
+use symheap_cpu_device::cuda_runtime;
 
 use super::units;
-use crate::cuda_runtime::builtin;
 
 /// A `cudaStream_t`, or `SYMHEAP_NV_NOW`.
 #[derive(Clone, Copy)]
@@ -31,7 +31,8 @@ impl Stream {
             if !on.pe().device()?.is_gpu() {
                 let last = Cell::new(None);
                 let launch = |kernel: &_, config, args: &[&[u8]]| {
-                    builtin::launch(self.0.addr(), kernel, config, args).map(|end| last.set(end))
+                    last.set(cuda_runtime::launch(self.0.addr(), kernel, config, args)?);
+                    Ok(())
                 };
                 return on.enqueue(order, &launch, || Ok(last.take()));
             }
@@ -50,7 +51,7 @@ impl Stream {
         units::require(on)?;
         let what = "in a wait for a stream";
         if !on.pe().device()?.is_gpu() {
-            return on.blocked(what, || builtin::await_stream(self.0.addr()));
+            return on.blocked(what, || Ok(cuda_runtime::await_stream(self.0.addr())?));
         }
         // SAFETY: the caller's promise.
         let stream = unsafe { on.foreign_stream(self.0) }?;
@@ -61,6 +62,6 @@ impl Stream {
 pub fn await_all(on: Raw<'_>) -> Result<()> {
     let is_gpu = on.pe().device()?.is_gpu();
     on.blocked("in finalize, in a wait for kernels and streams to end", || {
-        if is_gpu { on.await_gpu() } else { builtin::await_all() }
+        if is_gpu { on.await_gpu() } else { Ok(cuda_runtime::await_all()?) }
     })
 }

@@ -1,4 +1,4 @@
-// The CUDA runtime's error codes. `Code` in capi/src/cuda_runtime/errors.rs mirrors them.
+// The CUDA runtime's error codes. `Code` in cpu-device/src/cuda_runtime/errors.rs mirrors them.
 #pragma once
 
 typedef enum cudaError {

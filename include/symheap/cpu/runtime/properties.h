@@ -1,4 +1,4 @@
-// What the CPU device says of itself. The values are in capi/src/cuda_runtime/properties.rs.
+// What the CPU device says of itself. The values are in cpu-device/src/cuda_runtime/properties.rs.
 #pragma once
 
 #include "calls.h"

@@ -126,7 +126,7 @@ typedef enum cudaFuncCache {
     cudaFuncCachePreferEqual
 } cudaFuncCache;
 
-// Mirrored by `Facts` in capi/src/cuda_runtime/properties.rs.
+// Mirrored by `Facts` in cpu-device/src/cuda_runtime/properties.rs.
 typedef struct symheap_cuda_facts {
     char name[256];
     char uuid[16];

@@ -1,9 +1,8 @@
-//! Events: each is the step, or the place in a capture, at which it was last recorded.
-
-use symheap_cpu_device::flow::{Action, Step};
+//! Events: each is the step, or the point in a capture, at which it was last recorded.
 
 use super::capture::Frontier;
 use super::errors::{Code, Outcome};
+use super::flow::{Action, Step};
 use super::{Handle, Out, Runtime, State, give, new_handle, require};
 
 const BLOCKING_SYNC: u32 = 1;

@@ -1,5 +1,8 @@
 //! The CUDA runtime API on the CPU device. Programs that `symheap cc --cpu` builds call it as
-//! `include/symheap/cpu/runtime` declares it, and those that nvcc builds reach it through `cudart`.
+//! `include/symheap/cpu/runtime` declares it, and those that nvcc builds reach it through `lookup`.
+//!
+//! The C library exports these calls, and supplies the [`Library`] that they need. This module uses
+//! the rest of the crate, and nothing there uses it. Start with `streams`, which queues work on `flow`.
 //!
 //! The contract of every call is CUDA's: pointers are valid for as long as queued work uses them.
 //! Handles are numbers that are never used twice, so a stale one is an error.
@@ -22,29 +25,30 @@ macro_rules! calls {
             }
         )*
 
-        pub(super) const CALLS: &[super::cudart::Call] = &[$({
+        pub(super) const CALLS: &[super::lookup::Call] = &[$({
             unsafe extern "C" fn per_thread($($parameter: $type),*) -> super::errors::Code {
                 // SAFETY: the same call, with the same contract.
                 super::streams::with_own_default(|| unsafe { $name($($parameter),*) })
             }
             let (function, per_thread) = ($name as _, per_thread as _);
-            super::cudart::Call { name: stringify!($name), function, per_thread }
+            super::lookup::Call { name: stringify!($name), function, per_thread }
         }),*];
     };
 }
 
 mod binaries;
-pub mod builtin;
 mod capture;
 mod copies;
-mod cudart;
 mod device;
 mod errors;
 mod events;
 mod fatbin;
+mod flow;
 mod graphs;
 mod kernels;
 mod launch;
+mod library;
+mod lookup;
 mod memory;
 mod nvcc;
 mod properties;
@@ -58,14 +62,15 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
 use parking_lot::Mutex;
-use symheap::internal::invalid;
-use symheap::{DeviceChoice, Settings};
-use symheap_cpu_device::flow::{Flow, Step};
-use symheap_cpu_device::ptx::PtxModule;
+use symheap_cuda_device::process::Process;
+use symheap_cuda_device::{Error, Result};
 
-pub use self::cudart::serves_nvcc;
-pub use self::device::lend_device;
 use self::errors::{Code, Outcome};
+use self::flow::{Flow, Step};
+use self::library::LIBRARY;
+pub use self::library::{Library, await_all, await_stream, device, is_used, launch};
+pub use self::lookup::lookup;
+use crate::ptx::PtxModule;
 
 /// A stream, event or graph, as C holds it.
 type Handle = usize;
@@ -101,7 +106,7 @@ struct State {
     unloaded: Vec<PtxModule>,
 }
 
-static RUNTIME: OnceLock<symheap::Result<Runtime>> = OnceLock::new();
+static RUNTIME: OnceLock<Result<Runtime>> = OnceLock::new();
 
 thread_local! {
     /// A stream's host function is running on this thread.
@@ -109,29 +114,20 @@ thread_local! {
 }
 
 impl Runtime {
-    fn get() -> &'static symheap::Result<Self> {
-        use symheap_cuda_device::process::Process;
+    fn get() -> &'static Result<Self> {
         static OPENER: OnceLock<Process> = OnceLock::new();
-        static REFUSAL: OnceLock<symheap::Result<Runtime>> = OnceLock::new();
-        let complain = |error: &_| crate::state::complain("the CUDA runtime", error);
+        static REFUSAL: OnceLock<Result<Runtime>> = OnceLock::new();
+        let complain = |error: &Error| LIBRARY.complain("the CUDA runtime", error.clone());
         if OPENER.get_or_init(Process::current).is_current() {
             return RUNTIME.get_or_init(|| Self::open().inspect_err(complain));
         }
         // A forked child has none of the device's threads, and CUDA refuses one too.
         let why = "called in a forked child, after its parent had opened the device";
-        REFUSAL.get_or_init(|| Err(invalid(why.into())).inspect_err(complain))
+        REFUSAL.get_or_init(|| Err(Error::Invalid(why.into())).inspect_err(complain))
     }
 
-    fn open() -> symheap::Result<Self> {
-        let settings = Settings::from_env()?;
-        if settings.device == DeviceChoice::Cuda {
-            return Err(invalid(
-                "SYMHEAP_DEVICE is cuda, but this program was built with `symheap cc --cpu`, or has \
-                 the library of `symheap cudart` preloaded"
-                    .into(),
-            ));
-        }
-        let flow = Flow::open(symheap::internal::cpu_options(&settings))?;
+    fn open() -> Result<Self> {
+        let flow = Flow::open(LIBRARY.options()?)?;
         Ok(Self { flow, state: Mutex::default(), allocations: Mutex::default() })
     }
 
@@ -142,7 +138,7 @@ impl Runtime {
         Self::get().as_ref().map_err(|_| Code::InitializationError)
     }
 
-    /// As in CUDA, a kernel's failure spoils all later work of the process.
+    /// As in CUDA, a kernel's failure fails all later work of the process.
     fn healthy(&self) -> Outcome {
         self.flow.failure().map_or(Ok(()), |failure| Err(Code::from(failure.failure_cause())))
     }
@@ -167,8 +163,8 @@ fn require(condition: bool, otherwise: Code) -> Outcome {
 /// Where the program wants a result. It may be uninitialised, and is null by mistake.
 type Out<'a, T> = Option<&'a mut std::mem::MaybeUninit<T>>;
 
-/// Makes the value only if there is a place for it.
-fn give<T>(place: Out<'_, T>, value: impl FnOnce() -> Outcome<T>) -> Outcome {
-    place.ok_or(Code::InvalidValue)?.write(value()?);
+/// Computes a result and writes it, unless the program's pointer is null.
+fn give<T>(out: Out<'_, T>, value: impl FnOnce() -> Outcome<T>) -> Outcome {
+    out.ok_or(Code::InvalidValue)?.write(value()?);
     Ok(())
 }

@@ -2,22 +2,22 @@
 
 use std::sync::Arc;
 
-use symheap_cpu_device::flow::{Action, Step};
 use symheap_cuda_device::Priority;
 
 use super::errors::{Code, Outcome};
+use super::flow::{Action, Step};
 use super::{Handle, Out, Runtime, give, new_handle, require};
 
 const AUTO_FREE_ON_LAUNCH: u64 = 1;
 const USE_NODE_PRIORITY: u64 = 8;
 
-/// Each node comes after its leaders.
+/// Each node comes after its dependencies.
 pub(super) type Graph = Arc<[Node]>;
 
 pub(super) struct Node {
     pub action: Action,
     pub priority: Priority,
-    pub leaders: Vec<usize>,
+    pub dependencies: Vec<usize>,
 }
 
 pub(super) struct Executable {
@@ -64,11 +64,11 @@ calls! {
         let executable = state.executables.get_mut(&executable).ok_or(Code::InvalidValue)?;
         let mut steps: Vec<Step> = Vec::new();
         for node in executable.graph.iter() {
-            let mut leaders: Vec<_> = node.leaders.iter().map(|&at| steps[at].clone()).collect();
-            leaders.extend(leaders.is_empty().then(|| start.clone()));
+            let mut dependencies: Vec<_> = node.dependencies.iter().map(|&at| steps[at].clone()).collect();
+            dependencies.extend(dependencies.is_empty().then(|| start.clone()));
             let priority = if executable.has_priorities { node.priority } else { of_stream };
             // SAFETY: the module's contract.
-            steps.push(unsafe { runtime.flow.submit(node.action.clone(), priority, &leaders) });
+            steps.push(unsafe { runtime.flow.submit(node.action.clone(), priority, &dependencies) });
         }
         steps.push(start);
         // SAFETY: it does nothing.

@@ -4,10 +4,9 @@ use std::cell::Cell;
 use std::ffi::{CStr, c_char};
 use std::fmt::Display;
 
-use symheap::internal::invalid;
-use symheap_cuda_device::FailureCause;
+use symheap_cuda_device::{Error, FailureCause};
 
-use super::RUNTIME;
+use super::{LIBRARY, RUNTIME};
 
 pub(super) type Outcome<T = ()> = Result<T, Code>;
 
@@ -112,7 +111,7 @@ pub(super) fn record(outcome: Outcome) -> Code {
 
 /// Says on standard error what a code alone could not, and returns the code.
 pub(super) fn refuse(call: &str, why: impl Display, code: Code) -> Code {
-    crate::state::complain(call, &invalid(why.to_string()));
+    LIBRARY.complain(call, Error::Invalid(why.to_string()));
     code
 }
 

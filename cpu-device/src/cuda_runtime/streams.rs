@@ -3,11 +3,11 @@
 use std::cell::Cell;
 use std::ffi::c_void;
 
-use symheap_cpu_device::flow::{Action, Step};
 use symheap_cuda_device::Priority;
 
 use super::capture::Frontier;
 use super::errors::{Code, Outcome};
+use super::flow::{Action, Step};
 use super::{Handle, IN_HOST_FUNCTION, Out, Runtime, State, give, new_handle, require};
 
 pub(super) const LEGACY: Handle = 1;
@@ -78,17 +78,17 @@ impl State {
 
     /// What new work in a stream must follow. The legacy stream and the blocking ones wait for
     /// each other.
-    pub(super) fn leaders(&mut self, key: Handle) -> Outcome<Vec<Step>> {
+    pub(super) fn dependencies(&mut self, key: Handle) -> Outcome<Vec<Step>> {
         if key != LEGACY {
             let stream = self.stream(key);
             let (own, blocking) = (stream.pending(), !stream.non_blocking);
             let legacy = self.stream(LEGACY).pending().filter(|_| blocking);
             return Ok(own.into_iter().chain(legacy).collect());
         }
-        let leaders = self.blocking().filter_map(Stream::pending).collect();
+        let dependencies = self.blocking().filter_map(Stream::pending).collect();
         let capturing = self.blocking_captures();
-        let spoilt = self.forbid_captures(|capture| capturing.contains(&capture.origin));
-        spoilt.map(|()| leaders).map_err(|_| Code::CaptureImplicit)
+        let outcome = self.forbid_captures(|capture| capturing.contains(&capture.origin));
+        outcome.map(|()| dependencies).map_err(|_| Code::CaptureImplicit)
     }
 
     /// What a stream that is synchronised or queried has to finish.
@@ -96,7 +96,7 @@ impl State {
         let key = self.resolve(handle)?;
         self.forbid_capture_of(key)?;
         if key == LEGACY {
-            self.leaders(key)
+            self.dependencies(key)
         } else {
             Ok(Vec::from_iter(self.stream(key).pending()))
         }
@@ -123,11 +123,11 @@ impl Runtime {
         other: Option<Step>,
     ) -> Outcome<Step> {
         self.healthy()?;
-        let mut leaders = state.leaders(key)?;
-        leaders.extend(other);
+        let mut dependencies = state.dependencies(key)?;
+        dependencies.extend(other);
         let stream = state.stream(key);
         // SAFETY: the module's contract.
-        let step = unsafe { self.flow.submit(action, stream.priority(), &leaders) };
+        let step = unsafe { self.flow.submit(action, stream.priority(), &dependencies) };
         Ok(stream.last.insert(step).clone())
     }
 

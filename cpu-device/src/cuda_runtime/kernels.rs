@@ -1,21 +1,21 @@
 //! The program's kernels, known by the addresses of their stubs, and their attributes.
 
 use std::collections::BTreeMap;
-use std::ffi::{CStr, c_char, c_void};
+use std::ffi::{CStr, c_char};
 use std::sync::Arc;
 
 use parking_lot::RwLock;
-use symheap_cpu_device::flow::linked_kernel;
-use symheap_cpu_device::ptx;
 use symheap_cuda_device::Kernel;
 
 use super::errors::{Code, Outcome};
 use super::fatbin::ARCHITECTURE;
 use super::{Out, Runtime, binaries, give, require};
+use crate::executor::Record;
+use crate::grid::{MAX_SHARED_BYTES, MAX_THREADS};
+use crate::module::CpuKernel;
+use crate::ptx;
 
 pub(super) const DEFAULT_SHARED_BYTES: usize = 48 << 10;
-pub(super) const MAX_SHARED_BYTES: usize = 227 << 10;
-pub(super) const MAX_THREADS: u32 = 1024;
 
 /// `cudaFuncAttributes`.
 #[derive(Clone, Copy, Default)]
@@ -83,14 +83,10 @@ pub(super) fn forget<'a>(stubs: impl Iterator<Item = &'a usize>) {
 /// # Safety
 /// `record` is the `KernelRecord` of the kernel whose stub is at `stub`, and `name` a C string.
 #[unsafe(no_mangle)]
-unsafe extern "C" fn symheap_cuda_register(
-    stub: usize,
-    record: *const c_void,
-    name: *const c_char,
-) {
+unsafe extern "C" fn symheap_cuda_register(stub: usize, record: &Record, name: *const c_char) {
     // SAFETY: the caller's promise; a program unloads no code while its kernels are queued.
-    let kernel = unsafe { linked_kernel(&CStr::from_ptr(name).to_string_lossy(), record) };
-    KERNELS.write().insert(stub, Registered::new(kernel, None));
+    let kernel = unsafe { CpuKernel::new(&CStr::from_ptr(name).to_string_lossy(), record, None) };
+    KERNELS.write().insert(stub, Registered::new(Arc::new(kernel), None));
 }
 
 /// A block takes a whole multiprocessor, whatever its size.
@@ -108,7 +104,8 @@ calls! {
     fn cudaFuncSetAttribute(runtime, stub: usize, attribute: i32, value: i32) {
         const MAX_DYNAMIC_SHARED: i32 = 8;
         const CARVEOUT: i32 = 9;
-        let room = MAX_SHARED_BYTES.saturating_sub(find(runtime, stub)?.attributes.static_shared_bytes);
+        let taken = find(runtime, stub)?.attributes.static_shared_bytes;
+        let room = (MAX_SHARED_BYTES as usize).saturating_sub(taken);
         let mut kernels = KERNELS.write();
         let attributes = &mut kernels.get_mut(&stub).ok_or(Code::InvalidDeviceFunction)?.attributes;
         match attribute {

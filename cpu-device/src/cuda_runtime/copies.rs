@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use parking_lot::RwLock;
-use symheap_cpu_device::flow::{self, Action};
 
 use super::errors::{Code, Outcome};
+use super::flow::Action;
 use super::memory::Kind;
 use super::symbols::is_a_variable;
-use super::{Handle, Runtime, device, require};
+use super::{Handle, LIBRARY, Runtime, device, require};
+use crate::task::Transfer;
 
 // cudaMemcpyKind
 pub(super) const HOST_TO_DEVICE: i32 = 1;
@@ -57,7 +58,7 @@ impl Rows {
     unsafe fn copy_from(self, from: Self) {
         for (to, from) in self.starts().zip(from.starts()).filter(|(to, from)| to != from) {
             // SAFETY: the caller's promise.
-            unsafe { flow::copy(to, from, self.width) };
+            unsafe { Transfer { to: to as u64, from: from as u64, len: self.width }.run() };
         }
     }
 }
@@ -99,8 +100,7 @@ pub(super) fn copy_bytes(
 /// A call with no stream returns early only on device memory, and not even then once a PE has a
 /// device heap: that sets `CU_CTX_SYNC_MEMOPS` on a GPU.
 fn blocks(stream: Option<Handle>, on_device: bool) -> bool {
-    let has_heap = || crate::state::try_current().is_some_and(|on| on.has_device());
-    stream.is_none() && (!on_device || has_heap())
+    stream.is_none() && (!on_device || LIBRARY.has_device_heap())
 }
 
 /// If it `waits`, `work` never runs after the return, though a kernel's failure ends the wait.

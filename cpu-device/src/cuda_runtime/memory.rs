@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use parking_lot::Mutex;
-use symheap_cpu_device::flow::Action;
+use symheap_cuda_device::Device;
 
 use super::errors::{Code, Outcome};
-use super::{Handle, Out, Runtime, device, give, require};
+use super::flow::Action;
+use super::{Handle, LIBRARY, Out, Runtime, device, give, require};
 
 /// `cudaMemoryType`.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -108,8 +109,7 @@ impl Runtime {
         if let Some((allocation, left)) = self.allocations.lock().find(address) {
             return require(len <= left, Code::InvalidValue).map(|()| allocation.kind);
         }
-        let in_heap =
-            |at: usize| crate::state::try_current().is_some_and(|on| on.is_on_device(at as u64));
+        let in_heap = |at: usize| LIBRARY.is_in_device_heap(at as u64);
         if !in_heap(address) {
             return Ok(Kind::Pageable);
         }
@@ -121,7 +121,7 @@ impl Runtime {
         if len == 0 {
             return Ok(0);
         }
-        let device = self.flow.device();
+        let device = &self.flow.device;
         let made: Result<(_, Box<dyn Send + Sync>), _> = match kind {
             Kind::Pinned => device.alloc_pinned(len).map(|it| (it.device(), it as _)),
             _ => device.alloc(len).map(|it| (it.ptr(), it as _)),
@@ -222,7 +222,7 @@ calls! {
         let is_new = below.is_none_or(|(start, allocation)| start + allocation.len <= pointer);
         require(is_new, Code::HostMemoryAlreadyRegistered)?;
         // SAFETY: the program keeps the memory until it has unregistered it.
-        let pinning = unsafe { runtime.flow.device().pin(pointer as _, len) };
+        let pinning = unsafe { runtime.flow.device.pin(pointer as _, len) };
         let pinning = pinning.or(Err(Code::HostMemoryAlreadyRegistered))?;
         allocations.insert(pointer, Allocation::new(len, Kind::Pinned, Origin::Registered, pinning));
         Ok(())
@@ -256,7 +256,7 @@ calls! {
     }
 
     fn cudaMemGetInfo(runtime, available: Out<'_, usize>, total: Out<'_, usize>) {
-        let memory = runtime.flow.device().info().memory as usize;
+        let memory = runtime.flow.device.info().memory as usize;
         let used: usize = runtime.allocations.lock().0.values().map(|it| it.len).sum();
         give(available, || Ok(memory.saturating_sub(used)))?;
         give(total, || Ok(memory))

@@ -1,46 +1,26 @@
 //! Work that waits for other work, on a CPU device: what the streams, events and graphs of a whole
-//! CUDA program come down to. It serves the C library.
+//! CUDA program come down to.
 
-use std::ffi::c_void;
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
 use parking_lot::{Condvar, Mutex};
+use symheap_cuda_device::{Error, Kernel, LaunchConfig, Priority, Result};
 
 use crate::grid::Grid;
-use crate::module::CpuKernel;
 use crate::scheduler::Owner;
-use crate::task::{Task, Transfer, Work};
+use crate::task::{Task, Work};
 use crate::{CpuDevice, Options};
-use symheap_cuda_device::{Device, Error, Kernel, LaunchConfig, Priority, Result};
-
-/// A kernel that is linked into this process.
-///
-/// # Safety
-/// `record` is a `KernelRecord` of `symheap/cpu/abi.h`, whose code outlasts the kernel's launches.
-pub unsafe fn linked_kernel(name: &str, record: *const c_void) -> Arc<dyn Kernel> {
-    // SAFETY: the caller's promise.
-    Arc::new(unsafe { CpuKernel::linked(name, &*record.cast()) })
-}
-
-/// Copies as a stream does: an aligned word is never torn.
-///
-/// # Safety
-/// Both ranges are valid, and do not overlap.
-pub unsafe fn copy(to: usize, from: usize, len: usize) {
-    // SAFETY: the caller's promise.
-    unsafe { Transfer { to: to as u64, from: from as u64, len }.run() }
-}
 
 /// Something to do, any number of times. The default is to do nothing.
 #[derive(Clone, Default)]
 pub struct Action {
-    deed: Option<Deed>,
+    kind: Option<ActionKind>,
     despite_failure: bool,
 }
 
 #[derive(Clone)]
-enum Deed {
+enum ActionKind {
     Launch(Grid),
     Call { function: Arc<dyn Fn() + Send + Sync>, on_device: bool },
 }
@@ -49,8 +29,8 @@ impl Action {
     /// Calls `function` on one of the device's threads. If it stands for work `on_device`, it waits
     /// for a multiprocessor in discrete mode.
     pub fn call(on_device: bool, function: impl Fn() + Send + Sync + 'static) -> Self {
-        let deed = Some(Deed::Call { function: Arc::new(function), on_device });
-        Self { deed, despite_failure: false }
+        let kind = Some(ActionKind::Call { function: Arc::new(function), on_device });
+        Self { kind, despite_failure: false }
     }
 
     /// The same, but done even after a kernel has failed.
@@ -59,7 +39,7 @@ impl Action {
     }
 }
 
-/// One doing of an [`Action`].
+/// One execution of an [`Action`].
 #[derive(Clone)]
 pub struct Step(Arc<Node>);
 
@@ -82,8 +62,8 @@ struct Links {
     task: Option<Task>,
     despite_failure: bool,
     /// How many steps it still waits for.
-    leaders: usize,
-    followers: Vec<Arc<Node>>,
+    dependencies: usize,
+    dependents: Vec<Arc<Node>>,
     awaited: bool,
 }
 
@@ -103,26 +83,26 @@ impl Shared {
 }
 
 impl Node {
-    /// Ends it, and returns its followers.
+    /// Ends it, and returns its dependents.
     fn end(&self) -> Vec<Arc<Self>> {
         let mut links = self.links.lock();
         self.ended.get_or_init(Instant::now);
-        let (followers, awaited) = (std::mem::take(&mut links.followers), links.awaited);
+        let (dependents, awaited) = (std::mem::take(&mut links.dependents), links.awaited);
         drop(links);
         if awaited {
             self.shared.wake();
         }
-        followers
+        dependents
     }
 }
 
-/// Tells each node that one of its leaders has ended, and returns the tasks that can start now.
+/// Tells each node that one of its dependencies has ended, and returns the tasks that can start now.
 fn release(mut nodes: Vec<Arc<Node>>) -> Vec<(Task, Arc<dyn Owner>)> {
     let mut ready = Vec::new();
     while let Some(node) = nodes.pop() {
         let mut links = node.links.lock();
-        links.leaders -= 1;
-        if links.leaders > 0 {
+        links.dependencies -= 1;
+        if links.dependencies > 0 {
             continue;
         }
         let may_start = links.despite_failure || node.shared.failure.get().is_none();
@@ -153,7 +133,8 @@ impl Owner for Node {
 /// A CPU device with its steps. After a kernel has failed, no step starts. Nor does any after it has
 /// been dropped.
 pub struct Flow {
-    device: Arc<CpuDevice>,
+    /// Its own streams share its multiprocessors with the steps.
+    pub device: Arc<CpuDevice>,
     shared: Arc<Shared>,
 }
 
@@ -161,16 +142,6 @@ impl Flow {
     /// Opens a device.
     pub fn open(options: Options) -> Result<Self> {
         Ok(Self { device: Arc::new(CpuDevice::new(options)?), shared: Arc::default() })
-    }
-
-    /// The device, whose own streams share its multiprocessors with the steps.
-    pub fn device(&self) -> Arc<dyn Device> {
-        self.device.clone()
-    }
-
-    /// The device, for what only the CPU device can do.
-    pub fn cpu_device(&self) -> &CpuDevice {
-        &self.device
     }
 
     /// A launch, checked as by [`Stream::launch`](symheap_cuda_device::Stream::launch).
@@ -181,38 +152,38 @@ impl Flow {
         args: &[&[u8]],
     ) -> Result<Action> {
         let grid = Grid::new(kernel, config, args, self.device.pool.multiprocessors())?;
-        Ok(Action { deed: Some(Deed::Launch(grid)), despite_failure: false })
+        Ok(Action { kind: Some(ActionKind::Launch(grid)), despite_failure: false })
     }
 
-    /// Does `action` once all of `leaders` have ended.
+    /// Does `action` once all of `dependencies` have ended.
     ///
     /// # Safety
     /// The action is sound to do at any time from then until its step has ended.
-    pub unsafe fn submit(&self, action: Action, priority: Priority, leaders: &[Step]) -> Step {
-        let Action { deed, despite_failure } = action;
-        let task = deed.map(|deed| {
-            let (work, needs_multiprocessor) = match deed {
-                Deed::Launch(grid) => (Work::Grid(grid), true),
-                Deed::Call { function, on_device } => {
+    pub unsafe fn submit(&self, action: Action, priority: Priority, dependencies: &[Step]) -> Step {
+        let Action { kind, despite_failure } = action;
+        let task = kind.map(|kind| {
+            let (work, needs_multiprocessor) = match kind {
+                ActionKind::Launch(grid) => (Work::Grid(grid), true),
+                ActionKind::Call { function, on_device } => {
                     (Work::Host(function), on_device && !self.device.info.host_addressable)
                 }
             };
             // SAFETY: the caller's promise.
             unsafe { Task::new(work, priority, needs_multiprocessor) }
         });
-        // This call counts as a leader too, so that the step cannot start while it is being linked.
+        // This call counts as a dependency too, so that the step cannot start while it is being linked.
         let links = Mutex::new(Links {
             task,
             despite_failure,
-            leaders: 1 + leaders.len(),
+            dependencies: 1 + dependencies.len(),
             ..Links::default()
         });
         let node = Arc::new(Node { shared: self.shared.clone(), ended: OnceLock::new(), links });
         let mut due = vec![node.clone()];
-        for leader in leaders {
-            let mut links = leader.0.links.lock();
-            let waits = leader.ended().is_none();
-            if waits { &mut links.followers } else { &mut due }.push(node.clone());
+        for dependency in dependencies {
+            let mut links = dependency.0.links.lock();
+            let waits = dependency.ended().is_none();
+            if waits { &mut links.dependents } else { &mut due }.push(node.clone());
         }
         for (task, owner) in release(due) {
             self.device.pool.submit(task, owner);

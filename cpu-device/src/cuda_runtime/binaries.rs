@@ -1,7 +1,7 @@
 //! The fat binaries, kernels and variables that the constructors of a program built by nvcc
 //! register, with the calls of NVIDIA's `crt/host_runtime.h`.
 //!
-//! Registering only takes notes. A binary's PTX is linked when something in it is first used.
+//! Registering only records names. A binary's PTX is linked when something in it is first used.
 
 use std::collections::{BTreeMap, HashMap};
 use std::ffi::{CStr, c_char};
@@ -9,14 +9,13 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use symheap::internal::invalid;
-use symheap_cpu_device::ptx::PtxModule;
 use symheap_cuda_device::{Kernel, Module};
 
 use super::errors::{Code, Outcome, refuse};
 use super::fatbin::{self, Obstacle, Wrapper};
 use super::memory::Kind;
-use super::{Handle, RUNTIME, Runtime, kernels, new_handle};
+use super::{Handle, LIBRARY, RUNTIME, Runtime, kernels, new_handle};
+use crate::ptx::PtxModule;
 
 struct Binary {
     /// The address of its [`Wrapper`].
@@ -68,7 +67,7 @@ impl Binary {
                      CUDA_ARCHITECTURES",
                     self.file()
                 );
-                crate::state::end_job(&call, invalid(why))
+                LIBRARY.end_job(call, why)
             }
             Err(Obstacle::Malformed(why)) => {
                 let why = format!("cannot read the fat binary in {}: {why}", self.file());
@@ -76,7 +75,7 @@ impl Binary {
             }
         };
         let texts: Vec<_> = units.iter().map(|unit| &*unit.text).collect();
-        let module = runtime.flow.cpu_device().link_ptx(&texts);
+        let module = runtime.flow.device.link_ptx(&texts);
         let module = module
             .map_err(|why| refuse(call, format!("{}: {why}", self.file()), Code::InvalidPtx))?;
         let architecture = units.iter().map(|unit| unit.architecture).min().unwrap_or(0);
@@ -212,8 +211,7 @@ pub(super) extern "C" fn __cudaInitModule(handle: Handle) -> c_char {
         None => false,
     };
     if !Runtime::get().as_ref().is_ok_and(load) {
-        let why = "its file's kernels are not loaded".into();
-        crate::state::end_job(&"using a __managed__ variable", invalid(why));
+        LIBRARY.end_job("using a __managed__ variable", "its file's kernels are not loaded".into());
     }
     1
 }

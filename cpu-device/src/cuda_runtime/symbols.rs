@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::copies::{self, DEFAULT, DEVICE_TO_DEVICE, DEVICE_TO_HOST, HOST_TO_DEVICE};
 use super::errors::{Code, Outcome};
-use super::{Handle, Out, Runtime, binaries, device, give, require};
+use super::{Handle, LIBRARY, Out, Runtime, binaries, give, require};
 
 /// Whether `bytes` may be a variable that `symheap cc --cpu` built. Such a variable is an ordinary
 /// one, so any part of the program or of a shared object may.
@@ -25,7 +25,7 @@ pub(super) fn is_a_variable(mut bytes: Range<usize>) -> bool {
         loaded.any(covers).into()
     }
     // SAFETY: `has` is given what it expects. The walk returns its first nonzero answer.
-    device::has_compiled_kernels()
+    LIBRARY.has_compiled_kernels()
         && unsafe { libc::dl_iterate_phdr(Some(has), (&raw mut bytes).cast()) != 0 }
 }
 

@@ -1,11 +1,10 @@
-//! Stream capture: work is noted in a graph, and not done.
+//! Stream capture: work is added to a graph instead of being run.
 
 use std::cell::Cell;
 use std::thread::{self, ThreadId};
 
-use symheap_cpu_device::flow::Action;
-
 use super::errors::{Code, Outcome};
+use super::flow::Action;
 use super::graphs::{Graph, Node};
 use super::streams::LEGACY;
 use super::{Handle, Out, State, give, new_handle, require};
@@ -25,7 +24,7 @@ pub(super) struct Capture {
     mode: i32,
     thread: ThreadId,
     nodes: Vec<Node>,
-    spoilt: bool,
+    is_invalidated: bool,
 }
 
 impl Capture {
@@ -35,9 +34,9 @@ impl Capture {
 
     /// Whether every node comes before `frontier`.
     fn is_joined_at(&self, frontier: &Frontier) -> bool {
-        let leaders = self.nodes.iter().flat_map(|node| &node.leaders);
+        let dependencies = self.nodes.iter().flat_map(|node| &node.dependencies);
         let mut followed = vec![false; self.nodes.len()];
-        leaders.chain(&frontier.nodes).for_each(|&node| followed[node] = true);
+        dependencies.chain(&frontier.nodes).for_each(|&node| followed[node] = true);
         !followed.contains(&false)
     }
 }
@@ -51,11 +50,11 @@ pub(super) struct Frontier {
 }
 
 impl State {
-    /// Spoils the captures that are `affected`, and fails if there are any.
+    /// Invalidates the captures that are `affected`, and fails if there are any.
     pub(super) fn forbid_captures(&mut self, affected: impl Fn(&Capture) -> bool) -> Outcome {
         let mut outcome = Ok(());
         for capture in self.captures.values_mut().filter(|capture| affected(capture)) {
-            capture.spoilt = true;
+            capture.is_invalidated = true;
             outcome = Err(Code::CaptureUnsupported);
         }
         outcome
@@ -80,10 +79,11 @@ impl State {
         let stream = self.streams.get_mut(&key).ok_or(Code::IllegalState)?;
         let priority = stream.priority();
         let frontier = stream.frontier.as_mut().ok_or(Code::IllegalState)?;
-        let capture = self.captures.get_mut(&frontier.origin).filter(|capture| !capture.spoilt);
+        let capture =
+            self.captures.get_mut(&frontier.origin).filter(|capture| !capture.is_invalidated);
         let nodes = &mut capture.ok_or(Code::CaptureInvalidated)?.nodes;
-        let leaders = std::mem::replace(&mut frontier.nodes, vec![nodes.len()]);
-        nodes.push(Node { action, priority, leaders });
+        let dependencies = std::mem::replace(&mut frontier.nodes, vec![nodes.len()]);
+        nodes.push(Node { action, priority, dependencies });
         Ok(())
     }
 
@@ -120,7 +120,7 @@ calls! {
         require(origin != LEGACY, Code::CaptureUnsupported)?;
         require(state.stream(origin).frontier.is_none(), Code::IllegalState)?;
         state.stream(origin).frontier = Some(Frontier { origin, id, nodes: Vec::new() });
-        let capture = Capture { origin, id, mode, thread, nodes: Vec::new(), spoilt: false };
+        let capture = Capture { origin, id, mode, thread, nodes: Vec::new(), is_invalidated: false };
         state.captures.insert(origin, capture);
         Ok(())
     }
@@ -135,7 +135,7 @@ calls! {
         };
         let is_own = capture.mode == RELAXED || capture.thread == thread::current().id();
         require(is_own, Code::CaptureWrongThread)?;
-        require(!capture.spoilt, Code::CaptureInvalidated)?;
+        require(!capture.is_invalidated, Code::CaptureInvalidated)?;
         require(capture.is_joined_at(&frontier), Code::CaptureUnjoined)?;
         state.graphs.insert(capture.id, Graph::from(capture.nodes));
         *graph = capture.id;
@@ -150,7 +150,7 @@ calls! {
             require(!is_shut_out, Code::CaptureImplicit)?;
             let origin = state.stream(key).frontier.as_ref().map(|frontier| frontier.origin);
             let capture = origin.and_then(|origin| state.captures.get(&origin));
-            Ok(capture.map_or(0, |capture| 1 + i32::from(capture.spoilt)))
+            Ok(capture.map_or(0, |capture| 1 + i32::from(capture.is_invalidated)))
         })
     }
 

@@ -2,71 +2,21 @@
 //! their local rank expect.
 
 use std::cell::Cell;
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::Relaxed;
-
-use symheap::internal::Raw;
 
 use super::errors::{Code, Outcome};
-use super::{Out, RUNTIME, Runtime, State, binaries, cudart, give, require};
-use crate::state;
-
-/// How launchers give the number of this host's processes, before there is a job.
-const LOCAL_SIZES: [&str; 5] = [
-    "SYMHEAP_SIZE",
-    "LOCAL_WORLD_SIZE",
-    "OMPI_COMM_WORLD_LOCAL_SIZE",
-    "MPI_LOCALNRANKS",
-    // As `4(x2),3`: the first node has the most.
-    "SLURM_STEP_TASKS_PER_NODE",
-];
+use super::{LIBRARY, Out, State, binaries, give, require};
 
 const VERSION: i32 = 13000;
 /// The first value of each `cudaLimit`. They are kept only to be read back.
 const LIMITS: [usize; 7] = [1 << 10, 1 << 20, 8 << 20, 2, 2048, 64, 0];
 
-/// The program has kernels that `symheap cc --cpu` built. Relaxed: it guards no data.
-static CHOSEN: AtomicBool = AtomicBool::new(false);
-
 thread_local! {
     pub(super) static CURRENT: Cell<i32> = const { Cell::new(0) };
 }
 
-/// Has a PE keep its device heap on the device that the program's own CUDA calls use, if any do.
-pub fn lend_device(to: Raw<'_>) -> symheap::Result<()> {
-    let device = || Ok(Runtime::get().as_ref().map_err(Clone::clone)?.flow.device());
-    if has_compiled_kernels() {
-        // Such a program cannot do without the device, so it learns of an obstacle at once.
-        device()?;
-    }
-    if RUNTIME.get().is_some() || cudart::is_preloaded() {
-        to.use_device(device);
-    }
-    Ok(())
-}
-
-pub(super) fn has_compiled_kernels() -> bool {
-    CHOSEN.load(Relaxed)
-}
-
-#[unsafe(no_mangle)]
-extern "C" fn symheap_cuda_choose_cpu() {
-    CHOSEN.store(true, Relaxed);
-    // A shared object may be loaded in the middle of a job.
-    if let Some(on) = state::try_current() {
-        state::or_end_job(&"loading kernels", || lend_device(on));
-    }
-}
-
-fn count() -> i32 {
-    let launched = LOCAL_SIZES
-        .into_iter()
-        .filter_map(|name| std::env::var(name).ok()?.split(['(', ',']).next()?.parse::<i32>().ok());
-    launched.chain(state::try_current().map(|on| on.local_size() as i32)).fold(1, i32::max)
-}
-
 pub(super) fn check(device: i32) -> Outcome {
-    require(device == CURRENT.get() || (0..count()).contains(&device), Code::InvalidDevice)
+    let exists = device == CURRENT.get() || (0..LIBRARY.device_count()).contains(&device);
+    require(exists, Code::InvalidDevice)
 }
 
 fn towards(peer: i32) -> Outcome<(i32, i32)> {
@@ -76,7 +26,7 @@ fn towards(peer: i32) -> Outcome<(i32, i32)> {
 
 calls! {
     fn cudaGetDeviceCount(_, devices: Out<'_, i32>) {
-        give(devices, || Ok(count()))
+        give(devices, || Ok(LIBRARY.device_count()))
     }
 
     fn cudaGetDevice(_, device: Out<'_, i32>) {

@@ -3,8 +3,9 @@
 
 use super::errors::{Code, Outcome};
 use super::fatbin::ARCHITECTURE;
-use super::kernels::{DEFAULT_SHARED_BYTES, MAX_SHARED_BYTES, MAX_THREADS};
+use super::kernels::DEFAULT_SHARED_BYTES;
 use super::{Out, Runtime, device, give, require};
+use crate::grid::{MAX_SHARED_BYTES, MAX_THREADS};
 
 const MULTIPROCESSOR_COUNT: i32 = 16;
 const LAST_ATTRIBUTE: i32 = 147;
@@ -78,8 +79,7 @@ struct Facts {
 
 fn facts(runtime: &Runtime, device: i32) -> Outcome<Facts> {
     device::check(device)?;
-    let device = runtime.flow.device();
-    let info = device.info();
+    let info = &runtime.flow.device.info;
     let mut name = [0; 256];
     name[..info.name.len()].copy_from_slice(info.name.as_bytes());
     let (memory, multiprocessors) = (info.memory as usize, info.multiprocessors as i32);
