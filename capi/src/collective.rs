@@ -4,8 +4,9 @@
 
 use std::ptr::{null, null_mut};
 
-use symheap::internal::{Arguments, DataType, Operation, Raw, invalid};
+use symheap::internal::{Arguments, Operation, Raw, invalid};
 use symheap::{Request, Result, Team};
+use symheap_cuda_device::combine::DataType;
 
 use crate::handles::Handles;
 use crate::{LongDouble, not_null, output};

@@ -45,8 +45,9 @@ type LongDouble = [u64; 2];
 )]
 mod shims {
     use symheap::Memory::{Device, Host};
-    use symheap::internal::{Arguments, AtomicOp, Operation, Raw, Routine};
+    use symheap::internal::{Arguments, Operation, Raw, Routine};
     use symheap::{Compare, Reduction, SignalOp};
+    use symheap_cuda_device::link::AtomicOp;
 
     use crate::collective::Reducible;
     use crate::*;

@@ -1,7 +1,8 @@
 //! Puts and gets. One of no elements may have null pointers.
 
-use symheap::internal::{Coded, Raw, invalid};
+use symheap::internal::{Raw, invalid};
 use symheap::{Result, SignalOp, Strides};
+use symheap_cuda_device::link::Coded;
 
 use crate::bytes_of;
 

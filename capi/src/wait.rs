@@ -4,8 +4,9 @@ use std::cell::Cell;
 use std::fmt::Debug;
 use std::ptr::null;
 
-use symheap::internal::{Checked, Coded, Operand, Raw, Wait, invalid};
+use symheap::internal::{Checked, Operand, Raw, Wait, invalid};
 use symheap::{Compare, Pod, Result};
+use symheap_cuda_device::link::Coded;
 
 use crate::{bytes_of, not_null};
 

@@ -92,9 +92,6 @@ pub use symheap_cuda_device::link::{Compare, SignalOp};
 /// For symheap's own C library and command. No part of the API: it changes without notice.
 #[doc(hidden)]
 pub mod internal {
-    pub use symheap_cuda_device::combine::DataType;
-    pub use symheap_cuda_device::link::Coded;
-    pub use symheap_cuda_device::stream_operation::{Opcode, StreamOperation};
 
     pub use crate::base::error::{exit_status, in_forked_child, invalid};
     pub use crate::base::op::bytes_of;
@@ -112,9 +109,9 @@ pub mod internal {
     pub use crate::heap::device::cpu_options;
     pub use crate::heap::globals::Globals;
     pub use crate::job::network_choice::{preview_here, verbs_obstacle};
-    pub use crate::lock::Lock;
     pub use crate::net::interface::choose as choose_interface;
-    pub use crate::raw::{Arguments, AtomicOp, Buffer, Checked, Raw, init_for_c};
+    pub use crate::raw::{Arguments, Checked, Raw, init_for_c};
+    pub use crate::stream::build as on_stream;
     pub use crate::tools::broker::Launcher;
     pub use crate::tools::check::with_caller;
     pub use crate::transport::verbs::{Nic, list as list_nics};

@@ -1,7 +1,9 @@
 //! Barriers and collectives: the host's own, or the kernels' on a stream.
 
-use symheap::internal::{Arguments, Coded, DataType, Opcode, Operation, Raw, StreamOperation};
+use symheap::internal::{Arguments, Operation, Raw, on_stream};
 use symheap::{Reduction, Result, Team};
+use symheap_cuda_device::combine::DataType;
+use symheap_cuda_device::link::Coded;
 
 use super::stream::Stream;
 use super::{Call, team, units};
@@ -21,7 +23,7 @@ unsafe fn run(call: Call, team: i32, arguments: Arguments<'_>, stream: Stream) -
         let team = enter(on, team)?;
         match stream.is_now() {
             true => crate::collective::run(on, &team, arguments),
-            false => stream.enqueue(on, on.collective_order(&team, arguments)?).map(|()| 0),
+            false => stream.enqueue(on, on.collective_on_stream(&team, arguments)?).map(|()| 0),
         }
     })
 }
@@ -38,16 +40,8 @@ unsafe extern "C" fn symheap_nv_meet(
         match (stream.is_now(), completes != 0) {
             (true, true) => team.barrier(),
             (true, false) => team.sync(),
-            (false, completes) => {
-                let opcode = if completes { Opcode::Barrier } else { Opcode::Sync };
-                // SAFETY: the crate's contract.
-                unsafe {
-                    stream.enqueue(
-                        on,
-                        StreamOperation { team: number, ..StreamOperation::new(opcode) },
-                    )
-                }
-            }
+            // SAFETY: the crate's contract.
+            (false, completes) => unsafe { stream.enqueue(on, on_stream::sync(number, completes)) },
         }
     });
     0

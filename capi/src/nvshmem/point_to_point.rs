@@ -1,9 +1,11 @@
 //! Transfers, signals, atomics and waits: on the host now, or on a stream.
 
-use std::ptr::null;
-
-use symheap::internal::{AtomicOp, DataType, Opcode, Raw, StreamOperation, invalid};
+use symheap::internal::on_stream::{self, Comparand, Direction};
+use symheap::internal::{Raw, invalid};
 use symheap::{AtomicValue, Pod, Result};
+use symheap_cuda_device::combine::DataType;
+use symheap_cuda_device::link::AtomicOp;
+use symheap_cuda_device::stream_operation::StreamOperation;
 
 use super::Call;
 use super::stream::Stream;
@@ -23,31 +25,28 @@ fn address<T>(pointer: *const T) -> u64 {
     pointer.addr() as u64
 }
 
-/// Checks the extents of a transfer's two sides, in bytes.
-fn transfer_order(
+fn direction(get: i32) -> Direction {
+    if get != 0 { Direction::Get } else { Direction::Put }
+}
+
+/// Checks a transfer's PE, and each side's extent in bytes. Returns the sides' addresses.
+fn check_sides(
     on: Raw<'_>,
-    opcode: Opcode,
+    direction: Direction,
     [dest, source]: [(*const u8, u64); 2],
-    count: u64,
     pe: i32,
-) -> Result<StreamOperation> {
+) -> Result<[u64; 2]> {
     on.check_pe(pe)?;
-    if count != 0 {
+    if dest.1 != 0 {
         let mut sides = [("dest", dest), ("source", source)];
-        if matches!(opcode, Opcode::Get | Opcode::GetStrided) {
+        if matches!(direction, Direction::Get) {
             sides.reverse();
         }
         let [(remote, (there, remote_len)), (local, (here, local_len))] = sides;
         on.on_a_heap(remote, there, remote_len, 1)?;
         on.local(local, here, local_len)?;
     }
-    Ok(StreamOperation {
-        dest: address(dest.0),
-        source: address(source.0),
-        count,
-        pe,
-        ..StreamOperation::new(opcode)
-    })
+    Ok([address(dest.0), address(source.0)])
 }
 
 #[unsafe(no_mangle)]
@@ -65,13 +64,13 @@ unsafe extern "C" fn symheap_nv_transfer(
     let (len, blocking) = (nelems.saturating_mul(size), blocking != 0);
     // SAFETY: the crate's contract.
     call.run(|on| unsafe {
-        match (stream.is_now(), get != 0) {
-            (true, false) => rma::put(on, dest, source, len, pe, blocking),
-            (true, true) => rma::get(on, dest, source, len, pe, blocking),
-            (false, get) => {
-                let (opcode, len) = (if get { Opcode::Get } else { Opcode::Put }, len as u64);
-                let order = transfer_order(on, opcode, [(dest, len), (source, len)], len, pe)?;
-                stream.enqueue(on, StreamOperation { is_nonblocking: (!blocking).into(), ..order })
+        match (stream.is_now(), direction(get)) {
+            (true, Direction::Put) => rma::put(on, dest, source, len, pe, blocking),
+            (true, Direction::Get) => rma::get(on, dest, source, len, pe, blocking),
+            (false, direction) => {
+                let len = len as u64;
+                let sides = check_sides(on, direction, [(dest, len), (source, len)], pe)?;
+                stream.enqueue(on, on_stream::transfer(direction, sides, len, pe, blocking))
             }
         }
     });
@@ -101,21 +100,16 @@ unsafe extern "C" fn symheap_nv_strided(
         if dst < 1 || sst < 1 {
             return Err(invalid(format!("dst ({dst}) and sst ({sst}) are not both at least 1")));
         }
-        if nelems <= 1 || [dst, sst] == [1, 1] {
-            symheap_nv_transfer(call, get, 1, dest, source, nelems, size, pe, stream);
-            return Ok(());
-        }
-        let extent = |stride: isize| {
-            let last = (nelems - 1).saturating_mul(stride as usize);
-            last.saturating_add(1).saturating_mul(size) as u64
-        };
-        let opcode = if get != 0 { Opcode::GetStrided } else { Opcode::PutStrided };
-        let sides = [(dest.cast_const(), extent(dst)), (source, extent(sst))];
-        let order = transfer_order(on, opcode, sides, nelems as u64, pe)?;
-        stream.enqueue(
-            on,
-            StreamOperation { strides: [dst as i64, sst as i64], size: size as u8, ..order },
-        )
+        let extent = |stride: isize| match nelems.checked_sub(1) {
+            Some(last) => {
+                last.saturating_mul(stride as usize).saturating_add(1).saturating_mul(size)
+            }
+            None => 0,
+        } as u64;
+        let (direction, strides) = (direction(get), [dst as i64, sst as i64]);
+        let sides = check_sides(on, direction, [(dest, extent(dst)), (source, extent(sst))], pe)?;
+        let elements = (nelems as u64, size as u8);
+        stream.enqueue(on, on_stream::strided(direction, sides, strides, elements, pe))
     });
 }
 
@@ -137,25 +131,15 @@ unsafe extern "C" fn symheap_nv_put_signal(
     // SAFETY: the crate's contract.
     call.run(|on| unsafe {
         if stream.is_now() {
-            return rma::put_signal(
-                on,
-                dest,
-                source,
-                len,
-                pe,
-                blocking,
-                (sig_addr, signal, sig_op),
-            );
+            let signal = (sig_addr, signal, sig_op);
+            return rma::put_signal(on, dest, source, len, pe, blocking, signal);
         }
         on.on_a_heap("sig_addr", sig_addr, 8, 8)?;
-        let (opcode, len) = (if len == 0 { Opcode::Signal } else { Opcode::Put }, len as u64);
-        let order = transfer_order(on, opcode, [(dest, len), (source, len)], len, pe)?;
-        let (word, op) = (address(sig_addr), rma::signal_op(sig_op)? as u8);
-        let is_nonblocking = (!blocking).into();
-        stream.enqueue(
-            on,
-            StreamOperation { word, value: signal, op, is_nonblocking, is_narrow: 1, ..order },
-        )
+        let len = len as u64;
+        let sides = check_sides(on, Direction::Put, [(dest, len), (source, len)], pe)?;
+        let put = on_stream::transfer(Direction::Put, sides, len, pe, blocking);
+        let op = rma::signal_op(sig_op)?;
+        stream.enqueue(on, on_stream::signal_after(put, address(sig_addr), op, signal))
     });
 }
 
@@ -184,8 +168,7 @@ unsafe extern "C" fn symheap_nv_put_value(
         }
         on.check_pe(pe)?;
         on.on_a_heap("dest", dest, size as u64, size as u64)?;
-        let (dest, size) = (address(dest), size as u8);
-        stream.enqueue(on, StreamOperation { dest, value, size, pe, ..StreamOperation::new(Opcode::PutValue) })
+        stream.enqueue(on, on_stream::put_value(address(dest), value, size as u8, pe))
     });
 }
 
@@ -241,7 +224,8 @@ unsafe extern "C" fn symheap_nv_atomic(
     call.run(|on| by_size!(size, T in [u32, u64], unsafe { atomic::<T>(on, op, pointers, pe) }));
 }
 
-struct Watch {
+/// The arguments of a wait.
+struct AwaitedWords {
     ivars: *const u8,
     nelems: usize,
     status: *const i32,
@@ -250,7 +234,7 @@ struct Watch {
     vector: bool,
 }
 
-impl Watch {
+impl AwaitedWords {
     /// The word's bits, if there is just one.
     unsafe fn wait<T: Pod + PartialOrd + std::fmt::Debug>(&self, on: Raw<'_>) -> Result<u64> {
         let (ivars, values) = (self.ivars.cast::<T>(), self.values.cast::<T>());
@@ -269,23 +253,19 @@ impl Watch {
         Ok(0)
     }
 
-    unsafe fn order(&self, on: Raw<'_>, number: DataType) -> Result<StreamOperation> {
+    unsafe fn on_stream(&self, on: Raw<'_>, number: DataType) -> Result<StreamOperation> {
         let (size, count) = (number.size(), self.nelems as u64);
         if count != 0 {
             on.on_a_heap("ivars", self.ivars, count.saturating_mul(size), size)?;
             not_null("cmp_values", self.values)?;
         }
-        Ok(StreamOperation {
-            dest: address(self.ivars),
-            source: address(if self.vector { self.values } else { null() }),
+        let comparand = match self.vector {
+            true => Comparand::Each(address(self.values)),
             // SAFETY: the header passes one value of this size.
-            value: if self.vector { 0 } else { unsafe { bits(self.values, size as usize) } },
-            count,
-            word: address(self.status),
-            op: wait::comparison(self.cmp)? as u8,
-            number: number as u8,
-            ..StreamOperation::new(Opcode::Wait)
-        })
+            false => Comparand::One(unsafe { bits(self.values, size as usize) }),
+        };
+        let (words, compare) = ((address(self.ivars), count), wait::comparison(self.cmp)?);
+        Ok(on_stream::wait(words, address(self.status), number, compare, comparand))
     }
 }
 
@@ -301,17 +281,19 @@ unsafe extern "C" fn symheap_nv_wait(
     vector: i32,
     stream: Stream,
 ) -> u64 {
-    let watch = Watch { ivars, nelems, status, cmp, values, vector: vector != 0 };
+    let words = AwaitedWords { ivars, nelems, status, cmp, values, vector: vector != 0 };
     // SAFETY: the crate's contract.
     call.run(|on| unsafe {
         match DataType::ALL[number as usize] {
-            number if !stream.is_now() => stream.enqueue(on, watch.order(on, number)?).map(|()| 0),
-            DataType::I16 => watch.wait::<i16>(on),
-            DataType::I32 => watch.wait::<i32>(on),
-            DataType::I64 => watch.wait::<i64>(on),
-            DataType::U16 => watch.wait::<u16>(on),
-            DataType::U32 => watch.wait::<u32>(on),
-            _ => watch.wait::<u64>(on),
+            number if !stream.is_now() => {
+                stream.enqueue(on, words.on_stream(on, number)?).map(|()| 0)
+            }
+            DataType::I16 => words.wait::<i16>(on),
+            DataType::I32 => words.wait::<i32>(on),
+            DataType::I64 => words.wait::<i64>(on),
+            DataType::U16 => words.wait::<u16>(on),
+            DataType::U32 => words.wait::<u32>(on),
+            _ => words.wait::<u64>(on),
         }
     })
 }
@@ -333,6 +315,6 @@ unsafe extern "C" fn symheap_nv_quiet(call: Call, stream: Stream) {
     call.run(|on| match stream.is_now() {
         true => on.complete(),
         // SAFETY: the crate's contract.
-        false => unsafe { stream.enqueue(on, StreamOperation::new(Opcode::Quiet)) },
+        false => unsafe { stream.enqueue(on, on_stream::quiet()) },
     });
 }

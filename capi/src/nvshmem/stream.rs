@@ -4,8 +4,9 @@ use std::cell::Cell;
 use std::ffi::c_void;
 
 use symheap::Result;
-use symheap::internal::{Raw, StreamOperation};
+use symheap::internal::Raw;
 use symheap_cpu_device::cuda_runtime;
+use symheap_cuda_device::stream_operation::StreamOperation;
 
 use super::units;
 
@@ -22,10 +23,9 @@ impl Stream {
     }
 
     /// # Safety
-    /// The crate's contract; the order's addresses and PE have been checked.
-    pub unsafe fn enqueue(self, on: Raw<'_>, order: StreamOperation) -> Result<()> {
+    /// The crate's contract; the operation's addresses and PE have been checked.
+    pub unsafe fn enqueue(self, on: Raw<'_>, operation: StreamOperation) -> Result<()> {
         units::require(on)?;
-        let order = StreamOperation { traps: 1, ..order };
         // SAFETY: the caller's promise. The kernel lives as long as the PE.
         unsafe {
             if !on.pe().device()?.is_gpu() {
@@ -34,12 +34,12 @@ impl Stream {
                     last.set(cuda_runtime::launch(self.0.addr(), kernel, config, args)?);
                     Ok(())
                 };
-                return on.enqueue(order, &launch, || Ok(last.take()));
+                return on.enqueue(operation, &launch, || Ok(last.take()));
             }
             let stream = on.foreign_stream(self.0)?;
             let launch =
                 |kernel: &_, config, args: &[&[u8]]| Ok(stream.launch(kernel, config, args)?);
-            on.enqueue(order, &launch, || Ok(stream.record()?))
+            on.enqueue(operation, &launch, || Ok(stream.record()?))
         }
     }
 

@@ -4,14 +4,17 @@ use std::ffi::c_void;
 use std::sync::Arc;
 
 use bytemuck::Pod;
-use symheap_cuda_device::stream_operation::{Opcode, StreamOperation};
-use symheap_cuda_device::{self as backend, Priority};
+use symheap_cuda_device::stream_operation::StreamOperation;
+use symheap_cuda_device::{self as backend, Event, Priority};
 
 use super::collective::number_of;
 use super::element::to_bits;
 use crate::collective::Operation;
+use crate::context::observer;
+use crate::stream::build::{self, Comparand, Direction};
+use crate::stream::{self, Launcher};
 use crate::{AtomicInteger, Compare, Device, Element, Error, ErrorKind, Number, Reduction, Result};
-use crate::{SignalOp, Slice, Team, stream};
+use crate::{SignalOp, Slice, Team};
 
 /// A queue of operations and [kernels](crate::Kernel::launch_on) that the device runs in order.
 ///
@@ -67,17 +70,43 @@ impl<'pe> Device<'pe> {
         self.kernels.other_streams.lock().push(queue.clone());
         Ok(Stream { device: *self, queue })
     }
+
+    /// The first call may synchronise.
+    pub(crate) fn stream_kernel(&self) -> Result<&Arc<dyn backend::Kernel>> {
+        Ok(self.kernels.stream_kernel.get_or_try_init(|| self.memory.device.stream_kernel())?)
+    }
+
+    /// Has `launch` queue an operation, and keeps its allocations and its team from reuse until it
+    /// has ended. `record` gives the event of that end.
+    pub(crate) fn enqueue(
+        &self,
+        operation: StreamOperation,
+        launch: Launcher<'_>,
+        record: impl FnOnce() -> Result<Option<Event>>,
+    ) -> Result<()> {
+        let space = self.pe.space();
+        space.health.check()?;
+        space.notify(observer::Event::OnStream(&operation))?;
+        stream::launch(space, self.memory, self.stream_kernel()?, operation, launch)?;
+        // The world and the shared team last as long as the PE.
+        let Ok(team @ 2..) = usize::try_from(operation.team) else {
+            return self.pe.hold_addresses(operation.addresses(), record);
+        };
+        let event = record().map_err(|error| space.fail(error))?;
+        event.iter().for_each(|event| self.pe.teams.numbers.hold(team, event.clone()));
+        self.pe.hold_addresses(operation.addresses(), || Ok(event))
+    }
 }
 
 impl Stream<'_> {
     /// Copies this PE's `from` to `to` on `pe`. It has arrived after the next [`quiet`](Self::quiet).
     pub fn put<T: Pod>(&self, to: &Slice<'_, T>, from: &Slice<'_, T>, pe: usize) -> Result<()> {
-        self.enqueue(self.transfer(Opcode::Put, to, from, pe)?)
+        self.enqueue(self.transfer(Direction::Put, to, from, pe)?)
     }
 
     /// Copies `from` on `pe` to this PE's `to`, where later work on the stream finds it.
     pub fn get<T: Pod>(&self, to: &Slice<'_, T>, from: &Slice<'_, T>, pe: usize) -> Result<()> {
-        self.enqueue(self.transfer(Opcode::Get, to, from, pe)?)
+        self.enqueue(self.transfer(Direction::Get, to, from, pe)?)
     }
 
     /// A [`put`](Self::put), then an update of `signal` on `pe` that is never seen before the data.
@@ -91,8 +120,8 @@ impl Stream<'_> {
         pe: usize,
     ) -> Result<()> {
         let (word, put) =
-            (self.address(&signal.as_slice())?, self.transfer(Opcode::Put, to, from, pe)?);
-        self.enqueue(StreamOperation { word, value, op: op as u8, ..put })
+            (self.address(&signal.as_slice())?, self.transfer(Direction::Put, to, from, pe)?);
+        self.enqueue(build::signal_after(put, word, op, value))
     }
 
     /// Updates `signal` on `pe`, after the stream's earlier puts to it.
@@ -104,13 +133,8 @@ impl Stream<'_> {
         pe: usize,
     ) -> Result<()> {
         let (word, pe) = (self.address(&signal.as_slice())?, self.target(pe)?);
-        self.enqueue(StreamOperation {
-            word,
-            value,
-            op: op as u8,
-            pe,
-            ..StreamOperation::new(Opcode::Signal)
-        })
+        let nothing = build::transfer(Direction::Put, [0, 0], 0, pe, true);
+        self.enqueue(build::signal_after(nothing, word, op, value))
     }
 
     /// Holds later work back until this PE's `word` compares so with `value`.
@@ -120,19 +144,13 @@ impl Stream<'_> {
         compare: Compare,
         value: T,
     ) -> Result<()> {
-        self.enqueue(StreamOperation {
-            dest: self.address(&word.as_slice())?,
-            count: 1,
-            value: to_bits(value),
-            op: compare as u8,
-            number: number_of::<T>() as u8,
-            ..StreamOperation::new(Opcode::Wait)
-        })
+        let (word, value) = (self.address(&word.as_slice())?, Comparand::One(to_bits(value)));
+        self.enqueue(build::wait((word, 1), 0, number_of::<T>(), compare, value))
     }
 
     /// Holds later work back until the operations before it, those of kernels too, are complete.
     pub fn quiet(&self) -> Result<()> {
-        self.enqueue(StreamOperation::new(Opcode::Quiet))
+        self.enqueue(build::quiet())
     }
 
     /// Waits until the stream's work has ended, and its operations are complete. Errors are as for
@@ -142,13 +160,12 @@ impl Stream<'_> {
         self.device.complete()
     }
 
-    fn enqueue(&self, order: StreamOperation) -> Result<()> {
-        // SAFETY: the order names only symmetric memory, which stays committed while the PE lives,
-        // and the PE waits for this stream.
-        self.device.enqueue(order, &|kernel, config, args| unsafe {
-            Ok(self.queue.launch(kernel, config, args)?)
-        })?;
-        self.device.hold(&order, || Ok(self.queue.record()?))
+    fn enqueue(&self, operation: StreamOperation) -> Result<()> {
+        // SAFETY: the operation names only symmetric memory, which stays committed while the PE
+        // lives, and the PE waits for this stream.
+        let launch: Launcher<'_> =
+            &|kernel, config, args| Ok(unsafe { self.queue.launch(kernel, config, args) }?);
+        self.device.enqueue(operation, launch, || Ok(self.queue.record()?))
     }
 
     fn address<T: Pod>(&self, slice: &Slice<'_, T>) -> Result<u64> {
@@ -161,7 +178,7 @@ impl Stream<'_> {
 
     fn transfer<T: Pod>(
         &self,
-        opcode: Opcode,
+        direction: Direction,
         to: &Slice<'_, T>,
         from: &Slice<'_, T>,
         pe: usize,
@@ -171,7 +188,7 @@ impl Stream<'_> {
             return Err(Error::new(ErrorKind::OutOfRange, message));
         }
         let (dest, source, pe) = (self.address(to)?, self.address(from)?, self.target(pe)?);
-        Ok(StreamOperation { dest, source, count: to.bytes(), pe, ..StreamOperation::new(opcode) })
+        Ok(build::transfer(direction, [dest, source], to.bytes(), pe, true))
     }
 }
 
@@ -179,20 +196,14 @@ impl Stream<'_> {
 /// team's collectives in the same order. On two streams they take turns, in no set order. The first use of a
 /// split team makes its [`kernel_id`](Team::kernel_id), which waits for the members' hosts.
 impl Stream<'_> {
-    /// Holds later work back until every member's stream has come. Completes no operation.
+    /// Holds later work back until every member's stream has arrived. Completes no operation.
     pub fn sync(&self, team: &Team<'_>) -> Result<()> {
-        self.enqueue(StreamOperation {
-            team: self.own(team)?.kernel_id()?,
-            ..StreamOperation::new(Opcode::Sync)
-        })
+        self.enqueue(build::sync(self.own(team)?.kernel_id()?, false))
     }
 
     /// A [`quiet`](Self::quiet), then a [`sync`](Self::sync).
     pub fn barrier(&self, team: &Team<'_>) -> Result<()> {
-        self.enqueue(StreamOperation {
-            team: self.own(team)?.kernel_id()?,
-            ..StreamOperation::new(Opcode::Barrier)
-        })
+        self.enqueue(build::sync(self.own(team)?.kernel_id()?, true))
     }
 
     /// Queues a [`Team::broadcast`].
@@ -259,7 +270,8 @@ impl Stream<'_> {
     ) -> Result<()> {
         self.own(team)?.call(operation, count, dest, source, None)?;
         let addresses = [dest.address(), source.address()];
-        self.enqueue(stream::collective(team, operation, addresses, (count, size_of::<T>()))?)
+        let elements = (count, size_of::<T>());
+        self.enqueue(build::collective(team.kernel_id()?, operation, addresses, elements))
     }
 
     fn own<'a, 'b>(&self, team: &'a Team<'b>) -> Result<&'a Team<'b>> {

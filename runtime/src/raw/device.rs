@@ -10,7 +10,7 @@ use super::{Arguments, Raw};
 use crate::api::NVSHMEM_HANDLE;
 use crate::base::error::invalid;
 use crate::base::op::Segment;
-use crate::stream::{self, Launcher};
+use crate::stream::{Launcher, build};
 use crate::{DeviceChoice, Result, Team};
 
 impl<'pe> Raw<'pe> {
@@ -106,17 +106,17 @@ impl<'pe> Raw<'pe> {
         }
     }
 
-    /// Has `launch` queue an order. The kernel checks its symmetric addresses again. `record` is the
-    /// stream's [`record`](backend::Stream::record).
+    /// Has `launch` queue an operation, whose symmetric addresses the kernel checks again. `record` is
+    /// the stream's [`record`](backend::Stream::record).
     pub fn enqueue(
         self,
-        order: StreamOperation,
+        operation: StreamOperation,
         launch: Launcher<'_>,
         record: impl FnOnce() -> Result<Option<backend::Event>>,
     ) -> Result<()> {
-        let device = self.pe.device()?;
-        device.enqueue(order, launch)?;
-        device.hold(&order, record)
+        // NVSHMEM's calls return no errors, and its signals follow only their own data.
+        let operation = StreamOperation { traps: 1, is_narrow: 1, ..operation };
+        self.pe.device()?.enqueue(operation, launch, record)
     }
 
     /// A `CUstream` of the application's, which dropping leaves alone.
@@ -128,8 +128,8 @@ impl<'pe> Raw<'pe> {
         Ok(unsafe { self.backend()?.foreign_stream(stream) }?)
     }
 
-    /// Checks a collective as [`run`](Self::run) does, and gives its order.
-    pub fn collective_order(
+    /// Checks a collective as [`run`](Self::run) does, and builds it for a stream.
+    pub fn collective_on_stream(
         self,
         team: &Team<'pe>,
         arguments: Arguments<'_>,
@@ -137,7 +137,7 @@ impl<'pe> Raw<'pe> {
         let Arguments { operation, dest, source, count, element, .. } = arguments;
         self.call(team, arguments)?;
         let addresses = [dest.addr() as u64, source.addr() as u64];
-        stream::collective(team, operation, addresses, (count, element))
+        Ok(build::collective(team.kernel_id()?, operation, addresses, (count, element)))
     }
 
     /// The team of this host's PEs, or of this one alone if they are unevenly spaced. Ask once.

@@ -9,7 +9,7 @@ mod memory;
 mod wait;
 
 use bytemuck::Pod;
-pub use symheap_cuda_device::link::AtomicOp;
+use symheap_cuda_device::link::AtomicOp;
 
 pub use self::collective::Arguments;
 pub use self::job::init_for_c;

@@ -2,8 +2,8 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, TestRunner};
-use symheap::internal::Coded;
 use symheap::{Array, Memory, Number, Pe, Reduction, Request, Result, Team, bf16, f16};
+use symheap_cuda_device::link::Coded;
 
 use crate::{effort, job};
 

@@ -4,13 +4,14 @@
 use std::sync::{Barrier, Mutex};
 
 use symheap::DataPath::{self, DmaBuf, PeerMemory, Staged};
-use symheap::internal::{AtomicOp, Raw, try_data_paths};
+use symheap::internal::{Raw, try_data_paths};
 use symheap::{
     Compare, Counters, DeviceChoice, ErrorKind, LaunchConfig, Memory, Pe, Reduction, Result,
     Settings, SignalOp, Slice, Strides, TransportChoice,
 };
 use symheap_cpu_device::{CpuDevice, Options};
 use symheap_cuda_device::cuda::CudaDevice;
+use symheap_cuda_device::link::AtomicOp;
 
 use crate::failures::fail;
 use crate::harness::{Machine, machine, text};

@@ -1,0 +1,116 @@
+//! Builds each kind of stream operation, from addresses and PEs that a front end has checked.
+
+use symheap_cuda_device::combine::DataType;
+use symheap_cuda_device::link::{Compare, SignalOp};
+use symheap_cuda_device::stream_operation::{Opcode, StreamOperation};
+
+use crate::collective::Operation;
+
+/// Which side of a transfer is on the other PE.
+#[derive(Clone, Copy)]
+pub enum Direction {
+    /// The destination.
+    Put,
+    /// The source.
+    Get,
+}
+
+/// A put or get of `bytes`. Unless `blocking`, it may go on until the next quiet.
+pub fn transfer(
+    direction: Direction,
+    [dest, source]: [u64; 2],
+    bytes: u64,
+    pe: i32,
+    blocking: bool,
+) -> StreamOperation {
+    let base = StreamOperation::new([Opcode::Put, Opcode::Get][direction as usize]);
+    StreamOperation { dest, source, count: bytes, pe, is_nonblocking: (!blocking).into(), ..base }
+}
+
+/// A put or get of `count` elements of `size` bytes, `strides` elements apart on each side.
+pub fn strided(
+    direction: Direction,
+    [dest, source]: [u64; 2],
+    strides: [i64; 2],
+    (count, size): (u64, u8),
+    pe: i32,
+) -> StreamOperation {
+    // The kernel's strided code refuses these, which spares it a plain copy for each size.
+    if count <= 1 || strides == [1, 1] {
+        return transfer(direction, [dest, source], count * u64::from(size), pe, true);
+    }
+    let base = StreamOperation::new([Opcode::PutStrided, Opcode::GetStrided][direction as usize]);
+    StreamOperation { dest, source, count, strides, size, pe, ..base }
+}
+
+/// A put of the low `size` bytes of `value`.
+pub fn put_value(dest: u64, value: u64, size: u8, pe: i32) -> StreamOperation {
+    StreamOperation { dest, value, size, pe, ..StreamOperation::new(Opcode::PutValue) }
+}
+
+/// `put`, and then an update of the signal at `word`. With no bytes to put, it is the signal alone.
+pub fn signal_after(put: StreamOperation, word: u64, op: SignalOp, value: u64) -> StreamOperation {
+    let opcode = if put.count == 0 { Opcode::Signal } else { Opcode::Put } as u8;
+    StreamOperation { opcode, word, op: op as u8, value, ..put }
+}
+
+/// What a wait compares its words with.
+pub enum Comparand {
+    /// The bits of one value.
+    One(u64),
+    /// The address of a value for each word.
+    Each(u64),
+}
+
+/// A wait on `count` words. `ignored` is 0, or the address of an `int` for each word, which leaves
+/// that word out unless it is zero.
+pub fn wait(
+    (words, count): (u64, u64),
+    ignored: u64,
+    data_type: DataType,
+    compare: Compare,
+    comparand: Comparand,
+) -> StreamOperation {
+    let (value, source) = match comparand {
+        Comparand::One(value) => (value, 0),
+        Comparand::Each(values) => (0, values),
+    };
+    let (op, number, base) = (compare as u8, data_type as u8, StreamOperation::new(Opcode::Wait));
+    StreamOperation { dest: words, source, count, word: ignored, value, op, number, ..base }
+}
+
+/// Completes all earlier operations.
+pub fn quiet() -> StreamOperation {
+    StreamOperation::new(Opcode::Quiet)
+}
+
+/// A sync of the team that kernels know as `team`, or if it `completes` a barrier.
+pub fn sync(team: i32, completes: bool) -> StreamOperation {
+    let opcode = if completes { Opcode::Barrier } else { Opcode::Sync };
+    StreamOperation { team, ..StreamOperation::new(opcode) }
+}
+
+/// A collective of `count` elements of `size` bytes.
+pub fn collective(
+    team: i32,
+    operation: Operation<'_>,
+    [dest, source]: [u64; 2],
+    (count, size): (usize, usize),
+) -> StreamOperation {
+    let base = |opcode| StreamOperation { dest, source, team, ..StreamOperation::new(opcode) };
+    let moving = |opcode| StreamOperation { count: (count * size) as u64, ..base(opcode) };
+    let reducing =
+        |opcode, number, op| StreamOperation { count: count as u64, number, op, ..base(opcode) };
+    match operation {
+        Operation::Broadcast { root, .. } => {
+            StreamOperation { pe: root as i32, ..moving(Opcode::Broadcast) }
+        }
+        Operation::FixedCollect => moving(Opcode::FixedCollect),
+        Operation::AllToAll => moving(Opcode::AllToAll),
+        Operation::Reduce(number, op) => reducing(Opcode::Reduce, number as u8, op as u8),
+        Operation::ReduceScatter(number, op) => {
+            reducing(Opcode::ReduceScatter, number as u8, op as u8)
+        }
+        _ => unreachable!("no front end offers it on a stream"),
+    }
+}
