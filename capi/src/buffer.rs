@@ -3,7 +3,8 @@
 use symheap::internal::Raw;
 use symheap::{ErrorKind, Result};
 
-use crate::{output, state};
+use crate::pointers::output;
+use crate::state;
 
 #[repr(C)]
 #[allow(non_camel_case_types)]

@@ -9,7 +9,8 @@ use symheap::{Request, Result, Team};
 use symheap_cuda_device::combine::DataType;
 
 use crate::handles::Handles;
-use crate::{LongDouble, not_null, output};
+use crate::long_double::LongDouble;
+use crate::pointers::{elements, not_null, output};
 
 pub type shmemx_req_h = usize;
 
@@ -49,9 +50,8 @@ pub fn arguments<'a, T>(
 }
 
 pub unsafe fn counts<'a>(team: &Team<'_>, counts: *const usize) -> Result<&'a [usize]> {
-    not_null("source_counts", counts)?;
     // SAFETY: the crate's contract.
-    Ok(unsafe { std::slice::from_raw_parts(counts, team.size()) })
+    unsafe { elements("source_counts", counts, team.size()) }
 }
 
 pub fn count(nreduce: i32) -> Result<usize> {
@@ -76,6 +76,7 @@ pub unsafe fn start(
     unsafe { hand_out(request, || on.start(team, arguments)) }
 }
 
+/// Gives the program a handle to the request that `start` makes.
 pub unsafe fn hand_out(
     request: *mut shmemx_req_h,
     start: impl FnOnce() -> Result<Request<'static>>,

@@ -4,11 +4,12 @@
 
 use std::ffi::c_long;
 
-use symheap::internal::{Raw, invalid};
+use symheap::internal::{Raw, bytes_of, invalid};
 use symheap::{Context, Result, Team};
 
 use crate::handles::Handles;
-use crate::{output, state};
+use crate::pointers::output;
+use crate::state;
 
 pub type shmem_ctx_t = usize;
 pub type shmem_ctx_session_config_t = std::ffi::c_void;
@@ -92,11 +93,11 @@ pub fn destroy(ctx: shmem_ctx_t) -> Result<()> {
     context.quiet()
 }
 
-/// The handle of a context's team.
-pub unsafe fn team_of(ctx: shmem_ctx_t) -> Option<usize> {
+/// The handle of a context's team, which for the default context is `world`.
+pub unsafe fn team_of(ctx: shmem_ctx_t, world: usize) -> Option<usize> {
     match ctx {
         INVALID => None,
-        DEFAULT => Some(crate::team::WORLD),
+        DEFAULT => Some(world),
         // SAFETY: the crate's contract.
         _ => unsafe { OPEN.get(ctx) }.map(|(_, team)| *team),
     }
@@ -114,7 +115,7 @@ pub unsafe fn pe_quiet(on: Raw<'_>, target_pes: *const i32, npes: usize) -> Resu
     if npes == 0 {
         return Ok(());
     }
-    on.local("target_pes", target_pes, crate::bytes_of::<i32>(npes))?;
+    on.local("target_pes", target_pes, bytes_of::<i32>(npes))?;
     // SAFETY: the crate's contract.
     unsafe { std::slice::from_raw_parts(target_pes, npes) }
         .iter()

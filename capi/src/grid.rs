@@ -9,7 +9,8 @@ use symheap::internal::{Raw, Replica, Use, grid_value, invalid};
 use symheap::{Error, Footprint, GridArg, GridKernel, LaunchConfig, Result};
 
 use crate::handles::Handles;
-use crate::{not_null, shmem_team_t, team};
+use crate::pointers::{elements, not_null};
+use crate::team::{self, shmem_team_t};
 
 pub type shmemx_grid_array_t = *const Replica<'static>;
 pub type shmemx_grid_kernel_t = *const Kernel;
@@ -46,8 +47,8 @@ pub struct shmemx_grid_config_t {
     unchecked: i32,
 }
 
-/// `SHMEMX_GRID_READ` and the marks after it. `SHMEMX_GRID_VALUE` is 0.
-const MARKS: [Use; 8] = [
+/// `SHMEMX_GRID_READ` and the constants after it. `SHMEMX_GRID_VALUE` is 0.
+const USES: [Use; 8] = [
     Use::Read,
     Use::Write,
     Use::Write,
@@ -90,15 +91,6 @@ unsafe fn text<'a>(name: &str, pointer: *const c_char) -> Result<&'a str> {
     // SAFETY: the crate's contract.
     let text = unsafe { CStr::from_ptr(pointer) }.to_str();
     text.map_err(|_| invalid(format!("{name} is not UTF-8")))
-}
-
-unsafe fn elements<'a, T>(name: &str, first: *const T, count: usize) -> Result<&'a [T]> {
-    if count == 0 {
-        return Ok(&[]);
-    }
-    not_null(name, first)?;
-    // SAFETY: the crate's contract.
-    Ok(unsafe { std::slice::from_raw_parts(first, count) })
 }
 
 pub unsafe fn create_array(
@@ -161,8 +153,8 @@ fn filled<T: Ord + From<u8>>([x, y, z]: [T; 3]) -> [T; 3] {
 unsafe fn argument(arg: &shmemx_grid_arg_t) -> Result<GridArg<'static>> {
     // SAFETY: the crate's contract.
     let (given, footprint) = unsafe {
-        let given = match MARKS.get((arg.mark as usize).wrapping_sub(1)) {
-            Some(mark) => find(&ARRAYS, "array", arg.array)?.argument(*mark),
+        let given = match USES.get((arg.mark as usize).wrapping_sub(1)) {
+            Some(usage) => find(&ARRAYS, "array", arg.array)?.argument(*usage),
             None if arg.mark == 0 => grid_value(elements("by_value", arg.by_value, arg.size)?),
             None => {
                 return Err(invalid(format!("mark ({}) is no SHMEMX_GRID_ constant", arg.mark)));

@@ -1,5 +1,4 @@
-//! Values that C holds by handle. A handle that has been given up is told from a live one, with no
-//! lock.
+//! Values that C holds by handle. A lookup tells a destroyed handle from a live one, with no lock.
 
 use std::cell::UnsafeCell;
 use std::collections::BTreeSet;
@@ -29,7 +28,7 @@ impl<T> Slot<T> {
     }
 }
 
-struct Books {
+struct Table {
     live: BTreeSet<usize>,
     /// The next handles of the empty slots.
     spare: Vec<usize>,
@@ -38,23 +37,23 @@ struct Books {
 }
 
 pub struct Handles<T> {
-    books: Mutex<Books>,
+    table: Mutex<Table>,
     values: std::marker::PhantomData<Mutex<T>>,
 }
 
 impl<T> Handles<T> {
     pub const fn new() -> Self {
-        let books = Books { live: BTreeSet::new(), spare: Vec::new(), slots: Vec::new() };
-        Self { books: Mutex::new(books), values: std::marker::PhantomData }
+        let table = Table { live: BTreeSet::new(), spare: Vec::new(), slots: Vec::new() };
+        Self { table: Mutex::new(table), values: std::marker::PhantomData }
     }
 
     pub fn insert(&self, value: T) -> usize {
-        let mut books = self.books.lock();
-        let handle = books.spare.pop().unwrap_or_else(|| {
+        let mut table = self.table.lock();
+        let handle = table.spare.pop().unwrap_or_else(|| {
             let slot = Slot::<T> { handle: AtomicUsize::new(0), value: UnsafeCell::new(None) };
             let address = Box::into_raw(Box::new(slot)).expose_provenance();
             assert!(address < ONE_USE);
-            books.slots.push(address);
+            table.slots.push(address);
             address
         });
         // SAFETY: the slot is ours, and no live handle names it.
@@ -63,7 +62,7 @@ impl<T> Handles<T> {
             *slot.value.get() = Some(value);
             slot.handle.store(handle, Relaxed);
         }
-        books.live.insert(handle);
+        table.live.insert(handle);
         handle
     }
 
@@ -83,19 +82,19 @@ impl<T> Handles<T> {
 
     /// None unless `handle` is live. Any number may be given.
     pub fn remove(&self, handle: usize) -> Option<T> {
-        self.books.lock().remove(handle)
+        self.table.lock().remove(handle)
     }
 
     pub fn remove_if(&self, unwanted: impl Fn(&T) -> bool) -> Vec<T> {
-        let mut books = self.books.lock();
+        let mut table = self.table.lock();
         // SAFETY: these are live, and stay so under the lock.
         let is_unwanted = |handle: &usize| unsafe { self.get(*handle) }.is_some_and(&unwanted);
-        let handles: Vec<_> = books.live.iter().copied().filter(is_unwanted).collect();
-        handles.into_iter().filter_map(|handle| books.remove(handle)).collect()
+        let handles: Vec<_> = table.live.iter().copied().filter(is_unwanted).collect();
+        handles.into_iter().filter_map(|handle| table.remove(handle)).collect()
     }
 }
 
-impl Books {
+impl Table {
     fn remove<T>(&mut self, handle: usize) -> Option<T> {
         self.live.take(&handle)?;
         self.spare.push(handle.wrapping_add(ONE_USE));

@@ -5,7 +5,7 @@ use std::ffi::c_char;
 use symheap::internal::{Raw, describe_settings};
 use symheap::{Pe, Result};
 
-use crate::{not_null, output};
+use crate::pointers::{not_null, output};
 
 /// `shmem.h` repeats these, and a test compares them.
 const VERSION: (i32, i32) = (1, 6);

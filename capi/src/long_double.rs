@@ -1,6 +1,10 @@
 //! The work behind `c/long_double.c`.
 
-use crate::{LongDouble, context, rma, shmem_ctx_t, state};
+use crate::context::{self, shmem_ctx_t};
+use crate::{rma, state};
+
+/// As many bytes as a C `long double`.
+pub type LongDouble = [u64; 2];
 
 type Transfer = unsafe extern "C" fn(shmem_ctx_t, *mut LongDouble, *const LongDouble, i32, i32);
 

@@ -1,10 +1,8 @@
 //! Puts and gets. One of no elements may have null pointers.
 
-use symheap::internal::{Raw, invalid};
+use symheap::internal::{Raw, bytes_of, invalid};
 use symheap::{Result, SignalOp, Strides};
 use symheap_cuda_device::link::Coded;
-
-use crate::bytes_of;
 
 #[inline(always)]
 pub unsafe fn put<T>(
@@ -78,68 +76,28 @@ pub fn signal_op(sig_op: i32) -> Result<SignalOp> {
     })
 }
 
-/// One side of a strided transfer: the names of its pointer and stride, and their values.
-struct Side<T>([&'static str; 2], *const T, isize);
-
-pub unsafe fn put_strided<T>(
-    on: Raw<'_>,
-    dest: *mut T,
-    source: *const T,
-    [dst, sst]: [isize; 2],
-    block: usize,
-    blocks: usize,
-    pe: i32,
-) -> Result<()> {
-    // SAFETY: the crate's contract.
-    unsafe {
-        strided(
-            on,
-            true,
-            [Side(["dest", "dst"], dest, dst), Side(["source", "sst"], source, sst)],
-            block,
-            blocks,
-            pe,
-        )
-    }
-}
-
-pub unsafe fn get_strided<T>(
-    on: Raw<'_>,
-    dest: *mut T,
-    source: *const T,
-    [dst, sst]: [isize; 2],
-    block: usize,
-    blocks: usize,
-    pe: i32,
-) -> Result<()> {
-    // SAFETY: the crate's contract.
-    unsafe {
-        strided(
-            on,
-            false,
-            [Side(["source", "sst"], source, sst), Side(["dest", "dst"], dest, dst)],
-            block,
-            blocks,
-            pe,
-        )
-    }
-}
-
-unsafe fn strided<T>(
+/// A put, or else a get, of `blocks` blocks of `block` elements.
+pub unsafe fn strided<T>(
     on: Raw<'_>,
     put: bool,
-    [remote, local]: [Side<T>; 2],
-    block: usize,
-    blocks: usize,
+    dest: *mut T,
+    source: *const T,
+    [dst, sst]: [isize; 2],
+    [block, blocks]: [usize; 2],
     pe: i32,
 ) -> Result<()> {
     if block == 0 || blocks == 0 {
         return on.check_pe(pe);
     }
-    let stride = |Side([_, name], _, stride): &Side<T>| {
-        usize::try_from(*stride).map_err(|_| invalid(format!("{name} ({stride}) is negative")))
+    let (dest, source) =
+        ((("dest", dest.cast_const()), ("dst", dst)), (("source", source), ("sst", sst)));
+    let ((remote, remote_stride), (local, local_stride)) =
+        if put { (dest, source) } else { (source, dest) };
+    let stride = |(name, stride): (&str, isize)| {
+        usize::try_from(stride).map_err(|_| invalid(format!("{name} ({stride}) is negative")))
     };
-    let strides = Strides { remote: stride(&remote)?, local: stride(&local)?, block, blocks };
+    let strides =
+        Strides { remote: stride(remote_stride)?, local: stride(local_stride)?, block, blocks };
     // SAFETY: the crate's contract.
-    unsafe { on.strided(put, (remote.0[0], remote.1), (local.0[0], local.1), strides, pe) }
+    unsafe { on.strided(put, remote, local, strides, pe) }
 }

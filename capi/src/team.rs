@@ -7,10 +7,11 @@ use std::borrow::Cow;
 use symheap::internal::{Raw, invalid};
 use symheap::{ErrorKind, Result, Team};
 
+use crate::context::{self, shmem_ctx_t};
 use crate::handles::Handles;
-use crate::{context, not_null, output, shmem_ctx_t};
+use crate::pointers::{not_null, output};
 
-struct Made {
+struct SplitTeam {
     team: Team<'static>,
     config: shmem_team_config_t,
 }
@@ -29,10 +30,10 @@ pub const WORLD: usize = 1;
 const SHARED: usize = 2;
 const NUM_CONTEXTS: i64 = 1;
 
-static LIVE: Handles<Made> = Handles::new();
+static LIVE: Handles<SplitTeam> = Handles::new();
 
 #[inline(always)]
-unsafe fn made(team: shmem_team_t) -> Result<&'static Made> {
+unsafe fn live(team: shmem_team_t) -> Result<&'static SplitTeam> {
     // SAFETY: the crate's contract.
     unsafe { LIVE.get(team) }.ok_or_else(|| invalid(format!("team ({team:#x}) has been destroyed")))
 }
@@ -48,7 +49,7 @@ pub unsafe fn find(
         WORLD => Some(Cow::Owned(on.pe().world())),
         SHARED => Some(Cow::Owned(on.pe().shared())),
         // SAFETY: the crate's contract.
-        _ => Some(Cow::Borrowed(&unsafe { made(team) }?.team)),
+        _ => Some(Cow::Borrowed(&unsafe { live(team) }?.team)),
     })
 }
 
@@ -75,12 +76,12 @@ pub fn kernel_id(team: Option<Cow<'static, Team<'static>>>) -> Result<i32> {
 }
 
 /// One of a split's results: its configuration, the mask for that, and where its handle goes.
-pub type Wanted = (*const shmem_team_config_t, i64, *mut shmem_team_t);
+pub type SplitOutput = (*const shmem_team_config_t, i64, *mut shmem_team_t);
 
 /// A parent or a shape that is invalid is no error in C: the handles are then invalid too.
 pub unsafe fn split<const N: usize>(
     parent: Option<Cow<'static, Team<'static>>>,
-    wanted: [Wanted; N],
+    outputs: [SplitOutput; N],
     split: impl FnOnce(&Team<'static>) -> Result<[Option<Team<'static>>; N]>,
 ) -> Result<i32> {
     let teams = match parent.map(|parent| split(&parent)) {
@@ -89,11 +90,11 @@ pub unsafe fn split<const N: usize>(
     };
     let status = teams.is_none().into();
     for (team, (config, mask, handle)) in
-        teams.unwrap_or([const { None }; N]).into_iter().zip(wanted)
+        teams.unwrap_or([const { None }; N]).into_iter().zip(outputs)
     {
         let mut number = INVALID;
         if let Some(team) = team {
-            let mut made = Made { team, config: Default::default() };
+            let mut made = SplitTeam { team, config: Default::default() };
             if mask & NUM_CONTEXTS != 0 {
                 not_null("config", config)?;
                 // SAFETY: the crate's contract.
@@ -117,7 +118,7 @@ pub unsafe fn get_config(
         let value = match team {
             INVALID => return Ok(1),
             WORLD | SHARED => Default::default(),
-            _ => made(team)?.config,
+            _ => live(team)?.config,
         };
         if mask & NUM_CONTEXTS != 0 {
             output("config", config, value)?;
@@ -142,7 +143,7 @@ pub unsafe fn create_context(
 pub unsafe fn of_context(ctx: shmem_ctx_t, team: *mut shmem_team_t) -> Result<i32> {
     // SAFETY: the crate's contract.
     unsafe {
-        let found = context::team_of(ctx);
+        let found = context::team_of(ctx, WORLD);
         output("team", team, found.unwrap_or(INVALID)).map(|()| found.is_none().into())
     }
 }

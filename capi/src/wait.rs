@@ -4,11 +4,11 @@ use std::cell::Cell;
 use std::fmt::Debug;
 use std::ptr::null;
 
-use symheap::internal::{Checked, Operand, Raw, Wait, invalid};
+use symheap::internal::{Checked, Operand, Raw, Wait, bytes_of, invalid};
 use symheap::{Compare, Pod, Result};
 use symheap_cuda_device::link::Coded;
 
-use crate::{bytes_of, not_null};
+use crate::pointers::not_null;
 
 const WAIT: &str = "wait or test";
 
@@ -20,7 +20,7 @@ pub fn comparison(cmp: i32) -> Result<Compare> {
 
 /// A description, and a poll that gives the word's value once it satisfies the comparison.
 #[inline(always)]
-fn watch<T: Pod + PartialOrd + Debug>(
+fn condition<T: Pod + PartialOrd + Debug>(
     on: Raw<'_>,
     name: &str,
     ivar: *const T,
@@ -45,7 +45,7 @@ pub fn until<T: Pod + PartialOrd + Debug>(
     cmp: i32,
     value: T,
 ) -> Result<T> {
-    let (about, poll) = watch(on, name, ivar, cmp, value)?;
+    let (about, poll) = condition(on, name, ivar, cmp, value)?;
     on.wait_for(about, poll)
 }
 
@@ -56,7 +56,7 @@ pub fn test<T: Pod + PartialOrd + Debug>(
     cmp: i32,
     value: T,
 ) -> Result<i32> {
-    let (about, poll) = watch(on, "ivar", ivar, cmp, value)?;
+    let (about, poll) = condition(on, "ivar", ivar, cmp, value)?;
     Ok(on.test(about, poll)?.is_some().into())
 }
 
@@ -165,7 +165,7 @@ impl<'a, T: Pod + PartialOrd + Debug> Set<'a, T> {
     /// The index of a word that satisfies its comparison, or `SIZE_MAX`.
     pub fn any(&self) -> Result<usize> {
         // Repeated calls must come to every such word, whatever other sets are asked about between
-        // them: so each search starts at a pseudo-random place.
+        // them: so each search starts at a pseudo-random index.
         thread_local!(static DRAW: Cell<u64> = const { Cell::new(0) });
         DRAW.set(DRAW.get().wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1));
         let start = ((u128::from(DRAW.get()) * self.len as u128) >> 64) as usize;

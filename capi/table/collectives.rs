@@ -7,10 +7,8 @@ const COMPLEX: &[Type] = &[
     basic("complexd", "symheap_complex_double", "[f64; 2]"),
     basic("complexf", "symheap_complex_float", "[f32; 2]"),
 ];
-const NARROW_FLOATS: &[Type] = &[
-    basic("half", "void", "crate::collective::Half"),
-    basic("bfloat16", "void", "crate::collective::Bfloat16"),
-];
+const NARROW_FLOATS: &[Type] =
+    &[basic("half", "void", "collective::Half"), basic("bfloat16", "void", "collective::Bfloat16")];
 const BITWISE: &[Type] = &[
     UCHAR, USHORT, UINT, ULONG, ULONG_LONG, INT8, INT16, INT32, INT64, UINT8, UINT16, UINT32,
     UINT64, SIZE,

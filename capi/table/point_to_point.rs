@@ -26,7 +26,7 @@ fn transfers() -> Vec<Family> {
     }
     for verb in ["put", "get"] {
         let body = |blocks: &str| {
-            format!("rma::{verb}_strided(on, dest, source, [dst, sst], {blocks}, pe)")
+            format!("rma::strided(on, {}, dest, source, [dst, sst], [{blocks}], pe)", verb == "put")
         };
         let strides = "ptrdiff_t dst, ptrdiff_t sst, ";
         add(

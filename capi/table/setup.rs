@@ -4,30 +4,30 @@ use super::{Family, routine};
 
 pub fn families() -> Vec<Family> {
     let anytime = [
-        ("void shmem_init(void)", "state::init()"),
+        ("void shmem_init(void)", "lifecycle::init()"),
         (
             "int shmem_init_thread(int requested, int *provided)",
-            "state::init_thread(requested, provided)",
+            "lifecycle::init_thread(requested, provided)",
         ),
-        ("int shmemx_get_uniqueid(shmemx_uniqueid_t *id)", "start::get_unique_id(id)"),
+        ("int shmemx_get_uniqueid(shmemx_uniqueid_t *id)", "embedded::get_unique_id(id)"),
         (
             "int shmemx_init_uniqueid(const shmemx_uniqueid_t *id, int my_pe, int n_pes)",
-            "start::by_unique_id(id, my_pe, n_pes)",
+            "embedded::by_unique_id(id, my_pe, n_pes)",
         ),
         (
             "int shmemx_init_allgather(int my_pe, int n_pes, shmemx_allgather_t allgather, void *arg)",
-            "start::by_allgather(my_pe, n_pes, allgather, arg)",
+            "embedded::by_allgather(my_pe, n_pes, allgather, arg)",
         ),
-        ("void start_pes(int npes)", "state::start_pes()"),
-        ("void shmem_finalize(void)", "state::finalize()"),
-        ("void shmem_global_exit(int status)", "state::global_exit(status)"),
+        ("void start_pes(int npes)", "lifecycle::start_pes()"),
+        ("void shmem_finalize(void)", "lifecycle::finalize()"),
+        ("void shmem_global_exit(int status)", "lifecycle::global_exit(status)"),
         (
             "void shmem_query_initialized(int *initialized)",
             "output(\"initialized\", initialized, state::current().is_ok().into())",
         ),
         (
             "void shmem_query_thread(int *provided)",
-            "output(\"provided\", provided, state::THREAD_MULTIPLE)",
+            "output(\"provided\", provided, lifecycle::THREAD_MULTIPLE)",
         ),
         ("void shmem_info_get_version(int *major, int *minor)", "info::version(major, minor)"),
         ("void shmem_info_get_name(char *name)", "info::name(name)"),

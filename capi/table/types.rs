@@ -20,7 +20,7 @@ const fn alias(name: &'static str, c: &'static str, of: Type) -> Type {
 
 pub const FLOAT: Type = basic("float", "float", "f32");
 pub const DOUBLE: Type = basic("double", "double", "f64");
-pub const LONG_DOUBLE: Type = basic("longdouble", "long double", "crate::LongDouble");
+pub const LONG_DOUBLE: Type = basic("longdouble", "long double", "LongDouble");
 pub const CHAR: Type = basic("char", "char", "std::ffi::c_char");
 pub const SCHAR: Type = basic("schar", "signed char", "i8");
 pub const SHORT: Type = basic("short", "short", "i16");
@@ -99,7 +99,7 @@ pub fn in_rust(c_type: &str, element: &str) -> String {
         "size_t" => "usize".into(),
         "ptrdiff_t" => "isize".into(),
         // The library's own types have their C names in Rust too.
-        own if own.starts_with("shmem") => format!("crate::{own}"),
+        own if own.starts_with("shmem") => own.into(),
         other => RMA.iter().find(|ty| ty.c == other).expect("a known C type").rust.into(),
     }
 }

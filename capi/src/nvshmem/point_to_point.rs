@@ -9,7 +9,8 @@ use symheap_cuda_device::stream_operation::StreamOperation;
 
 use super::Call;
 use super::stream::Stream;
-use crate::{not_null, rma, wait};
+use crate::pointers::not_null;
+use crate::{rma, wait};
 
 /// Evaluates `$body` with `$T` as a type of `$size` bytes, which the header gives.
 macro_rules! by_size {
@@ -93,8 +94,7 @@ unsafe extern "C" fn symheap_nv_strided(
     call.run(|on| unsafe {
         if stream.is_now() {
             return by_size!(size, T in [u8, u16, u32, u64, [u64; 2]], {
-                let copy = if get != 0 { rma::get_strided::<T> } else { rma::put_strided::<T> };
-                copy(on, dest.cast(), source.cast(), [dst, sst], 1, nelems, pe)
+                rma::strided::<T>(on, get == 0, dest.cast(), source.cast(), [dst, sst], [1, nelems], pe)
             });
         }
         if dst < 1 || sst < 1 {

@@ -7,7 +7,7 @@ use symheap::internal::{Raw, invalid};
 use symheap::{ErrorKind, Result, Team};
 
 use super::Call;
-use crate::{not_null, output};
+use crate::pointers::{not_null, output};
 
 const INVALID: i32 = -1;
 pub const WORLD: i32 = 0;
@@ -57,17 +57,17 @@ pub fn valid(on: Raw<'static>, team: i32) -> Result<Team<'static>> {
 }
 
 /// One of a split's results: its configuration, the mask for that, and where its number goes.
-type Wanted = (*const i32, i64, *mut i32);
+type SplitOutput = (*const i32, i64, *mut i32);
 
 /// A parent or a shape that is invalid, or having no number left, only makes the results invalid.
 unsafe fn split<const N: usize>(
     call: Call,
     parent: i32,
-    wanted: [Wanted; N],
+    outputs: [SplitOutput; N],
     split: impl FnOnce(&Team<'static>) -> Result<[Option<Team<'static>>; N]>,
 ) -> i32 {
     call.run(|on| {
-        for (config, mask, number) in wanted {
+        for (config, mask, number) in outputs {
             // SAFETY: the crate's contract.
             unsafe { output("the new team's handle", number, INVALID) }?;
             if mask & NUM_CONTEXTS != 0 {
@@ -87,7 +87,7 @@ unsafe fn split<const N: usize>(
             Err(error) if harmless.contains(&error.kind()) => return Ok(call.status(Err(error))),
             made => made?,
         };
-        for (team, (config, mask, handle)) in made.into_iter().zip(wanted) {
+        for (team, (config, mask, handle)) in made.into_iter().zip(outputs) {
             let Some((number, team)) = team else { continue };
             // SAFETY: the crate's contract, and the checks above.
             unsafe {
@@ -156,10 +156,10 @@ unsafe extern "C" fn symheap_nv_team_split_2d(
     column_mask: i64,
     column: *mut i32,
 ) -> i32 {
-    let wanted = [(row_config, row_mask, row), (column_config, column_mask, column)];
+    let outputs = [(row_config, row_mask, row), (column_config, column_mask, column)];
     // SAFETY: the crate's contract.
     unsafe {
-        split(Call::named(c"nvshmem_team_split_2d"), parent, wanted, |parent| {
+        split(Call::named(c"nvshmem_team_split_2d"), parent, outputs, |parent| {
             parent.split_2d(width.max(0) as usize).map(|(row, column)| [Some(row), Some(column)])
         })
     }

@@ -10,6 +10,7 @@ use symheap::internal::{Raw, invalid};
 
 use super::Call;
 use crate::cuda_runtime::serves_nvcc;
+use crate::pointers::not_null;
 use crate::state;
 
 type Install = unsafe extern "C" fn(usize) -> *const c_char;
@@ -23,8 +24,8 @@ struct Unit {
 static UNITS: Mutex<Vec<Unit>> = Mutex::new(Vec::new());
 /// The device is open. Relaxed: the PE orders its own state.
 static OPEN: AtomicBool = AtomicBool::new(false);
-/// And every unit has the handle. Written under the lock.
-static SETTLED: AtomicBool = AtomicBool::new(false);
+/// The device is open, and every unit has the handle. Written under the lock.
+static ALL_HAVE_HANDLE: AtomicBool = AtomicBool::new(false);
 
 impl Unit {
     fn give(&self, handle: u64) -> std::result::Result<(), String> {
@@ -52,7 +53,7 @@ pub fn runs_on_cpu() -> bool {
 #[inline]
 pub fn prepare(on: Raw<'_>) -> Result<()> {
     // Acquire: pairs with the store in `hand_out`.
-    if SETTLED.load(Acquire) { Ok(()) } else { open(on).and_then(|()| hand_out(on)) }
+    if ALL_HAVE_HANDLE.load(Acquire) { Ok(()) } else { open(on).and_then(|()| hand_out(on)) }
 }
 
 /// As [`prepare`], for a call that not every PE makes.
@@ -102,7 +103,7 @@ fn hand_out(on: Raw<'_>) -> Result<()> {
         unit.has_handle = true;
     }
     // Release: pairs with the load in `prepare`.
-    SETTLED.store(true, Release);
+    ALL_HAVE_HANDLE.store(true, Release);
     Ok(())
 }
 
@@ -110,7 +111,7 @@ fn hand_out(on: Raw<'_>) -> Result<()> {
 pub fn forget_device() -> bool {
     let mut units = UNITS.lock();
     units.iter_mut().for_each(|unit| unit.has_handle = false);
-    SETTLED.store(false, Relaxed);
+    ALL_HAVE_HANDLE.store(false, Relaxed);
     OPEN.swap(false, Relaxed)
 }
 
@@ -118,7 +119,7 @@ pub fn forget_device() -> bool {
 extern "C" fn symheap_nv_register(install: Install, for_gpu: i32) {
     let mut units = UNITS.lock();
     units.push(Unit { install, for_gpu: for_gpu != 0, has_handle: false });
-    SETTLED.store(false, Relaxed);
+    ALL_HAVE_HANDLE.store(false, Relaxed);
     drop(units);
     // A shared object that is opened later. With -rdc the CUDA runtime knows its variables only
     // once its last unit has started, so a failure here is left for the next try to report.
@@ -141,7 +142,7 @@ extern "C" fn symheap_nv_prepare(call: Call) {
 unsafe extern "C" fn symheap_nv_module_init(module: *mut std::ffi::c_void) -> i32 {
     let call = Call::named(c"nvshmemx_cumodule_init");
     call.status(call.run(|on| {
-        let ready = crate::not_null("module", module).and_then(|()| require(on));
+        let ready = not_null("module", module).and_then(|()| require(on));
         // SAFETY: the crate's contract.
         Ok(ready.and_then(|()| unsafe { on.introduce_module(module) }))
     }))

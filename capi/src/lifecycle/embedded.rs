@@ -5,38 +5,39 @@
 use symheap::internal::{Start, invalid};
 use symheap::{Result, Settings, UniqueId};
 
-use crate::{not_null, output, state};
+use super::init_by;
+use crate::pointers::{not_null, output};
+use crate::state::status;
 
 pub type shmemx_uniqueid_t = [u8; UniqueId::BYTES];
 pub type shmemx_allgather_t =
     Option<unsafe extern "C" fn(*const u8, *mut u8, usize, *mut u8) -> i32>;
 
-fn status(call: &str, outcome: Result<()>) -> Result<i32> {
-    Ok(outcome.inspect_err(|error| state::complain(call, error)).is_err().into())
+pub(super) fn rank_and_size(my_pe: i32, n_pes: i32) -> Result<(usize, usize)> {
+    let valid = (0..n_pes).contains(&my_pe).then_some((my_pe as usize, n_pes as usize));
+    valid.ok_or_else(|| invalid(format!("my_pe ({my_pe}) is not one of n_pes ({n_pes}) PEs")))
 }
 
-pub fn position(my_pe: i32, n_pes: i32) -> Result<(usize, usize)> {
-    let sound = (0..n_pes).contains(&my_pe).then_some((my_pe as usize, n_pes as usize));
-    sound.ok_or_else(|| invalid(format!("my_pe ({my_pe}) is not one of n_pes ({n_pes}) PEs")))
+pub(super) unsafe fn write_new_id(id: *mut shmemx_uniqueid_t) -> Result<()> {
+    let made = UniqueId::new(&Settings::from_env()?)?;
+    // SAFETY: the crate's contract.
+    unsafe { output("id", id, made.to_bytes()) }
+}
+
+pub(super) fn init_by_id(id: &shmemx_uniqueid_t, (rank, size): (usize, usize)) -> Result<()> {
+    init_by(Start::UniqueId { id: &UniqueId::from_bytes(id)?, rank, size })
 }
 
 pub unsafe fn get_unique_id(id: *mut shmemx_uniqueid_t) -> Result<i32> {
     not_null("id", id)?;
-    let made = Settings::from_env().and_then(|settings| UniqueId::new(&settings));
     // SAFETY: the crate's contract.
-    status(
-        "shmemx_get_uniqueid",
-        made.and_then(|made| unsafe { output("id", id, made.to_bytes()) }),
-    )
+    Ok(status("shmemx_get_uniqueid", unsafe { write_new_id(id) }))
 }
 
 pub unsafe fn by_unique_id(id: *const shmemx_uniqueid_t, my_pe: i32, n_pes: i32) -> Result<i32> {
     not_null("id", id)?;
-    let (rank, size) = position(my_pe, n_pes)?;
     // SAFETY: the crate's contract.
-    let id = UniqueId::from_bytes(unsafe { &*id });
-    let started = id.and_then(|id| state::init_by(Start::UniqueId { id: &id, rank, size }));
-    status("shmemx_init_uniqueid", started)
+    Ok(status("shmemx_init_uniqueid", init_by_id(unsafe { &*id }, rank_and_size(my_pe, n_pes)?)))
 }
 
 pub unsafe fn by_allgather(
@@ -46,7 +47,7 @@ pub unsafe fn by_allgather(
     argument: *mut u8,
 ) -> Result<i32> {
     let callback = callback.ok_or_else(|| invalid("allgather is a null pointer".into()))?;
-    let (rank, size) = position(my_pe, n_pes)?;
+    let (rank, size) = rank_and_size(my_pe, n_pes)?;
     let allgather = &mut |mine: &[u8], all: &mut [u8]| {
         // SAFETY: the crate's contract; `all` has room for every PE's bytes.
         match unsafe { callback(mine.as_ptr(), all.as_mut_ptr(), mine.len(), argument) } {
@@ -54,5 +55,5 @@ pub unsafe fn by_allgather(
             code => Err(format!("it returned {code}")),
         }
     };
-    status("shmemx_init_allgather", state::init_by(Start::Allgather { allgather, rank, size }))
+    Ok(status("shmemx_init_allgather", init_by(Start::Allgather { allgather, rank, size })))
 }

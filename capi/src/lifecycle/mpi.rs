@@ -8,7 +8,8 @@ use std::ffi::{CStr, c_void};
 use symheap::Result;
 use symheap::internal::{Start, invalid};
 
-use crate::{not_null, start, state};
+use super::embedded::rank_and_size;
+use crate::pointers::not_null;
 
 type Handle = usize;
 
@@ -78,7 +79,7 @@ pub unsafe fn init(communicator: *const u8) -> Result<()> {
         function::<Query>(c"MPI_Comm_rank")?(communicator, &mut rank);
         function::<Query>(c"MPI_Comm_size")?(communicator, &mut size);
         let ((rank, size), gather) =
-            (start::position(rank, size)?, function::<Allgather>(c"MPI_Allgather")?);
+            (rank_and_size(rank, size)?, function::<Allgather>(c"MPI_Allgather")?);
         let allgather = &mut |mine: &[u8], all: &mut [u8]| {
             let len = mine.len() as i32;
             match gather(mine.as_ptr(), len, byte, all.as_mut_ptr(), len, byte, communicator) {
@@ -86,6 +87,6 @@ pub unsafe fn init(communicator: *const u8) -> Result<()> {
                 code => Err(format!("MPI_Allgather returned {code}")),
             }
         };
-        state::init_by(Start::Allgather { allgather, rank, size })
+        super::init_by(Start::Allgather { allgather, rank, size })
     }
 }

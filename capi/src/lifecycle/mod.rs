@@ -1,0 +1,114 @@
+//! Initialising and finalizing, for both interfaces. Only this module makes or ends the process's
+//! PE. Start with [`init_by`] and [`finalize`], which every other way leads to.
+
+pub mod embedded;
+mod mpi;
+mod nvshmem;
+
+use std::ptr::null_mut;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
+use parking_lot::Mutex;
+use symheap::Result;
+use symheap::internal::{Raw, Start, init_for_c, invalid};
+
+use crate::pointers::output;
+use crate::state::{self, current, stdout};
+use crate::{collective, context, cuda_runtime, globals, grid, info, team};
+
+pub const THREAD_MULTIPLE: i32 = 3;
+
+/// Initialisations that no finalize has matched yet.
+static DEPTH: Mutex<usize> = Mutex::new(0);
+
+pub fn init() -> Result<()> {
+    init_by(Start::Launcher)
+}
+
+/// Inside a job, it only counts the call.
+fn init_by(start: Start<'_>) -> Result<()> {
+    state::check_not_forked()?;
+    let mut depth = DEPTH.lock();
+    if *depth == 0 {
+        // SAFETY: these are the executable's globals, and CUDA's contract covers its context.
+        let pe = unsafe { init_for_c(start, globals::share(), state::obey_exit) }?;
+        cuda_runtime::lend_device(Raw::new(&pe))?;
+        buffer_by_line();
+        info::announce(&pe);
+        state::install(pe);
+    }
+    *depth += 1;
+    Ok(())
+}
+
+/// The launcher's pipe would hold lines back, and lose them when the job is ended.
+fn buffer_by_line() {
+    static ONCE: std::sync::Once = std::sync::Once::new();
+    if state::launched_rank().is_some() {
+        // SAFETY: the stream is libc's own.
+        ONCE.call_once(|| _ = unsafe { libc::setvbuf(stdout, null_mut(), libc::_IOLBF, 0) });
+    }
+}
+
+pub unsafe fn init_thread(requested: i32, provided: *mut i32) -> Result<i32> {
+    if !(0..=THREAD_MULTIPLE).contains(&requested) {
+        return Err(invalid(format!("requested ({requested}) is no SHMEM_THREAD_ level")));
+    }
+    if !provided.is_null() {
+        // SAFETY: the crate's contract.
+        unsafe { output("provided", provided, THREAD_MULTIPLE) }?;
+    }
+    Ok(state::status("shmem_init_thread", init()))
+}
+
+/// Whether the program has begun to end the job, so that exit handlers must not wait for peers.
+/// Relaxed: it guards no data.
+static EXITING: AtomicBool = AtomicBool::new(false);
+
+pub fn start_pes() -> Result<()> {
+    unsafe extern "C" {
+        fn on_exit(handler: extern "C" fn(i32, *mut u8), argument: *mut u8) -> i32;
+    }
+    /// A program that exits with a failure must not wait for peers that may be waiting for it.
+    extern "C" fn finalize_at_exit(status: i32, _: *mut u8) {
+        while status == 0 && current().is_ok() && !EXITING.load(Relaxed) {
+            state::or_end_job(&"the implicit shmem_finalize", finalize);
+        }
+    }
+    if current().is_err() {
+        init()?;
+        // SAFETY: registers a function that lives as long as the library, which is never unloaded.
+        unsafe { on_exit(finalize_at_exit, null_mut()) };
+    }
+    Ok(())
+}
+
+/// With no PE it does nothing, as old programs that call it twice expect.
+pub fn finalize() -> Result<()> {
+    let (Ok(on), false) = (current(), EXITING.load(Relaxed)) else { return Ok(()) };
+    let mut depth = DEPTH.lock();
+    *depth -= 1;
+    if *depth > 0 {
+        return on.pe().barrier();
+    }
+    crate::nvshmem::before_finalize(on)?;
+    collective::end_requests();
+    grid::destroy_all();
+    context::destroy_all();
+    team::destroy_all();
+    // SAFETY: there is a PE, and this is the program's last finalize.
+    unsafe { state::uninstall() }.finalize()
+}
+
+pub fn global_exit(status: i32) -> Result<()> {
+    if EXITING.swap(true, Relaxed) {
+        state::end_process(status);
+    }
+    // SAFETY: the stream is libc's own. `exit` flushes the others.
+    unsafe { libc::fflush(stdout) };
+    if let Ok(on) = current() {
+        on.announce_exit(status);
+    }
+    std::process::exit(status)
+}
