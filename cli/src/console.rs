@@ -7,6 +7,15 @@ use std::sync::OnceLock;
 
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::io::Errno;
+use symheap::internal::with_remedy;
+
+/// An error with its causes, and the remedy if the last is a shortage.
+pub fn describe(error: &anyhow::Error) -> String {
+    // The runtime's messages tell of their own causes.
+    let whole = error.chain().position(|cause| cause.is::<symheap::Error>());
+    let causes = error.chain().take(whole.map_or(usize::MAX, |at| at + 1));
+    with_remedy(causes.map(ToString::to_string).collect::<Vec<_>>().join(": "), error.as_ref())
+}
 
 static FIRST_LOSS: OnceLock<String> = OnceLock::new();
 
@@ -47,7 +56,8 @@ impl Console {
             Self::Error => "standard error",
         };
         if cause.kind() != ErrorKind::BrokenPipe {
-            FIRST_LOSS.get_or_init(|| format!("cannot write to {name}: {cause}"));
+            FIRST_LOSS
+                .get_or_init(|| with_remedy(format!("cannot write to {name}: {cause}"), cause));
         }
     }
 }

@@ -77,7 +77,7 @@ fn main() -> ExitCode {
             Ok(ExitCode::from(message.exit_code() as u8))
         }
     };
-    let status = outcome.unwrap_or_else(|error| complain(format!("{error:#}")));
+    let status = outcome.unwrap_or_else(|error| complain(console::describe(&error)));
     match console::first_loss().map(complain) {
         Some(failure) if status == ExitCode::SUCCESS => failure,
         _ => status,
@@ -85,7 +85,7 @@ fn main() -> ExitCode {
 }
 
 fn complain(message: String) -> ExitCode {
-    Console::Error.say(format_args!("symheap: {}", symheap::internal::with_remedy(message)));
+    Console::Error.say(format_args!("symheap: {message}"));
     ExitCode::FAILURE
 }
 

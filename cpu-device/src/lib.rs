@@ -211,6 +211,6 @@ unsafe impl Device for CpuDevice {
 }
 
 /// Words the failure of a call to the operating system.
-fn failed<E: std::fmt::Display>(call: &'static str) -> impl Fn(E) -> Error {
-    move |error| Error::Call { call, reason: error.to_string() }
+fn failed<E: Into<std::io::Error>>(call: &'static str) -> impl Fn(E) -> Error {
+    move |error| Error::system(call, error)
 }

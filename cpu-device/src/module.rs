@@ -61,7 +61,10 @@ impl Drop for Code {
 
 /// The loader's own words are in the error's source.
 fn failed_to_load(call: &'static str) -> impl Fn(libloading::Error) -> Error {
-    move |error| failed(call)(std::error::Error::source(&error).unwrap_or(&error))
+    move |error| Error::Call {
+        call,
+        reason: std::error::Error::source(&error).unwrap_or(&error).to_string(),
+    }
 }
 
 pub(crate) struct CpuModule {

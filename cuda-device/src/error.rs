@@ -30,7 +30,16 @@ pub enum Error {
     /// A kernel failed on a device that can tell why.
     #[error("a kernel failed: {0}")]
     Kernel(#[source] KernelFailure),
-    /// The driver or the operating system refused a call.
+    /// The operating system refused a call.
+    #[error("{call} failed: {cause}")]
+    System {
+        /// The call's name.
+        call: &'static str,
+        /// The system's error.
+        #[source]
+        cause: std::sync::Arc<std::io::Error>,
+    },
+    /// The driver or a library refused a call.
     #[error("{call} failed: {reason}")]
     Call {
         /// The call's name.
@@ -38,6 +47,13 @@ pub enum Error {
         /// The cause, as the driver words it.
         reason: String,
     },
+}
+
+impl Error {
+    /// The operating system refused `call`.
+    pub fn system(call: &'static str, cause: impl Into<std::io::Error>) -> Self {
+        Self::System { call, cause: cause.into().into() }
+    }
 }
 
 /// Why a kernel cannot go on.

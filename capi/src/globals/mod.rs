@@ -61,8 +61,9 @@ pub fn share() -> Globals {
         Err("the library was loaded with dlopen, and other threads were running at shmem_init"
             .into())
     } else {
-        move_to_file()
-            .map_err(|cause| with_remedy(format!("they cannot be moved to shared memory: {cause}")))
+        move_to_file().map_err(|cause| {
+            with_remedy(format!("they cannot be moved to shared memory: {cause}"), &cause)
+        })
     };
     let span = span(&layout::pieces());
     // SAFETY: the descriptor is open, and the library never closes it in this process.

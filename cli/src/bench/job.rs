@@ -57,9 +57,8 @@ pub fn measure(pe: &Pe, args: &Args, setup: &Setup, as_threads: bool) -> Result<
         match on_all_or_none(&arenas[0].1, Kernels::compile(pe))? {
             Ok(compiled) => kernels = Some(compiled),
             Err(why) if args.initiator.contains(&Initiator::Kernel) => return Err(why),
-            Err(why) => {
-                skipped.push(Skipped { what: "kernels".into(), reason: format!("{why:#}") })
-            }
+            Err(why) => skipped
+                .push(Skipped { what: "kernels".into(), reason: crate::console::describe(&why) }),
         }
     }
 

@@ -170,7 +170,7 @@ fn alone(args: &Args, setup: &Setup) -> Result<Option<Trial>> {
 fn as_pe(args: &Args, setup: &Setup) -> Result<Option<Trial>> {
     let pe = Pe::init_with(setup.settings.clone())?;
     let trial = job::measure(&pe, args, setup, false);
-    let trial = trial.inspect_err(|error| pe.abort(&format!("{error:#}")))?;
+    let trial = trial.inspect_err(|error| pe.abort(&crate::console::describe(error)))?;
     pe.finalize()?;
     let rejoin = || start_up::rejoin(&setup.settings, args.runs.into());
     let start_up = setup.times_start_up().then(rejoin).transpose()?.unwrap_or_default();

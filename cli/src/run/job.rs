@@ -111,7 +111,7 @@ impl Job {
                         if cause.kind() == std::io::ErrorKind::NotFound { 127 } else { 126 };
                     let message =
                         format!("cannot start {} as PE {rank}: {cause}", self.command[0].display());
-                    failure = Some(Failure { status, message: with_remedy(message) });
+                    failure = Some(Failure { status, message: with_remedy(message, &cause) });
                     break;
                 }
             }

@@ -41,7 +41,7 @@ pub fn conclude(pe: Pe, outcome: Result<()>) -> Result<ExitCode> {
     // A PE that only heard of another's failure has nothing to add.
     let culprit = error.downcast_ref().and_then(symheap::Error::failed_pe);
     if culprit.is_none_or(|culprit| culprit == pe.rank()) {
-        eprintln!("PE {}: {error:#}", pe.rank());
+        eprintln!("PE {}: {}", pe.rank(), crate::console::describe(&error));
     }
     pe.abort("a case failed");
     Ok(ExitCode::FAILURE)

@@ -24,7 +24,7 @@ pub fn locate() -> Result<PathBuf> {
 
 pub(super) fn compile(source: Source<'_>, options: &[String], assemble: bool) -> Result<Binary> {
     let nvcc = locate()?;
-    let failed = |error: io::Error| Error::Call { call: "nvcc", reason: error.to_string() };
+    let failed = |error: io::Error| Error::system("nvcc", error);
     let refused = |log| Error::Compile { name: source.name.into(), log };
     let directory = crate::scratch::folder().map_err(failed)?;
     let file = |name| directory.path().join(name);

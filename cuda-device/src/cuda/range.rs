@@ -175,7 +175,7 @@ pub(super) unsafe fn adopt(descriptor: c_int) -> Result<OwnedFd> {
     // SAFETY: by this function's contract.
     let descriptor = unsafe { OwnedFd::from_raw_fd(descriptor) };
     rustix::io::fcntl_setfd(&descriptor, rustix::io::FdFlags::CLOEXEC)
-        .map_err(|error| Error::Call { call: "fcntl", reason: error.to_string() })?;
+        .map_err(|error| Error::system("fcntl", error))?;
     Ok(descriptor)
 }
 

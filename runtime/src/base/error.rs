@@ -6,9 +6,13 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::MAX_PES;
+use crate::base::shortage;
 
 /// The result of a symheap call.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// What [`Error::source`](std::error::Error::source) gives.
+pub(crate) type Cause = Box<dyn std::error::Error + Send + Sync>;
 
 /// What kind of thing went wrong.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -46,7 +50,8 @@ pub enum ErrorKind {
     Conflict,
 }
 
-/// A failed call: a [kind](Self::kind) for programs and a message for people.
+/// A failed call: a [kind](Self::kind) for programs and a message for people. The message is
+/// complete; [`source`](std::error::Error::source) gives a cause on this PE, such as an `io::Error`.
 ///
 /// ```
 /// # let pe = symheap::Pe::init()?;
@@ -59,10 +64,15 @@ pub enum ErrorKind {
 #[derive(Clone)]
 pub struct Error(Arc<Details>);
 
+// An error never changes once it is shared, whatever its source's type would allow.
+impl std::panic::UnwindSafe for Error {}
+impl std::panic::RefUnwindSafe for Error {}
+
 #[derive(Clone)]
 struct Details {
     kind: ErrorKind,
     message: String,
+    source: Option<Arc<dyn std::error::Error + Send + Sync>>,
     failed_pe: Option<usize>,
     exit_status: Option<i32>,
     lost_pe: Option<usize>,
@@ -71,16 +81,43 @@ struct Details {
 impl Error {
     #[cold]
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self::worded(kind, crate::base::shortage::with_remedy(message.into()), None)
+        let message = message.into();
+        Self(Arc::new(Details {
+            kind,
+            message,
+            source: None,
+            failed_pe: None,
+            exit_status: None,
+            lost_pe: None,
+        }))
     }
 
-    fn worded(kind: ErrorKind, message: String, failed_pe: Option<usize>) -> Self {
-        Self(Arc::new(Details { kind, message, failed_pe, exit_status: None, lost_pe: None }))
+    /// Reads "`what`: `cause`".
+    #[cold]
+    pub(crate) fn caused(
+        kind: ErrorKind,
+        what: impl fmt::Display,
+        cause: impl Into<Cause>,
+    ) -> Self {
+        let cause = cause.into();
+        Self::new(kind, format!("{what}: {cause}")).with_source(cause)
+    }
+
+    /// Keeps a cause that the message has told of, and adds the remedy if it is a shortage.
+    #[cold]
+    pub(crate) fn with_source(mut self, cause: impl Into<Cause>) -> Self {
+        let (details, cause) = (Arc::make_mut(&mut self.0), cause.into());
+        details.message = shortage::with_remedy(std::mem::take(&mut details.message), &*cause);
+        details.source = Some(cause.into());
+        self
     }
 
     /// `what` continues the sentence "PE 3 …".
     pub(crate) fn job_failed(pe: usize, what: &str) -> Self {
-        Self::worded(ErrorKind::JobFailed, format!("the job has failed: PE {pe} {what}"), Some(pe))
+        let mut error =
+            Self::new(ErrorKind::JobFailed, format!("the job has failed: PE {pe} {what}"));
+        Arc::make_mut(&mut error.0).failed_pe = Some(pe);
+        error
     }
 
     /// Notes the status with which a PE has ended the job on purpose.
@@ -101,7 +138,7 @@ impl Error {
 
     /// `doing` continues the sentence "cannot …".
     pub(crate) fn system(doing: impl fmt::Display, cause: impl Into<std::io::Error>) -> Self {
-        Self::new(ErrorKind::System, format!("cannot {doing}: {}", cause.into()))
+        Self::caused(ErrorKind::System, format_args!("cannot {doing}"), cause.into())
     }
 
     /// What kind of thing went wrong.
@@ -160,7 +197,11 @@ impl fmt::Debug for Error {
     }
 }
 
-impl std::error::Error for Error {}
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        self.0.source.as_deref().map(|source| source as _)
+    }
+}
 
 #[doc(hidden)]
 impl From<symheap_cuda_device::Error> for Error {
@@ -173,10 +214,9 @@ impl From<symheap_cuda_device::Error> for Error {
             Device::Invalid(_) | Device::Unsupported(_) => ErrorKind::InvalidArgument,
             _ => ErrorKind::Device,
         };
-        match crate::base::shortage::more_addresses().filter(|_| kind == ErrorKind::OutOfMemory) {
-            Some(remedy) => Self::new(kind, format!("{error}; {remedy}")),
-            None => Self::new(kind, error.to_string()),
-        }
+        let remedy = shortage::more_addresses().filter(|_| kind == ErrorKind::OutOfMemory);
+        let remedy = remedy.map_or(String::new(), |remedy| format!("; {remedy}"));
+        Self::new(kind, format!("{error}{remedy}")).with_source(error)
     }
 }
 
@@ -221,5 +261,34 @@ impl Sent {
     /// The error, in the name of the PE that met it.
     pub fn on_pe(&self, pe: impl fmt::Display) -> Error {
         Error::new(self.kind, format!("PE {pe}: {}", self.message))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::error::Error as _;
+    use std::io;
+
+    use rustix::io::Errno;
+
+    use super::*;
+
+    const REMEDY: &str = "; raise `sysctl fs.file-max`";
+
+    #[test]
+    fn a_shortage_keeps_its_number_and_gets_one_remedy() {
+        let inner = Error::system("open it", Errno::NFILE);
+        let cause = inner.source().and_then(|it| it.downcast_ref::<io::Error>()).unwrap();
+        assert_eq!(Errno::from_io_error(cause), Some(Errno::NFILE));
+        let expected = format!("it failed: cannot open it: {cause}{REMEDY}");
+        assert_eq!(Error::caused(ErrorKind::Network, "it failed", inner).to_string(), expected);
+    }
+
+    #[test]
+    fn a_devices_shortage_gets_its_remedy_and_a_mere_mention_none() {
+        let error = Error::from(symheap_cuda_device::Error::system("fcntl", Errno::NFILE));
+        assert!(error.to_string().ends_with(REMEDY), "{error}");
+        let mention = format!("a file is called {}", Errno::NFILE);
+        assert_eq!(invalid(mention.clone()).to_string(), mention);
     }
 }

@@ -1,37 +1,54 @@
 //! What to do about a resource that has run out.
 
+use std::error::Error;
+use std::io;
+use std::sync::Arc;
+
 use rustix::io::Errno;
 use rustix::process::{Resource, getrlimit};
 
-/// Adds the remedy to a message that tells of a shortage. It goes by the words, because most come
-/// from other libraries' errors.
-pub fn with_remedy(message: String) -> String {
-    match remedy(&message) {
+/// Adds the remedy to `message`, if its `cause` is a shortage.
+pub fn with_remedy(message: String, cause: &(dyn Error + 'static)) -> String {
+    match remedy(cause) {
         Some(remedy) => format!("{message}; {remedy}"),
         None => message,
     }
 }
 
-pub(crate) fn remedy(message: &str) -> Option<String> {
-    let ends_in = |errno: Errno| message.ends_with(&format!("(os error {})", errno.raw_os_error()));
-    if ends_in(Errno::NFILE) {
-        Some("raise `sysctl fs.file-max`".into())
-    } else if message.contains("Too many open files") && !message.contains("; raise `") {
-        // The loader gives the words without the number.
-        Some(format!("raise `ulimit -n`, which is {}", getrlimit(Resource::Nofile).current?))
-    } else if message.contains("File too large") && !message.contains("; raise `") {
-        // A compiler gives the words without the number too.
-        let kib = getrlimit(Resource::Fsize).current? >> 10;
-        Some(format!("raise `ulimit -f`, which is {kib} KiB"))
-    } else if ends_in(Errno::NOMEM) {
-        Some(more_addresses().unwrap_or("free some memory, or use smaller heaps".into()))
-    } else if ends_in(Errno::AGAIN) {
+pub(crate) fn remedy(cause: &(dyn Error + 'static)) -> Option<String> {
+    Some(match errno(cause)? {
+        Errno::NFILE => "raise `sysctl fs.file-max`".into(),
+        Errno::MFILE => {
+            format!("raise `ulimit -n`, which is {}", getrlimit(Resource::Nofile).current?)
+        }
+        Errno::FBIG => {
+            format!("raise `ulimit -f`, which is {} KiB", getrlimit(Resource::Fsize).current? >> 10)
+        }
+        Errno::NOMEM => more_addresses().unwrap_or("free some memory, or use smaller heaps".into()),
         // What starting a thread or a process says, whichever limit it met.
-        let tasks = "raise `ulimit -u`, or the container's limit on processes";
-        Some(more_addresses().map_or(tasks.into(), |addresses| format!("{addresses}, or {tasks}")))
-    } else {
-        None
+        Errno::AGAIN => {
+            let tasks = "raise `ulimit -u`, or the container's limit on processes";
+            more_addresses().map_or(tasks.into(), |addresses| format!("{addresses}, or {tasks}"))
+        }
+        _ => return None,
+    })
+}
+
+/// The system's error at the root of `cause`. `None` below a [`crate::Error`], whose message has its
+/// remedy already.
+fn errno(cause: &(dyn Error + 'static)) -> Option<Errno> {
+    if cause.is::<crate::Error>() {
+        return None;
     }
+    let shared = cause.downcast_ref::<Arc<io::Error>>().map(|shared| &**shared);
+    let number = shared.or(cause.downcast_ref()).and_then(Errno::from_io_error);
+    number.or_else(|| cause.source().map_or_else(|| errno_in_words(&cause.to_string()), errno))
+}
+
+/// The loader, compilers and `tempfile` pass on the C library's words for an error, but no number.
+fn errno_in_words(text: &str) -> Option<Errno> {
+    let known = [("Too many open files", Errno::MFILE), ("File too large", Errno::FBIG)];
+    known.into_iter().find_map(|(words, errno)| text.contains(words).then_some(errno))
 }
 
 /// The remedy for a refused mapping, if the address space has a limit.

@@ -86,7 +86,7 @@ impl Acceptor {
                 continue;
             }
             let handshake = Handshake::new(Role::Listener, &self.secret, PURPOSE)
-                .map_err(|why| super::failed(format!("no handshake can begin: {why}")))?;
+                .map_err(|why| super::failed_by("no handshake can begin", why))?;
             if self.unproven.len() == MOST_UNPROVEN {
                 self.unproven.pop_front();
             }

@@ -9,6 +9,7 @@ use parking_lot::Mutex;
 use super::failed;
 use super::rendezvous::PURPOSE;
 use crate::Result;
+use crate::base::error::Cause;
 use crate::control::connection::{Connection, Socket};
 use crate::net::Secret;
 use crate::net::handshake::{Handshake, Refusal, Role};
@@ -22,7 +23,7 @@ const MOST_REFUSALS: u32 = 4;
 #[derive(Default)]
 struct State {
     outcome: Option<Result<Connection>>,
-    last_error: Option<String>,
+    last_error: Option<Refusal>,
 }
 
 /// Dropping it ends the attempts.
@@ -60,8 +61,8 @@ impl Connector {
         self.state.lock().outcome.take()
     }
 
-    pub fn last_error(&self) -> String {
-        self.state.lock().last_error.clone().unwrap_or_else(|| "no answer".into())
+    pub fn last_error(&self) -> Cause {
+        self.state.lock().last_error.take().map_or_else(|| "no answer".into(), Cause::from)
     }
 }
 
@@ -90,10 +91,11 @@ impl Attempts {
                     }
                     _ => "SYMHEAP_PORT chooses another port",
                 };
-                let why = format!("the job's root at {target} cannot be joined: {why} ({hint})");
-                return state.lock().outcome = Some(Err(failed(why)));
+                let message =
+                    format!("the job's root at {target} cannot be joined: {why} ({hint})");
+                return state.lock().outcome = Some(Err(failed(message).with_source(why)));
             }
-            state.lock().last_error = Some(why.to_string());
+            state.lock().last_error = Some(why);
             drop(state);
             std::thread::sleep(pause);
             pause = LONGEST_PAUSE.min(2 * pause);

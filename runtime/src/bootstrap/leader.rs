@@ -12,13 +12,13 @@ use super::acceptor::{self, Acceptor};
 use super::connector::Connector;
 use super::rendezvous::{Abort, JobInfo, Message, Rendezvous, RootAddress, Upstream};
 use super::roster::{PeInfo, Roster};
-use crate::Result;
 use crate::base::error::Sent;
 use crate::control::BootstrapInfo;
 use crate::control::broker::{Broker, PeerBroker};
 use crate::control::connection::Connection;
 use crate::control::socket::{self, Failure};
 use crate::net::Secret;
+use crate::{Error, Result};
 
 /// No descriptor announces the deadline, a connection to the root, or room at an acceptor.
 const TICK: Timespec = Timespec { tv_sec: 0, tv_nsec: 10_000_000 };
@@ -117,20 +117,7 @@ impl Leader<'_> {
                 Duration::ZERO
             };
             if Instant::now() > self.config.deadline + grace {
-                return Err(self
-                    .config
-                    .timed_out(match &self.root {
-                        Root::ThisPe => format!("{} did not arrive", self.roster.missing()),
-                        Root::Connecting(connector) => {
-                            format!(
-                                "the job's root at {} ({}) was not reached",
-                                connector.target,
-                                connector.last_error()
-                            )
-                        }
-                        Root::Connected(_) => "not all PEs arrived".into(),
-                    })
-                    .into());
+                return Err(self.timed_out().into());
             }
             let acceptors = self
                 .local_acceptor
@@ -145,6 +132,20 @@ impl Leader<'_> {
             }
             // An interrupted wait is simply made again.
             let _ = poll(&mut fds, Some(&TICK));
+        }
+    }
+
+    fn timed_out(&self) -> Error {
+        match &self.root {
+            Root::ThisPe => {
+                self.config.timed_out(format!("{} did not arrive", self.roster.missing()))
+            }
+            Root::Connecting(connector) => {
+                let (target, cause) = (&connector.target, connector.last_error());
+                let why = format!("the job's root at {target} ({cause}) was not reached");
+                self.config.timed_out(why).with_source(cause)
+            }
+            Root::Connected(_) => self.config.timed_out("not all PEs arrived"),
         }
     }
 
@@ -181,7 +182,7 @@ impl Leader<'_> {
                 (Ok(Some(Message::Failed(failure))), _) => return Err(Abort::Failed(failure)),
                 (outcome, Some(rank)) => {
                     let error = outcome.err().unwrap_or(std::io::ErrorKind::InvalidData.into());
-                    return Err(Abort::lost(rank, &error));
+                    return Err(Abort::lost(rank, error));
                 }
                 // Such as this PE's own connection, made before it turned out to be the root.
                 (_, None) => drop(self.followers.swap_remove(index)),

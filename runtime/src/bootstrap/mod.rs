@@ -25,7 +25,7 @@ pub use launcher::{announce_unknown_variables, has_launcher, leave_launcher};
 
 use symheap_cuda_device::process::reserve_standard_descriptors;
 
-use crate::base::error::{check_job_size, no_such_pe};
+use crate::base::error::{Cause, check_job_size, no_such_pe};
 use crate::base::settings::unknown;
 use crate::control::BootstrapInfo;
 use crate::control::broker::NewExtension;
@@ -116,6 +116,11 @@ fn failed(why: impl std::fmt::Display) -> Error {
     Error::new(ErrorKind::Network, format!("the job cannot start: {why}"))
 }
 
+/// As [`failed`], with "`what`: `cause`" as the reason.
+fn failed_by(what: impl std::fmt::Display, cause: impl Into<Cause>) -> Error {
+    Error::caused(ErrorKind::Network, failed(what), cause)
+}
+
 /// A PE's number, and how many there are.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 struct Position {
@@ -165,7 +170,7 @@ impl KeyValueStore for Callback<'_> {
         post[..mine.len()].copy_from_slice(mine);
         let mut all = vec![0; size * LONGEST_POST];
         (self.allgather)(&post, &mut all)
-            .map_err(|why| failed(format!("the allgather callback failed: {why}")))?;
+            .map_err(|why| failed_by("the allgather callback failed", why))?;
         let posts: Vec<_> = all.chunks(LONGEST_POST).collect();
         if posts[rank] != post {
             return Err(failed(format!("the allgather callback misplaced the bytes of PE {rank}")));

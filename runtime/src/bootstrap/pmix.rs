@@ -123,7 +123,7 @@ pub(super) fn connect(config: &Config) -> Result<Box<dyn Launcher>> {
             "a PMIx launcher started this process, but its library cannot be loaded \
              (is its folder in LD_LIBRARY_PATH?): {cause}"
         );
-        Error::new(ErrorKind::Unavailable, why)
+        Error::new(ErrorKind::Unavailable, why).with_source(error)
     })?;
     let pmix = in_time(config, "the PMIx launcher did not answer", move || {
         let mut own = Proc { namespace: [0; 256], rank: 0 };

@@ -16,7 +16,7 @@ use rustix::net::{self, AddressFamily, SocketAddrUnix, SocketFlags, SocketType};
 use serde::{Deserialize, Serialize};
 
 use super::roster::PeInfo;
-use super::{Config, Position, acceptor, failed, leader};
+use super::{Config, Position, acceptor, failed, failed_by, leader};
 use crate::base::error::Sent;
 use crate::control::connection::{self, Connection, Socket};
 use crate::control::socket::{self, Failure};
@@ -73,7 +73,7 @@ pub(super) enum Abort {
 
 impl Abort {
     /// The connection to `pe` gave `error`.
-    pub fn lost(pe: usize, error: &io::Error) -> Self {
+    pub fn lost(pe: usize, error: io::Error) -> Self {
         Self::Failed(Failure::new(pe, broker::loss(error, "ended before the job had started")))
     }
 }
@@ -108,7 +108,7 @@ impl Upstream {
     /// The description of the job, which must have `size` PEs, if it has come.
     pub fn receive(&mut self, size: usize) -> Result<Option<JobInfo>, Abort> {
         loop {
-            return match self.connection.receive().map_err(|error| self.lost(&error))? {
+            return match self.connection.receive().map_err(|error| self.lost(error))? {
                 None => Ok(None),
                 Some(Message::Leader(rank)) => {
                     self.leader = Some(rank);
@@ -124,12 +124,10 @@ impl Upstream {
         }
     }
 
-    fn lost(&self, error: &io::Error) -> Abort {
+    fn lost(&self, error: io::Error) -> Abort {
         match self.leader {
             Some(leader) => Abort::lost(leader, error),
-            None => {
-                failed(format!("the PE that was gathering the others has gone: {error}")).into()
-            }
+            None => failed_by("the PE that was gathering the others has gone", error).into(),
         }
     }
 }
@@ -191,7 +189,7 @@ impl Rendezvous {
         match handshake.and_then(|handshake| handshake.complete(&mut socket, config.deadline)) {
             Ok(()) => Ok(Some(Connection::new(socket))),
             Err(refusal @ (Refusal::Stranger | Refusal::Version(_))) => {
-                Err(failed(format!("this host's first PE was refused: {refusal}")))
+                Err(failed_by("this host's first PE was refused", refusal))
             }
             Err(_) => Ok(None),
         }
@@ -213,7 +211,7 @@ impl Rendezvous {
         loop {
             match socket::receive::<u8>(leader.connection.socket.as_fd()) {
                 Ok(Some((_, Some(socket)))) => return Ok(self.bootstrap_info(socket, job)),
-                Ok(_) => return Err(leader.lost(&io::ErrorKind::UnexpectedEof.into()).into()),
+                Ok(_) => return Err(leader.lost(io::ErrorKind::UnexpectedEof.into()).into()),
                 Err(Errno::AGAIN)
                     if connection::wait(&leader.connection.socket, PollFlags::IN, deadline) => {}
                 Err(Errno::AGAIN) => return Err(late()),

@@ -72,10 +72,12 @@ fn unanswered_silence(socket: impl AsFd) -> Option<Duration> {
     owes.then(|| Duration::from_millis(silence.into()))
 }
 
-/// Why a connection ended, for people.
-pub(crate) fn explain(cause: &io::Error) -> String {
+/// Rewords a time-out, so that it names the setting.
+pub(crate) fn explain(cause: io::Error) -> io::Error {
     match cause.kind() {
-        io::ErrorKind::TimedOut => "no answer within SYMHEAP_HOST_TIMEOUT".into(),
-        _ => cause.to_string(),
+        kind @ io::ErrorKind::TimedOut => {
+            io::Error::new(kind, "no answer within SYMHEAP_HOST_TIMEOUT")
+        }
+        _ => cause,
     }
 }

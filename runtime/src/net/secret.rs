@@ -46,9 +46,7 @@ impl fmt::Debug for Secret {
 
 pub(super) fn random_bytes() -> Result<[u8; 32]> {
     let mut bytes = [0; 32];
-    getrandom::fill(&mut bytes).map_err(|cause| {
-        Error::system("get random bytes", std::io::Error::other(cause.to_string()))
-    })?;
+    getrandom::fill(&mut bytes).map_err(|cause| Error::system("get random bytes", cause))?;
     Ok(bytes)
 }
 

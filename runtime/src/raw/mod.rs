@@ -78,7 +78,7 @@ impl<T: AtomicValue> MappedWord<'_, T> {
 
 #[cold]
 fn about(name: &str, address: u64, error: Error) -> Error {
-    Error::new(error.kind(), format!("{name} ({address:#x}): {error}"))
+    Error::caused(error.kind(), format_args!("{name} ({address:#x})"), error)
 }
 
 #[cold]

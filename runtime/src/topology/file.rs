@@ -34,7 +34,7 @@ impl TopologyFile {
         let mut bytes = Vec::new();
         std::fs::File::open(path)
             .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
-            .map_err(|cause| refuse(format!(" cannot be read: {cause}")))?;
+            .map_err(|cause| refuse(format!(" cannot be read: {cause}")).with_source(cause))?;
         if bytes.len() as u64 > MAX_BYTES {
             return Err(refuse(format!(" is larger than {} MiB", MAX_BYTES >> 20)));
         }

@@ -11,7 +11,8 @@ use std::time::{Duration, Instant};
 use rustix::event::PollFlags;
 
 use super::launcher::Launcher;
-use super::{Config, KeyValueStore, Position, failed, number, variable};
+use super::{Config, KeyValueStore, Position, failed, failed_by, number, variable};
+use crate::base::error::Cause;
 use crate::control::connection::{self, Socket};
 use crate::{Error, ErrorKind, Result};
 use wire::Reply;
@@ -89,16 +90,16 @@ fn check_mpi_is_not_over() -> Result<()> {
 impl Pmi {
     fn ask(&mut self, command: &str, expected: &str, config: &Config) -> Result<Reply> {
         let name = command.split(' ').next().unwrap_or_default();
-        let broken = |why: String| failed(format!("the PMI launcher failed `{name}`: {why}"));
+        let broken = |why: Cause| failed_by(format!("the PMI launcher failed `{name}`"), why);
         match self.call(command, config.deadline) {
-            Ok(line) => Reply::parse(&line, expected).map_err(broken),
+            Ok(line) => Reply::parse(&line, expected).map_err(|why| broken(why.into())),
             Err(error) if error.kind() == io::ErrorKind::TimedOut => {
                 Err(config.timed_out(match name {
                     "barrier_in" => "not all PEs arrived".into(),
                     _ => format!("the PMI launcher did not answer `{name}`"),
                 }))
             }
-            Err(error) => Err(broken(error.to_string())),
+            Err(error) => Err(broken(error.into())),
         }
     }
 

@@ -28,7 +28,7 @@ pub(crate) const NOTICE_TIME: Duration = Duration::from_secs(1);
 pub(super) const NOT_FINALIZED: &str = "ended without finalizing";
 
 /// Words that continue "PE 3 …", for the PE at the far end of a connection that gave `error`.
-pub(crate) fn loss(error: &std::io::Error, ended: &str) -> String {
+pub(crate) fn loss(error: std::io::Error, ended: &str) -> String {
     match error.kind() {
         std::io::ErrorKind::UnexpectedEof | std::io::ErrorKind::ConnectionReset => ended.into(),
         _ => format!("and its host are out of reach: {}", liveness::explain(error)),
@@ -272,7 +272,7 @@ impl Broker {
                     break Some("passed on a control message that is out of bounds".into());
                 }
                 Err(_) if !self.is_root && !self.owes_leave => break None,
-                Err(error) => break Some(loss(&error, NOT_FINALIZED)),
+                Err(error) => break Some(loss(error, NOT_FINALIZED)),
             }
         };
         let peer = self.peers[index].take()?;

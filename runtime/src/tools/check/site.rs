@@ -48,7 +48,7 @@ impl fmt::Display for Site {
 pub fn with_caller(routine: &str, error: Error) -> Error {
     let is_finding = error.kind() == ErrorKind::CheckFailed;
     match is_finding.then(|| Stack::here().caller_of(routine)).flatten() {
-        Some(caller) => Error::new(error.kind(), format!("called {caller}: {error}")),
+        Some(caller) => Error::caused(error.kind(), format_args!("called {caller}"), error),
         None => error,
     }
 }

@@ -14,7 +14,6 @@ mod staged;
 #[cfg(test)]
 mod tests;
 
-use std::fmt::Display;
 use std::net::{IpAddr, SocketAddr, TcpListener};
 use std::os::fd::OwnedFd;
 use std::sync::Arc;
@@ -33,6 +32,7 @@ use super::{
     Capabilities, Chunk, GRACE, Host, LocalMemory, LocalRegistration, NicAccess, Reach,
     Registration, Transport, Worker,
 };
+use crate::base::error::Cause;
 use crate::base::op::SymmetricAddress;
 use crate::net::{Secret, liveness};
 use crate::{Error, ErrorKind, Result};
@@ -109,26 +109,23 @@ impl Tcp {
 
 impl Shared {
     #[cold]
-    fn error(&self, doing: &str, peer: usize, cause: impl Display) -> Error {
-        let address = self.addresses[peer];
-        Error::new(
-            ErrorKind::Network,
-            format!("cannot {doing} PE {peer} ({address}) over TCP: {cause}"),
-        )
+    fn error(&self, doing: &str, peer: usize, cause: impl Into<Cause>) -> Error {
+        let what = format!("cannot {doing} PE {peer} ({}) over TCP", self.addresses[peer]);
+        Error::caused(ErrorKind::Network, what, cause)
     }
 
     /// The peer is lost, unless it is this PE that is short of something.
     #[cold]
-    fn loss(&self, doing: &str, peer: usize, cause: &std::io::Error) -> Error {
-        let cause = liveness::explain(cause);
-        let error = self.error(doing, peer, &cause);
-        if crate::base::shortage::remedy(&cause).is_some() { error } else { error.losing(peer) }
+    fn loss(&self, doing: &str, peer: usize, cause: std::io::Error) -> Error {
+        let is_shortage = crate::base::shortage::remedy(&cause).is_some();
+        let error = self.error(doing, peer, liveness::explain(cause));
+        if is_shortage { error } else { error.losing(peer) }
     }
 
     /// As [`loss`](Self::loss), unless the control channel soon says that a PE has died.
     #[cold]
     fn broken(&self, doing: &str, peer: usize, cause: std::io::Error) -> Error {
-        let loss = self.loss(doing, peer, &cause);
+        let loss = self.loss(doing, peer, cause);
         if loss.lost_pe().is_none() {
             return loss;
         }

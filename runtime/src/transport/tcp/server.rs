@@ -139,11 +139,9 @@ impl Server {
             connection.out.borrow_from(&mut self.spare);
             let outcome = connection.advance(&mut tools, &mut self.scratch);
             connection.out.return_to(&mut self.spare);
-            let describe = |cause: &dyn std::fmt::Display| match connection.peer {
+            let describe = |cause| match connection.peer {
                 Some(peer) => shared.error("serve", peer, cause),
-                None => {
-                    Error::new(ErrorKind::Network, format!("cannot serve a peer over TCP: {cause}"))
-                }
+                None => Error::caused(ErrorKind::Network, "cannot serve a peer over TCP", cause),
             };
             match outcome {
                 Ok(unfinished) => return unfinished,
@@ -151,11 +149,11 @@ impl Server {
                 Err(Ending::Broken(cause)) => {
                     // One that has asked for nothing may have given up on this connection for another.
                     if let Some(peer) = connection.peer {
-                        let loss = || (Instant::now(), shared.loss("serve", peer, &cause));
+                        let loss = || (Instant::now(), shared.loss("serve", peer, cause));
                         self.broken.get_or_insert_with(loss);
                     }
                 }
-                Err(Ending::Failed(cause)) => drop(host.fail(describe(&cause))),
+                Err(Ending::Failed(cause)) => drop(host.fail(describe(cause))),
             }
             // A forked child may hold the socket too, and then closing it would not do this.
             let _ = epoll::delete(&shared.epoll, &connection.socket);
@@ -182,8 +180,11 @@ impl Server {
         if Errno::from_io_error(&cause).is_some_and(|errno| exhausted.contains(&errno))
             && self.callers.pop_first().is_none()
         {
-            let message = format!("cannot accept a TCP connection: {cause}");
-            shared.host.fail(Error::new(ErrorKind::Network, message));
+            shared.host.fail(Error::caused(
+                ErrorKind::Network,
+                "cannot accept a TCP connection",
+                cause,
+            ));
             let _ = epoll::delete(&shared.epoll, listener);
             self.listener = None;
         }

@@ -15,6 +15,7 @@ use super::queues::{Completion, CompletionQueue, ReceiveQueue, Work};
 use super::staged::Window;
 use super::staging::{Ring, User};
 use super::{GRACE, Limits, Shared, sys};
+use crate::base::error::Cause;
 use crate::base::op::{Op, Segment};
 use crate::base::wait::Wait;
 use crate::transport::message::REPLY_BYTES;
@@ -141,12 +142,12 @@ impl VerbsWorker {
     }
 
     #[cold]
-    fn error(&self, peer: usize, remote: &Endpoint, cause: impl std::fmt::Display) -> Error {
+    fn error(&self, peer: usize, remote: &Endpoint, cause: impl Into<Cause>) -> Error {
         self.shared.domain.error(&format!("reach PE {peer} ({remote})"), cause)
     }
 
     #[cold]
-    fn link_error(&self, index: usize, cause: impl std::fmt::Display) -> Error {
+    fn link_error(&self, index: usize, cause: impl Into<Cause>) -> Error {
         self.error(self.links[index].peer, &self.links[index].remote, cause)
     }
 

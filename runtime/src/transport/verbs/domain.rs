@@ -12,6 +12,7 @@ use rustix::process::{Resource, getrlimit};
 
 use super::port::Port;
 use super::sys::{self, Library};
+use crate::base::error::Cause;
 use crate::transport::NicAccess;
 use crate::{Error, ErrorKind, Result};
 
@@ -37,8 +38,8 @@ impl Domain {
         // SAFETY: the context is open.
         let raw = unsafe { (port.context.library.ibv_alloc_pd)(port.context.raw.as_ptr()) };
         let raw = super::created(raw).map_err(|cause| {
-            let message = format!("cannot make a protection domain on {}: {cause}", port.nic);
-            Error::new(ErrorKind::Network, message)
+            let message = format!("cannot make a protection domain on {}", port.nic);
+            Error::caused(ErrorKind::Network, message, cause)
         })?;
         Ok(Arc::new(Self { raw, port, locked: AtomicU64::new(0) }))
     }
@@ -53,8 +54,12 @@ impl Domain {
 
     /// `doing` continues the sentence "cannot …".
     #[cold]
-    pub fn error(&self, doing: &str, cause: impl std::fmt::Display) -> Error {
-        Error::new(ErrorKind::Network, format!("cannot {doing} on {}: {cause}", self.port.nic))
+    pub fn error(&self, doing: &str, cause: impl Into<Cause>) -> Error {
+        Error::caused(
+            ErrorKind::Network,
+            format_args!("cannot {doing} on {}", self.port.nic),
+            cause,
+        )
     }
 
     /// Blames a broken connection on this port if that is down, and else on a `silent` peer.
@@ -75,13 +80,14 @@ impl Domain {
     /// For a queue, whose memory the driver locks too.
     #[cold]
     pub fn creation_error(&self, what: &str, cause: io::Error) -> Error {
-        let hint = match getrlimit(Resource::Memlock).current {
+        let cause: Cause = match getrlimit(Resource::Memlock).current {
             Some(limit) if cause.kind() == io::ErrorKind::OutOfMemory => {
-                format!("; the memlock limit (ulimit -l) of {} KiB may be too low", limit / 1024)
+                let kib = limit / 1024;
+                format!("{cause}; the memlock limit (ulimit -l) of {kib} KiB may be too low").into()
             }
-            _ => String::new(),
+            _ => cause.into(),
         };
-        self.error(&format!("make {what}"), format_args!("{cause}{hint}"))
+        self.error(&format!("make {what}"), cause)
     }
 
     #[cold]
@@ -157,12 +163,12 @@ impl Region {
         let raw = super::created(raw).map_err(|cause| match cause.kind() {
             io::ErrorKind::OutOfMemory => {
                 let advice = "the GPU's BAR1 aperture may be full (nvidia-smi -q -d MEMORY)";
-                let error = domain.error("register a dma-buf", format_args!("{cause}; {advice}"));
+                let error = domain.error("register a dma-buf", format!("{cause}; {advice}"));
                 Error::new(ErrorKind::OutOfMemory, error.to_string())
             }
             _ => {
                 let advice = "it takes Linux 5.12 or later, and a NIC whose driver has dma-buf";
-                domain.error("register a dma-buf", format_args!("{cause}; {advice}"))
+                domain.error("register a dma-buf", format!("{cause}; {advice}"))
             }
         })?;
         Ok(Self::adopt(domain, raw, 0))

@@ -169,6 +169,7 @@ fn open_devices(is_wanted: impl Fn(&str) -> bool) -> Result<Vec<Context>> {
         }
     }
     contexts.sort_by(|a, b| a.name.cmp(&b.name));
+    let (refusals, mut causes): (Vec<_>, Vec<_>) = refusals.into_iter().unzip();
     if !contexts.is_empty() {
         refusals.iter().for_each(|refusal| tracing::warn!("{refusal}"));
         Ok(contexts)
@@ -179,7 +180,8 @@ fn open_devices(is_wanted: impl Fn(&str) -> bool) -> Result<Vec<Context>> {
                 .into(),
         ))
     } else {
-        Err(unavailable(format!("{}; check access to /dev/infiniband", refusals.join("; "))))
+        let message = format!("{}; check access to /dev/infiniband", refusals.join("; "));
+        Err(unavailable(message).with_source(causes.remove(0)))
     }
 }
 
@@ -190,12 +192,12 @@ impl Context {
         library: &'static Library,
         device: *mut sys::ibv_device,
         name: &str,
-    ) -> Result<Self, String> {
+    ) -> Result<Self, (String, io::Error)> {
         // SAFETY: the device is valid, and so is the context once it is not null.
         unsafe {
             let raw = NonNull::new((library.ibv_open_device)(device))
                 .ok_or_else(io::Error::last_os_error)
-                .map_err(|cause| format!("cannot open {name}: {cause}"))?;
+                .map_err(|cause| (format!("cannot open {name}: {cause}"), cause))?;
             let mut context = Self {
                 library,
                 raw,
@@ -204,7 +206,7 @@ impl Context {
                 infiniband_transport: (*device).transport_type == sys::IBV_TRANSPORT_IB,
             };
             super::status((library.ibv_query_device)(raw.as_ptr(), &mut context.attributes))
-                .map_err(|cause| format!("cannot query {name}: {cause}"))?;
+                .map_err(|cause| (format!("cannot query {name}: {cause}"), cause))?;
             Ok(context)
         }
     }
@@ -258,6 +260,7 @@ impl Context {
         };
         super::status(code).map_err(|cause| {
             unavailable(format!("cannot query {} port {port}: {cause}", self.name))
+                .with_source(cause)
         })?;
         Ok(attributes)
     }

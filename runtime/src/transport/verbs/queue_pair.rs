@@ -13,7 +13,8 @@ use super::domain::Domain;
 use super::port::{Gid, LinkLayer, mtu_bytes};
 use super::queues::{CompletionQueue, ReceiveQueue};
 use super::{created, status, sys};
-use crate::Result;
+use crate::base::error::Cause;
+use crate::{Error, ErrorKind, Result};
 
 // The control channel finds dead peers, so these only have to outlast congestion: a packet is
 // sent again after 4.096 µs × 2^20, about 4 s, up to 7 times.
@@ -156,7 +157,7 @@ impl QueuePair {
     }
 
     /// Takes it through its states until it can send. The error is a cause, not a sentence.
-    pub fn connect(&self, remote: &Endpoint) -> Result<(), String> {
+    pub fn connect(&self, remote: &Endpoint) -> Result<(), Cause> {
         let port = &self.domain.port;
         let reads_started = port.context.attributes.max_qp_init_rd_atom;
         let mut attributes = sys::ibv_qp_attr {
@@ -194,8 +195,9 @@ impl QueuePair {
             ("RTS", sys::IBV_QPS_RTS, to_send),
         ] {
             attributes.qp_state = state;
-            self.modify(&mut attributes, fields)
-                .map_err(|cause| format!("the move to {name} failed: {cause}"))?;
+            self.modify(&mut attributes, fields).map_err(|cause| {
+                Error::caused(ErrorKind::Network, format!("the move to {name} failed"), cause)
+            })?;
         }
         Ok(())
     }

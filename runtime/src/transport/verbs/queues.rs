@@ -103,7 +103,7 @@ impl CompletionQueue {
         };
         match usize::try_from(count) {
             Ok(count) => Ok(&into[..count]),
-            Err(_) => Err(self.domain.error("poll for completions", format_args!("code {count}"))),
+            Err(_) => Err(self.domain.error("poll for completions", format!("code {count}"))),
         }
     }
 

@@ -13,6 +13,7 @@ use super::mover::{Client, MOVE, MOVES, Mover};
 use super::queue_pair::{Endpoint, QueuePair};
 use super::queues::{Completion, CompletionQueue, ReceiveQueue, Work};
 use super::{GRACE, Shared, sys};
+use crate::base::error::Cause;
 use crate::transport::message::{BATCH_BYTES, CREDITS, Inbox, REPLY_BYTES};
 use crate::{Error, Result};
 
@@ -362,7 +363,7 @@ impl Server {
 
 impl Connection {
     #[cold]
-    fn error(&self, shared: &Shared, cause: impl std::fmt::Display) -> Error {
+    fn error(&self, shared: &Shared, cause: impl Into<Cause>) -> Error {
         shared.domain.error(&format!("serve PE {} ({})", self.peer, self.remote), cause)
     }
 }

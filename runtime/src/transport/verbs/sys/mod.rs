@@ -113,4 +113,5 @@ fn unusable(error: libloading::Error) -> crate::Error {
              (on Debian and Ubuntu: libibverbs1 and ibverbs-providers)"
         ),
     )
+    .with_source(error)
 }
