@@ -55,6 +55,7 @@ mod bootstrap;
 mod collective;
 mod context;
 mod control;
+mod device;
 mod grid;
 mod heap;
 mod job;
@@ -65,13 +66,15 @@ mod raw;
 mod segment;
 mod stream;
 mod team;
+#[cfg(test)]
+mod tests;
 mod tools;
 mod topology;
 mod transport;
 
 pub use api::{
     Array, AtomicInteger, AtomicValue, Context, Destination, Device, DeviceBuffer, Element,
-    HostBuffer, Kernel, KernelArg, LockGuard, Number, Request, Scope, Slice, Source, Stream,
+    HostBuffer, Kernel, KernelArg, LockGuard, Number, Pe, Request, Scope, Slice, Source, Stream,
     Strides, Team, run, run_threads,
 };
 pub use base::counters::Counters;
@@ -84,15 +87,19 @@ pub use bytemuck::Pod;
 pub use grid::{Footprint, GridArg, GridArray, GridKernel};
 pub use half::{bf16, f16};
 pub use heap::Memory;
-pub use job::Pe;
+
 pub use symheap_cuda_device::LaunchConfig;
 pub use symheap_cuda_device::combine::Reduction;
 pub use symheap_cuda_device::link::{Compare, SignalOp};
+
+use base::{MAX_HEAP_BYTES, MAX_PES, spawn};
+use symheap_cuda_device::note;
 
 /// For symheap's own C library and command. No part of the API: it changes without notice.
 #[doc(hidden)]
 pub mod internal {
 
+    pub use crate::api::try_data_paths;
     pub use crate::base::error::{exit_status, in_forked_child, invalid};
     pub use crate::base::op::bytes_of;
     pub use crate::base::routine::Routine;
@@ -104,13 +111,13 @@ pub mod internal {
     pub use crate::collective::Operation;
     pub use crate::context::Operand;
     pub use crate::control::launcher::LaunchInfo;
+    pub use crate::device::data_path::Choice as DataPathChoice;
     pub use crate::grid::{Replica, Use, cuda_form as cuda_grid_form, grid_value};
-    pub use crate::heap::data_path::{Choice as DataPathChoice, try_data_paths};
-    pub use crate::heap::device::cpu_options;
-    pub use crate::heap::globals::Globals;
+    pub use crate::job::cpu_options;
     pub use crate::job::network_choice::{preview_here, verbs_obstacle};
     pub use crate::net::interface::choose as choose_interface;
     pub use crate::raw::{Arguments, Checked, Raw, init_for_c};
+    pub use crate::segment::globals::Globals;
     pub use crate::stream::build as on_stream;
     pub use crate::tools::broker::Launcher;
     pub use crate::tools::check::with_caller;
@@ -122,23 +129,7 @@ pub mod internal {
 
         /// What a running PE has been given.
         pub fn row_of(pe: &crate::Pe) -> Row {
-            pe.space().placement.row()
+            pe.job.placement.row()
         }
     }
-}
-
-use symheap_cuda_device::link::abi;
-use symheap_cuda_device::note;
-
-const MAX_PES: usize = 1 << abi::PE_BITS;
-/// What the ring can address, less room for reserved bytes and rounding.
-const MAX_HEAP_BYTES: u64 = (1 << abi::OFFSET_BITS) - (1 << 30);
-
-/// Starts one of the runtime's own threads.
-fn spawn<T: Send + 'static>(
-    role: &str,
-    work: impl FnOnce() -> T + Send + 'static,
-) -> Result<std::thread::JoinHandle<T>> {
-    symheap_cuda_device::spawn(format!("symheap-{role}"), work)
-        .map_err(|cause| Error::system(format_args!("start the {role} thread"), cause))
 }

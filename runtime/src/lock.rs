@@ -23,10 +23,10 @@ pub struct Lock<'a> {
 
 impl<'a> Lock<'a> {
     pub(crate) fn new(context: &'a Context, word: SymmetricAddress) -> Self {
-        let space = &context.space;
+        let domain = &context.domain;
         // Neighbours in an array, and separate allocations, get different homes.
-        let home = (word.offset / 8 + word.offset / 64) as usize % space.size;
-        Self { context, tail: word, node: word + 4, home, own_name: space.rank as u64 + 1 }
+        let home = (word.offset / 8 + word.offset / 64) as usize % domain.size;
+        Self { context, tail: word, node: word + 4, home, own_name: domain.rank as u64 + 1 }
     }
 
     /// Joins the queue, and waits for this PE's turn.
@@ -34,7 +34,7 @@ impl<'a> Lock<'a> {
         match self.apply(self.tail, AtomicOp::Swap, self.own_name, 0, self.home)? {
             0 => Ok(()),
             last if last == self.own_name => {
-                Err(self.context.space.fail(misuse("this PE already holds the lock")))
+                Err(self.context.domain.fail(misuse("this PE already holds the lock")))
             }
             last => {
                 self.apply(self.node, AtomicOp::Or, self.own_name, 0, last as usize - 1)?;
@@ -63,7 +63,7 @@ impl<'a> Lock<'a> {
                 _ => Some(self.await_node(|| self.about("the hand-over of"), GRANTED - 1)?),
             };
         // Out of the queue, or past its one successor, nobody else writes this PE's node.
-        self.apply(self.node, AtomicOp::Swap, 0, 0, self.context.space.rank)?;
+        self.apply(self.node, AtomicOp::Swap, 0, 0, self.context.domain.rank)?;
         successor.map_or(Ok(()), |name| {
             self.apply(self.node, AtomicOp::Or, GRANTED, 0, name as usize - 1).map(drop)
         })

@@ -16,7 +16,7 @@ fn main() -> std::io::Result<()> {
     for file in FILES.map(|file| Path::new("../..").join(file)) {
         println!("cargo::rerun-if-changed={}", file.display());
         let text = fs::read_to_string(&file)?;
-        let product = text.split("#[cfg(test)]\nmod tests").next().unwrap_or_default();
+        let product = text.split("\n#[cfg(test)]\n").next().unwrap_or_default();
         let renamed = product
             .replace("//!", "//")
             .replace("std::sync::atomic", "crate::sync")

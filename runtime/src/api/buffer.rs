@@ -26,9 +26,9 @@ impl<'pe> Registered<'pe> {
         if len == 0 {
             return Ok(None);
         }
-        pe.space().health.check_process()?;
+        pe.domain().health.check_process()?;
         // SAFETY: the caller's promise.
-        unsafe { pe.space().register_buffer(buffer, len as u64) }?;
+        unsafe { pe.domain().register_buffer(buffer, len as u64) }?;
         Ok(Some(Self { pe, start }))
     }
 }
@@ -36,8 +36,8 @@ impl<'pe> Registered<'pe> {
 impl Drop for Registered<'_> {
     fn drop(&mut self) {
         // A forked child would end its parent's registration.
-        let space = self.pe.space();
-        let _ = space.health.check_process().and_then(|()| space.buffers.unregister(self.start));
+        let domain = self.pe.domain();
+        let _ = domain.health.check_process().and_then(|()| domain.buffers.unregister(self.start));
     }
 }
 
@@ -178,19 +178,21 @@ impl Pe {
         address: u64,
         len: usize,
     ) -> Result<DeviceBuffer<'_, T>> {
-        let memory = self.kernels.get().and(self.space().device.get());
+        let memory = self.job.kernels.get().and(self.domain().device.get());
         let info = memory.map(|memory| memory.device.info()).ok_or_else(|| {
             invalid("a device buffer needs the device to be open: call Pe::device first".into())
         })?;
         let bytes = bytes_of::<T>(len);
         let start = std::ptr::with_exposed_provenance_mut(address as usize);
-        let local = match self.space().locate(address) {
-            Some(place) => {
-                self.space().check_range(place, bytes, 1).map(|()| Local::Symmetric(place))?
-            }
+        let local = match self.domain().segments.locate(address) {
+            Some(place) => self
+                .domain()
+                .segments
+                .check_range(place, bytes, 1)
+                .map(|()| Local::Symmetric(place))?,
             _ if bytes == 0 || (info.host_addressable && address != 0) => Local::Private(start),
             _ if !info.identifies_pointers && address != 0 => Local::Device(DevicePtr(address)),
-            _ => match self.space().foreign(start, bytes)? {
+            _ => match self.domain().foreign(start, bytes)? {
                 local @ Local::Device(_) => local,
                 _ => return Err(invalid(format!("{address:#x} is not device memory"))),
             },
@@ -209,6 +211,6 @@ impl Pe {
     /// How the network reaches this PE's device heap. None until the device is open, and in a job
     /// that has no network.
     pub fn data_path(&self) -> Option<DataPath> {
-        self.space().data_path(self.rank())
+        self.domain().data_path(self.rank())
     }
 }

@@ -5,6 +5,7 @@ use symheap_cuda_device::combine;
 
 use crate::base::op::Local;
 use crate::collective::{Call, Operation, Purpose, Span, Tag};
+use crate::heap::Traffic;
 use crate::{Error, ErrorKind, Reduction, Request, Result, Slice, Team};
 
 mod sealed {
@@ -75,7 +76,7 @@ impl<'pe> Team<'pe> {
     /// Waits until every member has come. Completes no operation.
     #[inline]
     pub fn sync(&self) -> Result<()> {
-        self.pe.teams.meet(&self.core, Tag::plain(Purpose::Barrier))
+        self.pe.job.teams.engine.sync(&self.comm, Tag::plain(Purpose::Barrier))
     }
 
     /// Starts a [`sync`](Self::sync).
@@ -87,14 +88,14 @@ impl<'pe> Team<'pe> {
     /// As [`Pe::barrier`](crate::Pe::barrier), among the members.
     #[inline]
     pub fn barrier(&self) -> Result<()> {
-        self.pe.complete()?;
+        self.pe.job.complete()?;
         self.sync()?;
-        self.pe.kernel_fault()
+        self.pe.job.kernel_fault()
     }
 
     /// Completes this PE's operations as a [`barrier`](Self::barrier) does, and starts a sync.
     pub fn start_barrier(&self) -> Result<Request<'pe>> {
-        self.pe.complete()?;
+        self.pe.job.complete()?;
         self.start_sync()
     }
 
@@ -180,10 +181,10 @@ impl<'pe> Team<'pe> {
             self.span("dest", dest, dest_len, may_be_longer)?,
             self.span("source", source, source_len, may_be_longer)?,
         ];
-        let space = self.pe.space();
+        let domain = self.pe.domain();
         // A collect's dest is only room, so far.
-        if space.observer.is_some() && !matches!(operation, Collect) {
-            operation.show(space, spans, size_of::<T>() as u64, &[])?;
+        if domain.observer.is_some() && !matches!(operation, Collect) {
+            operation.show(domain, spans, size_of::<T>() as u64, &[])?;
         }
         let received = received.map(|slice| self.span("received", slice, self.size(), false));
         let received = received.transpose()?.map(|span| Local::Symmetric(span.place));

@@ -29,6 +29,14 @@ impl Pe {
     pub fn context(&self) -> Result<Context<'_>> {
         self.open_context(None, context::Sharing::FREE)
     }
+
+    pub(crate) fn open_context(
+        &self,
+        members: Option<context::Members>,
+        sharing: context::Sharing,
+    ) -> Result<Context<'_>> {
+        Ok(Context { pe: self, inner: self.job.open_context(members, sharing)? })
+    }
 }
 
 impl Context<'_> {
@@ -61,14 +69,14 @@ impl Context<'_> {
 impl Drop for Context<'_> {
     fn drop(&mut self) {
         // In a forked child the PE keeps it for good.
-        if self.pe.space().health.check_process().is_err() {
+        if self.pe.domain().health.check_process().is_err() {
             return;
         }
         // A quiet that fails has failed the job, which the PE's next wait reports.
         if !std::thread::panicking() {
             let _ = self.quiet();
         }
-        self.pe.forget_context(&self.inner);
+        self.pe.job.forget_context(&self.inner);
     }
 }
 

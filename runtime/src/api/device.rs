@@ -1,6 +1,6 @@
 //! A PE's device.
 
-use crate::heap::device::DeviceMemory;
+use crate::device::DeviceMemory;
 use crate::job::Kernels;
 use crate::{Pe, Result};
 
@@ -25,14 +25,11 @@ impl Pe {
     /// With CUDA it is the GPU of the calling thread's context, or else the one that placement
     /// gives the PE.
     pub fn device(&self) -> Result<Device<'_>> {
-        self.space().health.check_process()?;
-        let kernels = match self.kernels.get() {
-            Some(kernels) => kernels,
-            None => self.attach_device(&mut self.collective.lock())?,
-        };
+        self.domain().health.check_process()?;
+        let kernels = self.job.open_device()?;
         Ok(Device {
             pe: self,
-            memory: self.space().device.get().expect("kernels have a device"),
+            memory: self.domain().device.get().expect("kernels have a device"),
             kernels,
         })
     }
@@ -43,7 +40,7 @@ impl Pe {
     /// # Safety
     /// The calling thread's context outlives the PE.
     pub unsafe fn adopt_cuda_context(&self) -> Result<Device<'_>> {
-        self.space().may_adopt_any_context.get_or_init(|| ());
+        self.job.device_wishes.may_adopt_any_context.get_or_init(|| ());
         self.device()
     }
 }
@@ -69,16 +66,16 @@ impl<'pe> Device<'pe> {
     ///
     /// The first wrong call that any of them made is the error, and the job goes on.
     pub fn synchronize(&self) -> Result<()> {
-        self.pe.await_kernels()?;
+        self.pe.job.await_kernels()?;
         self.complete()
     }
 
     /// Completes the operations of the kernels that have ended.
     pub(super) fn complete(&self) -> Result<()> {
-        self.kernels.proxy.complete(self.pe.space())?;
+        self.kernels.proxy.complete(self.pe.domain())?;
         // A kernel whose wait was aborted has ended too, but has not done its work.
-        self.pe.space().health.check()?;
-        self.pe.kernel_fault()
+        self.pe.domain().health.check()?;
+        self.pe.job.kernel_fault()
     }
 
     /// What a kernel takes as its `symheap::Pe`, for launches made by other means than

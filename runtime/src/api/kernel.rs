@@ -121,12 +121,12 @@ impl Kernel<'_> {
             args.iter().map(|arg| arg.encode(&self.device)).collect::<Result<Vec<_>>>()?;
         let args: Vec<&[u8]> = encoded.iter().map(|arg| &*arg.0).collect();
         check_sizes(&self.name, &*self.code, args.iter().map(|arg| arg.len()).collect())?;
-        self.device.pe.space().health.check()?;
+        self.device.pe.domain().health.check()?;
         // SAFETY: the caller's promise.
         unsafe { stream.launch(&self.code, config, &args) }?;
         // Any aligned word of an argument may be a pointer.
         let words = args.iter().flat_map(|arg| arg.as_chunks().0).copied().map(u64::from_ne_bytes);
-        self.device.pe.hold_addresses(words, || Ok(stream.record()?))
+        self.device.pe.job.heaps.hold_addresses(words, || Ok(stream.record()?))
     }
 }
 

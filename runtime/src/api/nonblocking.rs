@@ -65,7 +65,7 @@ impl Pe {
         &'buffers self,
         work: impl FnOnce(&Scope<'buffers>) -> Result<T, E>,
     ) -> Result<T, E> {
-        Scope::run(self, &self.context, work)
+        Scope::run(self, &self.job.context, work)
     }
 }
 

@@ -45,8 +45,8 @@ impl<'pe> Team<'pe> {
     pub(crate) unsafe fn run(&self, call: Call<'_>) -> Result<()> {
         self.settle(&call)?;
         // SAFETY: the caller's promise.
-        unsafe { self.pe.teams.engine.run(&self.core, &call) }?;
-        self.pe.context.note_learning()
+        unsafe { self.pe.job.teams.engine.run(&self.comm, &call) }?;
+        self.pe.job.context.note_learning()
     }
 
     /// # Safety
@@ -54,15 +54,15 @@ impl<'pe> Team<'pe> {
     /// they stay mapped while the PE lives, even if the request is leaked.
     pub(crate) unsafe fn start(&self, call: Call<'_>) -> Result<Request<'pe>> {
         self.settle(&call)?;
-        let (teams, space, buffers) = (&self.pe.teams, self.pe.space(), call.buffers());
+        let (teams, domain, buffers) = (&self.pe.job.teams, self.pe.domain(), call.buffers());
         let places = call.places();
         // SAFETY: the caller's promise.
-        let number = unsafe { teams.progress.start(&teams.engine, &self.core, call) }?;
-        space.inform(observer::Event::CollectiveStarted { team: self.core.id, number, buffers });
+        let number = unsafe { teams.progress.start(&teams.engine, &self.comm, call) }?;
+        domain.inform(observer::Event::CollectiveStarted { team: self.comm.id, number, buffers });
         // The request may be leaked, and in C it borrows nothing.
-        self.pe.hold(places.into_iter().flatten(), || {
+        self.pe.job.heaps.hold(places.into_iter().flatten(), || {
             // The progress thread keeps a team alive while it has work.
-            let team = Arc::downgrade(&self.core);
+            let team = Arc::downgrade(&self.comm);
             let has_finished =
                 move || team.upgrade().is_none_or(|it| it.queue.has_finished(number));
             Ok(Some(Event::new(move || Ok(has_finished()))))
@@ -73,7 +73,7 @@ impl<'pe> Team<'pe> {
     /// A put is how the host writes its own device memory, and may still be under way.
     #[inline(always)]
     fn settle(&self, call: &Call<'_>) -> Result<()> {
-        self.pe.context.note_learning()?;
+        self.pe.job.context.note_learning()?;
         if call.uses_device() { self.pe.quiet_pe(self.pe.rank()) } else { Ok(()) }
     }
 }
@@ -81,9 +81,9 @@ impl<'pe> Team<'pe> {
 impl Request<'_> {
     /// Whether it has finished. If not, and the job has failed, that is an error.
     pub fn test(&self) -> Result<bool> {
-        let finished = || Ok(self.team.core.queue.has_finished(self.number).then_some(()));
+        let finished = || Ok(self.team.comm.queue.has_finished(self.number).then_some(()));
         let finished =
-            self.team.pe.context.test(|| about_queue(&self.team.core), finished)?.is_some();
+            self.team.pe.job.context.test(|| about_queue(&self.team.comm), finished)?.is_some();
         if finished {
             self.note_finished()?;
         } else {
@@ -99,15 +99,15 @@ impl Request<'_> {
     }
 
     fn finish(&self) -> Result<()> {
-        self.team.pe.teams.engine.wait(&self.team.core, self.number)?;
+        self.team.pe.job.teams.engine.wait(&self.team.comm, self.number)?;
         self.note_finished()
     }
 
     fn note_finished(&self) -> Result<()> {
-        let Team { pe, core } = &self.team;
-        pe.space()
-            .inform(observer::Event::CollectiveFinished { team: core.id, number: self.number });
-        pe.context.note_learning()
+        let Team { pe, comm } = &self.team;
+        pe.domain()
+            .inform(observer::Event::CollectiveFinished { team: comm.id, number: self.number });
+        pe.job.context.note_learning()
     }
 }
 

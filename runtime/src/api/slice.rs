@@ -56,7 +56,7 @@ impl<'a, T> Slice<'a, T> {
 impl<'a, T: Pod> Slice<'a, T> {
     #[inline]
     pub(crate) fn new(pe: &'a Pe, place: SymmetricAddress, len: usize) -> Self {
-        let (context, shortcut) = (&pe.context, pe.context.shortcut(place.segment));
+        let (context, shortcut) = (&pe.job.context, pe.job.context.shortcut(place.segment));
         Self { pe, context, shortcut, place, len, elements: PhantomData }
     }
 
@@ -81,7 +81,7 @@ impl<'a, T: Pod> Slice<'a, T> {
 
     /// The address of this PE's copy, for foreign code; on the device heap, a device address.
     pub fn address(&self) -> u64 {
-        self.pe.space().own_address(self.place.segment) + self.place.offset
+        self.pe.domain().segments.own_address(self.place.segment) + self.place.offset
     }
 
     /// A part of this range.

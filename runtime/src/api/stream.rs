@@ -84,17 +84,17 @@ impl<'pe> Device<'pe> {
         launch: Launcher<'_>,
         record: impl FnOnce() -> Result<Option<Event>>,
     ) -> Result<()> {
-        let space = self.pe.space();
-        space.health.check()?;
-        space.notify(observer::Event::OnStream(&operation))?;
-        stream::launch(space, self.memory, self.stream_kernel()?, operation, launch)?;
+        let domain = self.pe.domain();
+        domain.health.check()?;
+        domain.notify(observer::Event::OnStream(&operation))?;
+        stream::launch(domain, self.memory, self.stream_kernel()?, operation, launch)?;
         // The world and the shared team last as long as the PE.
         let Ok(team @ 2..) = usize::try_from(operation.team) else {
-            return self.pe.hold_addresses(operation.addresses(), record);
+            return self.pe.job.heaps.hold_addresses(operation.addresses(), record);
         };
-        let event = record().map_err(|error| space.fail(error))?;
-        event.iter().for_each(|event| self.pe.teams.numbers.hold(team, event.clone()));
-        self.pe.hold_addresses(operation.addresses(), || Ok(event))
+        let event = record().map_err(|error| domain.fail(error))?;
+        event.iter().for_each(|event| self.pe.job.teams.kernel_ids.hold(team, event.clone()));
+        self.pe.job.heaps.hold_addresses(operation.addresses(), || Ok(event))
     }
 }
 
@@ -156,7 +156,7 @@ impl Stream<'_> {
     /// Waits until the stream's work has ended, and its operations are complete. Errors are as for
     /// [`Device::synchronize`].
     pub fn synchronize(&self) -> Result<()> {
-        self.device.pe.await_idle("in a wait for a stream", || self.queue.is_idle())?;
+        self.device.pe.job.await_idle("in a wait for a stream", || self.queue.is_idle())?;
         self.device.complete()
     }
 
@@ -173,7 +173,7 @@ impl Stream<'_> {
     }
 
     fn target(&self, pe: usize) -> Result<i32> {
-        self.device.pe.space().check_pe(pe).map(|()| pe as i32)
+        self.device.pe.domain().segments.check_pe(pe).map(|()| pe as i32)
     }
 
     fn transfer<T: Pod>(
@@ -283,14 +283,14 @@ impl Drop for Stream<'_> {
     fn drop(&mut self) {
         let Device { pe, kernels, .. } = self.device;
         // In a forked child its work never ends, and the PE keeps it for good.
-        if pe.space().health.check_process().is_err() {
+        if pe.domain().health.check_process().is_err() {
             return;
         }
         if std::thread::panicking() {
-            pe.space().control.fail("panicked");
+            pe.domain().control.fail("panicked");
         }
         // Once the job has failed, every wait in a kernel ends.
-        if pe.await_idle("in a wait for a stream", || self.queue.is_idle()).is_err() {
+        if pe.job.await_idle("in a wait for a stream", || self.queue.is_idle()).is_err() {
             crate::job::outlast(&*self.queue);
         }
         kernels.other_streams.lock().retain(|other| !Arc::ptr_eq(other, &self.queue));

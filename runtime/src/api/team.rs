@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::team::Core;
+use crate::collective::Communicator;
 use crate::{Context, Pe, Result};
 
 /// Some of the job's PEs, numbered from 0, and the collectives among them.
@@ -30,18 +30,18 @@ use crate::{Context, Pe, Result};
 #[derive(Clone)]
 pub struct Team<'pe> {
     pub(crate) pe: &'pe Pe,
-    pub(crate) core: Arc<Core>,
+    pub(crate) comm: Arc<Communicator>,
 }
 
 impl Pe {
     /// The team of all PEs. The PE's own collective calls are among this team's.
     pub fn world(&self) -> Team<'_> {
-        Team { pe: self, core: self.teams.world.clone() }
+        Team { pe: self, comm: self.job.teams.world.clone() }
     }
 
     /// The team of the PEs whose memory this one maps.
     pub fn shared(&self) -> Team<'_> {
-        Team { pe: self, core: self.teams.shared.clone() }
+        Team { pe: self, comm: self.job.teams.shared.clone() }
     }
 }
 
@@ -49,31 +49,31 @@ impl<'pe> Team<'pe> {
     /// This PE's number in the team.
     #[inline]
     pub fn rank(&self) -> usize {
-        self.core.rank()
+        self.comm.rank()
     }
 
     /// The number of members.
     #[inline]
     pub fn size(&self) -> usize {
-        self.core.members.size
+        self.comm.members.size
     }
 
     /// The number in `other` of this team's member `rank`, if it is in both.
     pub fn translate(&self, rank: usize, other: &Team<'_>) -> Option<usize> {
-        other.core.members.member(self.core.members.world_pe(rank).ok()?)
+        other.comm.members.member(self.comm.members.world_pe(rank).ok()?)
     }
 
     /// The team of `size` members from `start` on, `stride` apart, if this PE is one. Collective.
     pub fn split_strided(&self, start: usize, stride: isize, size: usize) -> Result<Option<Self>> {
         let triplet = [start as i64, stride as i64, size as i64];
-        let core = self.pe.teams.split_strided(&self.core, triplet)?;
-        Ok(core.map(|core| Self { pe: self.pe, core }))
+        let comm = self.pe.job.teams.split_strided(&self.comm, triplet)?;
+        Ok(comm.map(|comm| Self { pe: self.pe, comm }))
     }
 
     /// This PE's row and column, when the members are laid out in rows of `width`. Collective.
     pub fn split_2d(&self, width: usize) -> Result<(Self, Self)> {
-        let cores = self.pe.teams.split_2d(&self.core, width.try_into().unwrap_or(i64::MAX))?;
-        Ok(cores.map(|core| Self { pe: self.pe, core }).into())
+        let comms = self.pe.job.teams.split_2d(&self.comm, width.try_into().unwrap_or(i64::MAX))?;
+        Ok(comms.map(|comm| Self { pe: self.pe, comm }).into())
     }
 
     /// The number by which kernels name this team, which is the same on all members: 0 for the
@@ -83,12 +83,12 @@ impl<'pe> Team<'pe> {
     ///
     /// If no number is free on all members, all get [`OutOfMemory`](crate::ErrorKind::OutOfMemory).
     pub fn kernel_id(&self) -> Result<i32> {
-        self.pe.teams.kernel_id(&self.core).map(|id| id as i32)
+        self.pe.job.teams.kernel_id(&self.comm).map(|id| id as i32)
     }
 
     /// As [`Pe::context`], with PEs numbered as in this team.
     pub fn context(&self) -> Result<Context<'pe>> {
-        self.pe.open_context(Some(self.core.members), crate::context::Sharing::FREE)
+        self.pe.open_context(Some(self.comm.members), crate::context::Sharing::FREE)
     }
 }
 

@@ -3,10 +3,10 @@
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
+use crate::DataPath;
 use crate::base::op::Segment;
-use crate::{DataPath, Pe};
 
-/// Bytes that a PE has moved, from [`Pe::counters`].
+/// Bytes that a PE has moved, from [`Pe::counters`](crate::Pe::counters).
 ///
 /// Each put or get that the PE or its proxy starts adds to one of the first five; one with device
 /// memory at both ends, to the worse of their paths. Loads and stores of mapped memory add to none.
@@ -108,14 +108,10 @@ impl Tally {
         let shard = thread.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - SHARDS.ilog2());
         self.0[shard as usize].0[kind as usize].fetch_add(bytes, Relaxed);
     }
-}
 
-impl Pe {
-    /// The bytes that this PE has moved so far, by path.
-    pub fn counters(&self) -> Counters {
-        let shards = &self.space().tally.0;
+    pub fn sum(&self) -> Counters {
         Counters::from_array(std::array::from_fn(|kind| {
-            shards.iter().map(|shard| shard.0[kind].load(Relaxed)).sum()
+            self.0.iter().map(|shard| shard.0[kind].load(Relaxed)).sum()
         }))
     }
 }

@@ -9,9 +9,10 @@ use super::tag::{Purpose, Tag};
 use crate::Result;
 use crate::base::error::invalid;
 use crate::base::op::{Local, Segment, SymmetricAddress};
+use crate::context::Domain;
 use crate::context::Operand;
 use crate::context::observer::Event;
-use crate::segment::{Space, named, no_such_pe};
+use crate::segment::{named, no_such_pe};
 
 /// A collective that moves data. Its `count` is of the elements that one member has for another.
 #[derive(Debug, Clone, Copy)]
@@ -286,16 +287,18 @@ impl Operation<'_> {
     #[cold]
     pub(crate) fn show(
         self,
-        space: &Space,
+        domain: &Domain,
         [dest, source]: [Span; 2],
         size: u64,
         others: &[Operand],
     ) -> Result<()> {
-        let [to, mut from] = [dest, source].map(|it| (space.address_of(it.place), it.len));
+        let [to, mut from] =
+            [dest, source].map(|it| (domain.segments.address_of(it.place), it.len));
         let operands = match self {
             Self::AllToAllStrided { dest: to_stride, source: from_stride } if dest.len > 0 => {
                 let steps = [to_stride, from_stride].map(|it| size.saturating_mul(it as u64));
-                let first = Operand::ends(space, true, [(to.0, size), (from.0, size)], space.rank);
+                let first =
+                    Operand::ends(domain, true, [(to.0, size), (from.0, size)], domain.rank);
                 Operand::spaced(first, (dest.len - size) / steps[0] + 1, steps)
             }
             _ => {
@@ -305,9 +308,9 @@ impl Operation<'_> {
                 {
                     from.1 = 0;
                 }
-                Operand::ends(space, true, [to, from], space.rank)
+                Operand::ends(domain, true, [to, from], domain.rank)
             }
         };
-        space.notify(Event::Call(&"collective", &[&operands, others].concat()))
+        domain.notify(Event::Call(&"collective", &[&operands, others].concat()))
     }
 }

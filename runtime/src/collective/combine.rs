@@ -63,7 +63,7 @@ impl Engine {
             match (to.local, from.local) {
                 // A collective in place.
                 (Local::Symmetric(a), Local::Symmetric(b)) if (a, to.pe) == (b, from.pe) => {}
-                (_, Local::Symmetric(place)) if to.pe == self.space().rank => {
+                (_, Local::Symmetric(place)) if to.pe == self.domain().rank => {
                     context.get(to.local, place, len, from.pe, false)?
                 }
                 (Local::Symmetric(place), _) => {
@@ -79,11 +79,11 @@ impl Engine {
     #[inline(always)]
     fn route(&self, spot: RemoteAddress) -> Result<Route> {
         match spot.local {
-            Local::Symmetric(place) => match self.space().mapped(place, spot.pe) {
+            Local::Symmetric(place) => match self.domain().segments.mapped(place, spot.pe) {
                 Some(address) => Ok(Route::Direct(address)),
-                None => self.space().route(place, spot.pe),
+                None => self.domain().segments.route(place, spot.pe),
             },
-            local => self.space().local_route(local),
+            local => self.domain().segments.local_route(local),
         }
     }
 
@@ -114,14 +114,14 @@ impl Engine {
     /// Shows a trace those of a combination's spots that it reaches `in_place` on a peer.
     #[inline(always)]
     fn count_in_place(&self, spots: [RemoteAddress; 3], in_place: [bool; 3], len: u64) {
-        if self.space().observer.is_none() {
+        if self.domain().observer.is_none() {
             return;
         }
         for (index, RemoteAddress { local, pe }) in spots.into_iter().enumerate() {
             if let (Local::Symmetric(place), true) =
-                (local, in_place[index] && pe != self.space().rank)
+                (local, in_place[index] && pe != self.domain().rank)
             {
-                self.space().inform(Event::AccessedInPlace {
+                self.domain().inform(Event::AccessedInPlace {
                     pe,
                     at: place,
                     len,
@@ -144,7 +144,7 @@ impl Engine {
         len: u64,
     ) -> Result<()> {
         let device = self.on_device.get().expect("device memory has a device").lock();
-        let (space, in_kernel) = (self.space(), how.0 != DataType::LongDouble);
+        let (domain, in_kernel) = (self.domain(), how.0 != DataType::LongDouble);
         let in_place = routes.map(|route| match route {
             Route::Device(address) if in_kernel => Some(address),
             _ => None,
@@ -153,7 +153,7 @@ impl Engine {
         let piece = if in_place.iter().all(Option::is_some) { len } else { STAGE };
         let on_host_side =
             |i: usize| device.staging.host().as_ptr().wrapping_add(i * STAGE as usize);
-        let staged = |i| RemoteAddress { local: Local::Private(on_host_side(i)), pe: space.rank };
+        let staged = |i| RemoteAddress { local: Local::Private(on_host_side(i)), pe: domain.rank };
         for done in (0..len).step_by(piece as usize) {
             let part = piece.min(len - done);
             let on_device_side = |i: usize| {
@@ -177,7 +177,7 @@ impl Engine {
                         "in a wait for a reduction's kernel, which needs a free multiprocessor"
                             .into()
                     };
-                    space.health.wait_until(about, || Ok(device.kernel.is_idle()?))?;
+                    domain.health.wait_until(about, || Ok(device.kernel.is_idle()?))?;
                 } else {
                     let inputs = [1, 2].map(|i| on_host_side(i).cast_const());
                     on_host(how, on_host_side(0), inputs, part as usize);

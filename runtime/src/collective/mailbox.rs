@@ -107,7 +107,7 @@ pub(super) struct Mailbox {
 
 impl Mailbox {
     pub fn new(context: Context) -> Self {
-        Self { pairs: (0..context.space.size).map(|_| Pair::default()).collect(), context }
+        Self { pairs: (0..context.domain.size).map(|_| Pair::default()).collect(), context }
     }
 
     /// Sends a message, unless the ring is full.
@@ -122,14 +122,14 @@ impl Mailbox {
         payload: *const u8,
         len: usize,
     ) -> Result<bool> {
-        let (pair, space) = (&self.pairs[to], &*self.context.space);
+        let (pair, domain) = (&self.pairs[to], &*self.context.domain);
         let lines = (HEADER + LABEL + len).div_ceil(LINE) as u64;
         let Some(position) = self.reserve(to, lines) else { return Ok(false) };
         // Acquire: pairs with `take`, whose use of the lines comes before the peer reuses them.
         let taken = pair.taken.load(Acquire);
         pair.reported.store(taken, Relaxed);
         let (first, unwrapped) =
-            (line(space.rank, position), before_wrap(position, HEADER + LABEL, len));
+            (line(domain.rank, position), before_wrap(position, HEADER + LABEL, len));
         let write = |body: *mut u8| {
             // SAFETY: the caller's promise, and the body has room.
             unsafe {
@@ -144,10 +144,10 @@ impl Mailbox {
         unsafe {
             if unwrapped < len {
                 let rest = Local::Private(payload.add(unwrapped).cast_mut());
-                self.context.put(ring_of(space.rank), rest, (len - unwrapped) as u64, to, true)?;
+                self.context.put(ring_of(domain.rank), rest, (len - unwrapped) as u64, to, true)?;
             }
             let place = first + HEADER as u64;
-            if let Some(body) = space.direct(place, to) {
+            if let Some(body) = domain.segments.direct(place, to) {
                 write(body);
             } else {
                 let mut body = Body::default();
@@ -164,9 +164,9 @@ impl Mailbox {
     /// Starts to fetch the line that the next message to a peer will take.
     #[inline]
     pub fn prepare_to_send(&self, to: usize) {
-        let space = &self.context.space;
-        let next = line(space.rank, self.pairs[to].sent.load(Relaxed));
-        space.direct(next, to).into_iter().for_each(opaque::prefetch_to_write);
+        let domain = &self.context.domain;
+        let next = line(domain.rank, self.pairs[to].sent.load(Relaxed));
+        domain.segments.direct(next, to).into_iter().for_each(opaque::prefetch_to_write);
     }
 
     /// Starts to fetch the line of the next message from a peer.
@@ -330,12 +330,12 @@ impl Mailbox {
             return Ok(());
         }
         pair.reported.store(taken, Relaxed);
-        self.context.signal(ring_of(self.context.space.rank) + RECEIPT, SignalOp::Set, taken, from)
+        self.context.signal(ring_of(self.context.domain.rank) + RECEIPT, SignalOp::Set, taken, from)
     }
 
     #[inline]
     fn own(&self, place: SymmetricAddress) -> *mut u8 {
-        let address = self.context.space.own_address(Segment::Runtime) + place.offset;
+        let address = self.context.domain.segments.own_address(Segment::Runtime) + place.offset;
         std::ptr::with_exposed_provenance_mut(address as usize)
     }
 
@@ -347,7 +347,7 @@ impl Mailbox {
 }
 
 #[cfg(test)]
-mod tests {
+pub(crate) mod tests {
     use std::time::{Duration, Instant};
 
     use super::*;
@@ -363,54 +363,51 @@ mod tests {
         bytemuck::cast_slice(&words)[..len].to_vec()
     }
 
-    #[test]
-    fn messages_of_every_length_survive_wrapping_and_being_set_aside() {
-        let (sent, checked) = (Mutex::new(Vec::new()), Mutex::new(0));
-        let outcome = crate::run_threads(2, &Default::default(), |pe| {
-            let (mailbox, tag) = (&pe.teams.engine.mailbox, Tag::plain(Purpose::Reduce));
-            let deadline = Instant::now() + Duration::from_secs(120);
-            let eventually = |done: &mut dyn FnMut() -> Result<bool>| {
-                pe.space().health.wait_until(
-                    || "in a test".into(),
-                    || {
-                        assert!(Instant::now() < deadline, "the sender never got room");
-                        done()
-                    },
-                )
-            };
-            let send = |team, len| -> Result<()> {
-                let bytes = forged(mailbox.pairs[1].sent.load(Relaxed), len);
-                // SAFETY: there are `len` bytes.
-                eventually(&mut || unsafe { mailbox.send(1, (team, tag), bytes.as_ptr(), len) })?;
-                sent.lock().push(bytes);
-                Ok(())
-            };
-            let receive = |team, sent: &[u8]| -> Result<()> {
-                let mut bytes = vec![0; sent.len()];
-                // SAFETY: there are so many bytes.
-                let heard = unsafe { mailbox.receive(0, team, bytes.as_mut_ptr(), sent.len()) }?;
-                assert!(heard == Some(tag) && bytes == sent);
-                Ok(())
-            };
-            for len in 0..=PAYLOAD {
-                if pe.rank() == 0 {
-                    send(TEAMS[0], len)?;
-                    send(TEAMS[1], len * 7 % (PAYLOAD + 1))?;
-                    send(TEAMS[0], len * 31 % (PAYLOAD + 1))?;
-                    eventually(&mut || Ok(*checked.lock() > len))?;
-                } else {
-                    eventually(&mut || {
-                        mailbox.make_room(0, false).map(|()| sent.lock().len() == 3)
-                    })?;
-                    let sent = std::mem::take(&mut *sent.lock());
-                    [1, 0, 2].into_iter().try_for_each(|i| receive(TEAMS[i % 2], &sent[i]))?;
-                    assert!(mailbox.arrived(0, 0).is_none());
-                    *checked.lock() += 1;
-                }
+    /// One PE's part in a job of two threads, which share the messages sent and a count of rounds.
+    pub fn exchange_every_length(
+        engine: &crate::collective::Engine,
+        (sent, checked): &(Mutex<Vec<Vec<u8>>>, Mutex<usize>),
+    ) -> Result<()> {
+        let (mailbox, tag) = (&engine.mailbox, Tag::plain(Purpose::Reduce));
+        let deadline = Instant::now() + Duration::from_secs(120);
+        let eventually = |done: &mut dyn FnMut() -> Result<bool>| {
+            engine.domain().health.wait_until(
+                || "in a test".into(),
+                || {
+                    assert!(Instant::now() < deadline, "the sender never got room");
+                    done()
+                },
+            )
+        };
+        let send = |team, len| -> Result<()> {
+            let bytes = forged(mailbox.pairs[1].sent.load(Relaxed), len);
+            // SAFETY: there are `len` bytes.
+            eventually(&mut || unsafe { mailbox.send(1, (team, tag), bytes.as_ptr(), len) })?;
+            sent.lock().push(bytes);
+            Ok(())
+        };
+        let receive = |team, sent: &[u8]| -> Result<()> {
+            let mut bytes = vec![0; sent.len()];
+            // SAFETY: there are so many bytes.
+            let heard = unsafe { mailbox.receive(0, team, bytes.as_mut_ptr(), sent.len()) }?;
+            assert!(heard == Some(tag) && bytes == sent);
+            Ok(())
+        };
+        for len in 0..=PAYLOAD {
+            if engine.domain().rank == 0 {
+                send(TEAMS[0], len)?;
+                send(TEAMS[1], len * 7 % (PAYLOAD + 1))?;
+                send(TEAMS[0], len * 31 % (PAYLOAD + 1))?;
+                eventually(&mut || Ok(*checked.lock() > len))?;
+            } else {
+                eventually(&mut || mailbox.make_room(0, false).map(|()| sent.lock().len() == 3))?;
+                let sent = std::mem::take(&mut *sent.lock());
+                [1, 0, 2].into_iter().try_for_each(|i| receive(TEAMS[i % 2], &sent[i]))?;
+                assert!(mailbox.arrived(0, 0).is_none());
+                *checked.lock() += 1;
             }
-            Ok::<_, crate::Error>(())
-        });
-        outcome.unwrap();
+        }
+        Ok(())
     }
 
     #[test]

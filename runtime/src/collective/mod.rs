@@ -1,9 +1,13 @@
 //! Collectives: a [`Call`] names a schedule, whose steps one engine takes, for a caller that waits
 //! or on a progress thread.
+//!
+//! It uses contexts. Start with [`Engine::run`] in `queue.rs`, and then [`schedule`].
 
 mod call;
 mod combine;
-mod mailbox;
+pub(crate) mod communicator;
+mod kernel_ids;
+pub(crate) mod mailbox;
 mod progress;
 mod queue;
 mod run;
@@ -14,12 +18,14 @@ use std::sync::OnceLock;
 
 use parking_lot::Mutex;
 
-use crate::Error;
 use crate::context::Context;
-use crate::segment::Space;
+use crate::context::Domain;
+use crate::{Error, Result};
 pub use call::Operation;
 pub(crate) use call::{Call, Span};
 use combine::DeviceArithmetic;
+pub(crate) use communicator::Communicator;
+pub(crate) use kernel_ids::KernelIds;
 use mailbox::Mailbox;
 pub(crate) use mailbox::segment_bytes as runtime_bytes;
 pub(crate) use progress::ProgressThread;
@@ -44,14 +50,22 @@ impl Engine {
     }
 
     #[inline(always)]
-    fn space(&self) -> &Space {
-        &self.mailbox.context.space
+    fn domain(&self) -> &Domain {
+        &self.mailbox.context.domain
+    }
+
+    /// Returns once every member has come with the same tag. Completes no operation.
+    #[inline]
+    pub fn sync(&self, team: &Communicator, tag: Tag) -> Result<()> {
+        // SAFETY: the call has no buffers.
+        unsafe { self.run(team, &Call::sync(tag)) }?;
+        self.context().note_learning()
     }
 
     /// Fails the job, since the other members cannot finish either.
     #[cold]
     fn give_up(&self, error: Error) -> Error {
-        let failure = self.space().fail(error);
+        let failure = self.domain().fail(error);
         // Even a quiet that fails ends all use of the buffers.
         let _ = self.context().quiet();
         failure

@@ -10,14 +10,14 @@ use super::Engine;
 use super::call::Call;
 use crate::Result;
 use crate::base::backoff::Backoff;
-use crate::team::Core;
+use crate::collective::Communicator;
 
 /// The thread stays awake this long after its last work: waking it is most of the cost of a start.
 const LINGER: Duration = Duration::from_micros(200);
 
 #[derive(Default)]
 struct Orders {
-    teams: Vec<Arc<Core>>,
+    teams: Vec<Arc<Communicator>>,
     stop: bool,
 }
 
@@ -36,17 +36,17 @@ impl ProgressThread {
     pub unsafe fn start(
         &self,
         engine: &Arc<Engine>,
-        team: &Arc<Core>,
+        team: &Arc<Communicator>,
         call: Call<'_>,
     ) -> Result<u64> {
-        engine.space().health.check()?;
+        engine.domain().health.check()?;
         let mut thread = self.thread.lock();
         let thread = match &mut *thread {
             Some(thread) => thread,
             none => {
                 let (serving, orders) = (engine.clone(), self.orders.clone());
                 let spawned = crate::spawn("progress", move || serve(&serving, &orders));
-                none.insert(spawned.map_err(|error| engine.space().fail(error))?)
+                none.insert(spawned.map_err(|error| engine.domain().fail(error))?)
             }
         };
         let number = team.queue.push(call.into_owned());
@@ -72,8 +72,8 @@ impl Drop for ProgressThread {
 }
 
 fn serve(engine: &Engine, orders: &Mutex<Orders>) {
-    let space = engine.space();
-    let (mut teams, mut adopted) = (Vec::<Arc<Core>>::new(), false);
+    let domain = engine.domain();
+    let (mut teams, mut adopted) = (Vec::<Arc<Communicator>>::new(), false);
     // It never spins: it may share a core with the work that it is meant to overlap.
     let (mut backoff, mut last_work) = (Backoff::new(0), Instant::now());
     loop {
@@ -88,20 +88,20 @@ fn serve(engine: &Engine, orders: &Mutex<Orders>) {
             }
         }
         drop(orders);
-        if let Some(memory) = space.device.get().filter(|_| !adopted) {
+        if let Some(memory) = domain.device.get().filter(|_| !adopted) {
             adopted = true;
-            let _ = memory.device.adopt_thread().map_err(|error| space.fail(error.into()));
+            let _ = memory.device.adopt_thread().map_err(|error| domain.fail(error.into()));
         }
         // An error has failed the job, which is what the callers' waits report.
         teams.retain(|team| {
             moved |= engine.nudge(team).unwrap_or(false);
             let goes_on =
-                space.health.check().is_ok() && !team.queue.has_finished(team.queue.started());
+                domain.health.check().is_ok() && !team.queue.has_finished(team.queue.started());
             // A wait inside a step may have used up a wake-up, so look at the orders once more.
             moved |= !goes_on;
             goes_on
         });
-        if moved || !teams.is_empty() && space.health.help() {
+        if moved || !teams.is_empty() && domain.health.help() {
             (backoff, last_work) = (Backoff::new(0), Instant::now());
         } else if teams.is_empty() && last_work.elapsed() > LINGER {
             std::thread::park();

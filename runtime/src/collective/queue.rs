@@ -13,7 +13,7 @@ use super::run::{Progress, Run};
 use crate::Result;
 use crate::base::wait::Wait;
 use crate::base::watchdog::{Activity, Span};
-use crate::team::Core;
+use crate::collective::Communicator;
 
 #[derive(Default)]
 pub(crate) struct Queue {
@@ -55,7 +55,7 @@ impl Queue {
 
 /// Names the non-blocking collective that the team's others wait behind.
 #[cold]
-pub(crate) fn about_queue(team: &Core) -> Wait {
+pub(crate) fn about_queue(team: &Communicator) -> Wait {
     // The thread that takes its steps may be stuck in one.
     let front = team.queue.front.try_lock_for(Duration::from_millis(100));
     let begun =
@@ -69,8 +69,8 @@ impl Engine {
     /// # Safety
     /// The call's private buffers are valid.
     #[inline]
-    pub unsafe fn run(&self, team: &Core, call: &Call<'_>) -> Result<()> {
-        let health = &self.space().health;
+    pub unsafe fn run(&self, team: &Communicator, call: &Call<'_>) -> Result<()> {
+        let health = &self.domain().health;
         health.check()?;
         if !team.queue.has_finished(team.queue.started()) {
             self.wait(team, team.queue.started())?;
@@ -86,7 +86,7 @@ impl Engine {
         let about = || format!("in {}", call.tag.numbered(number, team)).into();
         let text = move || call.tag.numbered(number, team);
         let _span = self
-            .space()
+            .domain()
             .observer
             .as_deref()
             .and_then(|it| Span::begin(it, Activity::Collective, &text));
@@ -107,10 +107,10 @@ impl Engine {
     }
 
     /// Waits for the team's non-blocking collective of this number, and helps it along.
-    pub fn wait(&self, team: &Core, number: u64) -> Result<()> {
+    pub fn wait(&self, team: &Communicator, number: u64) -> Result<()> {
         let finished = || team.queue.has_finished(number);
         while !finished() {
-            self.space()
+            self.domain()
                 .health
                 .wait_until(|| about_queue(team), || Ok(finished() || self.nudge(team)?))?;
         }
@@ -118,14 +118,14 @@ impl Engine {
     }
 
     /// Advances the team's queue unless another thread is at it. Returns whether anything happened.
-    pub(super) fn nudge(&self, team: &Core) -> Result<bool> {
-        self.space().health.check_process()?;
+    pub(super) fn nudge(&self, team: &Communicator) -> Result<bool> {
+        self.domain().health.check_process()?;
         let Some(mut front) = team.queue.front.try_lock() else { return Ok(false) };
         self.advance_queue(team, &mut front)
     }
 
-    fn advance_queue(&self, team: &Core, front: &mut Front) -> Result<bool> {
-        let observer = self.space().observer.as_deref();
+    fn advance_queue(&self, team: &Communicator, front: &mut Front) -> Result<bool> {
+        let observer = self.domain().observer.as_deref();
         let activity = Activity::QueuedCollective(team.id, team);
         if front.begun.is_none() {
             front.begun = team.queue.waiting.lock().pop_front();

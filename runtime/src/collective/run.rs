@@ -6,9 +6,9 @@ use super::combine::RemoteAddress;
 use super::schedule::{At, Buffer, NOTE, Plan, Schedule, Step};
 use super::tag::{Numbering, Tag, pack, unpack};
 use crate::base::op::Local;
+use crate::collective::Communicator;
 use crate::context::Operand;
 use crate::context::observer::Event;
-use crate::team::Core;
 use crate::{Error, ErrorKind, Result};
 
 const KEPT_SCHEDULES: usize = 8;
@@ -44,7 +44,7 @@ pub(super) enum Progress {
 
 impl Run {
     #[inline]
-    pub(super) fn begin(&mut self, team: &Core, call: &Call<'_>) {
+    pub(super) fn begin(&mut self, team: &Communicator, call: &Call<'_>) {
         let kept = self.schedules.iter().position(|(plan, _)| *plan == call.plan);
         self.current = kept.unwrap_or_else(|| self.build(team, call.plan));
         (self.next_step, self.number) = (0, self.numbering.count(call.tag));
@@ -54,7 +54,7 @@ impl Run {
     }
 
     #[cold]
-    fn build(&mut self, team: &Core, plan: Plan) -> usize {
+    fn build(&mut self, team: &Communicator, plan: Plan) -> usize {
         let index = self.builds % KEPT_SCHEDULES;
         self.builds += 1;
         if index == self.schedules.len() {
@@ -73,7 +73,7 @@ impl Run {
         index
     }
 
-    fn write_notes(&mut self, team: &Core, varying: &Varying<'_>) {
+    fn write_notes(&mut self, team: &Communicator, varying: &Varying<'_>) {
         const _: () = assert!(NOTE as usize == size_of::<u128>());
         let note = |start: u64, len: u64| {
             u128::from(pack(Some(varying.source.place + start))) << 64 | u128::from(len)
@@ -98,7 +98,7 @@ impl Run {
     pub(super) unsafe fn advance(
         &mut self,
         engine: &Engine,
-        team: &Core,
+        team: &Communicator,
         call: &Call<'_>,
         eager: bool,
     ) -> Result<Progress> {
@@ -135,7 +135,7 @@ impl Run {
 
 struct Stepper<'a> {
     engine: &'a Engine,
-    team: &'a Core,
+    team: &'a Communicator,
     call: &'a Call<'a>,
     work: *mut u8,
 }
@@ -153,7 +153,7 @@ impl Stepper<'_> {
 
     #[inline(always)]
     fn payload(&self, at: At) -> *mut u8 {
-        let address = self.engine.space().local_address(self.spot(at).local);
+        let address = self.engine.domain().segments.local_address(self.spot(at).local);
         address.expect("messages carry only host memory")
     }
 
@@ -222,13 +222,13 @@ impl Stepper<'_> {
     /// # Safety
     /// `Work` starts with each member's note, and `received` is valid.
     unsafe fn gather(&self, varying: &Varying<'_>) -> Result<()> {
-        let (space, size) = (self.engine.space(), self.team.members.size);
+        let (domain, size) = (self.engine.domain(), self.team.members.size);
         // SAFETY: the caller's promise.
         let notes = unsafe { std::slice::from_raw_parts_mut(self.work.cast::<u128>(), size) };
         let sum = |notes: &[u128]| notes.iter().fold(0, |sum, &it| (it as u64).saturating_add(sum));
         let (total, room, me) = (sum(notes), varying.dest.len, self.team.rank());
-        let dest = Operand::written("dest", space.address_of(varying.dest.place), total);
-        space.notify(Event::Call(&"collective", &[dest]))?;
+        let dest = Operand::written("dest", domain.segments.address_of(varying.dest.place), total);
+        domain.notify(Event::Call(&"collective", &[dest]))?;
         if total > room {
             let message = format!("the members send {total} bytes, but dest has room for {room}");
             return Err(Error::new(ErrorKind::OutOfRange, message));
@@ -239,8 +239,8 @@ impl Stepper<'_> {
             for member in members.filter(|&member| notes[member] as u64 > 0) {
                 let (place, len) = (unpack((notes[member] >> 64) as u64), notes[member] as u64);
                 let place = place.expect("a member's note names a place");
-                space.check_range(place, len, 1)?;
-                let to = RemoteAddress { local: self.call.dest, pe: space.rank } + offset;
+                domain.segments.check_range(place, len, 1)?;
+                let to = RemoteAddress { local: self.call.dest, pe: domain.rank } + offset;
                 let from = RemoteAddress {
                     local: Local::Symmetric(place),
                     pe: self.team.pe(member as u32),
@@ -256,7 +256,7 @@ impl Stepper<'_> {
             bytemuck::cast_slice_mut(notes)[member] = count;
         }
         let [to, from] = [received, Local::Private(self.work)]
-            .map(|local| RemoteAddress { local, pe: space.rank });
+            .map(|local| RemoteAddress { local, pe: domain.rank });
         // SAFETY: the caller's promise; the counts now start `Work`.
         unsafe { self.engine.copy(to, from, 8 * size as u64) }
     }
@@ -278,7 +278,7 @@ impl Stepper<'_> {
     #[cold]
     fn disagreement(&self, pe: usize, heard: Tag) -> Error {
         self.engine
-            .space()
+            .domain()
             .control
             .fail(&format!("is in {}, but PE {pe} is in {heard}", self.call.tag))
     }

@@ -26,8 +26,8 @@ impl Sharing {
     }
 }
 
-pub(super) struct Access {
-    paths: Arc<Mutex<Paths>>,
+pub(crate) struct Access {
+    pub paths: Arc<Mutex<Paths>>,
     pub needs_lock: bool,
     /// Left by the thread that opened the device, which is no party to the callers' promise.
     arrival: Mutex<Option<DevicePath>>,
@@ -39,8 +39,8 @@ impl Access {
     pub fn new(paths: Paths, sharing: Sharing) -> Self {
         // An observed job has threads of its own, and is where a broken promise must do no harm.
         let needs_lock = !sharing.serialized || paths.observer.is_some();
-        let (space, paths) = (paths.space.clone(), Arc::new(Mutex::new(paths)));
-        space.inform(Event::ContextOpened(&paths));
+        let (domain, paths) = (paths.domain.clone(), Arc::new(Mutex::new(paths)));
+        domain.inform(Event::ContextOpened(&paths));
         Self { paths, needs_lock, arrival: Mutex::default(), has_arrival: AtomicBool::new(false) }
     }
 
@@ -69,37 +69,6 @@ impl Access {
         } else {
             *self.arrival.lock() = Some(path);
             self.has_arrival.store(true, Relaxed);
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::{DeviceChoice, Memory, Settings, TransportChoice};
-
-    /// With the lock held, a put that took it would never return.
-    #[test]
-    fn a_serialized_context_takes_no_lock_and_still_gets_the_device() {
-        for transport in [TransportChoice::Tcp, TransportChoice::Auto] {
-            let (device, cpu_discrete) = (DeviceChoice::Cpu, true);
-            let settings = Settings { transport, device, cpu_discrete, ..Default::default() };
-            let outcome = crate::run_threads(2, &settings, |pe| {
-                // SAFETY: only this thread uses it.
-                let context = pe.open_context(None, unsafe { Sharing::serialized() })?;
-                let access = &context.inner.paths;
-                assert!(!access.needs_lock);
-                let (_held, other) = (access.paths.lock(), 1 - pe.rank());
-                for memory in [Memory::Host, Memory::Device] {
-                    let word = pe.alloc::<usize>(memory, 1)?;
-                    word.via(&context)?.put(&[7 + other], other)?;
-                    context.quiet()?;
-                    pe.barrier()?;
-                    assert_eq!(word.to_vec(pe.rank())?, [7 + pe.rank()]);
-                }
-                Ok::<_, crate::Error>(())
-            });
-            outcome.unwrap();
         }
     }
 }

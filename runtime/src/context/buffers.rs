@@ -9,7 +9,7 @@ use rustix::system;
 use symheap_cuda_device::{Device, DevicePtr, Pinning};
 
 use crate::base::op::{Local, Segment};
-use crate::segment::Space;
+use crate::context::Domain;
 use crate::transport::{LocalMemory, LocalRegistration, NicAccess};
 use crate::{DataPath, Error, ErrorKind, Result};
 
@@ -68,7 +68,7 @@ fn keeps_pinned_pages(release: &std::ffi::CStr) -> bool {
     numbers.take(2).ge([5, 12])
 }
 
-impl Space {
+impl Domain {
     /// Pins the host memory that was registered before the device was opened. What the device
     /// refuses is copied, as if it were not registered.
     pub fn pin_buffers(&self, device: &dyn Device) {
@@ -129,7 +129,7 @@ impl Space {
             Local::Private(start) | Local::Registered(start) => (start as u64, false),
             Local::Device(start) => (start.0, true),
             Local::Symmetric(at) => {
-                (self.own_address(at.segment) + at.offset, at.segment == Segment::Device)
+                (self.segments.own_address(at.segment) + at.offset, at.segment == Segment::Device)
             }
         };
         let invalid = |why: &str| {
@@ -146,8 +146,9 @@ impl Space {
         }
         let device = self.device.get().map(|memory| &*memory.device);
         let is_staged = on_device && self.data_path(self.rank) == Some(DataPath::Staged);
-        let could_move =
-            self.has_rdma() && !on_device && !keeps_pinned_pages(system::uname().release());
+        let could_move = self.transport().is_some_and(|it| it.capabilities().rdma)
+            && !on_device
+            && !keeps_pinned_pages(system::uname().release());
         let transport = self
             .transport()
             .filter(|_| !is_staged && !could_move && !matches!(buffer, Local::Symmetric(_)));
@@ -158,9 +159,11 @@ impl Space {
                 // SAFETY: the caller's promise, and the check above.
                 unsafe { transport.register_local(&memory) }
             };
-            match on_device {
-                true => self.by_data_path(address, len, register).map(|(made, _)| made),
-                false => register(NicAccess::Address),
+            match self.device.get().filter(|_| on_device) {
+                Some(memory) => memory
+                    .by_data_path(&*transport, &self.settings, address..end, register)
+                    .map(|(made, _)| made),
+                None => register(NicAccess::Address),
             }
         });
         let network = network.transpose()?;

@@ -10,8 +10,8 @@ use crate::base::op::Atomic;
 use crate::base::opaque;
 use crate::base::opaque::Whole;
 use crate::base::wait::Wait;
-use crate::heap::device::DeviceMemory;
-use crate::segment::Space;
+use crate::context::Domain;
+use crate::device::DeviceMemory;
 use crate::transport::bounce;
 use crate::{DataPath, Result};
 
@@ -30,9 +30,9 @@ struct Lane {
 }
 
 impl Lane {
-    fn drain(&mut self, space: &Space) -> Result<()> {
+    fn drain(&mut self, domain: &Domain) -> Result<()> {
         if self.busy {
-            space.health.wait_until(Wait::on_copies, || Ok(self.stream.is_idle()?))?;
+            domain.health.wait_until(Wait::on_copies, || Ok(self.stream.is_idle()?))?;
             (self.busy, self.used) = (false, 0);
         }
         Ok(())
@@ -48,12 +48,16 @@ pub(crate) struct DevicePath {
     last_atomic: Option<u64>,
     /// Keeps off multiprocessors, which the kernel that waits for this path may have filled.
     copy_engines_only: bool,
-    space: Arc<Space>,
+    domain: Arc<Domain>,
 }
 
 impl DevicePath {
     /// Allocates, and so may wait for running kernels.
-    pub fn new(space: &Arc<Space>, memory: &DeviceMemory, copy_engines_only: bool) -> Result<Self> {
+    pub fn new(
+        domain: &Arc<Domain>,
+        memory: &DeviceMemory,
+        copy_engines_only: bool,
+    ) -> Result<Self> {
         let lane = || -> Result<_> {
             let staging = memory.device.alloc_pinned(LANE_BYTES)?;
             Ok(Lane {
@@ -63,18 +67,18 @@ impl DevicePath {
                 busy: false,
             })
         };
-        let relay_lane_bytes = match space.data_path(space.rank) {
+        let relay_lane_bytes = match domain.data_path(domain.rank) {
             Some(DataPath::Staged) => Some(bounce::lane_bytes(memory.capacity)),
             _ => (!memory.device.info().host_addressable).then_some(SMALL_RELAY_LANE_BYTES),
         };
-        let relay = (space.transport().zip(relay_lane_bytes))
+        let relay = (domain.transport().zip(relay_lane_bytes))
             .map(|(transport, bytes)| Relay::new(&*memory.device, &*transport, bytes));
         Ok(Self {
             lanes: [lane()?, lane()?],
             relay: relay.transpose()?,
             last_atomic: None,
             copy_engines_only,
-            space: space.clone(),
+            domain: domain.clone(),
         })
     }
 
@@ -82,7 +86,7 @@ impl DevicePath {
     fn stage(&mut self, len: usize) -> Result<(&dyn Stream, *mut u8)> {
         if self.lanes[0].used + len > LANE_BYTES {
             self.lanes.swap(0, 1);
-            self.lanes[0].drain(&self.space)?;
+            self.lanes[0].drain(&self.domain)?;
         }
         let lane = &mut self.lanes[0];
         let staged = lane.staging.host().as_ptr().wrapping_add(lane.used);
@@ -92,9 +96,9 @@ impl DevicePath {
 
     /// Whether a copy engine can use this host memory as it is. If not, counts the CPU's copy.
     fn goes_in_place(&self, host: *const u8, len: usize) -> bool {
-        let in_place = len > 8 && self.space.buffers.device_reaches(host, len);
+        let in_place = len > 8 && self.domain.buffers.device_reaches(host, len);
         if len > 8 && !in_place {
-            self.space.tally.add(Kind::CopiedByCpu, len as u64);
+            self.domain.tally.add(Kind::CopiedByCpu, len as u64);
         }
         in_place
     }
@@ -154,7 +158,7 @@ impl DevicePath {
                 }?;
             }
             if let Some((done, part)) = std::mem::replace(&mut arriving, piece) {
-                previous.drain(&self.space)?;
+                previous.drain(&self.domain)?;
                 // SAFETY: the caller's promise; the piece has arrived.
                 unsafe { opaque::copy(to.add(done), previous.staging.host().as_ptr(), part) };
             }
@@ -205,7 +209,7 @@ impl DevicePath {
         atomic: Atomic,
         fetch: bool,
     ) -> Result<Option<u64>> {
-        let (health, queue) = (&self.space.health, &memory(&self.space).atomics);
+        let (health, queue) = (&self.domain.health, &memory(&self.domain).atomics);
         // SAFETY: the caller's promise.
         let submit = || Ok(unsafe { queue.submit(word, atomic, fetch) }?);
         let ticket = health.wait_for(Wait::on_device_atomic, submit)?;
@@ -216,7 +220,7 @@ impl DevicePath {
     }
 
     pub fn drain_copies(&mut self) -> Result<()> {
-        self.lanes.iter_mut().try_for_each(|lane| lane.drain(&self.space))
+        self.lanes.iter_mut().try_for_each(|lane| lane.drain(&self.domain))
     }
 
     /// Waits for the copies that may use a caller's buffer, even though the job has failed.
@@ -232,12 +236,12 @@ impl DevicePath {
     pub fn drain(&mut self) -> Result<()> {
         self.drain_copies()?;
         let Some(ticket) = self.last_atomic.take() else { return Ok(()) };
-        self.space.health.wait_until(Wait::on_device_atomic, || {
-            Ok(memory(&self.space).atomics.is_applied(ticket)?)
+        self.domain.health.wait_until(Wait::on_device_atomic, || {
+            Ok(memory(&self.domain).atomics.is_applied(ticket)?)
         })
     }
 }
 
-fn memory(space: &Space) -> &DeviceMemory {
-    space.device.get().expect("a device path is used only after its device is installed")
+fn memory(domain: &Domain) -> &DeviceMemory {
+    domain.device.get().expect("a device path is used only after its device is installed")
 }

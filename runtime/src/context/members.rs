@@ -12,6 +12,13 @@ pub(crate) struct Members {
 }
 
 impl Members {
+    /// The member that is the job's PE `pe`, if any.
+    pub fn member(self, pe: usize) -> Option<usize> {
+        let distance = pe as isize - self.start as isize;
+        let member = usize::try_from(distance / self.stride).ok()?;
+        (distance % self.stride == 0 && member < self.size).then_some(member)
+    }
+
     /// The job's number for a member.
     #[inline(always)]
     pub fn world_pe(self, member: usize) -> Result<usize> {

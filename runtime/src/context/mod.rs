@@ -1,14 +1,20 @@
-//! Contexts: each operation is served on the spot, or takes the path that its route names.
+//! Contexts: an operation is served on the spot, or takes the path that its route names, in
+//! OpenSHMEM's order.
+//!
+//! It uses the address tables, the device and the transports. Start with [`Context`] for the mapped
+//! path, and go on to [`Paths::issue`] for the others.
 
 mod access;
 pub(crate) mod buffers;
 pub(crate) mod device_path;
+mod domain;
 mod members;
 mod network;
 pub(crate) mod observer;
 mod operand;
 pub(crate) mod paths;
 pub(crate) mod relay;
+mod serving;
 pub(crate) mod strided;
 
 use std::sync::Arc;
@@ -20,10 +26,11 @@ use crate::base::op::{Atomic, CompletionMode, Local, Op, Segment, SignalOp, Symm
 use crate::base::opaque;
 use crate::base::routine::Routine;
 use crate::base::wait::Wait;
-use crate::segment::{Shortcut, Space};
+use crate::segment::Shortcut;
 use access::Access;
 pub(crate) use access::Sharing;
 use device_path::DevicePath;
+pub(crate) use domain::Domain;
 pub(crate) use members::Members;
 use observer::{ContextEvent, Event, Origin};
 pub use operand::Operand;
@@ -38,20 +45,20 @@ pub(crate) struct Context {
     /// Whether the other paths may have work under way. Relaxed: it is written with access to them,
     /// and a thread is owed only the work that happened before its call. Always set in an observed job.
     indirect: AtomicBool,
-    paths: Access,
+    pub paths: Access,
     /// The team whose numbers callers use, unless that is the world.
     members: Option<Members>,
     /// Whether the job is observed and the operations are the program's own.
     is_observed: bool,
-    pub space: Arc<Space>,
+    pub domain: Arc<Domain>,
 }
 
 impl Context {
     pub fn new(paths: Paths, members: Option<Members>, sharing: Sharing) -> Self {
-        let space = paths.space.clone();
+        let domain = paths.domain.clone();
         let indirect = AtomicBool::new(paths.observer.is_some());
         let is_observed = paths.observer.is_some() && paths.origin == Origin::Host;
-        Self { indirect, paths: Access::new(paths, sharing), members, is_observed, space }
+        Self { indirect, paths: Access::new(paths, sharing), members, is_observed, domain }
     }
 
     /// The job's number for a PE that a caller of this context named. The other calls take that.
@@ -68,7 +75,7 @@ impl Context {
     /// Empty for a team's context, whose ranks need translating.
     #[inline]
     pub fn shortcut(&self, segment: Segment) -> Shortcut<'_> {
-        self.members.map_or(Shortcut::new(&self.space, segment), |_| Shortcut::default())
+        self.members.map_or(Shortcut::new(&self.domain.segments, segment), |_| Shortcut::default())
     }
 
     /// Whether any thread may use it at any time.
@@ -116,7 +123,7 @@ impl Context {
     ) -> Result<()> {
         // SAFETY: the caller's promise.
         unsafe {
-            match (self.space.direct(to, pe), self.space.local_address(from)) {
+            match (self.domain.segments.direct(to, pe), self.domain.segments.local_address(from)) {
                 (Some(to), Some(from)) => opaque::copy(to, from, len as usize),
                 _ if !blocking => return self.start_for(routine, pe, Op::Put { to, from, len }),
                 _ => {
@@ -144,7 +151,7 @@ impl Context {
     ) -> Result<()> {
         // SAFETY: the caller's promise.
         unsafe {
-            match (self.space.local_address(to), self.space.direct(from, pe)) {
+            match (self.domain.segments.local_address(to), self.domain.segments.direct(from, pe)) {
                 (Some(to), Some(from)) => opaque::copy_out(to, from, len as usize),
                 _ => {
                     return self.indirectly(
@@ -166,7 +173,7 @@ impl Context {
     pub fn put_word(&self, to: SymmetricAddress, value: u64, len: usize, pe: usize) -> Result<()> {
         // SAFETY: the place is committed; the put is blocking, and a word has at most 8 bytes.
         unsafe {
-            let Some(word) = self.space.direct(to, pe) else {
+            let Some(word) = self.domain.segments.direct(to, pe) else {
                 let mut bytes = value.to_le_bytes();
                 let from = Local::Private(bytes.as_mut_ptr());
                 return self.indirectly(
@@ -184,7 +191,7 @@ impl Context {
     pub fn get_word(&self, from: SymmetricAddress, len: usize, pe: usize) -> Result<u64> {
         // SAFETY: the place is committed; the get is blocking, and a word has at most 8 bytes.
         unsafe {
-            match self.space.direct(from, pe) {
+            match self.domain.segments.direct(from, pe) {
                 Some(word) => Ok(opaque::load_acquire(word, len)),
                 None => self.fetch_indirectly(pe, |to| Op::Get {
                     to: Local::Private(to),
@@ -200,7 +207,7 @@ impl Context {
     pub fn fetch(&self, at: SymmetricAddress, atomic: Atomic, pe: usize) -> Result<u64> {
         // SAFETY: the place is committed and aligned, and the call waits for the old value.
         unsafe {
-            match self.space.direct(at, pe) {
+            match self.domain.segments.direct(at, pe) {
                 Some(word) => Ok(opaque::apply(word, atomic)),
                 None => self.fetch_indirectly(pe, |old| Op::Atomic { at, atomic, old }),
             }
@@ -221,7 +228,7 @@ impl Context {
     ) -> Result<()> {
         // SAFETY: the caller's promise; the place is committed and aligned.
         unsafe {
-            let Some(word) = self.space.direct(at, pe) else {
+            let Some(word) = self.domain.segments.direct(at, pe) else {
                 return self.indirectly(
                     pe,
                     Op::Atomic { at, atomic, old },
@@ -261,7 +268,7 @@ impl Context {
     ) -> Result<()> {
         // SAFETY: the place is committed and aligned, and there is no buffer.
         unsafe {
-            match self.space.direct(at, pe) {
+            match self.domain.segments.direct(at, pe) {
                 Some(word) if !self.indirect.load(Relaxed) => {
                     paths::signal_directly(word, op, value)
                 }
@@ -299,7 +306,7 @@ impl Context {
     #[inline(always)]
     pub fn quiet_data(&self) -> Result<()> {
         if self.indirect.load(Relaxed)
-            && self.space.settings.uses_network()
+            && self.domain.settings.uses_network()
             && !self.paths.with(|paths| paths.network_carries_data())
         {
             return self.with_paths(Paths::quiet_mapped);
@@ -309,10 +316,10 @@ impl Context {
 
     /// Completes the operations on one PE, without waiting for the network's other traffic.
     pub fn quiet_pe(&self, pe: usize) -> Result<()> {
-        self.space.check_pe(pe)?;
+        self.domain.segments.check_pe(pe)?;
         self.with_paths(|paths| {
             paths.notify(ContextEvent::Quiet(Some(pe)))?;
-            if self.space.is_mapped(pe) {
+            if self.domain.segments.is_mapped(pe) {
                 paths.quiet_mapped()?;
             }
             paths.quiet_network(pe)
@@ -332,7 +339,7 @@ impl Context {
     /// Reads one of this PE's words, and then sees all that was delivered before it.
     #[inline(always)]
     pub fn observe(&self, word: SymmetricAddress, len: usize) -> Result<u64> {
-        match self.space.direct(word, self.space.rank) {
+        match self.domain.segments.direct(word, self.domain.rank) {
             // SAFETY: the place is committed.
             Some(word) => Ok(unsafe { opaque::load_acquire(word, len) }),
             None => self.observe_indirectly(word, len),
@@ -341,12 +348,12 @@ impl Context {
 
     #[inline(never)]
     fn observe_indirectly(&self, word: SymmetricAddress, len: usize) -> Result<u64> {
-        self.space.health.check_process()?;
+        self.domain.health.check_process()?;
         if self.is_observed {
-            let word = Operand::read("the word", self.space.address_of(word), len as u64);
-            self.space.notify(Event::Call(&"wait or test", &[word]))?;
+            let word = Operand::read("the word", self.domain.segments.address_of(word), len as u64);
+            self.domain.notify(Event::Call(&"wait or test", &[word]))?;
         }
-        let value = match self.space.mapped(word, self.space.rank) {
+        let value = match self.domain.segments.mapped(word, self.domain.rank) {
             // SAFETY: the place is committed.
             Some(word) => unsafe { opaque::load_acquire(word, len) },
             None => self.with_paths(|paths| paths.read_own(word, len))?,
@@ -373,7 +380,7 @@ impl Context {
         about: impl Fn() -> Wait,
         mut poll: impl FnMut() -> Result<Option<T>>,
     ) -> Result<T> {
-        self.space.health.wait_for(about, || {
+        self.domain.health.wait_for(about, || {
             let outcome = poll()?;
             // Even if the wait is over: a peer may be waiting for what is queued.
             if self.indirect.load(Relaxed) {
@@ -394,16 +401,16 @@ impl Context {
         poll: impl FnOnce() -> Result<Option<T>>,
     ) -> Result<Option<T>> {
         // Checked first: a peer may do its part and then fail.
-        let health = self.space.health.check();
+        let health = self.domain.health.check();
         let outcome = poll()?;
         if outcome.is_none() {
             health?;
-            self.space.health.note_poll(&|| about().tested());
+            self.domain.health.note_poll(&|| about().tested());
             if self.indirect.load(Relaxed) {
                 self.with_paths(Paths::progress)?;
             }
-            if !self.space.health.help() {
-                self.space.health.backoff().pause();
+            if !self.domain.health.help() {
+                self.domain.health.backoff().pause();
             }
         }
         Ok(outcome)
@@ -423,10 +430,10 @@ impl Context {
     /// As for [`Paths::start`].
     #[inline(never)]
     unsafe fn indirectly(&self, pe: usize, op: Op, mode: CompletionMode) -> Result<()> {
-        self.space.check_pe(pe)?;
+        self.domain.segments.check_pe(pe)?;
         // SAFETY: the caller's promise.
         unsafe {
-            if let Err(forked) = self.space.health.check_process() {
+            if let Err(forked) = self.domain.health.check_process() {
                 return self.read_own_copy(pe, op).ok_or(forked);
             }
             if self.is_observed {
@@ -452,7 +459,7 @@ impl Context {
     /// As for [`Paths::start`].
     #[cold]
     unsafe fn issue_observed(&self, pe: usize, op: Op, mode: CompletionMode) -> Result<()> {
-        self.space.notify(Event::Operation(pe, op, mode))?;
+        self.domain.notify(Event::Operation(pe, op, mode))?;
         let fetches = match op {
             Op::Atomic { old, .. } => !old.is_null(),
             _ => matches!(op, Op::Get { .. }),
@@ -468,7 +475,7 @@ impl Context {
     /// Marks a call from which the program may learn that a put has been delivered.
     #[inline(always)]
     pub fn note_learning(&self) -> Result<()> {
-        if self.space.observer.as_ref().is_some_and(|observer| observer.note_learning()) {
+        if self.domain.observer.as_ref().is_some_and(|observer| observer.note_learning()) {
             self.with_paths(|paths| paths.notify(ContextEvent::Learned))?;
         }
         Ok(())
@@ -481,7 +488,7 @@ impl Context {
     #[cold]
     unsafe fn read_own_copy(&self, pe: usize, op: Op) -> Option<()> {
         let Op::Get { to: Local::Private(to), from, len } = op else { return None };
-        let from = self.space.mapped(from, pe).filter(|_| pe == self.space.rank)?;
+        let from = self.domain.segments.mapped(from, pe).filter(|_| pe == self.domain.rank)?;
         // SAFETY: the caller's promise.
         unsafe { opaque::copy(to, from, len as usize) };
         Some(())
@@ -495,10 +502,10 @@ impl Context {
             return Ok(());
         }
         // After a failure a PE can still save its own data, and end a collective that has all it needs.
-        let is_own_data = pe == self.space.rank && matches!(op, Op::Put { .. } | Op::Get { .. });
+        let is_own_data = pe == self.domain.rank && matches!(op, Op::Put { .. } | Op::Get { .. });
         self.with_paths(|paths| {
             if !is_own_data && op.remote().segment != Segment::Runtime {
-                self.space.health.check()?;
+                self.domain.health.check()?;
             }
             self.indirect.store(true, Relaxed);
             // SAFETY: the caller's promise.
@@ -514,7 +521,7 @@ impl Context {
 
     #[inline(never)]
     fn with_paths<T>(&self, work: impl FnOnce(&mut Paths) -> Result<T>) -> Result<T> {
-        self.space.health.check_process()?;
+        self.domain.health.check_process()?;
         self.paths.with(|paths| paths.or_fail(work))
     }
 }

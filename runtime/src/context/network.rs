@@ -40,16 +40,16 @@ impl Paths {
         if let Op::Put { from: local, len, .. } | Op::Get { to: local, len, .. } = &op {
             let near;
             (way, near) = self.way(local, *len);
-            let far = self.space.data_path(pe).filter(|_| remote.segment == Segment::Device);
+            let far = self.domain.data_path(pe).filter(|_| remote.segment == Segment::Device);
             if remote.segment != Segment::Runtime {
-                self.space.tally.add(near.max(far).into(), *len);
+                self.domain.tally.add(near.max(far).into(), *len);
             }
         }
         let network: &mut dyn Worker = match &mut self.network {
             Some(network) => &mut **network,
             // The network opened with the device, after this context did.
             none => {
-                let transport = self.space.transport().expect("an unmapped peer has a transport");
+                let transport = self.domain.transport().expect("an unmapped peer has a transport");
                 &mut **none.insert(transport.worker()?)
             }
         };
@@ -62,7 +62,7 @@ impl Paths {
                 Way::Relayed(local, len) => {
                     let relay = self.device.as_mut().and_then(|device| device.relay.as_mut());
                     let relay = relay.expect("each context has a relay before it is needed");
-                    let link = (network, &*self.space.health);
+                    let link = (network, &*self.domain.health);
                     match op {
                         Op::Put { .. } => {
                             relay.put(link, pe, remote, local, len).map(|()| false)?
@@ -78,16 +78,17 @@ impl Paths {
     /// Also gives the path at this end, if the buffer is device memory.
     #[inline]
     fn way(&self, local: &Local, len: u64) -> (Way, Option<DataPath>) {
-        let space = &*self.space;
-        let registered = |start: u64| space.buffers.network_reaches(start, len);
-        let (own, staged) = (|| space.data_path(space.rank), Some(DataPath::Staged));
+        let domain = &*self.domain;
+        let registered = |start: u64| domain.buffers.network_reaches(start, len);
+        let (own, staged) = (|| domain.data_path(domain.rank), Some(DataPath::Staged));
         match *local {
             Local::Private(start) if len >= LEAST_IN_PLACE && registered(start as u64) => {
                 (Way::Registered(start), None)
             }
-            Local::Symmetric(at) if at.segment == Segment::Device && own() == staged => {
-                (Way::Relayed(DevicePtr(space.own_address(at.segment) + at.offset), len), staged)
-            }
+            Local::Symmetric(at) if at.segment == Segment::Device && own() == staged => (
+                Way::Relayed(DevicePtr(domain.segments.own_address(at.segment) + at.offset), len),
+                staged,
+            ),
             Local::Symmetric(at) if at.segment == Segment::Device => (Way::AsItIs, own()),
             Local::Device(start) if registered(start.0) => (Way::Registered(start.0 as _), own()),
             Local::Device(start) => (Way::Relayed(start, len), staged),
@@ -101,7 +102,7 @@ impl Paths {
         let Some(network) = &mut self.network else { return Ok(false) };
         let happened = network.progress()?;
         if let Some(relay) = self.device.as_mut().and_then(|device| device.relay.as_mut()) {
-            relay.catch_up(&**network, &self.space.health)?;
+            relay.catch_up(&**network, &self.domain.health)?;
         }
         Ok(happened)
     }
@@ -118,7 +119,7 @@ impl Paths {
             return Ok(());
         }
         let this = RefCell::new(self);
-        let health = this.borrow().space.health.clone();
+        let health = this.borrow().domain.health.clone();
         health.wait_until(
             || this.borrow().about_marks(marks),
             || {
@@ -153,10 +154,11 @@ impl Paths {
     /// and stores would overtake it.
     #[inline]
     pub(super) fn quiet_split_peers(&mut self, peers: impl Fn(usize) -> bool) -> Result<()> {
-        let is_split = self.space.device.get().is_some_and(|memory| memory.has_split_peers);
+        let is_split = self.domain.device.get().is_some_and(|memory| memory.has_split_peers);
         let Some(network) = self.network.as_mut().filter(|_| is_split) else { return Ok(()) };
         let busy = network.busy_peers().iter().copied();
-        let split: Vec<_> = busy.filter(|&pe| peers(pe) && self.space.is_mapped(pe)).collect();
+        let split: Vec<_> =
+            busy.filter(|&pe| peers(pe) && self.domain.segments.is_mapped(pe)).collect();
         let marks =
             split.into_iter().map(|pe| network.completion_token(pe)).collect::<Result<Vec<_>>>()?;
         if marks.is_empty() { Ok(()) } else { self.await_marks(&marks) }

@@ -18,7 +18,7 @@ use super::paths::{InUse, Paths};
 use crate::Result;
 use crate::base::op::{CompletionMode, Local, Op, SymmetricAddress};
 use crate::base::watchdog::WaitObserver;
-use crate::segment::Space;
+use crate::context::Domain;
 
 /// The last bytes of the runtime's segment, which are the observer's own.
 pub(crate) const OBSERVER_BYTES: u64 = 4096;
@@ -85,13 +85,13 @@ pub(crate) enum Event<'a> {
 /// Sees all that one PE does.
 pub(crate) trait Observer: WaitObserver {
     /// An error is a finding about the program, and refuses the call.
-    fn observe(&self, space: &Space, event: Event<'_>) -> Result<()>;
+    fn observe(&self, domain: &Domain, event: Event<'_>) -> Result<()>;
 
     /// Counts a call from which the program may learn that a put was delivered. Returns whether the
     /// context's observer wants [`ContextEvent::Learned`].
     fn note_learning(&self) -> bool;
 
-    fn new_context(&self, space: &Space, origin: Origin) -> Box<dyn ContextObserver>;
+    fn new_context(&self, domain: &Domain, origin: Origin) -> Box<dyn ContextObserver>;
 }
 
 /// Something that one context is about to do.

@@ -1,6 +1,7 @@
 //! The bytes that an argument stands for.
 
-use crate::segment::{Space, named};
+use crate::context::Domain;
+use crate::segment::named;
 
 /// Evenly spaced blocks of bytes that a call reads or writes.
 #[derive(Debug, Clone, Copy)]
@@ -31,14 +32,14 @@ impl Operand {
 
     /// The dest and source of a put to `pe`, or of a get from it, each an address and a length.
     pub(crate) fn ends(
-        space: &Space,
+        domain: &Domain,
         puts: bool,
         [dest, source]: [(u64, u64); 2],
         pe: usize,
     ) -> [Self; 2] {
         let dest = Self::written("dest", dest.0, dest.1);
         let source = Self::read("source", source.0, source.1);
-        if puts { [dest.on(space, pe), source] } else { [dest, source.on(space, pe)] }
+        if puts { [dest.on(domain, pe), source] } else { [dest, source.on(domain, pe)] }
     }
 
     /// Repeats each of two operands, with a step of its own.
@@ -47,8 +48,8 @@ impl Operand {
     }
 
     /// The copy on `pe`.
-    pub(crate) fn on(self, space: &Space, pe: usize) -> Self {
-        Self { peer: Some(pe).filter(|&pe| pe != space.rank), ..self }
+    pub(crate) fn on(self, domain: &Domain, pe: usize) -> Self {
+        Self { peer: Some(pe).filter(|&pe| pe != domain.rank), ..self }
     }
 
     /// So many blocks like this one, `step` bytes apart.
@@ -63,8 +64,11 @@ impl Operand {
         before_last.map_or(0, |blocks| blocks.saturating_mul(self.step).saturating_add(self.block))
     }
 
-    pub(crate) fn describe(&self, space: &Space) -> String {
-        let at = space.locate(self.address).map_or_else(|| format!("{:#x}", self.address), named);
+    pub(crate) fn describe(&self, domain: &Domain) -> String {
+        let at = domain
+            .segments
+            .locate(self.address)
+            .map_or_else(|| format!("{:#x}", self.address), named);
         let Self { name, block, step, blocks, .. } = self;
         match blocks {
             1 => format!("{name} ({block} bytes at {at})"),

@@ -15,7 +15,8 @@ use crate::base::op::{
 };
 use crate::base::opaque;
 use crate::base::opaque::Whole;
-use crate::segment::{Route, Space};
+use crate::context::Domain;
+use crate::segment::Route;
 
 use crate::transport::{CompletionToken, Worker};
 use crate::{ErrorKind, Result};
@@ -39,7 +40,7 @@ pub(crate) struct Paths {
     marks: Vec<CompletionToken>,
     pub origin: Origin,
     pub observer: Option<Box<dyn ContextObserver>>,
-    pub space: Arc<Space>,
+    pub domain: Arc<Domain>,
 }
 
 /// Updates a signal word that host threads can address.
@@ -64,18 +65,18 @@ fn signal_add(operand: u64) -> Atomic {
 }
 
 impl Paths {
-    pub fn new(space: &Arc<Space>, origin: Origin) -> Result<Self> {
-        space.health.check_process()?;
+    pub fn new(domain: &Arc<Domain>, origin: Origin) -> Result<Self> {
+        domain.health.check_process()?;
         symheap_cuda_device::process::reserve_standard_descriptors();
-        let network = space.transport().map(|transport| transport.worker()).transpose()?;
-        let observer = space.observer.as_ref().map(|it| it.new_context(space, origin));
+        let network = domain.transport().map(|transport| transport.worker()).transpose()?;
+        let observer = domain.observer.as_ref().map(|it| it.new_context(domain, origin));
         Ok(Self {
             device: None,
             network,
             marks: Vec::new(),
             origin,
             observer,
-            space: space.clone(),
+            domain: domain.clone(),
         })
     }
 
@@ -126,16 +127,21 @@ impl Paths {
     /// # Safety
     /// Its places are committed and suitably aligned, and its host pointers valid while in use.
     pub unsafe fn start(&mut self, pe: usize, op: Op) -> Result<InUse> {
-        let target = self.space.route(op.remote(), pe)?;
+        let target = self.domain.segments.route(op.remote(), pe)?;
         // SAFETY: the caller's promise.
         unsafe {
             match (op, target) {
                 (_, Route::Network) => return self.start_on_network(pe, op),
                 (Op::Put { from, len, .. }, _) => {
-                    return self.transfer(target, self.space.local_route(from)?, len, Whole::To);
+                    return self.transfer(
+                        target,
+                        self.domain.segments.local_route(from)?,
+                        len,
+                        Whole::To,
+                    );
                 }
                 (Op::Get { to, len, .. }, _) => {
-                    let to = self.space.local_route(to)?;
+                    let to = self.domain.segments.local_route(to)?;
                     self.transfer(to, target, len, Whole::From)?;
                     // As in `Context::get`.
                     fence(Acquire);
@@ -189,7 +195,7 @@ impl Paths {
     /// Both ranges are valid.
     unsafe fn transfer(&mut self, to: Route, from: Route, len: u64, whole: Whole) -> Result<InUse> {
         if !matches!((to, from), (Route::Direct(_), Route::Direct(_))) {
-            self.space.tally.add(Kind::CopyEngine, len);
+            self.domain.tally.add(Kind::CopyEngine, len);
         }
         // SAFETY: the caller's promise.
         unsafe { self.copy_keeping(whole, to, from, len as usize) }
@@ -242,7 +248,7 @@ impl Paths {
     }
 
     pub fn network_carries_data(&self) -> bool {
-        self.space.settings.shuffle.is_some()
+        self.domain.settings.shuffle.is_some()
             || self.network.as_ref().is_some_and(|network| network.carries_data())
     }
 
@@ -307,12 +313,12 @@ impl Paths {
     pub fn or_fail<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let outcome = catch_unwind(AssertUnwindSafe(|| work(self))).unwrap_or_else(|panic| {
             self.abandon();
-            self.space.control.fail("panicked");
+            self.domain.control.fail("panicked");
             resume_unwind(panic)
         });
         outcome.map_err(|error| {
             self.abandon();
-            let failure = self.space.fail(error.clone());
+            let failure = self.domain.fail(error.clone());
             if error.kind() == ErrorKind::CheckFailed { error } else { failure }
         })
     }
@@ -331,7 +337,7 @@ impl Paths {
     pub unsafe fn write_own(&mut self, word: Local, mut value: u64, len: usize) -> Result<()> {
         let from = Route::Direct((&raw mut value).cast());
         // SAFETY: the caller's promise; a word is always staged, so `value` is free on return.
-        unsafe { self.copy(self.space.local_route(word)?, from, len) }.map(drop)
+        unsafe { self.copy(self.domain.segments.local_route(word)?, from, len) }.map(drop)
     }
 
     /// Reads one of this PE's own words.
@@ -339,7 +345,7 @@ impl Paths {
         let mut value = 0u64;
         let to = Route::Direct((&raw mut value).cast());
         // SAFETY: a `SymmetricAddress` is committed, and a word has at most 8 bytes.
-        unsafe { self.copy(to, self.space.route(word, self.space.rank)?, len) }?;
+        unsafe { self.copy(to, self.domain.segments.route(word, self.domain.rank)?, len) }?;
         Ok(value)
     }
 }

@@ -50,30 +50,33 @@ impl Strides {
         size: usize,
         pe: usize,
     ) -> Result<()> {
-        context.space.check_pe(pe)?;
+        context.domain.segments.check_pe(pe)?;
         if self.block == 0 {
             return Ok(());
         }
         if context.is_observed {
-            let space = &context.space;
+            let domain = &context.domain;
             let bytes = |elements: usize| (elements as u64).saturating_mul(size as u64);
-            let starts = [space.address_of(remote), space.address_of_local(local)];
+            let starts =
+                [domain.segments.address_of(remote), domain.segments.address_of_local(local)];
             let mut sides = starts.map(|start| (start, bytes(self.block)));
             let mut steps = [self.remote, self.local].map(bytes);
             if !put {
                 sides.reverse();
                 steps.reverse();
             }
-            let first = Operand::ends(space, put, sides, pe);
+            let first = Operand::ends(domain, put, sides, pe);
             let call = format!("strided {} PE {pe}", if put { "put to" } else { "get from" });
-            space.notify(Event::Call(&call, &Operand::spaced(first, self.blocks as u64, steps)))?;
+            domain
+                .notify(Event::Call(&call, &Operand::spaced(first, self.blocks as u64, steps)))?;
         }
         if self.remote == self.block && self.local == self.block {
             (self.block, self.blocks) = (self.block * self.blocks, self.blocks.min(1));
         }
         let len = (self.block * size) as u64;
         // The wait below would complete more than the call promises, which hides what a shuffle seeks.
-        let blocks = matches!(local, Local::Private(_)) || context.space.settings.shuffle.is_some();
+        let blocks =
+            matches!(local, Local::Private(_)) || context.domain.settings.shuffle.is_some();
         for index in 0..self.blocks {
             let remote = remote + (index * self.remote * size) as u64;
             let local = local + (index * self.local * size) as u64;

@@ -28,7 +28,7 @@ impl Team<'_> {
             let size = self.size();
             return Err(invalid(format!("a grid has up to {MOST_MEMBERS} members, not {size}")));
         }
-        let round_bytes = self.core.shape.most_messaged();
+        let round_bytes = self.comm.shape.most_messaged();
         let mut outgoing = [&(mine.len() as u64).to_le_bytes(), mine].concat();
         let (mut all, mut round) = (vec![vec![]; self.size()], vec![0; round_bytes * self.size()]);
         let (mut sent, mut ends) = (0, Vec::new());
@@ -52,7 +52,7 @@ impl Team<'_> {
     /// Every member's value, in a step that all are known to have come to.
     pub(super) fn exchange<T: Serialize + DeserializeOwned>(&self, mine: &T) -> Result<Vec<T>> {
         let decode = |bytes: Vec<u8>| {
-            let garbled = |_| self.pe.space().fail(invalid("a member is out of step".into()));
+            let garbled = |_| self.pe.domain().fail(invalid("a member is out of step".into()));
             postcard::from_bytes(&bytes).map_err(garbled)
         };
         self.gather(&encode(mine))?.into_iter().map(decode).collect()
@@ -69,7 +69,7 @@ impl Team<'_> {
         let terms = self.exchange(&terms.to_owned())?;
         let [first, second] = [0, other].map(|member| terms[member].lines().chain(["no more"]));
         let (first, second) = first.zip(second).find(|(a, b)| a != b).unwrap_or_default();
-        let [one, another] = [0, other as u32].map(|member| self.core.pe(member));
+        let [one, another] = [0, other as u32].map(|member| self.comm.pe(member));
         Err(invalid(format!("PE {one} has {first}, but PE {another} has {second}")))
     }
 
@@ -82,7 +82,7 @@ impl Team<'_> {
         let Some((member, first)) = first else { return Ok(()) };
         Err(match failures.all(|failure| failure == Some(first)) {
             true => first.to_error(),
-            false => first.on_pe(self.core.pe(member)),
+            false => first.on_pe(self.comm.pe(member)),
         })
     }
 }

@@ -58,7 +58,7 @@ impl<'pe> Team<'pe> {
         source: &str,
         kernels: [&str; N],
     ) -> Result<[GridKernel<'pe>; N]> {
-        if self.size() < self.pe.size() && self.pe.kernels.get().is_none() {
+        if self.size() < self.pe.size() && self.pe.job.kernels.get().is_none() {
             return Err(invalid("all PEs must open the device before a team compiles".into()));
         }
         // SAFETY: the caller's promise.

@@ -49,7 +49,7 @@ impl<'a> Passed<'a> {
         };
         kernel.team.pe.check_owns(array.team.pe)?;
         let name = &array.name;
-        if array.team.core.members != kernel.team.core.members {
+        if array.team.comm.members != kernel.team.comm.members {
             return Err(invalid(format!("array `{name}` is not of the kernel's team")));
         }
         if usage == Use::Unsupported || usage.accumulates() && !matches!(array.element, 4 | 8) {
@@ -192,7 +192,7 @@ impl<'a> Launch<'a> {
     pub unsafe fn run(mut self, workshop: &mut Workshop) -> Result<Option<Mixed<'a>>> {
         let team = &self.kernel.team;
         // Without its twins, a member cannot say what it has changed.
-        let give_up = |error| team.pe.space().fail(error);
+        let give_up = |error| team.pe.domain().fail(error);
         let mut notice = Notice { count: self.passed.len() as u64, ..Notice::zeroed() };
         for (argument, passed) in notice.arguments.iter_mut().zip(&self.passed) {
             *argument = passed.for_kernels();

@@ -35,7 +35,7 @@ struct Clash {
 
 impl Clash {
     fn conflict(&self, kernel: &GridKernel<'_>, array: &Replica<'_>) -> Error {
-        let (name, pe) = (&kernel.name, kernel.team.core.pe(self.member));
+        let (name, pe) = (&kernel.name, kernel.team.comm.pe(self.member));
         let byte = array.byte_named(self.offset);
         let message =
             format!("in kernel {name}, PE {pe} and another changed {byte} to different values");
@@ -175,7 +175,7 @@ fn merge(
         merged.resize(len as usize, 0);
         let (pe, to) = (kernel.team.pe, Local::Private(merged.as_mut_ptr()));
         // SAFETY: such an element lies in one page, which this member owns; the get is blocking.
-        unsafe { pe.context.get(to, array.place + *offset, len, pe.rank(), true) }?;
+        unsafe { pe.job.context.get(to, array.place + *offset, len, pe.rank(), true) }?;
     }
     Ok(least)
 }

@@ -61,7 +61,7 @@ impl<'pe> Replica<'pe> {
                     named(place)
                 )));
             }
-            team.pe.zero(place, (len * element) as u64).map(|()| place)
+            team.pe.job.heaps.zero(place, (len * element) as u64).map(|()| place)
         });
         let at = place.as_ref().map_or_else(|_| String::new(), |place| named(*place).to_string());
         let terms = format!("a new array `{name}` of {len} elements of {element} bytes at {at}");
@@ -90,7 +90,7 @@ impl<'pe> Replica<'pe> {
     }
 
     pub(super) fn address(&self) -> u64 {
-        self.team.pe.space().own_address(Segment::Device) + self.place.offset
+        self.team.pe.domain().segments.own_address(Segment::Device) + self.place.offset
     }
 
     /// The last page may be short.
@@ -131,11 +131,11 @@ impl<'pe> Replica<'pe> {
         to: Local,
         (member, pages): (u32, &Pages),
     ) -> Result<()> {
-        let (bytes, pe) = (self.bytes_in(pages), self.team.core.pe(member));
+        let (bytes, pe) = (self.bytes_in(pages), self.team.comm.pe(member));
         let (from, len) = (self.place + bytes.start, bytes.end - bytes.start);
         books.moved += len;
         // SAFETY: the caller's promise; the pages lie in the array.
-        unsafe { self.team.pe.context.get(to, from, len, pe, false) }
+        unsafe { self.team.pe.job.context.get(to, from, len, pe, false) }
     }
 
     /// Starts to bring pages up to date. They are after a quiet.
@@ -172,7 +172,7 @@ impl<'pe> Replica<'pe> {
         pe.quiet()?;
         let (from, len) = (self.place + bytes.start, bytes.end - bytes.start);
         // SAFETY: the caller's promise; the get is blocking.
-        unsafe { pe.context.get(to.0, from, len, pe.rank(), true) }
+        unsafe { pe.job.context.get(to.0, from, len, pe.rank(), true) }
     }
 
     /// Copies the elements that member `root` gives into the array. Collective.
@@ -188,7 +188,7 @@ impl<'pe> Replica<'pe> {
     ) -> Result<()> {
         let (team, mut books) = (&self.team, self.books.lock());
         let mut prepare = || {
-            team.core.members.world_pe(root)?;
+            team.comm.members.world_pe(root)?;
             if team.rank() != root {
                 return Ok(0);
             }
@@ -207,7 +207,7 @@ impl<'pe> Replica<'pe> {
         if team.rank() == root {
             let (to, len) = (self.place + bytes.start, bytes.end - bytes.start);
             // SAFETY: the caller's promise; the put is blocking.
-            unsafe { team.pe.context.put(to, from.0, len, team.pe.rank(), true) }?;
+            unsafe { team.pe.job.context.put(to, from.0, len, team.pe.rank(), true) }?;
             team.pe.quiet()?;
         }
         books.changed(pages_of(bytes), root as u32, team);

@@ -15,7 +15,7 @@ use super::abi::{Notice, Piece, Report};
 use super::share::boxes;
 use super::source::{self, Form, HELPERS};
 use crate::base::op::Local;
-use crate::segment::Space;
+use crate::context::Domain;
 use crate::{LaunchConfig, Result};
 
 /// Room for other members' pages while they are merged.
@@ -35,7 +35,7 @@ pub enum Helper {
 
 pub struct Workshop {
     pub device: Arc<dyn Device>,
-    space: Arc<Space>,
+    domain: Arc<Domain>,
     /// Idle between calls, so that the host may then touch the pinned memory.
     stream: Box<dyn Stream>,
     file_name: String,
@@ -93,7 +93,7 @@ impl Workshop {
         source: &str,
         names: &[&str],
     ) -> Result<Self> {
-        let (device, space) = (on.memory.device.clone(), on.pe.context.space.clone());
+        let (device, domain) = (on.memory.device.clone(), on.pe.job.context.domain.clone());
         let names: Vec<_> = names.iter().map(|name| (*name).to_owned()).collect();
         let form = Form::of(device.info(), false);
         Ok(Self {
@@ -104,7 +104,7 @@ impl Workshop {
             file_name: file_name.to_owned(),
             source: source.to_owned(),
             device,
-            space,
+            domain,
             names,
             pointees: HashMap::new(),
             watched: None,
@@ -160,7 +160,7 @@ impl Workshop {
             Ok(!matches!(self.stream.is_idle(), Ok(false)))
         };
         let about = || "in a wait for its share of a grid".into();
-        let waited = self.space.health.wait_until(about, has_ended);
+        let waited = self.domain.health.wait_until(about, has_ended);
         crate::job::outlast(&*self.stream);
         let ended = self.stream.is_idle();
         if ended.is_err()

@@ -1,110 +1,108 @@
 //! Commits and registers a segment's next chunk, on every PE or on none.
 
-use super::data_path::BEST_FIRST;
-use super::device::RESERVED;
 use crate::base::op::{Segment, SymmetricAddress};
 use crate::collective::runtime_bytes;
-use crate::job::Pe;
-use crate::segment::named;
+use crate::context::Domain;
+use crate::device::DeviceMemory;
+use crate::device::data_path::{BEST_FIRST, DataPaths};
+use crate::segment::{HOST_GRANULARITY, RESERVED, named};
 use crate::transport::{Chunk, NicAccess};
-use crate::{Error, ErrorKind, Result, Settings};
+use crate::{DataPath, Error, ErrorKind, Result};
 
-/// A multiple of every page size.
-const HOST_GRANULARITY: u64 = 64 << 10;
 /// Segments double, so that chunks stay few, but by no more than this beyond what is needed.
 const LARGEST_STEP: u64 = 1 << 30;
 const SMALLEST_STEP: u64 = 256 << 10;
 
-/// The bytes that a host heap of this capacity spans.
-pub(crate) fn host_span(capacity: u64) -> u64 {
-    capacity.next_multiple_of(HOST_GRANULARITY)
-}
-
-impl Settings {
-    pub(crate) fn host_span(&self) -> u64 {
-        host_span(self.heap_extent(self.host_size))
-    }
-}
-
-impl Pe {
-    /// Collective. Makes the first `needed` bytes of a segment usable from the next barrier on.
-    pub(crate) fn grow(&self, segment: Segment, needed: u64) -> Result<()> {
-        let space = self.space();
-        let (granularity, span) = match (segment, space.device.get()) {
-            (Segment::Device, Some(memory)) => {
-                (memory.granularity, RESERVED + space.settings.heap_extent(memory.capacity))
-            }
-            (Segment::Host, _) => (HOST_GRANULARITY, space.settings.host_span()),
-            (Segment::Globals, _) => (1, space.globals.len),
-            _ => (HOST_GRANULARITY, runtime_bytes(space.size)),
-        };
-        let start = space.committed(segment);
-        let least = needed.next_multiple_of(granularity);
-        let roomy = (start + start.clamp(SMALLEST_STEP, LARGEST_STEP)).min(span);
-        let roomy = roomy.next_multiple_of(granularity).max(least);
-        let end = match self.add_chunk(segment, start, roomy - start) {
-            Err(error) if error.kind() == ErrorKind::OutOfMemory && least < roomy => {
-                self.add_chunk(segment, start, least - start).map(|()| least)
-            }
-            outcome => outcome.map(|()| roomy),
-        }?;
-        space.debug(format_args!(
-            "memory is ready up to {}",
-            named(SymmetricAddress { segment, offset: end })
-        ));
-        space.set_committed(segment, end).map_err(|error| space.fail(error))
-    }
-
-    fn add_chunk(&self, segment: Segment, offset: u64, len: u64) -> Result<()> {
-        let space = self.space();
-        let address = space.own_address(segment) + offset;
-        let chunk =
-            |access, orders_writes| Chunk { segment, offset, len, address, access, orders_writes };
-        let Some(memory) = space.device.get().filter(|_| segment == Segment::Device) else {
-            return self.register_on_host(chunk(NicAccess::Address, true));
-        };
-        let added = memory.commit(space, offset, len).and_then(|()| {
-            let ordered = memory.device.info().orders_nic_writes;
-            self.register_on_device(address, len, |access| chunk(access, ordered))
-        });
-        // After the job's failure a transport may hold the piece, which then goes with the rest.
-        if added.is_err() && space.health.check().is_ok() {
-            // SAFETY: the piece lies past the committed length, and its registration is gone.
-            unsafe { memory.release(offset) };
+/// Collective. Makes the first `needed` bytes of a segment usable from the next barrier on.
+pub(crate) fn grow(domain: &Domain, segment: Segment, needed: u64) -> Result<()> {
+    let (granularity, span) = match (segment, domain.device.get()) {
+        (Segment::Device, Some(memory)) => {
+            (memory.granularity, RESERVED + domain.settings.heap_extent(memory.capacity))
         }
-        added
-    }
+        (Segment::Host, _) => (HOST_GRANULARITY, domain.settings.host_span()),
+        (Segment::Globals, _) => (1, domain.segments.globals.len),
+        _ => (HOST_GRANULARITY, runtime_bytes(domain.size)),
+    };
+    let start = domain.segments.committed(segment);
+    let least = needed.next_multiple_of(granularity);
+    let roomy = (start + start.clamp(SMALLEST_STEP, LARGEST_STEP)).min(span);
+    let roomy = roomy.next_multiple_of(granularity).max(least);
+    let end = match add_chunk(domain, segment, start, roomy - start) {
+        Err(error) if error.kind() == ErrorKind::OutOfMemory && least < roomy => {
+            add_chunk(domain, segment, start, least - start).map(|()| least)
+        }
+        outcome => outcome.map(|()| roomy),
+    }?;
+    domain.debug(format_args!(
+        "memory is ready up to {}",
+        named(SymmetricAddress { segment, offset: end })
+    ));
+    domain.set_committed(segment, end).map_err(|error| domain.fail(error))
+}
 
-    fn register_on_host(&self, chunk: Chunk) -> Result<()> {
-        let Some(transport) = &*self.transport else { return Ok(()) };
-        let space = self.space();
-        // SAFETY: the space owns the memory, and the transport and every context hold the space.
-        let registered = unsafe { transport.register(chunk) };
-        let key = registered.as_ref().map(|registration| registration.key.clone());
-        let keys = space.control.agree(key.map_err(Error::clone))?;
-        transport.publish(registered?, &keys).map_err(|error| space.fail(error))
+fn add_chunk(domain: &Domain, segment: Segment, offset: u64, len: u64) -> Result<()> {
+    let address = domain.segments.own_address(segment) + offset;
+    let chunk =
+        |access, orders_writes| Chunk { segment, offset, len, address, access, orders_writes };
+    let Some(memory) = domain.device.get().filter(|_| segment == Segment::Device) else {
+        return register_on_host(domain, chunk(NicAccess::Address, true));
+    };
+    let added = memory.commit(&domain.segments, &domain.control, offset, len).and_then(|()| {
+        let ordered = memory.device.info().orders_nic_writes;
+        register_on_device(domain, memory, address..address + len, |access| chunk(access, ordered))
+    });
+    // After the job's failure a transport may hold the piece, which then goes with the rest.
+    if added.is_err() && domain.health.check().is_ok() {
+        // SAFETY: the piece lies past the committed length, and its registration is gone.
+        unsafe { memory.release(offset) };
     }
+    added
+}
 
-    /// The first chunk settles each PE's data path.
-    fn register_on_device(
-        &self,
-        address: u64,
-        len: u64,
-        chunk: impl Fn(NicAccess) -> Chunk,
-    ) -> Result<()> {
-        let space = self.space();
-        let Some(transport) = space.transport() else { return Ok(()) };
-        // SAFETY: as for host memory.
-        let registered =
-            space.by_data_path(address, len, |access| unsafe { transport.register(chunk(access)) });
-        let offer = registered.as_ref().map(|(made, choice)| (made.key.clone(), choice.path as u8));
-        let (keys, paths): (Vec<_>, Vec<u8>) =
-            space.control.agree(offer.map_err(Error::clone))?.into_iter().unzip();
-        let (registration, choice) = registered?;
-        space.adopt_data_paths(
-            choice,
-            paths.into_iter().map(|path| BEST_FIRST[path as usize]).collect(),
+fn register_on_host(domain: &Domain, chunk: Chunk) -> Result<()> {
+    // A transport that was opened for device memory alone never serves host memory.
+    let transport = domain.transport().filter(|_| domain.settings.uses_network());
+    let Some(transport) = transport else { return Ok(()) };
+    // SAFETY: the domain owns the memory, and the transport and every context hold the domain.
+    let registered = unsafe { transport.register(chunk) };
+    let key = registered.as_ref().map(|registration| registration.key.clone());
+    let keys = domain.control.agree(key.map_err(Error::clone))?;
+    transport.publish(registered?, &keys).map_err(|error| domain.fail(error))
+}
+
+/// The first chunk settles each PE's data path.
+fn register_on_device(
+    domain: &Domain,
+    memory: &DeviceMemory,
+    range: std::ops::Range<u64>,
+    chunk: impl Fn(NicAccess) -> Chunk,
+) -> Result<()> {
+    let Some(transport) = domain.transport() else { return Ok(()) };
+    // SAFETY: as for host memory.
+    let register = |access| unsafe { transport.register(chunk(access)) };
+    let registered = memory.by_data_path(&*transport, &domain.settings, range, register);
+    let offer = registered.as_ref().map(|(made, choice)| (made.key.clone(), choice.path as u8));
+    let (keys, paths): (Vec<_>, Vec<u8>) =
+        domain.control.agree(offer.map_err(Error::clone))?.into_iter().unzip();
+    let (registration, own) = registered?;
+    memory.data_paths.get_or_init(|| {
+        let of_pe = paths.into_iter().map(|path| BEST_FIRST[path as usize]).collect();
+        report(domain, DataPaths { own, of_pe }, transport.capabilities().rdma)
+    });
+    transport.publish(registration, &keys).map_err(|error| domain.fail(error))
+}
+
+/// Prints the reasons for a fallback that costs speed.
+fn report(domain: &Domain, paths: DataPaths, has_nic: bool) -> DataPaths {
+    let reasons = paths.own.obstacles.iter().map(|(path, why)| format!("\n  not {path}: {why}"));
+    let (reasons, rank): (String, _) = (reasons.collect(), domain.rank);
+    domain.debug(format_args!("the data path is {}{reasons}", paths.own.path));
+    let first_staged = paths.of_pe.iter().position(|&path| path == DataPath::Staged);
+    if has_nic && domain.size > 1 && first_staged == Some(rank) && !reasons.is_empty() {
+        crate::note!(
+            "PE {rank} stages its device heap through host memory \
+             (SYMHEAP_DATA_PATH=staged asks for that quietly):{reasons}"
         );
-        transport.publish(registration, &keys).map_err(|error| space.fail(error))
     }
+    paths
 }

@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::allocator::{Allocator, Block};
-use crate::{MAX_HEAP_BYTES, Settings};
 
 /// A red zone is as long as its block, up to this.
 const WIDEST_ZONE: u64 = 64 << 10;
@@ -14,20 +13,11 @@ const LEAD: u64 = 4096;
 const QUARANTINED_BLOCKS: usize = 1024;
 const QUARANTINED_BYTES: u64 = 256 << 20;
 
-impl Settings {
-    /// The bytes of addresses that a heap of this capacity has.
-    pub(crate) fn heap_extent(&self, capacity: u64) -> u64 {
-        // Once each for blocks, red zones and quarantine; and for the alignment of a small heap.
-        let red_zones = capacity.saturating_mul(3).saturating_add(4 << 20);
-        if self.check { red_zones.min(MAX_HEAP_BYTES).max(capacity) } else { capacity }
-    }
-}
-
 pub(super) struct RedZoneAllocator {
     /// Quarantined blocks are live in it.
     pub layout: Allocator,
     /// For each live block, the one that an unchecked job would have.
-    twins: BTreeMap<u64, Block>,
+    unchecked: BTreeMap<u64, Block>,
     /// Lengths, by the allocations made before the free and then by offset: PEs may drop their
     /// arrays in different orders.
     quarantine: BTreeMap<(u64, u64), u64>,
@@ -40,7 +30,7 @@ impl RedZoneAllocator {
     pub fn new(range: Range<u64>, quantum: u64, capacity: u64) -> Self {
         Self {
             layout: Allocator::new(range.start + LEAD..range.end, quantum),
-            twins: BTreeMap::new(),
+            unchecked: BTreeMap::new(),
             quarantine: BTreeMap::new(),
             quarantined_bytes: 0,
             most_quarantined: capacity.min(QUARANTINED_BYTES),
@@ -48,46 +38,47 @@ impl RedZoneAllocator {
         }
     }
 
-    /// A live block, and its twin.
+    /// A live block, and the one that an unchecked job would have.
     pub fn block_at(&self, offset: u64) -> Option<(Block, Block)> {
-        self.layout.block_at(offset).zip(self.twins.get(&offset).copied())
+        self.layout.block_at(offset).zip(self.unchecked.get(&offset).copied())
     }
 
-    /// Where `twin` would go, in place of `old` if there is one. A resized block moves, so that stale
+    /// Where `unchecked` would go, in place of `old` if there is one. A resized block moves, so that stale
     /// pointers show. If memory is `short`, it does without red zone and quarantine.
-    pub fn find(&mut self, old: Option<Block>, twin: Block, short: bool) -> Option<Block> {
+    pub fn find(&mut self, old: Option<Block>, unchecked: Block, short: bool) -> Option<Block> {
         // The latest free stays, however large.
         self.release_while(|it| {
             it.quarantine.len() > QUARANTINED_BLOCKS
                 || it.quarantine.len() > 1 && it.quarantined_bytes > it.most_quarantined
         });
-        let roomy = self.layout.find(twin.len + twin.len.min(WIDEST_ZONE), twin.align);
+        let roomy =
+            self.layout.find(unchecked.len + unchecked.len.min(WIDEST_ZONE), unchecked.align);
         roomy.filter(|_| !short).or_else(|| {
             self.release_while(|_| true);
             match old {
-                Some(old) => self.layout.find_resized(old, twin.len),
-                None => self.layout.find(twin.len, twin.align),
+                Some(old) => self.layout.find_resized(old, unchecked.len),
+                None => self.layout.find(unchecked.len, unchecked.align),
             }
         })
     }
 
     /// Makes live what [`find`](Self::find) gave, once `old` has been freed.
-    pub fn take(&mut self, block: Block, twin: Block) {
+    pub fn take(&mut self, block: Block, unchecked: Block) {
         // It was resized in place.
         if let Some(len) = self.quarantine.remove(&(self.allocations, block.offset)) {
             self.release(block.offset, len);
         }
         self.layout.take(block);
-        self.twins.insert(block.offset, twin);
+        self.unchecked.insert(block.offset, unchecked);
         self.allocations += 1;
     }
 
-    /// Quarantines a block, and returns its twin.
+    /// Quarantines a block, and returns the one that an unchecked job would have.
     pub fn free(&mut self, offset: u64) -> Option<Block> {
         let (block, _) = self.block_at(offset)?;
         self.quarantine.insert((self.allocations, offset), block.len);
         self.quarantined_bytes += block.len;
-        self.twins.remove(&offset)
+        self.unchecked.remove(&offset)
     }
 
     fn release_while(&mut self, wanted: impl Fn(&Self) -> bool) {

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use super::Pe;
+use super::Job;
 use crate::Result;
 use crate::context::device_path::DevicePath;
 use crate::context::observer::Origin;
 use crate::context::paths::Paths;
 use crate::context::{Context, Members, Sharing};
-use crate::heap::device::DeviceMemory;
+use crate::device::DeviceMemory;
 
 /// They are held here too, so that finalize completes even a leaked one.
 #[derive(Default)]
@@ -19,26 +19,28 @@ pub(super) struct OtherContexts {
     spare_device_paths: Vec<DevicePath>,
 }
 
-impl Pe {
+impl OtherContexts {
+    pub fn quiet(&self, which: impl Fn(&Context) -> bool) -> Result<()> {
+        self.open.iter().filter(|it| which(it)).try_for_each(|context| context.quiet())
+    }
+}
+
+impl Job {
     /// A context with its own connections and completion, for the world or for `members`.
-    pub(crate) fn open_context(
-        &self,
-        members: Option<Members>,
-        sharing: Sharing,
-    ) -> Result<crate::Context<'_>> {
-        let space = &self.context.space;
-        let mut paths = Paths::new(space, Origin::Host)?;
+    pub fn open_context(&self, members: Option<Members>, sharing: Sharing) -> Result<Arc<Context>> {
+        let domain = &self.context.domain;
+        let mut paths = Paths::new(domain, Origin::Host)?;
         let mut contexts = self.contexts.lock();
-        if let Some(memory) = space.device.get().filter(|_| contexts.have_device_paths) {
+        if let Some(memory) = domain.device.get().filter(|_| contexts.have_device_paths) {
             let spare = contexts.spare_device_paths.pop();
-            paths.device = Some(spare.map_or_else(|| DevicePath::new(space, memory, false), Ok)?);
+            paths.device = Some(spare.map_or_else(|| DevicePath::new(domain, memory, false), Ok)?);
         }
         let inner = Arc::new(Context::new(paths, members, sharing));
         contexts.open.push(inner.clone());
-        Ok(crate::Context { pe: self, inner })
+        Ok(inner)
     }
 
-    pub(crate) fn forget_context(&self, context: &Arc<Context>) {
+    pub fn forget_context(&self, context: &Arc<Context>) {
         let mut contexts = self.contexts.lock();
         contexts.open.retain(|open| !Arc::ptr_eq(open, context));
         contexts.spare_device_paths.extend(context.take_device_path());
@@ -48,19 +50,9 @@ impl Pe {
     pub(super) fn give_contexts_device_paths(&self, memory: &DeviceMemory) -> Result<()> {
         let mut contexts = self.contexts.lock();
         for context in &contexts.open {
-            context.set_device_path(DevicePath::new(&self.context.space, memory, false)?);
+            context.set_device_path(DevicePath::new(&self.context.domain, memory, false)?);
         }
         contexts.have_device_paths = true;
         Ok(())
-    }
-
-    /// Completes all but the serialized ones, which only their own callers may touch.
-    pub(crate) fn quiet_shared_contexts(&self) -> Result<()> {
-        let contexts = self.contexts.lock();
-        contexts.open.iter().filter(|it| it.is_shared()).try_for_each(|context| context.quiet())
-    }
-
-    pub(super) fn quiet_other_contexts(&self) -> Result<()> {
-        self.contexts.lock().open.iter().try_for_each(|context| context.quiet())
     }
 }

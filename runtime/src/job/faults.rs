@@ -3,19 +3,19 @@
 use symheap_cuda_device::link::abi::MOST_REDUCING;
 use symheap_cuda_device::link::{Call, Fault, Signature, Status};
 
-use super::Pe;
+use super::Job;
 use crate::context::observer::Event;
 use crate::segment::{named, no_such_pe};
 use crate::{Error, ErrorKind, Result};
 
-impl Pe {
+impl Job {
     #[inline]
-    pub(crate) fn kernel_fault(&self) -> Result<()> {
-        let space = self.space();
-        let Some(memory) = space.device.get() else { return Ok(()) };
+    pub fn kernel_fault(&self) -> Result<()> {
+        let domain = self.domain();
+        let Some(memory) = domain.device.get() else { return Ok(()) };
         match memory.link.take_fault().filter(|fault| fault.status != Status::CheckFailed) {
-            Some(fault) => Err(describe(fault, self.size())),
-            None => space.notify(Event::KernelsSynchronized),
+            Some(fault) => Err(describe(fault, domain.size)),
+            None => domain.notify(Event::KernelsSynchronized),
         }
     }
 }

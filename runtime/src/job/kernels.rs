@@ -1,21 +1,70 @@
 //! Opening a PE's device, and waiting for the work on it.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use once_cell::sync::OnceCell;
 use parking_lot::Mutex;
-use symheap_cuda_device::{self as backend, Kernel, Priority, Stream};
+use symheap_cuda_device::{self as backend, Device, Kernel, Priority, Stream, cuda};
 
-use super::{Collective, Pe};
+use super::Job;
 use crate::base::op::Segment;
-use crate::collective::{Purpose, Tag};
+use crate::collective::Purpose;
+use crate::context::Domain;
 use crate::context::device_path::DevicePath;
 use crate::context::observer::Origin;
 use crate::context::paths::Paths;
-use crate::heap::Heap;
-use crate::heap::device::{DeviceMemory, RESERVED};
+use crate::device::DeviceMemory;
+use crate::heap::grow;
 use crate::proxy::Proxy;
-use crate::{Result, transport};
+use crate::segment::RESERVED;
+use crate::{DeviceChoice, Result, Settings, transport};
+
+type OpenDevice = fn() -> Result<Arc<dyn Device>>;
+
+/// What a program may say of its device before that is opened.
+#[derive(Default)]
+pub(crate) struct DeviceWishes {
+    /// The device that the program's kernels are tied to, if they are.
+    pub given: OnceLock<OpenDevice>,
+    /// Set by a promise that the program's own CUDA context outlives the PE.
+    pub may_adopt_any_context: OnceLock<()>,
+}
+
+/// How the settings ask the CPU device to behave.
+pub fn cpu_options(settings: &Settings) -> symheap_cpu_device::Options {
+    symheap_cpu_device::Options {
+        discrete: settings.cpu_discrete,
+        multiprocessors: settings.cpu_multiprocessors,
+        weak_seed: settings.shuffle,
+        refuses_nic: !settings.cpu_rdma,
+        print_counts: settings.ptx_counts,
+    }
+}
+
+/// The device that the settings ask for, and why it is not a GPU if `auto` fell back.
+fn open(
+    settings: &Settings,
+    wishes: &DeviceWishes,
+    gpu: usize,
+) -> Result<(Arc<dyn Device>, Option<String>)> {
+    if let Some(open) = wishes.given.get() {
+        return Ok((open()?, None));
+    }
+    let open_gpu = || match wishes.may_adopt_any_context.get() {
+        // SAFETY: the program has promised its context.
+        Some(()) => unsafe { cuda::CudaDevice::open_in_any_context(gpu) },
+        None => cuda::CudaDevice::open(gpu),
+    };
+    let fallback = match settings.device {
+        DeviceChoice::Cpu => None,
+        choice => match open_gpu() {
+            Ok(gpu) => return Ok((gpu, None)),
+            Err(backend::Error::Unavailable(why)) if choice == DeviceChoice::Auto => Some(why),
+            Err(error) => return Err(error.into()),
+        },
+    };
+    Ok((symheap_cpu_device::CpuDevice::open(cpu_options(settings))?, fallback))
+}
 
 /// What running kernels takes.
 pub(crate) struct Kernels {
@@ -41,35 +90,50 @@ pub(crate) fn outlast(stream: &dyn Stream) {
     }
 }
 
-impl Pe {
+impl Job {
     /// Collective the first time. If a PE has no device, all get its error and the job goes on.
-    pub(crate) fn attach_device(&self, collective: &mut Collective) -> Result<&Kernels> {
+    pub fn open_device(&self) -> Result<&Kernels> {
+        match self.kernels.get() {
+            Some(kernels) => Ok(kernels),
+            None => self.attach_device(),
+        }
+    }
+
+    fn attach_device(&self) -> Result<&Kernels> {
+        let _turn = self.has_left.lock();
         if let Some(kernels) = self.kernels.get() {
             return Ok(kernels);
         }
-        self.synchronize(collective, Tag::plain(Purpose::OpenDevice))?;
-        let space = &self.context.space;
-        let memory = space.install_device(DeviceMemory::attach(space)?);
-        let mut prepare = || {
-            self.heap(Segment::Device, |heap| {
-                *heap = Heap::device(&space.settings, memory.capacity)
-            });
-            if memory.has_split_peers && self.transport.is_none() {
-                let tcp = transport::open_tcp(space.clone(), &space.control, &space.settings)?;
-                space.install_transport(self.transport_owner.get_or_init(|| tcp.into()));
+        self.barrier(Purpose::OpenDevice)?;
+        let domain = &self.context.domain;
+        let Domain { rank, segments, control, settings, .. } = &**domain;
+        let gpu = self.placement.choose_gpu(*rank, settings, |gpus| control.agree_on_host(gpus))?;
+        let opened = open(settings, &self.device_wishes, gpu);
+        let device = opened.clone().map(|(device, _)| device);
+        let memory = DeviceMemory::attach(device, *rank, segments, control, settings)?;
+        let memory = domain.device.get_or_init(|| memory);
+        if let (0, Ok((_, Some(why)))) = (rank, opened) {
+            crate::note!("using the CPU device (SYMHEAP_DEVICE=cpu asks for it quietly): {why}");
+        }
+        domain.debug(format_args!("the device is {}", memory.device.info().name));
+        let prepare = || {
+            self.heaps.set_device_capacity(memory.capacity);
+            if memory.has_split_peers && self.transport.get().is_none() {
+                let tcp = transport::open_tcp(domain.clone(), control, settings)?;
+                super::connect(domain, self.transport.get_or_init(|| tcp.into()));
             }
-            self.grow(Segment::Device, RESERVED)?;
-            space.pin_buffers(&*memory.device);
-            self.context.set_device_path(DevicePath::new(space, memory, false)?);
-            self.teams.engine.context().set_device_path(DevicePath::new(space, memory, false)?);
+            grow(domain, Segment::Device, RESERVED)?;
+            domain.pin_buffers(&*memory.device);
+            self.context.set_device_path(DevicePath::new(domain, memory, false)?);
+            self.teams.engine.context().set_device_path(DevicePath::new(domain, memory, false)?);
             self.teams.engine.attach_device(&*memory.device)?;
             self.give_contexts_device_paths(memory)?;
-            self.teams.numbers.publish()?;
-            let mut paths = Paths::new(space, Origin::Kernel)?;
-            paths.device = Some(DevicePath::new(space, memory, true)?);
+            self.teams.kernel_ids.publish()?;
+            let mut paths = Paths::new(domain, Origin::Kernel)?;
+            paths.device = Some(DevicePath::new(domain, memory, true)?);
             let stream = memory.device.stream(Priority::Normal)?;
-            let proxy = Proxy::start(space.clone(), memory.link.clone(), paths)?;
-            self.synchronize(collective, Tag::plain(Purpose::OpenDevice))?;
+            let proxy = Proxy::start(domain.clone(), memory.link.clone(), paths)?;
+            self.barrier(Purpose::OpenDevice)?;
             Ok(Kernels {
                 proxy,
                 stream,
@@ -77,12 +141,12 @@ impl Pe {
                 stream_kernel: OnceCell::new(),
             })
         };
-        let kernels = prepare().map_err(|error| space.fail(error))?;
+        let kernels = prepare().map_err(|error| domain.fail(error))?;
         Ok(self.kernels.get_or_init(|| kernels))
     }
 
     /// Waits for the kernels launched from Rust. A kernel that crashed fails the job.
-    pub(crate) fn await_kernels(&self) -> Result<()> {
+    pub fn await_kernels(&self) -> Result<()> {
         let Some(kernels) = self.kernels.get() else { return Ok(()) };
         self.await_idle("in a wait for kernels and streams to end", || {
             // Under the lock, so that the application cannot destroy a stream that is being asked.
@@ -91,13 +155,13 @@ impl Pe {
         })
     }
 
-    pub(crate) fn await_idle(
+    pub fn await_idle(
         &self,
         what: &str,
         is_idle: impl Fn() -> backend::Result<bool>,
     ) -> Result<()> {
-        self.space().health.check_process()?;
+        self.domain().health.check_process()?;
         let ended = self.context.wait_for(|| what.into(), || Ok(is_idle()?.then_some(())));
-        ended.map_err(|error| self.space().fail(error))
+        ended.map_err(|error| self.domain().fail(error))
     }
 }

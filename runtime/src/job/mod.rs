@@ -1,11 +1,13 @@
-//! A PE's life: joining a job, meeting its peers, and leaving.
+//! Starts a PE, owns all that is below, and ends it.
+//!
+//! It wires the lower layers together and installs the tools. The front ends call it. Start with
+//! [`Job::join`].
 
 mod contexts;
 mod faults;
 mod kernels;
 pub(crate) mod network_choice;
-#[cfg(test)]
-mod tests;
+mod setup;
 
 use std::sync::{Arc, OnceLock};
 
@@ -13,117 +15,45 @@ use parking_lot::Mutex;
 use symheap_cuda_device::process::ParentOnly;
 
 use self::contexts::OtherContexts;
-pub(crate) use self::kernels::{Kernels, outlast};
-use crate::base::op::Segment;
-use crate::bootstrap::{Start, UniqueId};
+pub use self::kernels::cpu_options;
+pub(crate) use self::kernels::{DeviceWishes, Kernels, outlast};
+use crate::base::op::{Segment, SymmetricAddress};
+use crate::bootstrap::Start;
 use crate::collective::{Purpose, Tag, runtime_bytes};
 use crate::context::observer::Origin;
 use crate::context::paths::Paths;
-use crate::context::{Context, Sharing};
+use crate::context::{Context, Domain, Sharing};
 use crate::control::{BootstrapInfo, Control, Listener, Stage};
-use crate::heap::Heap;
-use crate::heap::globals::Globals;
-use crate::segment::Space;
+use crate::heap::{HeapCall, Heaps, Traffic, grow};
+use crate::segment::globals::Globals;
 use crate::team::Teams;
 use crate::tools::{ToolThreads, Tools};
+use crate::topology::placement::Placement;
 use crate::transport::{self, Transport};
-use crate::{Error, Result, Settings};
+use crate::{Error, Memory, Result, Settings};
 
-/// One processing element: a member of a job, with its own symmetric heaps.
-///
-/// Any thread may use it. Calls marked *collective* must be made by every PE, in the same order and
-/// with the same arguments; PEs that disagree fail the job with a message that shows both sides.
-///
-/// Dropping it is [`finalize`](Self::finalize), except in a panic, when it fails the job at once.
-///
-/// A forked child is no PE. Its gets from its parent's rank read a private copy, made at the fork.
-/// Its other operations return an error, and what it drops stays the parent's.
-///
-/// ```
-/// let pe = symheap::Pe::init()?;
-/// println!("PE {} of {}", pe.rank(), pe.size());
-/// pe.barrier()?;
-/// pe.finalize()?;
-/// # Ok::<(), symheap::Error>(())
-/// ```
-pub struct Pe {
-    // In the order of teardown: each field may use those after it.
+/// One PE's part in a job. Dropping it leaves the job, or in a panic fails it.
+pub(crate) struct Job {
+    // These are in the order of teardown: each may use those after it.
     tools: ParentOnly<ToolThreads>,
-    pub(crate) kernels: ParentOnly<OnceLock<Kernels>>,
-    pub(crate) teams: ParentOnly<Teams>,
-    pub(crate) context: ParentOnly<Context>,
+    pub kernels: ParentOnly<OnceLock<Kernels>>,
+    pub heaps: ParentOnly<Heaps>,
+    pub teams: ParentOnly<Teams>,
+    /// The default context.
+    pub context: ParentOnly<Context>,
     contexts: ParentOnly<Mutex<OtherContexts>>,
-
     _listener: ParentOnly<Listener>,
-    /// Keeps the transport, also one for device memory alone, until the listener has stopped.
-    transport_owner: ParentOnly<OnceLock<Arc<dyn Transport>>>,
-    /// The network that host memory is on.
-    pub(crate) transport: ParentOnly<Option<Arc<dyn Transport>>>,
-    pub(crate) collective: Mutex<Collective>,
-    /// By segment. Not under `collective`, so that dropping an array never waits for a barrier.
-    heaps: Mutex<[Heap; 2]>,
+    transport: ParentOnly<OnceLock<Arc<dyn Transport>>>,
+    _domain: ParentOnly<Arc<Domain>>,
+    pub placement: ParentOnly<Placement>,
+    pub device_wishes: DeviceWishes,
+    /// Whether the PE has left. Collective calls hold the lock, so that they take turns.
+    has_left: Mutex<bool>,
 }
 
-/// What collective calls take turns with.
-#[derive(Default)]
-pub(crate) struct Collective {
-    finalized: bool,
-}
-
-impl Pe {
-    /// Joins the job that a launcher started, with settings from the environment: `symheap run`,
-    /// `mpirun`, `mpiexec`, `srun` or `torchrun`. A program started alone is a job of one PE.
-    /// Collective.
-    pub fn init() -> Result<Self> {
-        Self::start(Start::Launcher, Settings::from_env(), None)
-    }
-
-    /// As [`init`](Self::init), with these settings.
-    pub fn init_with(settings: Settings) -> Result<Self> {
-        Self::start(Start::Launcher, Ok(settings), None)
-    }
-
-    /// Joins the job that `id` names, as PE `rank` of `size`, whatever started the process.
-    /// Collective.
-    ///
-    /// ```no_run
-    /// # use symheap::{Pe, Settings, UniqueId};
-    /// # let (rank, size, broadcast) = (0, 1, |_: &mut [u8]| ());
-    /// let settings = Settings::from_env()?;
-    /// let mut bytes = [0; UniqueId::BYTES];
-    /// if rank == 0 {
-    ///     bytes = UniqueId::new(&settings)?.to_bytes();
-    /// }
-    /// broadcast(&mut bytes);
-    /// let pe = Pe::init_with_id(&UniqueId::from_bytes(&bytes)?, rank, size, settings)?;
-    /// # Ok::<(), symheap::Error>(())
-    /// ```
-    pub fn init_with_id(
-        id: &UniqueId,
-        rank: usize,
-        size: usize,
-        settings: Settings,
-    ) -> Result<Self> {
-        Self::start(Start::UniqueId { id, rank, size }, Ok(settings), None)
-    }
-
-    /// Forms a job with the processes or threads that `allgather` reaches, as PE `rank` of `size`.
-    /// Collective.
-    ///
-    /// `allgather(mine, all)` must fill `all` with every PE's `mine`, in the order of their ranks.
-    /// It is called twice, on this thread, and carries the job's secret.
-    pub fn init_with_allgather<E: std::fmt::Display>(
-        rank: usize,
-        size: usize,
-        settings: Settings,
-        mut allgather: impl FnMut(&[u8], &mut [u8]) -> Result<(), E>,
-    ) -> Result<Self> {
-        let allgather =
-            &mut |mine: &[u8], all: &mut [u8]| allgather(mine, all).map_err(|why| why.to_string());
-        Self::start(Start::Allgather { allgather, rank, size }, Ok(settings), None)
-    }
-
-    pub(crate) fn start(
+impl Job {
+    /// Collective. Finds the other PEs, and [joins](Self::join) them.
+    pub fn start(
         start: Start<'_>,
         settings: Result<Settings>,
         globals: Option<Globals>,
@@ -131,199 +61,183 @@ impl Pe {
         Self::join(start.bootstrap(&settings, crate::tools::broker::extension)?, settings, globals)
     }
 
-    pub(crate) fn join(
+    /// Collective. If any PE's settings are an error, all get it.
+    pub fn join(
         info: BootstrapInfo,
         settings: Result<Settings>,
         globals: Option<Globals>,
     ) -> Result<Self> {
         let BootstrapInfo { rank, size, starter, .. } = info;
+        let settings = settings.and_then(|settings| settings.check().map(|()| settings));
         // Declared first, so that it outlives the listener on an error too.
-        let transport_owner = OnceLock::new();
-        let usable = settings.clone().ok().filter(|it| it.check().is_ok()).unwrap_or_default();
-        let tools = Tools::new(rank, size, &usable, globals.is_some());
+        let transport = OnceLock::new();
+        let tools =
+            Tools::new(rank, size, &settings.clone().unwrap_or_default(), globals.is_some());
         let (control, listener) = Control::open(info, tools.clone())?;
-        tools.install(&control);
+        let observer = tools.install(&control);
         // Every PE gets such an error alike, so none needs to hear of it.
         let unanimous = |_: &Error| control.leave();
-        let space = Arc::new(
-            Space::new(control.clone(), rank, size, settings, globals, starter, tools.clone())
-                .inspect_err(unanimous)?,
-        );
-        let tools = tools.start(&space).inspect_err(unanimous)?;
-        // For the default context, and for collectives.
-        let two_paths = || {
-            Ok::<_, Error>([
-                Paths::new(&space, Origin::Host)?,
-                Paths::new(&space, Origin::Runtime)?,
-            ])
+        let opened = setup::open_domain(&control, rank, settings, globals, starter, observer);
+        let (domain, placement) = opened.inspect_err(unanimous)?;
+        let domain = Arc::new(domain);
+        let tools = tools.start(&domain).inspect_err(unanimous)?;
+        let open_context = |origin| {
+            Ok::<_, Error>(Context::new(Paths::new(&domain, origin)?, None, Sharing::FREE))
         };
-        let (transport, [paths, collective_paths]) = match space.settings.uses_network() {
-            false => (None, two_paths()?),
-            true => {
-                let nics = || network_choice::nics(&control, &space.placement, &space.settings);
-                let opened = transport::open(space.clone(), &control, &space.settings, nics);
-                let opened = opened.and_then(|transport| {
-                    space.debug(format_args!("peers are reached through {}", transport.describe()));
-                    let transport = transport_owner.get_or_init(|| Arc::from(transport));
-                    space.install_transport(transport);
-                    Ok((two_paths()?, transport.clone()))
-                });
-                control
-                    .agree(opened.as_ref().map(drop).map_err(Error::clone))
-                    .inspect_err(unanimous)?;
-                opened.map(|(paths, transport)| (Some(transport), paths))?
+        let open_contexts = || {
+            if domain.settings.uses_network() {
+                let nics = || network_choice::nics(&control, &placement, &domain.settings);
+                let opened = transport::open(domain.clone(), &control, &domain.settings, nics)?;
+                domain.debug(format_args!("peers are reached through {}", opened.describe()));
+                connect(&domain, transport.get_or_init(|| opened.into()));
             }
+            Ok((open_context(Origin::Host)?, open_context(Origin::Runtime)?))
         };
-        let pe = Self {
+        let contexts = open_contexts();
+        if domain.settings.uses_network() {
+            control
+                .agree(contexts.as_ref().map(drop).map_err(Error::clone))
+                .inspect_err(unanimous)?;
+        }
+        let (context, teams) = contexts.map(|(default, own)| (default, Teams::new(own)))?;
+        let job = Self {
             tools: tools.into(),
             kernels: OnceLock::new().into(),
-            heaps: Mutex::new([Heap::host(&space.settings), Heap::device(&space.settings, 0)]),
-            teams: Teams::new(Context::new(collective_paths, None, Sharing::FREE)).into(),
-            context: Context::new(paths, None, Sharing::FREE).into(),
+            heaps: Heaps::new(teams.engine.clone(), teams.world.clone()).into(),
+            teams: teams.into(),
+            context: context.into(),
             contexts: Mutex::<OtherContexts>::default().into(),
-
             _listener: listener.into(),
-            transport_owner: transport_owner.into(),
             transport: transport.into(),
-            collective: Mutex::default(),
+            _domain: domain.clone().into(),
+            placement: placement.into(),
+            device_wishes: DeviceWishes::default(),
+            has_left: Mutex::new(false),
         };
-        if pe.transport.is_some() {
-            let fixed = [
-                (Segment::Runtime, runtime_bytes(size)),
-                (Segment::Globals, pe.space().globals.len),
-            ];
+        if domain.settings.uses_network() {
+            let globals = domain.segments.globals.len;
+            let fixed = [(Segment::Runtime, runtime_bytes(size)), (Segment::Globals, globals)];
             for (segment, len) in fixed.into_iter().filter(|&(_, len)| len > 0) {
-                pe.grow(segment, len).inspect_err(|error| drop(pe.space().fail(error.clone())))?;
+                grow(&domain, segment, len)
+                    .inspect_err(|error| drop(domain.fail(error.clone())))?;
             }
             control.agree(Ok(()))?;
         }
         control.begin(Stage::Running);
-        let (space, process) = (pe.space(), std::process::id());
-        let heap = space.own_address(Segment::Host);
-        space.debug(format_args!(
+        let (process, heap) = (std::process::id(), domain.segments.own_address(Segment::Host));
+        domain.debug(format_args!(
             "process {process} is one of {size} PEs, with its host heap at {heap:#x}"
         ));
-        space.debug(format_args!("it has {}", space.placement.row()));
-        Ok(pe)
-    }
-
-    /// This PE's number, from 0.
-    #[inline]
-    pub fn rank(&self) -> usize {
-        self.space().rank
-    }
-
-    /// The number of PEs in the job.
-    #[inline]
-    pub fn size(&self) -> usize {
-        self.space().size
-    }
-
-    /// The number of hosts in the job. PEs are on one host if they can share memory.
-    pub fn hosts(&self) -> usize {
-        (0..self.size()).map(|pe| self.space().host_of(pe) + 1).max().unwrap_or(1)
-    }
-
-    /// This PE's number among those of its host, from 0.
-    pub fn local_rank(&self) -> usize {
-        self.space().local_rank()
-    }
-
-    /// Orders this PE's puts, atomics and signals to each PE: earlier ones arrive before later ones.
-    #[inline]
-    pub fn fence(&self) -> Result<()> {
-        self.context.fence()
-    }
-
-    /// Waits until all operations started on the default [context](crate::Context) are complete.
-    #[inline]
-    pub fn quiet(&self) -> Result<()> {
-        self.context.quiet()
-    }
-
-    /// As [`quiet`](Self::quiet), for the operations on `pe` alone.
-    pub fn quiet_pe(&self, pe: usize) -> Result<()> {
-        self.context.quiet_pe(pe)
-    }
-
-    /// Completes the operations of this PE's default context and of its kernels that have ended, and
-    /// waits until every PE has done so. Then reports a kernel's wrong call, if any. Collective.
-    pub fn barrier(&self) -> Result<()> {
-        self.complete()?;
-        self.teams.meet(&self.teams.world, Tag::plain(Purpose::Barrier))?;
-        self.kernel_fault()
-    }
-
-    /// Waits for this PE's kernels, operations and peers, and leaves the job. Collective.
-    pub fn finalize(self) -> Result<()> {
-        self.leave()
-    }
-
-    /// Fails the job: every PE's pending and later waits return an error that names this PE and
-    /// gives `reason`, and waits in kernels end.
-    pub fn abort(&self, reason: &str) {
-        self.space().control.fail(&format!("gave up: {reason}"));
+        domain.debug(format_args!("it has {}", job.placement.row()));
+        Ok(job)
     }
 
     #[inline(always)]
-    pub(crate) fn space(&self) -> &Space {
-        &self.context.space
+    pub fn domain(&self) -> &Domain {
+        &self.context.domain
     }
 
-    pub(crate) fn heap<T>(&self, segment: Segment, work: impl FnOnce(&mut Heap) -> T) -> T {
-        work(&mut self.heaps.lock()[segment as usize])
-    }
-
-    /// Completes the operations of the default context, and of kernels that have ended.
-    #[inline]
-    pub(crate) fn complete(&self) -> Result<()> {
-        self.space().health.check_process()?;
-        if let Some(kernels) = self.kernels.get() {
-            kernels.proxy.complete(self.space()).map_err(|error| self.space().fail(error))?;
+    /// Collective. The first allocation on the device opens it.
+    #[track_caller]
+    pub fn allocate(
+        &self,
+        memory: Memory,
+        len: u64,
+        align: u64,
+        zeroed: bool,
+    ) -> Result<SymmetricAddress> {
+        self.heaps.check_alignment(memory, align)?;
+        if memory == Memory::Device {
+            self.open_device()?;
         }
-        self.context.quiet()
+        let _turn = self.has_left.lock();
+        self.heap_call(memory.segment()).allocate(len, align, zeroed)
     }
 
-    /// A barrier inside a longer collective call.
-    pub(crate) fn synchronize(&self, _turn: &mut Collective, tag: Tag) -> Result<()> {
+    /// Collective. See [`HeapCall::reallocate`].
+    #[track_caller]
+    pub fn reallocate(
+        &self,
+        old: SymmetricAddress,
+        len: u64,
+        zero_from: u64,
+    ) -> Result<SymmetricAddress> {
+        let _turn = self.has_left.lock();
+        self.heap_call(old.segment).reallocate(old.offset, len, zero_from)
+    }
+
+    /// Collective.
+    #[track_caller]
+    pub fn deallocate(&self, at: SymmetricAddress) -> Result<()> {
+        let _turn = self.has_left.lock();
+        self.heap_call(at.segment).deallocate(at.offset)
+    }
+
+    fn heap_call(&self, segment: Segment) -> HeapCall<'_> {
+        HeapCall { heaps: &self.heaps, segment, traffic: self }
+    }
+
+    /// Completes this PE's operations, and waits until every PE has done so.
+    #[inline]
+    pub fn barrier(&self, purpose: Purpose) -> Result<()> {
         self.complete()?;
-        self.teams.meet(&self.teams.world, tag)
+        self.teams.engine.sync(&self.teams.world, Tag::plain(purpose))
     }
 
-    pub(crate) fn leave(&self) -> Result<()> {
-        self.space().health.check_process()?;
-        let mut collective = self.collective.lock();
-        if std::mem::replace(&mut collective.finalized, true) {
+    /// Collective. Later calls do nothing.
+    pub fn leave(&self) -> Result<()> {
+        let Domain { health, control, .. } = self.domain();
+        health.check_process()?;
+        let mut has_left = self.has_left.lock();
+        if std::mem::replace(&mut *has_left, true) {
             return Ok(());
         }
         self.await_kernels()?;
-        self.quiet_other_contexts()?;
-        self.synchronize(&mut collective, Tag::plain(Purpose::Finalize))?;
+        self.contexts.lock().quiet(|_| true)?;
+        self.barrier(Purpose::Finalize)?;
         self.teams.progress.stop();
-        self.space().control.begin(Stage::Finalize);
+        control.begin(Stage::Finalize);
         // The barrier's own writes must land before any connection closes.
         self.teams.engine.context().quiet()?;
-        if self.space().transport().is_some() {
-            self.space().control.agree(Ok(()))?;
+        if self.transport.get().is_some() {
+            control.agree(Ok(()))?;
         }
         self.tools.finish();
-        self.space().control.leave();
+        control.leave();
         self.kernel_fault()
     }
 }
 
-impl Drop for Pe {
-    fn drop(&mut self) {
-        if std::thread::panicking() {
-            self.space().control.fail("panicked");
-        } else {
-            let _ = self.leave();
+/// Lets contexts and peers' messages reach a transport, which the job keeps alive.
+fn connect(domain: &Domain, transport: &Arc<dyn Transport>) {
+    let receiver = domain.transport.get_or_init(|| Arc::downgrade(transport)).clone();
+    domain.control.on_message(move |from, message| {
+        receiver.upgrade().inspect(|transport| transport.deliver(from, message));
+    });
+}
+
+impl Traffic for Job {
+    #[inline]
+    fn complete(&self) -> Result<()> {
+        let domain = self.domain();
+        domain.health.check_process()?;
+        if let Some(kernels) = self.kernels.get() {
+            kernels.proxy.complete(domain).map_err(|error| domain.fail(error))?;
         }
+        self.context.quiet()
+    }
+
+    fn quiet_shared_contexts(&self) -> Result<()> {
+        self.contexts.lock().quiet(Context::is_shared)
     }
 }
 
-impl std::fmt::Debug for Pe {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "PE {} of {}", self.rank(), self.size())
+impl Drop for Job {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            self.domain().control.fail("panicked");
+        } else {
+            let _ = self.leave();
+        }
     }
 }

@@ -6,7 +6,7 @@ use symheap_cuda_device::link::{BounceHandle, Request};
 
 use crate::base::op::Op;
 use crate::base::opaque::{self, Whole};
-use crate::segment::Space;
+use crate::context::Domain;
 
 /// Takes about as long to copy as a short request takes to arrive.
 const SLICE: usize = 8 << 10;
@@ -27,11 +27,15 @@ unsafe impl Send for LongCopy {}
 impl LongCopy {
     /// The places of `op` are checked.
     #[inline]
-    pub fn of(space: &Space, pe: usize, op: Op) -> Option<Self> {
+    pub fn of(domain: &Domain, pe: usize, op: Op) -> Option<Self> {
         let (to, from, len) = match op {
             Op::Put { len, .. } | Op::Get { len, .. } if len <= 2 * SLICE as u64 => return None,
-            Op::Put { to, from, len } => (space.direct(to, pe)?, space.local_address(from)?, len),
-            Op::Get { to, from, len } => (space.local_address(to)?, space.direct(from, pe)?, len),
+            Op::Put { to, from, len } => {
+                (domain.segments.direct(to, pe)?, domain.segments.local_address(from)?, len)
+            }
+            Op::Get { to, from, len } => {
+                (domain.segments.local_address(to)?, domain.segments.direct(from, pe)?, len)
+            }
             Op::Atomic { .. } | Op::Signal { .. } => return None,
         };
         let (len, whole) =

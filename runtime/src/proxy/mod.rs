@@ -13,9 +13,9 @@ use symheap_cuda_device::link::{BounceHandle, KernelLink, Request, Ring, Status}
 use crate::Result;
 use crate::base::op::{CompletionMode, Local, Op, SymmetricAddress};
 use crate::base::opaque;
+use crate::context::Domain;
 use crate::context::observer::ContextEvent;
 use crate::context::paths::Paths;
-use crate::segment::Space;
 use crate::transport::CompletionToken;
 use backlog::{Backlog, Due, LongCopy, Turn};
 use flood::Flood;
@@ -40,7 +40,7 @@ pub(crate) struct Proxy {
 }
 
 impl Proxy {
-    pub fn start(space: Arc<Space>, link: Arc<KernelLink>, paths: Paths) -> Result<Self> {
+    pub fn start(domain: Arc<Domain>, link: Arc<KernelLink>, paths: Paths) -> Result<Self> {
         let orders = Arc::<Orders>::default();
         let mut worker = ProxyThread {
             paths,
@@ -48,12 +48,12 @@ impl Proxy {
             backlog: Backlog::default(),
             replies: Vec::new(),
             orders: orders.clone(),
-            space,
+            domain,
         };
         let to_abort = link.clone();
         let thread = crate::spawn("proxy", move || {
             if let Err(error) = worker.run(&to_abort) {
-                worker.space.fail(error);
+                worker.domain.fail(error);
             }
             worker.paths.abandon();
             to_abort.abort();
@@ -68,7 +68,7 @@ impl Proxy {
     }
 
     /// Completes every request of the kernels that have ended.
-    pub fn complete(&self, space: &Space) -> Result<()> {
+    pub fn complete(&self, domain: &Domain) -> Result<()> {
         let tail = self.link.ring_tail()?;
         // Acquire: pairs with the store in `ProxyThread::run`, which follows the requests' effects.
         let done = || self.orders.completed.load(Acquire) >= tail;
@@ -77,7 +77,7 @@ impl Proxy {
             self.thread.iter().for_each(|thread| thread.thread().unpark());
         }
         let about = || "in a wait for the proxy to complete kernels' operations".into();
-        space.health.wait_until(about, || Ok(done()))
+        domain.health.wait_until(about, || Ok(done()))
     }
 }
 
@@ -99,15 +99,15 @@ struct ProxyThread {
     /// Cells to reply in once the network has reached these marks.
     replies: Vec<(BounceHandle, Vec<CompletionToken>)>,
     orders: Arc<Orders>,
-    space: Arc<Space>,
+    domain: Arc<Domain>,
 }
 
 impl ProxyThread {
     fn run(&mut self, link: &KernelLink) -> Result<()> {
-        self.space.device.get().map_or(Ok(()), |memory| memory.device.adopt_thread())?;
-        let (mut backoff, mut flood) = (self.space.health.backoff(), Flood::default());
+        self.domain.device.get().map_or(Ok(()), |memory| memory.device.adopt_thread())?;
+        let (mut backoff, mut flood) = (self.domain.health.backoff(), Flood::default());
         while !self.orders.stop.load(Relaxed) {
-            self.space.health.check()?;
+            self.domain.health.check()?;
             let mut served = 0;
             while served < BATCH {
                 if !self.store_directly() {
@@ -140,14 +140,17 @@ impl ProxyThread {
                 self.orders.completed.store(position, Release);
             }
             // Serving peers between naps would keep the thread that can be woken from doing so.
-            if served > 0 || is_copying || progressed || !backoff.naps() && self.space.health.help()
+            if served > 0
+                || is_copying
+                || progressed
+                || !backoff.naps() && self.domain.health.help()
             {
-                backoff = self.space.health.backoff();
+                backoff = self.domain.health.backoff();
             }
-            self.space.health.observer().inspect(|observer| observer.proxy_turned(link));
+            self.domain.health.observer().inspect(|observer| observer.proxy_turned(link));
             if !self.replies.is_empty() {
                 let marks = || self.replies.iter().flat_map(|(_, marks)| marks);
-                self.space.health.note_poll(&|| self.paths.about_marks(marks()));
+                self.domain.health.note_poll(&|| self.paths.about_marks(marks()));
             }
             if served < BATCH && !is_copying {
                 flood.pause(&mut backoff);
@@ -196,9 +199,12 @@ impl ProxyThread {
     /// Serves the next request if it is a store to memory that this thread addresses.
     #[inline(always)]
     fn store_directly(&mut self) -> bool {
-        let space = &*self.space;
+        let domain = &*self.domain;
         self.ring.take_store(|pe, to, value, len| {
-            let word = space.direct(to, pe).filter(|_| space.check_range(to, len, len).is_ok());
+            let word = domain
+                .segments
+                .direct(to, pe)
+                .filter(|_| domain.segments.check_range(to, len, len).is_ok());
             // SAFETY: the word is committed.
             word.map(|word| unsafe { opaque::store(word, len as usize, value) }).is_some()
         })
@@ -216,7 +222,7 @@ impl ProxyThread {
         width: u64,
         len: u64,
     ) -> Result<()> {
-        self.space.check_range(to, len, width)?;
+        self.domain.segments.check_range(to, len, width)?;
         // SAFETY: the place is checked, and the use of `from` is awaited.
         let in_use = unsafe {
             self.paths.issue(
@@ -231,7 +237,7 @@ impl ProxyThread {
     #[inline(never)]
     fn serve(&mut self, request: Request) -> Result<()> {
         let checked = |place: SymmetricAddress, len, align| {
-            self.space.check_range(place, len, align).map(|()| place)
+            self.domain.segments.check_range(place, len, align).map(|()| place)
         };
         let (pe, op, reply) = match request {
             Request::Fence => return self.paths.fence(),
@@ -243,11 +249,11 @@ impl ProxyThread {
                 });
             }
             Request::Exit { status } => {
-                self.space.control.exit(status);
-                if let Some(exit) = self.space.control.on_exit.get() {
+                self.domain.control.exit(status);
+                if let Some(exit) = self.domain.control.on_exit.get() {
                     exit(status);
                 }
-                return self.space.health.check();
+                return self.domain.health.check();
             }
             Request::Quiet { reply } => {
                 let mut marks = Vec::new();
@@ -320,7 +326,7 @@ impl ProxyThread {
                 (pe, Op::Signal { at: checked(at, 8, 8)?, op, value }, None)
             }
         };
-        if let Some(copy) = LongCopy::of(&self.space, pe, op) {
+        if let Some(copy) = LongCopy::of(&self.domain, pe, op) {
             self.backlog.push_copy(copy, reply);
             return Ok(());
         }

@@ -53,7 +53,7 @@ impl<'pe> Raw<'pe> {
     /// Each use of it, its drop and the PE's finalize included, happens before the next.
     pub unsafe fn serialized_context(self, team: Option<&Team<'pe>>) -> Result<Context<'pe>> {
         // SAFETY: the caller's promise.
-        self.pe.open_context(team.map(|team| team.core.members), unsafe { Sharing::serialized() })
+        self.pe.open_context(team.map(|team| team.comm.members), unsafe { Sharing::serialized() })
     }
 
     /// The team of a deprecated collective. `sync` only tells calls apart, and is never written.
@@ -66,8 +66,8 @@ impl<'pe> Raw<'pe> {
         let address = sync.addr() as u64;
         let sync = self.word("pSync", sync)?.0;
         self.examine("collective", || [Operand::written("pSync", address, 8)])?;
-        let core = self.pe.teams.active_set([start, 1 << log_stride, size], sync)?;
-        Ok(Team { pe: self.pe, core })
+        let comm = self.pe.job.teams.active_set([start, 1 << log_stride, size], sync)?;
+        Ok(Team { pe: self.pe, comm })
     }
 
     #[inline(always)]
@@ -84,18 +84,20 @@ impl<'pe> Raw<'pe> {
         };
         let [dest_len, source_len] = operation.extents(count, team.size())?;
         let mut spans = [span("dest", dest, dest_len)?, span("source", source, source_len)?];
-        let space = self.pe.space();
-        if space.observer.is_some() {
+        let domain = self.pe.domain();
+        if domain.observer.is_some() {
             let counts =
                 Operand::written("dest_counts", received.addr() as u64, 8 * team.size() as u64);
             // What the specification asks for, less its minimum. Neither array is ever touched.
             let work_len = (count as u64 / 2 + 1).saturating_mul(element as u64);
             let sync = Operand::written("pSync", sync.addr() as u64, 8);
             let work = Operand::written("pWrk", work.addr() as u64, work_len);
-            operation.show(space, spans, element as u64, &[counts, sync, work])?;
+            operation.show(domain, spans, element as u64, &[counts, sync, work])?;
         }
-        if let (Operation::Collect, Some(place)) = (operation, space.locate(dest.addr() as u64)) {
-            spans[0] = Span { place, len: space.committed(place.segment) - place.offset };
+        if let (Operation::Collect, Some(place)) =
+            (operation, domain.segments.locate(dest.addr() as u64))
+        {
+            spans[0] = Span { place, len: domain.segments.committed(place.segment) - place.offset };
         }
         let received: Option<Local> = match received.is_null() {
             true => None,

@@ -10,20 +10,21 @@ use super::{Arguments, Raw};
 use crate::api::NVSHMEM_HANDLE;
 use crate::base::error::invalid;
 use crate::base::op::Segment;
+use crate::heap::Traffic;
 use crate::stream::{Launcher, build};
 use crate::{DeviceChoice, Result, Team};
 
 impl<'pe> Raw<'pe> {
     /// Puts the device heap on the device that `open` gives, unless the PE's is open already.
     pub fn use_device(self, open: fn() -> Result<Arc<dyn backend::Device>>) {
-        self.pe.space().given_device.get_or_init(|| open);
+        self.pe.job.device_wishes.given.get_or_init(|| open);
     }
 
     /// Whether `address` lies in a device heap that this PE's device maps.
     pub fn is_on_device(self, address: u64) -> bool {
-        let space = self.pe.space();
-        let len = space.committed(Segment::Device);
-        let mut bases = (0..space.size).filter_map(|pe| space.device.get()?.base_of(pe));
+        let domain = self.pe.domain();
+        let len = domain.segments.committed(Segment::Device);
+        let mut bases = (0..domain.size).filter_map(|pe| domain.device.get()?.base_of(pe));
         bases.any(|base| address.wrapping_sub(base.0) < len)
     }
 
@@ -32,12 +33,12 @@ impl<'pe> Raw<'pe> {
         let chosen = runs_on_cpu
             || self.settings().device == DeviceChoice::Cpu
             || cuda::current().is_ok_and(|gpu| gpu.is_some());
-        Ok(self.pe.space().control.agree(Ok(chosen))?.into_iter().all(|chosen| chosen))
+        Ok(self.pe.domain().control.agree(Ok(chosen))?.into_iter().all(|chosen| chosen))
     }
 
     /// Whether the device is open.
     pub fn has_device(self) -> bool {
-        self.pe.kernels.get().is_some()
+        self.pe.job.kernels.get().is_some()
     }
 
     /// Checks symmetric bytes that a kernel is to reach, which a program's globals are not.
@@ -60,18 +61,18 @@ impl<'pe> Raw<'pe> {
 
     /// Completes the operations of the default context, and of the kernels that have ended.
     pub fn complete(self) -> Result<()> {
-        self.pe.complete()?;
-        self.pe.kernel_fault()
+        self.pe.job.complete()?;
+        self.pe.job.kernel_fault()
     }
 
     /// The first wrong call that a kernel has made since the last report.
     pub fn kernel_fault(self) -> Result<()> {
-        self.pe.kernel_fault()
+        self.pe.job.kernel_fault()
     }
 
     /// Why a kernel may have trapped: its wrong call, or else the job's failure.
     pub fn cause_of_trap(self) -> Option<crate::Error> {
-        self.kernel_fault().and_then(|()| self.pe.space().health.check()).err()
+        self.kernel_fault().and_then(|()| self.pe.domain().health.check()).err()
     }
 
     /// Waits for all of a GPU's work, the application's included.
@@ -81,16 +82,18 @@ impl<'pe> Raw<'pe> {
 
     /// Where this PE's kernels can load and store `pointer`'s copy on `pe`, if anywhere.
     pub fn device_pointer(self, pointer: *const u8, pe: i32) -> Option<u64> {
-        let space = self.pe.space();
-        let place =
-            space.locate(pointer.addr() as u64).filter(|it| it.segment == Segment::Device)?;
-        let pe = usize::try_from(pe).ok().filter(|&pe| pe < space.size)?;
-        let memory = space.device.get()?;
+        let domain = self.pe.domain();
+        let place = domain
+            .segments
+            .locate(pointer.addr() as u64)
+            .filter(|it| it.segment == Segment::Device)?;
+        let pe = usize::try_from(pe).ok().filter(|&pe| pe < domain.size)?;
+        let memory = domain.device.get()?;
         let base = memory.base_of(pe)?;
-        if space.settings.is_observed() && pe != space.rank && !space.settings.proxy {
+        if domain.settings.is_observed() && pe != domain.rank && !domain.settings.proxy {
             memory.link.complete_at_fences().ok()?;
         }
-        (pe == space.rank || !space.settings.proxy).then_some(base.0 + place.offset)
+        (pe == domain.rank || !domain.settings.proxy).then_some(base.0 + place.offset)
     }
 
     /// Gives a `CUmodule` that includes `nvshmem.h` this PE's handle.
@@ -142,6 +145,6 @@ impl<'pe> Raw<'pe> {
 
     /// The team of this host's PEs, or of this one alone if they are unevenly spaced. Ask once.
     pub fn host_team(self) -> Team<'pe> {
-        Team { pe: self.pe, core: self.pe.teams.of_this_host() }
+        Team { pe: self.pe, comm: self.pe.job.teams.of_this_host() }
     }
 }

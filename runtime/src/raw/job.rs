@@ -2,7 +2,8 @@
 
 use super::Raw;
 use crate::bootstrap::Start;
-use crate::heap::globals::Globals;
+use crate::job::Job;
+use crate::segment::globals::Globals;
 use crate::{Pe, Result, Settings};
 
 /// As [`Pe::init`], with symmetric globals. `exit` ends the process when a peer asks for that.
@@ -11,26 +12,26 @@ use crate::{Pe, Result, Settings};
 /// Peers may write all of `globals` at any time, and the CUDA context that the device adopts
 /// outlives the PE.
 pub unsafe fn init_for_c(start: Start<'_>, globals: Globals, exit: fn(i32) -> !) -> Result<Pe> {
-    let pe = Pe::start(start, Settings::from_env(), Some(globals))?;
-    pe.space().may_adopt_any_context.get_or_init(|| ());
-    pe.space().control.on_exit.get_or_init(|| exit);
+    let pe = Pe { job: Job::start(start, Settings::from_env(), Some(globals))? };
+    pe.job.device_wishes.may_adopt_any_context.get_or_init(|| ());
+    pe.domain().control.on_exit.get_or_init(|| exit);
     Ok(pe)
 }
 
 impl<'pe> Raw<'pe> {
     /// The job's settings.
     pub fn settings(self) -> &'pe Settings {
-        &self.pe.space().settings
+        &self.pe.domain().settings
     }
 
     /// How many PEs this host has.
     pub fn local_size(self) -> usize {
-        let space = self.pe.space();
-        (0..space.size).filter(|&pe| space.host_of(pe) == space.host_of(space.rank)).count()
+        let (domain, layout) = (self.pe.domain(), &self.pe.domain().control.layout);
+        (0..domain.size).filter(|&pe| layout.host_of(pe) == layout.host_of(domain.rank)).count()
     }
 
     /// Ends the job on purpose: every other PE exits with `status`.
     pub fn announce_exit(self, status: i32) {
-        self.pe.space().control.exit(status);
+        self.pe.domain().control.exit(status);
     }
 }

@@ -3,16 +3,17 @@
 use super::Raw;
 use crate::base::op::SymmetricAddress;
 use crate::context::observer::Event;
+use crate::heap::Traffic;
 use crate::{Memory, Result};
 
 impl Raw<'_> {
     /// Where host threads can load and store `pointer`'s copy on `pe`, if anywhere.
     pub fn direct<T>(self, pointer: *const T, pe: i32) -> Option<*mut T> {
-        let space = self.pe.space();
+        let domain = self.pe.domain();
         let pe = self.index(pe).ok()?;
-        let address = space.mapped(space.locate(pointer.addr() as u64)?, pe)?;
-        space.inform(Event::PointerGiven(pe));
-        if pe != space.rank {
+        let address = domain.segments.mapped(domain.segments.locate(pointer.addr() as u64)?, pe)?;
+        domain.inform(Event::PointerGiven(pe));
+        if pe != domain.rank {
             symheap_cuda_device::process::copy_peers_at_fork();
         }
         Some(address.cast())
@@ -20,7 +21,7 @@ impl Raw<'_> {
 
     /// Whether `pointer` lies in a symmetric heap.
     pub fn is_symmetric<T>(self, pointer: *const T) -> bool {
-        self.pe.space().locate(pointer.addr() as u64).is_some()
+        self.pe.domain().segments.locate(pointer.addr() as u64).is_some()
     }
 
     /// Registers a local buffer.
@@ -29,36 +30,36 @@ impl Raw<'_> {
     /// It stays valid until it is unregistered, or the PE has ended.
     pub unsafe fn register(self, name: &str, pointer: *const u8, len: u64) -> Result<()> {
         // SAFETY: the caller's promise.
-        unsafe { self.pe.space().register_buffer(self.local(name, pointer, len)?.0, len) }
+        unsafe { self.pe.domain().register_buffer(self.local(name, pointer, len)?.0, len) }
     }
 
     /// Completes the operations of all contexts but serialized ones, and undoes [`register`](Self::register).
     pub fn unregister(self, pointer: *const u8) -> Result<()> {
         self.context.quiet()?;
-        self.pe.quiet_shared_contexts()?;
-        self.pe.space().buffers.unregister(pointer.addr() as u64)
+        self.pe.job.quiet_shared_contexts()?;
+        self.pe.domain().buffers.unregister(pointer.addr() as u64)
     }
 
     /// Allocates. Collective.
     pub fn allocate(self, memory: Memory, len: u64, align: u64, zeroed: bool) -> Result<*mut u8> {
-        Ok(self.pointer(self.routine.run(|| self.pe.allocate(memory, len, align, zeroed))?))
+        Ok(self.pointer(self.routine.run(|| self.pe.job.allocate(memory, len, align, zeroed))?))
     }
 
     /// Resizes an allocation, or after an error leaves it. Collective.
     pub fn reallocate(self, name: &str, block: *mut u8, len: u64) -> Result<*mut u8> {
         let old = self.symmetric(name, block, 0, 1)?.0;
-        Ok(self.pointer(self.routine.run(|| self.pe.reallocate(old, len, len))?))
+        Ok(self.pointer(self.routine.run(|| self.pe.job.reallocate(old, len, len))?))
     }
 
     /// Frees an allocation. Collective.
     pub fn free(self, name: &str, block: *mut u8) -> Result<()> {
         let place = self.symmetric(name, block, 0, 1)?.0;
-        self.routine.run(|| self.pe.deallocate(place))
+        self.routine.run(|| self.pe.job.deallocate(place))
     }
 
     fn pointer(self, place: SymmetricAddress) -> *mut u8 {
         std::ptr::with_exposed_provenance_mut(
-            (self.pe.space().own_address(place.segment) + place.offset) as usize,
+            (self.pe.domain().segments.own_address(place.segment) + place.offset) as usize,
         )
     }
 }

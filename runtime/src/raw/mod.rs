@@ -18,9 +18,9 @@ use crate::base::error::invalid;
 use crate::base::op::{CompletionMode, Local, SymmetricAddress, bytes_of};
 use crate::base::opaque;
 use crate::base::routine::Routine;
+use crate::context::Domain;
 use crate::context::Operand;
 use crate::context::observer::Event;
-use crate::segment::Space;
 use crate::{AtomicValue, Context, Error, ErrorKind, Pe, Result, SignalOp, Strides, context};
 
 /// A PE's operations on raw addresses. `name` parameters are the arguments' names in messages.
@@ -82,8 +82,8 @@ fn about(name: &str, address: u64, error: Error) -> Error {
 }
 
 #[cold]
-fn not_symmetric(name: &str, address: u64, space: &Space) -> Error {
-    let why = match &space.globals.obstacle {
+fn not_symmetric(name: &str, address: u64, domain: &Domain) -> Error {
+    let why = match &domain.segments.globals.obstacle {
         None => "nor among the executable's global and static variables".into(),
         Some(obstacle) => format!("and global variables are not symmetric: {obstacle}"),
     };
@@ -97,7 +97,7 @@ impl<'pe> Raw<'pe> {
     /// On the default context.
     #[inline(always)]
     pub fn new(pe: &'pe Pe) -> Self {
-        Self { pe, context: &pe.context, on_world: true, routine: Routine::None }
+        Self { pe, context: &pe.job.context, on_world: true, routine: Routine::None }
     }
 
     /// On `context`.
@@ -125,11 +125,11 @@ impl<'pe> Raw<'pe> {
         call: &str,
         operands: impl FnOnce() -> [Operand; N],
     ) -> Result<()> {
-        let space = self.pe.space();
-        space
+        let domain = self.pe.domain();
+        domain
             .observer
             .as_ref()
-            .map_or(Ok(()), |it| it.observe(space, Event::Call(&call, &operands())))
+            .map_or(Ok(()), |it| it.observe(domain, Event::Call(&call, &operands())))
     }
 
     /// A negative number becomes one that no job has, and reads as itself in messages.
@@ -142,7 +142,7 @@ impl<'pe> Raw<'pe> {
     /// Refuses a PE that the context does not reach.
     #[inline(always)]
     pub fn check_pe(self, pe: i32) -> Result<()> {
-        self.context.space.check_pe(self.index(pe)?)
+        self.context.domain.segments.check_pe(self.index(pe)?)
     }
 
     /// Orders the context's operations to each PE.
@@ -192,11 +192,11 @@ impl<'pe> Raw<'pe> {
         len: u64,
         align: u64,
     ) -> Result<Checked> {
-        let (space, address) = (self.pe.space(), pointer.addr() as u64);
-        let Some(place) = space.locate(address) else {
-            return Err(not_symmetric(name, address, space));
+        let (domain, address) = (self.pe.domain(), pointer.addr() as u64);
+        let Some(place) = domain.segments.locate(address) else {
+            return Err(not_symmetric(name, address, domain));
         };
-        match space.check_range(place, len, align) {
+        match domain.segments.check_range(place, len, align) {
             Ok(()) => Ok(Checked(place)),
             Err(error) => Err(about(name, address, error)),
         }
@@ -211,14 +211,14 @@ impl<'pe> Raw<'pe> {
     /// Checks a local buffer of `len` bytes, in any host or device memory.
     #[inline(always)]
     pub fn local<T>(self, name: &str, pointer: *const T, len: u64) -> Result<Buffer> {
-        if self.pe.space().locate(pointer.addr() as u64).is_some() {
+        if self.pe.domain().segments.locate(pointer.addr() as u64).is_some() {
             Ok(Buffer(Local::Symmetric(self.symmetric(name, pointer, len, 1)?.0)))
         } else if pointer.is_null() {
             Err(invalid(format!("{name} is a null pointer")))
         } else if len > isize::MAX as u64 {
             Err(invalid(format!("{name} would have {len} bytes or more, which no memory has")))
         } else {
-            let found = self.pe.space().foreign(pointer.cast_mut().cast(), len);
+            let found = self.pe.domain().foreign(pointer.cast_mut().cast(), len);
             found.map(Buffer).map_err(|error| about(name, pointer.addr() as u64, error))
         }
     }
@@ -264,8 +264,11 @@ impl<'pe> Raw<'pe> {
     pub fn mapped_word<T: Pod>(self, pointer: *const T, pe: i32) -> Option<MappedWord<'pe, T>> {
         let pe = pe as isize as usize;
         let pe = if self.on_world { pe } else { self.context.try_world_pe(pe)? };
-        let word =
-            self.context.space.mapped_word(pointer.addr() as u64, word_bytes::<T>() as u64, pe)?;
+        let word = self.context.domain.segments.mapped_word(
+            pointer.addr() as u64,
+            word_bytes::<T>() as u64,
+            pe,
+        )?;
         Some(MappedWord(word.cast(), std::marker::PhantomData))
     }
 
@@ -330,7 +333,7 @@ impl<'pe> Raw<'pe> {
         let pe = self.index(pe)?;
         // SAFETY: the caller's promise.
         unsafe {
-            match self.pe.space().local_address(old.0) {
+            match self.pe.domain().segments.local_address(old.0) {
                 Some(old) => context.fetch_later(at.0, atomic, old, pe),
                 None => {
                     context.store_locally(old.0, context.fetch(at.0, atomic, pe)?, size_of::<T>())

@@ -41,7 +41,7 @@ impl<'pe> Raw<'pe> {
 
     /// Runs `call`, which blocks until kernels have ended. `what` continues "PE 3 …" in a report.
     pub fn blocked<T>(self, what: &'static str, call: impl FnOnce() -> T) -> T {
-        let Some(observer) = self.pe.space().health.observer() else { return call() };
+        let Some(observer) = self.pe.domain().health.observer() else { return call() };
         let _span = Span::begin(observer, Activity::Wait, &|| what.into());
         observer.set_blocked(Some(what));
         let outcome = call();
@@ -71,6 +71,6 @@ impl<'pe> Raw<'pe> {
 
     /// The lock in a 64-bit word.
     pub fn lock(self, name: &str, word: *mut i64) -> Result<Lock<'pe>> {
-        Ok(Lock::new(&self.pe.context, self.word(name, word)?.0))
+        Ok(Lock::new(&self.pe.job.context, self.word(name, word)?.0))
     }
 }

@@ -1,31 +1,42 @@
-//! A PE's view of the job's memory: where each segment lies, and how each peer's is reached.
+//! The address tables: where each segment lies on this PE, and where each peer's is mapped.
+//!
+//! It uses `base`, and `control` to exchange memory files. Start with [`Segments`].
 
-mod serving;
-mod setup;
+pub(crate) mod globals;
+pub(crate) mod host;
 
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use std::sync::{Arc, OnceLock, Weak};
+use std::sync::{Arc, OnceLock};
 
+use symheap_cuda_device::DevicePtr;
+use symheap_cuda_device::link::abi::RESERVED_BYTES;
 use symheap_cuda_device::process::ForkHook;
-use symheap_cuda_device::{Device, DevicePtr};
 
-use crate::base::counters::Tally;
 pub(crate) use crate::base::error::no_such_pe;
-use crate::base::health::Health;
 use crate::base::op::{Local, Segment, SymmetricAddress};
-use crate::context::buffers::Buffers;
-use crate::context::observer::{Event, Observer};
 use crate::control::Control;
-use crate::heap::data_path::DataPaths;
-use crate::heap::device::{DeviceMemory, RESERVED};
-use crate::heap::globals::GlobalsMap;
-use crate::heap::host::HostMemory;
-use crate::topology::placement::Placement;
-use crate::transport::Transport;
-use crate::{Error, ErrorKind, Result, Settings, TransportChoice};
+use crate::{Error, ErrorKind, MAX_HEAP_BYTES, Result, Settings};
+use globals::GlobalsMap;
+use host::HostMemory;
 
-type OpenDevice = fn() -> Result<Arc<dyn Device>>;
+/// The device heap's first bytes, which are for the teams of kernels.
+pub(crate) const RESERVED: u64 = RESERVED_BYTES as u64;
+/// Host segments grow by this, a multiple of every page size.
+pub(crate) const HOST_GRANULARITY: u64 = 64 << 10;
+
+impl Settings {
+    /// The bytes of addresses that a heap of this capacity has.
+    pub(crate) fn heap_extent(&self, capacity: u64) -> u64 {
+        // A checked job takes it once each for blocks, red zones and quarantine, and more to align.
+        let checked = capacity.saturating_mul(3).saturating_add(4 << 20);
+        if self.check { checked.min(MAX_HEAP_BYTES).max(capacity) } else { capacity }
+    }
+
+    pub(crate) fn host_span(&self) -> u64 {
+        self.heap_extent(self.host_size).next_multiple_of(HOST_GRANULARITY)
+    }
+}
 
 /// How host threads reach one segment of one PE.
 #[derive(Clone, Copy)]
@@ -44,62 +55,92 @@ struct SegmentMap {
     committed: AtomicU64,
     /// For each PE, where host threads address its segment, or 0.
     mapped: Box<[AtomicU64]>,
-    /// The same for puts, gets, atomics and signals: all 0 in a [watched](crate::tools) job,
+    /// The same for puts, gets, atomics and signals: all 0 in an observed job,
     /// and once the job has failed.
     direct: Arc<[AtomicU64]>,
 }
 
-/// What a PE's threads share.
-pub(crate) struct Space {
-    pub rank: usize,
-    pub size: usize,
-    segments: [SegmentMap; Segment::ALL.len()],
-    pub health: Arc<Health>,
-    pub control: Arc<Control>,
-    /// In a job across hosts, `transport` is the network that `auto` led to.
-    pub settings: Settings,
-    /// Whether PEs of one host map each other, on every host.
-    maps_peers: bool,
-    /// The network, if there is one. It may open as late as the device does.
-    transport: OnceLock<Weak<dyn Transport>>,
-    pub data_paths: OnceLock<DataPaths>,
-    pub tally: Tally,
-    /// Set if a tool sees every call.
-    pub observer: Option<Arc<dyn Observer>>,
-    // Before the memory that it may have pinned.
-    pub buffers: Buffers,
-    pub device: OnceLock<DeviceMemory>,
-    /// The device that the program's kernels are tied to, if they are.
-    pub given_device: OnceLock<OpenDevice>,
-    /// Set by a promise that the program's own CUDA context outlives the PE.
-    pub may_adopt_any_context: OnceLock<()>,
+/// A PE's view of the job's symmetric memory.
+pub(crate) struct Segments {
+    rank: usize,
+    size: usize,
+    maps: [SegmentMap; Segment::ALL.len()],
+    /// For each PE, where this PE's device addresses its device heap, if anywhere.
+    device_bases: OnceLock<Box<[Option<DevicePtr>]>>,
+    /// The mappings that the tables point into.
     host: Vec<Option<HostMemory>>,
     pub globals: GlobalsMap,
-    pub placement: Placement,
     /// Empties the `direct` tables in a forked child, whose operations are then refused.
     _at_fork: ForkHook,
 }
 
-impl Space {
-    /// Prints what `SHMEM_DEBUG` asks for.
-    pub fn debug(&self, message: std::fmt::Arguments<'_>) {
-        if self.settings.debug {
-            crate::note!("PE {}: {message}", self.rank);
+impl Segments {
+    /// `host` has an entry for each PE. `control` empties the `direct` tables when the job fails.
+    pub fn new(
+        control: &Control,
+        rank: usize,
+        settings: &Settings,
+        host: Vec<Option<HostMemory>>,
+        runtime_bytes: u64,
+        globals: GlobalsMap,
+    ) -> Self {
+        let size = host.len();
+        let maps = std::array::from_fn(|index| {
+            let in_file = |base: fn(&HostMemory) -> u64| {
+                host.iter().map(|memory| memory.as_ref().map_or(0, base)).collect()
+            };
+            let (mut bases, len): (Vec<u64>, _) = match Segment::ALL[index] {
+                Segment::Host => (in_file(HostMemory::heap_base), settings.host_span()),
+                Segment::Runtime => (in_file(HostMemory::runtime_base), runtime_bytes),
+                Segment::Globals => (globals.bases.clone(), globals.len),
+                Segment::Device => (Vec::new(), 0),
+            };
+            bases.resize(size, 0);
+            // With no NIC to register it with, host memory needs no growth.
+            let committed = AtomicU64::new(if settings.uses_network() { 0 } else { len });
+            let unless_observed = |&base: &u64| if settings.is_observed() { 0 } else { base };
+            SegmentMap {
+                own: bases[rank].into(),
+                committed,
+                direct: bases.iter().map(unless_observed).map(AtomicU64::new).collect(),
+                mapped: bases.into_iter().map(AtomicU64::new).collect(),
+            }
+        });
+        let tables: Vec<_> = maps.iter().map(|map: &SegmentMap| map.direct.clone()).collect();
+        // Operations on mapped peers notice a failure or a fork by finding no address. Relaxed: a
+        // thread that still sees one only notices an operation later.
+        let clear = move || {
+            tables.iter().flat_map(|table| table.iter()).for_each(|base| base.store(0, Relaxed));
+        };
+        control.on_failure(clear.clone());
+        let _at_fork = ForkHook::in_child(clear);
+        Self { rank, size, maps, device_bases: OnceLock::new(), host, globals, _at_fork }
+    }
+
+    /// Enters the device heaps that this PE's device maps. Host threads get their addresses too if
+    /// the memory is `host_addressable`.
+    pub fn map_device_heaps(
+        &self,
+        bases: Box<[Option<DevicePtr>]>,
+        host_addressable: bool,
+        settings: &Settings,
+    ) {
+        let map = &self.maps[Segment::Device as usize];
+        let bases = self.device_bases.get_or_init(|| bases);
+        let address = |pe: usize| bases[pe].map_or(0, |base| base.0);
+        map.own.store(address(self.rank), Relaxed);
+        for pe in (0..self.size).filter(|_| host_addressable) {
+            map.mapped[pe].store(address(pe), Relaxed);
+            map.direct[pe].store(if settings.is_observed() { 0 } else { address(pe) }, Relaxed);
         }
     }
 
-    /// Shows an event to the observer, if there is one, which may refuse the call.
-    #[inline]
-    pub fn notify(&self, event: Event<'_>) -> Result<()> {
-        self.observer.as_ref().map_or(Ok(()), |observer| observer.observe(self, event))
+    /// Whether this PE maps `pe`'s host segments.
+    pub fn is_mapped(&self, pe: usize) -> bool {
+        self.host[pe].is_some()
     }
 
-    /// As [`notify`](Self::notify), for an event that is never refused.
-    #[inline]
-    pub fn inform(&self, event: Event<'_>) {
-        let _ = self.notify(event);
-    }
-
+    /// This PE's address of its own copy.
     pub fn address_of(&self, at: SymmetricAddress) -> u64 {
         self.own_address(at.segment) + at.offset
     }
@@ -112,102 +153,42 @@ impl Space {
         }
     }
 
-    /// The caller keeps `transport` alive until the control channel's listener has stopped.
-    pub fn install_transport(&self, transport: &Arc<dyn Transport>) {
-        let receiver = Arc::downgrade(transport);
-        self.control.on_message(move |from, message| {
-            receiver.upgrade().inspect(|transport| transport.deliver(from, message));
-        });
-        self.transport.get_or_init(|| Arc::downgrade(transport));
-    }
-
-    pub fn transport(&self) -> Option<Arc<dyn Transport>> {
-        self.transport.get()?.upgrade()
-    }
-
-    pub fn has_rdma(&self) -> bool {
-        self.transport().is_some_and(|transport| transport.capabilities().rdma)
-    }
-
-    pub fn install_device(&self, memory: DeviceMemory) -> &DeviceMemory {
-        let memory = self.device.get_or_init(|| memory);
-        let map = &self.segments[Segment::Device as usize];
-        map.own.store(memory.own().base().0, Relaxed);
-        if memory.device.info().host_addressable {
-            for (pe, (mapped, direct)) in map.mapped.iter().zip(&*map.direct).enumerate() {
-                let base = memory.base_of(pe).map_or(0, |base| base.0);
-                mapped.store(base, Relaxed);
-                direct.store(if self.settings.is_observed() { 0 } else { base }, Relaxed);
-            }
-        }
-        memory
-    }
-
-    /// The number of `pe`'s host. Hosts are numbered from 0, in the order of their lowest PEs. PEs of
-    /// one host are [mapped](Self::is_mapped) unless a network was asked for by name.
-    pub fn host_of(&self, pe: usize) -> usize {
-        self.control.layout.host_of(pe)
-    }
-
-    /// This PE's number among those of its host.
-    pub fn local_rank(&self) -> usize {
-        self.control.layout.local_rank(self.rank)
-    }
-
-    /// A number that is equal for two PEs just if they map each other's memory.
-    pub fn mapped_set(&self, pe: usize) -> usize {
-        if self.maps_peers { self.host_of(pe) } else { pe }
-    }
-
-    pub fn is_mapped(&self, pe: usize) -> bool {
-        self.host[pe].is_some()
-    }
-
     /// Where this PE's own segment starts: a device address for the device heap.
     #[inline(always)]
     pub fn own_address(&self, segment: Segment) -> u64 {
-        self.segments[segment as usize].own.load(Relaxed)
+        self.maps[segment as usize].own.load(Relaxed)
     }
 
     #[inline(always)]
     pub fn committed(&self, segment: Segment) -> u64 {
         // Acquire: pairs with `set_committed`, for the threads that serve peers and kernels.
-        self.segments[segment as usize].committed.load(Acquire)
+        self.maps[segment as usize].committed.load(Acquire)
     }
 
-    pub fn set_committed(&self, segment: Segment, len: u64) -> Result<()> {
-        self.segments[segment as usize].committed.store(len, Release);
-        match self.device.get() {
-            Some(memory) => Ok(memory
-                .link
-                .set_lengths(self.committed(Segment::Host), self.committed(Segment::Device))?),
-            None => Ok(()),
-        }
+    pub fn set_committed(&self, segment: Segment, len: u64) {
+        self.maps[segment as usize].committed.store(len, Release);
     }
 
-    /// The address of `place` on `pe`, if that is a PE and host threads can use one.
+    /// The address of `at` on `pe`, if that is a PE and host threads can use one.
     #[inline(always)]
-    pub fn mapped(&self, place: SymmetricAddress, pe: usize) -> Option<*mut u8> {
-        address_in(&self.segments[place.segment as usize].mapped, place, pe)
+    pub fn mapped(&self, at: SymmetricAddress, pe: usize) -> Option<*mut u8> {
+        address_in(&self.maps[at.segment as usize].mapped, at, pe)
     }
 
-    /// As [`mapped`](Self::mapped), if an operation may be served there unseen.
+    /// As [`mapped`](Self::mapped), but `None` under check, trace or shuffle, and after a failure.
     #[inline(always)]
-    pub fn direct(&self, place: SymmetricAddress, pe: usize) -> Option<*mut u8> {
-        address_in(&self.segments[place.segment as usize].direct, place, pe)
+    pub fn direct(&self, at: SymmetricAddress, pe: usize) -> Option<*mut u8> {
+        address_in(&self.maps[at.segment as usize].direct, at, pe)
     }
 
-    pub fn route(&self, place: SymmetricAddress, pe: usize) -> Result<Route> {
+    pub fn route(&self, at: SymmetricAddress, pe: usize) -> Result<Route> {
         self.check_pe(pe)?;
-        if let Some(address) = self.mapped(place, pe) {
+        if let Some(address) = self.mapped(at, pe) {
             return Ok(Route::Direct(address));
         }
-        let base = self
-            .device
-            .get()
-            .filter(|_| place.segment == Segment::Device)
-            .and_then(|memory| memory.base_of(pe));
-        Ok(base.map_or(Route::Network, |base| Route::Device(base + place.offset)))
+        let bases = self.device_bases.get().filter(|_| at.segment == Segment::Device);
+        let base = bases.and_then(|bases| bases[pe]);
+        Ok(base.map_or(Route::Network, |base| Route::Device(base + at.offset)))
     }
 
     /// A local buffer's address, if host threads can use one.
@@ -215,7 +196,7 @@ impl Space {
     pub fn local_address(&self, local: Local) -> Option<*mut u8> {
         match local {
             Local::Private(address) => Some(address),
-            Local::Symmetric(place) => self.mapped(place, self.rank),
+            Local::Symmetric(at) => self.mapped(at, self.rank),
             Local::Device(_) | Local::Registered(_) => None,
         }
     }
@@ -225,13 +206,13 @@ impl Space {
     pub fn local_route(&self, local: Local) -> Result<Route> {
         match local {
             Local::Private(address) => Ok(Route::Direct(address)),
-            Local::Symmetric(place) => self.route(place, self.rank),
+            Local::Symmetric(at) => self.route(at, self.rank),
             Local::Device(address) => Ok(Route::Device(address)),
             Local::Registered(_) => unreachable!("only transports are given it"),
         }
     }
 
-    /// The place of one of this PE's addresses in symmetric memory.
+    /// The symmetric address of one of this PE's addresses in symmetric memory.
     #[inline(always)]
     pub fn locate(&self, address: u64) -> Option<SymmetricAddress> {
         let within = |segment, first| {
@@ -264,75 +245,56 @@ impl Space {
         if pe < self.size { Ok(()) } else { Err(no_such_pe(pe as i64, "job", self.size)) }
     }
 
-    /// Checks that `len` bytes at `place` are committed, and aligned to `align`, a power of two.
+    /// Checks that `len` bytes at `at` are committed, and aligned to `align`, a power of two.
     #[inline(always)]
-    pub fn check_range(&self, place: SymmetricAddress, len: u64, align: u64) -> Result<()> {
-        let committed = self.committed(place.segment);
-        if place.offset <= committed
-            && len <= committed - place.offset
-            && place.offset & (align - 1) == 0
-        {
+    pub fn check_range(&self, at: SymmetricAddress, len: u64, align: u64) -> Result<()> {
+        let committed = self.committed(at.segment);
+        if at.offset <= committed && len <= committed - at.offset && at.offset & (align - 1) == 0 {
             Ok(())
         } else {
-            Err(bad_range(place, len, align, committed))
+            Err(bad_range(at, len, align, committed))
         }
-    }
-
-    /// Fails the job for an error that leaves this PE unable to do its part.
-    pub fn fail(&self, error: Error) -> Error {
-        match error.lost_pe() {
-            Some(pe) => {
-                self.control.blame(pe, &format!("is out of PE {}'s reach: {error}", self.rank))
-            }
-            None => self.control.fail(&format!("failed: {error}")),
-        }
-    }
-}
-
-impl Settings {
-    /// For a PE's settings, in which `auto` is left only if all PEs are on one host.
-    pub(crate) fn uses_network(&self) -> bool {
-        matches!(self.transport, TransportChoice::Verbs | TransportChoice::Tcp)
     }
 }
 
 #[inline(always)]
-fn address_in(bases: &[AtomicU64], place: SymmetricAddress, pe: usize) -> Option<*mut u8> {
+fn address_in(bases: &[AtomicU64], at: SymmetricAddress, pe: usize) -> Option<*mut u8> {
     let base = bases.get(pe)?.load(Relaxed);
-    (base != 0).then(|| std::ptr::with_exposed_provenance_mut((base + place.offset) as usize))
+    (base != 0).then(|| std::ptr::with_exposed_provenance_mut((base + at.offset) as usize))
 }
 
-/// What [`Space::direct`] reads for one segment. A loop that holds it keeps it in registers.
+/// What [`Segments::direct`] reads for one segment. A loop that holds it keeps it in registers.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Shortcut<'a>(&'a [AtomicU64]);
 
 impl<'a> Shortcut<'a> {
     #[inline]
-    pub fn new(space: &'a Space, segment: Segment) -> Self {
-        Self(&space.segments[segment as usize].direct)
+    pub fn new(segments: &'a Segments, segment: Segment) -> Self {
+        Self(&segments.maps[segment as usize].direct)
     }
 
-    /// `place` is in its segment.
+    /// `at` is in its segment.
     #[inline(always)]
-    pub fn to(self, place: SymmetricAddress, pe: usize) -> Option<*mut u8> {
-        address_in(self.0, place, pe)
+    pub fn to(self, at: SymmetricAddress, pe: usize) -> Option<*mut u8> {
+        address_in(self.0, at, pe)
     }
 }
 
-pub(crate) fn named(place: SymmetricAddress) -> String {
-    let segment = match place.segment {
+pub(crate) fn named(at: SymmetricAddress) -> String {
+    let segment = match at.segment {
         Segment::Host => "host heap",
         Segment::Device => "device heap",
         Segment::Runtime => "runtime segment",
         Segment::Globals => "globals",
     };
-    format!("{segment}+{:#x}", place.offset)
+    format!("{segment}+{:#x}", at.offset)
 }
 
 #[cold]
-fn bad_range(place: SymmetricAddress, len: u64, align: u64, committed: u64) -> Error {
-    let at = named(place);
-    if place.offset & (align - 1) != 0 {
+fn bad_range(at: SymmetricAddress, len: u64, align: u64, committed: u64) -> Error {
+    let is_aligned = at.offset & (align - 1) == 0;
+    let at = named(at);
+    if !is_aligned {
         Error::new(ErrorKind::Misaligned, format!("{at} is not aligned to {align} bytes"))
     } else {
         Error::new(

@@ -13,8 +13,8 @@ use symheap_cuda_device::{DeviceInfo, Kernel, LaunchConfig};
 
 use crate::Result;
 use crate::base::op::Segment;
-use crate::heap::device::DeviceMemory;
-use crate::segment::Space;
+use crate::context::Domain;
+use crate::device::DeviceMemory;
 
 /// A block moves at least this much, so that its launch is worth while.
 const BLOCK_BYTES: u64 = 64 << 10;
@@ -26,7 +26,7 @@ pub type Launcher<'a> = &'a dyn Fn(&Arc<dyn Kernel>, LaunchConfig, &[&[u8]]) -> 
 
 /// Has `launcher` queue `kernel`, the stream kernel, in the shape that suits the operation.
 pub(crate) fn launch(
-    space: &Space,
+    domain: &Domain,
     memory: &DeviceMemory,
     kernel: &Arc<dyn Kernel>,
     operation: StreamOperation,
@@ -37,7 +37,7 @@ pub(crate) fn launch(
         let config = LaunchConfig::new(blocks, threads_for(&operation, memory.device.info()));
         launcher(kernel, config, &[&handle, bytemuck::bytes_of(&operation)])
     };
-    match blocks_for(&operation, space, memory) {
+    match blocks_for(&operation, domain, memory) {
         // Only the end of the kernel tells that every block has done its part.
         blocks if blocks > 1 && operation.word != 0 => {
             run(StreamOperation { word: 0, ..operation }, blocks)?;
@@ -58,11 +58,12 @@ fn threads_for(operation: &StreamOperation, info: &DeviceInfo) -> u32 {
 }
 
 /// Several blocks only where they do the copying themselves: the proxy wants one request.
-fn blocks_for(operation: &StreamOperation, space: &Space, memory: &DeviceMemory) -> u32 {
-    let on_host = |address| space.locate(address).is_some_and(|it| it.segment != Segment::Device);
+fn blocks_for(operation: &StreamOperation, domain: &Domain, memory: &DeviceMemory) -> u32 {
+    let on_host =
+        |address| domain.segments.locate(address).is_some_and(|it| it.segment != Segment::Device);
     let copies = [Opcode::Put as u8, Opcode::Get as u8].contains(&operation.opcode)
-        && !space.settings.proxy
-        && !space.settings.is_observed()
+        && !domain.settings.proxy
+        && !domain.settings.is_observed()
         && memory.base_of(operation.pe as usize).is_some()
         && ![operation.dest, operation.source].into_iter().any(on_host);
     let most = if copies { 2 * memory.device.info().multiprocessors } else { 1 };

@@ -11,10 +11,10 @@ use super::shuffle::Shuffle;
 use super::trace::Recorder;
 use crate::Result;
 use crate::base::op::{CompletionMode, Op, Segment};
+use crate::context::Domain;
 use crate::context::observer::{ContextEvent, ContextObserver, Origin};
 use crate::context::paths::{InUse, Paths};
-use crate::heap::device::RESERVED;
-use crate::segment::Space;
+use crate::segment::RESERVED;
 
 /// An operation as it was made, before any delay. Its PE and addresses are checked.
 #[derive(Debug, Clone, Copy)]
@@ -33,11 +33,11 @@ pub(super) struct ContextTools {
 }
 
 impl ContextTools {
-    pub fn new(tools: &Tools, space: &Space, origin: Origin) -> Self {
+    pub fn new(tools: &Tools, domain: &Domain, origin: Origin) -> Self {
         Self {
             tracker: tools.checker.clone().map(|checker| Tracker::new(checker, origin)),
             recorder: tools.recorder.get().cloned(),
-            shuffle: tools.shuffler.clone().map(|shuffler| Shuffle::new(shuffler, space.rank)),
+            shuffle: tools.shuffler.clone().map(|shuffler| Shuffle::new(shuffler, domain.rank)),
         }
     }
 }
@@ -50,13 +50,13 @@ impl ContextObserver for ContextTools {
         op: Op,
         mode: CompletionMode,
     ) -> Result<InUse> {
-        paths.space.check_pe(pe)?;
+        paths.domain.segments.check_pe(pe)?;
         let is_reserved = op.remote().segment == Segment::Device && op.remote().offset < RESERVED;
         let origin = if is_reserved { Origin::Runtime } else { paths.origin };
         let issued = Issued { pe, op, mode, origin };
         self.tracker.iter().try_for_each(|tracker| tracker.operation(paths, &issued))?;
         let recorder = self.recorder.as_ref();
-        let _event = recorder.map(|it| it.operation(&paths.space, &issued)).transpose()?;
+        let _event = recorder.map(|it| it.operation(&paths.domain, &issued)).transpose()?;
         // SAFETY: the caller's promise.
         unsafe {
             match &mut self.shuffle {

@@ -18,9 +18,9 @@ use symheap_cuda_device::link::KernelLink;
 
 use crate::base::wait::Wait;
 use crate::base::watchdog::{Activity, WaitObserver};
+use crate::context::Domain;
 use crate::context::observer::{ContextObserver, Event, Observer, Origin};
 use crate::control::Control;
-use crate::segment::Space;
 use crate::{Result, Settings};
 use check::Checker;
 use context::{ContextTools, Issued};
@@ -61,23 +61,24 @@ impl Tools {
         })
     }
 
-    /// Begins to observe waits, those of start-up included.
-    pub fn install(self: &Arc<Self>, control: &Arc<Control>) {
+    /// Begins to observe waits, those of start-up included. Returns the observer of calls.
+    pub fn install(self: &Arc<Self>, control: &Arc<Control>) -> Option<Arc<dyn Observer>> {
         self.waits.control.get_or_init(|| Arc::downgrade(control));
         control.health.observer.get_or_init(|| self.clone());
+        Some(self.clone())
     }
 
     /// Collective. If the trace's file cannot be written, all PEs get that error.
-    pub fn start(&self, space: &Arc<Space>) -> Result<ToolThreads> {
-        self.waits.include_kernels(space);
+    pub fn start(&self, domain: &Arc<Domain>) -> Result<ToolThreads> {
+        self.waits.include_kernels(domain);
         let export = |path| {
             let recorder =
-                self.recorder.get_or_init(|| Recorder::new(space.rank, space.size).into());
-            TraceExporter::start(space, recorder, path)
+                self.recorder.get_or_init(|| Recorder::new(domain.rank, domain.size).into());
+            TraceExporter::start(domain, recorder, path)
         };
-        let exporter = space.settings.trace.as_deref().map(export).transpose()?;
-        let delay_thread = self.shuffler.as_ref().map(|it| DelayThread::start(space, it));
-        let _delay_thread = delay_thread.transpose().map_err(|error| space.fail(error))?;
+        let exporter = domain.settings.trace.as_deref().map(export).transpose()?;
+        let delay_thread = self.shuffler.as_ref().map(|it| DelayThread::start(domain, it));
+        let _delay_thread = delay_thread.transpose().map_err(|error| domain.fail(error))?;
         Ok(ToolThreads { _delay_thread, exporter })
     }
 }
@@ -109,7 +110,7 @@ impl WaitObserver for Tools {
 }
 
 impl Observer for Tools {
-    fn observe(&self, space: &Space, event: Event<'_>) -> Result<()> {
+    fn observe(&self, domain: &Domain, event: Event<'_>) -> Result<()> {
         match (event, &self.shuffler, self.recorder.get()) {
             (Event::PointerGiven(pe), Some(shuffler), _) => shuffler.expose(pe),
             (Event::ContextOpened(paths), Some(shuffler), _) => shuffler.add_context(paths),
@@ -117,7 +118,7 @@ impl Observer for Tools {
                 recorder.count_in_place(pe, at, len, stores)
             }
             (event, ..) => {
-                return self.checker.as_ref().map_or(Ok(()), |it| it.observe(space, event));
+                return self.checker.as_ref().map_or(Ok(()), |it| it.observe(domain, event));
             }
         }
         Ok(())
@@ -127,7 +128,7 @@ impl Observer for Tools {
         self.checker.as_ref().is_some_and(|checker| checker.note_learning())
     }
 
-    fn new_context(&self, space: &Space, origin: Origin) -> Box<dyn ContextObserver> {
-        Box::new(ContextTools::new(self, space, origin))
+    fn new_context(&self, domain: &Domain, origin: Origin) -> Box<dyn ContextObserver> {
+        Box::new(ContextTools::new(self, domain, origin))
     }
 }

@@ -106,12 +106,17 @@ pub mod opaque {
     pub fn prefetch_to_write(_: *mut u8) {}
 }
 
-pub struct Space {
+pub struct Domain {
     pub rank: usize,
     pub size: usize,
+    pub segments: Segments,
 }
 
-impl Space {
+pub struct Segments {
+    rank: usize,
+}
+
+impl Segments {
     pub fn own_address(&self, _: Segment) -> u64 {
         (FIRST_ADDRESS + self.rank * SEGMENT_BYTES) as u64
     }
@@ -119,7 +124,9 @@ impl Space {
     pub fn direct(&self, place: SymmetricAddress, pe: usize) -> Option<*mut u8> {
         Some(address(place, pe))
     }
+}
 
+impl Domain {
     pub fn fail(&self, error: Error) -> Error {
         error
     }
@@ -130,7 +137,7 @@ fn address(place: SymmetricAddress, pe: usize) -> *mut u8 {
 }
 
 pub struct Context {
-    pub space: Arc<Space>,
+    pub domain: Arc<Domain>,
 }
 
 /// A context for each PE of a new job.
@@ -140,7 +147,9 @@ pub fn job<const PES: usize>() -> [Context; PES] {
         false => Rc::new(Word::Data(Plain::default())),
     };
     MEMORY.set((0..PES * SEGMENT_BYTES).step_by(4).map(new).collect());
-    std::array::from_fn(|rank| Context { space: Arc::new(Space { rank, size: PES }) })
+    std::array::from_fn(|rank| Context {
+        domain: Arc::new(Domain { rank, size: PES, segments: Segments { rank } }),
+    })
 }
 
 impl Context {
@@ -181,7 +190,7 @@ impl Context {
 
     pub fn observe(&self, word: SymmetricAddress, len: usize) -> Result<u64> {
         // SAFETY: it is the model's memory.
-        Ok(unsafe { opaque::load_acquire(address(word, self.space.rank), len) })
+        Ok(unsafe { opaque::load_acquire(address(word, self.domain.rank), len) })
     }
 
     pub fn quiet(&self) -> Result<()> {

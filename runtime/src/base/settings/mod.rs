@@ -361,6 +361,11 @@ pub fn settings_with(overrides: &[(&str, String)]) -> Result<Settings> {
 }
 
 impl Settings {
+    /// Holds for a PE's settings, in which `auto` is left only if all PEs are on one host.
+    pub(crate) fn uses_network(&self) -> bool {
+        matches!(self.transport, TransportChoice::Verbs | TransportChoice::Tcp)
+    }
+
     /// Whether a tool sees every operation, for which the fast paths' tables are left empty.
     pub(crate) fn is_observed(&self) -> bool {
         self.check || self.shuffle.is_some() || self.trace.is_some()

@@ -6,7 +6,8 @@ use std::fmt;
 use super::Site;
 use super::executable::{Symbol, executable};
 use crate::base::op::{Segment, SymmetricAddress};
-use crate::segment::{Space, named};
+use crate::context::Domain;
+use crate::segment::named;
 
 pub(super) struct Allocation {
     /// From 1, in the order in which both heaps' were made.
@@ -91,9 +92,9 @@ impl Allocations {
         }
     }
 
-    pub fn holder(&self, space: &Space, at: SymmetricAddress) -> Option<Holder<'_>> {
+    pub fn holder(&self, domain: &Domain, at: SymmetricAddress) -> Option<Holder<'_>> {
         if at.segment == Segment::Globals {
-            let base = space.own_address(Segment::Globals);
+            let base = domain.segments.own_address(Segment::Globals);
             let symbol = executable().variable_at(base + at.offset)?;
             let offset = symbol.address.checked_sub(base)?;
             return Some(Holder::Global(symbol, SymmetricAddress { offset, ..at }));
@@ -103,8 +104,8 @@ impl Allocations {
     }
 
     /// What is wrong with using `len` bytes at `at`, as a sentence's predicate.
-    pub fn objection(&self, space: &Space, at: SymmetricAddress, len: u64) -> Option<String> {
-        let Some(holder) = self.holder(space, at) else {
+    pub fn objection(&self, domain: &Domain, at: SymmetricAddress, len: u64) -> Option<String> {
+        let Some(holder) = self.holder(domain, at) else {
             // A global that has no symbol may still be one.
             return (at.segment != Segment::Globals).then(|| self.whereabouts(at));
         };
@@ -115,8 +116,8 @@ impl Allocations {
         (excess > 0).then(|| format!("runs {excess} bytes past the end of {holder}"))
     }
 
-    pub fn why_not_a_start(&self, space: &Space, at: SymmetricAddress) -> Option<String> {
-        let holder = self.holder(space, at)?;
+    pub fn why_not_a_start(&self, domain: &Domain, at: SymmetricAddress) -> Option<String> {
+        let holder = self.holder(domain, at)?;
         Some(match (at.offset - holder.start().offset, &holder) {
             (_, Holder::Global(..)) => format!("{holder} is no allocation"),
             (0, _) => format!("{holder} was freed already"),

@@ -9,7 +9,7 @@ use super::{Checker, Operand};
 use crate::base::op::{CompletionMode, Op};
 
 use crate::Result;
-use crate::segment::Space;
+use crate::context::Domain;
 
 thread_local! {
     /// This thread's latest put, for a signal that is part of the same call.
@@ -20,53 +20,59 @@ pub(super) fn transfer_verb(puts: bool) -> &'static str {
     if puts { "put to" } else { "get from" }
 }
 
-pub(super) fn signal_word(space: &Space, address: u64, pe: usize) -> Operand {
-    Operand::written("the signal word", address, 8).on(space, pe)
+pub(super) fn signal_word(domain: &Domain, address: u64, pe: usize) -> Operand {
+    Operand::written("the signal word", address, 8).on(domain, pe)
 }
 
 impl Checker {
-    pub fn operation(&self, space: &Space, pe: usize, op: Op, mode: CompletionMode) -> Result<()> {
-        let remote = space.address_of(op.remote());
+    pub fn operation(
+        &self,
+        domain: &Domain,
+        pe: usize,
+        op: Op,
+        mode: CompletionMode,
+    ) -> Result<()> {
+        let remote = domain.segments.address_of(op.remote());
         let examine = |verb, operands: &[Operand]| {
-            self.examine(space, format_args!("{verb} PE {pe}"), operands)
+            self.examine(domain, format_args!("{verb} PE {pe}"), operands)
         };
         match op {
             Op::Put { from, len, .. } => {
                 let operands = Operand::ends(
-                    space,
+                    domain,
                     true,
-                    [(remote, len), (space.address_of_local(from), len)],
+                    [(remote, len), (domain.segments.address_of_local(from), len)],
                     pe,
                 );
                 LAST_PUT.set(operands);
                 examine(transfer_verb(true), &operands)
             }
             Op::Get { to, len, .. } => {
-                let addresses = [(space.address_of_local(to), len), (remote, len)];
-                examine(transfer_verb(false), &Operand::ends(space, false, addresses, pe))
+                let addresses = [(domain.segments.address_of_local(to), len), (remote, len)];
+                examine(transfer_verb(false), &Operand::ends(domain, false, addresses, pe))
             }
             Op::Atomic { atomic, old, .. } => {
-                let word = Operand::written("the word", remote, atomic.width as u64).on(space, pe);
+                let word = Operand::written("the word", remote, atomic.width as u64).on(domain, pe);
                 let fetch = Operand::written("fetch", old.addr() as u64, atomic.width as u64);
                 examine("atomic on", &[word, fetch])
             }
             Op::Signal { .. } if mode == CompletionMode::SignalOfPut => {
                 let [dest, source] = LAST_PUT.get();
-                examine("put with signal to", &[dest, source, signal_word(space, remote, pe)])
+                examine("put with signal to", &[dest, source, signal_word(domain, remote, pe)])
             }
-            Op::Signal { .. } => examine("signal to", &[signal_word(space, remote, pe)]),
+            Op::Signal { .. } => examine("signal to", &[signal_word(domain, remote, pe)]),
         }
     }
 
     /// What a stream is to do. A collective has been checked as the host's are.
-    pub fn on_stream(&self, space: &Space, operation: &StreamOperation) -> Result<()> {
+    pub fn on_stream(&self, domain: &Domain, operation: &StreamOperation) -> Result<()> {
         let (pe, size) = (operation.pe as usize, u64::from(operation.size));
-        let signal = signal_word(space, operation.word, pe);
+        let signal = signal_word(domain, operation.word, pe);
         let examine = |verb, operands: &[Operand]| {
-            self.examine(space, format_args!("{verb} PE {pe} on a stream"), operands)
+            self.examine(domain, format_args!("{verb} PE {pe} on a stream"), operands)
         };
         let both = |puts, len| {
-            Operand::ends(space, puts, [(operation.dest, len), (operation.source, len)], pe)
+            Operand::ends(domain, puts, [(operation.dest, len), (operation.source, len)], pe)
         };
         match Opcode::from_code(operation.opcode.into()) {
             Some(verb @ (Opcode::Put | Opcode::Get)) => {
@@ -94,7 +100,7 @@ impl Checker {
                     ),
                     Operand::read("cmp_values", operation.source, len),
                 ];
-                self.examine(space, "wait on a stream", &operands)
+                self.examine(domain, "wait on a stream", &operands)
             }
             _ => Ok(()),
         }

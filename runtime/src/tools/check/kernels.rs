@@ -7,24 +7,24 @@ use super::sources::Put;
 use super::tracker::KERNELS;
 use super::{Checker, Operand, Site};
 use crate::base::op::Local;
+use crate::context::Domain;
 use crate::context::observer::Origin;
 use crate::context::paths::Paths;
-use crate::segment::Space;
 use crate::{ErrorKind, Result};
 
 impl Checker {
     /// Whether the call may go ahead.
     pub fn answer(&self, paths: &mut Paths, question: &Question) -> Result<Status> {
         let Question { topic, pe, operands: [_, (source, len)], position, .. } = *question;
-        let outcome = self.examine_question(&paths.space, question);
-        if self.keep_for_host(&paths.space, outcome)? != Status::Ok {
+        let outcome = self.examine_question(&paths.domain, question);
+        if self.keep_for_host(&paths.domain, outcome)? != Status::Ok {
             return Ok(Status::CheckFailed);
         }
         // What these find is an earlier call's bug, so this one goes ahead.
-        let watched = match (topic, paths.space.locate(source)) {
+        let watched = match (topic, paths.domain.segments.locate(source)) {
             // A kernel has copied any other source by the time that its call returns.
             (Topic::PutLater, Some(from)) => {
-                paths.space.check_range(from, len, 1)?;
+                paths.domain.segments.check_range(from, len, 1)?;
                 let (from, site) = (Local::Symmetric(from), Site::Kernel(position));
                 self.watch_source(
                     paths,
@@ -39,10 +39,10 @@ impl Checker {
             }
             _ => Ok(()),
         };
-        self.keep_for_host(&paths.space, watched).map(|_| Status::Ok)
+        self.keep_for_host(&paths.domain, watched).map(|_| Status::Ok)
     }
 
-    fn examine_question(&self, space: &Space, question: &Question) -> Result<()> {
+    fn examine_question(&self, domain: &Domain, question: &Question) -> Result<()> {
         let Question { topic, pe, operands: [first, second], elements, element, position } =
             *question;
         let written = |name, (address, len)| Operand::written(name, address, len);
@@ -52,12 +52,12 @@ impl Checker {
                 let puts = topic != Topic::Get;
                 let sides = if puts { [first, second] } else { [second, first] };
                 let operands = match elements {
-                    0 | 1 => Operand::ends(space, puts, sides, pe),
+                    0 | 1 => Operand::ends(domain, puts, sides, pe),
                     _ => {
                         let steps = sides
                             .map(|(_, extent)| extent.saturating_sub(element) / (elements - 1));
                         let one = Operand::ends(
-                            space,
+                            domain,
                             puts,
                             sides.map(|(address, _)| (address, element)),
                             pe,
@@ -69,7 +69,7 @@ impl Checker {
             }
             Topic::Signal => (
                 format!("signal to PE {pe}"),
-                [written("dest", second).on(space, pe), signal_word(space, first.0, pe)],
+                [written("dest", second).on(domain, pe), signal_word(domain, first.0, pe)],
             ),
             Topic::Atomic => {
                 (format!("atomic on PE {pe}"), [written("the word", first), read("", second)])
@@ -86,16 +86,16 @@ impl Checker {
             }
             Topic::Learned => return Ok(()),
         };
-        self.examine(space, format_args!("{call} in a kernel's {position}"), &operands)
+        self.examine(domain, format_args!("{call} in a kernel's {position}"), &operands)
     }
 
     /// Keeps a finding for the host's next synchronisation. Other errors pass.
-    pub(super) fn keep_for_host(&self, space: &Space, outcome: Result<()>) -> Result<Status> {
+    pub(super) fn keep_for_host(&self, domain: &Domain, outcome: Result<()>) -> Result<Status> {
         match outcome {
             Err(error) if error.kind() == ErrorKind::CheckFailed => {
                 self.kernel_finding.lock().get_or_insert_with(|| {
                     // A C program that sees its kernel trap may abort, and make no further call.
-                    if space.control.on_exit.get().is_some() {
+                    if domain.control.on_exit.get().is_some() {
                         crate::note!("{error}");
                     }
                     error

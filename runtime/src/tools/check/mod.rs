@@ -16,9 +16,9 @@ use std::fmt::Display;
 use parking_lot::{Mutex, RwLock};
 
 use crate::base::op::SymmetricAddress;
+use crate::context::Domain;
 use crate::context::Operand;
 use crate::context::observer::{Event, Origin};
-use crate::segment::Space;
 use crate::{Error, ErrorKind, Result};
 use allocations::Allocations;
 use outstanding::{Outstanding, Use};
@@ -39,28 +39,28 @@ pub(crate) struct Checker {
 
 /// `call` continues "PE 3's …".
 #[cold]
-fn finding(space: &Space, call: impl Display, why: impl Display) -> Error {
-    Error::new(ErrorKind::CheckFailed, format!("PE {}'s {call}: {why}", space.rank))
+fn finding(domain: &Domain, call: impl Display, why: impl Display) -> Error {
+    Error::new(ErrorKind::CheckFailed, format!("PE {}'s {call}: {why}", domain.rank))
 }
 
 impl Checker {
-    pub fn observe(&self, space: &Space, event: Event<'_>) -> Result<()> {
+    pub fn observe(&self, domain: &Domain, event: Event<'_>) -> Result<()> {
         match event {
-            Event::Call(call, operands) => self.examine(space, call, operands)?,
-            Event::Operation(pe, op, mode) => self.operation(space, pe, op, mode)?,
-            Event::OnStream(operation) => self.on_stream(space, operation)?,
+            Event::Call(call, operands) => self.examine(domain, call, operands)?,
+            Event::Operation(pe, op, mode) => self.operation(domain, pe, op, mode)?,
+            Event::OnStream(operation) => self.on_stream(domain, operation)?,
             Event::Allocated { at, len, room, caller: (name, location) } => {
                 self.allocations.write().add(at, len, room, Site::here(name, location))
             }
             Event::Freed(at, (name, location)) => {
-                self.freed(space, at, Site::here(name, location))?
+                self.freed(domain, at, Site::here(name, location))?
             }
             Event::BadFree(at) => {
-                let why = self.allocations.read().why_not_a_start(space, at);
-                why.map_or(Ok(()), |why| Err(finding(space, "free", why)))?
+                let why = self.allocations.read().why_not_a_start(domain, at);
+                why.map_or(Ok(()), |why| Err(finding(domain, "free", why)))?
             }
             Event::CollectiveStarted { team, number, buffers } => {
-                self.note_use(space, Use::Collective { team, number }, &buffers)
+                self.note_use(domain, Use::Collective { team, number }, &buffers)
             }
             Event::CollectiveFinished { team: id, number: last } => self.outstanding.end(
                 |it| matches!(it, Use::Collective { team, number } if team == id && number <= last),
@@ -76,32 +76,32 @@ impl Checker {
     }
 
     /// Refuses operands that leave their allocations, or that overlap.
-    fn examine(&self, space: &Space, call: impl Display, operands: &[Operand]) -> Result<()> {
+    fn examine(&self, domain: &Domain, call: impl Display, operands: &[Operand]) -> Result<()> {
         let allocations = self.allocations.read();
         for (index, operand) in operands.iter().enumerate() {
-            let described = |operand: &Operand| operand.describe(space);
-            let place = space.locate(operand.address);
+            let described = |operand: &Operand| operand.describe(domain);
+            let place = domain.segments.locate(operand.address);
             if let Some(why) =
-                place.and_then(|at| allocations.objection(space, at, operand.extent()))
+                place.and_then(|at| allocations.objection(domain, at, operand.extent()))
             {
-                return Err(finding(space, call, format!("{} {why}", described(operand))));
+                return Err(finding(domain, call, format!("{} {why}", described(operand))));
             }
             if let Some(other) = operands[..index].iter().find(|other| other.clashes(operand)) {
-                let holder = place.and_then(|at| allocations.holder(space, at));
+                let holder = place.and_then(|at| allocations.holder(domain, at));
                 let holder = holder.map(|it| format!(", in {it}")).unwrap_or_default();
                 let why = format!("{} overlaps {}{holder}", described(other), described(operand));
-                return Err(finding(space, call, why));
+                return Err(finding(domain, call, why));
             }
         }
         Ok(())
     }
 
     /// Notes a free, after which nothing may be under way on the allocation.
-    fn freed(&self, space: &Space, at: SymmetricAddress, site: Site) -> Result<()> {
+    fn freed(&self, domain: &Domain, at: SymmetricAddress, site: Site) -> Result<()> {
         let mut allocations = self.allocations.write();
         let outcome =
-            self.outstanding.take_of(at).zip(allocations.holder(space, at)).map(|(use_, it)| {
-                finding(space, "free", format!("{use_} is still under way on {it}"))
+            self.outstanding.take_of(at).zip(allocations.holder(domain, at)).map(|(use_, it)| {
+                finding(domain, "free", format!("{use_} is still under way on {it}"))
             });
         allocations.free(at, site);
         outcome.map_or(Ok(()), Err)

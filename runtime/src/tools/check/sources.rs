@@ -16,9 +16,10 @@ use crate::Result;
 use crate::base::op::{Atomic, AtomicOp, Local, Op, Segment, SymmetricAddress, Width};
 use crate::base::opaque;
 use crate::collective::runtime_bytes;
+use crate::context::Domain;
 use crate::context::observer::{OBSERVER_BYTES, Origin};
 use crate::context::paths::Paths;
-use crate::segment::{Route, Space};
+use crate::segment::Route;
 
 /// Sources that hosts have watched at once, and kernels. Beyond that the oldest is let go.
 const MOST: usize = 1024;
@@ -135,36 +136,37 @@ impl Checker {
         if now == Some(source.checksum) {
             return Ok(());
         }
-        let space = paths.space.clone();
-        let place = space.locate(space.address_of_local(from));
+        let domain = paths.domain.clone();
+        let place = domain.segments.locate(domain.segments.address_of_local(from));
         if let Some(learnings) = source.announced
             && (learnings != other.learnings.load(SeqCst)
                 || place.map_or(Ok(false), |at| self.peer_writes(paths, at))?)
         {
             return Ok(());
         }
-        let operand = Operand::read("source", space.address_of_local(from), len).describe(&space);
+        let operand =
+            Operand::read("source", domain.segments.address_of_local(from), len).describe(&domain);
         let fate = if now.is_some() { "changed" } else { "was unmapped or freed" };
         let holder =
-            place.and_then(|at| Some(self.allocations.read().holder(&space, at)?.to_string()));
+            place.and_then(|at| Some(self.allocations.read().holder(&domain, at)?.to_string()));
         let holder = holder.map(|it| format!(", in {it}")).unwrap_or_default();
         let why = format!("{operand} {fate} before the put was complete{holder}");
-        Err(finding(&space, format_args!("non-blocking put to PE {pe}, made by {site}"), why))
+        Err(finding(&domain, format_args!("non-blocking put to PE {pe}, made by {site}"), why))
     }
 
     /// Notes that this PE is about to write to another's copy of `at`.
-    pub(super) fn note_written(&self, space: &Space, at: SymmetricAddress) {
-        own_flags(space, self.flags_of(space, at), WRITES_IT);
+    pub(super) fn note_written(&self, domain: &Domain, at: SymmetricAddress) {
+        own_flags(domain, self.flags_of(domain, at), WRITES_IT);
     }
 
     /// Whether any other PE has written to a copy of the allocation around `at`, perhaps this one's.
     fn peer_writes(&self, paths: &mut Paths, at: SymmetricAddress) -> Result<bool> {
-        let space = paths.space.clone();
-        let flag_word = self.flags_of(&space, at);
-        if own_flags(&space, flag_word, 0) & PEER_WRITES_IT != 0 {
+        let domain = paths.domain.clone();
+        let flag_word = self.flags_of(&domain, at);
+        if own_flags(&domain, flag_word, 0) & PEER_WRITES_IT != 0 {
             return Ok(true);
         }
-        for pe in (0..space.size).filter(|&pe| pe != space.rank) {
+        for pe in (0..domain.size).filter(|&pe| pe != domain.rank) {
             let mut flags = [0; 4];
             let get = Op::Get { to: Local::Private(flags.as_mut_ptr()), from: flag_word, len: 4 };
             // SAFETY: the word is committed, and the get is awaited or abandoned while `flags` lives.
@@ -173,7 +175,7 @@ impl Checker {
                 .and_then(|in_use| paths.await_buffer(pe, in_use))
                 .inspect_err(|_| paths.abandon())?;
             if u64::from(flags[0]) & WRITES_IT != 0 {
-                own_flags(&space, flag_word, PEER_WRITES_IT);
+                own_flags(&domain, flag_word, PEER_WRITES_IT);
                 return Ok(true);
             }
         }
@@ -181,17 +183,18 @@ impl Checker {
     }
 
     /// The word of flags for an allocation, which shares it with others by a hash.
-    fn flags_of(&self, space: &Space, at: SymmetricAddress) -> SymmetricAddress {
-        let start = self.allocations.read().holder(space, at).map_or(0, |it| it.start().offset);
+    fn flags_of(&self, domain: &Domain, at: SymmetricAddress) -> SymmetricAddress {
+        let start = self.allocations.read().holder(domain, at).map_or(0, |it| it.start().offset);
         let hash = (start + at.segment as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32;
-        let offset = runtime_bytes(space.size) - OBSERVER_BYTES + hash % (OBSERVER_BYTES / 4) * 4;
+        let offset = runtime_bytes(domain.size) - OBSERVER_BYTES + hash % (OBSERVER_BYTES / 4) * 4;
         SymmetricAddress { segment: Segment::Runtime, offset }
     }
 }
 
 /// Sets flags in one of this PE's words, and returns the earlier ones.
-fn own_flags(space: &Space, flag_word: SymmetricAddress, flags: u64) -> u64 {
-    let word = space.mapped(flag_word, space.rank).expect("a PE maps its own runtime segment");
+fn own_flags(domain: &Domain, flag_word: SymmetricAddress, flags: u64) -> u64 {
+    let word =
+        domain.segments.mapped(flag_word, domain.rank).expect("a PE maps its own runtime segment");
     let or = Atomic { op: AtomicOp::Or, width: Width::Four, operand: flags, expected: 0 };
     // SAFETY: the word is aligned, and in that segment.
     let earlier = unsafe { opaque::apply(word, or) };
@@ -202,7 +205,7 @@ fn own_flags(space: &Space, flag_word: SymmetricAddress, flags: u64) -> u64 {
 
 /// None if the bytes cannot be read.
 fn checksum(paths: &mut Paths, from: Local, len: u64) -> Result<Option<u64>> {
-    if let (Local::Device(start), Some(memory)) = (from, paths.space.device.get())
+    if let (Local::Device(start), Some(memory)) = (from, paths.domain.device.get())
         && memory.device.allocation_at(start.0)?.is_none_or(|it| it.end - start.0 < len)
     {
         return Ok(None);
@@ -215,7 +218,7 @@ fn checksum(paths: &mut Paths, from: Local, len: u64) -> Result<Option<u64>> {
             Local::Private(_) => {}
             local => {
                 let (to, from) =
-                    (Route::Direct(piece.as_mut_ptr()), paths.space.local_route(local)?);
+                    (Route::Direct(piece.as_mut_ptr()), paths.domain.segments.local_route(local)?);
                 // SAFETY: symmetric memory stays committed, and other device memory was just
                 // found allocated. A copy to the host ends before it returns.
                 unsafe { paths.copy(to, from, piece.len()) }?;

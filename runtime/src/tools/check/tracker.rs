@@ -7,9 +7,9 @@ use super::sources::Put;
 use super::{Checker, Site};
 use crate::Result;
 use crate::base::op::{AtomicOp, CompletionMode, Local, Op};
+use crate::context::Domain;
 use crate::context::observer::{ContextEvent, Origin};
 use crate::context::paths::Paths;
-use crate::segment::Space;
 use crate::tools::Issued;
 
 /// The context of all kernels' puts.
@@ -56,8 +56,8 @@ impl Tracker {
             Op::Atomic { atomic, .. } => atomic.op != AtomicOp::Fetch,
             _ => false,
         };
-        if writes_data && pe != paths.space.rank && origin != Origin::Runtime {
-            self.checker.note_written(&paths.space, op.remote());
+        if writes_data && pe != paths.domain.rank && origin != Origin::Runtime {
+            self.checker.note_written(&paths.domain, op.remote());
         }
         let (remote, lingers) =
             (Local::Symmetric(op.remote()), mode == CompletionMode::Nonblocking);
@@ -68,7 +68,7 @@ impl Tracker {
                 // The target may wait for a single word, and so know that it has come.
                 if len > 8 {
                     let buffers = &[remote, from][..1 + usize::from(lingers)];
-                    self.checker.note_use(&paths.space, Use::Put { context, pe }, buffers);
+                    self.checker.note_use(&paths.domain, Use::Put { context, pe }, buffers);
                 }
                 if lingers {
                     let put = Put { context, pe, from, len, site: Site::here("Scope::put", None) };
@@ -76,7 +76,7 @@ impl Tracker {
                 }
             }
             (Op::Get { to, .. }, Origin::Host) if lingers => {
-                self.checker.note_use(&paths.space, Use::Get { context, pe }, &[remote, to]);
+                self.checker.note_use(&paths.domain, Use::Get { context, pe }, &[remote, to]);
             }
             _ => {}
         }
@@ -92,17 +92,17 @@ impl Tracker {
         let compared =
             self.checker.complete_sources(paths, self.origin, |put| covers(put.context, put.pe));
         match self.origin {
-            Origin::Kernel => self.checker.keep_for_host(&paths.space, compared).map(drop),
+            Origin::Kernel => self.checker.keep_for_host(&paths.domain, compared).map(drop),
             _ => compared,
         }
     }
 }
 
 impl Checker {
-    pub(super) fn note_use(&self, space: &Space, operation: Use, buffers: &[Local]) {
+    pub(super) fn note_use(&self, domain: &Domain, operation: Use, buffers: &[Local]) {
         for buffer in buffers {
             let &Local::Symmetric(at) = buffer else { continue };
-            let start = self.allocations.read().holder(space, at).map(|holder| holder.start());
+            let start = self.allocations.read().holder(domain, at).map(|holder| holder.start());
             start.into_iter().for_each(|start| self.outstanding.add(operation, start));
         }
     }

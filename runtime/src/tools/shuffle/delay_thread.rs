@@ -11,9 +11,9 @@ use parking_lot::Mutex;
 
 use super::dice::Dice;
 use crate::Result;
+use crate::context::Domain;
 use crate::context::observer::ContextEvent;
 use crate::context::paths::Paths;
-use crate::segment::Space;
 use crate::transport::Host;
 
 /// How soon the delay thread comes back to a context that was in use.
@@ -93,14 +93,14 @@ impl Shuffler {
         self.contexts.lock().iter().filter_map(Weak::upgrade).collect()
     }
 
-    fn deliver(&self, space: &Space) {
+    fn deliver(&self, domain: &Domain) {
         let mut adopted = false;
         let next_release = |paths: &Paths| paths.observer.as_ref()?.next_release();
         while !self.stop.load(Relaxed) {
             let mut visit = |paths: &mut Paths| {
                 if !adopted && paths.device.is_some() {
                     adopted = true;
-                    space.adopt_thread()?;
+                    domain.adopt_thread()?;
                 }
                 if next_release(paths).is_some() {
                     paths.progress()?;
@@ -125,8 +125,8 @@ pub(crate) struct DelayThread {
 }
 
 impl DelayThread {
-    pub fn start(space: &Arc<Space>, shuffler: &Arc<Shuffler>) -> Result<Self> {
-        let (own, served) = (shuffler.clone(), space.clone());
+    pub fn start(domain: &Arc<Domain>, shuffler: &Arc<Shuffler>) -> Result<Self> {
+        let (own, served) = (shuffler.clone(), domain.clone());
         let thread = crate::spawn("shuffle", move || own.deliver(&served))?;
         shuffler.delay_thread.get_or_init(|| thread.thread().clone());
         Ok(Self { shuffler: shuffler.clone(), thread: Some(thread) })

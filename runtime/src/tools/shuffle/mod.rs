@@ -68,7 +68,7 @@ impl Shuffle {
         // SAFETY: the caller's promise.
         unsafe {
             match op {
-                _ if self.is_plain_copy(issued, paths.space.rank) => {
+                _ if self.is_plain_copy(issued, paths.domain.rank) => {
                     return self.start_now(paths, pe, op);
                 }
                 Op::Put { to, from, len } => self.hold_put(paths, issued, to, from, len)?,
@@ -127,7 +127,7 @@ impl Shuffle {
             |at: &Range<u64>, from| Op::Put { to: to + at.start, from, len: at.end - at.start };
         if issued.mode != CompletionMode::Blocking {
             // One piece could write over the source of another.
-            let may_overlap = issued.pe == paths.space.rank && matches!(from, Local::Symmetric(_));
+            let may_overlap = issued.pe == paths.domain.rank && matches!(from, Local::Symmetric(_));
             let pieces =
                 if may_overlap { [0..len, 0..0, 0..0] } else { self.dice.cut(to.offset, len) };
             for at in pieces.iter().filter(|at| !at.is_empty()) {
@@ -144,7 +144,7 @@ impl Shuffle {
         let mut copies = Vec::new();
         for at in pieces.iter().filter(|at| !at.is_empty()) {
             let mut copy = vec![0; (at.end - at.start) as usize];
-            let source = paths.space.local_route(from + at.start)?;
+            let source = paths.domain.segments.local_route(from + at.start)?;
             // SAFETY: the caller's promise; a copy to host memory has ended on return.
             unsafe { paths.copy(Route::Direct(copy.as_mut_ptr()), source, copy.len()) }?;
             copies.push((at, copy));
@@ -195,7 +195,7 @@ impl Shuffle {
             }
             ContextEvent::Quiet(pe) => {
                 if self.has_lost {
-                    paths.space.health.check()?;
+                    paths.domain.health.check()?;
                 }
                 self.release(paths, |held| pe.is_none_or(|pe| pe == held.pe))?;
             }

@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 
 use super::event::{Alignment, Batch, Reply, now};
 use super::{Log, Recorder};
+use crate::context::Domain;
 use crate::control::Control;
-use crate::segment::Space;
 use crate::tools::notes::Up;
 use crate::{Error, ErrorKind, Result};
 
@@ -195,15 +195,15 @@ pub(crate) struct TraceExporter {
 
 impl TraceExporter {
     /// Collective. If the file cannot be written, all PEs get that error.
-    pub fn start(space: &Space, recorder: &Arc<Recorder>, path: &Path) -> Result<Self> {
-        let (control, recorder) = (space.control.clone(), recorder.clone());
+    pub fn start(domain: &Domain, recorder: &Arc<Recorder>, path: &Path) -> Result<Self> {
+        let (control, recorder) = (domain.control.clone(), recorder.clone());
         control.agree(recorder.set_up(&control, path))?;
         let shared = (control.clone(), recorder.clone());
         let thread = crate::spawn("trace", move || shared.1.send_until_stopped(&shared.0));
         Ok(Self {
             control,
             recorder,
-            thread: Some(thread.map_err(|error| space.fail(error))?).into(),
+            thread: Some(thread.map_err(|error| domain.fail(error))?).into(),
         })
     }
 

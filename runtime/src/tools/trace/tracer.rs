@@ -4,8 +4,9 @@ use super::Recorder;
 use super::event::{By, Operation, Verb, Way, What, now};
 
 use crate::base::op::{Op, Segment, SymmetricAddress};
+use crate::context::Domain;
 use crate::context::observer::{ContextEvent, Origin};
-use crate::segment::{Route, Space};
+use crate::segment::Route;
 use crate::tools::Issued;
 use crate::{Result, TransportChoice};
 
@@ -21,7 +22,7 @@ impl Drop for Starting<'_> {
 impl Recorder {
     pub(in crate::tools) fn operation(
         &self,
-        space: &Space,
+        domain: &Domain,
         issued: &Issued,
     ) -> Result<Option<Starting<'_>>> {
         let remote = issued.op.remote();
@@ -31,7 +32,7 @@ impl Recorder {
             Op::Atomic { atomic, .. } => (Verb::Atomic, atomic.width as u64),
             Op::Signal { .. } => (Verb::Signal, 8),
         };
-        let way = match (space.route(remote, issued.pe)?, space.settings.transport) {
+        let way = match (domain.segments.route(remote, issued.pe)?, domain.settings.transport) {
             (Route::Network, TransportChoice::Verbs) => Way::Verbs,
             (Route::Network, _) => Way::Tcp,
             _ => Way::Mapped,

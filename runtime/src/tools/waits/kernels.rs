@@ -8,13 +8,14 @@ use symheap_cuda_device::link::{Awaited, KernelLink, KernelWait};
 
 use super::{Wait, Waits, word_wait};
 use crate::base::op::Segment;
-use crate::segment::{Space, named};
+use crate::context::Domain;
+use crate::segment::named;
 
 /// Kernels' waits in one PE's answer.
 const MOST_SHOWN: usize = 8;
 
-fn link(space: &Space) -> &KernelLink {
-    &space.device.get().expect("a proxy has a device").link
+fn link(domain: &Domain) -> &KernelLink {
+    &domain.device.get().expect("a proxy has a device").link
 }
 
 impl Waits {
@@ -43,23 +44,23 @@ impl Waits {
     }
 }
 
-pub(super) fn open_roll_call(space: &Space, number: u32) {
-    link(space).open_wait_dump(number);
+pub(super) fn open_roll_call(domain: &Domain, number: u32) {
+    link(domain).open_wait_dump(number);
 }
 
-pub(super) fn close_roll_call(space: &Space, number: u32) -> Vec<Wait> {
-    let (mut waits, overflowed) = link(space).close_wait_dump(number);
+pub(super) fn close_roll_call(domain: &Domain, number: u32) -> Vec<Wait> {
+    let (mut waits, overflowed) = link(domain).close_wait_dump(number);
     // A wait on a word of the host heap asks the proxy for it again and again.
     let polls_host = |wait: &KernelWait| {
         wait.is_on_words()
-            && space.locate(wait.address).is_some_and(|at| at.segment != Segment::Device)
+            && domain.segments.locate(wait.address).is_some_and(|at| at.segment != Segment::Device)
     };
     if waits.iter().any(polls_host) {
         waits.retain(|wait| wait.awaited != Awaited::Reply);
     }
     waits.sort_by_key(|wait| (wait.block, wait.thread));
-    let mut lines: Vec<_> = waits.iter().map(|wait| describe(space, wait)).collect();
-    lines.extend(own_loops(space, &waits));
+    let mut lines: Vec<_> = waits.iter().map(|wait| describe(domain, wait)).collect();
+    lines.extend(own_loops(domain, &waits));
     if overflowed || lines.len() > MOST_SHOWN {
         lines.truncate(MOST_SHOWN);
         lines.push("in more waits of kernels".into());
@@ -68,8 +69,8 @@ pub(super) fn close_roll_call(space: &Space, number: u32) -> Vec<Wait> {
 }
 
 /// Where threads run that are in none of these waits, and so may spin in a loop of their own.
-fn own_loops(space: &Space, waits: &[KernelWait]) -> Vec<Wait> {
-    let mut threads = space.device.get().expect("a proxy has a device").device.running_threads();
+fn own_loops(domain: &Domain, waits: &[KernelWait]) -> Vec<Wait> {
+    let mut threads = domain.device.get().expect("a proxy has a device").device.running_threads();
     threads.retain(|it| {
         !waits.iter().any(|wait| (wait.block, wait.thread) == (it.block, it.thread.into()))
     });
@@ -83,10 +84,10 @@ fn own_loops(space: &Space, waits: &[KernelWait]) -> Vec<Wait> {
     threads.into_iter().map(describe).collect()
 }
 
-fn describe(space: &Space, wait: &KernelWait) -> Wait {
+fn describe(domain: &Domain, wait: &KernelWait) -> Wait {
     let KernelWait { address, count, block, thread, .. } = *wait;
     let on_words = |call: &str| {
-        let at = space.locate(address).map_or_else(|| format!("{address:#x}"), named);
+        let at = domain.segments.locate(address).map_or_else(|| format!("{address:#x}"), named);
         let unused = 64 - 8 * wait.size.clamp(1, 8);
         let integer = |bits: u64| match wait.is_signed {
             true => i128::from((bits << unused) as i64 >> unused),
@@ -109,7 +110,8 @@ fn describe(space: &Space, wait: &KernelWait) -> Wait {
         Awaited::Any => on_words(&format!("wait_until_any of {count} words, one")),
         Awaited::Some => on_words(&format!("wait_until_some of {count} words, one")),
         Awaited::Sync => {
-            let teams = space.own_address(Segment::Device) + offset_of!(Reserved, teams) as u64;
+            let teams =
+                domain.segments.own_address(Segment::Device) + offset_of!(Reserved, teams) as u64;
             let team = match address.wrapping_sub(teams) / size_of::<TeamState>() as u64 {
                 0 => "the world team".into(),
                 1 => "the shared team".into(),

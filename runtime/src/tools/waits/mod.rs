@@ -17,8 +17,8 @@ use rustix::thread::{Pid, gettid};
 use super::notes::Up;
 use crate::base::wait::{Wait, summarize, word_wait};
 use crate::base::watchdog::Stopwatch;
+use crate::context::Domain;
 use crate::control::Control;
-use crate::segment::Space;
 
 /// A dump lasts at least this long, for loops of tests; and longer for kernels, which may
 /// have to wait for their turn on the device.
@@ -63,7 +63,7 @@ pub(crate) struct Waits {
     /// Relaxed: the answers are under `waiters`'s lock.
     is_dumping: AtomicBool,
     waiters: Mutex<Waiters>,
-    space: OnceLock<Weak<Space>>,
+    domain: OnceLock<Weak<Domain>>,
     /// The proxy's clock, and when it next ticks for kernels.
     kernel_clock: Mutex<(Stopwatch, Duration)>,
     /// The first wait that ran out of time.
@@ -79,7 +79,7 @@ impl Waits {
             control: OnceLock::new(),
             is_dumping: AtomicBool::new(false),
             waiters: Mutex::new(waiters),
-            space: OnceLock::new(),
+            domain: OnceLock::new(),
             kernel_clock: Mutex::new((Stopwatch::start(), Duration::ZERO)),
             expired: OnceLock::new(),
             gave_up: AtomicBool::new(false),
@@ -87,8 +87,8 @@ impl Waits {
     }
 
     /// Makes dumps list the waits of kernels too, once the device is open.
-    pub fn include_kernels(&self, space: &Arc<Space>) {
-        self.space.get_or_init(|| Arc::downgrade(space));
+    pub fn include_kernels(&self, domain: &Arc<Domain>) {
+        self.domain.get_or_init(|| Arc::downgrade(domain));
     }
 
     pub fn set_waiting(&self, is_waiting: bool) {
@@ -128,10 +128,10 @@ impl Waits {
     /// What this PE's threads and kernels wait for. Takes about a second at most.
     pub fn dump(&self, number: u32) -> Vec<Wait> {
         let kernels =
-            self.space.get().and_then(Weak::upgrade).filter(|it| it.device.get().is_some());
+            self.domain.get().and_then(Weak::upgrade).filter(|it| it.device.get().is_some());
         self.waiters.lock().answers.clear();
         self.is_dumping.store(true, Relaxed);
-        kernels.iter().for_each(|space| kernels::open_roll_call(space, number));
+        kernels.iter().for_each(|domain| kernels::open_roll_call(domain, number));
         let start = Instant::now();
         std::thread::sleep(SHORTEST_DUMP[usize::from(kernels.is_some())]);
         while self.waiters.lock().silent() && start.elapsed() < LONGEST_DUMP {
@@ -148,7 +148,7 @@ impl Waits {
         if waits.is_empty() {
             waits.push("outside the library".into());
         }
-        waits.extend(kernels.iter().flat_map(|space| kernels::close_roll_call(space, number)));
+        waits.extend(kernels.iter().flat_map(|domain| kernels::close_roll_call(domain, number)));
         waits
     }
 

@@ -4,7 +4,9 @@ use std::fmt::Display;
 use std::sync::OnceLock;
 
 use crate::control::BootstrapInfo;
-use crate::{Error, Pe, Settings};
+use crate::device::data_path::Choice;
+use crate::job::Job;
+use crate::{Error, ErrorKind, Pe, Settings};
 
 fn conclude<T, E: From<Error> + Display>(pe: Pe, outcome: Result<T, E>) -> Result<T, E> {
     let value = outcome.inspect_err(|error| pe.abort(&error.to_string()))?;
@@ -47,7 +49,7 @@ where
 {
     let first_failed = OnceLock::new();
     let member = |info: BootstrapInfo| {
-        let pe = Pe::join(info, Ok(settings.clone()), None)?;
+        let pe = Pe { job: Job::join(info, Ok(settings.clone()), None)? };
         let outcome = work(&pe).inspect_err(|_| _ = first_failed.set(pe.rank()));
         conclude(pe, outcome)
     };
@@ -69,4 +71,16 @@ where
         outcomes.swap(0, rank);
     }
     outcomes.into_iter().collect()
+}
+
+/// What a PE with these settings would choose, found by starting a job of one. Their transport is
+/// verbs or TCP.
+pub fn try_data_paths(settings: &Settings) -> crate::Result<Choice> {
+    let mut choices = run_threads(1, settings, |pe| {
+        let paths = pe.device()?.memory.data_paths.get();
+        paths.map(|paths| paths.own.clone()).ok_or_else(|| {
+            Error::new(ErrorKind::InvalidArgument, "a job with no network has no data path")
+        })
+    })?;
+    Ok(choices.remove(0))
 }

@@ -9,33 +9,33 @@ use symheap_cuda_device::link::TeamInfo;
 use symheap_cuda_device::link::abi::TEAMS;
 use symheap_cuda_device::{Event, Events};
 
-use super::{Core, SHARED, Teams, WORLD};
-use crate::collective::{Call, Purpose, Tag};
-use crate::segment::Space;
+use super::communicator::{SHARED, WORLD};
+use super::{Call, Communicator, Engine, Purpose, Tag};
+use crate::context::Domain;
 use crate::{Error, ErrorKind, Result};
 
 /// Which team has each number on this PE. The device has a copy from its attachment on.
-pub(crate) struct Numbers {
+pub(crate) struct KernelIds {
     table: Mutex<Table>,
-    space: Arc<Space>,
+    domain: Arc<Domain>,
 }
 
 struct Table {
     teams: [TeamInfo; TEAMS],
     /// The ends of each team's collectives on streams.
     queued: [Events; TEAMS],
-    /// Numbers whose teams are gone, and which are free once their queued collectives have ended.
+    /// KernelIds whose teams are gone, and which are free once their queued collectives have ended.
     retired: Vec<usize>,
     published: bool,
 }
 
 /// A team's hold on its number.
-pub(super) struct Number {
+pub(crate) struct KernelId {
     value: usize,
-    numbers: Arc<Numbers>,
+    all: Arc<KernelIds>,
 }
 
-impl Core {
+impl Communicator {
     fn facts(&self) -> TeamInfo {
         let members = self.members;
         let (start, stride) = (members.start, members.stride);
@@ -43,13 +43,13 @@ impl Core {
     }
 }
 
-impl Numbers {
-    pub(super) fn new(space: Arc<Space>, world: &Core, shared: &Core) -> Arc<Self> {
+impl KernelIds {
+    pub fn new(domain: Arc<Domain>, world: &Communicator, shared: &Communicator) -> Arc<Self> {
         let mut teams = [TeamInfo::default(); TEAMS];
         (teams[WORLD as usize], teams[SHARED as usize]) = (world.facts(), shared.facts());
         let queued = std::array::from_fn(|_| Events::default());
         let table = Table { teams, queued, retired: Vec::new(), published: false };
-        Arc::new(Self { table: Mutex::new(table), space })
+        Arc::new(Self { table: Mutex::new(table), domain })
     }
 
     /// Keeps a team's number, and its state on the device, until `event`.
@@ -62,7 +62,7 @@ impl Numbers {
         for number in std::mem::take(&mut table.retired) {
             if table.queued[number]
                 .have_occurred()
-                .map_err(|error| self.space.fail(error.into()))?
+                .map_err(|error| self.domain.fail(error.into()))?
             {
                 table.teams[number] = TeamInfo::default();
                 self.copy_to_device(table, number..number + 1)?;
@@ -81,16 +81,16 @@ impl Numbers {
     }
 
     fn copy_to_device(&self, table: &Table, numbers: std::ops::Range<usize>) -> Result<()> {
-        let Some(memory) = self.space.device.get().filter(|_| table.published) else {
+        let Some(memory) = self.domain.device.get().filter(|_| table.published) else {
             return Ok(());
         };
         // SAFETY: the table is published only once those bytes are committed.
         let copied = unsafe { memory.link.set_teams(numbers.start, &table.teams[numbers]) };
-        copied.map_err(|error| self.space.fail(error.into()))
+        copied.map_err(|error| self.domain.fail(error.into()))
     }
 
     /// Takes the first number from `lowest` on that is free here, ready for peers' kernels.
-    fn claim(self: &Arc<Self>, lowest: usize, team: &Core) -> Result<Option<Number>> {
+    fn claim(self: &Arc<Self>, lowest: usize, team: &Communicator) -> Result<Option<KernelId>> {
         let mut table = self.table.lock();
         self.free_retired(&mut table)?;
         let Some(value) = (lowest..TEAMS).find(|&value| table.teams[value].size == 0) else {
@@ -98,44 +98,44 @@ impl Numbers {
         };
         table.teams[value] = team.facts();
         self.copy_to_device(&table, value..value + 1)?;
-        Ok(Some(Number { value, numbers: self.clone() }))
+        Ok(Some(KernelId { value, all: self.clone() }))
     }
 }
 
-impl Drop for Number {
+impl Drop for KernelId {
     fn drop(&mut self) {
-        if self.numbers.space.health.check_process().is_err() {
+        if self.all.domain.health.check_process().is_err() {
             return;
         }
-        let mut table = self.numbers.table.lock();
+        let mut table = self.all.table.lock();
         table.retired.push(self.value);
         // An error has failed the job, and so shows in the next call.
-        let _ = self.numbers.free_retired(&mut table);
+        let _ = self.all.free_retired(&mut table);
     }
 }
 
-impl Teams {
+impl KernelIds {
     /// Collective the first time for a split. Members claim before they compare, so teams that are
     /// numbered at once by different threads never get the same number.
-    pub fn kernel_id(&self, team: &Core) -> Result<usize> {
+    pub fn of(self: &Arc<Self>, engine: &Engine, team: &Communicator) -> Result<usize> {
         if let WORLD | SHARED = team.id {
             return Ok(team.id as usize);
         }
-        if let Some(number) = team.number.get() {
+        if let Some(number) = team.kernel_id.get() {
             return Ok(number.value);
         }
         let largest = |mut word: u64| {
             let call = Call::largest(Tag::plain(Purpose::NumberTeam), &raw mut word);
             // SAFETY: the call ends before `word` does.
-            unsafe { self.engine.run(team, &call) }.map(|()| word)
+            unsafe { engine.run(team, &call) }.map(|()| word)
         };
         let mut lowest = 0;
         while lowest < TEAMS {
-            let claimed = self.numbers.claim(lowest, team)?;
+            let claimed = self.claim(lowest, team)?;
             let mine = claimed.as_ref().map_or(TEAMS, |number| number.value) as u64;
             let (highest, least) = (largest(mine)?, !largest(!mine)?);
             if let Some(number) = claimed.filter(|_| highest == least) {
-                return Ok(team.number.get_or_init(|| number).value);
+                return Ok(team.kernel_id.get_or_init(|| number).value);
             }
             lowest = highest as usize;
             // Teams that are in each other's way would otherwise climb in step through every number.

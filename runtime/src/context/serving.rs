@@ -6,16 +6,17 @@ use std::sync::atomic::fence;
 
 use symheap_cuda_device::DevicePtr;
 
-use super::{Route, Space};
+use super::Domain;
 use crate::base::counters::Kind;
 use crate::base::health::Health;
 use crate::base::op::{Atomic, Segment, SymmetricAddress};
 use crate::base::opaque;
+use crate::segment::Route;
 use crate::transport::bounce::{BouncePool, lane_bytes};
 use crate::transport::{Host, Reach, Started};
 use crate::{DataPath, Error, Result};
 
-impl Host for Space {
+impl Host for Domain {
     fn size(&self) -> usize {
         self.size
     }
@@ -29,12 +30,12 @@ impl Host for Space {
     }
 
     fn fail(&self, error: Error) -> Error {
-        Space::fail(self, error)
+        Domain::fail(self, error)
     }
 
     fn start_atomic(&self, at: SymmetricAddress, atomic: Atomic) -> Result<Started> {
-        self.check_range(at, atomic.width as u64, atomic.width as u64)?;
-        match (self.route(at, self.rank)?, self.device.get()) {
+        self.segments.check_range(at, atomic.width as u64, atomic.width as u64)?;
+        match (self.segments.route(at, self.rank)?, self.device.get()) {
             (Route::Direct(word), _) => {
                 // Any may be a signal or follow a fence: pairs with a waiter's acquire.
                 fence(SeqCst);
@@ -61,12 +62,12 @@ impl Host for Space {
     }
 
     fn own_memory(&self, at: SymmetricAddress, len: u64) -> Result<Reach> {
-        self.check_range(at, len, 1)?;
+        self.segments.check_range(at, len, 1)?;
         let staged =
             at.segment == Segment::Device && self.data_path(self.rank) == Some(DataPath::Staged);
-        Ok(match self.mapped(at, self.rank) {
+        Ok(match self.segments.mapped(at, self.rank) {
             Some(address) if !staged => Reach::Direct(address),
-            _ => Reach::Staged(DevicePtr(self.own_address(at.segment) + at.offset)),
+            _ => Reach::Staged(DevicePtr(self.segments.own_address(at.segment) + at.offset)),
         })
     }
 

@@ -1,0 +1,117 @@
+//! Whole jobs of threads, in tests that need the crate's private parts.
+
+use std::convert::Infallible;
+use std::sync::{Arc, Barrier, Mutex};
+
+use crate::bootstrap::tests::{each, on_loopback};
+use crate::collective::mailbox::tests::exchange_every_length;
+use crate::collective::{Communicator, Shape};
+use crate::context::Sharing;
+use crate::{
+    DeviceChoice, ErrorKind, Memory, Pe, Reduction, Result, Settings, Team, TransportChoice,
+    UniqueId, run_threads,
+};
+
+fn count_everyone(pe: Pe) -> Result<u64> {
+    let counter = pe.alloc::<u64>(Memory::Host, 1)?;
+    counter.at(0)?.fetch_add(1, 0)?;
+    pe.barrier()?;
+    let count = counter.at(0)?.get(0)?;
+    counter.free()?;
+    pe.finalize().map(|()| count)
+}
+
+#[test]
+fn threads_start_a_job_from_a_unique_id() {
+    let bytes = UniqueId::new(&on_loopback()).unwrap().to_bytes();
+    let counts = each(5, |rank| {
+        count_everyone(Pe::init_with_id(&UniqueId::from_bytes(&bytes)?, rank, 5, on_loopback())?)
+    });
+    assert_eq!(counts.into_iter().collect::<Result<Vec<_>>>().unwrap(), [5; 5]);
+
+    let again = Pe::init_with_id(&UniqueId::from_bytes(&bytes).unwrap(), 1, 5, on_loopback());
+    assert!(again.unwrap_err().to_string().contains("has it gone"));
+}
+
+#[test]
+fn bad_ids_and_ranks_are_refused() {
+    for bytes in [&[0; UniqueId::BYTES][..], b"short"] {
+        assert_eq!(UniqueId::from_bytes(bytes).unwrap_err().kind(), ErrorKind::InvalidArgument);
+    }
+    let start = |rank, size, allgather: fn(&[u8], &mut [u8]) -> Result<(), &'static str>| {
+        Pe::init_with_allgather(rank, size, on_loopback(), allgather).unwrap_err().to_string()
+    };
+    assert!(start(2, 2, |_, _| Ok(())).contains("PE 2 is not in the job"));
+    assert!(start(0, usize::MAX, |_, _| Ok(())).contains("a job has 1 to"));
+    assert!(start(0, 2, |_, _| Ok(())).contains("misplaced"));
+    assert!(start(0, 2, |_, _| Err("no route")).contains("callback failed: no route"));
+}
+
+#[test]
+fn threads_start_a_job_from_an_allgather() {
+    let (posts, barrier) = (Mutex::new(vec![Vec::new(); 3]), Barrier::new(3));
+    let counts = each(3, |rank| {
+        count_everyone(Pe::init_with_allgather(rank, 3, on_loopback(), |mine, all| {
+            posts.lock().unwrap()[rank] = mine.to_vec();
+            barrier.wait();
+            all.copy_from_slice(&posts.lock().unwrap().concat());
+            barrier.wait();
+            Ok::<(), Infallible>(())
+        })?)
+    });
+    assert_eq!(counts.into_iter().collect::<Result<Vec<_>>>().unwrap(), [3; 3]);
+}
+
+/// A schedule for several hosts is valid on one too, so the engine can run it here.
+#[test]
+fn collectives_go_through_leaders() {
+    let outcome = run_threads(7, &Default::default(), |pe| {
+        let (members, me) = (pe.job.teams.world.members, pe.rank());
+        let shape = Shape::new(me, 7, true, |member| member % 3);
+        let (queue, kernel_id) = Default::default();
+        let comm = Arc::new(Communicator { id: 2, members, shape, queue, kernel_id });
+        let team = Team { pe, comm };
+        for len in [1, 100, 60_000] {
+            let array = pe.alloc::<usize>(Memory::Host, len)?;
+            array.put(&vec![me; len], me)?;
+            team.reduce(&array, &array, Reduction::Sum)?;
+            team.inclusive_scan(&array, &array)?;
+            team.broadcast(&array, &array, 4)?;
+            assert!(array.to_vec(me)? == vec![5 * 21; len]);
+        }
+        Ok::<_, crate::Error>(())
+    });
+    outcome.unwrap();
+}
+
+/// With the lock held, a put that took it would never return.
+#[test]
+fn a_serialized_context_takes_no_lock_and_still_gets_the_device() {
+    for transport in [TransportChoice::Tcp, TransportChoice::Auto] {
+        let (device, cpu_discrete) = (DeviceChoice::Cpu, true);
+        let settings = Settings { transport, device, cpu_discrete, ..Default::default() };
+        let outcome = crate::run_threads(2, &settings, |pe| {
+            // SAFETY: only this thread uses it.
+            let context = pe.open_context(None, unsafe { Sharing::serialized() })?;
+            let access = &context.inner.paths;
+            assert!(!access.needs_lock);
+            let (_held, other) = (access.paths.lock(), 1 - pe.rank());
+            for memory in [Memory::Host, Memory::Device] {
+                let word = pe.alloc::<usize>(memory, 1)?;
+                word.via(&context)?.put(&[7 + other], other)?;
+                context.quiet()?;
+                pe.barrier()?;
+                assert_eq!(word.to_vec(pe.rank())?, [7 + pe.rank()]);
+            }
+            Ok::<_, crate::Error>(())
+        });
+        outcome.unwrap();
+    }
+}
+
+#[test]
+fn messages_of_every_length_survive_wrapping_and_being_set_aside() {
+    let shared = Default::default();
+    let part = |pe: &Pe| exchange_every_length(&pe.job.teams.engine, &shared);
+    run_threads(2, &Default::default(), part).unwrap();
+}
