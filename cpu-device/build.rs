@@ -15,7 +15,7 @@ fn main() {
         .flags(["-fno-exceptions", "-fno-rtti", "-fno-strict-aliasing", "-fvisibility=hidden"])
         // Switching stacks by hand is at odds with a hardware shadow stack.
         .flag_if_supported("-fcf-protection=none")
-        // Reductions become vector code, and round alike on every processor.
+        // Reductions become vector code, and round as the host's do.
         .flags(["-ftree-vectorize", "-ffp-contract=off"])
         .files(["executor/executor.cpp", "executor/service.cpp", "executor/combine.cpp"])
         .file("executor/stream.cpp")

@@ -3,10 +3,11 @@
 
 #include <symheap.cuh>
 
-#include "combine.h"
+#include "data_types.h"
 
 namespace symheap::stream {
 
+using detail::DataType;
 using detail::u64;
 
 enum class Opcode : unsigned char {
@@ -60,10 +61,12 @@ template <class T> SYMHEAP_FN Status put_value(Pe pe, const StreamOperation& ope
 
 // Numbers of every type are handled as 64 bits: code for each would be several times as long.
 struct Format {
-  unsigned number, size;
+  DataType type;
+  unsigned size;
 
-  SYMHEAP_FN explicit Format(unsigned number)
-      : number(number), size(number < combine::F16 ? 1 << number % 4 : number < combine::F32 ? 2 : number == combine::F32 ? 4 : 8) {}
+  SYMHEAP_FN explicit Format(unsigned code)
+      : type(static_cast<DataType>(code)),
+        size(type < DataType::F16 ? 1 << code % 4 : type < DataType::F32 ? 2 : type == DataType::F32 ? 4 : 8) {}
 
   SYMHEAP_FN u64 load(const char* at) const {
     return size == 1   ? *reinterpret_cast<const unsigned char*>(at)
@@ -80,7 +83,7 @@ struct Format {
   }
 
   // Flipping this bit gives signed integers the order of unsigned ones.
-  SYMHEAP_FN u64 sign() const { return number < combine::U8 ? 1ull << (8 * size - 1) : 0; }
+  SYMHEAP_FN u64 sign() const { return type < DataType::U8 ? 1ull << (8 * size - 1) : 0; }
 
   template <class T> static SYMHEAP_FN T apply(Reduction op, T a, T b) {
     detail::Packet<T, 1> result{{a}};
@@ -90,16 +93,16 @@ struct Format {
 
   SYMHEAP_FN float wide(u64 bits) const {
     const auto low = static_cast<unsigned short>(bits);
-    return number == combine::F16 ? combine::Half{low}.wide() : combine::Brain{low}.wide();
+    return type == DataType::F16 ? float(detail::Half(low)) : float(detail::BFloat16(low));
   }
 
   // For all numbers but F32.
   SYMHEAP_FN u64 combined(Reduction op, u64 a, u64 b) const {
     using detail::bit_cast;
-    if (number == combine::F64) return bit_cast<u64>(apply(op, bit_cast<double>(a), bit_cast<double>(b)));
-    if (number >= combine::F16) {
+    if (type == DataType::F64) return bit_cast<u64>(apply(op, bit_cast<double>(a), bit_cast<double>(b)));
+    if (type >= DataType::F16) {
       const float result = apply(op, wide(a), wide(b));
-      return number == combine::F16 ? combine::Half::nearest(result).bits : combine::Brain::nearest(result).bits;
+      return type == DataType::F16 ? detail::Half(result).bits : detail::BFloat16(result).bits;
     }
     const u64 flip = op == Reduction::Min || op == Reduction::Max ? sign() : 0;
     return apply(op, a ^ flip, b ^ flip) ^ flip;
@@ -143,7 +146,7 @@ SYMHEAP_FN Status wait(Pe pe, const StreamOperation& operation) {
 
 SYMHEAP_FN void combine_round(const detail::ReduceState& reduction, Format format, Reduction op) {
   // The commonest type goes 16 bytes at a time.
-  if (format.number == combine::F32) return detail::combine<float>(reduction, op, Block::rank(), Block::size());
+  if (format.type == DataType::F32) return detail::combine<float>(reduction, op, Block::rank(), Block::size());
   SYMHEAP_NO_UNROLL
   for (unsigned at = Block::rank() * format.size; at < reduction.len; at += Block::size() * format.size) {
     u64 all = 0;
@@ -160,7 +163,7 @@ SYMHEAP_FN Status reduce(Pe pe, const StreamOperation& operation) {
   const Format format(operation.number);
   const auto op = static_cast<Reduction>(operation.op);
   return detail::reduce_bytes<Block>(pe.state, operation.team, operation.dest, operation.source, operation.count * format.size, format.size,
-                                     static_cast<detail::DataType>(operation.number), op, true, operation.opcode == Opcode::ReduceScatter,
+                                     format.type, op, true, operation.opcode == Opcode::ReduceScatter,
                                      [=](const detail::ReduceState& reduction) { combine_round(reduction, format, op); });
 }
 

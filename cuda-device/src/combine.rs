@@ -1,9 +1,6 @@
-//! The step that reductions are made of, `to[i] = left[i] op right[i]`, on the host or in a kernel.
-
-use std::sync::Arc;
+//! What a reduction computes. `include/symheap/arithmetic.cuh` does so on a device.
 
 use crate::link::vocabulary::shared_enum;
-use crate::{Device, DevicePtr, Kernel, LaunchConfig, Priority, Result, Stream};
 
 shared_enum! {
     /// What a reduction's elements are.
@@ -88,83 +85,3 @@ impl DataType {
         }
     }
 }
-
-type HostLoop = unsafe extern "C" fn(*mut u8, *const u8, *const u8, usize, u32, u32);
-
-unsafe extern "C" {
-    fn symheap_combine_baseline(_: *mut u8, _: *const u8, _: *const u8, _: usize, _: u32, _: u32);
-    #[cfg(target_arch = "x86_64")]
-    fn symheap_combine_avx2(_: *mut u8, _: *const u8, _: *const u8, _: usize, _: u32, _: u32);
-}
-
-#[inline]
-fn widest_loop() -> HostLoop {
-    #[cfg(target_arch = "x86_64")]
-    if is_x86_feature_detected!("avx2") {
-        return symheap_combine_avx2;
-    }
-    symheap_combine_baseline
-}
-
-/// Combines `len` bytes of host memory, in code that the Rust compiler cannot see into.
-///
-/// # Safety
-/// The ranges are valid and aligned for `number`, and `to` equals each input or lies apart from it.
-#[inline]
-pub unsafe fn on_host(
-    (number, op): (DataType, Reduction),
-    to: *mut u8,
-    [left, right]: [*const u8; 2],
-    len: usize,
-) {
-    // SAFETY: the caller's promise; the processor has the loop's instructions.
-    unsafe { widest_loop()(to, left, right, len, number as u32, op as u32) }
-}
-
-/// The reduction kernel, loaded, and a stream for it.
-pub struct OnDevice {
-    stream: Box<dyn Stream>,
-    kernel: Arc<dyn Kernel>,
-    most_blocks: u64,
-}
-
-impl OnDevice {
-    /// May synchronise.
-    pub fn load(device: &dyn Device) -> Result<Self> {
-        Ok(Self {
-            stream: device.stream(Priority::High)?,
-            kernel: device.combine_kernel()?,
-            most_blocks: 8 * u64::from(device.info().multiprocessors),
-        })
-    }
-
-    /// Queues the combination of `len` bytes, more than none.
-    ///
-    /// # Safety
-    /// As for [`on_host`], until [`is_idle`](Self::is_idle); `number` is not `LongDouble`.
-    pub unsafe fn start(
-        &self,
-        (number, op): (DataType, Reduction),
-        to: DevicePtr,
-        [left, right]: [DevicePtr; 2],
-        len: u64,
-    ) -> Result<()> {
-        const THREADS: u32 = 256;
-        let blocks = (len / number.size()).div_ceil(THREADS.into()).min(self.most_blocks);
-        let [to, left, right, len] = [to.0, left.0, right.0, len].map(u64::to_le_bytes);
-        let [number, op] = [number as u32, op as u32].map(u32::to_le_bytes);
-        let args: [&[u8]; 6] = [&to, &left, &right, &len, &number, &op];
-        // SAFETY: the caller's promise; these are the parameters of `kernels/combine.cu`.
-        unsafe {
-            self.stream.launch(&self.kernel, LaunchConfig::new(blocks as u32, THREADS), &args)
-        }
-    }
-
-    /// Whether all that was started has ended.
-    pub fn is_idle(&self) -> Result<bool> {
-        self.stream.is_idle()
-    }
-}
-
-#[cfg(test)]
-mod tests;

@@ -24,6 +24,7 @@ pub const KERNEL_API: &[(&str, &str)] = embed![
     "symheap.cuh",
     "symheap/abi.cuh",
     "symheap/address.cuh",
+    "symheap/arithmetic.cuh",
     "symheap/check.cuh",
     "symheap/collectives.cuh",
     "symheap/copy.cuh",

@@ -5,6 +5,7 @@
 // puts the result to all. It reads mapped members in place, and the others by way of its scratch.
 #pragma once
 
+#include "arithmetic.cuh"
 #include "collectives.cuh"
 #include "waits.cuh"
 
@@ -138,34 +139,13 @@ template <class Group> SYMHEAP_SLOW_FN bool next_round(ReduceState& reduction) {
   return !Group::any(requested) || completed();
 }
 
-// Integers wrap, and a NaN on either side wins, as in the host's reductions.
-template <Reduction op, class T> SYMHEAP_FN T combined(T a, T b) {
-  if constexpr (__is_class(T)) return T(combined<op>(static_cast<float>(a), static_cast<float>(b)));
-  else if constexpr (op == Reduction::Min) return b < a || b != b ? b : a;
-  else if constexpr (op == Reduction::Max) return b > a || b != b ? b : a;
-  else if constexpr (!is_integer<T>()) return op == Reduction::Sum ? a + b : a * b;
-  else if constexpr (op == Reduction::Sum) return static_cast<T>(static_cast<u64>(a) + static_cast<u64>(b));
-  else if constexpr (op == Reduction::Product) return static_cast<T>(static_cast<u64>(a) * static_cast<u64>(b));
-  else return static_cast<T>(op == Reduction::And ? a & b : op == Reduction::Or ? a | b : a ^ b);
-}
-
 template <class T, int N> struct SYMHEAP_MAY_ALIAS alignas(N == 1 ? alignof(T) : N * sizeof(T)) Packet {
   T elements[N];
 
-  template <Reduction op> SYMHEAP_FN void absorb(const Packet& other) {
-    for (int i = 0; i < N; ++i) elements[i] = combined<op>(elements[i], other.elements[i]);
-  }
-
   SYMHEAP_FN void absorb(Reduction op, Packet other) {
-    if (op == Reduction::Sum) absorb<Reduction::Sum>(other);
-    else if (op == Reduction::Product) absorb<Reduction::Product>(other);
-    else if (op == Reduction::Min) absorb<Reduction::Min>(other);
-    else if (op == Reduction::Max) absorb<Reduction::Max>(other);
-    else if constexpr (is_integer<T>()) {
-      if (op == Reduction::And) absorb<Reduction::And>(other);
-      else if (op == Reduction::Or) absorb<Reduction::Or>(other);
-      else absorb<Reduction::Xor>(other);
-    }
+    with_known<T>(op, [&](auto known) {
+      for (int i = 0; i < N; ++i) elements[i] = combined<decltype(known)::value>(elements[i], other.elements[i]);
+    });
   }
 };
 
@@ -190,7 +170,7 @@ template <class T> SYMHEAP_SLOW_FN void combine(const ReduceState& reduction, Re
   compiler_barrier();
 }
 
-template <class T> SYMHEAP_FN DataType number_of() {
+template <class T> SYMHEAP_FN DataType data_type_of() {
   // The two 16-bit formats have different bits for 1.
   if constexpr (__is_class(T)) return bit_cast<unsigned short>(T(1.0f)) == 0x3f80 ? DataType::BF16 : DataType::F16;
   else if constexpr (!is_integer<T>()) return sizeof(T) == 4 ? DataType::F32 : sizeof(T) == 8 ? DataType::F64 : DataType::LongDouble;
@@ -199,13 +179,13 @@ template <class T> SYMHEAP_FN DataType number_of() {
 
 // `combine_round(reduction)` is the only part that knows the type.
 template <class Group, class Combine>
-SYMHEAP_FN Status reduce_bytes(State* state, int team, void* to, const void* from, u64 len, u32 alignment, DataType number,
+SYMHEAP_FN Status reduce_bytes(State* state, int team, void* to, const void* from, u64 len, u32 alignment, DataType type,
                                Reduction op, bool is_defined, bool scatter, Combine combine_round) {
   ReduceState reduction{};
   reduction.puts = Scatter{state, nullptr, 0, SymmetricAddress{}, static_cast<const char*>(from), 0, len};
   Status status = check_reduction(reduction, team, to, alignment, is_defined, scatter);
   if (status != Status::Ok || len == 0) return status;
-  const u32 detail = static_cast<u32>(number) << 8 | static_cast<u32>(op);
+  const u32 detail = static_cast<u32>(type) << 8 | static_cast<u32>(op);
   reduction.call = note_call<Group>(reduction.team(), scatter ? Pattern::ReduceScatter : Pattern::Reduce, detail, len, reduction.to, reduction.from);
   status = ask<Group>(state, Topic::Collective, 0, to, len, from, scatter ? len * reduction.team()->size : len);
   if (status != Status::Ok) return status;
@@ -219,7 +199,7 @@ template <class Group, class T>
 SYMHEAP_FN Status reduce(State* state, int team, T* to, const T* from, u64 count, Reduction op, bool scatter) {
   static_assert(!__is_class(T) || sizeof(T) == 2, "a reduction takes numbers, or 16-bit classes that convert to and from float");
   const bool is_defined = static_cast<u32>(op) <= static_cast<u32>(is_integer<T>() ? Reduction::Xor : Reduction::Max);
-  return reduce_bytes<Group>(state, team, to, from, bytes_of<T>(count), alignof(T), number_of<T>(), op, is_defined, scatter,
+  return reduce_bytes<Group>(state, team, to, from, bytes_of<T>(count), alignof(T), data_type_of<T>(), op, is_defined, scatter,
                              [op](const ReduceState& reduction) { combine<T>(reduction, op, Group::rank(), Group::size()); });
 }
 

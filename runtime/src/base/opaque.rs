@@ -150,3 +150,51 @@ pub(crate) unsafe fn apply(word: *mut u8, atomic: Atomic) -> u64 {
         Width::Eight => apply_as!(AtomicU64, u64),
     }
 }
+
+/// A vector register's worth of bytes, which move in one access at any alignment. The offset is apart
+/// from the address, so that the instruction adds them.
+pub(crate) trait Vector: bytemuck::Pod {
+    unsafe fn load(from: *const u8, offset: usize) -> Self;
+    unsafe fn store(self, to: *mut u8, offset: usize);
+}
+
+macro_rules! vector {
+    ($(#[$feature:meta])? $vector:ty, $class:ident, $load:literal, $store:literal) => {
+        impl Vector for $vector {
+            #[inline]
+            $(#[$feature])?
+            unsafe fn load(from: *const u8, offset: usize) -> Self {
+                let value;
+                // SAFETY: the caller's promise.
+                unsafe { asm!($load, lateout($class) value, in(reg) from, in(reg) offset, options(nostack, preserves_flags)) };
+                value
+            }
+
+            #[inline]
+            $(#[$feature])?
+            unsafe fn store(self, to: *mut u8, offset: usize) {
+                // SAFETY: the caller's promise.
+                unsafe { asm!($store, in($class) self, in(reg) to, in(reg) offset, options(nostack, preserves_flags)) };
+            }
+        }
+    };
+}
+
+/// The vector that every processor of this architecture has.
+#[cfg(target_arch = "x86_64")]
+pub(crate) type BaselineVector = std::arch::x86_64::__m128i;
+#[cfg(target_arch = "aarch64")]
+pub(crate) type BaselineVector = std::arch::aarch64::uint8x16_t;
+
+#[cfg(target_arch = "x86_64")]
+vector!(BaselineVector, xmm_reg, "movups {}, [{} + {}]", "movups [{1} + {2}], {0}");
+#[cfg(target_arch = "aarch64")]
+vector!(BaselineVector, vreg, "ldr {:q}, [{}, {}]", "str {:q}, [{}, {}]");
+#[cfg(target_arch = "x86_64")]
+vector!(
+    #[target_feature(enable = "avx")]
+    std::arch::x86_64::__m256i,
+    ymm_reg,
+    "vmovups {}, [{} + {}]",
+    "vmovups [{1} + {2}], {0}"
+);

@@ -1,9 +1,16 @@
 //! Copies and arithmetic on a schedule's bytes, wherever they lie.
 
+mod host;
+mod kernel;
+mod long_double;
+#[cfg(test)]
+mod tests;
+
 use parking_lot::Mutex;
-use symheap_cuda_device::combine::{DataType, OnDevice, Reduction, on_host};
+use symheap_cuda_device::combine::{DataType, Reduction};
 use symheap_cuda_device::{Device, PinnedBuffer};
 
+use self::kernel::CombineKernel;
 use super::Engine;
 use crate::Result;
 use crate::base::op::Local;
@@ -33,7 +40,7 @@ impl std::ops::Add<u64> for RemoteAddress {
 /// What arithmetic on device memory takes.
 pub(super) struct DeviceArithmetic {
     // Dropped first: it waits for kernels that use the staging memory.
-    kernel: OnDevice,
+    kernel: CombineKernel,
     staging: Box<dyn PinnedBuffer>,
 }
 
@@ -41,7 +48,10 @@ impl Engine {
     /// Loads the reduction kernel now, since loading can wait for running kernels.
     pub fn attach_device(&self, device: &dyn Device) -> Result<()> {
         let staging = device.alloc_pinned(3 * STAGE as usize)?;
-        let loaded = DeviceArithmetic { kernel: OnDevice::load(device)?, staging };
+        let loaded = DeviceArithmetic {
+            kernel: CombineKernel::new(device, device.combine_kernel()?)?,
+            staging,
+        };
         self.on_device.get_or_init(|| Mutex::new(loaded));
         Ok(())
     }
@@ -63,12 +73,10 @@ impl Engine {
             match (to.local, from.local) {
                 // A collective in place.
                 (Local::Symmetric(a), Local::Symmetric(b)) if (a, to.pe) == (b, from.pe) => {}
-                (_, Local::Symmetric(place)) if to.pe == self.domain().rank => {
-                    context.get(to.local, place, len, from.pe, false)?
+                (_, Local::Symmetric(at)) if to.pe == self.domain().rank => {
+                    context.get(to.local, at, len, from.pe, false)?
                 }
-                (Local::Symmetric(place), _) => {
-                    context.put(place, from.local, len, to.pe, false)?
-                }
+                (Local::Symmetric(at), _) => context.put(at, from.local, len, to.pe, false)?,
                 (Local::Private(to), Local::Private(from)) => opaque::copy(to, from, len as usize),
                 _ => unreachable!("private memory is this PE's"),
             }
@@ -77,17 +85,17 @@ impl Engine {
     }
 
     #[inline(always)]
-    fn route(&self, spot: RemoteAddress) -> Result<Route> {
-        match spot.local {
-            Local::Symmetric(place) => match self.domain().segments.mapped(place, spot.pe) {
+    fn route(&self, operand: RemoteAddress) -> Result<Route> {
+        match operand.local {
+            Local::Symmetric(at) => match self.domain().segments.mapped(at, operand.pe) {
                 Some(address) => Ok(Route::Direct(address)),
-                None => self.domain().segments.route(place, spot.pe),
+                None => self.domain().segments.route(at, operand.pe),
             },
             local => self.domain().segments.local_route(local),
         }
     }
 
-    /// Makes the first of `spots` the combination of the other two.
+    /// Makes the first of `operands` the combination of the other two.
     ///
     /// # Safety
     /// The ranges are valid, aligned and on this host, and the first equals each other or lies
@@ -96,37 +104,32 @@ impl Engine {
     pub(super) unsafe fn combine(
         &self,
         how: (DataType, Reduction),
-        spots: [RemoteAddress; 3],
+        operands: [RemoteAddress; 3],
         len: u64,
     ) -> Result<()> {
-        let routes = [self.route(spots[0])?, self.route(spots[1])?, self.route(spots[2])?];
+        let routes = [self.route(operands[0])?, self.route(operands[1])?, self.route(operands[2])?];
         // SAFETY: the caller's promise.
         unsafe {
             let [Route::Direct(to), Route::Direct(left), Route::Direct(right)] = routes else {
-                return self.combine_with_device(how, spots, routes, len);
+                return self.combine_with_device(how, operands, routes, len);
             };
-            on_host(how, to, [left, right], len as usize);
+            host::combine(how, to, [left, right], len as usize);
         }
-        self.count_in_place(spots, [true; 3], len);
+        self.count_in_place(operands, [true; 3], len);
         Ok(())
     }
 
-    /// Shows a trace those of a combination's spots that it reaches `in_place` on a peer.
+    /// Shows a trace those of a combination's operands that it reaches `in_place` on a peer.
     #[inline(always)]
-    fn count_in_place(&self, spots: [RemoteAddress; 3], in_place: [bool; 3], len: u64) {
+    fn count_in_place(&self, operands: [RemoteAddress; 3], in_place: [bool; 3], len: u64) {
         if self.domain().observer.is_none() {
             return;
         }
-        for (index, RemoteAddress { local, pe }) in spots.into_iter().enumerate() {
-            if let (Local::Symmetric(place), true) =
+        for (index, RemoteAddress { local, pe }) in operands.into_iter().enumerate() {
+            if let (Local::Symmetric(at), true) =
                 (local, in_place[index] && pe != self.domain().rank)
             {
-                self.domain().inform(Event::AccessedInPlace {
-                    pe,
-                    at: place,
-                    len,
-                    stores: index == 0,
-                });
+                self.domain().inform(Event::AccessedInPlace { pe, at, len, stores: index == 0 });
             }
         }
     }
@@ -139,7 +142,7 @@ impl Engine {
     unsafe fn combine_with_device(
         &self,
         how: (DataType, Reduction),
-        spots: [RemoteAddress; 3],
+        operands: [RemoteAddress; 3],
         routes: [Route; 3],
         len: u64,
     ) -> Result<()> {
@@ -149,7 +152,7 @@ impl Engine {
             Route::Device(address) if in_kernel => Some(address),
             _ => None,
         });
-        self.count_in_place(spots, in_place.map(|it| it.is_some()), len);
+        self.count_in_place(operands, in_place.map(|it| it.is_some()), len);
         let piece = if in_place.iter().all(Option::is_some) { len } else { STAGE };
         let on_host_side =
             |i: usize| device.staging.host().as_ptr().wrapping_add(i * STAGE as usize);
@@ -163,7 +166,7 @@ impl Engine {
             // of it has ended before the next.
             unsafe {
                 for i in [1, 2].into_iter().filter(|&i| in_place[i].is_none()) {
-                    self.copy(staged(i), spots[i] + done, part)?;
+                    self.copy(staged(i), operands[i] + done, part)?;
                     self.mailbox.context.quiet()?;
                 }
                 if in_kernel {
@@ -180,10 +183,10 @@ impl Engine {
                     domain.health.wait_until(about, || Ok(device.kernel.is_idle()?))?;
                 } else {
                     let inputs = [1, 2].map(|i| on_host_side(i).cast_const());
-                    on_host(how, on_host_side(0), inputs, part as usize);
+                    host::combine(how, on_host_side(0), inputs, part as usize);
                 }
                 if in_place[0].is_none() {
-                    self.copy(spots[0] + done, staged(0), part)?;
+                    self.copy(operands[0] + done, staged(0), part)?;
                     self.mailbox.context.quiet()?;
                 }
             }
