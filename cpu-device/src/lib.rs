@@ -108,6 +108,15 @@ impl CpuDevice {
         PtxModule::link(self.environment.clone(), units)
     }
 
+    /// Frees the weak mode from the clock, for tests that must see what a missing fence allows.
+    /// Each round of a block's warps ends with a call of `observe`, and only then do held stores
+    /// age. A plain store is held until it is published. The first observer stays.
+    pub fn observe_weak_memory(&self, observe: impl Fn() + Send + Sync + 'static) {
+        if let Some(weak) = &self.environment.addresses.weak {
+            weak.observer.get_or_init(|| Box::new(observe));
+        }
+    }
+
     /// Lets PTX kernels touch memory that the device did not hand out.
     ///
     /// # Safety

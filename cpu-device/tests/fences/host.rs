@@ -23,24 +23,26 @@ const QUEUED: [AtomicOp; 7] = {
     [Fetch, Swap, CompareSwap, Add, And, Or, Xor]
 };
 
-pub struct Host<'a> {
-    scenario: &'a str,
+pub struct Host {
+    scenario: &'static str,
     rings: [Ring; 2],
     heaps: [Heaps; 2],
-    link: &'a KernelLink,
-    pinned: &'a PinnedState,
-    arena: &'a Arena,
+    link: Arc<KernelLink>,
+    pinned: &'static PinnedState,
+    arena: &'static Arena,
     /// The latest round whose duty has begun.
     begun: u64,
+    /// The first thing that was wrong, after which the host does nothing.
+    outcome: Result<(), String>,
 }
 
-impl<'a> Host<'a> {
+impl Host {
     /// # Safety
     /// The links are of CPU devices, and the heaps outlive the result.
     pub unsafe fn new(
-        links: &'a [Arc<KernelLink>; 2],
+        links: &[Arc<KernelLink>; 2],
         heaps: [Heaps; 2],
-        scenario: &'a str,
+        scenario: &'static str,
     ) -> Self {
         // SAFETY: the host can address such a device's memory, and these are all atomic words.
         let (pinned, arena) = unsafe {
@@ -48,12 +50,27 @@ impl<'a> Host<'a> {
             let arena = heaps[0].device_base.0 + RESERVED_BYTES as u64;
             (&*(state.info.pinned.load(SeqCst) as *const PinnedState), &*(arena as *const Arena))
         };
-        let rings = links.clone().map(Ring::new);
-        Self { scenario, rings, heaps, link: &links[0], pinned, arena, begun: 0 }
+        let (rings, link) = (links.clone().map(Ring::new), links[0].clone());
+        Self { scenario, rings, heaps, link, pinned, arena, begun: 0, outcome: Ok(()) }
+    }
+
+    /// Does all that the kernels have asked for so far.
+    pub fn catch_up(&mut self) {
+        while self.outcome.is_ok() {
+            match self.work() {
+                Ok(true) => {}
+                Ok(false) => return,
+                Err(why) => self.outcome = Err(why),
+            }
+        }
+    }
+
+    pub fn outcome(&self) -> Result<(), String> {
+        self.outcome.clone()
     }
 
     /// Returns whether there was a request, or what is wrong.
-    pub fn work(&mut self) -> Result<bool, String> {
+    fn work(&mut self) -> Result<bool, String> {
         let round = self.arena.request.load(SeqCst);
         if round > self.begun {
             self.begun = round;
@@ -156,7 +173,7 @@ impl<'a> Host<'a> {
                 ring.answer(reply, allow).map_err(|why| why.to_string())?;
                 None
             }
-            other => panic!("no scenario has needed {other:?} so far"),
+            other => return Err(format!("no scenario has needed {other:?} so far")),
         };
         reply.into_iter().for_each(|buffer| ring.reply(buffer));
         Ok(true)

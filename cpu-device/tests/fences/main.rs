@@ -15,7 +15,7 @@ use crate::pinned::PINNED;
 use crate::rig::Rig;
 use crate::sites::{Mutant, Program};
 
-/// Nearly every mutant fails with the first seed. A few need the host to look while a store is held.
+/// Nearly every mutant fails with any seed. A few need one that holds a message and not its flag.
 const SEEDS: u64 = 12;
 
 fn include() -> PathBuf {
@@ -93,11 +93,11 @@ fn each_weakening_fails_a_scenario() {
     scenarios.sort_by_key(|(_, limit)| *limit);
     // The next mutant is a neighbour, so the scenario that has just failed gets the first try.
     scenarios.insert(0, scenarios[0]);
-    let mut unnoticed = Vec::new();
+    let (mut exposed, mut unnoticed) = (Vec::new(), Vec::new());
     for mutant in PROGRAM.mutants.iter().filter(|it| !PINNED.iter().any(|pin| pin.covers(it))) {
         match expose(mutant, &scenarios) {
             Some((scenario, why)) => {
-                println!("{mutant}\n    fails {}: {why}", scenario.0);
+                exposed.push(format!("{mutant}\n    fails {}: {why}", scenario.0));
                 scenarios[0] = scenario;
             }
             None => unnoticed.push(mutant.to_string()),
@@ -105,4 +105,6 @@ fn each_weakening_fails_a_scenario() {
     }
     let advice = "add a scenario that fails, or say in pinned.rs why none can";
     assert!(unnoticed.is_empty(), "{advice}:\n{}", unnoticed.join("\n"));
+    // A failure shows what was printed, and this list would bury its message.
+    println!("{}", exposed.join("\n"));
 }

@@ -1,8 +1,12 @@
 //! Two PEs on devices in weak mode, and a scenario's run on them.
+//!
+//! The host works on the blocks' own threads, after each of their rounds and before any held store
+//! ages. So what it sees does not depend on how fast or how busy the machine is.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use parking_lot::Mutex;
 use symheap_cpu_device::ptx::{self, PtxModule};
 use symheap_cpu_device::{CpuDevice, Options, Region};
 use symheap_cuda_device::link::abi::RESERVED_BYTES;
@@ -14,21 +18,29 @@ use crate::host::Host;
 const DEVICE_HEAP_BYTES: usize = RESERVED_BYTES + 4096;
 const HOST_HEAP_BYTES: usize = 4096;
 
-pub struct Rig([(PtxModule, CpuDevice); 2]);
+pub struct Rig {
+    pes: [(PtxModule, CpuDevice); 2],
+    /// It is there while a scenario runs.
+    host: Arc<Mutex<Option<Host>>>,
+}
 
 impl Rig {
     pub fn new(ptx: &str, seed: u64) -> Self {
-        Self([0, 1].map(|rank| {
+        let host = Arc::new(Mutex::new(None));
+        let pes = [0, 1].map(|rank| {
             let options = Options { weak_seed: Some(2 * seed + rank), ..Options::default() };
             let device = CpuDevice::new(options).unwrap();
+            let host = host.clone();
+            device.observe_weak_memory(move || host.lock().iter_mut().for_each(Host::catch_up));
             (device.link_ptx(&[ptx]).unwrap(), device)
-        }))
+        });
+        Self { pes, host }
     }
 
     /// Returns what went wrong, if anything.
-    pub fn run(&self, scenario: &str, limit: Duration) -> Result<(), String> {
-        let devices = self.0.each_ref().map(|(_, device)| device);
-        let kernels = self.0.each_ref().map(|(module, _)| module.kernel(scenario).unwrap());
+    pub fn run(&self, scenario: &'static str, limit: Duration) -> Result<(), String> {
+        let devices = self.pes.each_ref().map(|(_, device)| device);
+        let kernels = self.pes.each_ref().map(|(module, _)| module.kernel(scenario).unwrap());
         let device_heaps = devices.map(|device| device.alloc(DEVICE_HEAP_BYTES).unwrap());
         let host_heaps = devices.map(|device| device.alloc_pinned(HOST_HEAP_BYTES).unwrap());
         let buffers = devices.map(|device| device.alloc(4096).unwrap());
@@ -44,11 +56,13 @@ impl Rig {
         let route = scenario.split('_').next().unwrap();
         let links = [0, 1].map(|rank| link(devices[rank], rank, heaps, route));
         let streams = devices.map(|device| device.stream(Priority::Normal).unwrap());
+        // SAFETY: the host is taken out below, before the heaps go.
+        *self.host.lock() = Some(unsafe { Host::new(&links, heaps, scenario) });
         for rank in 0..2 {
             let [own, other] =
                 [rank, 1 - rank].map(|pe| heaps[pe].device_base.0 + RESERVED_BYTES as u64);
             // SAFETY: nvshmem.h gives this name 64 bits.
-            unsafe { self.0[rank].0.set_variable(c"symheap_nv_handle", links[rank].handle().0) }
+            unsafe { self.pes[rank].0.set_variable(c"symheap_nv_handle", links[rank].handle().0) }
                 .unwrap();
             let stage =
                 [links[rank].handle().0, own, other, heaps[rank].host_base, buffers[rank].ptr().0];
@@ -58,21 +72,19 @@ impl Rig {
             unsafe { streams[rank].launch(&kernels[rank], config, &[stage]) }.unwrap();
         }
 
-        // SAFETY: the heaps outlive it.
-        let mut host = unsafe { Host::new(&links, heaps, scenario) };
         let start = Instant::now();
-        let mut watch = || loop {
+        let watch = || loop {
             let idle = [0, 1].map(|rank| streams[rank].is_idle().map_err(|why| why.to_string()));
-            let has_worked = host.work()?;
+            self.host.lock().iter().try_for_each(Host::outcome)?;
             match idle {
                 [Err(why), _] | [_, Err(why)] => return Err(why),
                 [Ok(true), Ok(true)] => return Ok(()),
                 _ if start.elapsed() > limit => return Err("it hangs".to_owned()),
-                _ if has_worked => {}
-                _ => std::thread::sleep(Duration::from_micros(20)),
+                _ => std::thread::sleep(Duration::from_micros(200)),
             }
         };
         let outcome = watch();
+        self.host.lock().take();
         links.iter().for_each(|link| link.abort());
         outcome?;
         match kernels.iter().any(|it| ptx::last_counts(&**it).unwrap().narrow_scopes > 0) {

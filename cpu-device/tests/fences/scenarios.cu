@@ -93,6 +93,17 @@ SCENARIO(ring_requests_publish_stores) {
   }
 }
 
+// No release follows the put, as one would publish its bounce buffer before the proxy could miss the data.
+SCENARIO(ring_put_publishes_its_buffer) {
+  if (!s.is_first<Thread>()) return;
+  const auto send = [&] {
+    poke(s.outside_the_heaps, 1);
+    s.pe.put(&s.own->data[1], s.outside_the_heaps, 1, 1);
+    s.pe.put_value(&s.own->flag, 1, 1);  // this proxy keeps requests in order
+  };
+  s.message<Thread>(1, send, [&] { s.pe.wait_until(&s.own->flag, Compare::Eq, 1), CHECK(peek(&s.own->data[1]) == 1); });
+}
+
 // In each call, a thread uses what another wrote before, and writes what another reads after.
 GROUP_SCENARIO(mapped_copies) {
   if (s.pe.rank() != 0) return;

@@ -14,7 +14,7 @@ mod model;
 mod tests;
 mod time;
 
-use std::sync::{Arc, Weak};
+use std::sync::{Arc, OnceLock, Weak};
 use std::time::Instant;
 
 use parking_lot::Mutex;
@@ -28,11 +28,14 @@ pub(crate) struct Memory {
     model: Mutex<Model>,
     /// The running PTX kernels, by their launches' numbers.
     launches: Mutex<Vec<(u64, Weak<Launch>)>>,
+    /// What looks at real memory before each step, if steps take the place of the clock.
+    pub observer: OnceLock<Box<dyn Fn() + Send + Sync>>,
 }
 
 impl Memory {
     pub fn new(seed: u64) -> Arc<Self> {
-        Arc::new(Self { model: Mutex::new(Model::new(seed)), launches: Mutex::default() })
+        let (launches, observer) = Default::default();
+        Arc::new(Self { model: Mutex::new(Model::new(seed)), launches, observer })
     }
 
     /// Adds a worker to a PTX kernel. The first starts it, and it sees all that was written before.
@@ -135,7 +138,10 @@ impl Block {
 
     /// Completes the writes that have been held for long enough.
     pub fn tick(&mut self) {
-        self.launch.memory.model.lock().tick(Instant::now());
+        let Memory { model, observer, .. } = &*self.launch.memory;
+        let Some(observe) = observer.get() else { return model.lock().tick(Instant::now()) };
+        observe();
+        model.lock().step();
     }
 
     /// How many strong accesses found that one to their word had too narrow a scope.

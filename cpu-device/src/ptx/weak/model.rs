@@ -155,6 +155,12 @@ impl Model {
         }
     }
 
+    /// Lets a millisecond pass, which brings the periodic drain no nearer.
+    pub fn step(&mut self) {
+        self.last_drain = self.last_tick + Duration::from_millis(1);
+        self.tick(self.last_drain);
+    }
+
     /// Begins an access, and returns its history and the seeded generator.
     ///
     /// # Safety
