@@ -63,8 +63,16 @@ impl Holdings {
     }
 }
 
+/// Has the allocator give large buffers back. By default glibc raises this threshold as they are
+/// freed, and then each thread's arena that a kernel's compilation happens to use keeps megabytes.
+fn return_freed_memory() {
+    // SAFETY: it has no precondition.
+    assert_eq!(unsafe { libc::mallopt(libc::M_MMAP_THRESHOLD, 128 << 10) }, 1);
+}
+
 /// Whole jobs, one after another.
 pub fn cycles(count: u64) -> Result<()> {
+    return_freed_memory();
     let cycle = |_| symheap::run(|pe| Traffic::new(pe, true)?.round(1));
     (0..3).try_for_each(cycle)?;
     let early = Holdings::now();
@@ -77,6 +85,7 @@ pub fn cycles(count: u64) -> Result<()> {
 pub fn mixed_traffic(seconds: u64) -> Result<()> {
     /// Enough for every size of transfer to have been near its largest.
     const WARM_UP: u64 = 20;
+    return_freed_memory();
     symheap::run(|pe| {
         let (traffic, stop) = (Traffic::new(pe, true)?, pe.alloc::<u64>(Memory::Host, 1)?);
         let step = |round| traffic.round(round).and_then(|()| come_and_go(pe, round));
