@@ -34,10 +34,20 @@
 //! | Use a GPU | [`Device`], [`Kernel`], [`Stream`] |
 //! | Share one kernel's blocks among PEs | [`GridKernel`] |
 //!
+//! # Features
+//!
+//! All three are on by default. With none, the crate builds with no C or C++ compiler.
+//!
+//! | Feature | Gives |
+//! |---|---|
+//! | `cpu-device` | Device memory and kernels on a machine with no GPU |
+//! | `grid` | [`GridKernel`]. It turns on `cpu-device` |
+//! | `tools` | The settings `check`, `shuffle`, `trace` and `timeout`, and hang reports |
+//!
 //! # Names
 //!
-//! Operations have OpenSHMEM's names, and those of devices and streams CUDA's: `sync` is a meeting
-//! of a team, and `synchronize` waits for a device. A *rank* is a PE's number in the job or in a
+//! Operations have OpenSHMEM's names, and those of devices and streams CUDA's: `sync` waits for the
+//! members of a team, and `synchronize` waits for a device. A *rank* is a PE's number in the job or in a
 //! team. An operation's last argument is the rank of the PE that it acts on, and a destination comes
 //! before its source. Lengths count elements unless they say bytes. A `start_…` call does not wait.
 //!
@@ -48,6 +58,8 @@
 //! wording of messages may change. The crate's own traits cannot be implemented outside it.
 
 #![cfg_attr(not(test), warn(clippy::print_stderr))]
+// The lower layers keep their hooks for the features that are left out.
+#![cfg_attr(not(all(feature = "grid", feature = "tools")), allow(dead_code, unused_imports))]
 
 mod api;
 mod base;
@@ -56,6 +68,7 @@ mod collective;
 mod context;
 mod control;
 mod device;
+#[cfg(feature = "grid")]
 mod grid;
 mod heap;
 mod job;
@@ -68,6 +81,7 @@ mod stream;
 mod team;
 #[cfg(test)]
 mod tests;
+#[cfg_attr(not(feature = "tools"), path = "tools/disabled.rs")]
 mod tools;
 mod topology;
 mod transport;
@@ -84,10 +98,10 @@ pub use base::settings::{
 };
 pub use bootstrap::UniqueId;
 pub use bytemuck::Pod;
+#[cfg(feature = "grid")]
 pub use grid::{Footprint, GridArg, GridArray, GridKernel};
 pub use half::{bf16, f16};
 pub use heap::Memory;
-
 pub use symheap_cuda_device::LaunchConfig;
 pub use symheap_cuda_device::combine::Reduction;
 pub use symheap_cuda_device::link::{Compare, SignalOp};
@@ -95,41 +109,5 @@ pub use symheap_cuda_device::link::{Compare, SignalOp};
 use base::{MAX_HEAP_BYTES, MAX_PES, spawn};
 use symheap_cuda_device::note;
 
-/// For symheap's own C library and command. No part of the API: it changes without notice.
 #[doc(hidden)]
-pub mod internal {
-
-    pub use crate::api::try_data_paths;
-    pub use crate::base::error::{exit_status, in_forked_child, invalid};
-    pub use crate::base::op::bytes_of;
-    pub use crate::base::routine::Routine;
-    pub use crate::base::settings::size::{format as format_size, parse as parse_size};
-    pub use crate::base::settings::{describe as describe_settings, settings_with};
-    pub use crate::base::shortage::with_remedy;
-    pub use crate::base::wait::Wait;
-    pub use crate::bootstrap::{Start, announce_unknown_variables, has_launcher, leave_launcher};
-    pub use crate::collective::Operation;
-    pub use crate::context::Operand;
-    pub use crate::control::launcher::LaunchInfo;
-    pub use crate::device::data_path::Choice as DataPathChoice;
-    pub use crate::grid::{Replica, Use, cuda_form as cuda_grid_form, grid_value};
-    pub use crate::job::cpu_options;
-    pub use crate::job::network_choice::{preview_here, verbs_obstacle};
-    pub use crate::net::interface::choose as choose_interface;
-    pub use crate::raw::{Arguments, Checked, Raw, init_for_c};
-    pub use crate::segment::globals::Globals;
-    pub use crate::stream::build as on_stream;
-    pub use crate::tools::broker::Launcher;
-    pub use crate::tools::check::with_caller;
-    pub use crate::transport::verbs::{Nic, list as list_nics};
-
-    /// A machine, and each PE's share of it.
-    pub mod topology {
-        pub use crate::topology::{Distance, Location, Nic, Preview, Row};
-
-        /// What a running PE has been given.
-        pub fn row_of(pe: &crate::Pe) -> Row {
-            pe.job.placement.row()
-        }
-    }
-}
+pub mod internal;

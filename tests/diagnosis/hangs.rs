@@ -202,7 +202,7 @@ fn kernels_and_streams_show_their_waits() {
         &format!(
             "PE 2 in a kernel: block 0 thread 0 in wait_until at {first}, holds 0, wants >= 9"
         ),
-        "PE 3 in a kernel: block 0 thread 0 in meeting 3 of the world team",
+        "PE 3 in a kernel: block 0 thread 0 in sync 3 of the world team",
     ];
     reports_when_asked(&mut in_kernels("kinds"), &wanted);
 }

@@ -3,22 +3,22 @@
 
 #include "forms.h"
 
-#define SYMHEAP_NV_MEETING(name, completes)                                                                     \
+#define SYMHEAP_NV_SYNC(name, completes)                                                                        \
   SYMHEAP_NV_EVERYWHERE(int, name, (nvshmem_team_t team), (return symheap::nv::meet<G>(team, completes)),       \
                         (return symheap_nv_meet(__func__, team, completes, stream)))
 
-#define SYMHEAP_NV_WORLD_MEETING(name, completes)                                                   \
+#define SYMHEAP_NV_WORLD_SYNC(name, completes)                                                      \
   SYMHEAP_NV_BOTH(void, nvshmem_##name, (void), (symheap::nv::meet<G>(NVSHMEM_TEAM_WORLD, completes)), \
                   (symheap_nv_meet(__func__, NVSHMEM_TEAM_WORLD, completes, SYMHEAP_NV_NOW)))       \
   SYMHEAP_NV_GROUPS(void, name, (void), (symheap::nv::meet<G>(NVSHMEM_TEAM_WORLD, completes)))      \
   SYMHEAP_NV_HOST(void, nvshmemx_##name##_on_stream, (cudaStream_t on),                             \
                   (symheap_nv_meet(__func__, NVSHMEM_TEAM_WORLD, completes, symheap_nv_stream(on))))
 
-SYMHEAP_NV_MEETING(barrier, 1)
-SYMHEAP_NV_MEETING(sync, 0)
-SYMHEAP_NV_MEETING(team_sync, 0)
-SYMHEAP_NV_WORLD_MEETING(barrier_all, 1)
-SYMHEAP_NV_WORLD_MEETING(sync_all, 0)
+SYMHEAP_NV_SYNC(barrier, 1)
+SYMHEAP_NV_SYNC(sync, 0)
+SYMHEAP_NV_SYNC(team_sync, 0)
+SYMHEAP_NV_WORLD_SYNC(barrier_all, 1)
+SYMHEAP_NV_WORLD_SYNC(sync_all, 0)
 
 #define SYMHEAP_NV_MOVEMENT(name, size, movement, parameters, root)                                         \
   SYMHEAP_NV_EVERYWHERE(int, name, parameters,                                                              \

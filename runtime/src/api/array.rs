@@ -60,8 +60,8 @@ impl Pe {
         align: usize,
     ) -> Result<Array<'_, T>> {
         let align = if align.is_power_of_two() { align.max(align_of::<T>()) } else { align };
-        let place = self.job.allocate(memory, bytes_of::<T>(len), align as u64, true)?;
-        Ok(Array(Slice::new(self, place, len)))
+        let sym_addr = self.job.allocate(memory, bytes_of::<T>(len), align as u64, true)?;
+        Ok(Array(Slice::new(self, sym_addr, len)))
     }
 }
 
@@ -71,8 +71,8 @@ impl<T: Pod> Array<'_, T> {
     /// Collective.
     #[track_caller]
     pub fn resize(&mut self, len: usize) -> Result<()> {
-        let place = self.pe.job.reallocate(self.place, bytes_of::<T>(len), self.bytes())?;
-        self.0 = Slice::new(self.0.pe, place, len);
+        let sym_addr = self.pe.job.reallocate(self.sym_addr, bytes_of::<T>(len), self.bytes())?;
+        self.0 = Slice::new(self.0.pe, sym_addr, len);
         Ok(())
     }
 
@@ -80,7 +80,7 @@ impl<T: Pod> Array<'_, T> {
     #[track_caller]
     pub fn free(self) -> Result<()> {
         let array = ManuallyDrop::new(self);
-        array.pe.job.deallocate(array.place)
+        array.pe.job.deallocate(array.sym_addr)
     }
 }
 
@@ -95,6 +95,6 @@ impl<'pe, T: Pod> Deref for Array<'pe, T> {
 
 impl<T: Pod> Drop for Array<'_, T> {
     fn drop(&mut self) {
-        self.pe.job.heaps.drop_block(self.place);
+        self.pe.job.heaps.drop_block(self.sym_addr);
     }
 }

@@ -185,11 +185,11 @@ impl Pe {
         let bytes = bytes_of::<T>(len);
         let start = std::ptr::with_exposed_provenance_mut(address as usize);
         let local = match self.domain().segments.locate(address) {
-            Some(place) => self
+            Some(sym_addr) => self
                 .domain()
                 .segments
-                .check_range(place, bytes, 1)
-                .map(|()| Local::Symmetric(place))?,
+                .check_range(sym_addr, bytes, 1)
+                .map(|()| Local::Symmetric(sym_addr))?,
             _ if bytes == 0 || (info.host_addressable && address != 0) => Local::Private(start),
             _ if !info.identifies_pointers && address != 0 => Local::Device(DevicePtr(address)),
             _ => match self.domain().foreign(start, bytes)? {

@@ -187,7 +187,7 @@ impl<'pe> Team<'pe> {
             operation.show(domain, spans, size_of::<T>() as u64, &[])?;
         }
         let received = received.map(|slice| self.span("received", slice, self.size(), false));
-        let received = received.transpose()?.map(|span| Local::Symmetric(span.place));
+        let received = received.transpose()?.map(|span| Local::Symmetric(span.sym_addr));
         Call::new(operation, (count, size_of::<T>()), spans, received, self.size())
     }
 
@@ -201,7 +201,7 @@ impl<'pe> Team<'pe> {
     ) -> Result<Span> {
         self.pe.check_owns(slice.pe)?;
         if slice.len() == needed || may_be_longer && slice.len() > needed {
-            return Ok(Span { place: slice.place, len: (needed * size_of::<T>()) as u64 });
+            return Ok(Span { sym_addr: slice.sym_addr, len: (needed * size_of::<T>()) as u64 });
         }
         Err(wrong_length(name, slice.len(), needed, self.size()))
     }

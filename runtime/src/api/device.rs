@@ -40,7 +40,7 @@ impl Pe {
     /// # Safety
     /// The calling thread's context outlives the PE.
     pub unsafe fn adopt_cuda_context(&self) -> Result<Device<'_>> {
-        self.job.device_wishes.may_adopt_any_context.get_or_init(|| ());
+        self.job.device_request.may_adopt_any_context.get_or_init(|| ());
         self.device()
     }
 }

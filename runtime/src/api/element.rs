@@ -90,15 +90,15 @@ pub struct Element<'a, T> {
     pub(crate) pe: &'a Pe,
     pub(crate) context: &'a context::Context,
     shortcut: Shortcut<'a>,
-    pub(crate) place: SymmetricAddress,
+    pub(crate) sym_addr: SymmetricAddress,
     value: PhantomData<T>,
 }
 
 impl<'a, T: Pod> Element<'a, T> {
     #[inline(always)]
     pub(crate) fn first_of(slice: &Slice<'a, T>) -> Self {
-        let Slice { pe, context, shortcut, place, .. } = *slice;
-        Self { pe, context, shortcut, place, value: PhantomData }
+        let Slice { pe, context, shortcut, sym_addr, .. } = *slice;
+        Self { pe, context, shortcut, sym_addr, value: PhantomData }
     }
 
     #[inline(always)]
@@ -107,7 +107,7 @@ impl<'a, T: Pod> Element<'a, T> {
             pe: self.pe,
             context: self.context,
             shortcut: self.shortcut,
-            place: self.place,
+            sym_addr: self.sym_addr,
             len: 1,
             elements: PhantomData,
         }
@@ -119,8 +119,8 @@ impl<'a, T: Pod> Element<'a, T> {
         if !opaque::is_word(size_of::<T>()) {
             return self.as_slice().put(&[value], pe);
         }
-        let Some(word) = self.shortcut.to(self.place, pe) else {
-            return put_by_route(self.context, self.place, to_bits(value), size_of::<T>(), pe);
+        let Some(word) = self.shortcut.to(self.sym_addr, pe) else {
+            return put_by_route(self.context, self.sym_addr, to_bits(value), size_of::<T>(), pe);
         };
         // SAFETY: the element is committed.
         unsafe { opaque::store(word, size_of::<T>(), to_bits(value)) };
@@ -131,10 +131,10 @@ impl<'a, T: Pod> Element<'a, T> {
     #[inline(always)]
     pub fn get(self, pe: usize) -> Result<T> {
         if opaque::is_word(size_of::<T>()) {
-            return Ok(from_bits(match self.shortcut.to(self.place, pe) {
+            return Ok(from_bits(match self.shortcut.to(self.sym_addr, pe) {
                 // SAFETY: the element is committed.
                 Some(word) => unsafe { opaque::load_acquire(word, size_of::<T>()) },
-                None => get_by_route(self.context, self.place, size_of::<T>(), pe)?,
+                None => get_by_route(self.context, self.sym_addr, size_of::<T>(), pe)?,
             }));
         }
         let mut value = [T::zeroed()];
@@ -182,27 +182,27 @@ impl<T: AtomicValue> Element<'_, T> {
 
     #[cold]
     fn about(self, compare: Compare, value: T) -> Wait {
-        let held = self.context.observe(self.place, size_of::<T>()).map(from_bits);
-        word_wait("wait_until", &named(self.place), held, compare, value)
+        let held = self.context.observe(self.sym_addr, size_of::<T>()).map(from_bits);
+        word_wait("wait_until", &named(self.sym_addr), held, compare, value)
     }
 
     #[inline(always)]
     fn satisfying(self, compare: Compare, value: T) -> Result<Option<T>> {
-        let seen = from_bits(self.context.observe(self.place, size_of::<T>())?);
+        let seen = from_bits(self.context.observe(self.sym_addr, size_of::<T>())?);
         Ok(compare.holds(seen, value).then_some(seen))
     }
 
     #[inline(always)]
     fn fetching(self, op: AtomicOp, operand: T, expected: T, pe: usize) -> Result<T> {
         self.context
-            .fetch(self.place, atomic(op, operand, expected), self.context.world_pe(pe)?)
+            .fetch(self.sym_addr, atomic(op, operand, expected), self.context.world_pe(pe)?)
             .map(from_bits)
     }
 
     #[inline(always)]
     fn updating(self, op: AtomicOp, operand: T, pe: usize) -> Result<()> {
         self.context.update(
-            self.place,
+            self.sym_addr,
             atomic(op, operand, T::zeroed()),
             self.context.world_pe(pe)?,
         )
@@ -248,12 +248,12 @@ impl Element<'_, u64> {
     /// Updates this word on `pe`, never before the data of this PE's earlier puts to `pe`.
     #[inline(always)]
     pub fn signal(self, value: u64, op: SignalOp, pe: usize) -> Result<()> {
-        self.context.signal(self.place, op, value, self.context.world_pe(pe)?)
+        self.context.signal(self.sym_addr, op, value, self.context.world_pe(pe)?)
     }
 }
 
 impl<T> std::fmt::Debug for Element<'_, T> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "the element at {}", crate::segment::named(self.place))
+        write!(f, "the element at {}", crate::segment::named(self.sym_addr))
     }
 }

@@ -24,14 +24,14 @@ impl<'a> Element<'a, u64> {
     /// # Ok::<(), symheap::Error>(())
     /// ```
     pub fn lock(self) -> Result<LockGuard<'a>> {
-        let lock = Lock::new(&self.pe.job.context, self.place);
+        let lock = Lock::new(&self.pe.job.context, self.sym_addr);
         lock.acquire()?;
         Ok(LockGuard(lock))
     }
 
     /// As [`lock`](Self::lock), but gives `None` at once if the lock is held.
     pub fn try_lock(self) -> Result<Option<LockGuard<'a>>> {
-        let lock = Lock::new(&self.pe.job.context, self.place);
+        let lock = Lock::new(&self.pe.job.context, self.sym_addr);
         Ok(lock.try_acquire()?.then(|| LockGuard(lock)))
     }
 }

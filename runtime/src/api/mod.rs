@@ -46,7 +46,6 @@ const _: () = {
 
     shared::<(Pe, Settings, UniqueId, Error, Counters, Context, Scope, Team, Request, LockGuard)>();
     shared::<(Array<u8>, Slice<u8>, Element<u8>, HostBuffer<u8>, Strides)>();
-    shared::<(Device, Kernel, Stream, LaunchConfig, GridKernel, GridArray<u8>, GridArg, Footprint)>(
-    );
+    shared::<(Device, Kernel, Stream, LaunchConfig)>();
     printable::<DeviceBuffer<u8>>();
 };

@@ -115,7 +115,7 @@ impl<'buffers> Scope<'buffers> {
         let signal = self.adopt(&signal.as_slice())?;
         self.put(to, from, pe)?;
         let pe = self.context.world_pe(pe)?;
-        self.context.signal_as(CompletionMode::SignalOfPut, signal.place, op, value, pe)
+        self.context.signal_as(CompletionMode::SignalOfPut, signal.sym_addr, op, value, pe)
     }
 
     /// Starts a [`Slice::get`].

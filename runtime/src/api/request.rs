@@ -55,12 +55,12 @@ impl<'pe> Team<'pe> {
     pub(crate) unsafe fn start(&self, call: Call<'_>) -> Result<Request<'pe>> {
         self.settle(&call)?;
         let (teams, domain, buffers) = (&self.pe.job.teams, self.pe.domain(), call.buffers());
-        let places = call.places();
+        let sym_addrs = call.sym_addrs();
         // SAFETY: the caller's promise.
         let number = unsafe { teams.progress.start(&teams.engine, &self.comm, call) }?;
         domain.inform(observer::Event::CollectiveStarted { team: self.comm.id, number, buffers });
         // The request may be leaked, and in C it borrows nothing.
-        self.pe.job.heaps.hold(places.into_iter().flatten(), || {
+        self.pe.job.heaps.hold(sym_addrs.into_iter().flatten(), || {
             // The progress thread keeps a team alive while it has work.
             let team = Arc::downgrade(&self.comm);
             let has_finished =

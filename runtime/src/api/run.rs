@@ -53,7 +53,7 @@ where
         let outcome = work(&pe).inspect_err(|_| _ = first_failed.set(pe.rank()));
         conclude(pe, outcome)
     };
-    let infos = BootstrapInfo::in_process(size, crate::tools::broker::extension)?;
+    let infos = BootstrapInfo::in_process(size, crate::tools::broker_extension)?;
     let mut outcomes = std::thread::scope(|scope| {
         let start = |info: BootstrapInfo| {
             let thread = std::thread::Builder::new().name(format!("PE {}", info.rank));

@@ -40,7 +40,7 @@ pub struct Slice<'a, T> {
     pub(crate) pe: &'a Pe,
     pub(crate) context: &'a context::Context,
     pub(super) shortcut: Shortcut<'a>,
-    pub(crate) place: SymmetricAddress,
+    pub(crate) sym_addr: SymmetricAddress,
     pub(super) len: usize,
     pub(super) elements: PhantomData<T>,
 }
@@ -49,15 +49,15 @@ impl<'a, T> Slice<'a, T> {
     /// The context is of the same PE.
     #[inline(always)]
     pub(super) fn on(&self, context: &'a context::Context) -> Self {
-        Self { context, shortcut: context.shortcut(self.place.segment), ..*self }
+        Self { context, shortcut: context.shortcut(self.sym_addr.segment), ..*self }
     }
 }
 
 impl<'a, T: Pod> Slice<'a, T> {
     #[inline]
-    pub(crate) fn new(pe: &'a Pe, place: SymmetricAddress, len: usize) -> Self {
-        let (context, shortcut) = (&pe.job.context, pe.job.context.shortcut(place.segment));
-        Self { pe, context, shortcut, place, len, elements: PhantomData }
+    pub(crate) fn new(pe: &'a Pe, sym_addr: SymmetricAddress, len: usize) -> Self {
+        let (context, shortcut) = (&pe.job.context, pe.job.context.shortcut(sym_addr.segment));
+        Self { pe, context, shortcut, sym_addr, len, elements: PhantomData }
     }
 
     /// The same range, with its operations on `context`, and PEs numbered as in that one's team.
@@ -81,15 +81,15 @@ impl<'a, T: Pod> Slice<'a, T> {
 
     /// The address of this PE's copy, for foreign code; on the device heap, a device address.
     pub fn address(&self) -> u64 {
-        self.pe.domain().segments.own_address(self.place.segment) + self.place.offset
+        self.pe.domain().segments.own_address(self.sym_addr.segment) + self.sym_addr.offset
     }
 
     /// A part of this range.
     #[inline]
     pub fn slice(&self, range: impl RangeBounds<usize>) -> Result<Slice<'_, T>> {
         let (start, end) = resolve(range, self.len)?;
-        let place = self.place + start as u64 * size_of::<T>() as u64;
-        Ok(Slice { place, len: end - start, ..*self })
+        let sym_addr = self.sym_addr + start as u64 * size_of::<T>() as u64;
+        Ok(Slice { sym_addr, len: end - start, ..*self })
     }
 
     /// One element, for single values, atomics and waits.
@@ -119,7 +119,7 @@ impl<'a, T: Pod> Slice<'a, T> {
         self.pe.check_owns(signal.pe)?;
         self.put(from, pe)?;
         let pe = self.context.world_pe(pe)?;
-        self.context.signal_as(CompletionMode::SignalOfPut, signal.place, op, value, pe)
+        self.context.signal_as(CompletionMode::SignalOfPut, signal.sym_addr, op, value, pe)
     }
 
     /// Copies this range on `pe` into `to`, which has the same length.
@@ -153,7 +153,13 @@ impl<'a, T: Pod> Slice<'a, T> {
         let from = self.matched(from.buffer())?;
         // SAFETY: the caller's promise; the lengths are equal.
         unsafe {
-            self.context.put(self.place, from, self.bytes(), self.context.world_pe(pe)?, blocking)
+            self.context.put(
+                self.sym_addr,
+                from,
+                self.bytes(),
+                self.context.world_pe(pe)?,
+                blocking,
+            )
         }
     }
 
@@ -169,7 +175,7 @@ impl<'a, T: Pod> Slice<'a, T> {
         let to = self.matched(to.buffer_mut())?;
         // SAFETY: the caller's promise; the lengths are equal, and any bytes are a valid `T`.
         unsafe {
-            self.context.get(to, self.place, self.bytes(), self.context.world_pe(pe)?, blocking)
+            self.context.get(to, self.sym_addr, self.bytes(), self.context.world_pe(pe)?, blocking)
         }
     }
 
@@ -186,7 +192,7 @@ impl<'a, T: Pod> Slice<'a, T> {
 
 impl<T> std::fmt::Debug for Slice<'_, T> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{} elements at {}", self.len, crate::segment::named(self.place))
+        write!(f, "{} elements at {}", self.len, crate::segment::named(self.sym_addr))
     }
 }
 
@@ -280,7 +286,7 @@ macro_rules! symmetric_buffers {
         impl<T: Pod> Source<T> for &$ty<'_, T> {
             #[inline(always)]
             fn buffer(&self) -> Buffer<'_> {
-                Buffer { local: Local::Symmetric(self.place), len: self.len, owner: Some(self.pe) }
+                Buffer { local: Local::Symmetric(self.sym_addr), len: self.len, owner: Some(self.pe) }
             }
         }
 

@@ -43,6 +43,8 @@ impl<T: Pod> Slice<'_, T> {
         }
         let pe = self.context.world_pe(pe)?;
         // SAFETY: both extents are within their sides, and a get's buffer came from `buffer_mut`.
-        unsafe { strides.transfer(self.context, put, self.place, buffer.local, size_of::<T>(), pe) }
+        unsafe {
+            strides.transfer(self.context, put, self.sym_addr, buffer.local, size_of::<T>(), pe)
+        }
     }
 }

@@ -96,18 +96,18 @@ impl Operation<'_> {
 /// Committed bytes of symmetric memory.
 #[derive(Clone, Copy)]
 pub(crate) struct Span {
-    pub place: SymmetricAddress,
+    pub sym_addr: SymmetricAddress,
     pub len: u64,
 }
 
 impl Span {
     pub const EMPTY: Self =
-        Self { place: SymmetricAddress { segment: Segment::Runtime, offset: 0 }, len: 0 };
+        Self { sym_addr: SymmetricAddress { segment: Segment::Runtime, offset: 0 }, len: 0 };
 
     #[inline(always)]
     pub(super) fn check_apart(self, source: Self) -> Result<()> {
-        let (a, b) = (self.place.offset, source.place.offset);
-        if self.place.segment != source.place.segment
+        let (a, b) = (self.sym_addr.offset, source.sym_addr.offset);
+        if self.sym_addr.segment != source.sym_addr.segment
             || a.max(b) >= (a + self.len).min(b + source.len)
         {
             return Ok(());
@@ -119,7 +119,7 @@ impl Span {
 #[cold]
 fn overlap(dest: Span, source: Span) -> crate::Error {
     let [dest, source] =
-        [dest, source].map(|it| format!("{} bytes at {}", it.len, named(it.place)));
+        [dest, source].map(|it| format!("{} bytes at {}", it.len, named(it.sym_addr)));
     invalid(format!("dest ({dest}) overlaps source ({source})"))
 }
 
@@ -150,7 +150,7 @@ unsafe impl Send for Call<'_> {}
 impl<'a> Call<'a> {
     #[inline(always)]
     pub fn sync(tag: Tag) -> Self {
-        let nowhere = Local::Symmetric(Span::EMPTY.place);
+        let nowhere = Local::Symmetric(Span::EMPTY.sym_addr);
         let arithmetic = (DataType::U64, Reduction::Max);
         Self { plan: Plan::SYNC, tag, dest: nowhere, source: nowhere, arithmetic, varying: None }
     }
@@ -199,7 +199,7 @@ impl<'a> Call<'a> {
             (call.arithmetic, details) = ((number, op), [number as u64, op as u64]);
         }
         match operation {
-            Broadcast { .. } | Reduce(..) | Scan { .. } if dest.place == source.place => {}
+            Broadcast { .. } | Reduce(..) | Scan { .. } if dest.sym_addr == source.sym_addr => {}
             // Strided elements may interleave; a collect learns its length later.
             AllToAllStrided { .. } | Collect => {}
             _ => dest.check_apart(source)?,
@@ -241,11 +241,12 @@ impl<'a> Call<'a> {
                 (purpose, Pattern::Scan { inclusive })
             }
         };
-        let places = [dest, source].map(|span| (len > 0).then_some(span.place));
-        let on_device = places.iter().flatten().any(|place| place.segment == Segment::Device);
+        let sym_addrs = [dest, source].map(|span| (len > 0).then_some(span.sym_addr));
+        let on_device =
+            sym_addrs.iter().flatten().any(|sym_addr| sym_addr.segment == Segment::Device);
         call.plan = Plan { pattern, len, on_device };
-        call.tag = Tag::new(purpose, details, len, places);
-        [call.dest, call.source] = [dest, source].map(|span| Local::Symmetric(span.place));
+        call.tag = Tag::new(purpose, details, len, sym_addrs);
+        [call.dest, call.source] = [dest, source].map(|span| Local::Symmetric(span.sym_addr));
         Ok(call)
     }
 
@@ -254,11 +255,11 @@ impl<'a> Call<'a> {
     }
 
     /// Where each symmetric buffer that it uses starts.
-    pub fn places(&self) -> [Option<SymmetricAddress>; 3] {
+    pub fn sym_addrs(&self) -> [Option<SymmetricAddress>; 3] {
         let buffers = match &self.varying {
             Some(Varying { dest, source, received, .. }) => [
-                Some(Local::Symmetric(dest.place)),
-                Some(Local::Symmetric(source.place)),
+                Some(Local::Symmetric(dest.sym_addr)),
+                Some(Local::Symmetric(source.sym_addr)),
                 *received,
             ],
             None if self.plan.len == 0 => [None; 3],
@@ -293,7 +294,7 @@ impl Operation<'_> {
         others: &[Operand],
     ) -> Result<()> {
         let [to, mut from] =
-            [dest, source].map(|it| (domain.segments.address_of(it.place), it.len));
+            [dest, source].map(|it| (domain.segments.address_of(it.sym_addr), it.len));
         let operands = match self {
             Self::AllToAllStrided { dest: to_stride, source: from_stride } if dest.len > 0 => {
                 let steps = [to_stride, from_stride].map(|it| size.saturating_mul(it as u64));

@@ -146,15 +146,15 @@ impl Mailbox {
                 let rest = Local::Private(payload.add(unwrapped).cast_mut());
                 self.context.put(ring_of(domain.rank), rest, (len - unwrapped) as u64, to, true)?;
             }
-            let place = first + HEADER as u64;
-            if let Some(body) = domain.segments.direct(place, to) {
+            let sym_addr = first + HEADER as u64;
+            if let Some(body) = domain.segments.direct(sym_addr, to) {
                 write(body);
             } else {
                 let mut body = Body::default();
                 let body = body.as_mut_ptr().cast();
                 write(body);
                 let len = (LABEL + unwrapped) as u64;
-                self.context.put(place, Local::Private(body), len, to, true)?;
+                self.context.put(sym_addr, Local::Private(body), len, to, true)?;
             }
         }
         self.context.signal(first, SignalOp::Set, Header::new(taken, position, lines).0, to)?;
@@ -334,8 +334,8 @@ impl Mailbox {
     }
 
     #[inline]
-    fn own(&self, place: SymmetricAddress) -> *mut u8 {
-        let address = self.context.domain.segments.own_address(Segment::Runtime) + place.offset;
+    fn own(&self, sym_addr: SymmetricAddress) -> *mut u8 {
+        let address = self.context.domain.segments.own_address(Segment::Runtime) + sym_addr.offset;
         std::ptr::with_exposed_provenance_mut(address as usize)
     }
 

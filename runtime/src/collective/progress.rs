@@ -16,7 +16,7 @@ use crate::collective::Communicator;
 const LINGER: Duration = Duration::from_micros(200);
 
 #[derive(Default)]
-struct Orders {
+struct Inbox {
     teams: Vec<Arc<Communicator>>,
     stop: bool,
 }
@@ -24,7 +24,7 @@ struct Orders {
 /// Starts on first need, and sleeps while nothing is in flight.
 #[derive(Default)]
 pub(crate) struct ProgressThread {
-    orders: Arc<Mutex<Orders>>,
+    inbox: Arc<Mutex<Inbox>>,
     thread: Mutex<Option<JoinHandle<()>>>,
 }
 
@@ -44,20 +44,20 @@ impl ProgressThread {
         let thread = match &mut *thread {
             Some(thread) => thread,
             none => {
-                let (serving, orders) = (engine.clone(), self.orders.clone());
-                let spawned = crate::spawn("progress", move || serve(&serving, &orders));
+                let (serving, inbox) = (engine.clone(), self.inbox.clone());
+                let spawned = crate::spawn("progress", move || serve(&serving, &inbox));
                 none.insert(spawned.map_err(|error| engine.domain().fail(error))?)
             }
         };
         let number = team.queue.push(call.into_owned());
-        self.orders.lock().teams.push(team.clone());
+        self.inbox.lock().teams.push(team.clone());
         thread.thread().unpark();
         Ok(number)
     }
 
     /// Abandons whatever is still in flight.
     pub fn stop(&self) {
-        self.orders.lock().stop = true;
+        self.inbox.lock().stop = true;
         if let Some(thread) = self.thread.lock().take() {
             thread.thread().unpark();
             let _ = thread.join();
@@ -71,23 +71,23 @@ impl Drop for ProgressThread {
     }
 }
 
-fn serve(engine: &Engine, orders: &Mutex<Orders>) {
+fn serve(engine: &Engine, inbox: &Mutex<Inbox>) {
     let domain = engine.domain();
     let (mut teams, mut adopted) = (Vec::<Arc<Communicator>>::new(), false);
     // It never spins: it may share a core with the work that it is meant to overlap.
     let (mut backoff, mut last_work) = (Backoff::new(0), Instant::now());
     loop {
-        let mut orders = orders.lock();
-        if orders.stop {
+        let mut inbox = inbox.lock();
+        if inbox.stop {
             return;
         }
-        let mut moved = !orders.teams.is_empty();
-        for team in orders.teams.drain(..) {
+        let mut moved = !inbox.teams.is_empty();
+        for team in inbox.teams.drain(..) {
             if !teams.iter().any(|known| Arc::ptr_eq(known, &team)) {
                 teams.push(team);
             }
         }
-        drop(orders);
+        drop(inbox);
         if let Some(memory) = domain.device.get().filter(|_| !adopted) {
             adopted = true;
             let _ = memory.device.adopt_thread().map_err(|error| domain.fail(error.into()));
@@ -97,7 +97,7 @@ fn serve(engine: &Engine, orders: &Mutex<Orders>) {
             moved |= engine.nudge(team).unwrap_or(false);
             let goes_on =
                 domain.health.check().is_ok() && !team.queue.has_finished(team.queue.started());
-            // A wait inside a step may have used up a wake-up, so look at the orders once more.
+            // A wait inside a step may have used up a wake-up, so look at the inbox once more.
             moved |= !goes_on;
             goes_on
         });

@@ -76,7 +76,7 @@ impl Run {
     fn write_notes(&mut self, team: &Communicator, varying: &Varying<'_>) {
         const _: () = assert!(NOTE as usize == size_of::<u128>());
         let note = |start: u64, len: u64| {
-            u128::from(pack(Some(varying.source.place + start))) << 64 | u128::from(len)
+            u128::from(pack(Some(varying.source.sym_addr + start))) << 64 | u128::from(len)
         };
         if varying.counts.is_empty() {
             self.work[team.rank()] = note(0, varying.source.len);
@@ -227,7 +227,8 @@ impl Stepper<'_> {
         let notes = unsafe { std::slice::from_raw_parts_mut(self.work.cast::<u128>(), size) };
         let sum = |notes: &[u128]| notes.iter().fold(0, |sum, &it| (it as u64).saturating_add(sum));
         let (total, room, me) = (sum(notes), varying.dest.len, self.team.rank());
-        let dest = Operand::written("dest", domain.segments.address_of(varying.dest.place), total);
+        let dest =
+            Operand::written("dest", domain.segments.address_of(varying.dest.sym_addr), total);
         domain.notify(Event::Call(&"collective", &[dest]))?;
         if total > room {
             let message = format!("the members send {total} bytes, but dest has room for {room}");
@@ -237,12 +238,12 @@ impl Stepper<'_> {
         // Each member starts with its own piece, so that they do not all read from one.
         for (members, mut offset) in [(me..size, sum(&notes[..me])), (0..me, 0)] {
             for member in members.filter(|&member| notes[member] as u64 > 0) {
-                let (place, len) = (unpack((notes[member] >> 64) as u64), notes[member] as u64);
-                let place = place.expect("a member's note names a place");
-                domain.segments.check_range(place, len, 1)?;
+                let (sym_addr, len) = (unpack((notes[member] >> 64) as u64), notes[member] as u64);
+                let sym_addr = sym_addr.expect("a member's note names a place");
+                domain.segments.check_range(sym_addr, len, 1)?;
                 let to = RemoteAddress { local: self.call.dest, pe: domain.rank } + offset;
                 let from = RemoteAddress {
-                    local: Local::Symmetric(place),
+                    local: Local::Symmetric(sym_addr),
                     pe: self.team.pe(member as u32),
                 };
                 // SAFETY: both ranges were checked above.

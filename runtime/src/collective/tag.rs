@@ -47,8 +47,8 @@ const NOWHERE: u64 = u64::MAX;
 
 /// A place as one word.
 #[inline]
-pub(super) fn pack(place: Option<SymmetricAddress>) -> u64 {
-    place.map_or(NOWHERE, |place| (place.segment as u64) << 56 | place.offset)
+pub(super) fn pack(sym_addr: Option<SymmetricAddress>) -> u64 {
+    sym_addr.map_or(NOWHERE, |sym_addr| (sym_addr.segment as u64) << 56 | sym_addr.offset)
 }
 
 pub(super) fn unpack(word: u64) -> Option<SymmetricAddress> {
@@ -93,10 +93,15 @@ impl Tag {
         purpose: Purpose,
         details: [u64; 2],
         len: u64,
-        places: [Option<SymmetricAddress>; 2],
+        sym_addrs: [Option<SymmetricAddress>; 2],
     ) -> Self {
         let [first, second] = details.map(|detail| detail.min((1 << 28) - 1));
-        Self([purpose as u64 | first << 8 | second << 36, len, pack(places[0]), pack(places[1])])
+        Self([
+            purpose as u64 | first << 8 | second << 36,
+            len,
+            pack(sym_addrs[0]),
+            pack(sym_addrs[1]),
+        ])
     }
 }
 
@@ -122,7 +127,7 @@ impl Tag {
         use Purpose::*;
         let (whole, (purpose, text)) = (self.to_string(), PURPOSES[self.0[0] as usize & 0xff]);
         match purpose {
-            // Some of these meet more than once, so a number would mislead.
+            // Some of these sync more than once, so a number would mislead.
             Allocate | Reallocate | Free | OpenDevice | Finalize => whole,
             SplitStrided | Split2d | NumberTeam => format!("{whole}, in {team}"),
             _ => {
@@ -161,7 +166,7 @@ impl fmt::Display for Tag {
         }
         match (unpack(dest), unpack(source)) {
             (Some(dest), Some(source)) => write!(f, " from {} to {}", named(source), named(dest)),
-            (Some(place), None) => write!(f, " at {}", named(place)),
+            (Some(sym_addr), None) => write!(f, " at {}", named(sym_addr)),
             _ => Ok(()),
         }
     }

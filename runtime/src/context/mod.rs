@@ -171,7 +171,7 @@ impl Context {
     /// Puts the low `len` bytes of `value`, a word.
     #[inline(always)]
     pub fn put_word(&self, to: SymmetricAddress, value: u64, len: usize, pe: usize) -> Result<()> {
-        // SAFETY: the place is committed; the put is blocking, and a word has at most 8 bytes.
+        // SAFETY: the address is committed; the put is blocking, and a word has at most 8 bytes.
         unsafe {
             let Some(word) = self.domain.segments.direct(to, pe) else {
                 let mut bytes = value.to_le_bytes();
@@ -189,7 +189,7 @@ impl Context {
 
     #[inline(always)]
     pub fn get_word(&self, from: SymmetricAddress, len: usize, pe: usize) -> Result<u64> {
-        // SAFETY: the place is committed; the get is blocking, and a word has at most 8 bytes.
+        // SAFETY: the address is committed; the get is blocking, and a word has at most 8 bytes.
         unsafe {
             match self.domain.segments.direct(from, pe) {
                 Some(word) => Ok(opaque::load_acquire(word, len)),
@@ -205,7 +205,7 @@ impl Context {
     /// Applies an atomic, and returns the old value.
     #[inline(always)]
     pub fn fetch(&self, at: SymmetricAddress, atomic: Atomic, pe: usize) -> Result<u64> {
-        // SAFETY: the place is committed and aligned, and the call waits for the old value.
+        // SAFETY: the address is committed and aligned, and the call waits for the old value.
         unsafe {
             match self.domain.segments.direct(at, pe) {
                 Some(word) => Ok(opaque::apply(word, atomic)),
@@ -226,7 +226,7 @@ impl Context {
         old: *mut u8,
         pe: usize,
     ) -> Result<()> {
-        // SAFETY: the caller's promise; the place is committed and aligned.
+        // SAFETY: the caller's promise; the address is committed and aligned.
         unsafe {
             let Some(word) = self.domain.segments.direct(at, pe) else {
                 return self.indirectly(
@@ -266,7 +266,7 @@ impl Context {
         value: u64,
         pe: usize,
     ) -> Result<()> {
-        // SAFETY: the place is committed and aligned, and there is no buffer.
+        // SAFETY: the address is committed and aligned, and there is no buffer.
         unsafe {
             match self.domain.segments.direct(at, pe) {
                 Some(word) if !self.indirect.load(Relaxed) => {
@@ -340,7 +340,7 @@ impl Context {
     #[inline(always)]
     pub fn observe(&self, word: SymmetricAddress, len: usize) -> Result<u64> {
         match self.domain.segments.direct(word, self.domain.rank) {
-            // SAFETY: the place is committed.
+            // SAFETY: the address is committed.
             Some(word) => Ok(unsafe { opaque::load_acquire(word, len) }),
             None => self.observe_indirectly(word, len),
         }
@@ -354,7 +354,7 @@ impl Context {
             self.domain.notify(Event::Call(&"wait or test", &[word]))?;
         }
         let value = match self.domain.segments.mapped(word, self.domain.rank) {
-            // SAFETY: the place is committed.
+            // SAFETY: the address is committed.
             Some(word) => unsafe { opaque::load_acquire(word, len) },
             None => self.with_paths(|paths| paths.read_own(word, len))?,
         };

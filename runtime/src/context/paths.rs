@@ -125,7 +125,7 @@ impl Paths {
     /// Starts an operation; [`progress`](Self::progress) sends it at the latest.
     ///
     /// # Safety
-    /// Its places are committed and suitably aligned, and its host pointers valid while in use.
+    /// Its addresses are committed and suitably aligned, and its host pointers valid while in use.
     pub unsafe fn start(&mut self, pe: usize, op: Op) -> Result<InUse> {
         let target = self.domain.segments.route(op.remote(), pe)?;
         // SAFETY: the caller's promise.

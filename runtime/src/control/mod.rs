@@ -115,9 +115,6 @@ pub(crate) trait NoteHandler: Send + Sync {
     fn before_failure(&self, _control: &Control) {}
 }
 
-/// Ignores all notes.
-impl NoteHandler for () {}
-
 type MessageHandler = Box<dyn Fn(usize, &[u8]) + Send + Sync>;
 
 /// One PE's end of the channel.

@@ -24,8 +24,8 @@ impl<'pe> Team<'pe> {
         name: &str,
         memory: Array<'pe, T>,
     ) -> Result<GridArray<'pe, T>> {
-        let place = self.pe.check_owns(memory.pe).map(|()| Checked(memory.place));
-        let replica = Replica::new(self, name, place, (memory.len(), size_of::<T>()))?;
+        let sym_addr = self.pe.check_owns(memory.pe).map(|()| Checked(memory.sym_addr));
+        let replica = Replica::new(self, name, sym_addr, (memory.len(), size_of::<T>()))?;
         Ok(GridArray { replica, _memory: memory })
     }
 }

@@ -175,7 +175,7 @@ fn merge(
         merged.resize(len as usize, 0);
         let (pe, to) = (kernel.team.pe, Local::Private(merged.as_mut_ptr()));
         // SAFETY: such an element lies in one page, which this member owns; the get is blocking.
-        unsafe { pe.job.context.get(to, array.place + *offset, len, pe.rank(), true) }?;
+        unsafe { pe.job.context.get(to, array.sym_addr + *offset, len, pe.rank(), true) }?;
     }
     Ok(least)
 }

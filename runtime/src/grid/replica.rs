@@ -18,7 +18,7 @@ use crate::{Error, ErrorKind, Result, Team};
 pub struct Replica<'pe> {
     pub(super) team: Team<'pe>,
     pub(super) name: String,
-    pub(super) place: SymmetricAddress,
+    pub(super) sym_addr: SymmetricAddress,
     pub(super) len: usize,
     pub(super) element: u64,
     pub(super) books: Mutex<Books>,
@@ -53,21 +53,26 @@ impl<'pe> Replica<'pe> {
         memory: Result<Checked>,
         (len, element): (usize, usize),
     ) -> Result<Self> {
-        let place = memory.and_then(|Checked(place)| {
-            if place.segment != Segment::Device || !place.offset.is_multiple_of(8) || element == 0 {
+        let sym_addr = memory.and_then(|Checked(sym_addr)| {
+            if sym_addr.segment != Segment::Device
+                || !sym_addr.offset.is_multiple_of(8)
+                || element == 0
+            {
                 return Err(invalid(format!(
                     "array `{name}` needs elements of at least a byte, at a multiple of 8 bytes \
                      in the device heap, not {}",
-                    named(place)
+                    named(sym_addr)
                 )));
             }
-            team.pe.job.heaps.zero(place, (len * element) as u64).map(|()| place)
+            team.pe.job.heaps.zero(sym_addr, (len * element) as u64).map(|()| sym_addr)
         });
-        let at = place.as_ref().map_or_else(|_| String::new(), |place| named(*place).to_string());
+        let at = sym_addr
+            .as_ref()
+            .map_or_else(|_| String::new(), |sym_addr| named(*sym_addr).to_string());
         let terms = format!("a new array `{name}` of {len} elements of {element} bytes at {at}");
-        team.agree(&terms, place.clone().map(|_| 0))?;
+        team.agree(&terms, sym_addr.clone().map(|_| 0))?;
         let (team, name, element) = (team.clone(), name.to_owned(), element as u64);
-        Ok(Self { team, name, place: place?, len, element, books: Mutex::default() })
+        Ok(Self { team, name, sym_addr: sym_addr?, len, element, books: Mutex::default() })
     }
 
     /// Whose it is.
@@ -90,7 +95,7 @@ impl<'pe> Replica<'pe> {
     }
 
     pub(super) fn address(&self) -> u64 {
-        self.team.pe.domain().segments.own_address(Segment::Device) + self.place.offset
+        self.team.pe.domain().segments.own_address(Segment::Device) + self.sym_addr.offset
     }
 
     /// The last page may be short.
@@ -100,7 +105,7 @@ impl<'pe> Replica<'pe> {
 
     /// What tells it from other arrays, alike on every member.
     pub(super) fn identity(&self) -> String {
-        format!("array `{}` at {}", self.name, named(self.place))
+        format!("array `{}` at {}", self.name, named(self.sym_addr))
     }
 
     pub(super) fn byte_named(&self, offset: u64) -> String {
@@ -132,7 +137,7 @@ impl<'pe> Replica<'pe> {
         (member, pages): (u32, &Pages),
     ) -> Result<()> {
         let (bytes, pe) = (self.bytes_in(pages), self.team.comm.pe(member));
-        let (from, len) = (self.place + bytes.start, bytes.end - bytes.start);
+        let (from, len) = (self.sym_addr + bytes.start, bytes.end - bytes.start);
         books.moved += len;
         // SAFETY: the caller's promise; the pages lie in the array.
         unsafe { self.team.pe.job.context.get(to, from, len, pe, false) }
@@ -147,7 +152,7 @@ impl<'pe> Replica<'pe> {
             (owner, run.start.max(pages.start)..run.end.min(pages.end))
         };
         for (owner, run) in books.stale.overlapping(pages).map(clip).collect::<Vec<_>>() {
-            let here = Local::Symmetric(self.place + run.start * PAGE);
+            let here = Local::Symmetric(self.sym_addr + run.start * PAGE);
             // SAFETY: they go to their own place in this replica.
             unsafe { self.start_copy(books, here, (owner, &run)) }?;
         }
@@ -170,7 +175,7 @@ impl<'pe> Replica<'pe> {
         let (pe, mut books) = (self.team.pe, self.books.lock());
         self.start_fetch(&mut books, &pages_of(bytes.clone()))?;
         pe.quiet()?;
-        let (from, len) = (self.place + bytes.start, bytes.end - bytes.start);
+        let (from, len) = (self.sym_addr + bytes.start, bytes.end - bytes.start);
         // SAFETY: the caller's promise; the get is blocking.
         unsafe { pe.job.context.get(to.0, from, len, pe.rank(), true) }
     }
@@ -205,7 +210,7 @@ impl<'pe> Replica<'pe> {
         let count = team.agree(&terms, prepare())?[root];
         let bytes = self.range(start, count as usize)?;
         if team.rank() == root {
-            let (to, len) = (self.place + bytes.start, bytes.end - bytes.start);
+            let (to, len) = (self.sym_addr + bytes.start, bytes.end - bytes.start);
             // SAFETY: the caller's promise; the put is blocking.
             unsafe { team.pe.job.context.put(to, from.0, len, team.pe.rank(), true) }?;
             team.pe.quiet()?;

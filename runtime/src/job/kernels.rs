@@ -1,10 +1,10 @@
 //! Opening a PE's device, and waiting for the work on it.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use once_cell::sync::OnceCell;
 use parking_lot::Mutex;
-use symheap_cuda_device::{self as backend, Device, Kernel, Priority, Stream, cuda};
+use symheap_cuda_device::{self as backend, Kernel, Priority, Stream};
 
 use super::Job;
 use crate::base::op::Segment;
@@ -17,54 +17,7 @@ use crate::device::DeviceMemory;
 use crate::heap::grow;
 use crate::proxy::Proxy;
 use crate::segment::RESERVED;
-use crate::{DeviceChoice, Result, Settings, transport};
-
-type OpenDevice = fn() -> Result<Arc<dyn Device>>;
-
-/// What a program may say of its device before that is opened.
-#[derive(Default)]
-pub(crate) struct DeviceWishes {
-    /// The device that the program's kernels are tied to, if they are.
-    pub given: OnceLock<OpenDevice>,
-    /// Set by a promise that the program's own CUDA context outlives the PE.
-    pub may_adopt_any_context: OnceLock<()>,
-}
-
-/// How the settings ask the CPU device to behave.
-pub fn cpu_options(settings: &Settings) -> symheap_cpu_device::Options {
-    symheap_cpu_device::Options {
-        discrete: settings.cpu_discrete,
-        multiprocessors: settings.cpu_multiprocessors,
-        weak_seed: settings.shuffle,
-        refuses_nic: !settings.cpu_rdma,
-        print_counts: settings.ptx_counts,
-    }
-}
-
-/// The device that the settings ask for, and why it is not a GPU if `auto` fell back.
-fn open(
-    settings: &Settings,
-    wishes: &DeviceWishes,
-    gpu: usize,
-) -> Result<(Arc<dyn Device>, Option<String>)> {
-    if let Some(open) = wishes.given.get() {
-        return Ok((open()?, None));
-    }
-    let open_gpu = || match wishes.may_adopt_any_context.get() {
-        // SAFETY: the program has promised its context.
-        Some(()) => unsafe { cuda::CudaDevice::open_in_any_context(gpu) },
-        None => cuda::CudaDevice::open(gpu),
-    };
-    let fallback = match settings.device {
-        DeviceChoice::Cpu => None,
-        choice => match open_gpu() {
-            Ok(gpu) => return Ok((gpu, None)),
-            Err(backend::Error::Unavailable(why)) if choice == DeviceChoice::Auto => Some(why),
-            Err(error) => return Err(error.into()),
-        },
-    };
-    Ok((symheap_cpu_device::CpuDevice::open(cpu_options(settings))?, fallback))
-}
+use crate::{Result, transport};
 
 /// What running kernels takes.
 pub(crate) struct Kernels {
@@ -108,7 +61,7 @@ impl Job {
         let domain = &self.context.domain;
         let Domain { rank, segments, control, settings, .. } = &**domain;
         let gpu = self.placement.choose_gpu(*rank, settings, |gpus| control.agree_on_host(gpus))?;
-        let opened = open(settings, &self.device_wishes, gpu);
+        let opened = super::device_choice::open(settings, &self.device_request, gpu);
         let device = opened.clone().map(|(device, _)| device);
         let memory = DeviceMemory::attach(device, *rank, segments, control, settings)?;
         let memory = domain.device.get_or_init(|| memory);

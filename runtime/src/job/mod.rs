@@ -4,6 +4,7 @@
 //! [`Job::join`].
 
 mod contexts;
+mod device_choice;
 mod faults;
 mod kernels;
 pub(crate) mod network_choice;
@@ -15,8 +16,10 @@ use parking_lot::Mutex;
 use symheap_cuda_device::process::ParentOnly;
 
 use self::contexts::OtherContexts;
-pub use self::kernels::cpu_options;
-pub(crate) use self::kernels::{DeviceWishes, Kernels, outlast};
+use self::device_choice::DeviceRequest;
+#[cfg(feature = "cpu-device")]
+pub use self::device_choice::cpu_options;
+pub(crate) use self::kernels::{Kernels, outlast};
 use crate::base::op::{Segment, SymmetricAddress};
 use crate::bootstrap::Start;
 use crate::collective::{Purpose, Tag, runtime_bytes};
@@ -46,7 +49,7 @@ pub(crate) struct Job {
     transport: ParentOnly<OnceLock<Arc<dyn Transport>>>,
     _domain: ParentOnly<Arc<Domain>>,
     pub placement: ParentOnly<Placement>,
-    pub device_wishes: DeviceWishes,
+    pub device_request: DeviceRequest,
     /// Whether the PE has left. Collective calls hold the lock, so that they take turns.
     has_left: Mutex<bool>,
 }
@@ -58,7 +61,7 @@ impl Job {
         settings: Result<Settings>,
         globals: Option<Globals>,
     ) -> Result<Self> {
-        Self::join(start.bootstrap(&settings, crate::tools::broker::extension)?, settings, globals)
+        Self::join(start.bootstrap(&settings, crate::tools::broker_extension)?, settings, globals)
     }
 
     /// Collective. If any PE's settings are an error, all get it.
@@ -111,7 +114,7 @@ impl Job {
             transport: transport.into(),
             _domain: domain.clone().into(),
             placement: placement.into(),
-            device_wishes: DeviceWishes::default(),
+            device_request: DeviceRequest::default(),
             has_left: Mutex::new(false),
         };
         if domain.settings.uses_network() {

@@ -79,7 +79,7 @@ impl<'pe> Raw<'pe> {
             Ok(match len {
                 // With no elements, any pointer will do.
                 0 => Span::EMPTY,
-                _ => Span { place: self.symmetric(name, pointer, len, align)?.0, len },
+                _ => Span { sym_addr: self.symmetric(name, pointer, len, align)?.0, len },
             })
         };
         let [dest_len, source_len] = operation.extents(count, team.size())?;
@@ -94,10 +94,13 @@ impl<'pe> Raw<'pe> {
             let work = Operand::written("pWrk", work.addr() as u64, work_len);
             operation.show(domain, spans, element as u64, &[counts, sync, work])?;
         }
-        if let (Operation::Collect, Some(place)) =
+        if let (Operation::Collect, Some(sym_addr)) =
             (operation, domain.segments.locate(dest.addr() as u64))
         {
-            spans[0] = Span { place, len: domain.segments.committed(place.segment) - place.offset };
+            spans[0] = Span {
+                sym_addr,
+                len: domain.segments.committed(sym_addr.segment) - sym_addr.offset,
+            };
         }
         let received: Option<Local> = match received.is_null() {
             true => None,

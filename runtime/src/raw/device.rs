@@ -17,7 +17,7 @@ use crate::{DeviceChoice, Result, Team};
 impl<'pe> Raw<'pe> {
     /// Puts the device heap on the device that `open` gives, unless the PE's is open already.
     pub fn use_device(self, open: fn() -> Result<Arc<dyn backend::Device>>) {
-        self.pe.job.device_wishes.given.get_or_init(|| open);
+        self.pe.job.device_request.given.get_or_init(|| open);
     }
 
     /// Whether `address` lies in a device heap that this PE's device maps.
@@ -83,7 +83,7 @@ impl<'pe> Raw<'pe> {
     /// Where this PE's kernels can load and store `pointer`'s copy on `pe`, if anywhere.
     pub fn device_pointer(self, pointer: *const u8, pe: i32) -> Option<u64> {
         let domain = self.pe.domain();
-        let place = domain
+        let sym_addr = domain
             .segments
             .locate(pointer.addr() as u64)
             .filter(|it| it.segment == Segment::Device)?;
@@ -93,7 +93,7 @@ impl<'pe> Raw<'pe> {
         if domain.settings.is_observed() && pe != domain.rank && !domain.settings.proxy {
             memory.link.complete_at_fences().ok()?;
         }
-        (pe == domain.rank || !domain.settings.proxy).then_some(base.0 + place.offset)
+        (pe == domain.rank || !domain.settings.proxy).then_some(base.0 + sym_addr.offset)
     }
 
     /// Gives a `CUmodule` that includes `nvshmem.h` this PE's handle.

@@ -13,7 +13,7 @@ use crate::{Pe, Result, Settings};
 /// outlives the PE.
 pub unsafe fn init_for_c(start: Start<'_>, globals: Globals, exit: fn(i32) -> !) -> Result<Pe> {
     let pe = Pe { job: Job::start(start, Settings::from_env(), Some(globals))? };
-    pe.job.device_wishes.may_adopt_any_context.get_or_init(|| ());
+    pe.job.device_request.may_adopt_any_context.get_or_init(|| ());
     pe.domain().control.on_exit.get_or_init(|| exit);
     Ok(pe)
 }

@@ -53,13 +53,13 @@ impl Raw<'_> {
 
     /// Frees an allocation. Collective.
     pub fn free(self, name: &str, block: *mut u8) -> Result<()> {
-        let place = self.symmetric(name, block, 0, 1)?.0;
-        self.routine.run(|| self.pe.job.deallocate(place))
+        let sym_addr = self.symmetric(name, block, 0, 1)?.0;
+        self.routine.run(|| self.pe.job.deallocate(sym_addr))
     }
 
-    fn pointer(self, place: SymmetricAddress) -> *mut u8 {
+    fn pointer(self, sym_addr: SymmetricAddress) -> *mut u8 {
         std::ptr::with_exposed_provenance_mut(
-            (self.pe.domain().segments.own_address(place.segment) + place.offset) as usize,
+            (self.pe.domain().segments.own_address(sym_addr.segment) + sym_addr.offset) as usize,
         )
     }
 }

@@ -193,11 +193,11 @@ impl<'pe> Raw<'pe> {
         align: u64,
     ) -> Result<Checked> {
         let (domain, address) = (self.pe.domain(), pointer.addr() as u64);
-        let Some(place) = domain.segments.locate(address) else {
+        let Some(sym_addr) = domain.segments.locate(address) else {
             return Err(not_symmetric(name, address, domain));
         };
-        match domain.segments.check_range(place, len, align) {
-            Ok(()) => Ok(Checked(place)),
+        match domain.segments.check_range(sym_addr, len, align) {
+            Ok(()) => Ok(Checked(sym_addr)),
             Err(error) => Err(about(name, address, error)),
         }
     }

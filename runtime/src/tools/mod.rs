@@ -22,6 +22,7 @@ use crate::context::Domain;
 use crate::context::observer::{ContextObserver, Event, Observer, Origin};
 use crate::control::Control;
 use crate::{Result, Settings};
+pub(crate) use broker::extension as broker_extension;
 use check::Checker;
 use context::{ContextTools, Issued};
 use shuffle::{DelayThread, Shuffler};

@@ -66,7 +66,7 @@ impl fmt::Display for Holder<'_> {
     }
 }
 
-/// A freed allocation stays until its place is taken.
+/// A freed allocation stays until its address is reused.
 #[derive(Default)]
 pub(super) struct Allocations {
     /// By segment, and then by offset.
@@ -125,7 +125,7 @@ impl Allocations {
         })
     }
 
-    /// Where a place between allocations lies, by the nearer of them.
+    /// Where an address between allocations lies, by the nearer of them.
     fn whereabouts(&self, at: SymmetricAddress) -> String {
         let heap = &self.heaps[at.segment as usize];
         let behind = heap.range(..at.offset).next_back().map(|(_, it)| it);

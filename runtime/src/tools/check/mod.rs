@@ -80,14 +80,14 @@ impl Checker {
         let allocations = self.allocations.read();
         for (index, operand) in operands.iter().enumerate() {
             let described = |operand: &Operand| operand.describe(domain);
-            let place = domain.segments.locate(operand.address);
+            let sym_addr = domain.segments.locate(operand.address);
             if let Some(why) =
-                place.and_then(|at| allocations.objection(domain, at, operand.extent()))
+                sym_addr.and_then(|at| allocations.objection(domain, at, operand.extent()))
             {
                 return Err(finding(domain, call, format!("{} {why}", described(operand))));
             }
             if let Some(other) = operands[..index].iter().find(|other| other.clashes(operand)) {
-                let holder = place.and_then(|at| allocations.holder(domain, at));
+                let holder = sym_addr.and_then(|at| allocations.holder(domain, at));
                 let holder = holder.map(|it| format!(", in {it}")).unwrap_or_default();
                 let why = format!("{} overlaps {}{holder}", described(other), described(operand));
                 return Err(finding(domain, call, why));

@@ -137,10 +137,10 @@ impl Checker {
             return Ok(());
         }
         let domain = paths.domain.clone();
-        let place = domain.segments.locate(domain.segments.address_of_local(from));
+        let sym_addr = domain.segments.locate(domain.segments.address_of_local(from));
         if let Some(learnings) = source.announced
             && (learnings != other.learnings.load(SeqCst)
-                || place.map_or(Ok(false), |at| self.peer_writes(paths, at))?)
+                || sym_addr.map_or(Ok(false), |at| self.peer_writes(paths, at))?)
         {
             return Ok(());
         }
@@ -148,7 +148,7 @@ impl Checker {
             Operand::read("source", domain.segments.address_of_local(from), len).describe(&domain);
         let fate = if now.is_some() { "changed" } else { "was unmapped or freed" };
         let holder =
-            place.and_then(|at| Some(self.allocations.read().holder(&domain, at)?.to_string()));
+            sym_addr.and_then(|at| Some(self.allocations.read().holder(&domain, at)?.to_string()));
         let holder = holder.map(|it| format!(", in {it}")).unwrap_or_default();
         let why = format!("{operand} {fate} before the put was complete{holder}");
         Err(finding(&domain, format_args!("non-blocking put to PE {pe}, made by {site}"), why))

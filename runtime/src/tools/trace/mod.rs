@@ -1,7 +1,7 @@
 //! `--trace`: a timeline of all PEs, and a table of who sent how much to whom.
 //!
 //! Each PE's [`Recorder`] keeps a ring of events, which its [`TraceExporter`] sends over the control
-//! channel to the root relay's [`Writer`]. So hosts need share no file system, and a PE that is
+//! channel to the root broker's [`Writer`]. So hosts need share no file system, and a PE that is
 //! killed loses only its last moments.
 
 mod event;

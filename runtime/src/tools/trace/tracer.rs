@@ -65,9 +65,15 @@ impl Recorder {
 
     /// Counts a reduction's loads or stores in a mapped peer's memory, which pass no context.
     #[cold]
-    pub fn count_in_place(&self, peer: usize, place: SymmetricAddress, bytes: u64, stores: bool) {
+    pub fn count_in_place(
+        &self,
+        peer: usize,
+        sym_addr: SymmetricAddress,
+        bytes: u64,
+        stores: bool,
+    ) {
         let (verb, at) =
-            (if stores { Verb::Put } else { Verb::Get }, (place.segment as u8, place.offset));
+            (if stores { Verb::Put } else { Verb::Get }, (sym_addr.segment as u8, sym_addr.offset));
         self.count(&Operation {
             verb,
             peer: peer as u32,

@@ -117,7 +117,7 @@ fn describe(domain: &Domain, wait: &KernelWait) -> Wait {
                 1 => "the shared team".into(),
                 number => format!("kernel team {number}"),
             };
-            format!("in meeting {} of {team}", wait.wanted)
+            format!("in sync {} of {team}", wait.wanted)
         }
         Awaited::Reply => {
             "in a wait for the proxy to complete a quiet, a transfer or a fetch".into()

@@ -1,4 +1,4 @@
-//! Every PE's answer to a roll call, as one report.
+//! Every PE's part of a wait dump, as one report.
 
 use std::collections::HashMap;
 use std::io::Write;

@@ -1,0 +1,39 @@
+//! For symheap's own C library and command. It is no part of the API, and changes without notice.
+
+pub use crate::api::try_data_paths;
+pub use crate::base::error::{exit_status, in_forked_child, invalid};
+pub use crate::base::op::bytes_of;
+pub use crate::base::routine::Routine;
+pub use crate::base::settings::size::{format as format_size, parse as parse_size};
+pub use crate::base::settings::{describe as describe_settings, settings_with};
+pub use crate::base::shortage::with_remedy;
+pub use crate::base::wait::Wait;
+pub use crate::bootstrap::{Start, announce_unknown_variables, has_launcher, leave_launcher};
+pub use crate::collective::Operation;
+pub use crate::context::Operand;
+pub use crate::control::launcher::LaunchInfo;
+pub use crate::device::data_path::Choice as DataPathChoice;
+#[cfg(feature = "grid")]
+pub use crate::grid::{Replica, Use, cuda_form as cuda_grid_form, grid_value};
+#[cfg(feature = "cpu-device")]
+pub use crate::job::cpu_options;
+pub use crate::job::network_choice::{preview_here, verbs_obstacle};
+pub use crate::net::interface::choose as choose_interface;
+pub use crate::raw::{Arguments, Checked, Raw, init_for_c};
+pub use crate::segment::globals::Globals;
+pub use crate::stream::build as on_stream;
+#[cfg(feature = "tools")]
+pub use crate::tools::broker::Launcher;
+#[cfg(feature = "tools")]
+pub use crate::tools::check::with_caller;
+pub use crate::transport::verbs::{Nic, list as list_nics};
+
+/// A machine, and each PE's share of it.
+pub mod topology {
+    pub use crate::topology::{Distance, Location, Nic, Preview, Row};
+
+    /// What a running PE has been given.
+    pub fn row_of(pe: &crate::Pe) -> Row {
+        pe.job.placement.row()
+    }
+}
