@@ -115,3 +115,18 @@ fn messages_of_every_length_survive_wrapping_and_being_set_aside() {
     let part = |pe: &Pe| exchange_every_length(&pe.job.teams.engine, &shared);
     run_threads(2, &Default::default(), part).unwrap();
 }
+
+/// Users come to rely on these traits, and a private field could take one away unnoticed.
+const _: () = {
+    use crate::*;
+
+    const fn shared<T: Send + Sync + std::fmt::Debug>() {}
+    const fn printable<T: std::fmt::Debug>() {}
+
+    shared::<(Pe, Settings, UniqueId, Error, Counters, Context, Scope, Team, Request, LockGuard)>();
+    shared::<(Array<u8>, Slice<u8>, Element<u8>, HostBuffer<u8>, Strides)>();
+    shared::<(Device, Kernel, Stream, LaunchConfig)>();
+    #[cfg(feature = "grid")]
+    shared::<(GridKernel, GridArray<u8>, GridArg, Footprint)>();
+    printable::<DeviceBuffer<u8>>();
+};

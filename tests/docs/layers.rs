@@ -117,6 +117,15 @@ fn the_c_library_has_the_layers_of_its_table() {
 }
 
 #[test]
+fn the_files_that_the_architecture_names_exist() {
+    let page = read("docs/architecture.md");
+    let paths =
+        page.split('`').skip(1).step_by(2).filter(|it| it.contains('/') && !it.contains(' '));
+    let missing: Vec<_> = paths.filter(|path| !repository().join(path).exists()).collect();
+    assert!(missing.is_empty(), "{missing:?}");
+}
+
+#[test]
 fn every_way_to_name_a_higher_layer_is_noticed() {
     let root =
         "mod high; mod low; pub use high::{Pe, inner::Team}; use libc::size_t; fn spawn() {}";

@@ -35,17 +35,3 @@ pub use slice::{Destination, Slice, Source};
 pub use stream::Stream;
 pub use strided::Strides;
 pub use team::Team;
-
-/// Users come to rely on these traits, and a private field could take one away unnoticed.
-#[cfg(test)]
-const _: () = {
-    use crate::*;
-
-    const fn shared<T: Send + Sync + std::fmt::Debug>() {}
-    const fn printable<T: std::fmt::Debug>() {}
-
-    shared::<(Pe, Settings, UniqueId, Error, Counters, Context, Scope, Team, Request, LockGuard)>();
-    shared::<(Array<u8>, Slice<u8>, Element<u8>, HostBuffer<u8>, Strides)>();
-    shared::<(Device, Kernel, Stream, LaunchConfig)>();
-    printable::<DeviceBuffer<u8>>();
-};

@@ -198,3 +198,6 @@ fn every_host_hears_who_failed_and_why() {
         assert_eq!(errors, vec![expected; 2 + usize::from(says_why)]);
     }
 }
+
+/// These tests ignore all notes.
+impl crate::control::NoteHandler for () {}

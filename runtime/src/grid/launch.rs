@@ -275,7 +275,7 @@ impl<'a> Launch<'a> {
             Fault::StrayRead | Fault::StrayWrite | Fault::StrayAtomic => ErrorKind::OutOfRange,
             _ => ErrorKind::InvalidArgument,
         };
-        let (kernel, sym_addr) = (&self.kernel.name, array.byte_named(offset));
+        let (kernel, place) = (&self.kernel.name, array.byte_named(offset));
         Some(Error::new(
             kind,
             format!("block ({x}, {y}, {z}) of kernel {kernel} {did} {place}, {why}"),

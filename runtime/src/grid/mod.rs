@@ -34,10 +34,3 @@ type Pages = std::ops::Range<u64>;
 fn pages_of(bytes: std::ops::Range<u64>) -> Pages {
     if bytes.is_empty() { 0..0 } else { bytes.start / abi::PAGE..bytes.end.div_ceil(abi::PAGE) }
 }
-
-/// Users come to rely on these traits, and a private field could take one away unnoticed.
-#[cfg(test)]
-const _: () = {
-    const fn shared<T: Send + Sync + std::fmt::Debug>() {}
-    shared::<(GridKernel, GridArray<u8>, GridArg, Footprint)>();
-};
