@@ -4,13 +4,13 @@
 #include "forms.h"
 
 #define SYMHEAP_NV_SYNC(name, completes)                                                                        \
-  SYMHEAP_NV_EVERYWHERE(int, name, (nvshmem_team_t team), (return symheap::nv::meet<G>(team, completes)),       \
+  SYMHEAP_NV_EVERYWHERE(int, name, (nvshmem_team_t team), (return symheap::nv::sync_team<G>(team, completes)),       \
                         (return symheap_nv_meet(__func__, team, completes, stream)))
 
 #define SYMHEAP_NV_WORLD_SYNC(name, completes)                                                      \
-  SYMHEAP_NV_BOTH(void, nvshmem_##name, (void), (symheap::nv::meet<G>(NVSHMEM_TEAM_WORLD, completes)), \
+  SYMHEAP_NV_BOTH(void, nvshmem_##name, (void), (symheap::nv::sync_team<G>(NVSHMEM_TEAM_WORLD, completes)), \
                   (symheap_nv_meet(__func__, NVSHMEM_TEAM_WORLD, completes, SYMHEAP_NV_NOW)))       \
-  SYMHEAP_NV_GROUPS(void, name, (void), (symheap::nv::meet<G>(NVSHMEM_TEAM_WORLD, completes)))      \
+  SYMHEAP_NV_GROUPS(void, name, (void), (symheap::nv::sync_team<G>(NVSHMEM_TEAM_WORLD, completes)))      \
   SYMHEAP_NV_HOST(void, nvshmemx_##name##_on_stream, (cudaStream_t on),                             \
                   (symheap_nv_meet(__func__, NVSHMEM_TEAM_WORLD, completes, symheap_nv_stream(on))))
 
