@@ -15,12 +15,12 @@
 #include "context.h"
 #include "dynamic_shared.h"
 #include "path.h"
-#include "places.h"
+#include "source_locations.h"
 #include "run_queue.h"
 #include "signals.h"
 #include "stacks.h"
 #include "time_slice.h"
-#include "vigil.h"
+#include "watchdog.h"
 #include "warps.h"
 
 extern "C" __attribute__((visibility("default"))) void __libc_start_main();
@@ -46,7 +46,7 @@ namespace {
 
 class Executor final : public Block, Signals {
 public:
-    explicit Executor(Vigil& vigil) : vigil_(vigil) {}
+    explicit Executor(BlockWatchdog& watchdog) : watchdog_(watchdog) {}
 
     using Signals::stop_ticks;
 
@@ -76,7 +76,7 @@ public:
             else home_.switch_to(contexts_[fiber_]);
         }
         running = false;
-        vigil_.end();
+        watchdog_.end();
         if (shared_.was_overrun()) {
             shared_.repair();
             if (!failure_[0]) describe_shared_overrun();
@@ -97,13 +97,13 @@ public:
         code = &kernel;
     }
 
-    unsigned barrier(bool vote, Place place) override {
+    unsigned barrier(bool vote, SourceLocation location) override {
         const Busy busy(*this);
         enter();
         paths_[fiber_].steps = 0;
-        if (vigil_.arrivals() == 0) vigil_.open(place);
-        else if (!may_meet(place, vigil_.place())) report_parting(place);
-        vigil_.arrive(running_);
+        if (watchdog_.arrivals() == 0) watchdog_.open(location);
+        else if (!is_same_barrier(location, watchdog_.location())) report_divergent_barriers(location);
+        watchdog_.arrive(running_);
         ayes_ += vote;
         warp().enter_barrier(lane());
         settle_barrier();
@@ -127,11 +127,11 @@ public:
         paths_[fiber_].begin(static_cast<const Path::FrameRecord*>(frame));
     }
 
-    unsigned converge(const void* frame, Place place) override {
+    unsigned converge(const void* frame, SourceLocation location) override {
         const Busy busy(*this);
         enter();
         if (!paths_[fiber_].stop_at(static_cast<const Path::FrameRecord*>(frame))) {
-            warn_of_unknown_path(place);
+            warn_of_unknown_path(location);
             return Warp::bit(lane());
         }
         warp().converge(lane(), paths_[fiber_]);
@@ -152,7 +152,7 @@ public:
     void poll(bool meant) override {
         const Busy busy(*this);
         enter();
-        if (meant) vigil_.excuse();
+        if (meant) watchdog_.note_progress();
         paths_[fiber_].steps += steps_in_a_poll;
         give_way(1);
     }
@@ -346,7 +346,7 @@ private:
         tracking_ = true;
         live_ = count_;
         ayes_ = polls_ = turns_ = 0;
-        vigil_.begin(index, count_);
+        watchdog_.begin(index, count_);
         synchronised_ = reported_stall_ = false;
         runnable_.clear();
         for (unsigned first = 0; first < count_; first += warp_lanes)
@@ -365,15 +365,15 @@ private:
     }
 
     void settle_barrier() {
-        if (vigil_.arrivals() != live_) return;
+        if (watchdog_.arrivals() != live_) return;
         leave_if_failed();
-        if (live_ != count_ && live_ != 0) warn_of_absentees(vigil_.place(), live_, count_, index);
-        for (unsigned i = 0; i < live_; ++i) runnable_.push_back(vigil_.arrived(i));
+        if (live_ != count_ && live_ != 0) warn_of_exited_threads(watchdog_.location(), live_, count_, index);
+        for (unsigned i = 0; i < live_; ++i) runnable_.push_back(watchdog_.arrived(i));
         for (unsigned first = 0; first < count_; first += warp_lanes) warps_[first / warp_lanes].leave_barrier();
         last_ayes_ = ayes_;
         ayes_ = 0;
-        vigil_.release();
-        vigil_.spin(false);
+        watchdog_.release();
+        watchdog_.spin(false);
         synchronised_ = true;
     }
 
@@ -388,7 +388,7 @@ private:
     // Threads have given way as often as there are threads that can run.
     void end_round() {
         leave_if_failed();
-        vigil_.spin(!progressed && !synchronised_);
+        watchdog_.spin(!progressed && !synchronised_);
         if (progressed) {
             backoff_.reset();
         } else if (backoff_.idle(polls_, synchronised_) && !reported_stall_) {
@@ -420,22 +420,22 @@ private:
         tick_in(prompt_ns_ = is_new ? TimeSlice::first_ns : slices_[running_].nanoseconds());
     }
 
-    [[noreturn]] __attribute__((cold)) void report_parting(Place place) {
+    [[noreturn]] __attribute__((cold)) void report_divergent_barriers(SourceLocation location) {
         char reason[sizeof failure_ - 128];
         snprintf(reason, sizeof reason,
                  "reached __syncthreads() at %s:%u, while %u of its block wait in the one at %s:%u",
-                 place.file, place.line, vigil_.arrivals(), vigil_.place().file,
-                 vigil_.place().line);
+                 location.file, location.line, watchdog_.arrivals(), watchdog_.location().file,
+                 watchdog_.location().line);
         trap(reason);
     }
 
     [[noreturn]] __attribute__((cold)) void report_deadlock() {
         char where[sizeof failure_ / 2] = "";
-        if (vigil_.arrivals() != 0 && vigil_.place().file)
-            snprintf(where, sizeof where, " at %s:%u", vigil_.place().file, vigil_.place().line);
+        if (watchdog_.arrivals() != 0 && watchdog_.location().file)
+            snprintf(where, sizeof where, " at %s:%u", watchdog_.location().file, watchdog_.location().line);
         fail("block (%u, %u, %u) is deadlocked: %u of its threads wait in __syncthreads()%s and %u in "
              "warp operations that the other lanes of their masks will never join",
-             index.x, index.y, index.z, vigil_.arrivals(), where, live_ - vigil_.arrivals());
+             index.x, index.y, index.z, watchdog_.arrivals(), where, live_ - watchdog_.arrivals());
     }
 
     const Launch* launch_;
@@ -455,7 +455,7 @@ private:
     long prompt_ns_ = longest_prompt_ns;
     uint32_t interrupted_state_;  // a hash
 
-    Vigil& vigil_;
+    BlockWatchdog& watchdog_;
     Backoff backoff_;
     DynamicSharedMemory shared_;
     Context home_;
@@ -475,9 +475,9 @@ private:
 
 }  // namespace
 
-extern "C" Block* symheap_cpu_executor_new(Vigil* vigil) {
+extern "C" Block* symheap_cpu_executor_new(BlockWatchdog* watchdog) {
     void* memory = aligned_alloc(alignof(Executor), sizeof(Executor));
-    return memory ? new (memory) Executor(*vigil) : nullptr;
+    return memory ? new (memory) Executor(*watchdog) : nullptr;
 }
 
 extern "C" void symheap_cpu_executor_free(Block* executor) {

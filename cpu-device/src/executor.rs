@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use symheap_cuda_device::{FailureCause, KernelFailure};
 
-use crate::vigil::Vigil;
+use crate::watchdog::BlockWatchdog;
 
 pub(crate) type RunThreads = unsafe extern "C" fn(*mut c_void, *const u8, c_uint);
 
@@ -43,7 +43,7 @@ unsafe extern "C" {
     pub(crate) safe static symheap_cpu_combine: Record;
     pub(crate) safe static symheap_cpu_service: Record;
     pub(crate) safe static symheap_cpu_stream: Record;
-    fn symheap_cpu_executor_new(vigil: *const c_void) -> Option<NonNull<c_void>>;
+    fn symheap_cpu_executor_new(watchdog: *const c_void) -> Option<NonNull<c_void>>;
     fn symheap_cpu_executor_free(executor: NonNull<c_void>);
     fn symheap_cpu_executor_rest(executor: NonNull<c_void>);
     fn symheap_cpu_run_blocks(
@@ -60,7 +60,7 @@ unsafe extern "C" {
 #[derive(Default)]
 pub(crate) struct Executor {
     state: Option<NonNull<c_void>>,
-    pub vigil: Arc<Vigil>,
+    pub watchdog: Arc<BlockWatchdog>,
 }
 
 impl Executor {
@@ -81,8 +81,8 @@ impl Executor {
         launch: &Launch<'_>,
         blocks: Range<u64>,
     ) -> Result<(), KernelFailure> {
-        // SAFETY: the vigil outlives the state, which writes it only atomically.
-        let new = || unsafe { symheap_cpu_executor_new(Arc::as_ptr(&self.vigil).cast()) };
+        // SAFETY: the watchdog outlives the state, which writes it only atomically.
+        let new = || unsafe { symheap_cpu_executor_new(Arc::as_ptr(&self.watchdog).cast()) };
         self.state = self.state.or_else(new);
         let executor =
             self.state.ok_or_else(|| "there is no memory for a block's state".to_owned())?;

@@ -21,7 +21,7 @@ mod scheduler;
 mod stream;
 mod task;
 mod unit;
-mod vigil;
+mod watchdog;
 
 use std::sync::Arc;
 
@@ -34,8 +34,8 @@ use self::scheduler::Pool;
 use self::stream::CpuStream;
 pub use self::unit::{FOLLOWING_FLAGS, FOLLOWING_NOTE, KERNEL_FLAGS, Unit, must_follow_lanes};
 use symheap_cuda_device::{
-    AddressRange, Device, DeviceBuffer, DeviceInfo, DevicePtr, Error, Kernel, Module, PinnedBuffer,
-    Pinning, Priority, Result, RunningThread, Source, Stream,
+    AddressRange, BuiltIn, Device, DeviceBuffer, DeviceInfo, DevicePtr, Error, Kernel, Module,
+    PinnedBuffer, Pinning, Priority, Result, RunningThread, Source, Stream,
 };
 
 /// All CPU devices of a machine share its memory.
@@ -164,16 +164,8 @@ unsafe impl Device for CpuDevice {
         Ok(Box::new(unsafe { CpuModule::load(&compile::shared_object(source, true)?, source) }?))
     }
 
-    fn service_kernel(&self) -> Result<Arc<dyn Kernel>> {
-        Ok(Arc::new(CpuKernel::service()))
-    }
-
-    fn combine_kernel(&self) -> Result<Arc<dyn Kernel>> {
-        Ok(Arc::new(CpuKernel::combine()))
-    }
-
-    fn stream_kernel(&self) -> Result<Arc<dyn Kernel>> {
-        Ok(Arc::new(CpuKernel::stream()))
+    fn built_in(&self, kernel: BuiltIn) -> Result<Arc<dyn Kernel>> {
+        Ok(Arc::new(CpuKernel::built_in(kernel)))
     }
 
     fn load_ptx(&self, ptx: &str, kernels: &[&str]) -> Result<Box<dyn Module>> {

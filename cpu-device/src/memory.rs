@@ -1,6 +1,5 @@
 //! The CPU device's memory: ordinary pages, shared between PEs by memfd.
 
-use std::collections::BTreeMap;
 use std::ffi::c_void;
 use std::os::fd::{AsFd, BorrowedFd};
 use std::ptr::{self, NonNull};
@@ -15,7 +14,7 @@ use crate::address_map::{AddressMap, Exposure, Region};
 use crate::failed;
 use symheap_cuda_device::process::{ForkHook, Sharer, memory_file};
 use symheap_cuda_device::{
-    AddressRange, DeviceBuffer, DevicePtr, Error, MemoryHandle, PinnedBuffer, Result,
+    AddressRange, DeviceBuffer, DevicePtr, Error, MemoryHandle, Pieces, PinnedBuffer, Result,
 };
 
 const MARGIN: usize = 4096;
@@ -100,51 +99,26 @@ pub(crate) struct Reservation {
     mapping: u64,
     base: u64,
     len: u64,
-    /// The offset and length of each backed piece.
-    pieces: Mutex<BTreeMap<u64, (u64, Exposure, ForkHook)>>,
+    pieces: Mutex<Pieces<(Exposure, ForkHook)>>,
     addresses: Arc<AddressMap>,
 }
 
 impl Reservation {
     pub fn new(len: u64, addresses: Arc<AddressMap>) -> Result<Self> {
         let granularity = granularity();
-        if len == 0 || !len.is_multiple_of(granularity) {
-            return Err(Error::Invalid(format!(
-                "cannot reserve {len} bytes: that is not a positive multiple of {granularity}"
-            )));
-        }
+        let pieces = Mutex::new(Pieces::new(len, granularity)?);
         let padded = len.saturating_add(granularity) as usize;
         // SAFETY: the kernel chooses addresses that nothing uses.
         let mapping =
             unsafe { mmap_anonymous(ptr::null_mut(), padded, ProtFlags::empty(), UNBACKED) }
                 .map_err(|_| Error::OutOfMemory(len))? as u64;
         let base = mapping.next_multiple_of(granularity);
-        Ok(Self { mapping, base, len, pieces: Mutex::default(), addresses })
-    }
-
-    fn check_piece(&self, offset: u64, len: u64) -> Result<()> {
-        let granularity = granularity();
-        let problem = if len == 0 || !(offset | len).is_multiple_of(granularity) {
-            format!("are not whole granules of {granularity}")
-        } else if offset.saturating_add(len) > self.len {
-            format!("run past the {} reserved", self.len)
-        } else {
-            return Ok(());
-        };
-        Err(Error::Invalid(format!("{len} bytes at offset {offset} {problem}")))
+        Ok(Self { mapping, base, len, pieces, addresses })
     }
 
     fn back(&self, offset: u64, len: u64, memory: BorrowedFd<'_>, region: Region) -> Result<()> {
         let mut pieces = self.pieces.lock();
-        if pieces
-            .range(..offset + len)
-            .next_back()
-            .is_some_and(|(at, (size, ..))| at + size > offset)
-        {
-            return Err(Error::Invalid(format!(
-                "{len} bytes at offset {offset} overlap a piece that is already backed"
-            )));
-        }
+        pieces.check_free(offset, len)?;
         let (access, flags) =
             (ProtFlags::READ | ProtFlags::WRITE, MapFlags::SHARED | MapFlags::FIXED);
         // SAFETY: the addresses are this reservation's, and no piece lies there.
@@ -157,8 +131,8 @@ impl Reservation {
         // SAFETY: a piece's exposure and hook are dropped before the piece is unmapped.
         unsafe {
             let at_fork = ForkHook::copy(start as usize..(start + len) as usize, sharer, None);
-            pieces
-                .insert(offset, (len, self.addresses.expose(start..start + len, region), at_fork));
+            let exposure = self.addresses.expose(start..start + len, region);
+            pieces.backed.insert(offset, (len, (exposure, at_fork)));
         }
         Ok(())
     }
@@ -170,16 +144,17 @@ impl AddressRange for Reservation {
     }
 
     fn commit(&self, offset: u64, len: u64) -> Result<MemoryHandle> {
-        self.check_piece(offset, len)?;
-        check_fits(len.saturating_add(self.pieces.lock().values().map(|piece| piece.0).sum()))
-            .map_err(|_| Error::OutOfMemory(len))?;
+        self.pieces.lock().check_free(offset, len)?;
+        check_fits(
+            len.saturating_add(self.pieces.lock().backed.values().map(|piece| piece.0).sum()),
+        )
+        .map_err(|_| Error::OutOfMemory(len))?;
         let memory = memory_file("symheap-device", len).map_err(failed("making a memory file"))?;
         self.back(offset, len, memory.as_fd(), Region::Device)?;
         Ok(memory.into())
     }
 
     fn import(&self, offset: u64, len: u64, memory: &MemoryHandle) -> Result<()> {
-        self.check_piece(offset, len)?;
         let memory = memory.require_descriptor()?;
         let size = fstat(memory).map_err(failed("fstat"))?.st_size as u64;
         if size != len {
@@ -192,7 +167,7 @@ impl AddressRange for Reservation {
 
     unsafe fn release(&self, offset: u64) {
         let mut pieces = self.pieces.lock();
-        let Some(len) = pieces.remove(&offset).map(|piece| piece.0) else { return };
+        let Some(len) = pieces.backed.remove(&offset).map(|piece| piece.0) else { return };
         let (at, flags) = ((self.base + offset) as *mut c_void, UNBACKED | MapFlags::FIXED);
         // SAFETY: the piece is this reservation's, and the caller promises that it is unused.
         if let Err(error) = unsafe { mmap_anonymous(at, len as usize, ProtFlags::empty(), flags) } {
@@ -203,7 +178,7 @@ impl AddressRange for Reservation {
 
 impl Drop for Reservation {
     fn drop(&mut self) {
-        self.pieces.get_mut().clear();
+        self.pieces.get_mut().backed.clear();
         // SAFETY: this is the whole mapping made in `new`, which only device addresses refer to.
         let _ = unsafe { munmap(self.mapping as *mut c_void, (self.len + granularity()) as usize) };
     }

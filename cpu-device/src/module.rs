@@ -17,7 +17,7 @@ use crate::executor::{
 };
 use crate::failed;
 use crate::ptx::PtxKernel;
-use symheap_cuda_device::{Error, Kernel, Module, Result, Source};
+use symheap_cuda_device::{BuiltIn, Error, Kernel, Module, Result, Source};
 
 /// A private copy of a shared object. The loader would hand out one copy of a file to all who
 /// open it, and with it one set of `__device__` variables.
@@ -134,19 +134,15 @@ unsafe extern "C" {
 }
 
 impl CpuKernel {
-    pub fn service() -> Self {
-        // SAFETY: `executor/service.cpp` defines the record, and is linked in.
-        unsafe { Self::new("symheap_service", &symheap_cpu_service, None) }
-    }
-
-    pub fn combine() -> Self {
-        // SAFETY: `executor/combine.cpp` defines the record, and is linked in.
-        unsafe { Self::new("symheap_combine", &symheap_cpu_combine, None) }
-    }
-
-    pub fn stream() -> Self {
-        // SAFETY: `executor/stream.cpp` defines the record, and is linked in.
-        unsafe { Self::new("symheap_stream", &symheap_cpu_stream, None) }
+    pub fn built_in(kernel: BuiltIn) -> Self {
+        // SAFETY: the folder `executor` defines the records, and is linked in.
+        unsafe {
+            match kernel {
+                BuiltIn::Service => Self::new("symheap_service", &symheap_cpu_service, None),
+                BuiltIn::Combine => Self::new("symheap_combine", &symheap_cpu_combine, None),
+                BuiltIn::Stream => Self::new("symheap_stream", &symheap_cpu_stream, None),
+            }
+        }
     }
 
     /// # Safety

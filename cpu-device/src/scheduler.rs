@@ -18,7 +18,7 @@ use crate::executor::Executor;
 use crate::failed;
 use crate::ptx::weak;
 use crate::task::Task;
-use crate::vigil::{self, Vigil};
+use crate::watchdog::{self, BlockWatchdog};
 use symheap_cuda_device::{Error, Priority, Result};
 
 /// How long one idle worker stays awake, so that the next launch needs no system call.
@@ -117,7 +117,7 @@ struct Active {
     owner: Arc<dyn Owner>,
     workers: u32,
     /// One for each worker.
-    vigils: Vec<Arc<Vigil>>,
+    watchdogs: Vec<Arc<BlockWatchdog>>,
     /// The most workers it may have for now.
     width: u32,
     /// Multiprocessors held: one for each worker, or all that a cooperative grid will need.
@@ -147,12 +147,16 @@ impl State {
         self.active.iter().position(|active| active.wants_worker() && active.price() <= self.free)
     }
 
-    /// The places of barriers that have been waited in for too long, each with its warning.
+    /// The locations of barriers that have been waited in for too long, each with its warning.
     fn overdue_barriers(&self) -> Vec<(String, String)> {
-        let vigils =
-            self.active.iter().flat_map(|it| it.vigils.iter().map(move |vigil| (it, vigil)));
+        let watchdogs = self
+            .active
+            .iter()
+            .flat_map(|it| it.watchdogs.iter().map(move |watchdog| (it, watchdog)));
         // SAFETY: an active task keeps its kernel loaded.
-        vigils.filter_map(|(it, vigil)| unsafe { vigil.look(it.task.kernel_name()?) }).collect()
+        watchdogs
+            .filter_map(|(it, watchdog)| unsafe { watchdog.look(it.task.kernel_name()?) })
+            .collect()
     }
 
     fn position(&self, task: &Arc<Task>) -> usize {
@@ -168,14 +172,14 @@ impl Scheduler {
         if width < resident && !std::mem::replace(&mut state.watchdog_awake, true) {
             self.wake_watchdog.notify_one();
         }
-        let place = match task.priority {
+        let index = match task.priority {
             Priority::Normal => state.active.len(),
             Priority::High => state.active.partition_point(|it| it.task.priority == Priority::High),
         };
         let task = Arc::new(task);
-        let vigils = Vec::new();
-        let active = Active { task, owner, workers: 0, vigils, width, held: 0, last_seen: None };
-        state.active.insert(place, active);
+        let watchdogs = Vec::new();
+        let active = Active { task, owner, workers: 0, watchdogs, width, held: 0, last_seen: None };
+        state.active.insert(index, active);
     }
 
     /// Follows each change of state. One worker is enough: it calls the next when it takes a task.
@@ -242,7 +246,7 @@ impl Scheduler {
         let active = &mut state.active[index];
         active.held += price;
         active.workers += 1;
-        active.vigils.push(executor.vigil.clone());
+        active.watchdogs.push(executor.watchdog.clone());
         let task = active.task.clone();
         self.call_worker(state);
 
@@ -258,7 +262,7 @@ impl Scheduler {
         drop(task);
         let active = &mut state.active[index];
         active.workers -= 1;
-        active.vigils.retain(|vigil| !Arc::ptr_eq(vigil, &executor.vigil));
+        active.watchdogs.retain(|watchdog| !Arc::ptr_eq(watchdog, &executor.watchdog));
         let all_claimed = active.task.unclaimed() == 0;
         if all_claimed || !active.task.cooperative() {
             let kept = active.held.min(active.workers);
@@ -309,19 +313,19 @@ impl Scheduler {
         let mut state = self.state.lock();
         let (mut looked, mut told) = (Instant::now(), HashSet::new());
         while !state.closing {
-            if looked.elapsed() >= vigil::PERIOD {
+            if looked.elapsed() >= watchdog::PERIOD {
                 looked = Instant::now();
                 let mut overdue = state.overdue_barriers();
-                overdue.retain(|(place, _)| told.insert(place.clone()));
-                for (place, warning) in overdue {
+                overdue.retain(|(location, _)| told.insert(location.clone()));
+                for (location, warning) in overdue {
                     MutexGuard::unlocked(&mut state, || {
-                        symheap_cuda_device::note!("{place}: warning: {warning}")
+                        symheap_cuda_device::note!("{location}: warning: {warning}")
                     });
                 }
                 continue;
             }
             if !state.watchdog_awake {
-                self.wake_watchdog.wait_until(&mut state, looked + vigil::PERIOD);
+                self.wake_watchdog.wait_until(&mut state, looked + watchdog::PERIOD);
                 continue;
             }
             self.wake_watchdog.wait_for(&mut state, WATCHDOG_PERIOD);

@@ -28,7 +28,7 @@ struct StreamOperation {
   unsigned short traps;
 };
 
-// The blocks take equal parts, which meet between the other PE's words. There is a signal only if there is one block.
+// The blocks take equal parts, which end on the boundaries of the other PE's words. There is a signal only if there is one block.
 SYMHEAP_FN Status transfer(Pe pe, const StreamOperation& operation) {
   const u64 share = (operation.count / gridDim.x + 255) / 256 * 256 + 256;
   const bool puts = operation.opcode == Opcode::Put;

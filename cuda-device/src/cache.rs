@@ -13,9 +13,9 @@ use crate::Result;
 /// A file ends in the hash of what comes before, so that a damaged one is never loaded.
 const CHECKSUM_BYTES: usize = 32;
 
-/// The place of one compiled source, for any device.
+/// The file of one compiled source, for any device.
 pub struct Entry {
-    /// None if the environment names no place for a cache.
+    /// None if the environment names no folder for a cache.
     path: Option<PathBuf>,
 }
 

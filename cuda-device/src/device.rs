@@ -41,6 +41,17 @@ pub struct DeviceInfo {
     pub peer_memory_remedy: Option<&'static str>,
 }
 
+/// The kernels in the folder `kernels`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum BuiltIn {
+    /// Applies the host's atomics.
+    Service,
+    /// Does one step of a reduction.
+    Combine,
+    /// Carries out a stream operation.
+    Stream,
+}
+
 /// Which kernels get a free multiprocessor first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Priority {
@@ -55,12 +66,12 @@ pub enum Priority {
 pub struct RunningThread {
     /// Its block, counted with x fastest.
     pub block: u64,
-    /// Its place in the block, counted likewise.
+    /// Its rank in the block, counted likewise.
     pub thread: u32,
-    /// Later threads of the block are at the same place.
+    /// Later threads of the block are at the same line.
     pub is_shared: bool,
     /// The kernel and the line, in words.
-    pub place: String,
+    pub location: String,
 }
 
 /// A GPU, or the CPU standing in for one.
@@ -104,14 +115,8 @@ pub unsafe trait Device: Send + Sync {
     /// As for `compile`.
     unsafe fn compile_watched(&self, source: Source<'_>) -> Result<Box<dyn Module>>;
 
-    /// Loads `symheap_service` of `kernels/service.cu`, with no compiler. May synchronise.
-    fn service_kernel(&self) -> Result<Arc<dyn Kernel>>;
-
-    /// Loads `symheap_combine` of `kernels/combine.cu`, with no compiler. May synchronise.
-    fn combine_kernel(&self) -> Result<Arc<dyn Kernel>>;
-
-    /// Loads `symheap_stream` of `kernels/stream.cu`, with no compiler. May synchronise.
-    fn stream_kernel(&self) -> Result<Arc<dyn Kernel>>;
+    /// Loads one of the library's own kernels, with no compiler. May synchronise.
+    fn built_in(&self, kernel: BuiltIn) -> Result<Arc<dyn Kernel>>;
 
     /// Loads PTX, whose kernels are named as it names them. May synchronise.
     fn load_ptx(&self, ptx: &str, kernels: &[&str]) -> Result<Box<dyn Module>>;

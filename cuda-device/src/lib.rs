@@ -1,6 +1,7 @@
 //! A device for symheap: memory, copies, streams, kernels, and the link that kernels call through.
 //!
-//! [`cuda`] and the `symheap-cpu-device` crate implement the one [`Device`] interface. Nothing here knows of a network.
+//! [`cuda`] and the `symheap-cpu-device` crate implement the one [`Device`] interface, so start
+//! reading there. Nothing here knows of a network.
 //!
 //! **Use the `symheap` crate instead.** This one is no part of its API, and any release may change it.
 //! The exceptions are what that crate exports: [`LaunchConfig`], [`Reduction`](combine::Reduction),
@@ -23,10 +24,12 @@ pub mod process;
 mod scratch;
 pub mod stream_operation;
 
-pub use device::{Device, DeviceInfo, Priority, RunningThread, Stream};
+pub use device::{BuiltIn, Device, DeviceInfo, Priority, RunningThread, Stream};
 pub use error::{Error, FailureCause, KernelFailure, Result};
-pub use event::{Event, Events};
+pub use event::Event;
 pub use kernel::{Kernel, LaunchConfig, Module, Source};
-pub use memory::{AddressRange, DeviceBuffer, DevicePtr, MemoryHandle, PinnedBuffer, Pinning};
+pub use memory::{
+    AddressRange, DeviceBuffer, DevicePtr, MemoryHandle, Pieces, PinnedBuffer, Pinning,
+};
 pub use process::{print_note, spawn};
 pub use scratch::{SCRATCH_VARIABLE, folder as scratch_folder};

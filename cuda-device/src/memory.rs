@@ -1,5 +1,6 @@
 //! Device addresses and the kinds of memory that a device hands out.
 
+use std::collections::BTreeMap;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::ptr::NonNull;
 
@@ -61,6 +62,46 @@ pub trait AddressRange: Send + Sync {
     /// # Safety
     /// Nothing uses the piece any more.
     unsafe fn release(&self, offset: u64);
+}
+
+/// Which pieces of an [`AddressRange`] are backed. A device keeps a `T` with each.
+pub struct Pieces<T> {
+    reserved: u64,
+    granularity: u64,
+    /// By offset, each with its length.
+    pub backed: BTreeMap<u64, (u64, T)>,
+}
+
+impl<T> Pieces<T> {
+    /// For a range of `reserved` bytes, if one can have that many.
+    pub fn new(reserved: u64, granularity: u64) -> Result<Self> {
+        if reserved == 0 || !reserved.is_multiple_of(granularity) {
+            return Err(Error::Invalid(format!(
+                "cannot reserve {reserved} bytes: that is not a positive multiple of {granularity}"
+            )));
+        }
+        Ok(Self { reserved, granularity, backed: BTreeMap::new() })
+    }
+
+    /// Fails unless these bytes can become a piece.
+    pub fn check_free(&self, offset: u64, len: u64) -> Result<()> {
+        let end = offset.saturating_add(len);
+        let problem = if len == 0 || !(offset | len).is_multiple_of(self.granularity) {
+            format!("are not whole granules of {}", self.granularity)
+        } else if end > self.reserved {
+            format!("run past the {} reserved", self.reserved)
+        } else if self
+            .backed
+            .range(..end)
+            .next_back()
+            .is_some_and(|(at, (len, _))| at + len > offset)
+        {
+            "overlap a piece that is already backed".into()
+        } else {
+            return Ok(());
+        };
+        Err(Error::Invalid(format!("{len} bytes at offset {offset} {problem}")))
+    }
 }
 
 /// Device memory private to this process, of unspecified content, aligned to 256 bytes.

@@ -28,7 +28,7 @@ impl Stream {
         units::require(on)?;
         // SAFETY: the caller's promise. The kernel lives as long as the PE.
         unsafe {
-            if !on.pe().device()?.is_gpu() {
+            if !on.shares_cuda_context()? {
                 let last = Cell::new(None);
                 let launch = |kernel: &_, config, args: &[&[u8]]| {
                     last.set(cuda_runtime::launch(self.0.addr(), kernel, config, args)?);
@@ -50,7 +50,7 @@ impl Stream {
     pub unsafe fn finish(self, on: Raw<'_>) -> Result<()> {
         units::require(on)?;
         let what = "in a wait for a stream";
-        if !on.pe().device()?.is_gpu() {
+        if !on.shares_cuda_context()? {
             return on.blocked(what, || Ok(cuda_runtime::await_stream(self.0.addr())?));
         }
         // SAFETY: the caller's promise.
@@ -60,8 +60,8 @@ impl Stream {
 }
 
 pub fn await_all(on: Raw<'_>) -> Result<()> {
-    let is_gpu = on.pe().device()?.is_gpu();
+    let in_driver = on.shares_cuda_context()?;
     on.blocked("in finalize, in a wait for kernels and streams to end", || {
-        if is_gpu { on.await_gpu() } else { Ok(cuda_runtime::await_all()?) }
+        if in_driver { on.await_gpu() } else { Ok(cuda_runtime::await_all()?) }
     })
 }

@@ -83,7 +83,7 @@ fn open(on: Raw<'_>) -> Result<()> {
 fn hand_out(on: Raw<'_>) -> Result<()> {
     let (device, mut units) = (on.pe().device()?, UNITS.lock());
     for unit in units.iter_mut().filter(|unit| !unit.has_handle) {
-        let obstacle = match (unit.for_gpu, device.is_gpu()) {
+        let obstacle = match (unit.for_gpu, on.shares_cuda_context()?) {
             (false, true) => Some("for the CPU device; nvcc builds them for a GPU"),
             (true, false) if !serves_nvcc() => Some(
                 "by nvcc; those run on it if they are linked with `-cudart shared` and started by \

@@ -45,8 +45,8 @@ int main() {
     const bool failed = false;
     Launch launch{juggling.run, reinterpret_cast<char*>(&argument), {2, 1, 1}, {100, 1, 1}, &failed,
                   [](const void*) {}, nullptr, nullptr, 0};
-    static Vigil vigil;
-    Block* executor = symheap_cpu_executor_new(&vigil);
+    static BlockWatchdog watchdog;
+    Block* executor = symheap_cpu_executor_new(&watchdog);
     if (symheap_cpu_run_blocks(executor, &launch, 0, 2)) return 1;
     launch.run = overflowing.run;
     for (word = 10; word < 100; word += 80) puts(symheap_cpu_run_blocks(executor, &launch, 0, 1));

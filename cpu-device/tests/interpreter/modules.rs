@@ -133,6 +133,6 @@ fn the_device_says_where_a_kernel_spins() {
     words.set(0, 1);
     finish(&*stream).unwrap();
     assert_eq!((threads[0].block, threads[0].thread, threads[0].is_shared), (0, 34, true));
-    assert!(threads[0].place.starts_with("in k, at app.cu:12"), "{}", threads[0].place);
+    assert!(threads[0].location.starts_with("in k, at app.cu:12"), "{}", threads[0].location);
     assert_eq!(device.running_threads(), []);
 }

@@ -17,8 +17,8 @@ use super::module::{Code, Function, Functions, set_variable};
 use super::range::{Backing, Range, adopt};
 use super::stream::CudaStream;
 use crate::{
-    AddressRange, Device, DeviceBuffer, DeviceInfo, DevicePtr, Error, Kernel, Module, PinnedBuffer,
-    Pinning, Priority, Result, Source, Stream,
+    AddressRange, BuiltIn, Device, DeviceBuffer, DeviceInfo, DevicePtr, Error, Kernel, Module,
+    PinnedBuffer, Pinning, Priority, Result, Source, Stream,
 };
 
 /// The first with scoped atomics, and with threads of a warp that can wait on each other.
@@ -162,22 +162,15 @@ unsafe impl Device for CudaDevice {
         Ok(Box::new(Functions::load(&code, source.kernels, &binary.symbols)?))
     }
 
-    fn service_kernel(&self) -> Result<Arc<dyn Kernel>> {
+    fn built_in(&self, kernel: BuiltIn) -> Result<Arc<dyn Kernel>> {
+        let (ptx, symbol) = match kernel {
+            BuiltIn::Service => (SERVICE_PTX, c"symheap_service"),
+            BuiltIn::Combine => (COMBINE_PTX, c"symheap_combine"),
+            BuiltIn::Stream => (STREAM_PTX, c"symheap_stream"),
+        };
         // SAFETY: the PTX ends in a NUL.
-        let code = unsafe { Code::load(&self.context, SERVICE_PTX.as_bytes())? };
-        Ok(Arc::new(Function::load(&code, "symheap_service", c"symheap_service")?))
-    }
-
-    fn combine_kernel(&self) -> Result<Arc<dyn Kernel>> {
-        // SAFETY: the PTX ends in a NUL.
-        let code = unsafe { Code::load(&self.context, COMBINE_PTX.as_bytes())? };
-        Ok(Arc::new(Function::load(&code, "symheap_combine", c"symheap_combine")?))
-    }
-
-    fn stream_kernel(&self) -> Result<Arc<dyn Kernel>> {
-        // SAFETY: the PTX ends in a NUL.
-        let code = unsafe { Code::load(&self.context, STREAM_PTX.as_bytes())? };
-        Ok(Arc::new(Function::load(&code, "symheap_stream", c"symheap_stream")?))
+        let code = unsafe { Code::load(&self.context, ptx.as_bytes())? };
+        Ok(Arc::new(Function::load(&code, &symbol.to_string_lossy(), symbol)?))
     }
 
     fn load_ptx(&self, ptx: &str, kernels: &[&str]) -> Result<Box<dyn Module>> {

@@ -1,6 +1,7 @@
 //! NVIDIA GPUs, through the CUDA driver loaded at run time.
 //!
-//! Any thread may make any call, and is left with the current context that it had.
+//! Any thread may make any call, and is left with the current context that it had. Start reading
+//! at `device`. The rest of this crate uses nothing in here.
 
 mod buffer;
 mod compiler;

@@ -1,6 +1,5 @@
 //! Reserved addresses backed by shareable memory: the driver's virtual memory management (VMM).
 
-use std::collections::BTreeMap;
 use std::ffi::{c_int, c_void};
 use std::os::fd::{AsRawFd, FromRawFd, OwnedFd};
 use std::sync::Arc;
@@ -11,7 +10,7 @@ use parking_lot::Mutex;
 use super::context::Context;
 use super::driver::{call, log_cleanup, query};
 use super::gpu::Handle;
-use crate::{AddressRange, DevicePtr, Error, MemoryHandle, Result};
+use crate::{AddressRange, DevicePtr, Error, MemoryHandle, Pieces, Result};
 
 const BY_DESCRIPTOR: sys::CUmemAllocationHandleType =
     sys::CUmemAllocationHandleType::CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR;
@@ -85,47 +84,24 @@ pub(super) struct Range {
     backing: Backing,
     base: DevicePtr,
     len: u64,
-    /// The length of each mapped piece, by offset.
-    pieces: Mutex<BTreeMap<u64, u64>>,
+    pieces: Mutex<Pieces<()>>,
 }
 
 impl Range {
     pub fn reserve(context: &Arc<Context>, backing: Backing, len: u64) -> Result<Self> {
         let unit = backing.granularity;
-        if len == 0 || !len.is_multiple_of(unit) {
-            return Err(Error::Invalid(format!(
-                "cannot reserve {len} bytes of addresses: not a positive multiple of {unit}"
-            )));
-        }
+        let pieces = Mutex::new(Pieces::new(len, unit)?);
         let _entered = context.enter()?;
         make_copies_synchronous()?;
         // SAFETY: writes only its result.
         let base = unsafe { query!(cuMemAddressReserve(_, len as usize, unit as usize, 0, 0)) }
             .map_err(|failure| failure.explained(&format!("{len} bytes of addresses")))?;
         let base = DevicePtr(base);
-        Ok(Self { context: context.clone(), backing, base, len, pieces: Mutex::default() })
-    }
-
-    fn check_piece(&self, offset: u64, len: u64) -> Result<()> {
-        let unit = self.backing.granularity;
-        let inside = offset.checked_add(len).is_some_and(|end| end <= self.len);
-        if inside && len != 0 && (offset | len).is_multiple_of(unit) {
-            return Ok(());
-        }
-        Err(Error::Invalid(format!(
-            "{len} bytes at offset {offset} are not whole units of {unit} in a range of {} bytes",
-            self.len
-        )))
+        Ok(Self { context: context.clone(), backing, base, len, pieces })
     }
 
     /// Maps `memory`, for this GPU to read and write. The context is current.
-    fn map(&self, offset: u64, len: u64, memory: &Memory) -> Result<()> {
-        let mut pieces = self.pieces.lock();
-        if pieces.range(..offset + len).next_back().is_some_and(|(at, len)| at + len > offset) {
-            return Err(Error::Invalid(format!(
-                "{len} bytes at offset {offset} overlap a piece that is already backed"
-            )));
-        }
+    fn map(&self, pieces: &mut Pieces<()>, offset: u64, len: u64, memory: &Memory) -> Result<()> {
         let (start, size) = (self.base.0 + offset, len as usize);
         let access = sys::CUmemAccessDesc {
             location: self.backing.location,
@@ -139,7 +115,7 @@ impl Range {
                 return Err(failure.allocating(len));
             }
         }
-        pieces.insert(offset, len);
+        pieces.backed.insert(offset, (len, ()));
         Ok(())
     }
 
@@ -185,7 +161,8 @@ impl AddressRange for Range {
     }
 
     fn commit(&self, offset: u64, len: u64) -> Result<MemoryHandle> {
-        self.check_piece(offset, len)?;
+        let mut pieces = self.pieces.lock();
+        pieces.check_free(offset, len)?;
         let _entered = self.context.enter()?;
         // SAFETY: reads the properties and writes its result.
         let memory = unsafe { query!(cuMemCreate(_, len as usize, &self.backing.properties(), 0)) }
@@ -197,24 +174,25 @@ impl AddressRange for Range {
             call!(cuMemExportToShareableHandle((&raw mut raw).cast(), memory.0, BY_DESCRIPTOR, 0))?;
             adopt(raw)?
         };
-        self.map(offset, len, &memory)?;
+        self.map(&mut pieces, offset, len, &memory)?;
         Ok(descriptor.into())
     }
 
     fn import(&self, offset: u64, len: u64, memory: &MemoryHandle) -> Result<()> {
-        self.check_piece(offset, len)?;
+        let mut pieces = self.pieces.lock();
+        pieces.check_free(offset, len)?;
         let _entered = self.context.enter()?;
         // Unlike the export, the import takes the descriptor itself in place of a pointer.
         let descriptor = memory.require_descriptor()?.as_raw_fd() as usize as *mut c_void;
         // SAFETY: writes only its result, and leaves the descriptor open.
         let handle =
             unsafe { query!(cuMemImportFromShareableHandle(_, descriptor, BY_DESCRIPTOR))? };
-        self.map(offset, len, &Memory(handle))
+        self.map(&mut pieces, offset, len, &Memory(handle))
     }
 
     unsafe fn release(&self, offset: u64) {
         let mut pieces = self.pieces.lock();
-        if let Some(len) = pieces.remove(&offset) {
+        if let Some((len, ())) = pieces.backed.remove(&offset) {
             // SAFETY: by this function's contract.
             unsafe { self.unmap(offset, len) };
         }
@@ -223,7 +201,7 @@ impl AddressRange for Range {
 
 impl Drop for Range {
     fn drop(&mut self) {
-        for (offset, len) in std::mem::take(self.pieces.get_mut()) {
+        for (offset, (len, ())) in std::mem::take(&mut self.pieces.get_mut().backed) {
             // SAFETY: whoever launched work on these addresses promised to keep the range alive.
             unsafe { self.unmap(offset, len) };
         }

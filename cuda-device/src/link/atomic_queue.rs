@@ -12,7 +12,7 @@ use parking_lot::Mutex;
 
 use super::abi::QUEUE_SLOTS;
 use super::{Atomic, KernelLink};
-use crate::{Device, DevicePtr, Kernel, LaunchConfig, Priority, Result, Stream};
+use crate::{BuiltIn, Device, DevicePtr, Kernel, LaunchConfig, Priority, Result, Stream};
 
 /// Atomics are applied in the order in which they are submitted. A link has one queue.
 pub struct AtomicQueue {
@@ -40,7 +40,7 @@ impl AtomicQueue {
     pub unsafe fn new(device: &dyn Device, link: Arc<KernelLink>) -> Result<Self> {
         Ok(Self {
             stream: device.stream(Priority::High)?,
-            service: device.service_kernel()?,
+            service: device.built_in(BuiltIn::Service)?,
             link,
             state: Mutex::new(QueueState {
                 submitted: 0,

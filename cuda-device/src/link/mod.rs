@@ -2,7 +2,7 @@
 //!
 //! Kernels send requests through the [`Ring`]; the host sends atomics on device memory through the
 //! [`AtomicQueue`]. Both live in pinned memory, each word of which only one side writes: over PCIe,
-//! CPU and GPU read-modify-writes are not atomic with each other.
+//! CPU and GPU read-modify-writes are not atomic with each other. Start reading at [`abi`].
 
 pub mod abi;
 mod atomic_queue;

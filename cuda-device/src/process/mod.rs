@@ -1,7 +1,8 @@
 //! The process is the program's. These keep the library's threads, files and shared memory from
 //! changing what its signals, descriptors and forks do.
 //!
-//! Their state is the process's and not a PE's, as the things that they guard are.
+//! Their state is the process's and not a PE's, as the things that they guard are. They use
+//! nothing else of this crate, and both devices and the runtime use them.
 
 mod files;
 mod forks;

@@ -13,8 +13,8 @@ struct Index {
     unsigned x, y, z;
 };
 
-// Where in the source a barrier is. With no file, threads may meet at it from anywhere.
-struct Place {
+// Where in the source a barrier is. With no file, it matches any other barrier.
+struct SourceLocation {
     const char* file;
     unsigned line;
 };
@@ -42,12 +42,12 @@ public:
     // Lets threads be preempted while they run `code`.
     virtual void admit(const Code& code) = 0;
     // Returns the number of true votes.
-    virtual unsigned barrier(bool vote, Place place) = 0;
+    virtual unsigned barrier(bool vote, SourceLocation location) = 0;
     virtual WarpExchange exchange(unsigned mask, uint64_t value, unsigned source) = 0;
     // Precedes a thread whose lane is followed. `frame` is the caller's frame pointer.
     virtual void begin_path(const void* frame) = 0;
     // The lanes of the caller's warp that come the same way to the function with this frame.
-    virtual unsigned converge(const void* frame, Place place) = 0;
+    virtual unsigned converge(const void* frame, SourceLocation location) = 0;
     // Some lanes that make the same call at about the same time, whichever way they came.
     virtual unsigned gather() = 0;
     // The caller found nothing to do. If `meant`, it is in a wait that is known to be one.
@@ -58,7 +58,7 @@ public:
     virtual void fail_assertion(const char* reason) = 0;
 
     Index index, size, grid_size;
-    // The running thread's place in the block, with x counting fastest, and the first that its
+    // The running thread's rank in the block, with x counting fastest, and the first that its
     // fiber must not run. A signal handler reads the one and lowers the other.
     volatile unsigned rank, limit;
     const Code* code;         // null until it is admitted

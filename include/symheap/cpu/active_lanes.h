@@ -29,10 +29,10 @@ asm(".pushsection .text\n"
 SYMHEAP_CPU_MARK;
 #endif
 
-inline unsigned __activemask(symheap_cpu::Place place = symheap_cpu::here()) {
+inline unsigned __activemask(symheap_cpu::SourceLocation location = symheap_cpu::here()) {
     SYMHEAP_CPU_MARK;
     symheap_cpu::Suspension suspension;
-    return symheap_cpu::this_block->converge(__builtin_frame_address(0), place);
+    return symheap_cpu::this_block->converge(__builtin_frame_address(0), location);
 }
 
 #undef SYMHEAP_CPU_MARK

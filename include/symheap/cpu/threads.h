@@ -1,4 +1,4 @@
-// A CUDA thread's place in its grid, and the ways in which it waits and fails.
+// A CUDA thread's position in its grid, and the ways in which it waits and fails.
 #pragma once
 
 #include <stdio.h>
@@ -67,14 +67,14 @@ inline void yield(bool meant = true) {
 // Call when a wait ends, so that the next begins by spinning.
 inline void progressed() { this_block->progressed = true; }
 
-// As a default argument, the place of the call.
-constexpr Place here(const char* file = __builtin_FILE(), unsigned line = __builtin_LINE()) {
+// As a default argument, the location of the call.
+constexpr SourceLocation here(const char* file = __builtin_FILE(), unsigned line = __builtin_LINE()) {
     return {file, line};
 }
 
-inline unsigned barrier(bool vote, Place place = {}) {
+inline unsigned barrier(bool vote, SourceLocation location = {}) {
     Suspension suspension;
-    return this_block->barrier(vote, place);
+    return this_block->barrier(vote, location);
 }
 
 [[noreturn]] inline void trap(const char* reason) {
@@ -103,16 +103,16 @@ struct DynamicShared {
 
 }  // namespace symheap_cpu
 
-#define SYMHEAP_CPU_HERE symheap_cpu::Place place = symheap_cpu::here()
-inline void __syncthreads(SYMHEAP_CPU_HERE) { symheap_cpu::barrier(false, place); }
+#define SYMHEAP_CPU_HERE symheap_cpu::SourceLocation location = symheap_cpu::here()
+inline void __syncthreads(SYMHEAP_CPU_HERE) { symheap_cpu::barrier(false, location); }
 inline int __syncthreads_count(int predicate, SYMHEAP_CPU_HERE) {
-    return symheap_cpu::barrier(predicate, place);
+    return symheap_cpu::barrier(predicate, location);
 }
 inline int __syncthreads_or(int predicate, SYMHEAP_CPU_HERE) {
-    return symheap_cpu::barrier(predicate, place) != 0;
+    return symheap_cpu::barrier(predicate, location) != 0;
 }
 inline int __syncthreads_and(int predicate, SYMHEAP_CPU_HERE) {
-    return symheap_cpu::barrier(!predicate, place) == 0;
+    return symheap_cpu::barrier(!predicate, location) == 0;
 }
 #undef SYMHEAP_CPU_HERE
 

@@ -6,7 +6,7 @@
 
 namespace symheap_grid {
 
-enum class Verb { add, sub, min, max, other };
+enum class AtomicKind { add, sub, min, max, other };
 
 // 1 for a signed integer, 0 for an unsigned one, and -1 for anything else.
 template <class T> constexpr int signedness = -1;
@@ -36,14 +36,14 @@ struct Fetched {
 };
 
 template <class T>
-SYMHEAP_GRID_UNWATCHED Site admit(T* word, Verb verb) {
+SYMHEAP_GRID_UNWATCHED Site admit(T* word, AtomicKind kind) {
 #ifndef SYMHEAP_CPU_DEVICE
     if (__isShared(word)) return {most_arrays, 0};
 #endif
     constexpr bool is_signed = signedness<T> == 1;
-    const Use needed = verb == Verb::other ? NoUse
-                       : verb == Verb::min ? (is_signed ? SignedMin : UnsignedMin)
-                       : verb == Verb::max ? (is_signed ? SignedMax : UnsignedMax)
+    const Use needed = kind == AtomicKind::other ? NoUse
+                       : kind == AtomicKind::min ? (is_signed ? SignedMin : UnsignedMin)
+                       : kind == AtomicKind::max ? (is_signed ? SignedMax : UnsignedMax)
                                            : Add;
     for (unsigned i = 0; i < share.count; ++i) {
         const Argument& array = share.arguments[i];
@@ -63,13 +63,13 @@ SYMHEAP_GRID_UNWATCHED Site admit(T* word, Verb verb) {
 // look to the watch like plain loads and stores.
 #if defined(SYMHEAP_GRID_WATCHED) && defined(SYMHEAP_CPU_DEVICE)
 template <class T, class Operand, class... Others>
-SYMHEAP_GRID_UNWATCHED bool accumulate(Verb verb, T* word, Operand given, Others...) {
+SYMHEAP_GRID_UNWATCHED bool accumulate(AtomicKind kind, T* word, Operand given, Others...) {
     if constexpr (signedness<T> >= 0) {
         const T operand = given;
-        if (verb == Verb::add) __atomic_fetch_add(word, operand, __ATOMIC_RELAXED);
-        if (verb == Verb::sub) __atomic_fetch_sub(word, operand, __ATOMIC_RELAXED);
+        if (kind == AtomicKind::add) __atomic_fetch_add(word, operand, __ATOMIC_RELAXED);
+        if (kind == AtomicKind::sub) __atomic_fetch_sub(word, operand, __ATOMIC_RELAXED);
         T old = __atomic_load_n(word, __ATOMIC_RELAXED);
-        while ((verb == Verb::min ? operand < old : verb == Verb::max && operand > old) &&
+        while ((kind == AtomicKind::min ? operand < old : kind == AtomicKind::max && operand > old) &&
                !__atomic_compare_exchange_n(word, &old, operand, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
         }
     }
@@ -82,19 +82,19 @@ __device__ inline bool accumulate(Arguments...) { return false; }
 
 }  // namespace symheap_grid
 
-#define SYMHEAP_GRID_ATOMIC(name, verb)                                                        \
+#define SYMHEAP_GRID_ATOMIC(name, kind)                                                        \
     template <class T, class... Operands>                                                      \
     __device__ inline symheap_grid::Fetched<T> symheap_grid_##name(T* word, Operands... operands) { \
-        const symheap_grid::Site site = symheap_grid::admit(word, symheap_grid::Verb::verb);   \
+        const symheap_grid::Site site = symheap_grid::admit(word, symheap_grid::AtomicKind::kind);   \
         if (site.argument != symheap_grid::most_arrays &&                                      \
-            symheap_grid::accumulate(symheap_grid::Verb::verb, word, operands...))             \
+            symheap_grid::accumulate(symheap_grid::AtomicKind::kind, word, operands...))             \
             return {T(), site};                                                                \
         return {name(word, operands...), site};                                                \
     }
-#define SYMHEAP_GRID_ATOMICS(name, verb)    \
-    SYMHEAP_GRID_ATOMIC(name, verb)         \
-    SYMHEAP_GRID_ATOMIC(name##_block, verb) \
-    SYMHEAP_GRID_ATOMIC(name##_system, verb)
+#define SYMHEAP_GRID_ATOMICS(name, kind)    \
+    SYMHEAP_GRID_ATOMIC(name, kind)         \
+    SYMHEAP_GRID_ATOMIC(name##_block, kind) \
+    SYMHEAP_GRID_ATOMIC(name##_system, kind)
 
 SYMHEAP_GRID_ATOMICS(atomicAdd, add)
 SYMHEAP_GRID_ATOMICS(atomicSub, sub)

@@ -13,7 +13,7 @@ constexpr Word no_conflict = ~0ull, mixed = 1ull << 32;
 
 // Up to 64 pages of an array, in pinned memory. Each address is aligned to a word.
 struct Piece {
-    unsigned char *mine, *twin, *theirs;
+    unsigned char *mine, *snapshot, *theirs;
     Word bytes;
     Use use;
     Word element;  // the bytes of one
@@ -28,12 +28,12 @@ __device__ inline Word& word_at(unsigned char* bytes, unsigned offset) {
 __global__ void snapshot(Piece* pieces) {
     const Piece piece = pieces[blockIdx.x];
 #ifdef SYMHEAP_CPU_DEVICE
-    if (threads == 1) return void(memcpy(piece.twin, piece.mine, piece.bytes));
+    if (threads == 1) return void(memcpy(piece.snapshot, piece.mine, piece.bytes));
 #endif
     const unsigned bytes = unsigned(piece.bytes), whole = bytes & ~7u;
     for (unsigned at = 8 * threadIdx.x; at < whole; at += 8 * threads)
-        word_at(piece.twin, at) = word_at(piece.mine, at);
-    for (unsigned at = whole + threadIdx.x; at < bytes; at += threads) piece.twin[at] = piece.mine[at];
+        word_at(piece.snapshot, at) = word_at(piece.mine, at);
+    for (unsigned at = whole + threadIdx.x; at < bytes; at += threads) piece.snapshot[at] = piece.mine[at];
 }
 
 enum class Fold { bit_or, bit_xor, least };
@@ -54,7 +54,7 @@ __device__ inline void conclude(Piece& piece, Word value) {
     if (threadIdx.x == 0) piece.result = value;
 }
 
-// The result has a bit for each page that differs from its twin.
+// The result has a bit for each page that differs from its snapshot.
 __global__ void compare(Piece* pieces) {
     const Piece piece = pieces[blockIdx.x];
     const unsigned bytes = unsigned(piece.bytes), whole = bytes & ~7u;
@@ -62,11 +62,11 @@ __global__ void compare(Piece* pieces) {
     for (unsigned first = threadIdx.x / lanes * page; first < whole; first += threads / lanes * page) {
         const unsigned end = first + page < whole ? first + page : whole;
         unsigned at = first + 8 * (threadIdx.x % lanes);
-        while (at < end && word_at(piece.mine, at) == word_at(piece.twin, at)) at += 8 * lanes;
+        while (at < end && word_at(piece.mine, at) == word_at(piece.snapshot, at)) at += 8 * lanes;
         changed |= Word(at < end) << (first / page);
     }
     for (unsigned at = whole + threadIdx.x; at < bytes; at += threads)
-        changed |= Word(piece.mine[at] != piece.twin[at]) << (at / page);
+        changed |= Word(piece.mine[at] != piece.snapshot[at]) << (at / page);
     conclude<Fold::bit_or>(pieces[blockIdx.x], changed);
 }
 
@@ -77,7 +77,7 @@ __device__ inline Word scramble(Word word, unsigned offset) {
     return word ^ word >> 32;
 }
 
-// The result is a hash of the piece, which needs no twin.
+// The result is a hash of the piece, which needs no snapshot.
 __global__ void digest(Piece* pieces) {
     const Piece piece = pieces[blockIdx.x];
     const unsigned bytes = unsigned(piece.bytes), whole = bytes & ~7u;
@@ -95,9 +95,9 @@ __device__ inline Word find_mixed(const Piece& piece) {
         const Word low = max(first, piece.phase) - piece.phase, high = min(first + piece.element, end) - piece.phase;
         Unit my_change = 0, their_change = 0, difference = 0;
         for (Word at = low; at < high; at += sizeof(Unit)) {
-            const Unit mine = *reinterpret_cast<Unit*>(piece.mine + at), twin = *reinterpret_cast<Unit*>(piece.twin + at);
+            const Unit mine = *reinterpret_cast<Unit*>(piece.mine + at), before = *reinterpret_cast<Unit*>(piece.snapshot + at);
             const Unit theirs = *reinterpret_cast<Unit*>(piece.theirs + at);
-            my_change |= mine ^ twin, their_change |= theirs ^ twin, difference |= mine ^ theirs;
+            my_change |= mine ^ before, their_change |= theirs ^ before, difference |= mine ^ theirs;
         }
         if (my_change != 0 && their_change != 0 && difference != 0) return mixed | low;
     }
@@ -108,9 +108,9 @@ __device__ inline Word find_mixed(const Piece& piece) {
 __device__ inline Word merge_bytes(const Piece& piece, unsigned first, unsigned end) {
     Word conflict = no_conflict;
     for (unsigned at = end; at-- > first;) {
-        const unsigned char mine = piece.mine[at], twin = piece.twin[at], theirs = piece.theirs[at];
-        if (mine != twin && theirs != twin && mine != theirs) conflict = at;
-        if (mine == twin) piece.mine[at] = theirs;
+        const unsigned char mine = piece.mine[at], before = piece.snapshot[at], theirs = piece.theirs[at];
+        if (mine != before && theirs != before && mine != theirs) conflict = at;
+        if (mine == before) piece.mine[at] = theirs;
     }
     return conflict;
 }
@@ -125,9 +125,9 @@ __device__ inline Word merge_stores(const Piece& piece) {
     const unsigned bytes = unsigned(piece.bytes), whole = bytes & ~7u;
     Word conflict = no_conflict;
     for (unsigned at = 8 * threadIdx.x; at < whole; at += 8 * threads) {
-        const Word mine = word_at(piece.mine, at), twin = word_at(piece.twin, at);
+        const Word mine = word_at(piece.mine, at), before = word_at(piece.snapshot, at);
         const Word theirs = word_at(piece.theirs, at);
-        const Word my_bytes = nonzero(mine ^ twin), their_bytes = nonzero(theirs ^ twin);
+        const Word my_bytes = nonzero(mine ^ before), their_bytes = nonzero(theirs ^ before);
         if ((my_bytes & their_bytes & (mine ^ theirs)) == 0)
             word_at(piece.mine, at) = (mine & ~their_bytes) | (theirs & their_bytes);
         else
@@ -139,15 +139,15 @@ __device__ inline Word merge_stores(const Piece& piece) {
 template <class T>
 __device__ inline void merge_totals(const Piece& piece) {
     T* const mine = reinterpret_cast<T*>(piece.mine);
-    const T *twin = reinterpret_cast<T*>(piece.twin), *theirs = reinterpret_cast<T*>(piece.theirs);
+    const T *before = reinterpret_cast<T*>(piece.snapshot), *theirs = reinterpret_cast<T*>(piece.theirs);
     // Flipping the sign bit orders signed numbers as unsigned ones.
     const bool is_signed = piece.use == SignedMin || piece.use == SignedMax;
     const bool least = piece.use == SignedMin || piece.use == UnsignedMin;
     const T sign = T(is_signed) << (8 * sizeof(T) - 1);
     for (unsigned i = threadIdx.x; i < piece.bytes / sizeof(T); i += threads) {
-        if (piece.use == Add) mine[i] += theirs[i] - twin[i];
-        else if (theirs[i] == twin[i]) continue;
-        else if (mine[i] == twin[i] || ((theirs[i] ^ sign) < (mine[i] ^ sign)) == least) mine[i] = theirs[i];
+        if (piece.use == Add) mine[i] += theirs[i] - before[i];
+        else if (theirs[i] == before[i]) continue;
+        else if (mine[i] == before[i] || ((theirs[i] ^ sign) < (mine[i] ^ sign)) == least) mine[i] = theirs[i];
     }
 }
 

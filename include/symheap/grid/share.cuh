@@ -38,7 +38,7 @@ struct Report {
 };
 
 // In pinned memory.
-struct Notice {
+struct LaunchInfo {
     Report report;
     Word count;
     Argument arguments[most_arrays];
@@ -54,13 +54,13 @@ struct Share {
 static __device__ Share share;
 
 // Precedes each launch of a box of blocks, which begins at `first` in the whole `grid`.
-__global__ void enter(Notice* notice, uint3 first, uint3 grid) {
+__global__ void enter(LaunchInfo* launch_info, uint3 first, uint3 grid) {
     share.first[0] = first.x, share.first[1] = first.y, share.first[2] = first.z;
     share.grid[0] = grid.x, share.grid[1] = grid.y, share.grid[2] = grid.z;
-    share.reported = notice->report.fault != NoFault;
-    share.report = &notice->report;
-    share.count = unsigned(notice->count);
-    for (unsigned i = 0; i < share.count; ++i) share.arguments[i] = notice->arguments[i];
+    share.reported = launch_info->report.fault != NoFault;
+    share.report = &launch_info->report;
+    share.count = unsigned(launch_info->count);
+    for (unsigned i = 0; i < share.count; ++i) share.arguments[i] = launch_info->arguments[i];
 }
 
 // Tells the host of the launch's first fault. The thread ends, since it may be in a spin.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use bytemuck::Pod;
 use symheap_cuda_device::stream_operation::StreamOperation;
-use symheap_cuda_device::{self as backend, Event, Priority};
+use symheap_cuda_device::{self as backend, BuiltIn, Event, Priority};
 
 use super::collective::number_of;
 use super::element::to_bits;
@@ -73,7 +73,10 @@ impl<'pe> Device<'pe> {
 
     /// The first call may synchronise.
     pub(crate) fn stream_kernel(&self) -> Result<&Arc<dyn backend::Kernel>> {
-        Ok(self.kernels.stream_kernel.get_or_try_init(|| self.memory.device.stream_kernel())?)
+        Ok(self
+            .kernels
+            .stream_kernel
+            .get_or_try_init(|| self.memory.device.built_in(BuiltIn::Stream))?)
     }
 
     /// Has `launch` queue an operation, and keeps its allocations and its team from reuse until it

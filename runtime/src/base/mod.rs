@@ -5,6 +5,7 @@
 pub(crate) mod backoff;
 pub(crate) mod counters;
 pub(crate) mod error;
+pub(crate) mod events;
 #[cfg(all(test, feature = "fuzzing"))]
 pub(crate) mod fuzz;
 pub(crate) mod health;

@@ -8,7 +8,7 @@ mod tests;
 
 use parking_lot::Mutex;
 use symheap_cuda_device::combine::{DataType, Reduction};
-use symheap_cuda_device::{Device, PinnedBuffer};
+use symheap_cuda_device::{BuiltIn, Device, PinnedBuffer};
 
 use self::kernel::CombineKernel;
 use super::Engine;
@@ -49,7 +49,7 @@ impl Engine {
     pub fn attach_device(&self, device: &dyn Device) -> Result<()> {
         let staging = device.alloc_pinned(3 * STAGE as usize)?;
         let loaded = DeviceArithmetic {
-            kernel: CombineKernel::new(device, device.combine_kernel()?)?,
+            kernel: CombineKernel::new(device, device.built_in(BuiltIn::Combine)?)?,
             staging,
         };
         self.on_device.get_or_init(|| Mutex::new(loaded));

@@ -5,12 +5,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use parking_lot::Mutex;
+use symheap_cuda_device::Event;
 use symheap_cuda_device::link::TeamInfo;
 use symheap_cuda_device::link::abi::TEAMS;
-use symheap_cuda_device::{Event, Events};
 
 use super::communicator::{SHARED, WORLD};
 use super::{Call, Communicator, Engine, Purpose, Tag};
+use crate::base::events::Events;
 use crate::context::Domain;
 use crate::{Error, ErrorKind, Result};
 

@@ -88,7 +88,7 @@ pub struct Report {
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub struct Notice {
+pub struct LaunchInfo {
     pub report: Report,
     pub count: u64,
     pub arguments: [Argument; MOST_ARRAYS],
@@ -98,7 +98,7 @@ pub struct Notice {
 #[repr(C)]
 pub struct Piece {
     pub mine: u64,
-    pub twin: u64,
+    pub snapshot: u64,
     pub theirs: u64,
     pub bytes: u64,
     pub usage: u64,

@@ -7,7 +7,7 @@ use parking_lot::Mutex;
 use super::GridArg;
 use super::exchange::digest;
 use super::launch::Launch;
-use super::workshop::Workshop;
+use super::module::GridModule;
 use crate::base::error::invalid;
 use crate::{LaunchConfig, Result, Team};
 
@@ -41,7 +41,7 @@ pub struct GridKernel<'pe> {
     source: String,
     pub(super) weights: Vec<u32>,
     pub(super) checked: bool,
-    workshop: Arc<Mutex<Workshop>>,
+    module: Arc<Mutex<GridModule>>,
 }
 
 impl<'pe> Team<'pe> {
@@ -62,18 +62,18 @@ impl<'pe> Team<'pe> {
             return Err(invalid("all PEs must open the device before a team compiles".into()));
         }
         // SAFETY: the caller's promise.
-        let workshop = unsafe { Workshop::new(self.pe.device()?, file_name, source, &kernels) };
+        let module = unsafe { GridModule::new(self.pe.device()?, file_name, source, &kernels) };
         let source = format!("a source with digest {}", hex::encode(digest(source)));
         let terms = format!("a compilation of {kernels:?}\n{source}");
-        self.agree(&terms, workshop.as_ref().map(|_| 0).map_err(Clone::clone))?;
-        let workshop = Arc::new(Mutex::new(workshop?));
+        self.agree(&terms, module.as_ref().map(|_| 0).map_err(Clone::clone))?;
+        let module = Arc::new(Mutex::new(module?));
         Ok(kernels.map(|name| GridKernel {
             team: self.clone(),
             name: name.to_owned(),
             source: source.clone(),
             weights: vec![1; self.size()],
             checked: true,
-            workshop: workshop.clone(),
+            module: module.clone(),
         }))
     }
 }
@@ -103,13 +103,13 @@ impl GridKernel<'_> {
         let mut terms = format!("a launch of {name}\n{source}\n{config:?}\nweights {weights:?}");
         terms
             .extend((1..).zip(args).map(|(number, arg)| format!("\n{arg:?} as argument {number}")));
-        let mut workshop = self.workshop.lock();
+        let mut module = self.module.lock();
         let mut run = |turn| {
-            let launch = Launch::prepare(self, &mut workshop, config, args, turn);
+            let launch = Launch::prepare(self, &mut module, config, args, turn);
             // From here on no member fetches, so each may change the pages that it owns.
             self.team.agree(&terms, launch.as_ref().map(|_| 0).map_err(Clone::clone))?;
             // SAFETY: the caller's promise.
-            unsafe { launch?.run(&mut workshop) }
+            unsafe { launch?.run(&mut module) }
         };
         let Some(mixed) = run(None)? else { return Ok(()) };
         (0..self.team.size()).try_for_each(|member| run(Some(member)).map(drop))?;

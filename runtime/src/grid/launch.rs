@@ -6,38 +6,38 @@ use bytemuck::Zeroable;
 use rangemap::RangeSet;
 use symheap_cuda_device::LaunchConfig;
 
-use super::abi::{Argument, Fault, MOST_ARRAYS, Notice, Report};
+use super::abi::{Argument, Fault, LaunchInfo, MOST_ARRAYS, Report};
 use super::array::Given;
 use super::footprint::Extent;
 use super::merge::Mixed;
+use super::module::{GridModule, KernelPair};
 use super::share::{boxes, share_of};
-use super::twins::{self, Changes, Twinned};
-use super::workshop::{Entry, Workshop};
+use super::snapshots::{self, Changes, LaunchArray};
 use super::{GridArg, GridKernel, Replica, Use, merge};
 use crate::base::error::{Sent, invalid};
 use crate::{Error, ErrorKind, Result};
 
 /// An array as one argument gives it.
-struct Passed<'a> {
+struct ArrayArgument<'a> {
     array: &'a Replica<'a>,
     usage: Use,
     extent: Extent,
-    /// Its place among the kernel's parameters.
+    /// Its index among the kernel's parameters.
     parameter: usize,
 }
 
 pub struct Launch<'a> {
     kernel: &'a GridKernel<'a>,
-    entry: Entry,
+    entry: KernelPair,
     config: LaunchConfig,
     share: Range<u64>,
     values: Vec<Vec<u8>>,
-    passed: Vec<Passed<'a>>,
+    passed: Vec<ArrayArgument<'a>>,
     /// The distinct arrays, in the same order on every member. A team of one needs none.
-    arrays: Vec<Twinned<'a>>,
+    arrays: Vec<LaunchArray<'a>>,
 }
 
-impl<'a> Passed<'a> {
+impl<'a> ArrayArgument<'a> {
     fn new(
         kernel: &GridKernel<'_>,
         (parameter, arg): (usize, &GridArg<'a>),
@@ -75,7 +75,7 @@ impl<'a> Passed<'a> {
 }
 
 /// Refuses arguments that could not be merged.
-fn check_together(passed: &[Passed<'_>]) -> Result<()> {
+fn check_together(passed: &[ArrayArgument<'_>]) -> Result<()> {
     if passed.len() > MOST_ARRAYS {
         return Err(invalid(format!(
             "a launch has up to {MOST_ARRAYS} arrays, not {}",
@@ -106,7 +106,7 @@ impl<'a> Launch<'a> {
     /// only that member runs its share.
     pub fn prepare(
         kernel: &'a GridKernel<'a>,
-        workshop: &mut Workshop,
+        module: &mut GridModule,
         config: LaunchConfig,
         args: &[GridArg<'a>],
         turn: Option<usize>,
@@ -123,7 +123,8 @@ impl<'a> Launch<'a> {
         }
         let share = share_of(config.grid, weights, team.rank())?;
         let share = if turn.is_none_or(|member| member == team.rank()) { share } else { 0..0 };
-        let passed = args.iter().enumerate().filter_map(|arg| Passed::new(kernel, arg).transpose());
+        let passed =
+            args.iter().enumerate().filter_map(|arg| ArrayArgument::new(kernel, arg).transpose());
         let passed = passed.collect::<Result<Vec<_>>>()?;
         check_together(&passed)?;
 
@@ -135,20 +136,20 @@ impl<'a> Launch<'a> {
         // No comparison of data shows a load outside a footprint, or tells a store from an atomic.
         let needs_watch = args.iter().any(|arg| arg.footprint.is_some())
             || passed.iter().any(|passed| passed.usage.accumulates());
-        let entry = workshop.entry(name, needs_watch && kernel.checked)?;
+        let entry = module.entry(name, needs_watch && kernel.checked)?;
         crate::api::check_sizes(name, &*entry.kernel, values.iter().map(Vec::len).collect())?;
 
         let mut launch = Self { kernel, entry, config, share, values, passed, arrays: Vec::new() };
-        let fetching = launch.start_fetches(workshop);
+        let fetching = launch.start_fetches(module);
         team.pe.quiet().and(fetching).map(|()| launch)
     }
 
-    /// What is only written is fetched too: against a stale twin, a store of the stale value would
+    /// What is only written is fetched too: against a stale snapshot, a store of the stale value would
     /// not look like a change.
-    fn start_fetches(&mut self, workshop: &mut Workshop) -> Result<()> {
+    fn start_fetches(&mut self, module: &mut GridModule) -> Result<()> {
         let boxes = boxes(self.config.grid, self.share.clone());
-        for (index, &Passed { array, .. }) in self.passed.iter().enumerate() {
-            let is_same = |other: &&Passed<'_>| std::ptr::eq(other.array, array);
+        for (index, &ArrayArgument { array, .. }) in self.passed.iter().enumerate() {
+            let is_same = |other: &&ArrayArgument<'_>| std::ptr::eq(other.array, array);
             if self.passed[..index].iter().any(|earlier| is_same(&earlier)) {
                 continue;
             }
@@ -158,7 +159,7 @@ impl<'a> Launch<'a> {
             for passed in self.passed.iter().filter(is_same) {
                 if passed.usage == Use::Write {
                     element =
-                        element.max(workshop.pointee_bytes(&self.kernel.name, passed.parameter)?);
+                        element.max(module.pointee_bytes(&self.kernel.name, passed.parameter)?);
                 }
                 let pages = if passed.usage == Use::Read { &mut touched } else { &mut written };
                 boxes
@@ -166,18 +167,18 @@ impl<'a> Launch<'a> {
                     .for_each(|&blocks| passed.extent.add_pages(blocks, array.bytes(), pages));
                 usage = if usage == Use::Read { passed.usage } else { usage };
             }
-            let mut sealed = if self.kernel.checked { touched.clone() } else { RangeSet::new() };
-            written.iter().for_each(|pages| sealed.remove(pages.clone()));
+            let mut read_only = if self.kernel.checked { touched.clone() } else { RangeSet::new() };
+            written.iter().for_each(|pages| read_only.remove(pages.clone()));
             touched.extend(written.iter().cloned());
-            let mut books = array.books.lock();
-            touched.iter().try_for_each(|pages| array.start_fetch(&mut books, pages))?;
+            let mut directory = array.directory.lock();
+            touched.iter().try_for_each(|pages| array.start_fetch(&mut directory, pages))?;
             if self.kernel.team.size() > 1 {
-                self.arrays.push(Twinned::new(
+                self.arrays.push(LaunchArray::new(
                     array,
-                    books,
+                    directory,
                     (usage, element),
-                    [written, sealed],
-                    workshop,
+                    [written, read_only],
+                    module,
                 )?);
             }
         }
@@ -189,39 +190,41 @@ impl<'a> Launch<'a> {
     ///
     /// # Safety
     /// The arguments suit the kernel, and what it does with them is sound.
-    pub unsafe fn run(mut self, workshop: &mut Workshop) -> Result<Option<Mixed<'a>>> {
+    pub unsafe fn run(mut self, module: &mut GridModule) -> Result<Option<Mixed<'a>>> {
         let team = &self.kernel.team;
-        // Without its twins, a member cannot say what it has changed.
+        // Without its snapshots, a member cannot say what it has changed.
         let give_up = |error| team.pe.domain().fail(error);
-        let mut notice = Notice { count: self.passed.len() as u64, ..Notice::zeroed() };
-        for (argument, passed) in notice.arguments.iter_mut().zip(&self.passed) {
+        let mut launch_info =
+            LaunchInfo { count: self.passed.len() as u64, ..LaunchInfo::zeroed() };
+        for (argument, passed) in launch_info.arguments.iter_mut().zip(&self.passed) {
             *argument = passed.for_kernels();
         }
         let values: Vec<_> = self.values.iter().map(Vec::as_slice).collect();
 
-        let digests = twins::take(&self.arrays, workshop).map_err(give_up)?;
+        let digests = snapshots::take(&self.arrays, module).map_err(give_up)?;
         let blocks = (self.config, self.share.clone());
         // SAFETY: the caller's promise.
-        let (outcome, report) = unsafe { workshop.run(&self.entry, blocks, &notice, &values) };
+        let (outcome, report) = unsafe { module.run(&self.entry, blocks, &launch_info, &values) };
         let error = self.describe(report).or(outcome.err());
         let give_up_later = |later| give_up(error.clone().unwrap_or(later));
-        let changes = twins::changes(&self.arrays, workshop).map_err(give_up_later)?;
-        let strays = twins::broken_seals(&self.arrays, digests, workshop).map_err(give_up_later)?;
+        let changes = snapshots::changes(&self.arrays, module).map_err(give_up_later)?;
+        let strays =
+            snapshots::stray_writes(&self.arrays, digests, module).map_err(give_up_later)?;
         let error = error.or(self.describe_strays(&strays));
 
         let all = team.exchange(&(changes, strays, error.as_ref().map(Sent::of)))?;
         let (changes, strays, failures): (Vec<_>, Vec<_>, Vec<_>) = all.into_iter().collect();
-        let settled = merge::settle(self.kernel, &mut self.arrays, &changes, workshop);
+        let settled = merge::settle(self.kernel, &mut self.arrays, &changes, module);
         // Pages that should not have changed get an owner too, so that all members read the same.
         for (member, strays) in (0..).zip(strays) {
-            for (Twinned { books, .. }, strays) in self.arrays.iter_mut().zip(strays) {
-                strays.runs().for_each(|pages| books.changed(pages, member, team));
+            for (LaunchArray { directory, .. }, strays) in self.arrays.iter_mut().zip(strays) {
+                strays.runs().for_each(|pages| directory.changed(pages, member, team));
             }
         }
         let mixed = team.first_failure(failures.iter().map(Option::as_ref)).and(settled)?;
         if mixed.is_some() {
-            // Each changed page has a writer for its owner, so every owner has the twin to restore.
-            twins::restore(&self.arrays, workshop).map_err(give_up)?;
+            // Each changed page has a writer for its owner, so every owner has the snapshot to restore.
+            snapshots::restore(&self.arrays, module).map_err(give_up)?;
             team.exchange(&())?;
         }
         Ok(mixed)
@@ -245,7 +248,7 @@ impl<'a> Launch<'a> {
         Report { fault, argument, offset, block: [x, y, z] }: Report,
     ) -> Option<Error> {
         let fault = Fault::from_code(fault)?;
-        let Passed { array, usage, .. } = self.passed.get(argument as usize)?;
+        let ArrayArgument { array, usage, .. } = self.passed.get(argument as usize)?;
         let atomic = "made an atomic on";
         let only_atomics = "which is marked as accumulated, and so takes only atomics";
         let (did, why) = match fault {
@@ -275,10 +278,10 @@ impl<'a> Launch<'a> {
             Fault::StrayRead | Fault::StrayWrite | Fault::StrayAtomic => ErrorKind::OutOfRange,
             _ => ErrorKind::InvalidArgument,
         };
-        let (kernel, place) = (&self.kernel.name, array.byte_named(offset));
+        let (kernel, byte) = (&self.kernel.name, array.byte_named(offset));
         Some(Error::new(
             kind,
-            format!("block ({x}, {y}, {z}) of kernel {kernel} {did} {place}, {why}"),
+            format!("block ({x}, {y}, {z}) of kernel {kernel} {did} {byte}, {why}"),
         ))
     }
 }

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::abi::{MIXED, NO_CONFLICT, PAGE};
-use super::twins::{Changes, Twinned};
-use super::workshop::{Helper, SCRATCH_BYTES, Workshop};
+use super::module::{GridModule, PageKernel, SCRATCH_BYTES};
+use super::snapshots::{Changes, LaunchArray};
 use super::{GridKernel, Pages, Replica};
 use crate::base::error::Sent;
 use crate::base::op::Local;
@@ -20,9 +20,9 @@ struct Contribution {
     pages: Pages,
 }
 
-/// A place that two members changed to different values. The least is the one to act on.
+/// A byte or element that two members changed to different values. The least is the one to act on.
 #[derive(PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-struct Clash {
+struct Conflict {
     /// They changed different bytes of an element, and not one byte.
     is_mixed: bool,
     array: usize,
@@ -33,8 +33,8 @@ struct Clash {
     merged: Vec<u8>,
 }
 
-impl Clash {
-    fn conflict(&self, kernel: &GridKernel<'_>, array: &Replica<'_>) -> Error {
+impl Conflict {
+    fn to_error(&self, kernel: &GridKernel<'_>, array: &Replica<'_>) -> Error {
         let (name, pe) = (&kernel.name, kernel.team.comm.pe(self.member));
         let byte = array.byte_named(self.offset);
         let message =
@@ -48,18 +48,18 @@ impl Clash {
 /// again, one after another.
 pub struct Mixed<'a> {
     array: &'a Replica<'a>,
-    clash: Clash,
+    conflict: Conflict,
 }
 
 impl Mixed<'_> {
     /// Follows that second run. If it left another word than the merge did, the stores raced.
     pub fn check(self, kernel: &GridKernel<'_>) -> Result<()> {
-        let Clash { offset, ref merged, .. } = self.clash;
+        let Conflict { offset, ref merged, .. } = self.conflict;
         let mut found = vec![0; merged.len()];
         let (bytes, to) = (offset..offset + found.len() as u64, Local::Private(found.as_mut_ptr()));
         // SAFETY: the bytes are those of an element, and `found` is as long.
         unsafe { self.array.read_bytes(bytes, Buffer(to)) }?;
-        if found == *merged { Ok(()) } else { Err(self.clash.conflict(kernel, self.array)) }
+        if found == *merged { Ok(()) } else { Err(self.conflict.to_error(kernel, self.array)) }
     }
 }
 
@@ -86,15 +86,15 @@ fn sweep<'a>(changes: impl Iterator<Item = &'a Changes>, mut visit: impl FnMut(P
 /// `changes` has each member's for each array. Collective if any page has several writers.
 pub fn settle<'a>(
     kernel: &GridKernel<'_>,
-    arrays: &mut [Twinned<'a>],
+    arrays: &mut [LaunchArray<'a>],
     changes: &[Vec<Changes>],
-    workshop: &mut Workshop,
+    module: &mut GridModule,
 ) -> Result<Option<Mixed<'a>>> {
     let team = &kernel.team;
     // No page is twice in a round, so that one kernel can merge all of a round's.
     let mut rounds: Vec<Vec<Contribution>> = (1..team.size()).map(|_| Vec::new()).collect();
     let mut contested = 0;
-    for (array, Twinned { books, .. }) in arrays.iter_mut().enumerate() {
+    for (array, LaunchArray { directory, .. }) in arrays.iter_mut().enumerate() {
         sweep(changes.iter().map(|of_member| &of_member[array]), |run, writers| {
             contested += usize::from(writers.len() > 1);
             // The writers share the work, and take turns to be first, in case runs are short.
@@ -102,7 +102,7 @@ pub fn settle<'a>(
             for (turn, first) in (contested..).zip(run.clone().step_by(part as usize)) {
                 let (pages, owner) =
                     (first..run.end.min(first + part), writers[turn % writers.len()]);
-                books.changed(pages.clone(), owner, team);
+                directory.changed(pages.clone(), owner, team);
                 if owner as usize != team.rank() {
                     continue;
                 }
@@ -119,63 +119,64 @@ pub fn settle<'a>(
         return Ok(None);
     }
 
-    let merged = merge(arrays, &rounds, kernel, workshop);
+    let merged = merge(arrays, &rounds, kernel, module);
     let all = team.exchange(&merged.map_err(|error| Sent::of(&error)))?;
     team.first_failure(all.iter().map(|outcome| outcome.as_ref().err()))?;
-    let Some(clash) = all.into_iter().flatten().flatten().min() else { return Ok(None) };
-    let array = arrays[clash.array].array;
-    if clash.is_mixed {
-        Ok(Some(Mixed { array, clash }))
+    let Some(conflict) = all.into_iter().flatten().flatten().min() else { return Ok(None) };
+    let array = arrays[conflict.array].array;
+    if conflict.is_mixed {
+        Ok(Some(Mixed { array, conflict }))
     } else {
-        Err(clash.conflict(kernel, array))
+        Err(conflict.to_error(kernel, array))
     }
 }
 
-/// Returns the least clash.
+/// Returns the least conflict.
 fn merge(
-    arrays: &mut [Twinned<'_>],
+    arrays: &mut [LaunchArray<'_>],
     rounds: &[Vec<Contribution>],
     kernel: &GridKernel<'_>,
-    workshop: &mut Workshop,
-) -> Result<Option<Clash>> {
+    module: &mut GridModule,
+) -> Result<Option<Conflict>> {
     let mut least = None;
     for round in rounds.iter().filter(|round| !round.is_empty()) {
-        let (address, scratch) = workshop.scratch()?;
+        let (address, scratch) = module.scratch()?;
         let mut waiting = round.iter().peekable();
         while waiting.peek().is_some() {
             let (mut used, mut pieces, mut origins) = (0, Vec::new(), Vec::new());
             let bytes = |it: &Contribution| (it.pages.end - it.pages.start) * PAGE;
             while let Some(next) = waiting.next_if(|it| used + bytes(it) <= SCRATCH_BYTES) {
-                let twinned = &mut arrays[next.array];
+                let array = &mut arrays[next.array];
                 let theirs = (next.member, &next.pages);
                 // SAFETY: the scratch has room, and a get that fails ends the use of all buffers.
-                unsafe { twinned.array.start_copy(&mut twinned.books, scratch + used, theirs) }?;
-                pieces.extend(twinned.pieces(next.pages.clone(), address + used));
+                unsafe { array.array.start_copy(&mut array.directory, scratch + used, theirs) }?;
+                pieces.extend(array.pieces(next.pages.clone(), address + used));
                 origins.resize(pieces.len(), next);
                 used += bytes(next);
             }
             kernel.team.pe.quiet()?;
-            // SAFETY: each piece lies in its array, its twins and the scratch.
-            unsafe { workshop.work_on(Helper::Merge, &mut pieces) }?;
-            let clashes = pieces.iter().zip(origins).filter(|(it, _)| it.result != NO_CONFLICT);
-            let clashes = clashes.map(|(piece, &Contribution { array, member, .. })| Clash {
-                is_mixed: piece.result & MIXED != 0,
-                array,
-                offset: piece.mine - arrays[array].array.address() + piece.result % MIXED,
-                member,
-                merged: Vec::new(),
-            });
-            least = clashes.chain(least).min();
+            // SAFETY: each piece lies in its array, its snapshots and the scratch.
+            unsafe { module.run_on_pieces(PageKernel::Merge, &mut pieces) }?;
+            let conflicts = pieces.iter().zip(origins).filter(|(it, _)| it.result != NO_CONFLICT);
+            let conflicts =
+                conflicts.map(|(piece, &Contribution { array, member, .. })| Conflict {
+                    is_mixed: piece.result & MIXED != 0,
+                    array,
+                    offset: piece.mine - arrays[array].array.address() + piece.result % MIXED,
+                    member,
+                    merged: Vec::new(),
+                });
+            least = conflicts.chain(least).min();
         }
     }
-    if let Some(Clash { is_mixed: true, array, offset, merged, .. }) = &mut least
-        && let &Twinned { array, element: element @ (2 | 4 | 8), .. } = &arrays[*array]
+    if let Some(Conflict { is_mixed: true, array, offset, merged, .. }) = &mut least
+        && let &LaunchArray { array, element: element @ (2 | 4 | 8), .. } = &arrays[*array]
     {
         let len = element.min(array.bytes() - *offset);
         merged.resize(len as usize, 0);
         let (pe, to) = (kernel.team.pe, Local::Private(merged.as_mut_ptr()));
         // SAFETY: such an element lies in one page, which this member owns; the get is blocking.
-        unsafe { pe.job.context.get(to, array.sym_addr + *offset, len, pe.rank(), true) }?;
+        unsafe { pe.job.context.get(to, array.base + *offset, len, pe.rank(), true) }?;
     }
     Ok(least)
 }

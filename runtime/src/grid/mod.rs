@@ -2,10 +2,12 @@
 //!
 //! Each member has a replica of each array, and knows for each page that is stale there which
 //! member has it current. Before a launch a member fetches the pages that its blocks may touch, and
-//! keeps a twin of those they may write. Afterwards it tells all which pages differ from their twins.
+//! keeps a snapshot of those they may write. Afterwards it tells all which pages differ from that.
 //! A page that one member changed stays there until it is needed. A page that several changed is
 //! merged at once, byte by byte, by one of them. If that mixes two members' bytes in one element, the
 //! launch is undone, and the members run their shares again in turn.
+//!
+//! This is the top layer, and may use all others. Start reading at `kernel`, and then `launch`.
 
 mod abi;
 mod array;
@@ -14,11 +16,11 @@ mod footprint;
 mod kernel;
 mod launch;
 mod merge;
+mod module;
 mod replica;
 mod share;
+mod snapshots;
 mod source;
-mod twins;
-mod workshop;
 
 pub use abi::Use;
 pub use array::{GridArg, GridArray, grid_value};

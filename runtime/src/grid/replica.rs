@@ -18,23 +18,23 @@ use crate::{Error, ErrorKind, Result, Team};
 pub struct Replica<'pe> {
     pub(super) team: Team<'pe>,
     pub(super) name: String,
-    pub(super) sym_addr: SymmetricAddress,
+    pub(super) base: SymmetricAddress,
     pub(super) len: usize,
     pub(super) element: u64,
-    pub(super) books: Mutex<Books>,
+    pub(super) directory: Mutex<PageDirectory>,
 }
 
 #[derive(Default)]
-pub(super) struct Books {
+pub(super) struct PageDirectory {
     /// For each page that is out of date here, a member that has it current. That member changes
     /// it only in a collective call, so it can be fetched at any time between those.
     stale: RangeMap<u64, u32>,
-    /// Room for the twins of a launch, and its bytes.
-    pub twins: Option<(Box<dyn DeviceBuffer>, u64)>,
+    /// Room for the snapshots of a launch, and its bytes.
+    pub snapshots: Option<(Box<dyn DeviceBuffer>, u64)>,
     pub moved: u64,
 }
 
-impl Books {
+impl PageDirectory {
     /// Notes that only `owner` has these pages current.
     pub fn changed(&mut self, pages: Pages, owner: u32, team: &Team<'_>) {
         match owner as usize == team.rank() {
@@ -53,26 +53,21 @@ impl<'pe> Replica<'pe> {
         memory: Result<Checked>,
         (len, element): (usize, usize),
     ) -> Result<Self> {
-        let sym_addr = memory.and_then(|Checked(sym_addr)| {
-            if sym_addr.segment != Segment::Device
-                || !sym_addr.offset.is_multiple_of(8)
-                || element == 0
-            {
+        let base = memory.and_then(|Checked(base)| {
+            if base.segment != Segment::Device || !base.offset.is_multiple_of(8) || element == 0 {
                 return Err(invalid(format!(
                     "array `{name}` needs elements of at least a byte, at a multiple of 8 bytes \
                      in the device heap, not {}",
-                    named(sym_addr)
+                    named(base)
                 )));
             }
-            team.pe.job.heaps.zero(sym_addr, (len * element) as u64).map(|()| sym_addr)
+            team.pe.job.heaps.zero(base, (len * element) as u64).map(|()| base)
         });
-        let at = sym_addr
-            .as_ref()
-            .map_or_else(|_| String::new(), |sym_addr| named(*sym_addr).to_string());
+        let at = base.as_ref().map_or_else(|_| String::new(), |base| named(*base).to_string());
         let terms = format!("a new array `{name}` of {len} elements of {element} bytes at {at}");
-        team.agree(&terms, sym_addr.clone().map(|_| 0))?;
+        team.agree(&terms, base.clone().map(|_| 0))?;
         let (team, name, element) = (team.clone(), name.to_owned(), element as u64);
-        Ok(Self { team, name, sym_addr: sym_addr?, len, element, books: Mutex::default() })
+        Ok(Self { team, name, base: base?, len, element, directory: Mutex::default() })
     }
 
     /// Whose it is.
@@ -87,7 +82,7 @@ impl<'pe> Replica<'pe> {
 
     /// The bytes that this PE has fetched from others.
     pub fn moved(&self) -> u64 {
-        self.books.lock().moved
+        self.directory.lock().moved
     }
 
     pub(super) fn bytes(&self) -> u64 {
@@ -95,7 +90,7 @@ impl<'pe> Replica<'pe> {
     }
 
     pub(super) fn address(&self) -> u64 {
-        self.team.pe.domain().segments.own_address(Segment::Device) + self.sym_addr.offset
+        self.team.pe.domain().segments.own_address(Segment::Device) + self.base.offset
     }
 
     /// The last page may be short.
@@ -105,7 +100,7 @@ impl<'pe> Replica<'pe> {
 
     /// What tells it from other arrays, alike on every member.
     pub(super) fn identity(&self) -> String {
-        format!("array `{}` at {}", self.name, named(self.sym_addr))
+        format!("array `{}` at {}", self.name, named(self.base))
     }
 
     pub(super) fn byte_named(&self, offset: u64) -> String {
@@ -132,31 +127,31 @@ impl<'pe> Replica<'pe> {
     /// `to` has room for them until then.
     pub(super) unsafe fn start_copy(
         &self,
-        books: &mut Books,
+        directory: &mut PageDirectory,
         to: Local,
         (member, pages): (u32, &Pages),
     ) -> Result<()> {
         let (bytes, pe) = (self.bytes_in(pages), self.team.comm.pe(member));
-        let (from, len) = (self.sym_addr + bytes.start, bytes.end - bytes.start);
-        books.moved += len;
+        let (from, len) = (self.base + bytes.start, bytes.end - bytes.start);
+        directory.moved += len;
         // SAFETY: the caller's promise; the pages lie in the array.
         unsafe { self.team.pe.job.context.get(to, from, len, pe, false) }
     }
 
     /// Starts to bring pages up to date. They are after a quiet.
-    pub(super) fn start_fetch(&self, books: &mut Books, pages: &Pages) -> Result<()> {
+    pub(super) fn start_fetch(&self, directory: &mut PageDirectory, pages: &Pages) -> Result<()> {
         if pages.is_empty() {
             return Ok(());
         }
         let clip = |(run, &owner): (&Pages, &u32)| {
             (owner, run.start.max(pages.start)..run.end.min(pages.end))
         };
-        for (owner, run) in books.stale.overlapping(pages).map(clip).collect::<Vec<_>>() {
-            let here = Local::Symmetric(self.sym_addr + run.start * PAGE);
+        for (owner, run) in directory.stale.overlapping(pages).map(clip).collect::<Vec<_>>() {
+            let here = Local::Symmetric(self.base + run.start * PAGE);
             // SAFETY: they go to their own place in this replica.
-            unsafe { self.start_copy(books, here, (owner, &run)) }?;
+            unsafe { self.start_copy(directory, here, (owner, &run)) }?;
         }
-        books.stale.remove(pages.clone());
+        directory.stale.remove(pages.clone());
         Ok(())
     }
 
@@ -172,10 +167,10 @@ impl<'pe> Replica<'pe> {
     /// # Safety
     /// The bytes lie in the array, and `to` has room for them.
     pub(super) unsafe fn read_bytes(&self, bytes: Range<u64>, to: Buffer) -> Result<()> {
-        let (pe, mut books) = (self.team.pe, self.books.lock());
-        self.start_fetch(&mut books, &pages_of(bytes.clone()))?;
+        let (pe, mut directory) = (self.team.pe, self.directory.lock());
+        self.start_fetch(&mut directory, &pages_of(bytes.clone()))?;
         pe.quiet()?;
-        let (from, len) = (self.sym_addr + bytes.start, bytes.end - bytes.start);
+        let (from, len) = (self.base + bytes.start, bytes.end - bytes.start);
         // SAFETY: the caller's promise; the get is blocking.
         unsafe { pe.job.context.get(to.0, from, len, pe.rank(), true) }
     }
@@ -191,7 +186,7 @@ impl<'pe> Replica<'pe> {
         from: Buffer,
         root: usize,
     ) -> Result<()> {
-        let (team, mut books) = (&self.team, self.books.lock());
+        let (team, mut directory) = (&self.team, self.directory.lock());
         let mut prepare = || {
             team.comm.members.world_pe(root)?;
             if team.rank() != root {
@@ -201,7 +196,7 @@ impl<'pe> Replica<'pe> {
             let Range { start, end } = self.range(start, count)?;
             for edge in [start, end].into_iter().filter(|edge| !edge.is_multiple_of(PAGE)) {
                 if count > 0 && edge < self.bytes() {
-                    self.start_fetch(&mut books, &pages_of(edge..edge + 1))?;
+                    self.start_fetch(&mut directory, &pages_of(edge..edge + 1))?;
                 }
             }
             team.pe.quiet().map(|()| count as u64)
@@ -210,12 +205,12 @@ impl<'pe> Replica<'pe> {
         let count = team.agree(&terms, prepare())?[root];
         let bytes = self.range(start, count as usize)?;
         if team.rank() == root {
-            let (to, len) = (self.sym_addr + bytes.start, bytes.end - bytes.start);
+            let (to, len) = (self.base + bytes.start, bytes.end - bytes.start);
             // SAFETY: the caller's promise; the put is blocking.
             unsafe { team.pe.job.context.put(to, from.0, len, team.pe.rank(), true) }?;
             team.pe.quiet()?;
         }
-        books.changed(pages_of(bytes), root as u32, team);
+        directory.changed(pages_of(bytes), root as u32, team);
         team.exchange(&()).map(drop)
     }
 }

@@ -9,8 +9,8 @@ use symheap_cuda_device::DeviceInfo;
 /// The threads in a block of the runtime's own kernels.
 const SERIAL_THREADS: u32 = 1;
 const PARALLEL_THREADS: u32 = 128;
-/// Those kernels, in the order in which the workshop takes them.
-pub const HELPERS: [&str; 6] = [
+/// Those kernels, in the order of `PageKernel`.
+pub const RUNTIME_KERNELS: [&str; 6] = [
     "symheap_grid::enter",
     "symheap_grid::snapshot",
     "symheap_grid::compare",
@@ -43,7 +43,7 @@ const GRID_SYNC: &str = "synchronises the whole grid, whose blocks run on differ
 
 /// How a source is compiled.
 #[derive(Clone, Copy)]
-pub struct Form {
+pub struct Variant {
     /// The threads in a block of the runtime's own kernels.
     pub threads: u32,
     /// A share is launched as grids of its own, so `blockIdx` and `gridDim` must be replaced.
@@ -52,7 +52,7 @@ pub struct Form {
     pub is_watched: bool,
 }
 
-impl Form {
+impl Variant {
     const GPU: Self = Self { threads: PARALLEL_THREADS, offsets_blocks: true, is_watched: false };
 
     pub fn of(device: &DeviceInfo, is_watched: bool) -> Self {
@@ -63,8 +63,8 @@ impl Form {
 
 /// What a GPU compiles for a source, and the kernels that the runtime adds to it.
 pub fn cuda_form(file_name: &str, source: &str) -> Result<(String, [&'static str; 6])> {
-    let unit = prepare(file_name, source, Form::GPU)?;
-    Ok((unit + &epilogue(&[]), HELPERS))
+    let unit = prepare(file_name, source, Variant::GPU)?;
+    Ok((unit + &epilogue(&[]), RUNTIME_KERNELS))
 }
 
 /// Follows a source that is not watched, and has the compiler say what the kernels' parameters
@@ -83,7 +83,7 @@ pub fn epilogue(kernels: &[String]) -> String {
     )
 }
 
-pub fn prepare(file_name: &str, source: &str, form: Form) -> Result<String> {
+pub fn prepare(file_name: &str, source: &str, variant: Variant) -> Result<String> {
     let text = Text::new(source);
     if let Some((at, why)) = text.obstacle() {
         let line = 1 + source[..text.spans[at].start].matches('\n').count();
@@ -91,14 +91,14 @@ pub fn prepare(file_name: &str, source: &str, form: Form) -> Result<String> {
             "{file_name}:{line}: cannot be launched across PEs: it {why}"
         )));
     }
-    let mut unit = match form {
-        Form { is_watched: true, .. } => "#define SYMHEAP_GRID_WATCHED\n".to_owned(),
-        Form { threads, .. } => format!("#define SYMHEAP_GRID_THREADS {threads}\n"),
+    let mut unit = match variant {
+        Variant { is_watched: true, .. } => "#define SYMHEAP_GRID_WATCHED\n".to_owned(),
+        Variant { threads, .. } => format!("#define SYMHEAP_GRID_THREADS {threads}\n"),
     };
     let headers = [
-        ("pages.cuh", !form.is_watched),
-        ("indices.cuh", form.offsets_blocks),
-        ("watch.h", form.is_watched),
+        ("pages.cuh", !variant.is_watched),
+        ("indices.cuh", variant.offsets_blocks),
+        ("watch.h", variant.is_watched),
         ("atomics.cuh", true),
     ];
     let headers = headers.into_iter().filter(|(_, is_wanted)| *is_wanted);
@@ -110,7 +110,7 @@ struct Text<'a> {
     source: &'a str,
     words: Vec<&'a str>,
     spans: Vec<Range<usize>>,
-    /// For each word of a directive, the place of its first `#`.
+    /// For each word of a directive, the index of its first `#`.
     directives: Vec<Option<usize>>,
 }
 
@@ -316,8 +316,9 @@ mod tests {
 
     use super::*;
 
-    const GPU: Form = Form::GPU;
-    const CPU: Form = Form { threads: SERIAL_THREADS, offsets_blocks: false, is_watched: false };
+    const GPU: Variant = Variant::GPU;
+    const CPU: Variant =
+        Variant { threads: SERIAL_THREADS, offsets_blocks: false, is_watched: false };
 
     #[test]
     fn what_cannot_work_is_refused_with_its_line_and_reason() {

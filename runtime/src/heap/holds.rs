@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use symheap_cuda_device::{Event, Events};
+use symheap_cuda_device::Event;
 
 use crate::Result;
+use crate::base::events::Events;
 
 #[derive(Clone, Default)]
 struct Hold {

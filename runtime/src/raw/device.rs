@@ -75,6 +75,11 @@ impl<'pe> Raw<'pe> {
         self.kernel_fault().and_then(|()| self.pe.domain().health.check()).err()
     }
 
+    /// Whether the program's streams and kernels are the CUDA driver's, in the device's context.
+    pub fn shares_cuda_context(self) -> Result<bool> {
+        Ok(self.backend()?.info().shares_cuda_context)
+    }
+
     /// Waits for all of a GPU's work, the application's included.
     pub fn await_gpu(self) -> Result<()> {
         Ok(self.backend()?.await_foreign_work()?)

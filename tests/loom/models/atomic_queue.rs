@@ -10,7 +10,7 @@ use crate::link::abi::QUEUE_SLOTS;
 use crate::link::{KernelLink, abi};
 use crate::sync::Ordering::{Acquire, Relaxed, Release, SeqCst};
 use crate::sync::{Plain, Thread, fence, spawn, verify};
-use crate::{DevicePtr, LaunchConfig, Priority, Result};
+use crate::{BuiltIn, DevicePtr, LaunchConfig, Priority, Result};
 
 product!("atomic_queue.rs");
 
@@ -21,7 +21,7 @@ impl Kernel for () {}
 pub trait Device {
     fn stream(&self, priority: Priority) -> Result<Box<dyn Stream>>;
 
-    fn service_kernel(&self) -> Result<Arc<dyn Kernel>> {
+    fn built_in(&self, _: BuiltIn) -> Result<Arc<dyn Kernel>> {
         Ok(Arc::new(()))
     }
 }

@@ -23,7 +23,7 @@ mod sync;
 use atomic_queue::{Device, Kernel, Stream};
 use context::{self as base, op, segment};
 use symheap::ErrorKind;
-use symheap_cuda_device::{DevicePtr, LaunchConfig, Priority};
+use symheap_cuda_device::{BuiltIn, DevicePtr, LaunchConfig, Priority};
 
 type Result<T> = std::result::Result<T, Error>;
 

@@ -4,7 +4,7 @@
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-use symheap_cuda_device::{Error, LaunchConfig, Priority, Source};
+use symheap_cuda_device::{BuiltIn, Error, LaunchConfig, Priority, Source};
 
 use crate::failures::{fail, failed};
 use crate::harness::*;
@@ -71,7 +71,7 @@ fn no_compiler_is_explained_and_the_service_kernel_needs_none() {
     bare.without_nvrtc().run(|| {
         let why = refusal(unsafe { open().compile(Source { name: "", text: "", kernels: &[] }) });
         assert!(why.contains("too old to have nvrtc") && why.contains("CUDA_HOME"), "{why}");
-        assert_eq!(open().service_kernel().unwrap().parameter_sizes(), Some(&[8][..]));
+        assert_eq!(open().built_in(BuiltIn::Service).unwrap().parameter_sizes(), Some(&[8][..]));
     });
 }
 

@@ -200,8 +200,11 @@ fn bad_pieces_are_refused_before_the_driver_sees_them() {
         assert!(refusal(device.reserve(0)).contains("not a positive multiple"));
         assert!(refusal(device.reserve(UNIT + 1)).contains("not a positive multiple"));
         let range = device.reserve(4 * UNIT).unwrap();
-        for (offset, len) in [(1, UNIT), (0, 1), (0, 0), (4 * UNIT, UNIT), (!(UNIT - 1), UNIT)] {
-            assert!(refusal(range.commit(offset, len)).contains("not whole units"));
+        for (offset, len) in [(1, UNIT), (0, 1), (0, 0)] {
+            assert!(refusal(range.commit(offset, len)).contains("not whole granules"));
+        }
+        for offset in [4 * UNIT, !(UNIT - 1)] {
+            assert!(refusal(range.commit(offset, UNIT)).contains("run past"));
         }
         let memory = range.commit(UNIT, 2 * UNIT).unwrap();
         assert!(refusal(range.commit(2 * UNIT, UNIT)).contains("overlap"));

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ffi::{CStr, CString, c_char};
 
 use symheap_cuda_device::cuda::{self, CudaDevice};
-use symheap_cuda_device::{LaunchConfig, Priority, Result};
+use symheap_cuda_device::{BuiltIn, LaunchConfig, Priority, Result};
 
 use crate::harness::*;
 
@@ -63,7 +63,7 @@ fn use_everything(before_teardown: impl FnOnce()) -> Result<()> {
     unsafe { nothing.set_variable(c"setting", 1) }?;
     device.await_foreign_work()?;
     let nothing = nothing.kernel("nothing")?;
-    let _service = device.service_kernel()?;
+    let _service = device.built_in(BuiltIn::Service)?;
     let stream = device.stream(Priority::High)?;
     // SAFETY: the stream is dropped first, and waits.
     unsafe {

@@ -4,7 +4,7 @@
 use std::sync::atomic::Ordering::SeqCst;
 
 use symheap_cuda_device::cuda::CudaDevice;
-use symheap_cuda_device::{Device, LaunchConfig, Priority};
+use symheap_cuda_device::{BuiltIn, Device, LaunchConfig, Priority};
 
 use crate::harness::*;
 
@@ -20,7 +20,7 @@ fn add_in_three_dimensions(parameter_sizes: Option<&[usize]>) {
     finish(&*stream).unwrap();
     assert_eq!(read(&*device, total.ptr()), 1 + 30 * 28 * 10);
     assert_eq!(
-        device.service_kernel().unwrap().parameter_sizes().is_some(),
+        device.built_in(BuiltIn::Service).unwrap().parameter_sizes().is_some(),
         parameter_sizes.is_some()
     );
 }

@@ -307,7 +307,7 @@ impl<'a> Runner<'a> {
                 block,
                 thread,
                 is_shared: count > 1,
-                place: format!("in {name}, at {place}"),
+                location: format!("in {name}, at {place}"),
             },
         );
         environment.answers.lock().push(threads.collect());

@@ -273,9 +273,9 @@ impl Memory<'_> {
     fn refuse(&mut self, verb: &str, pointer: Pointer, size: u64) -> Fault {
         let address = pointer.generic();
         if address & (size - 1) != 0 {
-            let deed =
+            let what =
                 format!("{verb} {size} bytes at the misaligned address {:#x}", pointer.address);
-            return Fault::new(pointer.lane, deed).caused_by(FailureCause::MisalignedAddress);
+            return Fault::new(pointer.lane, what).caused_by(FailureCause::MisalignedAddress);
         }
         let place = match pointer.state_space() {
             Space::Shared => self.place_in_shared(address - window::SHARED),
@@ -297,9 +297,9 @@ impl Memory<'_> {
                     .into(),
             },
         };
-        let deed =
+        let what =
             format!("{verb} {size} bytes at the illegal address {:#x}, {place}", pointer.address);
-        Fault::new(pointer.lane, deed).caused_by(FailureCause::IllegalAddress)
+        Fault::new(pointer.lane, what).caused_by(FailureCause::IllegalAddress)
     }
 
     fn place_in_shared(&mut self, address: u64) -> String {

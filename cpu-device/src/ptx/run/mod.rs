@@ -27,12 +27,12 @@ pub struct Fault(Box<(usize, KernelFailure)>);
 
 impl Fault {
     #[cold]
-    pub fn new(lane: usize, deed: String) -> Self {
-        Self(Box::new((lane, deed.into())))
+    pub fn new(lane: usize, what: String) -> Self {
+        Self(Box::new((lane, what.into())))
     }
 
-    pub fn of_first(lanes: u32, deed: String) -> Self {
-        Self::new(lanes.trailing_zeros() as usize, deed)
+    pub fn of_first(lanes: u32, what: String) -> Self {
+        Self::new(lanes.trailing_zeros() as usize, what)
     }
 
     pub fn caused_by(mut self, cause: FailureCause) -> Self {

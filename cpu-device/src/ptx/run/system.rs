@@ -59,8 +59,8 @@ fn fail_assertion(memory: &mut Memory<'_>, lane: usize, arguments: &[u64]) -> Re
         memory.string(lane, at, usize::MAX).map(|it| String::from_utf8_lossy(&it).into_owned())
     };
     let (condition, file) = (text(arguments[0])?, text(arguments[1])?);
-    let deed = format!("failed assert({condition}) of {file}:{}", arguments[2]);
-    Err(Fault::new(lane, deed).caused_by(FailureCause::Assert))
+    let what = format!("failed assert({condition}) of {file}:{}", arguments[2]);
+    Err(Fault::new(lane, what).caused_by(FailureCause::Assert))
 }
 
 fn allocate(memory: &mut Memory<'_>, _: usize, arguments: &[u64]) -> Result<u64, Fault> {
@@ -76,8 +76,8 @@ fn allocate(memory: &mut Memory<'_>, _: usize, arguments: &[u64]) -> Result<u64,
 fn free(memory: &mut Memory<'_>, lane: usize, arguments: &[u64]) -> Result<u64, Fault> {
     let address = arguments[0];
     if memory.block.program.environment.heap.lock().remove(&address).is_none() && address != 0 {
-        let deed = format!("freed the illegal address {address:#x}, which malloc did not give");
-        return Err(Fault::new(lane, deed).caused_by(FailureCause::IllegalAddress));
+        let what = format!("freed the illegal address {address:#x}, which malloc did not give");
+        return Err(Fault::new(lane, what).caused_by(FailureCause::IllegalAddress));
     }
     memory.block.forget_mappings();
     Ok(0)

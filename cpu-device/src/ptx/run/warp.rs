@@ -177,9 +177,9 @@ impl<'p> Warp<'p> {
         fault: Fault,
         location: Location,
     ) -> KernelFailure {
-        let ((lane, deed), place) = (*fault.0, group.describe(self.program, location));
+        let ((lane, failure), line) = (*fault.0, group.describe(self.program, location));
         let thread = block.name_thread(self.first_thread + lane as u32);
-        KernelFailure { reason: format!("{thread} {deed}, at {place}"), ..deed }
+        KernelFailure { reason: format!("{thread} {failure}, at {line}"), ..failure }
     }
 
     /// Runs the operations of a group's basic block. A group that `is_alone` goes on through
@@ -318,13 +318,13 @@ impl<'p> Warp<'p> {
         call: &Call,
         address: u64,
     ) -> Result<(), Fault> {
-        let fault = |deed| Fault::of_first(lanes, deed);
+        let fault = |what| Fault::of_first(lanes, what);
         let offset = address.wrapping_sub(window::FUNCTIONS);
         let index = (offset / window::FUNCTION_STRIDE) as usize;
         let entry = self.program.functions.get(index).filter(|it| it.kernel.is_none());
         let Some(entry) = entry.filter(|_| offset.is_multiple_of(window::FUNCTION_STRIDE)) else {
-            let deed = format!("called the illegal address {address:#x}, which is no function's");
-            return Err(fault(deed).caused_by(FailureCause::IllegalAddress));
+            let what = format!("called the illegal address {address:#x}, which is no function's");
+            return Err(fault(what).caused_by(FailureCause::IllegalAddress));
         };
         let function = self
             .program

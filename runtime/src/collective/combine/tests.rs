@@ -4,6 +4,7 @@ use bytemuck::Pod;
 use half::{bf16, f16};
 
 use symheap_cpu_device::{CpuDevice, Options};
+use symheap_cuda_device::BuiltIn;
 use symheap_cuda_device::combine::DataType;
 use symheap_cuda_device::combine::Reduction::{self, And, Max, Min, Or, Product, Sum, Xor};
 use symheap_cuda_device::link::Coded;
@@ -157,7 +158,7 @@ fn the_host_agrees_with_the_kernel_as_cpp_and_as_ptx() {
         CpuDevice::open(Options { multiprocessors: Some(1), ..Options::default() }).unwrap();
     let ptx = include_str!("../../../../cuda-device/kernels/combine.ptx");
     let for_gpus = device.load_ptx(ptx, &[]).unwrap().kernel("symheap_combine").unwrap();
-    let kernels = [("C++", device.combine_kernel().unwrap()), ("PTX", for_gpus)];
+    let kernels = [("C++", device.built_in(BuiltIn::Combine).unwrap()), ("PTX", for_gpus)];
     let kernels =
         kernels.map(|(name, kernel)| (name, CombineKernel::new(&*device, kernel).unwrap()));
 

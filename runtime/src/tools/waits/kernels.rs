@@ -75,11 +75,11 @@ fn own_loops(domain: &Domain, waits: &[KernelWait]) -> Vec<Wait> {
         !waits.iter().any(|wait| (wait.block, wait.thread) == (it.block, it.thread.into()))
     });
     threads.sort_by_key(|it| (it.block, it.thread));
-    let mut places = std::collections::HashSet::new();
-    threads.retain(|it| places.insert(it.place.clone()));
-    let describe = |RunningThread { block, thread, is_shared, place }| {
+    let mut locations = std::collections::HashSet::new();
+    threads.retain(|it| locations.insert(it.location.clone()));
+    let describe = |RunningThread { block, thread, is_shared, location }| {
         let others = if is_shared { " and others" } else { "" };
-        format!("in a kernel: block {block} thread {thread}{others} running {place}").into()
+        format!("in a kernel: block {block} thread {thread}{others} running {location}").into()
     };
     threads.into_iter().map(describe).collect()
 }

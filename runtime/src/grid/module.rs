@@ -11,9 +11,9 @@ use symheap_cuda_device::{
     Device, DeviceBuffer, DevicePtr, Kernel, Module, PinnedBuffer, Priority, Source, Stream,
 };
 
-use super::abi::{Notice, Piece, Report};
+use super::abi::{LaunchInfo, Piece, Report};
 use super::share::boxes;
-use super::source::{self, Form, HELPERS};
+use super::source::{self, RUNTIME_KERNELS, Variant};
 use crate::base::op::Local;
 use crate::context::Domain;
 use crate::{LaunchConfig, Result};
@@ -23,9 +23,9 @@ pub const SCRATCH_BYTES: u64 = 4 << 20;
 /// How often a wait for the CPU device looks at the job's health.
 const DOZE: Duration = Duration::from_millis(2);
 
-/// The kernels of `symheap/grid/pages.cuh`, by their place in [`HELPERS`].
+/// The kernels of `symheap/grid/pages.cuh`, by their index in [`RUNTIME_KERNELS`].
 #[derive(Clone, Copy)]
-pub enum Helper {
+pub enum PageKernel {
     Snapshot = 1,
     Compare,
     Merge,
@@ -33,7 +33,7 @@ pub enum Helper {
     Measure,
 }
 
-pub struct Workshop {
+pub struct GridModule {
     pub device: Arc<dyn Device>,
     domain: Arc<Domain>,
     /// Idle between calls, so that the host may then touch the pinned memory.
@@ -46,14 +46,14 @@ pub struct Workshop {
     plain: Box<dyn Module>,
     /// Compiled when a launch is first watched.
     watched: Option<Box<dyn Module>>,
-    notice: Box<dyn PinnedBuffer>,
+    launch_info: Box<dyn PinnedBuffer>,
     /// With the number that it has room for.
     pieces: Option<(Box<dyn PinnedBuffer>, usize)>,
     scratch: Option<Box<dyn DeviceBuffer>>,
 }
 
 /// A kernel, and the one of its module that tells it of a launch.
-pub struct Entry {
+pub struct KernelPair {
     pub kernel: Arc<dyn Kernel>,
     enter: Arc<dyn Kernel>,
 }
@@ -64,16 +64,17 @@ unsafe fn compile(
     device: &dyn Device,
     [name, source]: [&str; 2],
     names: &[String],
-    form: Form,
+    variant: Variant,
 ) -> Result<Box<dyn Module>> {
-    let helpers = if form.is_watched { &HELPERS[..1] } else { &HELPERS };
-    let kernels: Vec<_> = names.iter().map(String::as_str).chain(helpers.iter().copied()).collect();
-    let epilogue = if form.is_watched { String::new() } else { source::epilogue(names) };
-    let text = source::prepare(name, source, form)? + &epilogue;
+    let page_kernels = if variant.is_watched { &RUNTIME_KERNELS[..1] } else { &RUNTIME_KERNELS };
+    let kernels: Vec<_> =
+        names.iter().map(String::as_str).chain(page_kernels.iter().copied()).collect();
+    let epilogue = if variant.is_watched { String::new() } else { source::epilogue(names) };
+    let text = source::prepare(name, source, variant)? + &epilogue;
     let source = Source { name, text: &text, kernels: &kernels };
     // SAFETY: the caller's promise; what `prepare` adds has no constructor.
     Ok(making_files(|| unsafe {
-        if form.is_watched { device.compile_watched(source) } else { device.compile(source) }
+        if variant.is_watched { device.compile_watched(source) } else { device.compile(source) }
     })?)
 }
 
@@ -84,7 +85,7 @@ unsafe fn contents<T: Pod>(buffer: &mut Box<dyn PinnedBuffer>, len: usize) -> &m
     unsafe { std::slice::from_raw_parts_mut(buffer.host().cast().as_ptr(), len) }
 }
 
-impl Workshop {
+impl GridModule {
     /// # Safety
     /// As for [`Device::compile`].
     pub unsafe fn new(
@@ -95,12 +96,12 @@ impl Workshop {
     ) -> Result<Self> {
         let (device, domain) = (on.memory.device.clone(), on.pe.job.context.domain.clone());
         let names: Vec<_> = names.iter().map(|name| (*name).to_owned()).collect();
-        let form = Form::of(device.info(), false);
+        let variant = Variant::of(device.info(), false);
         Ok(Self {
             // SAFETY: the caller's promise.
-            plain: unsafe { compile(&*device, [file_name, source], &names, form) }?,
+            plain: unsafe { compile(&*device, [file_name, source], &names, variant) }?,
             stream: device.stream(Priority::Normal)?,
-            notice: device.alloc_pinned(size_of::<Notice>())?,
+            launch_info: device.alloc_pinned(size_of::<LaunchInfo>())?,
             file_name: file_name.to_owned(),
             source: source.to_owned(),
             device,
@@ -113,18 +114,18 @@ impl Workshop {
         })
     }
 
-    pub fn entry(&mut self, name: &str, watched: bool) -> Result<Entry> {
-        let form = Form::of(self.device.info(), true);
+    pub fn entry(&mut self, name: &str, watched: bool) -> Result<KernelPair> {
+        let variant = Variant::of(self.device.info(), true);
         let module = match &mut self.watched {
             _ if !watched => &self.plain,
             Some(module) => module,
             absent => {
                 let file = [&*self.file_name, &self.source];
                 // SAFETY: `new` was promised this of the source.
-                absent.insert(unsafe { compile(&*self.device, file, &self.names, form) }?)
+                absent.insert(unsafe { compile(&*self.device, file, &self.names, variant) }?)
             }
         };
-        Ok(Entry { kernel: module.kernel(name)?, enter: module.kernel(HELPERS[0])? })
+        Ok(KernelPair { kernel: module.kernel(name)?, enter: module.kernel(RUNTIME_KERNELS[0])? })
     }
 
     /// The size of what a kernel's parameter points to, or 0 if that has none.
@@ -133,8 +134,8 @@ impl Workshop {
         let key @ [phase, element] = [kernel as u64, parameter as u64];
         if !self.pointees.contains_key(&key) {
             let mut question = [Piece { phase, element, ..Piece::zeroed() }];
-            // SAFETY: this helper uses no address.
-            unsafe { self.work_on(Helper::Measure, &mut question) }?;
+            // SAFETY: this page kernel uses no address.
+            unsafe { self.run_on_pieces(PageKernel::Measure, &mut question) }?;
             self.pointees.insert(key, question[0].result);
         }
         Ok(self.pointees[&key])
@@ -171,15 +172,19 @@ impl Workshop {
         ended.map_err(Into::into).and(waited)
     }
 
-    /// Runs a helper on each piece, and fills in their results.
+    /// Runs a page kernel on each piece, and fills in their results.
     ///
     /// # Safety
-    /// The addresses that the helper uses have each piece's bytes.
-    pub unsafe fn work_on(&mut self, helper: Helper, pieces: &mut [Piece]) -> Result<()> {
+    /// The addresses that the page kernel uses have each piece's bytes.
+    pub unsafe fn run_on_pieces(
+        &mut self,
+        page_kernel: PageKernel,
+        pieces: &mut [Piece],
+    ) -> Result<()> {
         if pieces.is_empty() {
             return Ok(());
         }
-        let threads = Form::of(self.device.info(), false).threads;
+        let threads = Variant::of(self.device.info(), false).threads;
         let (table, _) = match &mut self.pieces {
             Some(table) if table.1 >= pieces.len() => table,
             short => {
@@ -189,7 +194,7 @@ impl Workshop {
             }
         };
         let config = LaunchConfig::new(pieces.len() as u32, threads);
-        let kernel = self.plain.kernel(HELPERS[helper as usize])?;
+        let kernel = self.plain.kernel(RUNTIME_KERNELS[page_kernel as usize])?;
         // SAFETY: the table has room and the stream is idle; the caller vouches for the pieces.
         unsafe {
             contents(table, pieces.len()).copy_from_slice(pieces);
@@ -208,14 +213,14 @@ impl Workshop {
     /// The arguments suit the kernel, and what it does with them is sound.
     pub unsafe fn run(
         &mut self,
-        Entry { kernel, enter }: &Entry,
+        KernelPair { kernel, enter }: &KernelPair,
         (config, share): (LaunchConfig, Range<u64>),
-        notice: &Notice,
+        launch_info: &LaunchInfo,
         args: &[&[u8]],
     ) -> (Result<()>, Report) {
         // SAFETY: the buffer is of that size, and the stream is idle.
-        unsafe { contents(&mut self.notice, 1)[0] = *notice };
-        let (stream, address) = (&self.stream, self.notice.device());
+        unsafe { contents(&mut self.launch_info, 1)[0] = *launch_info };
+        let (stream, address) = (&self.stream, self.launch_info.device());
         let announce = |first: [u32; 3]| {
             let args = [bytes_of(&address), bytes_of(&first), bytes_of(&config.grid)];
             // SAFETY: these are the parameters of `enter`.
@@ -234,7 +239,7 @@ impl Workshop {
                 .and_then(|()| unsafe { stream.launch_part(kernel, config, share, args) }),
         };
         let outcome = self.drain().and(queued.map_err(Into::into));
-        // SAFETY: a notice begins with its report, and the stream is idle again.
-        (outcome, unsafe { contents(&mut self.notice, 1)[0] })
+        // SAFETY: a `LaunchInfo` begins with its report, and the stream is idle again.
+        (outcome, unsafe { contents(&mut self.launch_info, 1)[0] })
     }
 }

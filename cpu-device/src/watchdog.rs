@@ -10,20 +10,21 @@ use parking_lot::Mutex;
 
 /// The time between looks. They are counted, so that a pause in a debugger is only one.
 pub(crate) const PERIOD: Duration = Duration::from_secs(1);
-const PATIENCE: u32 = 10;
+/// The looks without progress after which a block is warned of.
+const LIMIT: u32 = 10;
 const MOST_RANGES: usize = 8;
 
 #[derive(Default)]
 #[repr(C)]
-struct Place {
+struct SourceLocation {
     file: AtomicPtr<c_char>,
     line: AtomicU32,
 }
 
-/// Begins as `Vigil` of `executor/vigil.h`, which says why its accesses are relaxed.
+/// Begins as `BlockWatchdog` of `executor/watchdog.h`, which says why its accesses are relaxed.
 #[repr(C)]
-pub(crate) struct Vigil {
-    place: Place,
+pub(crate) struct BlockWatchdog {
+    location: SourceLocation,
     block: [AtomicU32; 3],
     threads: AtomicU32,
     events: AtomicU32,
@@ -34,16 +35,16 @@ pub(crate) struct Vigil {
     seen: Mutex<([u32; 2], u32)>,
 }
 
-impl Default for Vigil {
+impl Default for BlockWatchdog {
     fn default() -> Self {
-        let (place, block, threads, events, arrivals, is_spinning, seen) = Default::default();
+        let (location, block, threads, events, arrivals, is_spinning, seen) = Default::default();
         let arrived = std::array::from_fn(|_| AtomicU16::new(0));
-        Self { place, block, threads, events, arrivals, is_spinning, arrived, seen }
+        Self { location, block, threads, events, arrivals, is_spinning, arrived, seen }
     }
 }
 
-impl Vigil {
-    /// If patience has just run out: the barrier's place or else the kernel's name, and what to say of it.
+impl BlockWatchdog {
+    /// If the limit has just been reached: the barrier's location or else the kernel's name, and what to say of it.
     ///
     /// # Safety
     /// The kernel that the executor runs stays loaded during the call.
@@ -51,14 +52,14 @@ impl Vigil {
         let now = [&self.events, &self.arrivals].map(|word| word.load(Relaxed));
         let (seen, looks) = &mut *self.seen.lock();
         *looks = if std::mem::replace(seen, now) == now { looks.saturating_add(1) } else { 0 };
-        let ([_, arrivals], file) = (now, self.place.file.load(Relaxed));
-        if *looks != PATIENCE {
+        let ([_, arrivals], file) = (now, self.location.file.load(Relaxed));
+        if *looks != LIMIT {
             return None;
         }
         let [x, y, z] = self.block.each_ref().map(|index| index.load(Relaxed));
         if arrivals == 0 || file.is_null() {
             let warning = format!(
-                "the threads of block ({x}, {y}, {z}) that can run have only spun for {PATIENCE} s. \
+                "the threads of block ({x}, {y}, {z}) that can run have only spun for {LIMIT} s. \
                  Unless another block, the host or a peer ends that, the kernel will never end"
             );
             return (self.is_spinning.load(Relaxed) != 0).then(|| (kernel.to_owned(), warning));
@@ -69,12 +70,12 @@ impl Vigil {
         let arrived: Vec<u32> = arrived.map(|rank| rank.load(Relaxed).into()).collect();
         let absent = (0..self.threads.load(Relaxed)).filter(|rank| !arrived.contains(rank));
         let warning = format!(
-            "in {kernel}, {arrivals} threads of block ({x}, {y}, {z}) have waited {PATIENCE} s in \
+            "in {kernel}, {arrivals} threads of block ({x}, {y}, {z}) have waited {LIMIT} s in \
              this __syncthreads() for {}. If those wait for something that comes after it, the \
              kernel will never end",
             name_threads(&absent.collect::<Vec<_>>())
         );
-        Some((format!("{file}:{}", self.place.line.load(Relaxed)), warning))
+        Some((format!("{file}:{}", self.location.line.load(Relaxed)), warning))
     }
 }
 

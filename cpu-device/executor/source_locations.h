@@ -1,4 +1,4 @@
-// Places in the source, and the warnings that name one.
+// Locations in the source, and the warnings that name one.
 #pragma once
 
 #include <stdint.h>
@@ -9,15 +9,15 @@
 
 namespace symheap_cpu {
 
-inline bool may_meet(Place a, Place b) {
+inline bool is_same_barrier(SourceLocation a, SourceLocation b) {
     if (!a.file || !b.file) return true;
     return a.line == b.line && (a.file == b.file || strcmp(a.file, b.file) == 0);
 }
 
-// True once for each place in a process, and for no more than a screenful of places.
-inline bool is_news(Place place) {
+// True once for each location in a process, and for no more than a screenful of locations.
+inline bool is_first_warning_at(SourceLocation location) {
     static uint64_t told[32];
-    const uint64_t key = reinterpret_cast<uintptr_t>(place.file) ^ uint64_t(place.line) << 44;
+    const uint64_t key = reinterpret_cast<uintptr_t>(location.file) ^ uint64_t(location.line) << 44;
     for (uint64_t& slot : told) {
         // Relaxed: the slots guard no data.
         uint64_t found = __atomic_load_n(&slot, __ATOMIC_RELAXED);
@@ -30,20 +30,20 @@ inline bool is_news(Place place) {
 }
 
 // Today's GPUs let this pass, and many programs count on it.
-__attribute__((cold)) inline void warn_of_absentees(Place place, unsigned live, unsigned all, Index block) {
-    if (!place.file || !is_news(place)) return;
+__attribute__((cold)) inline void warn_of_exited_threads(SourceLocation location, unsigned live, unsigned all, Index block) {
+    if (!location.file || !is_first_warning_at(location)) return;
     fprintf(stderr,
             "symheap: %s:%u: warning: only %u of the %u threads of block (%u, %u, %u) reached "
             "this __syncthreads(); the others had returned\n",
-            place.file, place.line, live, all, block.x, block.y, block.z);
+            location.file, location.line, live, all, block.x, block.y, block.z);
 }
 
-__attribute__((cold)) inline void warn_of_unknown_path(Place place) {
-    if (!is_news(place)) return;
+__attribute__((cold)) inline void warn_of_unknown_path(SourceLocation location) {
+    if (!is_first_warning_at(location)) return;
     fprintf(stderr,
             "symheap: %s:%u: warning: each lane is active alone here, since it came through a file "
             "that was not built to follow lanes; build all with -DSYMHEAP_CPU_FOLLOW_LANES\n",
-            place.file, place.line);
+            location.file, location.line);
 }
 
 }  // namespace symheap_cpu

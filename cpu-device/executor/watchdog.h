@@ -7,27 +7,27 @@
 
 namespace symheap_cpu {
 
-// Mirrored by `Vigil` in src/vigil.rs. Only the block's OS thread writes it. Relaxed: the
+// Mirrored by `BlockWatchdog` in src/watchdog.rs. Only the block's OS thread writes it. Relaxed: the
 // watchdog uses only what has stood still for seconds.
-class Vigil {
+class BlockWatchdog {
 public:
     void begin(Index block, unsigned threads) {
         set(block_.x, block.x), set(block_.y, block.y), set(block_.z, block.z);
         set(threads_, threads);
     }
 
-    void open(Place place) {
-        set(place_.file, place.file), set(place_.line, place.line);
-        excuse();
+    void open(SourceLocation location) {
+        set(location_.file, location.file), set(location_.line, location.line);
+        note_progress();
     }
 
-    // The wait so far is not to be held against the block.
-    void excuse() { set(events_, events_ + 1); }
+    // Restarts the time that the watchdog holds against the block.
+    void note_progress() { set(events_, events_ + 1); }
 
     // Whether all the threads that can run have just had a turn in which they only polled.
     void spin(bool is_spinning) {
         set(is_spinning_, unsigned(is_spinning));
-        if (!is_spinning && arrivals_ == 0) excuse();
+        if (!is_spinning && arrivals_ == 0) note_progress();
     }
 
     void arrive(unsigned rank) {
@@ -40,7 +40,7 @@ public:
     // The kernel's code, which holds the file's name, may be unloaded after this.
     void end() { release(), spin(false), open({}); }
 
-    Place place() const { return place_; }
+    SourceLocation location() const { return location_; }
     unsigned arrivals() const { return arrivals_; }
     unsigned arrived(unsigned order) const { return arrived_[order]; }
 
@@ -50,7 +50,7 @@ private:
         __atomic_store_n(&field, value, __ATOMIC_RELAXED);
     }
 
-    Place place_;  // of the first thread to arrive
+    SourceLocation location_;  // of the first thread to arrive
     Index block_;
     unsigned threads_, events_, arrivals_, is_spinning_;
     uint16_t arrived_[max_threads];

@@ -5,8 +5,8 @@ use parking_lot::MutexGuard;
 use rangemap::RangeSet;
 
 use super::abi::{PAGE, PIECE_PAGES, Piece};
-use super::replica::Books;
-use super::workshop::{Helper, Workshop};
+use super::module::{GridModule, PageKernel};
+use super::replica::PageDirectory;
 use super::{Pages, Replica, Use};
 use crate::Result;
 
@@ -45,58 +45,58 @@ impl Changes {
 }
 
 /// An array of a launch.
-pub struct Twinned<'a> {
+pub struct LaunchArray<'a> {
     pub array: &'a Replica<'a>,
-    pub books: MutexGuard<'a, Books>,
+    pub directory: MutexGuard<'a, PageDirectory>,
     usage: Use,
     /// The bytes of the widest element that the array or the kernel declares for it.
     pub element: u64,
-    /// The runs that this member may write, in order, and the address of each one's twin.
+    /// The runs that this member may write, in order, and the address of each one's snapshot.
     runs: Vec<(Pages, u64)>,
     /// The pages that it may only read, if they are checked.
-    sealed: RangeSet<u64>,
+    read_only: RangeSet<u64>,
 }
 
-impl<'a> Twinned<'a> {
-    /// Makes room for the twins of `pages`.
+impl<'a> LaunchArray<'a> {
+    /// Makes room for the snapshots of `pages`.
     pub fn new(
         array: &'a Replica<'a>,
-        mut books: MutexGuard<'a, Books>,
+        mut directory: MutexGuard<'a, PageDirectory>,
         (usage, element): (Use, u64),
-        [pages, sealed]: [RangeSet<u64>; 2],
-        workshop: &Workshop,
+        [pages, read_only]: [RangeSet<u64>; 2],
+        module: &GridModule,
     ) -> Result<Self> {
         let bytes = |run: &Pages| (run.end - run.start) * PAGE;
         let needed = pages.iter().map(bytes).sum();
-        if books.twins.as_ref().map_or(0, |(_, room)| *room) < needed {
+        if directory.snapshots.as_ref().map_or(0, |(_, room)| *room) < needed {
             // The old room is given back first.
-            books.twins = None;
-            books.twins = Some((workshop.device.alloc(needed as usize)?, needed));
+            directory.snapshots = None;
+            directory.snapshots = Some((module.device.alloc(needed as usize)?, needed));
         }
-        let mut next = books.twins.as_ref().map_or(0, |(twins, _)| twins.ptr().0);
-        let place = |run: Pages| {
-            let twin = next;
+        let mut next = directory.snapshots.as_ref().map_or(0, |(snapshots, _)| snapshots.ptr().0);
+        let lay_out = |run: Pages| {
+            let snapshot = next;
             next += bytes(&run);
-            (run, twin)
+            (run, snapshot)
         };
         Ok(Self {
             array,
-            books,
+            directory,
             usage,
             element,
-            runs: pages.into_iter().map(place).collect(),
-            sealed,
+            runs: pages.into_iter().map(lay_out).collect(),
+            read_only,
         })
     }
 
-    /// Some pages as the helpers take them, given the addresses of their twins and of another
+    /// Some pages as the page kernels take them, given the addresses of their snapshots and of another
     /// member's copy.
-    fn cut(&self, pages: Pages, twin: u64, theirs: u64) -> impl Iterator<Item = Piece> {
+    fn cut(&self, pages: Pages, snapshot: u64, theirs: u64) -> impl Iterator<Item = Piece> {
         pages.clone().step_by(PIECE_PAGES as usize).map(move |first| {
             let bytes = self.array.bytes_in(&(first..pages.end.min(first + PIECE_PAGES)));
             Piece {
                 mine: self.array.address() + bytes.start,
-                twin: twin + (first - pages.start) * PAGE,
+                snapshot: snapshot + (first - pages.start) * PAGE,
                 theirs: theirs + (first - pages.start) * PAGE,
                 bytes: bytes.end - bytes.start,
                 usage: self.usage as u64,
@@ -109,80 +109,82 @@ impl<'a> Twinned<'a> {
 
     /// Some pages of one run that this member may write. `theirs` has another member's copy of them.
     pub fn pieces(&self, pages: Pages, theirs: u64) -> impl Iterator<Item = Piece> {
-        let (run, twin) = &self.runs[self.runs.partition_point(|(run, _)| run.end <= pages.start)];
-        self.cut(pages.clone(), twin + (pages.start - run.start) * PAGE, theirs)
+        let (run, snapshot) =
+            &self.runs[self.runs.partition_point(|(run, _)| run.end <= pages.start)];
+        self.cut(pages.clone(), snapshot + (pages.start - run.start) * PAGE, theirs)
     }
 
-    fn twinned_pieces(&self) -> impl Iterator<Item = Piece> {
-        self.runs.iter().flat_map(|(run, twin)| self.cut(run.clone(), *twin, 0))
+    fn writable_pieces(&self) -> impl Iterator<Item = Piece> {
+        self.runs.iter().flat_map(|(run, snapshot)| self.cut(run.clone(), *snapshot, 0))
     }
 
-    fn sealed_pieces(&self) -> impl Iterator<Item = Piece> {
-        self.sealed.iter().flat_map(|run| self.cut(run.clone(), 0, 0))
+    fn read_only_pieces(&self) -> impl Iterator<Item = Piece> {
+        self.read_only.iter().flat_map(|run| self.cut(run.clone(), 0, 0))
     }
 }
 
 /// # Safety
-/// As for [`Workshop::work_on`].
-unsafe fn work_on_all(
-    helper: Helper,
+/// As for [`GridModule::run_on_pieces`].
+unsafe fn run_on_all(
+    page_kernel: PageKernel,
     pieces: impl Iterator<Item = Piece>,
-    workshop: &mut Workshop,
+    module: &mut GridModule,
 ) -> Result<Vec<Piece>> {
     let mut pieces: Vec<_> = pieces.collect();
     // SAFETY: the caller's promise.
-    unsafe { workshop.work_on(helper, &mut pieces) }?;
+    unsafe { module.run_on_pieces(page_kernel, &mut pieces) }?;
     Ok(pieces)
 }
 
-/// The sealed pieces of all arrays, each with its digest.
+/// The read-only pieces of all arrays, each with its digest.
 pub struct Digests(Vec<Piece>);
 
-fn digests(arrays: &[Twinned<'_>], workshop: &mut Workshop) -> Result<Digests> {
-    let pieces = arrays.iter().flat_map(Twinned::sealed_pieces);
-    // SAFETY: each piece lies in its array, and the helper uses no other address.
-    unsafe { work_on_all(Helper::Digest, pieces, workshop) }.map(Digests)
+fn digests(arrays: &[LaunchArray<'_>], module: &mut GridModule) -> Result<Digests> {
+    let pieces = arrays.iter().flat_map(LaunchArray::read_only_pieces);
+    // SAFETY: each piece lies in its array, and the page kernel uses no other address.
+    unsafe { run_on_all(PageKernel::Digest, pieces, module) }.map(Digests)
 }
 
 /// Precedes a launch.
-pub fn take(arrays: &[Twinned<'_>], workshop: &mut Workshop) -> Result<Digests> {
-    let pieces = arrays.iter().flat_map(Twinned::twinned_pieces);
-    // SAFETY: each piece lies in its array and its twins, and the helper does not use `theirs`.
-    unsafe { work_on_all(Helper::Snapshot, pieces, workshop) }?;
-    digests(arrays, workshop)
+pub fn take(arrays: &[LaunchArray<'_>], module: &mut GridModule) -> Result<Digests> {
+    let pieces = arrays.iter().flat_map(LaunchArray::writable_pieces);
+    // SAFETY: each piece lies in its array and its snapshots, and the page kernel does not use `theirs`.
+    unsafe { run_on_all(PageKernel::Snapshot, pieces, module) }?;
+    digests(arrays, module)
 }
 
 /// Undoes a launch in this member's copies.
-pub fn restore(arrays: &[Twinned<'_>], workshop: &mut Workshop) -> Result<()> {
-    let pieces = arrays.iter().flat_map(Twinned::twinned_pieces);
-    let reversed = pieces.map(|piece| Piece { mine: piece.twin, twin: piece.mine, ..piece });
+pub fn restore(arrays: &[LaunchArray<'_>], module: &mut GridModule) -> Result<()> {
+    let pieces = arrays.iter().flat_map(LaunchArray::writable_pieces);
+    let reversed =
+        pieces.map(|piece| Piece { mine: piece.snapshot, snapshot: piece.mine, ..piece });
     // SAFETY: as in `take`.
-    unsafe { work_on_all(Helper::Snapshot, reversed, workshop) }.map(drop)
+    unsafe { run_on_all(PageKernel::Snapshot, reversed, module) }.map(drop)
 }
 
-/// For each array, the pages that differ from their twins.
-pub fn changes(arrays: &[Twinned<'_>], workshop: &mut Workshop) -> Result<Vec<Changes>> {
-    let pieces = arrays.iter().flat_map(Twinned::twinned_pieces);
+/// For each array, the pages that differ from their snapshots.
+pub fn changes(arrays: &[LaunchArray<'_>], module: &mut GridModule) -> Result<Vec<Changes>> {
+    let pieces = arrays.iter().flat_map(LaunchArray::writable_pieces);
     // SAFETY: as in `take`.
-    let mut compared = unsafe { work_on_all(Helper::Compare, pieces, workshop) }?.into_iter();
-    let of_array = |it: &Twinned<'_>| {
-        Changes::of(it.array, compared.by_ref().take(it.twinned_pieces().count()))
+    let mut compared = unsafe { run_on_all(PageKernel::Compare, pieces, module) }?.into_iter();
+    let of_array = |it: &LaunchArray<'_>| {
+        Changes::of(it.array, compared.by_ref().take(it.writable_pieces().count()))
     };
     Ok(arrays.iter().map(of_array).collect())
 }
 
-/// For each array, all pages of the sealed pieces that have changed since `before`.
-pub fn broken_seals(
-    arrays: &[Twinned<'_>],
+/// For each array, all pages of the read-only pieces that have changed since `before`.
+pub fn stray_writes(
+    arrays: &[LaunchArray<'_>],
     before: Digests,
-    workshop: &mut Workshop,
+    module: &mut GridModule,
 ) -> Result<Vec<Changes>> {
-    let mut compared = digests(arrays, workshop)?.0.into_iter().zip(before.0).map(|(now, then)| {
+    let mut compared = digests(arrays, module)?.0.into_iter().zip(before.0).map(|(now, then)| {
         let every_page = u64::MAX >> (PIECE_PAGES - now.bytes.div_ceil(PAGE));
         Piece { result: if now.result == then.result { 0 } else { every_page }, ..now }
     });
-    let of_array = |it: &Twinned<'_>| {
-        Changes::of(it.array, compared.by_ref().take(it.sealed_pieces().count()))
+    let of_array = |it: &LaunchArray<'_>| {
+        Changes::of(it.array, compared.by_ref().take(it.read_only_pieces().count()))
     };
     Ok(arrays.iter().map(of_array).collect())
 }
