@@ -46,7 +46,7 @@ pub enum ErrorKind {
     Network,
     /// The operating system refused a request.
     System,
-    /// Two PEs stored different values in one place of a [`GridArray`](crate::GridArray).
+    /// Two PEs stored different values in one element of a [`GridArray`](crate::GridArray).
     Conflict,
 }
 

@@ -65,7 +65,7 @@ impl Run {
         schedule.build(&team.shape, plan);
         let units = (schedule.work_bytes as usize).div_ceil(size_of::<u128>());
         self.work.resize(self.work.len().max(units), 0);
-        // Whichever place this plan gets next time has room for it.
+        // Whichever slot this plan gets next time has room for it.
         let steps = schedule.steps.len();
         for (_, other) in &mut self.schedules {
             other.steps.reserve(steps.saturating_sub(other.steps.len()));
@@ -142,7 +142,7 @@ struct Stepper<'a> {
 
 impl Stepper<'_> {
     #[inline(always)]
-    fn spot(&self, at: At) -> RemoteAddress {
+    fn address(&self, at: At) -> RemoteAddress {
         let first = match at.buffer {
             Buffer::Source => self.call.source,
             Buffer::Dest => self.call.dest,
@@ -153,7 +153,7 @@ impl Stepper<'_> {
 
     #[inline(always)]
     fn payload(&self, at: At) -> *mut u8 {
-        let address = self.engine.domain().segments.local_address(self.spot(at).local);
+        let address = self.engine.domain().segments.local_address(self.address(at).local);
         address.expect("messages carry only host memory")
     }
 
@@ -190,13 +190,15 @@ impl Stepper<'_> {
                 Step::Receive { from, to, len } => {
                     let (from, to) = (team.pe(from), self.payload(to));
                     return match engine.mailbox.receive(from, team.id, to, len as usize)? {
-                        Some(heard) if heard != call.tag => Err(self.disagreement(from, heard)),
+                        Some(heard) if heard != call.tag => Err(self.mismatch(from, heard)),
                         heard => Ok(heard.is_some()),
                     };
                 }
-                Step::Copy { to, from, len } => engine.copy(self.spot(to), self.spot(from), len)?,
+                Step::Copy { to, from, len } => {
+                    engine.copy(self.address(to), self.address(from), len)?
+                }
                 Step::CopyStrided { to, from, count, strides } => {
-                    let (to, from) = (self.spot(to), self.spot(from));
+                    let (to, from) = (self.address(to), self.address(from));
                     for i in 0..count {
                         engine.copy(
                             to + i * strides.dest,
@@ -207,8 +209,8 @@ impl Stepper<'_> {
                 }
                 Step::Gather => self.gather(call.varying.as_ref().expect("its plan varies"))?,
                 Step::Combine { to, left, right, len } => {
-                    let spots = [self.spot(to), self.spot(left), self.spot(right)];
-                    engine.combine(call.arithmetic, spots, len)?
+                    let operands = [self.address(to), self.address(left), self.address(right)];
+                    engine.combine(call.arithmetic, operands, len)?
                 }
                 Step::Zero { offset, len } => {
                     work.add(offset as usize).write_bytes(0, len as usize)
@@ -239,7 +241,7 @@ impl Stepper<'_> {
         for (members, mut offset) in [(me..size, sum(&notes[..me])), (0..me, 0)] {
             for member in members.filter(|&member| notes[member] as u64 > 0) {
                 let (sym_addr, len) = (unpack((notes[member] >> 64) as u64), notes[member] as u64);
-                let sym_addr = sym_addr.expect("a member's note names a place");
+                let sym_addr = sym_addr.expect("a member's note names an address");
                 domain.segments.check_range(sym_addr, len, 1)?;
                 let to = RemoteAddress { local: self.call.dest, pe: domain.rank } + offset;
                 let from = RemoteAddress {
@@ -277,7 +279,7 @@ impl Stepper<'_> {
     }
 
     #[cold]
-    fn disagreement(&self, pe: usize, heard: Tag) -> Error {
+    fn mismatch(&self, pe: usize, heard: Tag) -> Error {
         self.engine
             .domain()
             .control

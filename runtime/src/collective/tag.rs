@@ -45,7 +45,7 @@ purposes! {
 
 const NOWHERE: u64 = u64::MAX;
 
-/// A place as one word.
+/// An address as one word.
 #[inline]
 pub(super) fn pack(sym_addr: Option<SymmetricAddress>) -> u64 {
     sym_addr.map_or(NOWHERE, |sym_addr| (sym_addr.segment as u64) << 56 | sym_addr.offset)
@@ -55,7 +55,7 @@ pub(super) fn unpack(word: u64) -> Option<SymmetricAddress> {
     Some(SymmetricAddress { segment: Segment::from_code(word >> 56)?, offset: word << 8 >> 8 })
 }
 
-/// The purpose and two details of 28 bits; a length; and two places, or a split's numbers.
+/// The purpose and two details of 28 bits; a length; and two addresses, or a split's numbers.
 #[derive(Clone, Copy)]
 pub(crate) struct Tag(pub(super) [u64; 4]);
 

@@ -8,6 +8,7 @@ mod access;
 pub(crate) mod buffers;
 pub(crate) mod device_path;
 mod domain;
+mod indirect;
 mod members;
 mod network;
 pub(crate) mod observer;
@@ -16,25 +17,27 @@ pub(crate) mod paths;
 pub(crate) mod relay;
 mod serving;
 pub(crate) mod strided;
+mod waits;
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
 use std::sync::atomic::{AtomicBool, fence};
 
 use crate::Result;
+use crate::base::op::CompletionMode::{Blocking, Nonblocking};
 use crate::base::op::{Atomic, CompletionMode, Local, Op, Segment, SignalOp, SymmetricAddress};
 use crate::base::opaque;
 use crate::base::routine::Routine;
-use crate::base::wait::Wait;
+
 use crate::segment::Shortcut;
 use access::Access;
 pub(crate) use access::Sharing;
 use device_path::DevicePath;
 pub(crate) use domain::Domain;
 pub(crate) use members::Members;
-use observer::{ContextEvent, Event, Origin};
+use observer::{ContextEvent, Origin};
 pub use operand::Operand;
-use paths::{InUse, Paths};
+use paths::Paths;
 
 /// A stream of operations with its own ordering and completion.
 ///
@@ -85,7 +88,7 @@ impl Context {
 
     pub fn take_device_path(&self) -> Option<DevicePath> {
         self.paths.with(|paths| {
-            // After a panic there was no quiet, and the path still holds marks of this channel.
+            // After a panic there was no quiet, and the path still holds tokens of this context's worker.
             paths.abandon();
             paths.device.take()
         })
@@ -126,13 +129,7 @@ impl Context {
             match (self.domain.segments.direct(to, pe), self.domain.segments.local_address(from)) {
                 (Some(to), Some(from)) => opaque::copy(to, from, len as usize),
                 _ if !blocking => return self.start_for(routine, pe, Op::Put { to, from, len }),
-                _ => {
-                    return self.indirectly(
-                        pe,
-                        Op::Put { to, from, len },
-                        CompletionMode::of(blocking),
-                    );
-                }
+                _ => return self.indirectly(pe, Op::Put { to, from, len }, Blocking),
             }
         }
         Ok(())
@@ -149,17 +146,12 @@ impl Context {
         pe: usize,
         blocking: bool,
     ) -> Result<()> {
+        let (segments, mode) = (&self.domain.segments, CompletionMode::of(blocking));
         // SAFETY: the caller's promise.
         unsafe {
-            match (self.domain.segments.local_address(to), self.domain.segments.direct(from, pe)) {
+            match (segments.local_address(to), segments.direct(from, pe)) {
                 (Some(to), Some(from)) => opaque::copy_out(to, from, len as usize),
-                _ => {
-                    return self.indirectly(
-                        pe,
-                        Op::Get { to, from, len },
-                        CompletionMode::of(blocking),
-                    );
-                }
+                _ => return self.indirectly(pe, Op::Get { to, from, len }, mode),
             }
         }
         // A get is complete on return, so no later access may pass its loads, as one could on Arm.
@@ -176,11 +168,7 @@ impl Context {
             let Some(word) = self.domain.segments.direct(to, pe) else {
                 let mut bytes = value.to_le_bytes();
                 let from = Local::Private(bytes.as_mut_ptr());
-                return self.indirectly(
-                    pe,
-                    Op::Put { to, from, len: len as u64 },
-                    CompletionMode::Blocking,
-                );
+                return self.indirectly(pe, Op::Put { to, from, len: len as u64 }, Blocking);
             };
             opaque::store(word, len, value);
         }
@@ -229,11 +217,7 @@ impl Context {
         // SAFETY: the caller's promise; the address is committed and aligned.
         unsafe {
             let Some(word) = self.domain.segments.direct(at, pe) else {
-                return self.indirectly(
-                    pe,
-                    Op::Atomic { at, atomic, old },
-                    CompletionMode::Nonblocking,
-                );
+                return self.indirectly(pe, Op::Atomic { at, atomic, old }, Nonblocking);
             };
             let value = opaque::apply(word, atomic);
             if !old.is_null() {
@@ -253,7 +237,7 @@ impl Context {
     /// Updates a signal word, after this context's earlier puts to `pe`.
     #[inline(always)]
     pub fn signal(&self, at: SymmetricAddress, op: SignalOp, value: u64, pe: usize) -> Result<()> {
-        self.signal_as(CompletionMode::Nonblocking, at, op, value, pe)
+        self.signal_as(Nonblocking, at, op, value, pe)
     }
 
     /// As [`signal`](Self::signal), for a call that may promise less.
@@ -334,194 +318,5 @@ impl Context {
         } else {
             Ok(())
         }
-    }
-
-    /// Reads one of this PE's words, and then sees all that was delivered before it.
-    #[inline(always)]
-    pub fn observe(&self, word: SymmetricAddress, len: usize) -> Result<u64> {
-        match self.domain.segments.direct(word, self.domain.rank) {
-            // SAFETY: the address is committed.
-            Some(word) => Ok(unsafe { opaque::load_acquire(word, len) }),
-            None => self.observe_indirectly(word, len),
-        }
-    }
-
-    #[inline(never)]
-    fn observe_indirectly(&self, word: SymmetricAddress, len: usize) -> Result<u64> {
-        self.domain.health.check_process()?;
-        if self.is_observed {
-            let word = Operand::read("the word", self.domain.segments.address_of(word), len as u64);
-            self.domain.notify(Event::Call(&"wait or test", &[word]))?;
-        }
-        let value = match self.domain.segments.mapped(word, self.domain.rank) {
-            // SAFETY: the address is committed.
-            Some(word) => unsafe { opaque::load_acquire(word, len) },
-            None => self.with_paths(|paths| paths.read_own(word, len))?,
-        };
-        self.note_learning().map(|()| value)
-    }
-
-    /// Writes the low `len` bytes of `value` to a local word that host threads cannot address.
-    ///
-    /// # Safety
-    /// The word is valid until the next quiet.
-    pub unsafe fn store_locally(&self, word: Local, value: u64, len: usize) -> Result<()> {
-        self.with_paths(|paths| {
-            self.indirect.store(true, Relaxed);
-            // SAFETY: the caller's promise.
-            unsafe { paths.write_own(word, value, len) }
-        })
-    }
-
-    /// Polls until `poll` gives a value or the job fails, driving this context meanwhile.
-    #[inline(always)]
-    pub fn wait_for<T>(
-        &self,
-        about: impl Fn() -> Wait,
-        mut poll: impl FnMut() -> Result<Option<T>>,
-    ) -> Result<T> {
-        self.domain.health.wait_for(about, || {
-            let outcome = poll()?;
-            // Even if the wait is over: a peer may be waiting for what is queued.
-            if self.indirect.load(Relaxed) {
-                let progress = self.with_paths(Paths::progress);
-                if outcome.is_none() {
-                    progress?;
-                }
-            }
-            Ok(outcome)
-        })
-    }
-
-    /// One poll of a wait that the caller repeats: it fails as a wait would, and gives way.
-    #[inline(always)]
-    pub fn test<T>(
-        &self,
-        about: impl Fn() -> Wait,
-        poll: impl FnOnce() -> Result<Option<T>>,
-    ) -> Result<Option<T>> {
-        // Checked first: a peer may do its part and then fail.
-        let health = self.domain.health.check();
-        let outcome = poll()?;
-        if outcome.is_none() {
-            health?;
-            self.domain.health.note_poll(&|| about().tested());
-            if self.indirect.load(Relaxed) {
-                self.with_paths(Paths::progress)?;
-            }
-            if !self.domain.health.help() {
-                self.domain.health.backoff().pause();
-            }
-        }
-        Ok(outcome)
-    }
-
-    /// # Safety
-    /// `op` makes an operation whose only buffer is the 8 bytes that it is given.
-    #[inline(always)]
-    unsafe fn fetch_indirectly(&self, pe: usize, op: impl FnOnce(*mut u8) -> Op) -> Result<u64> {
-        let mut bytes = [0; 8];
-        // SAFETY: the call is blocking, so `bytes` outlives its use.
-        unsafe { self.indirectly(pe, op(bytes.as_mut_ptr()), CompletionMode::Blocking) }?;
-        Ok(u64::from_le_bytes(bytes))
-    }
-
-    /// # Safety
-    /// As for [`Paths::start`].
-    #[inline(never)]
-    unsafe fn indirectly(&self, pe: usize, op: Op, mode: CompletionMode) -> Result<()> {
-        self.domain.segments.check_pe(pe)?;
-        // SAFETY: the caller's promise.
-        unsafe {
-            if let Err(forked) = self.domain.health.check_process() {
-                return self.read_own_copy(pe, op).ok_or(forked);
-            }
-            if self.is_observed {
-                self.issue_observed(pe, op, mode)
-            } else {
-                self.issue(pe, op, mode)
-            }
-        }
-    }
-
-    /// Starts a non-blocking operation of a C routine.
-    ///
-    /// # Safety
-    /// As for [`Paths::start`].
-    #[inline(never)]
-    unsafe fn start_for(&self, routine: Routine, pe: usize, op: Op) -> Result<()> {
-        // SAFETY: the caller's promise.
-        let start = || unsafe { self.indirectly(pe, op, CompletionMode::Nonblocking) };
-        if self.is_observed { routine.run(start) } else { start() }
-    }
-
-    /// # Safety
-    /// As for [`Paths::start`].
-    #[cold]
-    unsafe fn issue_observed(&self, pe: usize, op: Op, mode: CompletionMode) -> Result<()> {
-        self.domain.notify(Event::Operation(pe, op, mode))?;
-        let fetches = match op {
-            Op::Atomic { old, .. } => !old.is_null(),
-            _ => matches!(op, Op::Get { .. }),
-        };
-        // Before, since it may write to a put's source; after, for the puts of other threads.
-        let note = || if fetches { self.note_learning() } else { Ok(()) };
-        note()?;
-        // SAFETY: the caller's promise.
-        unsafe { self.issue(pe, op, mode) }?;
-        note()
-    }
-
-    /// Marks a call from which the program may learn that a put has been delivered.
-    #[inline(always)]
-    pub fn note_learning(&self) -> Result<()> {
-        if self.domain.observer.as_ref().is_some_and(|observer| observer.note_learning()) {
-            self.with_paths(|paths| paths.notify(ContextEvent::Learned))?;
-        }
-        Ok(())
-    }
-
-    /// Serves a forked child's get from its copy of its parent's memory, and nothing else.
-    ///
-    /// # Safety
-    /// As for [`Paths::start`].
-    #[cold]
-    unsafe fn read_own_copy(&self, pe: usize, op: Op) -> Option<()> {
-        let Op::Get { to: Local::Private(to), from, len } = op else { return None };
-        let from = self.domain.segments.mapped(from, pe).filter(|_| pe == self.domain.rank)?;
-        // SAFETY: the caller's promise.
-        unsafe { opaque::copy(to, from, len as usize) };
-        Some(())
-    }
-
-    /// # Safety
-    /// As for [`Paths::start`].
-    #[inline(always)]
-    unsafe fn issue(&self, pe: usize, op: Op, mode: CompletionMode) -> Result<()> {
-        if matches!(op, Op::Put { len: 0, .. } | Op::Get { len: 0, .. }) {
-            return Ok(());
-        }
-        // After a failure a PE can still save its own data, and end a collective that has all it needs.
-        let is_own_data = pe == self.domain.rank && matches!(op, Op::Put { .. } | Op::Get { .. });
-        self.with_paths(|paths| {
-            if !is_own_data && op.remote().segment != Segment::Runtime {
-                self.domain.health.check()?;
-            }
-            self.indirect.store(true, Relaxed);
-            // SAFETY: the caller's promise.
-            let in_use = unsafe { paths.issue(pe, op, mode) }?;
-            match paths
-                .settle(pe, if mode == CompletionMode::Blocking { in_use } else { InUse::No })?
-            {
-                Some(mark) => paths.await_marks(&[mark]),
-                None => paths.dispatch(),
-            }
-        })
-    }
-
-    #[inline(never)]
-    fn with_paths<T>(&self, work: impl FnOnce(&mut Paths) -> Result<T>) -> Result<T> {
-        self.domain.health.check_process()?;
-        self.paths.with(|paths| paths.or_fail(work))
     }
 }

@@ -65,7 +65,7 @@ impl TraceCollector {
     pub fn flush_clients(&mut self, broker: &mut Broker) {
         if !self.senders.is_empty() {
             self.last_news = Some(Instant::now());
-            broker.send_to_clients(&Down::Trace(Reply::Hurry));
+            broker.send_to_clients(&Down::Trace(Reply::Flush));
         }
     }
 

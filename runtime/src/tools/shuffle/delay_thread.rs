@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
-use super::dice::Dice;
+use super::random::Random;
 use crate::Result;
 use crate::context::Domain;
 use crate::context::observer::ContextEvent;
@@ -31,7 +31,7 @@ pub(crate) struct Shuffler {
     /// Rust has no store to symmetric memory, but a put to its own PE.
     pub(super) puts_are_stores: bool,
     peers: Box<[Exposure]>,
-    dice_made: AtomicU64,
+    streams_made: AtomicU64,
     /// The next operation's number, and the highest among the writes started. Relaxed: they only
     /// choose how long to wait.
     pub(super) numbered: AtomicU64,
@@ -50,7 +50,7 @@ impl Shuffler {
             seed,
             puts_are_stores: !is_c,
             peers: (0..size).map(peer).collect(),
-            dice_made: AtomicU64::new(0),
+            streams_made: AtomicU64::new(0),
             numbered: AtomicU64::new(0),
             newest_started: AtomicU64::new(0),
             contexts: Mutex::default(),
@@ -81,8 +81,8 @@ impl Shuffler {
         self.peers[pe].is_exposed.load(Relaxed)
     }
 
-    pub(super) fn dice(&self, rank: usize) -> Dice {
-        Dice::new(self.seed, rank, self.dice_made.fetch_add(1, Relaxed))
+    pub(super) fn new_random(&self, rank: usize) -> Random {
+        Random::new(self.seed, rank, self.streams_made.fetch_add(1, Relaxed))
     }
 
     pub(super) fn wake_delay_thread(&self) {

@@ -2,8 +2,8 @@
 //! any order that their calls allow.
 
 mod delay_thread;
-mod dice;
 mod queue;
+mod random;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -18,8 +18,8 @@ use crate::context::observer::{ContextEvent, Origin};
 use crate::context::paths::{InUse, Paths};
 use crate::segment::Route;
 pub(crate) use delay_thread::{DelayThread, Shuffler};
-use dice::{Dice, END_BYTES};
 use queue::{Follows, Held, Queue};
+use random::{END_BYTES, Random};
 
 /// Every call of a program has the runtime's messages in it, and they meet readers that spin.
 const RUNTIME_HASTE: u32 = 8;
@@ -27,7 +27,7 @@ const RUNTIME_HASTE: u32 = 8;
 /// What one context, or a proxy, holds back. Every method takes the `Paths` that it is part of.
 pub(super) struct Shuffle {
     shared: Arc<Shuffler>,
-    dice: Dice,
+    random: Random,
     queue: Queue,
     calls: u64,
     fences: u64,
@@ -44,7 +44,7 @@ pub(super) struct Shuffle {
 impl Shuffle {
     pub fn new(shared: Arc<Shuffler>, rank: usize) -> Self {
         Self {
-            dice: shared.dice(rank),
+            random: shared.new_random(rank),
             shared,
             queue: Queue::default(),
             calls: 0,
@@ -129,16 +129,16 @@ impl Shuffle {
             // One piece could write over the source of another.
             let may_overlap = issued.pe == paths.domain.rank && matches!(from, Local::Symmetric(_));
             let pieces =
-                if may_overlap { [0..len, 0..0, 0..0] } else { self.dice.cut(to.offset, len) };
+                if may_overlap { [0..len, 0..0, 0..0] } else { self.random.cut(to.offset, len) };
             for at in pieces.iter().filter(|at| !at.is_empty()) {
                 self.hold(issued, part(at, from + at.start), Vec::new());
             }
             return Ok(());
         }
         let (pieces, middle) = if len <= 4 * END_BYTES {
-            (self.dice.cut(to.offset, len), None)
+            (self.random.cut(to.offset, len), None)
         } else {
-            let [head, middle, tail] = dice::pieces(to.offset, [END_BYTES, len - END_BYTES], len);
+            let [head, middle, tail] = random::pieces(to.offset, [END_BYTES, len - END_BYTES], len);
             ([head, tail, 0..0], Some(middle))
         };
         let mut copies = Vec::new();
@@ -177,7 +177,7 @@ impl Shuffle {
             (Op::Signal { .. }, ..) => self.next_signal.take().unwrap_or(Follows::Puts),
             _ => Follows::Nothing,
         };
-        let due = Instant::now() + self.dice.delay() / if is_own { RUNTIME_HASTE } else { 1 };
+        let due = Instant::now() + self.random.delay() / if is_own { RUNTIME_HASTE } else { 1 };
         let Self { calls: call, fences, .. } = *self;
         let number = self.shared.numbered.fetch_add(1, Relaxed);
         self.queue.hold(Held { pe: issued.pe, op, copy, call, fences, number, follows, due });

@@ -36,17 +36,17 @@ macro_rules! words {
 }
 
 words!(Category { Wait: "wait", Collective: "collective" });
-words!(Verb { Put: "put", Get: "get", Atomic: "atomic", Signal: "signal" });
-words!(Way { Mapped: "mapped", Verbs: "verbs", Tcp: "tcp" });
-words!(By { Host: "host", Kernel: "kernel", Library: "library" });
+words!(Opcode { Put: "put", Get: "get", Atomic: "atomic", Signal: "signal" });
+words!(RouteName { Mapped: "mapped", Verbs: "verbs", Tcp: "tcp" });
+words!(Initiator { Host: "host", Kernel: "kernel", Library: "library" });
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Operation {
-    pub verb: Verb,
+    pub opcode: Opcode,
     pub peer: u32,
     pub bytes: u64,
-    pub way: Way,
-    pub by: By,
+    pub way: RouteName,
+    pub by: Initiator,
     /// The segment's code and the offset, on the peer.
     pub at: (u8, u64),
 }
@@ -107,6 +107,6 @@ pub(crate) enum Reply {
     /// A batch has been written.
     Taken,
     /// The job has failed: send the rest at once.
-    Hurry,
+    Flush,
     Closed,
 }

@@ -76,7 +76,7 @@ impl Log {
             names,
             events,
             dropped: self.dropped,
-            traffic: self.ledger.summary(),
+            traffic: self.traffic.summary(),
             is_last,
         }
     }
@@ -90,7 +90,7 @@ impl Recorder {
             Reply::Opened(_) | Reply::Clock(_) => inbox.answer = Some((reply, time)),
             Reply::Taken => inbox.on_their_way = inbox.on_their_way.saturating_sub(1),
             Reply::Closed => inbox.closed = true,
-            Reply::Hurry => {
+            Reply::Flush => {
                 drop(inbox);
                 return self.send_the_rest(control);
             }
@@ -171,7 +171,7 @@ impl Recorder {
             return;
         }
         let unfinished: Vec<_> =
-            log.lanes.values_mut().filter_map(|lane| lane.open.take()).collect();
+            log.tracks.values_mut().filter_map(|state| state.open.take()).collect();
         for mut event in unfinished {
             event.len = now() - event.start;
             log.events.push_back(event);

@@ -19,7 +19,7 @@ use crate::base::watchdog::Activity;
 pub(crate) use event::{Batch, Reply, now};
 use event::{Category, Event, Track, What};
 pub(crate) use exporter::TraceExporter;
-use traffic::Ledger;
+use traffic::TrafficMatrix;
 pub(crate) use writer::Writer;
 pub(crate) use writer::create as create_file;
 
@@ -29,7 +29,7 @@ const RING: std::ops::RangeInclusive<usize> = 1 << 10..=1 << 16;
 /// Threads and teams of one PE that get a track.
 const MOST_TRACKS: usize = 1024;
 
-struct Lane {
+struct TrackState {
     number: u32,
     /// The span under way.
     open: Option<Event>,
@@ -39,11 +39,11 @@ struct Lane {
 struct Log {
     events: VecDeque<Event>,
     dropped: u64,
-    lanes: BTreeMap<Track, Lane>,
+    tracks: BTreeMap<Track, TrackState>,
     /// Names of tracks, not yet sent.
     names: VecDeque<(u32, String)>,
-    ledger: Ledger,
-    /// Whether the ledger has changed since the last batch.
+    traffic: TrafficMatrix,
+    /// Whether the traffic has changed since the last batch.
     has_news: bool,
     /// The last batch is being made, and nothing more is recorded.
     ended: bool,
@@ -81,15 +81,15 @@ fn thread_name() -> String {
 }
 
 impl Log {
-    fn lane(&mut self, track: Track, name: impl FnOnce() -> String) -> Option<&mut Lane> {
-        let number = self.lanes.len();
-        if number < MOST_TRACKS && !self.lanes.contains_key(&track) {
+    fn track(&mut self, track: Track, name: impl FnOnce() -> String) -> Option<&mut TrackState> {
+        let number = self.tracks.len();
+        if number < MOST_TRACKS && !self.tracks.contains_key(&track) {
             self.names.push_back((number as u32, crate::base::shortened(&name(), 200)));
-            self.lanes.insert(track, Lane { number: number as u32, open: None });
+            self.tracks.insert(track, TrackState { number: number as u32, open: None });
         }
-        let lane = self.lanes.get_mut(&track);
-        self.dropped += u64::from(lane.is_none());
-        lane
+        let state = self.tracks.get_mut(&track);
+        self.dropped += u64::from(state.is_none());
+        state
     }
 }
 
@@ -123,7 +123,7 @@ impl Recorder {
     /// Something that this thread began at `start`, and has now done.
     fn record(&self, start: u64, what: What) {
         let (track, len, log) = (Track::this_thread(), now() - start, &mut *self.log.lock());
-        if let Some(&mut Lane { number, .. }) = log.lane(track, thread_name) {
+        if let Some(&mut TrackState { number, .. }) = log.track(track, thread_name) {
             self.push(log, Event { track: number, start, len, what });
         }
     }
@@ -131,7 +131,7 @@ impl Recorder {
     /// Begins a span, unless the track has one under way: waits inside waits would flood it.
     pub fn begin(&self, activity: Activity<'_>, text: &dyn Fn() -> String) -> bool {
         let track = Track::of(activity);
-        if self.log.lock().lanes.get(&track).is_some_and(|lane| lane.open.is_some()) {
+        if self.log.lock().tracks.get(&track).is_some_and(|state| state.open.is_some()) {
             return false;
         }
         let name = || match activity {
@@ -144,17 +144,17 @@ impl Recorder {
         };
         // The text is made outside the lock, since making it may read a word through a context.
         let (text, log) = (text(), &mut *self.log.lock());
-        let Some(lane) = log.lane(track, name).filter(|lane| lane.open.is_none()) else {
+        let Some(state) = log.track(track, name).filter(|state| state.open.is_none()) else {
             return false;
         };
         let what = What::Span { category, text, finished: false };
-        lane.open = Some(Event { track: lane.number, start: now(), len: 0, what });
+        state.open = Some(Event { track: state.number, start: now(), len: 0, what });
         true
     }
 
     pub fn end(&self, activity: Activity<'_>) {
         let (track, log) = (Track::of(activity), &mut *self.log.lock());
-        if let Some(mut event) = log.lanes.get_mut(&track).and_then(|lane| lane.open.take()) {
+        if let Some(mut event) = log.tracks.get_mut(&track).and_then(|state| state.open.take()) {
             event.len = now() - event.start;
             if let What::Span { finished, .. } = &mut event.what {
                 *finished = true;

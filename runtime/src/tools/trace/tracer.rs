@@ -1,7 +1,7 @@
 //! Turns a context's or a proxy's operations into events and traffic.
 
 use super::Recorder;
-use super::event::{By, Operation, Verb, Way, What, now};
+use super::event::{Initiator, Opcode, Operation, RouteName, What, now};
 
 use crate::base::op::{Op, Segment, SymmetricAddress};
 use crate::context::Domain;
@@ -26,24 +26,24 @@ impl Recorder {
         issued: &Issued,
     ) -> Result<Option<Starting<'_>>> {
         let remote = issued.op.remote();
-        let (verb, bytes) = match issued.op {
-            Op::Put { len, .. } => (Verb::Put, len),
-            Op::Get { len, .. } => (Verb::Get, len),
-            Op::Atomic { atomic, .. } => (Verb::Atomic, atomic.width as u64),
-            Op::Signal { .. } => (Verb::Signal, 8),
+        let (opcode, bytes) = match issued.op {
+            Op::Put { len, .. } => (Opcode::Put, len),
+            Op::Get { len, .. } => (Opcode::Get, len),
+            Op::Atomic { atomic, .. } => (Opcode::Atomic, atomic.width as u64),
+            Op::Signal { .. } => (Opcode::Signal, 8),
         };
         let way = match (domain.segments.route(remote, issued.pe)?, domain.settings.transport) {
-            (Route::Network, TransportChoice::Verbs) => Way::Verbs,
-            (Route::Network, _) => Way::Tcp,
-            _ => Way::Mapped,
+            (Route::Network, TransportChoice::Verbs) => RouteName::Verbs,
+            (Route::Network, _) => RouteName::Tcp,
+            _ => RouteName::Mapped,
         };
         let by = match issued.origin {
-            Origin::Host => By::Host,
-            Origin::Kernel => By::Kernel,
-            Origin::Runtime => By::Library,
+            Origin::Host => Initiator::Host,
+            Origin::Kernel => Initiator::Kernel,
+            Origin::Runtime => Initiator::Library,
         };
         let at = (remote.segment as u8, remote.offset);
-        let operation = Operation { verb, peer: issued.pe as u32, bytes, way, by, at };
+        let operation = Operation { opcode, peer: issued.pe as u32, bytes, way, by, at };
         self.count(&operation);
         // A collective's span stands for its small messages.
         Ok((remote.segment != Segment::Runtime).then(|| Starting(self, now(), operation)))
@@ -59,7 +59,7 @@ impl Recorder {
 
     fn count(&self, operation: &Operation) {
         let mut log = self.log.lock();
-        log.ledger.add(self.rank as u32, operation);
+        log.traffic.add(self.rank as u32, operation);
         log.has_news = true;
     }
 
@@ -72,14 +72,16 @@ impl Recorder {
         bytes: u64,
         stores: bool,
     ) {
-        let (verb, at) =
-            (if stores { Verb::Put } else { Verb::Get }, (sym_addr.segment as u8, sym_addr.offset));
+        let (opcode, at) = (
+            if stores { Opcode::Put } else { Opcode::Get },
+            (sym_addr.segment as u8, sym_addr.offset),
+        );
         self.count(&Operation {
-            verb,
+            opcode,
             peer: peer as u32,
             bytes,
-            way: Way::Mapped,
-            by: By::Library,
+            way: RouteName::Mapped,
+            by: Initiator::Library,
             at,
         });
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::event::{By, Operation, Verb, Way};
+use super::event::{Initiator, Opcode, Operation, RouteName};
 
 /// Rows in the printed table. A row is one PE's, so the job's largest are among each PE's largest.
 const ROWS: usize = 32;
@@ -15,8 +15,8 @@ const ROWS: usize = 32;
 struct Flow {
     from: u32,
     to: u32,
-    way: Way,
-    by: By,
+    way: RouteName,
+    by: Initiator,
     /// Whether the receiver asked for it.
     fetched: bool,
 }
@@ -36,18 +36,18 @@ impl Amount {
 
 /// The flows of the operations that one PE has started.
 #[derive(Default)]
-pub(super) struct Ledger(BTreeMap<Flow, Amount>);
+pub(super) struct TrafficMatrix(BTreeMap<Flow, Amount>);
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Summary {
     flows: u64,
     largest: Vec<(Flow, Amount)>,
-    totals: BTreeMap<Way, Amount>,
+    totals: BTreeMap<RouteName, Amount>,
 }
 
-impl Ledger {
-    pub fn add(&mut self, rank: u32, &Operation { verb, peer, bytes, way, by, .. }: &Operation) {
-        let fetched = verb == Verb::Get;
+impl TrafficMatrix {
+    pub fn add(&mut self, rank: u32, &Operation { opcode, peer, bytes, way, by, .. }: &Operation) {
+        let fetched = opcode == Opcode::Get;
         let (from, to) = if fetched { (peer, rank) } else { (rank, peer) };
         let amount = self.0.entry(Flow { from, to, way, by, fetched }).or_default();
         amount.add(Amount { operations: 1, bytes });
@@ -106,12 +106,16 @@ mod tests {
     fn a_large_jobs_table_has_its_largest_rows_and_exact_totals() {
         let mut job = Summary::default();
         for rank in 0..100 {
-            let mut ledger = Ledger::default();
+            let mut traffic = TrafficMatrix::default();
             for peer in 0..100 {
-                let (bytes, way, by) = (u64::from(100 * rank + peer), Way::Tcp, By::Host);
-                ledger.add(rank, &Operation { verb: Verb::Put, peer, bytes, way, by, at: (0, 0) });
+                let (bytes, way, by) =
+                    (u64::from(100 * rank + peer), RouteName::Tcp, Initiator::Host);
+                traffic.add(
+                    rank,
+                    &Operation { opcode: Opcode::Put, peer, bytes, way, by, at: (0, 0) },
+                );
             }
-            job.absorb(&ledger.summary());
+            job.absorb(&traffic.summary());
         }
         let table = job.table();
         let rows: Vec<Vec<_>> = table.lines().map(|it| it.split_whitespace().collect()).collect();

@@ -34,7 +34,7 @@ pub(crate) fn create(path: &Path) -> Result<File> {
 
 /// What a PE has last said of itself.
 #[derive(Clone, Default)]
-struct Standing {
+struct PeStatus {
     is_named: bool,
     has_ended: bool,
     dropped: u64,
@@ -50,7 +50,7 @@ pub(crate) struct Writer {
     /// Time 0, on this process's clock.
     origin: u64,
     events: u64,
-    pes: Vec<Standing>,
+    pes: Vec<PeStatus>,
 }
 
 /// Nanoseconds, shown as the format's microseconds.
@@ -85,7 +85,7 @@ impl Writer {
             separator: "\n",
             origin: now(),
             events: 0,
-            pes: vec![Standing::default(); size],
+            pes: vec![PeStatus::default(); size],
         })
     }
 
@@ -114,7 +114,7 @@ impl Writer {
             self.describe(pe, 0, "process_sort_index", "sort_index", &pe);
             self.describe(pe, 0, "process_labels", "labels", &Quoted(&clock));
         }
-        self.pes[pe] = Standing { is_named: true, has_ended: is_last, dropped, traffic };
+        self.pes[pe] = PeStatus { is_named: true, has_ended: is_last, dropped, traffic };
         for (track, name) in names {
             self.describe(pe, track, "thread_name", "name", &Quoted(&name));
         }
@@ -142,11 +142,11 @@ impl Writer {
         match what {
             What::Fence => slice(format_args!(r#""cat":"ordering","name":"fence""#)),
             What::Quiet => slice(format_args!(r#""cat":"ordering","name":"quiet""#)),
-            What::Operation(Operation { verb, peer, bytes, way, by, at: (segment, offset) }) => {
+            What::Operation(Operation { opcode, peer, bytes, way, by, at: (segment, offset) }) => {
                 let at = Segment::from_code(segment.into())
                     .map(|segment| named(SymmetricAddress { segment, offset }));
                 slice(format_args!(
-                    r#""cat":"{by}","name":"{verb}","args":{{"peer":{peer},"bytes":{bytes},"route":"{way}","at":"{}"}}"#,
+                    r#""cat":"{by}","name":"{opcode}","args":{{"peer":{peer},"bytes":{bytes},"route":"{way}","at":"{}"}}"#,
                     at.unwrap_or_default()
                 ))
             }

@@ -8,9 +8,9 @@ const GRAIN: u64 = 16;
 /// What is held of each end of a blocking put that is too long to copy.
 pub(super) const END_BYTES: u64 = 64 << 10;
 
-pub(super) struct Dice(fastrand::Rng);
+pub(super) struct Random(fastrand::Rng);
 
-impl Dice {
+impl Random {
     pub fn new(seed: u64, rank: usize, context: u64) -> Self {
         let stir = |state, more| fastrand::Rng::with_seed(state).u64(..) ^ more;
         Self(fastrand::Rng::with_seed(stir(stir(seed, rank as u64), context)))

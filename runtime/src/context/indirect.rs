@@ -1,0 +1,125 @@
+//! A context's slow path: the operations that no load or store can serve, and all observed ones.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::Context;
+use super::observer::{ContextEvent, Event};
+use super::paths::{InUse, Paths};
+use crate::Result;
+use crate::base::op::CompletionMode::{self, Blocking, Nonblocking};
+use crate::base::op::{Local, Op, Segment};
+use crate::base::opaque;
+use crate::base::routine::Routine;
+
+impl Context {
+    /// # Safety
+    /// `op` makes an operation whose only buffer is the 8 bytes that it is given.
+    #[inline(always)]
+    pub(super) unsafe fn fetch_indirectly(
+        &self,
+        pe: usize,
+        op: impl FnOnce(*mut u8) -> Op,
+    ) -> Result<u64> {
+        let mut bytes = [0; 8];
+        // SAFETY: the call is blocking, so `bytes` outlives its use.
+        unsafe { self.indirectly(pe, op(bytes.as_mut_ptr()), Blocking) }?;
+        Ok(u64::from_le_bytes(bytes))
+    }
+
+    /// # Safety
+    /// As for [`Paths::start`].
+    #[inline(never)]
+    pub(super) unsafe fn indirectly(&self, pe: usize, op: Op, mode: CompletionMode) -> Result<()> {
+        self.domain.segments.check_pe(pe)?;
+        // SAFETY: the caller's promise.
+        unsafe {
+            if let Err(forked) = self.domain.health.check_process() {
+                return self.read_own_copy(pe, op).ok_or(forked);
+            }
+            if self.is_observed {
+                self.issue_observed(pe, op, mode)
+            } else {
+                self.issue(pe, op, mode)
+            }
+        }
+    }
+
+    /// Starts a non-blocking operation of a C routine.
+    ///
+    /// # Safety
+    /// As for [`Paths::start`].
+    #[inline(never)]
+    pub(super) unsafe fn start_for(&self, routine: Routine, pe: usize, op: Op) -> Result<()> {
+        // SAFETY: the caller's promise.
+        let start = || unsafe { self.indirectly(pe, op, Nonblocking) };
+        if self.is_observed { routine.run(start) } else { start() }
+    }
+
+    /// # Safety
+    /// As for [`Paths::start`].
+    #[cold]
+    unsafe fn issue_observed(&self, pe: usize, op: Op, mode: CompletionMode) -> Result<()> {
+        self.domain.notify(Event::Operation(pe, op, mode))?;
+        let fetches = match op {
+            Op::Atomic { old, .. } => !old.is_null(),
+            _ => matches!(op, Op::Get { .. }),
+        };
+        // Before, since it may write to a put's source; after, for the puts of other threads.
+        let note = || if fetches { self.note_learning() } else { Ok(()) };
+        note()?;
+        // SAFETY: the caller's promise.
+        unsafe { self.issue(pe, op, mode) }?;
+        note()
+    }
+
+    /// Marks a call from which the program may learn that a put has been delivered.
+    #[inline(always)]
+    pub fn note_learning(&self) -> Result<()> {
+        if self.domain.observer.as_ref().is_some_and(|observer| observer.note_learning()) {
+            self.with_paths(|paths| paths.notify(ContextEvent::Learned))?;
+        }
+        Ok(())
+    }
+
+    /// Serves a forked child's get from its copy of its parent's memory, and nothing else.
+    ///
+    /// # Safety
+    /// As for [`Paths::start`].
+    #[cold]
+    unsafe fn read_own_copy(&self, pe: usize, op: Op) -> Option<()> {
+        let Op::Get { to: Local::Private(to), from, len } = op else { return None };
+        let from = self.domain.segments.mapped(from, pe).filter(|_| pe == self.domain.rank)?;
+        // SAFETY: the caller's promise.
+        unsafe { opaque::copy(to, from, len as usize) };
+        Some(())
+    }
+
+    /// # Safety
+    /// As for [`Paths::start`].
+    #[inline(always)]
+    unsafe fn issue(&self, pe: usize, op: Op, mode: CompletionMode) -> Result<()> {
+        if matches!(op, Op::Put { len: 0, .. } | Op::Get { len: 0, .. }) {
+            return Ok(());
+        }
+        // After a failure a PE can still save its own data, and end a collective that has all it needs.
+        let is_own_data = pe == self.domain.rank && matches!(op, Op::Put { .. } | Op::Get { .. });
+        self.with_paths(|paths| {
+            if !is_own_data && op.remote().segment != Segment::Runtime {
+                self.domain.health.check()?;
+            }
+            self.indirect.store(true, Relaxed);
+            // SAFETY: the caller's promise.
+            let in_use = unsafe { paths.issue(pe, op, mode) }?;
+            match paths.settle(pe, if mode == Blocking { in_use } else { InUse::No })? {
+                Some(mark) => paths.await_marks(&[mark]),
+                None => paths.dispatch(),
+            }
+        })
+    }
+
+    #[inline(never)]
+    pub(super) fn with_paths<T>(&self, work: impl FnOnce(&mut Paths) -> Result<T>) -> Result<T> {
+        self.domain.health.check_process()?;
+        self.paths.with(|paths| paths.or_fail(work))
+    }
+}
