@@ -60,7 +60,7 @@ impl Library for Libshmem {
     }
 
     fn is_in_device_heap(&self, address: u64) -> bool {
-        state::try_current().is_some_and(|on| on.is_on_device(address))
+        state::try_current().is_some_and(|on| on.is_in_device_heap(address))
     }
 
     fn complain(&self, call: &str, error: Error) {

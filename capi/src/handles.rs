@@ -28,7 +28,7 @@ impl<T> Slot<T> {
     }
 }
 
-struct Table {
+struct SlotTable {
     live: BTreeSet<usize>,
     /// The next handles of the empty slots.
     spare: Vec<usize>,
@@ -37,13 +37,13 @@ struct Table {
 }
 
 pub struct Handles<T> {
-    table: Mutex<Table>,
+    table: Mutex<SlotTable>,
     values: std::marker::PhantomData<Mutex<T>>,
 }
 
 impl<T> Handles<T> {
     pub const fn new() -> Self {
-        let table = Table { live: BTreeSet::new(), spare: Vec::new(), slots: Vec::new() };
+        let table = SlotTable { live: BTreeSet::new(), spare: Vec::new(), slots: Vec::new() };
         Self { table: Mutex::new(table), values: std::marker::PhantomData }
     }
 
@@ -94,7 +94,7 @@ impl<T> Handles<T> {
     }
 }
 
-impl Table {
+impl SlotTable {
     fn remove<T>(&mut self, handle: usize) -> Option<T> {
         self.live.take(&handle)?;
         self.spare.push(handle.wrapping_add(ONE_USE));

@@ -76,12 +76,24 @@ pub fn kernel_id(team: Option<Cow<'static, Team<'static>>>) -> Result<i32> {
 }
 
 /// One of a split's results: its configuration, the mask for that, and where its handle goes.
-pub type SplitOutput = (*const shmem_team_config_t, i64, *mut shmem_team_t);
+pub type SplitOutput<Handle> = (*const shmem_team_config_t, i64, *mut Handle);
+
+/// The fields of `config` that `mask` selects, and the defaults of the others.
+pub unsafe fn read_config(
+    config: *const shmem_team_config_t,
+    mask: i64,
+) -> Result<shmem_team_config_t> {
+    if mask & NUM_CONTEXTS == 0 {
+        return Ok(Default::default());
+    }
+    // SAFETY: the crate's contract.
+    not_null("config", config).map(|()| unsafe { config.read() })
+}
 
 /// A parent or a shape that is invalid is no error in C: the handles are then invalid too.
 pub unsafe fn split<const N: usize>(
     parent: Option<Cow<'static, Team<'static>>>,
-    outputs: [SplitOutput; N],
+    outputs: [SplitOutput<shmem_team_t>; N],
     split: impl FnOnce(&Team<'static>) -> Result<[Option<Team<'static>>; N]>,
 ) -> Result<i32> {
     let teams = match parent.map(|parent| split(&parent)) {
@@ -92,18 +104,14 @@ pub unsafe fn split<const N: usize>(
     for (team, (config, mask, handle)) in
         teams.unwrap_or([const { None }; N]).into_iter().zip(outputs)
     {
-        let mut number = INVALID;
-        if let Some(team) = team {
-            let mut made = SplitTeam { team, config: Default::default() };
-            if mask & NUM_CONTEXTS != 0 {
-                not_null("config", config)?;
-                // SAFETY: the crate's contract.
-                made.config = unsafe { config.read() };
-            }
-            number = LIVE.insert(made);
-        }
         // SAFETY: the crate's contract.
-        unsafe { output("the new team's handle", handle, number) }?;
+        unsafe {
+            let number = match team {
+                Some(team) => LIVE.insert(SplitTeam { team, config: read_config(config, mask)? }),
+                None => INVALID,
+            };
+            output("the new team's handle", handle, number)?;
+        }
     }
     Ok(status)
 }

@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::fmt::Debug;
 use std::ptr::null;
 
-use symheap::internal::{Checked, Operand, Raw, Wait, bytes_of, invalid};
+use symheap::internal::{CheckedAddress, Operand, Raw, Wait, bytes_of, invalid};
 use symheap::{Compare, Pod, Result};
 use symheap_cuda_device::link::Coded;
 
@@ -29,7 +29,7 @@ fn condition<T: Pod + PartialOrd + Debug>(
 ) -> Result<(impl Fn() -> Wait, impl Fn() -> Result<Option<T>>)> {
     let (word, compare) = (on.word(name, ivar)?, comparison(cmp)?);
     // SAFETY: the word is checked.
-    let about = move || unsafe { on.about_word("wait_until", (word, 0), compare, value) };
+    let about = move || unsafe { on.describe_wait("wait_until", (word, 0), compare, value) };
     let poll = move || {
         // SAFETY: the word is checked.
         Ok(Some(unsafe { on.observe(word, 0) }?).filter(|&seen| compare.holds(seen, value)))
@@ -70,7 +70,7 @@ pub enum Values<T> {
 pub struct Set<'a, T> {
     on: Raw<'a>,
     /// `None` if the set is empty.
-    first: Option<Checked>,
+    first: Option<CheckedAddress>,
     ivars: *const T,
     len: usize,
     status: *const i32,
@@ -93,7 +93,7 @@ impl<'a, T: Pod + PartialOrd + Debug> Set<'a, T> {
             Self { on, first: None, ivars, len, status, compare: comparison(cmp)?, values, waits };
         if len > 0 {
             let first = on.symmetric("ivars", ivars, bytes_of::<T>(len), size_of::<T>() as u64)?;
-            on.examine(WAIT, || set.operands(null()))?;
+            on.check_operands(WAIT, || set.operands(null()))?;
             set.first = (0..len).any(|index| set.includes(index)).then_some(first);
         }
         if let (Some(_), Values::Each(values)) = (set.first, &set.values) {
@@ -134,12 +134,12 @@ impl<'a, T: Pod + PartialOrd + Debug> Set<'a, T> {
 
     /// Names the first word that does not satisfy its comparison.
     #[cold]
-    fn about(&self, form: &str, first: Checked) -> Wait {
+    fn about(&self, form: &str, first: CheckedAddress) -> Wait {
         let is_unmet = |&index: &usize| self.includes(index) && !self.holds(index).unwrap_or(false);
         let index = (0..self.len).find(is_unmet).unwrap_or(0);
         let call = format!("wait_until_{form} of {} words, one", self.len);
         // SAFETY: `new` checked `len` words, and there is at least one.
-        unsafe { self.on.about_word(&call, (first, index), self.compare, self.value(index)) }
+        unsafe { self.on.describe_wait(&call, (first, index), self.compare, self.value(index)) }
     }
 
     fn poll<R>(&self, form: &str, poll: impl FnMut() -> Result<Option<R>>) -> Result<Option<R>> {
@@ -180,7 +180,7 @@ impl<'a, T: Pod + PartialOrd + Debug> Set<'a, T> {
 
     /// Lists the words that satisfy their comparison, and counts them.
     pub unsafe fn some(&self, indices: *mut usize) -> Result<usize> {
-        self.on.examine(WAIT, || self.operands(indices))?;
+        self.on.check_operands(WAIT, || self.operands(indices))?;
         let found = self.poll("some", || {
             not_null("indices", indices)?;
             let mut count = 0;

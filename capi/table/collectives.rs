@@ -53,8 +53,8 @@ fn teams() -> Vec<Family> {
         ),
         (
             "int shmem_team_split_2d(shmem_team_t parent_team, int xrange, const shmem_team_config_t *xaxis_config, long xaxis_mask, shmem_team_t *xaxis_team, const shmem_team_config_t *yaxis_config, long yaxis_mask, shmem_team_t *yaxis_team)",
-            "let wanted = [(xaxis_config, xaxis_mask, xaxis_team), (yaxis_config, yaxis_mask, yaxis_team)];
-             team::split(team::find(on, parent_team)?, wanted, |parent| {
+            "let outputs = [(xaxis_config, xaxis_mask, xaxis_team), (yaxis_config, yaxis_mask, yaxis_team)];
+             team::split(team::find(on, parent_team)?, outputs, |parent| {
                  parent.split_2d(xrange.max(0) as usize).map(|(row, column)| [Some(row), Some(column)])
              })",
         ),

@@ -24,7 +24,7 @@ struct StreamOperation {
   u64 value;
   int pe, team;
   Opcode opcode;
-  unsigned char op, number, size, is_nonblocking, is_narrow;
+  unsigned char op, data_type, size, is_nonblocking, is_narrow;
   unsigned short traps;
 };
 
@@ -36,8 +36,9 @@ SYMHEAP_FN Status transfer(Pe pe, const StreamOperation& operation) {
   const auto border = [&](u64 block) { return block == 0 ? 0 : detail::least(share * block - lead, operation.count); };
   const u64 start = border(blockIdx.x), len = border(blockIdx.x + 1) - start;
   return detail::transfer<Block>(pe.state, puts ? detail::Direction::Put : detail::Direction::Get,
-                                 (puts ? operation.dest : operation.source) + start, (puts ? operation.source : operation.dest) + start, len,
-                                 operation.pe, operation.is_nonblocking == 0);
+                                 (puts ? operation.dest : operation.source) + start,
+                                 (puts ? operation.source : operation.dest) + start, len, operation.pe,
+                                 operation.is_nonblocking == 0);
 }
 
 template <class T> SYMHEAP_FN Status strided(Pe pe, const StreamOperation& operation) {
@@ -117,7 +118,7 @@ template <class Word> SYMHEAP_FN bool observe(Pe pe, const char* at, detail::Tar
 }
 
 SYMHEAP_FN Status wait(Pe pe, const StreamOperation& operation) {
-  const Format format(operation.number);
+  const Format format(operation.data_type);
   const unsigned size = format.size;
   const int* ignored = reinterpret_cast<const int*>(operation.word);
   Status status = detail::ask<Thread>(pe.state, detail::Topic::Wait, 0, operation.dest, operation.count * size);
@@ -160,9 +161,10 @@ SYMHEAP_FN void combine_round(const detail::ReduceState& reduction, Format forma
 }
 
 SYMHEAP_FN Status reduce(Pe pe, const StreamOperation& operation) {
-  const Format format(operation.number);
+  const Format format(operation.data_type);
   const auto op = static_cast<Reduction>(operation.op);
-  return detail::reduce_bytes<Block>(pe.state, operation.team, operation.dest, operation.source, operation.count * format.size, format.size,
+  return detail::reduce_bytes<Block>(pe.state, operation.team, operation.dest, operation.source,
+                                     operation.count * format.size, format.size,
                                      format.type, op, true, operation.opcode == Opcode::ReduceScatter,
                                      [=](const detail::ReduceState& reduction) { combine_round(reduction, format, op); });
 }
@@ -175,10 +177,12 @@ SYMHEAP_FN Status carry_out(Pe pe, const StreamOperation& operation) {
     case Opcode::Signal: {
       // A shuffled job never splits a put among blocks, so there a lone signal has no data of its own.
       const bool is_narrow = operation.is_narrow != 0 && detail::is_shuffled(pe.state);
-      const Status status = operation.opcode != Opcode::Signal ? transfer(pe, operation) : is_narrow ? Status::Ok : pe.fence<Block>();
+      const Status status = operation.opcode != Opcode::Signal ? transfer(pe, operation)
+                            : is_narrow                        ? Status::Ok
+                                                               : pe.fence<Block>();
       if (status != Status::Ok || operation.word == nullptr || Block::rank() != 0) return status;
-      return detail::signal(pe.state, operation.word, static_cast<SignalOp>(operation.op), operation.value, operation.pe, operation.dest,
-                            is_narrow ? operation.count : detail::ALL_PUTS);
+      return detail::signal(pe.state, operation.word, static_cast<SignalOp>(operation.op), operation.value, operation.pe,
+                            operation.dest, is_narrow ? operation.count : detail::ALL_PUTS);
     }
     case Opcode::PutStrided:
     case Opcode::GetStrided:
@@ -202,7 +206,7 @@ SYMHEAP_FN Status carry_out(Pe pe, const StreamOperation& operation) {
       using detail::Pattern;
       const Pattern pattern = operation.opcode == Opcode::Broadcast  ? Pattern::Broadcast
                               : operation.opcode == Opcode::AllToAll ? Pattern::Exchange
-                                                             : Pattern::Concatenate;
+                                                                     : Pattern::Concatenate;
       return detail::spread<Block>(pe.state, operation.team, pattern, operation.dest, operation.source, operation.count, operation.pe);
     }
   }

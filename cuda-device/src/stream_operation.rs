@@ -63,7 +63,7 @@ pub struct StreamOperation {
     /// A `SignalOp`, `Compare` or `Reduction`.
     pub op: u8,
     /// A `DataType`.
-    pub number: u8,
+    pub data_type: u8,
     /// The bytes of an element.
     pub size: u8,
     /// Not zero if the transfer may go on until the next quiet.

@@ -19,7 +19,7 @@ pub use crate::grid::{Replica, Use, cuda_form as cuda_grid_form, grid_value};
 pub use crate::job::cpu_options;
 pub use crate::job::network_choice::{preview_here, verbs_obstacle};
 pub use crate::net::interface::choose as choose_interface;
-pub use crate::raw::{Arguments, Checked, Raw, init_for_c};
+pub use crate::raw::{Arguments, CheckedAddress, Raw, init_for_c};
 pub use crate::segment::globals::Globals;
 pub use crate::stream::build as on_stream;
 #[cfg(feature = "tools")]

@@ -5,7 +5,7 @@ use symheap::internal::{exit_status, invalid};
 
 use super::embedded::{init_by_id, rank_and_size, shmemx_uniqueid_t, write_new_id};
 use super::mpi;
-use crate::nvshmem::{self, Call};
+use crate::nvshmem::{self, CallName};
 use crate::pointers::not_null;
 use crate::state;
 
@@ -15,14 +15,14 @@ const WITH_UNIQUEID: u32 = 8;
 
 /// `nvshmemx_init_attr_t`, of which the program may have set only a part.
 #[repr(C)]
-struct Attributes {
+struct InitAttributes {
     mpi_comm: *const u8,
     rank: i32,
     size: i32,
     id: shmemx_uniqueid_t,
 }
 
-unsafe fn join(flags: u32, attributes: *const Attributes) -> Result<()> {
+unsafe fn join(flags: u32, attributes: *const InitAttributes) -> Result<()> {
     match flags {
         0 | WITH_SHMEM => super::init(),
         WITH_MPI_COMM => {
@@ -53,7 +53,11 @@ extern "C" fn report_fault_at_exit() {
 }
 
 #[unsafe(no_mangle)]
-unsafe extern "C" fn symheap_nv_init(call: Call, flags: u32, attributes: *const Attributes) -> i32 {
+unsafe extern "C" fn symheap_nv_init(
+    call: CallName,
+    flags: u32,
+    attributes: *const InitAttributes,
+) -> i32 {
     // SAFETY: the crate's contract.
     let status = call.status(unsafe { join(flags, attributes) });
     if status == 0 {
@@ -68,12 +72,12 @@ unsafe extern "C" fn symheap_nv_init(call: Call, flags: u32, attributes: *const 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn symheap_nv_unique_id(id: *mut shmemx_uniqueid_t) -> i32 {
     // SAFETY: the crate's contract.
-    Call::named(c"nvshmemx_get_uniqueid").status(unsafe { write_new_id(id) })
+    CallName::new(c"nvshmemx_get_uniqueid").status(unsafe { write_new_id(id) })
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn symheap_nv_finalize() {
-    super::finalize().unwrap_or_else(|error| Call::named(c"nvshmem_finalize").end_job(error));
+    super::finalize().unwrap_or_else(|error| CallName::new(c"nvshmem_finalize").end_job(error));
 }
 
 #[unsafe(no_mangle)]

@@ -6,7 +6,7 @@ use symheap_cuda_device::combine::DataType;
 use symheap_cuda_device::link::Coded;
 
 use super::stream::Stream;
-use super::{Call, team, units};
+use super::{CallName, team, units};
 use crate::collective::arguments;
 
 /// A call that every PE makes also opens the device.
@@ -17,7 +17,7 @@ fn enter(on: Raw<'static>, team: i32) -> Result<Team<'static>> {
     team::valid(on, team)
 }
 
-unsafe fn run(call: Call, team: i32, arguments: Arguments<'_>, stream: Stream) -> i32 {
+unsafe fn run(call: CallName, team: i32, arguments: Arguments<'_>, stream: Stream) -> i32 {
     // SAFETY: the crate's contract.
     call.run(|on| unsafe {
         let team = enter(on, team)?;
@@ -30,7 +30,7 @@ unsafe fn run(call: Call, team: i32, arguments: Arguments<'_>, stream: Stream) -
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn symheap_nv_meet(
-    call: Call,
+    call: CallName,
     number: i32,
     completes: i32,
     stream: Stream,
@@ -49,7 +49,7 @@ unsafe extern "C" fn symheap_nv_meet(
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn symheap_nv_move(
-    call: Call,
+    call: CallName,
     movement: i32,
     team: i32,
     dest: *mut u8,
@@ -68,8 +68,8 @@ unsafe extern "C" fn symheap_nv_move(
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn symheap_nv_reduce(
-    call: Call,
-    number: i32,
+    call: CallName,
+    data_type: i32,
     op: i32,
     scatters: i32,
     team: i32,
@@ -78,13 +78,13 @@ unsafe extern "C" fn symheap_nv_reduce(
     count: usize,
     stream: Stream,
 ) -> i32 {
-    let (number, op) = (DataType::ALL[number as usize], Reduction::ALL[op as usize]);
+    let (data_type, op) = (DataType::ALL[data_type as usize], Reduction::ALL[op as usize]);
     let operation = if scatters != 0 {
-        Operation::ReduceScatter(number, op)
+        Operation::ReduceScatter(data_type, op)
     } else {
-        Operation::Reduce(number, op)
+        Operation::Reduce(data_type, op)
     };
-    let element = number.size() as usize;
+    let element = data_type.size() as usize;
     let arguments = Arguments { element, ..arguments(operation, dest, source, count) };
     // SAFETY: the crate's contract.
     unsafe { run(call, team, arguments, stream) }

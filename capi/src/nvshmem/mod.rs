@@ -20,10 +20,10 @@ use crate::state;
 /// The name of the NVSHMEM call, which is read only for a message.
 #[derive(Clone, Copy)]
 #[repr(transparent)]
-pub struct Call(*const c_char);
+pub struct CallName(*const c_char);
 
-impl Call {
-    pub const fn named(name: &'static CStr) -> Self {
+impl CallName {
+    pub const fn new(name: &'static CStr) -> Self {
         Self(name.as_ptr())
     }
 

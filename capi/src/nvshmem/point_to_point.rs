@@ -7,7 +7,7 @@ use symheap_cuda_device::combine::DataType;
 use symheap_cuda_device::link::AtomicOp;
 use symheap_cuda_device::stream_operation::StreamOperation;
 
-use super::Call;
+use super::CallName;
 use super::stream::Stream;
 use crate::pointers::not_null;
 use crate::{rma, wait};
@@ -44,7 +44,7 @@ fn check_sides(
             sides.reverse();
         }
         let [(remote, (there, remote_len)), (local, (here, local_len))] = sides;
-        on.on_a_heap(remote, there, remote_len, 1)?;
+        on.check_in_heap(remote, there, remote_len, 1)?;
         on.local(local, here, local_len)?;
     }
     Ok([address(dest.0), address(source.0)])
@@ -52,7 +52,7 @@ fn check_sides(
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn symheap_nv_transfer(
-    call: Call,
+    call: CallName,
     get: i32,
     blocking: i32,
     dest: *mut u8,
@@ -79,7 +79,7 @@ unsafe extern "C" fn symheap_nv_transfer(
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn symheap_nv_strided(
-    call: Call,
+    call: CallName,
     get: i32,
     dest: *mut u8,
     source: *const u8,
@@ -115,7 +115,7 @@ unsafe extern "C" fn symheap_nv_strided(
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn symheap_nv_put_signal(
-    call: Call,
+    call: CallName,
     blocking: i32,
     dest: *mut u8,
     source: *const u8,
@@ -134,7 +134,7 @@ unsafe extern "C" fn symheap_nv_put_signal(
             let signal = (sig_addr, signal, sig_op);
             return rma::put_signal(on, dest, source, len, pe, blocking, signal);
         }
-        on.on_a_heap("sig_addr", sig_addr, 8, 8)?;
+        on.check_in_heap("sig_addr", sig_addr, 8, 8)?;
         let len = len as u64;
         let sides = check_sides(on, Direction::Put, [(dest, len), (source, len)], pe)?;
         let put = on_stream::transfer(Direction::Put, sides, len, pe, blocking);
@@ -153,7 +153,7 @@ unsafe fn bits(value: *const u8, size: usize) -> u64 {
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn symheap_nv_put_value(
-    call: Call,
+    call: CallName,
     dest: *mut u8,
     value: *const u8,
     size: usize,
@@ -167,7 +167,7 @@ unsafe extern "C" fn symheap_nv_put_value(
             return by_size!(size, T in [u8, u16, u32, u64], on.put_word("dest", dest.cast(), value as T, pe));
         }
         on.check_pe(pe)?;
-        on.on_a_heap("dest", dest, size as u64, size as u64)?;
+        on.check_in_heap("dest", dest, size as u64, size as u64)?;
         stream.enqueue(on, on_stream::put_value(address(dest), value, size as u8, pe))
     });
 }
@@ -175,7 +175,7 @@ unsafe extern "C" fn symheap_nv_put_value(
 /// It returns the value, so on a stream it has to wait for that stream.
 #[unsafe(no_mangle)]
 unsafe extern "C" fn symheap_nv_get_value(
-    call: Call,
+    call: CallName,
     value: *mut u8,
     source: *const u8,
     size: usize,
@@ -210,7 +210,7 @@ unsafe fn atomic<T: AtomicValue>(
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn symheap_nv_atomic(
-    call: Call,
+    call: CallName,
     op: i32,
     dest: *mut u8,
     operand: *mut u8,
@@ -253,10 +253,10 @@ impl AwaitedWords {
         Ok(0)
     }
 
-    unsafe fn on_stream(&self, on: Raw<'_>, number: DataType) -> Result<StreamOperation> {
-        let (size, count) = (number.size(), self.nelems as u64);
+    unsafe fn on_stream(&self, on: Raw<'_>, data_type: DataType) -> Result<StreamOperation> {
+        let (size, count) = (data_type.size(), self.nelems as u64);
         if count != 0 {
-            on.on_a_heap("ivars", self.ivars, count.saturating_mul(size), size)?;
+            on.check_in_heap("ivars", self.ivars, count.saturating_mul(size), size)?;
             not_null("cmp_values", self.values)?;
         }
         let comparand = match self.vector {
@@ -265,14 +265,14 @@ impl AwaitedWords {
             false => Comparand::One(unsafe { bits(self.values, size as usize) }),
         };
         let (words, compare) = ((address(self.ivars), count), wait::comparison(self.cmp)?);
-        Ok(on_stream::wait(words, address(self.status), number, compare, comparand))
+        Ok(on_stream::wait(words, address(self.status), data_type, compare, comparand))
     }
 }
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn symheap_nv_wait(
-    call: Call,
-    number: i32,
+    call: CallName,
+    data_type: i32,
     ivars: *const u8,
     nelems: usize,
     status: *const i32,
@@ -284,9 +284,9 @@ unsafe extern "C" fn symheap_nv_wait(
     let words = AwaitedWords { ivars, nelems, status, cmp, values, vector: vector != 0 };
     // SAFETY: the crate's contract.
     call.run(|on| unsafe {
-        match DataType::ALL[number as usize] {
-            number if !stream.is_now() => {
-                stream.enqueue(on, words.on_stream(on, number)?).map(|()| 0)
+        match DataType::ALL[data_type as usize] {
+            data_type if !stream.is_now() => {
+                stream.enqueue(on, words.on_stream(on, data_type)?).map(|()| 0)
             }
             DataType::I16 => words.wait::<i16>(on),
             DataType::I32 => words.wait::<i32>(on),
@@ -301,17 +301,17 @@ unsafe extern "C" fn symheap_nv_wait(
 #[unsafe(no_mangle)]
 extern "C" fn symheap_nv_signal_fetch(sig_addr: *const u64) -> u64 {
     // SAFETY: the word is checked.
-    Call::named(c"nvshmem_signal_fetch")
+    CallName::new(c"nvshmem_signal_fetch")
         .run(|on| unsafe { on.observe(on.word("sig_addr", sig_addr)?, 0) })
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn symheap_nv_fence() {
-    Call::named(c"nvshmem_fence").run(Raw::fence);
+    CallName::new(c"nvshmem_fence").run(Raw::fence);
 }
 
 #[unsafe(no_mangle)]
-unsafe extern "C" fn symheap_nv_quiet(call: Call, stream: Stream) {
+unsafe extern "C" fn symheap_nv_quiet(call: CallName, stream: Stream) {
     call.run(|on| match stream.is_now() {
         true => on.complete(),
         // SAFETY: the crate's contract.

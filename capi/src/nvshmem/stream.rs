@@ -62,6 +62,6 @@ impl Stream {
 pub fn await_all(on: Raw<'_>) -> Result<()> {
     let in_driver = on.shares_cuda_context()?;
     on.blocked("in finalize, in a wait for kernels and streams to end", || {
-        if in_driver { on.await_gpu() } else { Ok(cuda_runtime::await_all()?) }
+        if in_driver { on.await_foreign_work() } else { Ok(cuda_runtime::await_all()?) }
     })
 }

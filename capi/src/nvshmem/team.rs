@@ -6,17 +6,17 @@ use parking_lot::Mutex;
 use symheap::internal::{Raw, invalid};
 use symheap::{ErrorKind, Result, Team};
 
-use super::Call;
-use crate::pointers::{not_null, output};
+use super::CallName;
+use crate::pointers::output;
+use crate::team::{SplitOutput, read_config, shmem_team_config_t as Config};
 
 const INVALID: i32 = -1;
 pub const WORLD: i32 = 0;
 const SHARED: i32 = 1;
 const NODE: i32 = 2;
-const NUM_CONTEXTS: i64 = 1;
 
-/// Each team, and the `num_contexts` of its configuration, which is only remembered.
-static LIVE: Mutex<BTreeMap<i32, (Team<'static>, i32)>> = Mutex::new(BTreeMap::new());
+/// Each team, and its configuration. NVSHMEM's has the layout of OpenSHMEM's.
+static LIVE: Mutex<BTreeMap<i32, (Team<'static>, Config)>> = Mutex::new(BTreeMap::new());
 
 pub fn exist() -> bool {
     !LIVE.lock().is_empty()
@@ -32,7 +32,7 @@ pub fn make_predefined(on: Raw<'static>) -> Result<()> {
         return Err(invalid("it must come before any shmemx_team_kernel_id".into()));
     }
     let teams = [(WORLD, on.pe().world()), (SHARED, on.pe().shared()), (NODE, node)];
-    LIVE.lock().extend(teams.map(|(number, team)| (number, (team, 0))));
+    LIVE.lock().extend(teams.map(|(number, team)| (number, (team, Config::default()))));
     Ok(())
 }
 
@@ -56,23 +56,19 @@ pub fn valid(on: Raw<'static>, team: i32) -> Result<Team<'static>> {
     Ok(found)
 }
 
-/// One of a split's results: its configuration, the mask for that, and where its number goes.
-type SplitOutput = (*const i32, i64, *mut i32);
-
 /// A parent or a shape that is invalid, or having no number left, only makes the results invalid.
 unsafe fn split<const N: usize>(
-    call: Call,
+    call: CallName,
     parent: i32,
-    outputs: [SplitOutput; N],
+    outputs: [SplitOutput<i32>; N],
     split: impl FnOnce(&Team<'static>) -> Result<[Option<Team<'static>>; N]>,
 ) -> i32 {
     call.run(|on| {
         for (config, mask, number) in outputs {
             // SAFETY: the crate's contract.
-            unsafe { output("the new team's handle", number, INVALID) }?;
-            if mask & NUM_CONTEXTS != 0 {
-                not_null("config", config)?;
-            }
+            unsafe {
+                output("the new team's handle", number, INVALID).and(read_config(config, mask))
+            }?;
         }
         if parent == INVALID {
             return Ok(1);
@@ -91,8 +87,7 @@ unsafe fn split<const N: usize>(
             let Some((number, team)) = team else { continue };
             // SAFETY: the crate's contract, and the checks above.
             unsafe {
-                let contexts = if mask & NUM_CONTEXTS != 0 { config.read() } else { 0 };
-                LIVE.lock().insert(number, (team, contexts));
+                LIVE.lock().insert(number, (team, read_config(config, mask)?));
                 handle.write(number);
             }
         }
@@ -101,7 +96,7 @@ unsafe fn split<const N: usize>(
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn symheap_nv_team_rank(call: Call, team: i32) -> i32 {
+extern "C" fn symheap_nv_team_rank(call: CallName, team: i32) -> i32 {
     call.run(|on| match team {
         WORLD => Ok(on.pe().rank() as i32),
         NODE => Ok(on.pe().local_rank() as i32),
@@ -110,7 +105,7 @@ extern "C" fn symheap_nv_team_rank(call: Call, team: i32) -> i32 {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn symheap_nv_team_size(call: Call, team: i32) -> i32 {
+extern "C" fn symheap_nv_team_size(call: CallName, team: i32) -> i32 {
     call.run(|on| match team {
         WORLD => Ok(on.pe().size() as i32),
         NODE => Ok(on.local_size() as i32),
@@ -120,7 +115,7 @@ extern "C" fn symheap_nv_team_size(call: Call, team: i32) -> i32 {
 
 #[unsafe(no_mangle)]
 extern "C" fn symheap_nv_team_translate(from: i32, pe: i32, to: i32) -> i32 {
-    Call::named(c"nvshmem_team_translate_pe").run(|on| {
+    CallName::new(c"nvshmem_team_translate_pe").run(|on| {
         let teams = find(on, from).zip(find(on, to));
         crate::team::number(teams.and_then(|(from, to)| from.translate(pe as usize, &to)))
     })
@@ -132,11 +127,11 @@ unsafe extern "C" fn symheap_nv_team_split_strided(
     start: i32,
     stride: i32,
     size: i32,
-    config: *const i32,
+    config: *const Config,
     mask: i64,
     team: *mut i32,
 ) -> i32 {
-    let call = Call::named(c"nvshmem_team_split_strided");
+    let call = CallName::new(c"nvshmem_team_split_strided");
     // SAFETY: the crate's contract.
     unsafe {
         split(call, parent, [(config, mask, team)], |parent| {
@@ -149,34 +144,34 @@ unsafe extern "C" fn symheap_nv_team_split_strided(
 unsafe extern "C" fn symheap_nv_team_split_2d(
     parent: i32,
     width: i32,
-    row_config: *const i32,
+    row_config: *const Config,
     row_mask: i64,
     row: *mut i32,
-    column_config: *const i32,
+    column_config: *const Config,
     column_mask: i64,
     column: *mut i32,
 ) -> i32 {
     let outputs = [(row_config, row_mask, row), (column_config, column_mask, column)];
     // SAFETY: the crate's contract.
     unsafe {
-        split(Call::named(c"nvshmem_team_split_2d"), parent, outputs, |parent| {
+        split(CallName::new(c"nvshmem_team_split_2d"), parent, outputs, |parent| {
             parent.split_2d(width.max(0) as usize).map(|(row, column)| [Some(row), Some(column)])
         })
     }
 }
 
 #[unsafe(no_mangle)]
-unsafe extern "C" fn symheap_nv_team_config(team: i32, config: *mut i32) -> i32 {
-    Call::named(c"nvshmem_team_get_config").run(|_| match LIVE.lock().get(&team) {
+unsafe extern "C" fn symheap_nv_team_config(team: i32, config: *mut Config) -> i32 {
+    CallName::new(c"nvshmem_team_get_config").run(|_| match LIVE.lock().get(&team) {
         // SAFETY: the crate's contract.
-        Some((_, contexts)) => unsafe { output("config", config, *contexts) }.map(|()| 0),
+        Some((_, kept)) => unsafe { output("config", config, *kept) }.map(|()| 0),
         None => Ok(1),
     })
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn symheap_nv_team_destroy(team: i32) {
-    Call::named(c"nvshmem_team_destroy").run(|_| {
+    CallName::new(c"nvshmem_team_destroy").run(|_| {
         if team == INVALID || team > NODE && LIVE.lock().remove(&team).is_some() {
             return Ok(());
         }

@@ -8,26 +8,26 @@ use parking_lot::Mutex;
 use symheap::Result;
 use symheap::internal::{Raw, invalid};
 
-use super::Call;
+use super::CallName;
 use crate::cuda_runtime::serves_nvcc;
 use crate::pointers::not_null;
 use crate::state;
 
 type Install = unsafe extern "C" fn(usize) -> *const c_char;
 
-struct Unit {
+struct KernelUnit {
     install: Install,
     for_gpu: bool,
     has_handle: bool,
 }
 
-static UNITS: Mutex<Vec<Unit>> = Mutex::new(Vec::new());
+static UNITS: Mutex<Vec<KernelUnit>> = Mutex::new(Vec::new());
 /// The device is open. Relaxed: the PE orders its own state.
 static OPEN: AtomicBool = AtomicBool::new(false);
 /// The device is open, and every unit has the handle. Written under the lock.
 static ALL_HAVE_HANDLE: AtomicBool = AtomicBool::new(false);
 
-impl Unit {
+impl KernelUnit {
     fn give(&self, handle: u64) -> std::result::Result<(), String> {
         // SAFETY: a unit's code stays loaded until it has unregistered; it returns null or a C string.
         unsafe {
@@ -118,7 +118,7 @@ pub fn forget_device() -> bool {
 #[unsafe(no_mangle)]
 extern "C" fn symheap_nv_register(install: Install, for_gpu: i32) {
     let mut units = UNITS.lock();
-    units.push(Unit { install, for_gpu: for_gpu != 0, has_handle: false });
+    units.push(KernelUnit { install, for_gpu: for_gpu != 0, has_handle: false });
     ALL_HAVE_HANDLE.store(false, Relaxed);
     drop(units);
     // A shared object that is opened later. With -rdc the CUDA runtime knows its variables only
@@ -134,16 +134,16 @@ extern "C" fn symheap_nv_unregister(install: Install) {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn symheap_nv_prepare(call: Call) {
+extern "C" fn symheap_nv_prepare(call: CallName) {
     call.run(prepare);
 }
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn symheap_nv_module_init(module: *mut std::ffi::c_void) -> i32 {
-    let call = Call::named(c"nvshmemx_cumodule_init");
+    let call = CallName::new(c"nvshmemx_cumodule_init");
     call.status(call.run(|on| {
         let ready = not_null("module", module).and_then(|()| require(on));
         // SAFETY: the crate's contract.
-        Ok(ready.and_then(|()| unsafe { on.introduce_module(module) }))
+        Ok(ready.and_then(|()| unsafe { on.init_module(module) }))
     }))
 }

@@ -13,7 +13,7 @@ use symheap_cuda_device::{Kernel, Module};
 
 use super::errors::{Code, Outcome, refuse};
 use super::fatbin::{self, Obstacle, Wrapper};
-use super::memory::Kind;
+use super::memory::MemoryType;
 use super::{Handle, LIBRARY, RUNTIME, Runtime, kernels, new_handle};
 use crate::ptx::PtxModule;
 
@@ -101,9 +101,9 @@ impl Binary {
         self.loaded.as_ref()?.as_ref().ok()?.module.variable(name).map(addresses)
     }
 
-    fn ranges(&self) -> impl Iterator<Item = (Range<usize>, Kind)> {
-        let on_device = self.variables.values().map(|name| (name, Kind::Device));
-        let all = on_device.chain(self.managed.values().map(|name| (name, Kind::Managed)));
+    fn ranges(&self) -> impl Iterator<Item = (Range<usize>, MemoryType)> {
+        let on_device = self.variables.values().map(|name| (name, MemoryType::Device));
+        let all = on_device.chain(self.managed.values().map(|name| (name, MemoryType::Managed)));
         all.filter_map(|(name, kind)| Some((self.variable(name)?, kind)))
     }
 

@@ -6,7 +6,7 @@ use parking_lot::RwLock;
 
 use super::errors::{Code, Outcome};
 use super::flow::Action;
-use super::memory::Kind;
+use super::memory::MemoryType;
 use super::symbols::is_a_variable;
 use super::{Handle, LIBRARY, Runtime, device, require};
 use crate::task::Transfer;
@@ -39,15 +39,15 @@ impl Rows {
     }
 
     /// A variable of `symheap cc --cpu` looks like pageable memory, so the program's word counts too.
-    fn kind(self, runtime: &Runtime, said_device: bool) -> Outcome<Kind> {
+    fn kind(self, runtime: &Runtime, said_device: bool) -> Outcome<MemoryType> {
         require(self.width <= self.pitch, Code::InvalidPitchValue)?;
         let len =
             (self.height - 1).checked_mul(self.pitch).and_then(|it| it.checked_add(self.width));
         let len = len.ok_or(Code::InvalidValue)?;
         match runtime.classify(self.start, len)? {
-            Kind::Pageable if said_device => {
+            MemoryType::Pageable if said_device => {
                 require(is_a_variable(self.start..self.start + len), Code::InvalidValue)?;
-                Ok(Kind::Device)
+                Ok(MemoryType::Device)
             }
             kind => Ok(kind),
         }
@@ -70,18 +70,18 @@ fn copy(runtime: &Runtime, to: Rows, from: Rows, kind: i32, stream: Option<Handl
         return runtime.healthy();
     }
     let kinds = [to.kind(runtime, kind & 1 != 0)?, from.kind(runtime, kind & 2 != 0)?];
-    let on_device = kinds == [Kind::Device; 2];
+    let on_device = kinds == [MemoryType::Device; 2];
     let handle = stream.unwrap_or(0);
 
     // The program may reuse a pageable source at once, but need not wait for the stream.
-    if stream.is_some() && kind != DEFAULT && kinds == [Kind::Device, Kind::Pageable] {
+    if stream.is_some() && kind != DEFAULT && kinds == [MemoryType::Device, MemoryType::Pageable] {
         let state = &mut *runtime.state.lock();
         let key = state.resolve(handle)?;
         if state.stream(key).frontier.is_none() {
             return runtime.submit(state, key, staged(to, from)?, None).map(drop);
         }
     }
-    let waits = kinds.contains(&Kind::Pageable) || blocks(stream, on_device);
+    let waits = kinds.contains(&MemoryType::Pageable) || blocks(stream, on_device);
     // SAFETY: the module's contract.
     queue(runtime, handle, on_device, waits, move || unsafe { to.copy_from(from) })
 }
@@ -143,7 +143,7 @@ fn fill(runtime: &Runtime, to: Rows, value: i32, stream: Option<Handle>) -> Outc
     if to.is_empty() {
         return runtime.healthy();
     }
-    let waits = blocks(stream, to.kind(runtime, true)? == Kind::Device);
+    let waits = blocks(stream, to.kind(runtime, true)? == MemoryType::Device);
     queue(runtime, stream.unwrap_or(0), true, waits, move || {
         // SAFETY: the module's contract.
         to.starts().for_each(|row| unsafe { (row as *mut u8).write_bytes(value as u8, to.width) });

@@ -10,11 +10,11 @@ const DISABLE_TIMING: u32 = 2;
 
 pub(super) struct Event {
     timed: bool,
-    record: Record,
+    record: Recorded,
 }
 
 #[derive(Clone)]
-enum Record {
+enum Recorded {
     Queued(Option<Step>),
     Captured(Frontier),
 }
@@ -27,8 +27,8 @@ impl State {
     /// None if it has never been recorded.
     fn recorded_step(&mut self, event: Handle) -> Outcome<Option<Step>> {
         match self.event(event)?.record.clone() {
-            Record::Queued(step) => Ok(step),
-            Record::Captured(frontier) => {
+            Recorded::Queued(step) => Ok(step),
+            Recorded::Captured(frontier) => {
                 let _ = self.forbid_captures(|capture| capture.has(&frontier));
                 Err(Code::CapturedEvent)
             }
@@ -39,7 +39,7 @@ impl State {
 fn create(runtime: &Runtime, flags: u32) -> Outcome<Handle> {
     require(flags <= BLOCKING_SYNC | DISABLE_TIMING, Code::InvalidValue)?;
     runtime.healthy()?;
-    let event = Event { timed: flags & DISABLE_TIMING == 0, record: Record::Queued(None) };
+    let event = Event { timed: flags & DISABLE_TIMING == 0, record: Recorded::Queued(None) };
     let handle = new_handle();
     runtime.state.lock().events.insert(handle, event);
     Ok(handle)
@@ -50,8 +50,8 @@ fn record(runtime: &Runtime, event: Handle, stream: Handle) -> Outcome {
     state.event(event)?;
     let key = state.resolve(stream)?;
     state.event(event)?.record = match state.stream(key).frontier.clone() {
-        Some(frontier) => Record::Captured(frontier),
-        None => Record::Queued(Some(runtime.submit(state, key, Action::default(), None)?)),
+        Some(frontier) => Recorded::Captured(frontier),
+        None => Recorded::Queued(Some(runtime.submit(state, key, Action::default(), None)?)),
     };
     Ok(())
 }
@@ -83,9 +83,9 @@ calls! {
         let state = &mut *runtime.state.lock();
         let key = state.resolve(stream)?;
         match state.event(event)?.record.clone() {
-            Record::Captured(frontier) => state.join_capture(key, frontier),
-            Record::Queued(None) => Ok(()),
-            Record::Queued(step) => {
+            Recorded::Captured(frontier) => state.join_capture(key, frontier),
+            Recorded::Queued(None) => Ok(()),
+            Recorded::Queued(step) => {
                 state.forbid_capture_of(key).map_err(|_| Code::CaptureIsolation)?;
                 runtime.submit(state, key, Action::default(), step).map(drop)
             }

@@ -41,7 +41,7 @@ impl Action {
 
 /// One execution of an [`Action`].
 #[derive(Clone)]
-pub struct Step(Arc<Node>);
+pub struct Step(Arc<StepState>);
 
 impl Step {
     /// When it ended. What it wrote is visible to whoever sees that.
@@ -50,7 +50,7 @@ impl Step {
     }
 }
 
-struct Node {
+struct StepState {
     shared: Arc<Shared>,
     /// Set under the lock of `links`.
     ended: OnceLock<Instant>,
@@ -63,7 +63,7 @@ struct Links {
     despite_failure: bool,
     /// How many steps it still waits for.
     dependencies: usize,
-    dependents: Vec<Arc<Node>>,
+    dependents: Vec<Arc<StepState>>,
     awaited: bool,
 }
 
@@ -82,7 +82,7 @@ impl Shared {
     }
 }
 
-impl Node {
+impl StepState {
     /// Ends it, and returns its dependents.
     fn end(&self) -> Vec<Arc<Self>> {
         let mut links = self.links.lock();
@@ -97,7 +97,7 @@ impl Node {
 }
 
 /// Tells each node that one of its dependencies has ended, and returns the tasks that can start now.
-fn release(mut nodes: Vec<Arc<Node>>) -> Vec<(Task, Arc<dyn Owner>)> {
+fn release(mut nodes: Vec<Arc<StepState>>) -> Vec<(Task, Arc<dyn Owner>)> {
     let mut ready = Vec::new();
     while let Some(node) = nodes.pop() {
         let mut links = node.links.lock();
@@ -116,7 +116,7 @@ fn release(mut nodes: Vec<Arc<Node>>) -> Vec<(Task, Arc<dyn Owner>)> {
     ready
 }
 
-impl Owner for Node {
+impl Owner for StepState {
     fn advance(self: Arc<Self>, failure: Option<Error>) -> Vec<(Task, Arc<dyn Owner>)> {
         if let Some(failure) = failure {
             self.shared.failure.get_or_init(|| {
@@ -178,7 +178,8 @@ impl Flow {
             dependencies: 1 + dependencies.len(),
             ..Links::default()
         });
-        let node = Arc::new(Node { shared: self.shared.clone(), ended: OnceLock::new(), links });
+        let node =
+            Arc::new(StepState { shared: self.shared.clone(), ended: OnceLock::new(), links });
         let mut due = vec![node.clone()];
         for dependency in dependencies {
             let mut links = dependency.0.links.lock();

@@ -20,7 +20,7 @@ pub(super) const DEFAULT_SHARED_BYTES: usize = 48 << 10;
 /// `cudaFuncAttributes`.
 #[derive(Clone, Copy, Default)]
 #[repr(C)]
-pub(super) struct Attributes {
+pub(super) struct FuncAttributes {
     static_shared_bytes: usize,
     constant_bytes: usize,
     local_bytes: usize,
@@ -36,21 +36,21 @@ pub(super) struct Attributes {
 }
 
 #[derive(Clone)]
-pub(super) struct Registered {
+pub(super) struct RegisteredKernel {
     pub kernel: Arc<dyn Kernel>,
-    pub attributes: Attributes,
+    pub attributes: FuncAttributes,
 }
 
-impl Registered {
+impl RegisteredKernel {
     fn new(kernel: Arc<dyn Kernel>, ptx_version: Option<u32>) -> Self {
-        let mut attributes = Attributes {
+        let mut attributes = FuncAttributes {
             max_threads: MAX_THREADS,
             // Registers limit nothing here. This many leave room for the largest block.
             registers: 64,
             ptx_version: ptx_version.unwrap_or(ARCHITECTURE),
             binary_version: ARCHITECTURE,
             carveout: -1,
-            ..Attributes::default()
+            ..FuncAttributes::default()
         };
         if let Some(declared) = ptx::attributes(&*kernel) {
             attributes.static_shared_bytes = declared.static_shared_bytes as usize;
@@ -64,14 +64,14 @@ impl Registered {
 }
 
 /// Those that `symheap cc --cpu` built, and those of PTX that have been used.
-static KERNELS: RwLock<BTreeMap<usize, Registered>> = RwLock::new(BTreeMap::new());
+static KERNELS: RwLock<BTreeMap<usize, RegisteredKernel>> = RwLock::new(BTreeMap::new());
 
-pub(super) fn find(runtime: &Runtime, stub: usize) -> Outcome<Registered> {
+pub(super) fn find(runtime: &Runtime, stub: usize) -> Outcome<RegisteredKernel> {
     if let Some(known) = KERNELS.read().get(&stub) {
         return Ok(known.clone());
     }
     let (kernel, architecture) = binaries::kernel(runtime, stub)?;
-    let fresh = Registered::new(kernel, Some(architecture));
+    let fresh = RegisteredKernel::new(kernel, Some(architecture));
     Ok(KERNELS.write().entry(stub).or_insert(fresh).clone())
 }
 
@@ -86,18 +86,18 @@ pub(super) fn forget<'a>(stubs: impl Iterator<Item = &'a usize>) {
 unsafe extern "C" fn symheap_cuda_register(stub: usize, record: &Record, name: *const c_char) {
     // SAFETY: the caller's promise; a program unloads no code while its kernels are queued.
     let kernel = unsafe { CpuKernel::new(&CStr::from_ptr(name).to_string_lossy(), record, None) };
-    KERNELS.write().insert(stub, Registered::new(Arc::new(kernel), None));
+    KERNELS.write().insert(stub, RegisteredKernel::new(Arc::new(kernel), None));
 }
 
 /// A block takes a whole multiprocessor, whatever its size.
 fn resident_blocks(runtime: &Runtime, stub: usize, threads: i32, shared: usize) -> Outcome<i32> {
     require(threads > 0, Code::InvalidValue)?;
-    let Attributes { max_threads, dynamic_shared_bytes, .. } = find(runtime, stub)?.attributes;
+    let FuncAttributes { max_threads, dynamic_shared_bytes, .. } = find(runtime, stub)?.attributes;
     Ok((shared <= dynamic_shared_bytes as usize && threads as u32 <= max_threads).into())
 }
 
 calls! {
-    fn cudaFuncGetAttributes(runtime, attributes: Out<'_, Attributes>, stub: usize) {
+    fn cudaFuncGetAttributes(runtime, attributes: Out<'_, FuncAttributes>, stub: usize) {
         give(attributes, || Ok(find(runtime, stub)?.attributes))
     }
 

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use symheap_cuda_device::{Error, LaunchConfig};
 
 use super::errors::{Code, Outcome, record, refuse};
-use super::kernels::{self, Registered};
+use super::kernels::{self, RegisteredKernel};
 use super::{Handle, Runtime, require};
 
 #[derive(Clone, Copy)]
@@ -38,7 +38,7 @@ pub(super) unsafe fn launch(
     arguments: *const *const u8,
     cooperative: bool,
 ) -> Outcome {
-    let Registered { kernel, attributes } = kernels::find(runtime, stub)?;
+    let RegisteredKernel { kernel, attributes } = kernels::find(runtime, stub)?;
     require(shape.shared_bytes <= attributes.dynamic_shared_bytes as usize, Code::InvalidValue)?;
     let sizes = kernel.parameter_sizes().unwrap_or_default();
     require(sizes.is_empty() || !arguments.is_null(), Code::InvalidValue)?;

@@ -5,7 +5,7 @@ use super::{binaries, capture, copies, device, events, graphs, kernels, launch, 
 use super::{properties, streams, symbols};
 
 /// One call, as `calls!` lists it.
-pub(super) struct Call {
+pub(super) struct NamedCall {
     pub name: &'static str,
     pub function: *const (),
     /// The form in which stream 0 is the thread's own, for `--default-stream per-thread`.
@@ -14,7 +14,7 @@ pub(super) struct Call {
 
 macro_rules! without_streams {
     ($($module:ident::$name:ident),* $(,)?) => {
-        &[$(Call {
+        &[$(NamedCall {
             name: stringify!($name),
             function: $module::$name as _,
             per_thread: $module::$name as _,
@@ -22,7 +22,7 @@ macro_rules! without_streams {
     };
 }
 
-const CALLS: &[&[Call]] = &[
+const CALLS: &[&[NamedCall]] = &[
     capture::CALLS,
     copies::CALLS,
     device::CALLS,

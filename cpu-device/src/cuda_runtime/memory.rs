@@ -13,7 +13,7 @@ use super::{Handle, LIBRARY, Out, Runtime, device, give, require};
 /// `cudaMemoryType`.
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[repr(i32)]
-pub(super) enum Kind {
+pub(super) enum MemoryType {
     Pageable,
     Pinned,
     Device,
@@ -33,7 +33,7 @@ enum Origin {
 
 struct Allocation {
     len: usize,
-    kind: Kind,
+    kind: MemoryType,
     device: i32,
     origin: Origin,
     /// The buffer or the pinning. Kernels of PTX may touch the memory for as long as this lives.
@@ -41,7 +41,7 @@ struct Allocation {
 }
 
 impl Allocation {
-    fn new(len: usize, kind: Kind, origin: Origin, backing: Box<dyn Send + Sync>) -> Self {
+    fn new(len: usize, kind: MemoryType, origin: Origin, backing: Box<dyn Send + Sync>) -> Self {
         Self { len, kind, device: device::CURRENT.get(), origin, backing }
     }
 }
@@ -61,7 +61,7 @@ impl Allocations {
         self.0.retain(|_, allocation| allocation.origin == Origin::StreamOrdered);
     }
 
-    pub fn add_variable(&mut self, bytes: Range<usize>, kind: Kind) {
+    pub fn add_variable(&mut self, bytes: Range<usize>, kind: MemoryType) {
         self.0.insert(
             bytes.start,
             Allocation::new(bytes.len(), kind, Origin::Variable, Box::new(())),
@@ -77,7 +77,7 @@ impl Allocations {
     }
 
     /// Takes out the one that the runtime made at `address`, if it is of one of the `kinds`.
-    fn take(&mut self, address: usize, kinds: &[Kind]) -> Outcome<Allocation> {
+    fn take(&mut self, address: usize, kinds: &[MemoryType]) -> Outcome<Allocation> {
         let suits = |it: &Allocation| {
             kinds.contains(&it.kind)
                 && matches!(it.origin, Origin::Allocated | Origin::StreamOrdered)
@@ -89,7 +89,7 @@ impl Allocations {
 
 #[repr(C)]
 struct PointerAttributes {
-    kind: Kind,
+    kind: MemoryType,
     device: i32,
     on_device: usize,
     on_host: usize,
@@ -97,33 +97,34 @@ struct PointerAttributes {
 
 /// `cudaMemLocation`.
 #[repr(C)]
-struct Location {
+struct MemLocation {
     kind: i32,
     id: i32,
 }
 
 impl Runtime {
     /// The kind of memory at `address`. A range that runs out of its allocation is refused.
-    pub(super) fn classify(&self, address: usize, len: usize) -> Outcome<Kind> {
+    pub(super) fn classify(&self, address: usize, len: usize) -> Outcome<MemoryType> {
         require(address != 0 && address.checked_add(len).is_some(), Code::InvalidValue)?;
         if let Some((allocation, left)) = self.allocations.lock().find(address) {
             return require(len <= left, Code::InvalidValue).map(|()| allocation.kind);
         }
         let in_heap = |at: usize| LIBRARY.is_in_device_heap(at as u64);
         if !in_heap(address) {
-            return Ok(Kind::Pageable);
+            return Ok(MemoryType::Pageable);
         }
-        require(in_heap(address + len.saturating_sub(1)), Code::InvalidValue).map(|()| Kind::Device)
+        require(in_heap(address + len.saturating_sub(1)), Code::InvalidValue)
+            .map(|()| MemoryType::Device)
     }
 
-    fn allocate(&self, len: usize, kind: Kind, origin: Origin) -> Outcome<usize> {
+    fn allocate(&self, len: usize, kind: MemoryType, origin: Origin) -> Outcome<usize> {
         self.healthy()?;
         if len == 0 {
             return Ok(0);
         }
         let device = &self.flow.device;
         let made: Result<(_, Box<dyn Send + Sync>), _> = match kind {
-            Kind::Pinned => device.alloc_pinned(len).map(|it| (it.device(), it as _)),
+            MemoryType::Pinned => device.alloc_pinned(len).map(|it| (it.device(), it as _)),
             _ => device.alloc(len).map(|it| (it.ptr(), it as _)),
         };
         let (address, buffer) = made.or(Err(Code::MemoryAllocation))?;
@@ -133,12 +134,12 @@ impl Runtime {
         Ok(address)
     }
 
-    fn allocate_now(&self, pointer: Out<'_, usize>, len: usize, kind: Kind) -> Outcome {
+    fn allocate_now(&self, pointer: Out<'_, usize>, len: usize, kind: MemoryType) -> Outcome {
         self.state.lock().forbid_strict_captures()?;
         give(pointer, || self.allocate(len, kind, Origin::Allocated))
     }
 
-    fn free(&self, address: usize, kinds: &[Kind]) -> Outcome {
+    fn free(&self, address: usize, kinds: &[MemoryType]) -> Outcome {
         self.state.lock().forbid_strict_captures()?;
         if address == 0 {
             return self.healthy();
@@ -150,10 +151,10 @@ impl Runtime {
     }
 
     /// Checks a hint about managed memory, which has no other effect.
-    fn check_hint(&self, address: usize, len: usize, location: Location) -> Outcome {
+    fn check_hint(&self, address: usize, len: usize, location: MemLocation) -> Outcome {
         const ON_A_DEVICE: i32 = 1;
         // A `__managed__` variable of `symheap cc --cpu` looks like pageable memory.
-        require(len > 0 && self.classify(address, len)? != Kind::Device, Code::InvalidValue)?;
+        require(len > 0 && self.classify(address, len)? != MemoryType::Device, Code::InvalidValue)?;
         if location.kind == ON_A_DEVICE { device::check(location.id) } else { Ok(()) }
     }
 
@@ -166,12 +167,12 @@ impl Runtime {
 
 calls! {
     fn cudaMalloc(runtime, pointer: Out<'_, usize>, len: usize) {
-        runtime.allocate_now(pointer, len, Kind::Device)
+        runtime.allocate_now(pointer, len, MemoryType::Device)
     }
 
     fn cudaMallocManaged(runtime, pointer: Out<'_, usize>, len: usize, flags: u32) {
         require(len > 0 && matches!(flags, 1 | 2), Code::InvalidValue)?;
-        runtime.allocate_now(pointer, len, Kind::Managed)
+        runtime.allocate_now(pointer, len, MemoryType::Managed)
     }
 
     fn cudaMallocPitch(
@@ -179,29 +180,29 @@ calls! {
     ) {
         let padded = width.checked_next_multiple_of(512).ok_or(Code::MemoryAllocation)?;
         give(pitch, || Ok(padded))?;
-        runtime.allocate_now(pointer, padded.saturating_mul(height), Kind::Device)
+        runtime.allocate_now(pointer, padded.saturating_mul(height), MemoryType::Device)
     }
 
     fn cudaMallocHost(runtime, pointer: Out<'_, usize>, len: usize) {
-        runtime.allocate_now(pointer, len, Kind::Pinned)
+        runtime.allocate_now(pointer, len, MemoryType::Pinned)
     }
 
     fn cudaHostAlloc(runtime, pointer: Out<'_, usize>, len: usize, flags: u32) {
         require(flags < 8, Code::InvalidValue)?;
-        runtime.allocate_now(pointer, len, Kind::Pinned)
+        runtime.allocate_now(pointer, len, MemoryType::Pinned)
     }
 
     fn cudaMallocAsync(runtime, pointer: Out<'_, usize>, len: usize, stream: Handle) {
         runtime.check_uncaptured(stream)?;
-        give(pointer, || runtime.allocate(len, Kind::Device, Origin::StreamOrdered))
+        give(pointer, || runtime.allocate(len, MemoryType::Device, Origin::StreamOrdered))
     }
 
     fn cudaFree(runtime, pointer: usize) {
-        runtime.free(pointer, &[Kind::Device, Kind::Managed])
+        runtime.free(pointer, &[MemoryType::Device, MemoryType::Managed])
     }
 
     fn cudaFreeHost(runtime, pointer: usize) {
-        runtime.free(pointer, &[Kind::Pinned])
+        runtime.free(pointer, &[MemoryType::Pinned])
     }
 
     fn cudaFreeAsync(runtime, pointer: usize, stream: Handle) {
@@ -209,7 +210,7 @@ calls! {
         if pointer == 0 {
             return Ok(());
         }
-        let taken = runtime.allocations.lock().take(pointer, &[Kind::Device])?;
+        let taken = runtime.allocations.lock().take(pointer, &[MemoryType::Device])?;
         // Leaked if the step never runs, since a kernel that does may still use it.
         let buffer = std::mem::ManuallyDrop::new(Mutex::new(Some(taken.backing)));
         runtime.enqueue(stream, Action::call(false, move || drop(buffer.lock().take()))).map(drop)
@@ -224,7 +225,7 @@ calls! {
         // SAFETY: the program keeps the memory until it has unregistered it.
         let pinning = unsafe { runtime.flow.device.pin(pointer as _, len) };
         let pinning = pinning.or(Err(Code::HostMemoryAlreadyRegistered))?;
-        allocations.insert(pointer, Allocation::new(len, Kind::Pinned, Origin::Registered, pinning));
+        allocations.insert(pointer, Allocation::new(len, MemoryType::Pinned, Origin::Registered, pinning));
         Ok(())
     }
 
@@ -238,17 +239,17 @@ calls! {
     }
 
     fn cudaHostGetDevicePointer(runtime, on_device: Out<'_, usize>, on_host: usize, flags: u32) {
-        require(flags == 0 && runtime.classify(on_host, 1)? == Kind::Pinned, Code::InvalidValue)?;
+        require(flags == 0 && runtime.classify(on_host, 1)? == MemoryType::Pinned, Code::InvalidValue)?;
         give(on_device, || Ok(on_host))
     }
 
-    fn cudaMemAdvise(runtime, pointer: usize, len: usize, advice: u32, location: Location) {
+    fn cudaMemAdvise(runtime, pointer: usize, len: usize, advice: u32, location: MemLocation) {
         require((1..=6).contains(&advice), Code::InvalidValue)?;
         runtime.check_hint(pointer, len, location)
     }
 
     fn cudaMemPrefetchAsync(
-        runtime, pointer: usize, len: usize, location: Location, flags: u32, stream: Handle,
+        runtime, pointer: usize, len: usize, location: MemLocation, flags: u32, stream: Handle,
     ) {
         require(flags == 0, Code::InvalidValue)?;
         runtime.state.lock().resolve(stream)?;
@@ -264,15 +265,15 @@ calls! {
 
     fn cudaPointerGetAttributes(runtime, attributes: Out<'_, PointerAttributes>, pointer: usize) {
         give(attributes, || {
-            let kind = runtime.classify(pointer, 1).unwrap_or(Kind::Pageable);
+            let kind = runtime.classify(pointer, 1).unwrap_or(MemoryType::Pageable);
             let device = match runtime.allocations.lock().find(pointer) {
                 Some((allocation, _)) => allocation.device,
-                None if kind == Kind::Device => device::CURRENT.get(),
+                None if kind == MemoryType::Device => device::CURRENT.get(),
                 // cudaInvalidDeviceId
                 None => -2,
             };
             let unless = |other| if kind == other { 0 } else { pointer };
-            let (on_device, on_host) = (unless(Kind::Pageable), unless(Kind::Device));
+            let (on_device, on_host) = (unless(MemoryType::Pageable), unless(MemoryType::Device));
             Ok(PointerAttributes { kind, device, on_device, on_host })
         })
     }

@@ -25,13 +25,13 @@ macro_rules! calls {
             }
         )*
 
-        pub(super) const CALLS: &[super::lookup::Call] = &[$({
+        pub(super) const CALLS: &[super::lookup::NamedCall] = &[$({
             unsafe extern "C" fn per_thread($($parameter: $type),*) -> super::errors::Code {
                 // SAFETY: the same call, with the same contract.
                 super::streams::with_own_default(|| unsafe { $name($($parameter),*) })
             }
             let (function, per_thread) = ($name as _, per_thread as _);
-            super::lookup::Call { name: stringify!($name), function, per_thread }
+            super::lookup::NamedCall { name: stringify!($name), function, per_thread }
         }),*];
     };
 }

@@ -6,18 +6,18 @@ use std::ops::{Deref, DerefMut, RangeBounds};
 use bytemuck::Pod;
 use symheap_cuda_device::DevicePtr;
 
-use super::slice::{Buffer, resolve};
+use super::slice::{LocalBuffer, resolve};
 use crate::base::error::invalid;
 use crate::base::op::{Local, bytes_of};
 use crate::{DataPath, Destination, Pe, Result, Source};
 
 /// Unregisters a buffer when dropped. Every transfer borrows its buffer, so none is under way then.
-struct Registered<'pe> {
+struct RegistrationGuard<'pe> {
     pe: &'pe Pe,
     start: u64,
 }
 
-impl<'pe> Registered<'pe> {
+impl<'pe> RegistrationGuard<'pe> {
     /// None for an empty buffer.
     ///
     /// # Safety
@@ -33,7 +33,7 @@ impl<'pe> Registered<'pe> {
     }
 }
 
-impl Drop for Registered<'_> {
+impl Drop for RegistrationGuard<'_> {
     fn drop(&mut self) {
         // A forked child would end its parent's registration.
         let domain = self.pe.domain();
@@ -44,8 +44,8 @@ impl Drop for Registered<'_> {
 /// Host memory that the NIC and the copy engines use in place, from [`Pe::register`]. It is a
 /// slice, and any part of it can be a transfer's local buffer.
 pub struct HostBuffer<'pe, T> {
-    // First, so that it ends before the memory does.
-    _registered: Option<Registered<'pe>>,
+    // This field is first, so that the registration ends before the memory is freed.
+    _registered: Option<RegistrationGuard<'pe>>,
     elements: Vec<T>,
 }
 
@@ -82,8 +82,9 @@ pub struct DeviceBuffer<'a, T> {
     local: Local,
     address: u64,
     len: usize,
-    registered: Option<Registered<'a>>,
-    /// A part's registration could end under its whole's transfer, or be leaked past the whole.
+    registered: Option<RegistrationGuard<'a>>,
+    /// A slice of another buffer, which cannot be registered: the registration could end during a
+    /// transfer of the whole, or be leaked and outlast it.
     is_part: bool,
     elements: PhantomData<T>,
 }
@@ -123,7 +124,8 @@ impl<T: Pod> DeviceBuffer<'_, T> {
         }
         let bytes = self.len * size_of::<T>();
         // SAFETY: `device_buffer` was promised the memory.
-        self.registered = unsafe { Registered::new(self.pe, self.local, self.address, bytes) }?;
+        self.registered =
+            unsafe { RegistrationGuard::new(self.pe, self.local, self.address, bytes) }?;
         Ok(self)
     }
 }
@@ -135,13 +137,13 @@ impl<T> std::fmt::Debug for DeviceBuffer<'_, T> {
 }
 
 impl<T: Pod> Source<T> for &DeviceBuffer<'_, T> {
-    fn buffer(&self) -> Buffer<'_> {
-        Buffer { local: self.local, len: self.len, owner: Some(self.pe) }
+    fn buffer(&self) -> LocalBuffer<'_> {
+        LocalBuffer { local: self.local, len: self.len, owner: Some(self.pe) }
     }
 }
 
 impl<T: Pod> Destination<T> for &DeviceBuffer<'_, T> {
-    fn buffer_mut(&mut self) -> Buffer<'_> {
+    fn buffer_mut(&mut self) -> LocalBuffer<'_> {
         Source::buffer(self)
     }
 }
@@ -163,7 +165,7 @@ impl Pe {
         let (start, len) = (elements.as_mut_ptr().cast::<u8>(), size_of_val(&*elements));
         // SAFETY: the result owns the memory, and never moves it.
         let _registered =
-            unsafe { Registered::new(self, Local::Private(start), start as u64, len) }?;
+            unsafe { RegistrationGuard::new(self, Local::Private(start), start as u64, len) }?;
         Ok(HostBuffer { _registered, elements })
     }
 

@@ -17,7 +17,7 @@ mod sealed {
 /// A type that can be reduced: an integer of up to 64 bits, or a float of 16 to 64.
 pub trait Number: Pod + sealed::Sealed {}
 
-pub(crate) fn number_of<T: Number>() -> combine::DataType {
+pub(crate) fn data_type_of<T: Number>() -> combine::DataType {
     T::KIND
 }
 
@@ -73,7 +73,7 @@ macro_rules! collectives {
 /// only while it is in the call, so calls need no barrier between them. Kernels that use the buffers
 /// must have ended.
 impl<'pe> Team<'pe> {
-    /// Waits until every member has come. Completes no operation.
+    /// Waits until every member has arrived. Completes no operation.
     #[inline]
     pub fn sync(&self) -> Result<()> {
         self.pe.job.teams.engine.sync(&self.comm, Tag::plain(Purpose::Barrier))
@@ -182,7 +182,7 @@ impl<'pe> Team<'pe> {
             self.span("source", source, source_len, may_be_longer)?,
         ];
         let domain = self.pe.domain();
-        // A collect's dest is only room, so far.
+        // How much of a collect's dest is written is not known yet.
         if domain.observer.is_some() && !matches!(operation, Collect) {
             operation.show(domain, spans, size_of::<T>() as u64, &[])?;
         }

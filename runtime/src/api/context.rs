@@ -1,10 +1,10 @@
-//! Streams of operations that are ordered and completed apart from each other.
+//! Sequences of operations that are ordered and completed apart from each other.
 
 use std::sync::Arc;
 
 use crate::{Pe, Result, Scope, context};
 
-/// A stream of operations with its own connections, fence and quiet. Threads on different contexts
+/// A sequence of operations with its own connections, fence and quiet. Threads on different contexts
 /// share no lock. [`Slice::via`](crate::Slice::via) puts operations on one; otherwise they are on
 /// the PE's default context.
 ///

@@ -41,7 +41,7 @@ pub(crate) fn from_bits<T: Pod>(bits: u64) -> T {
     bytemuck::pod_read_unaligned(&bits.to_le_bytes()[..size_of::<T>()])
 }
 
-/// Cold, as is its twin, so that a loop's registers go to the mapped path.
+/// This and `get_by_route` are cold, so that a loop's registers go to the mapped path.
 #[cold]
 #[inline(never)]
 fn put_by_route(
@@ -166,8 +166,10 @@ impl<T: AtomicValue> Element<'_, T> {
     /// delivered before it is then visible.
     #[inline]
     pub fn wait_until(self, compare: Compare, value: T) -> Result<T> {
-        self.context
-            .wait_for(move || self.about(compare, value), || self.satisfying(compare, value))
+        self.context.wait_for(
+            move || self.describe_wait(compare, value),
+            || self.satisfying(compare, value),
+        )
     }
 
     /// Whether [`wait_until`](Self::wait_until) would return at once. If not, and the job has
@@ -176,12 +178,12 @@ impl<T: AtomicValue> Element<'_, T> {
     pub fn test(self, compare: Compare, value: T) -> Result<bool> {
         Ok(self
             .context
-            .test(move || self.about(compare, value), || self.satisfying(compare, value))?
+            .test(move || self.describe_wait(compare, value), || self.satisfying(compare, value))?
             .is_some())
     }
 
     #[cold]
-    fn about(self, compare: Compare, value: T) -> Wait {
+    fn describe_wait(self, compare: Compare, value: T) -> Wait {
         let held = self.context.observe(self.sym_addr, size_of::<T>()).map(from_bits);
         word_wait("wait_until", &named(self.sym_addr), held, compare, value)
     }

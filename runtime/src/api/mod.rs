@@ -1,4 +1,7 @@
-//! The typed, safe front end.
+//! The typed, safe front end: the Rust API.
+//!
+//! Its types borrow a [`Pe`], check lengths and ownership, and pass byte-level operations to `job`
+//! and the layers below it. Start with `pe`, then `slice` and `element`.
 
 mod array;
 mod buffer;
@@ -20,7 +23,7 @@ mod team;
 pub use array::Array;
 pub use buffer::{DeviceBuffer, HostBuffer};
 pub use collective::Number;
-pub(crate) use collective::number_of;
+pub(crate) use collective::data_type_of;
 pub use context::Context;
 pub use device::Device;
 pub use element::{AtomicInteger, AtomicValue, Element};

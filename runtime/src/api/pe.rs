@@ -3,7 +3,6 @@
 use crate::bootstrap::{Start, UniqueId};
 use crate::collective::Purpose;
 use crate::context::Domain;
-
 use crate::job::Job;
 use crate::{Counters, Result, Settings};
 

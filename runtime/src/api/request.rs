@@ -43,7 +43,7 @@ impl<'pe> Team<'pe> {
     /// The call's private buffers are valid.
     #[inline(always)]
     pub(crate) unsafe fn run(&self, call: Call<'_>) -> Result<()> {
-        self.settle(&call)?;
+        self.prepare_buffers(&call)?;
         // SAFETY: the caller's promise.
         unsafe { self.pe.job.teams.engine.run(&self.comm, &call) }?;
         self.pe.job.context.note_learning()
@@ -53,7 +53,7 @@ impl<'pe> Team<'pe> {
     /// The call's private buffers are valid until it has finished. Symmetric ones need no promise:
     /// they stay mapped while the PE lives, even if the request is leaked.
     pub(crate) unsafe fn start(&self, call: Call<'_>) -> Result<Request<'pe>> {
-        self.settle(&call)?;
+        self.prepare_buffers(&call)?;
         let (teams, domain, buffers) = (&self.pe.job.teams, self.pe.domain(), call.buffers());
         let sym_addrs = call.sym_addrs();
         // SAFETY: the caller's promise.
@@ -70,9 +70,10 @@ impl<'pe> Team<'pe> {
         Ok(Request { team: self.clone(), number })
     }
 
-    /// A put is how the host writes its own device memory, and may still be under way.
+    /// Completes the puts to this PE that a collective on device memory may read: a put is how the
+    /// host writes its own device memory.
     #[inline(always)]
-    fn settle(&self, call: &Call<'_>) -> Result<()> {
+    fn prepare_buffers(&self, call: &Call<'_>) -> Result<()> {
         self.pe.job.context.note_learning()?;
         if call.uses_device() { self.pe.quiet_pe(self.pe.rank()) } else { Ok(()) }
     }

@@ -8,7 +8,7 @@ use crate::device::data_path::Choice;
 use crate::job::Job;
 use crate::{Error, ErrorKind, Pe, Settings};
 
-fn conclude<T, E: From<Error> + Display>(pe: Pe, outcome: Result<T, E>) -> Result<T, E> {
+fn finalize_or_abort<T, E: From<Error> + Display>(pe: Pe, outcome: Result<T, E>) -> Result<T, E> {
     let value = outcome.inspect_err(|error| pe.abort(&error.to_string()))?;
     pe.finalize()?;
     Ok(value)
@@ -27,7 +27,7 @@ fn conclude<T, E: From<Error> + Display>(pe: Pe, outcome: Result<T, E>) -> Resul
 pub fn run<T, E: From<Error> + Display>(work: impl FnOnce(&Pe) -> Result<T, E>) -> Result<T, E> {
     let pe = Pe::init()?;
     let outcome = work(&pe);
-    conclude(pe, outcome)
+    finalize_or_abort(pe, outcome)
 }
 
 /// Runs a job of `size` PEs as threads of this process, each as [`run`] would. Returns their values
@@ -51,7 +51,7 @@ where
     let member = |info: BootstrapInfo| {
         let pe = Pe { job: Job::join(info, Ok(settings.clone()), None)? };
         let outcome = work(&pe).inspect_err(|_| _ = first_failed.set(pe.rank()));
-        conclude(pe, outcome)
+        finalize_or_abort(pe, outcome)
     };
     let infos = BootstrapInfo::in_process(size, crate::tools::broker_extension)?;
     let mut outcomes = std::thread::scope(|scope| {

@@ -46,7 +46,7 @@ pub struct Slice<'a, T> {
 }
 
 impl<'a, T> Slice<'a, T> {
-    /// The context is of the same PE.
+    /// The same range on `context`, which belongs to the same PE.
     #[inline(always)]
     pub(super) fn on(&self, context: &'a context::Context) -> Self {
         Self { context, shortcut: context.shortcut(self.sym_addr.segment), ..*self }
@@ -150,7 +150,7 @@ impl<'a, T: Pod> Slice<'a, T> {
         pe: usize,
         blocking: bool,
     ) -> Result<()> {
-        let from = self.matched(from.buffer())?;
+        let from = self.check_local(from.buffer())?;
         // SAFETY: the caller's promise; the lengths are equal.
         unsafe {
             self.context.put(
@@ -172,7 +172,7 @@ impl<'a, T: Pod> Slice<'a, T> {
         pe: usize,
         blocking: bool,
     ) -> Result<()> {
-        let to = self.matched(to.buffer_mut())?;
+        let to = self.check_local(to.buffer_mut())?;
         // SAFETY: the caller's promise; the lengths are equal, and any bytes are a valid `T`.
         unsafe {
             self.context.get(to, self.sym_addr, self.bytes(), self.context.world_pe(pe)?, blocking)
@@ -180,7 +180,7 @@ impl<'a, T: Pod> Slice<'a, T> {
     }
 
     #[inline(always)]
-    fn matched(&self, buffer: Buffer<'_>) -> Result<Local> {
+    fn check_local(&self, buffer: LocalBuffer<'_>) -> Result<Local> {
         buffer.owner.map_or(Ok(()), |owner| self.pe.check_owns(owner))?;
         if buffer.len == self.len {
             Ok(buffer.local)
@@ -241,7 +241,7 @@ fn lengths_differ(remote: usize, local: usize) -> Error {
 }
 
 /// The local side of a transfer. Users cannot name it, which seals the traits below.
-pub struct Buffer<'a> {
+pub struct LocalBuffer<'a> {
     pub(super) local: Local,
     pub(super) len: usize,
     pub(super) owner: Option<&'a Pe>,
@@ -251,7 +251,7 @@ pub struct Buffer<'a> {
 /// or to a [`HostBuffer`](crate::HostBuffer) or [`DeviceBuffer`](crate::DeviceBuffer).
 pub trait Source<T> {
     #[doc(hidden)]
-    fn buffer(&self) -> Buffer<'_>;
+    fn buffer(&self) -> LocalBuffer<'_>;
 }
 
 /// What a get can write: a mutable reference to a slice, array, `Vec` or
@@ -259,22 +259,22 @@ pub trait Source<T> {
 /// [`DeviceBuffer`](crate::DeviceBuffer).
 pub trait Destination<T> {
     #[doc(hidden)]
-    fn buffer_mut(&mut self) -> Buffer<'_>;
+    fn buffer_mut(&mut self) -> LocalBuffer<'_>;
 }
 
 macro_rules! private_buffers {
     ($([$($generics:tt)*] $ty:ty),*) => {$(
         impl<T: Pod, $($generics)*> Source<T> for &$ty {
             #[inline(always)]
-            fn buffer(&self) -> Buffer<'_> {
-                Buffer { local: Local::Private(self.as_ptr().cast_mut().cast()), len: self.len(), owner: None }
+            fn buffer(&self) -> LocalBuffer<'_> {
+                LocalBuffer { local: Local::Private(self.as_ptr().cast_mut().cast()), len: self.len(), owner: None }
             }
         }
 
         impl<T: Pod, $($generics)*> Destination<T> for &mut $ty {
             #[inline(always)]
-            fn buffer_mut(&mut self) -> Buffer<'_> {
-                Buffer { local: Local::Private(self.as_mut_ptr().cast()), len: self.len(), owner: None }
+            fn buffer_mut(&mut self) -> LocalBuffer<'_> {
+                LocalBuffer { local: Local::Private(self.as_mut_ptr().cast()), len: self.len(), owner: None }
             }
         }
     )*};
@@ -285,14 +285,14 @@ macro_rules! symmetric_buffers {
     ($($ty:ident),*) => {$(
         impl<T: Pod> Source<T> for &$ty<'_, T> {
             #[inline(always)]
-            fn buffer(&self) -> Buffer<'_> {
-                Buffer { local: Local::Symmetric(self.sym_addr), len: self.len, owner: Some(self.pe) }
+            fn buffer(&self) -> LocalBuffer<'_> {
+                LocalBuffer { local: Local::Symmetric(self.sym_addr), len: self.len, owner: Some(self.pe) }
             }
         }
 
         impl<T: Pod> Destination<T> for &$ty<'_, T> {
             #[inline(always)]
-            fn buffer_mut(&mut self) -> Buffer<'_> {
+            fn buffer_mut(&mut self) -> LocalBuffer<'_> {
                 Source::buffer(self)
             }
         }

@@ -7,12 +7,12 @@ use bytemuck::Pod;
 use symheap_cuda_device::stream_operation::StreamOperation;
 use symheap_cuda_device::{self as backend, BuiltIn, Event, Priority};
 
-use super::collective::number_of;
+use super::collective::data_type_of;
 use super::element::to_bits;
 use crate::collective::Operation;
 use crate::context::observer;
 use crate::stream::build::{self, Comparand, Direction};
-use crate::stream::{self, Launcher};
+use crate::stream::{self, LaunchFn};
 use crate::{AtomicInteger, Compare, Device, Element, Error, ErrorKind, Number, Reduction, Result};
 use crate::{SignalOp, Slice, Team};
 
@@ -71,7 +71,7 @@ impl<'pe> Device<'pe> {
         Ok(Stream { device: *self, queue })
     }
 
-    /// The first call may synchronise.
+    /// The built-in stream kernel. The first call loads it, which may wait for running kernels.
     pub(crate) fn stream_kernel(&self) -> Result<&Arc<dyn backend::Kernel>> {
         Ok(self
             .kernels
@@ -84,7 +84,7 @@ impl<'pe> Device<'pe> {
     pub(crate) fn enqueue(
         &self,
         operation: StreamOperation,
-        launch: Launcher<'_>,
+        launch: LaunchFn<'_>,
         record: impl FnOnce() -> Result<Option<Event>>,
     ) -> Result<()> {
         let domain = self.pe.domain();
@@ -148,7 +148,7 @@ impl Stream<'_> {
         value: T,
     ) -> Result<()> {
         let (word, value) = (self.address(&word.as_slice())?, Comparand::One(to_bits(value)));
-        self.enqueue(build::wait((word, 1), 0, number_of::<T>(), compare, value))
+        self.enqueue(build::wait((word, 1), 0, data_type_of::<T>(), compare, value))
     }
 
     /// Holds later work back until the operations before it, those of kernels too, are complete.
@@ -166,7 +166,7 @@ impl Stream<'_> {
     fn enqueue(&self, operation: StreamOperation) -> Result<()> {
         // SAFETY: the operation names only symmetric memory, which stays committed while the PE
         // lives, and the PE waits for this stream.
-        let launch: Launcher<'_> =
+        let launch: LaunchFn<'_> =
             &|kernel, config, args| Ok(unsafe { self.queue.launch(kernel, config, args) }?);
         self.device.enqueue(operation, launch, || Ok(self.queue.record()?))
     }
@@ -249,7 +249,12 @@ impl Stream<'_> {
         source: &Slice<'_, T>,
         op: Reduction,
     ) -> Result<()> {
-        self.collective(team, Operation::Reduce(number_of::<T>(), op), source.len(), [dest, source])
+        self.collective(
+            team,
+            Operation::Reduce(data_type_of::<T>(), op),
+            source.len(),
+            [dest, source],
+        )
     }
 
     /// Queues a [`Team::reduce_scatter`].
@@ -260,7 +265,7 @@ impl Stream<'_> {
         source: &Slice<'_, T>,
         op: Reduction,
     ) -> Result<()> {
-        let operation = Operation::ReduceScatter(number_of::<T>(), op);
+        let operation = Operation::ReduceScatter(data_type_of::<T>(), op);
         self.collective(team, operation, dest.len(), [dest, source])
     }
 

@@ -2,7 +2,7 @@
 
 use bytemuck::Pod;
 
-use super::slice::Buffer;
+use super::slice::LocalBuffer;
 pub use crate::context::strided::Strides;
 use crate::{Destination, Error, ErrorKind, Result, Slice, Source};
 
@@ -31,7 +31,13 @@ impl<T: Pod> Slice<'_, T> {
         self.strided(false, to.buffer_mut(), strides, pe)
     }
 
-    fn strided(&self, put: bool, buffer: Buffer<'_>, strides: Strides, pe: usize) -> Result<()> {
+    fn strided(
+        &self,
+        put: bool,
+        buffer: LocalBuffer<'_>,
+        strides: Strides,
+        pe: usize,
+    ) -> Result<()> {
         buffer.owner.map_or(Ok(()), |owner| self.pe.check_owns(owner))?;
         let (remote, local) = strides.extents()?;
         if remote > self.len || local > buffer.len {

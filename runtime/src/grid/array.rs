@@ -4,9 +4,9 @@ use bytemuck::Pod;
 use symheap_cuda_device::combine;
 
 use super::{Footprint, Replica, Use};
-use crate::api::number_of;
+use crate::api::data_type_of;
 use crate::base::op::Local;
-use crate::raw::{Buffer, Checked};
+use crate::raw::{CheckedAddress, CheckedBuffer};
 use crate::{Array, Number, Reduction, Result, Team};
 
 /// An array that a team's members see as one, from [`Team::grid_array`]. Each holds a copy, which
@@ -24,7 +24,7 @@ impl<'pe> Team<'pe> {
         name: &str,
         memory: Array<'pe, T>,
     ) -> Result<GridArray<'pe, T>> {
-        let sym_addr = self.pe.check_owns(memory.pe).map(|()| Checked(memory.sym_addr));
+        let sym_addr = self.pe.check_owns(memory.pe).map(|()| CheckedAddress(memory.sym_addr));
         let replica = Replica::new(self, name, sym_addr, (memory.len(), size_of::<T>()))?;
         Ok(GridArray { replica, _memory: memory })
     }
@@ -34,14 +34,14 @@ impl<T: Pod> GridArray<'_, T> {
     /// Replaces the elements from `start` on with the `elements` of member `root`; the others' are
     /// ignored. Nothing moves yet. Collective.
     pub fn write(&self, start: usize, elements: &[T], root: usize) -> Result<()> {
-        let from = Buffer(Local::Private(elements.as_ptr().cast_mut().cast()));
+        let from = CheckedBuffer(Local::Private(elements.as_ptr().cast_mut().cast()));
         // SAFETY: the buffer has that many elements.
         unsafe { self.replica.write(start, elements.len(), from, root) }
     }
 
     /// Fills `elements` with those from `start` on. The other members take no part.
     pub fn read(&self, start: usize, elements: &mut [T]) -> Result<()> {
-        let to = Buffer(Local::Private(elements.as_mut_ptr().cast()));
+        let to = CheckedBuffer(Local::Private(elements.as_mut_ptr().cast()));
         // SAFETY: the buffer has that many elements, and any bytes are a valid `T`.
         unsafe { self.replica.read(start, elements.len(), to) }
     }
@@ -81,7 +81,7 @@ impl<T: Pod> GridArray<'_, T> {
         T: Number,
     {
         use combine::DataType::{I32, I64, U32, U64};
-        self.replica.argument(match (op, number_of::<T>()) {
+        self.replica.argument(match (op, data_type_of::<T>()) {
             (Reduction::Sum, I32 | I64 | U32 | U64) => Use::Add,
             (Reduction::Min, I32 | I64) => Use::SignedMin,
             (Reduction::Max, I32 | I64) => Use::SignedMax,

@@ -8,7 +8,7 @@ use super::snapshots::{Changes, LaunchArray};
 use super::{GridKernel, Pages, Replica};
 use crate::base::error::Sent;
 use crate::base::op::Local;
-use crate::raw::Buffer;
+use crate::raw::CheckedBuffer;
 use crate::{Error, ErrorKind, Result};
 
 const SCRATCH_PAGES: u64 = SCRATCH_BYTES / PAGE;
@@ -58,7 +58,7 @@ impl Mixed<'_> {
         let mut found = vec![0; merged.len()];
         let (bytes, to) = (offset..offset + found.len() as u64, Local::Private(found.as_mut_ptr()));
         // SAFETY: the bytes are those of an element, and `found` is as long.
-        unsafe { self.array.read_bytes(bytes, Buffer(to)) }?;
+        unsafe { self.array.read_bytes(bytes, CheckedBuffer(to)) }?;
         if found == *merged { Ok(()) } else { Err(self.conflict.to_error(kernel, self.array)) }
     }
 }

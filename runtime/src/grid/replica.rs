@@ -10,7 +10,7 @@ use super::abi::PAGE;
 use super::{Pages, pages_of};
 use crate::base::error::invalid;
 use crate::base::op::{Local, Segment, SymmetricAddress};
-use crate::raw::{Buffer, Checked};
+use crate::raw::{CheckedAddress, CheckedBuffer};
 use crate::segment::named;
 use crate::{Error, ErrorKind, Result, Team};
 
@@ -50,10 +50,10 @@ impl<'pe> Replica<'pe> {
     pub fn new(
         team: &Team<'pe>,
         name: &str,
-        memory: Result<Checked>,
+        memory: Result<CheckedAddress>,
         (len, element): (usize, usize),
     ) -> Result<Self> {
-        let base = memory.and_then(|Checked(base)| {
+        let base = memory.and_then(|CheckedAddress(base)| {
             if base.segment != Segment::Device || !base.offset.is_multiple_of(8) || element == 0 {
                 return Err(invalid(format!(
                     "array `{name}` needs elements of at least a byte, at a multiple of 8 bytes \
@@ -159,14 +159,14 @@ impl<'pe> Replica<'pe> {
     ///
     /// # Safety
     /// `to` has room for `count` elements.
-    pub unsafe fn read(&self, start: usize, count: usize, to: Buffer) -> Result<()> {
+    pub unsafe fn read(&self, start: usize, count: usize, to: CheckedBuffer) -> Result<()> {
         // SAFETY: the caller's promise.
         unsafe { self.read_bytes(self.range(start, count)?, to) }
     }
 
     /// # Safety
     /// The bytes lie in the array, and `to` has room for them.
-    pub(super) unsafe fn read_bytes(&self, bytes: Range<u64>, to: Buffer) -> Result<()> {
+    pub(super) unsafe fn read_bytes(&self, bytes: Range<u64>, to: CheckedBuffer) -> Result<()> {
         let (pe, mut directory) = (self.team.pe, self.directory.lock());
         self.start_fetch(&mut directory, &pages_of(bytes.clone()))?;
         pe.quiet()?;
@@ -183,7 +183,7 @@ impl<'pe> Replica<'pe> {
         &self,
         start: usize,
         count: usize,
-        from: Buffer,
+        from: CheckedBuffer,
         root: usize,
     ) -> Result<()> {
         let (team, mut directory) = (&self.team, self.directory.lock());

@@ -35,7 +35,7 @@ impl<'pe> Raw<'pe> {
     #[inline(always)]
     pub unsafe fn run(self, team: &Team<'pe>, arguments: Arguments<'_>) -> Result<()> {
         // SAFETY: the caller's promise; the other buffers are symmetric.
-        unsafe { team.run(self.call(team, arguments)?) }
+        unsafe { team.run(self.check_collective(team, arguments)?) }
     }
 
     /// Starts a collective.
@@ -44,7 +44,7 @@ impl<'pe> Raw<'pe> {
     /// As for [`run`](Self::run), until the collective has finished.
     pub unsafe fn start(self, team: &Team<'pe>, arguments: Arguments<'_>) -> Result<Request<'pe>> {
         // SAFETY: the caller's promise; the other buffers are symmetric.
-        unsafe { team.start(self.call(team, arguments)?) }
+        unsafe { team.start(self.check_collective(team, arguments)?) }
     }
 
     /// Opens a context that takes no lock, for the world or for one of this PE's teams.
@@ -65,13 +65,17 @@ impl<'pe> Raw<'pe> {
         }
         let address = sync.addr() as u64;
         let sync = self.word("pSync", sync)?.0;
-        self.examine("collective", || [Operand::written("pSync", address, 8)])?;
+        self.check_operands("collective", || [Operand::written("pSync", address, 8)])?;
         let comm = self.pe.job.teams.active_set([start, 1 << log_stride, size], sync)?;
         Ok(Team { pe: self.pe, comm })
     }
 
     #[inline(always)]
-    pub(super) fn call<'a>(self, team: &Team<'pe>, arguments: Arguments<'a>) -> Result<Call<'a>> {
+    pub(super) fn check_collective<'a>(
+        self,
+        team: &Team<'pe>,
+        arguments: Arguments<'a>,
+    ) -> Result<Call<'a>> {
         let Arguments { operation, dest, source, count, element, received, sync, work } = arguments;
         let align = operation.arithmetic().map_or(1, |(number, _)| number.align());
         let span = |name, pointer: *const u8, elements: usize| -> Result<_> {

@@ -11,7 +11,7 @@ use crate::api::NVSHMEM_HANDLE;
 use crate::base::error::invalid;
 use crate::base::op::Segment;
 use crate::heap::Traffic;
-use crate::stream::{Launcher, build};
+use crate::stream::{LaunchFn, build};
 use crate::{DeviceChoice, Result, Team};
 
 impl<'pe> Raw<'pe> {
@@ -21,7 +21,7 @@ impl<'pe> Raw<'pe> {
     }
 
     /// Whether `address` lies in a device heap that this PE's device maps.
-    pub fn is_on_device(self, address: u64) -> bool {
+    pub fn is_in_device_heap(self, address: u64) -> bool {
         let domain = self.pe.domain();
         let len = domain.segments.committed(Segment::Device);
         let mut bases = (0..domain.size).filter_map(|pe| domain.device.get()?.base_of(pe));
@@ -42,7 +42,13 @@ impl<'pe> Raw<'pe> {
     }
 
     /// Checks symmetric bytes that a kernel is to reach, which a program's globals are not.
-    pub fn on_a_heap<T>(self, name: &str, pointer: *const T, len: u64, align: u64) -> Result<()> {
+    pub fn check_in_heap<T>(
+        self,
+        name: &str,
+        pointer: *const T,
+        len: u64,
+        align: u64,
+    ) -> Result<()> {
         match self.symmetric(name, pointer, len, align)?.0.segment {
             Segment::Host | Segment::Device => Ok(()),
             _ => Err(invalid(format!("{name} ({pointer:p}) is a global, which no stream reaches"))),
@@ -54,7 +60,7 @@ impl<'pe> Raw<'pe> {
         self.pe.device()?.stream_kernel().map(drop)
     }
 
-    /// The device, which is open.
+    /// The back end of the device, which is open already.
     fn backend(self) -> Result<&'pe dyn backend::Device> {
         Ok(&*self.pe.device()?.memory.device)
     }
@@ -81,7 +87,7 @@ impl<'pe> Raw<'pe> {
     }
 
     /// Waits for all of a GPU's work, the application's included.
-    pub fn await_gpu(self) -> Result<()> {
+    pub fn await_foreign_work(self) -> Result<()> {
         Ok(self.backend()?.await_foreign_work()?)
     }
 
@@ -105,7 +111,7 @@ impl<'pe> Raw<'pe> {
     ///
     /// # Safety
     /// The module is loaded in the device's context.
-    pub unsafe fn introduce_module(self, module: *mut c_void) -> Result<()> {
+    pub unsafe fn init_module(self, module: *mut c_void) -> Result<()> {
         let handle = self.pe.device()?.handle();
         // SAFETY: the caller's promise.
         match unsafe { self.backend()?.set_foreign_variable(module, NVSHMEM_HANDLE, handle) }? {
@@ -119,7 +125,7 @@ impl<'pe> Raw<'pe> {
     pub fn enqueue(
         self,
         operation: StreamOperation,
-        launch: Launcher<'_>,
+        launch: LaunchFn<'_>,
         record: impl FnOnce() -> Result<Option<backend::Event>>,
     ) -> Result<()> {
         // NVSHMEM's calls return no errors, and its signals follow only their own data.
@@ -143,12 +149,12 @@ impl<'pe> Raw<'pe> {
         arguments: Arguments<'_>,
     ) -> Result<StreamOperation> {
         let Arguments { operation, dest, source, count, element, .. } = arguments;
-        self.call(team, arguments)?;
+        self.check_collective(team, arguments)?;
         let addresses = [dest.addr() as u64, source.addr() as u64];
         Ok(build::collective(team.kernel_id()?, operation, addresses, (count, element)))
     }
 
-    /// The team of this host's PEs, or of this one alone if they are unevenly spaced. Ask once.
+    /// The team of this host's PEs, or of this one alone if they are unevenly spaced. Call it once.
     pub fn host_team(self) -> Team<'pe> {
         Team { pe: self.pe, comm: self.pe.job.teams.of_this_host() }
     }

@@ -10,7 +10,7 @@ impl Raw<'_> {
     /// Where host threads can load and store `pointer`'s copy on `pe`, if anywhere.
     pub fn direct<T>(self, pointer: *const T, pe: i32) -> Option<*mut T> {
         let domain = self.pe.domain();
-        let pe = self.index(pe).ok()?;
+        let pe = self.world_pe(pe).ok()?;
         let address = domain.segments.mapped(domain.segments.locate(pointer.addr() as u64)?, pe)?;
         domain.inform(Event::PointerGiven(pe));
         if pe != domain.rank {

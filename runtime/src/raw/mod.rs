@@ -1,6 +1,7 @@
 //! The untyped front end, by address, for the C library. Every address is checked.
 //!
-//! The checks and the operations on peers are here.
+//! It may use the typed front end and all that lies below that. Start with this file, which has the
+//! checks and the operations on peers.
 
 mod collective;
 mod device;
@@ -35,11 +36,11 @@ pub struct Raw<'pe> {
 
 /// A checked symmetric address.
 #[derive(Clone, Copy)]
-pub struct Checked(pub(crate) SymmetricAddress);
+pub struct CheckedAddress(pub(crate) SymmetricAddress);
 
 /// A checked local buffer.
 #[derive(Clone, Copy)]
-pub struct Buffer(pub(crate) Local);
+pub struct CheckedBuffer(pub(crate) Local);
 
 /// An aligned word of 1, 2, 4 or 8 bytes that host threads can address, to be used at once.
 pub struct MappedWord<'pe, T>(*mut T, std::marker::PhantomData<&'pe Pe>);
@@ -77,7 +78,7 @@ impl<T: AtomicValue> MappedWord<'_, T> {
 }
 
 #[cold]
-fn about(name: &str, address: u64, error: Error) -> Error {
+fn naming_argument(name: &str, address: u64, error: Error) -> Error {
     Error::caused(error.kind(), format_args!("{name} ({address:#x})"), error)
 }
 
@@ -120,7 +121,7 @@ impl<'pe> Raw<'pe> {
 
     /// In a checked job, refuses operands that leave their allocations, or that overlap.
     #[inline(always)]
-    pub fn examine<const N: usize>(
+    pub fn check_operands<const N: usize>(
         self,
         call: &str,
         operands: impl FnOnce() -> [Operand; N],
@@ -132,9 +133,10 @@ impl<'pe> Raw<'pe> {
             .map_or(Ok(()), |it| it.observe(domain, Event::Call(&call, &operands())))
     }
 
-    /// A negative number becomes one that no job has, and reads as itself in messages.
+    /// The job's number for a PE of the context. A negative number becomes one that no job has,
+    /// and reads as itself in messages.
     #[inline(always)]
-    fn index(self, pe: i32) -> Result<usize> {
+    fn world_pe(self, pe: i32) -> Result<usize> {
         let pe = pe as isize as usize;
         if self.on_world { Ok(pe) } else { self.context.world_pe(pe) }
     }
@@ -142,7 +144,7 @@ impl<'pe> Raw<'pe> {
     /// Refuses a PE that the context does not reach.
     #[inline(always)]
     pub fn check_pe(self, pe: i32) -> Result<()> {
-        self.context.domain.segments.check_pe(self.index(pe)?)
+        self.context.domain.segments.check_pe(self.world_pe(pe)?)
     }
 
     /// Orders the context's operations to each PE.
@@ -159,7 +161,7 @@ impl<'pe> Raw<'pe> {
 
     /// Completes the context's operations on one PE.
     pub fn quiet_pe(self, pe: i32) -> Result<()> {
-        self.context.quiet_pe(self.index(pe)?)
+        self.context.quiet_pe(self.world_pe(pe)?)
     }
 
     /// Copies blocks to or from `pe`. Each side is a name and a pointer.
@@ -179,7 +181,7 @@ impl<'pe> Raw<'pe> {
         let local = self.local(local.0, local.1, bytes_of::<T>(local_extent))?.0;
         // SAFETY: the caller's promise, and the checks.
         unsafe {
-            strides.transfer(self.context, put, remote, local, size_of::<T>(), self.index(pe)?)
+            strides.transfer(self.context, put, remote, local, size_of::<T>(), self.world_pe(pe)?)
         }
     }
 
@@ -191,35 +193,37 @@ impl<'pe> Raw<'pe> {
         pointer: *const T,
         len: u64,
         align: u64,
-    ) -> Result<Checked> {
+    ) -> Result<CheckedAddress> {
         let (domain, address) = (self.pe.domain(), pointer.addr() as u64);
         let Some(sym_addr) = domain.segments.locate(address) else {
             return Err(not_symmetric(name, address, domain));
         };
         match domain.segments.check_range(sym_addr, len, align) {
-            Ok(()) => Ok(Checked(sym_addr)),
-            Err(error) => Err(about(name, address, error)),
+            Ok(()) => Ok(CheckedAddress(sym_addr)),
+            Err(error) => Err(naming_argument(name, address, error)),
         }
     }
 
     /// Checks one aligned symmetric word.
     #[inline(always)]
-    pub fn word<T>(self, name: &str, pointer: *const T) -> Result<Checked> {
+    pub fn word<T>(self, name: &str, pointer: *const T) -> Result<CheckedAddress> {
         self.symmetric(name, pointer, size_of::<T>() as u64, size_of::<T>() as u64)
     }
 
     /// Checks a local buffer of `len` bytes, in any host or device memory.
     #[inline(always)]
-    pub fn local<T>(self, name: &str, pointer: *const T, len: u64) -> Result<Buffer> {
+    pub fn local<T>(self, name: &str, pointer: *const T, len: u64) -> Result<CheckedBuffer> {
         if self.pe.domain().segments.locate(pointer.addr() as u64).is_some() {
-            Ok(Buffer(Local::Symmetric(self.symmetric(name, pointer, len, 1)?.0)))
+            Ok(CheckedBuffer(Local::Symmetric(self.symmetric(name, pointer, len, 1)?.0)))
         } else if pointer.is_null() {
             Err(invalid(format!("{name} is a null pointer")))
         } else if len > isize::MAX as u64 {
             Err(invalid(format!("{name} would have {len} bytes or more, which no memory has")))
         } else {
             let found = self.pe.domain().foreign(pointer.cast_mut().cast(), len);
-            found.map(Buffer).map_err(|error| about(name, pointer.addr() as u64, error))
+            found
+                .map(CheckedBuffer)
+                .map_err(|error| naming_argument(name, pointer.addr() as u64, error))
         }
     }
 
@@ -231,14 +235,16 @@ impl<'pe> Raw<'pe> {
     #[inline(always)]
     pub unsafe fn put(
         self,
-        to: Checked,
-        from: Buffer,
+        to: CheckedAddress,
+        from: CheckedBuffer,
         len: u64,
         pe: i32,
         blocking: bool,
     ) -> Result<()> {
         // SAFETY: the caller's promise.
-        unsafe { self.context.put_for(self.routine, to.0, from.0, len, self.index(pe)?, blocking) }
+        unsafe {
+            self.context.put_for(self.routine, to.0, from.0, len, self.world_pe(pe)?, blocking)
+        }
     }
 
     /// Copies from `pe`.
@@ -248,14 +254,14 @@ impl<'pe> Raw<'pe> {
     #[inline(always)]
     pub unsafe fn get(
         self,
-        to: Buffer,
-        from: Checked,
+        to: CheckedBuffer,
+        from: CheckedAddress,
         len: u64,
         pe: i32,
         blocking: bool,
     ) -> Result<()> {
         // SAFETY: the caller's promise.
-        unsafe { self.context.get(to.0, from.0, len, self.index(pe)?, blocking) }
+        unsafe { self.context.get(to.0, from.0, len, self.world_pe(pe)?, blocking) }
     }
 
     /// `pointer`'s copy on `pe`, if all is well with both and it is mapped host memory. It builds
@@ -276,14 +282,14 @@ impl<'pe> Raw<'pe> {
     #[inline(always)]
     pub fn put_word<T: Pod>(self, name: &str, to: *mut T, value: T, pe: i32) -> Result<()> {
         let to = self.symmetric(name, to, size_of::<T>() as u64, 1)?;
-        self.context.put_word(to.0, to_bits(value), word_bytes::<T>(), self.index(pe)?)
+        self.context.put_word(to.0, to_bits(value), word_bytes::<T>(), self.world_pe(pe)?)
     }
 
     /// Gets a value of 1, 2, 4 or 8 bytes.
     #[inline(always)]
     pub fn get_word<T: Pod>(self, name: &str, from: *const T, pe: i32) -> Result<T> {
         let from = self.symmetric(name, from, size_of::<T>() as u64, 1)?;
-        self.context.get_word(from.0, word_bytes::<T>(), self.index(pe)?).map(from_bits)
+        self.context.get_word(from.0, word_bytes::<T>(), self.world_pe(pe)?).map(from_bits)
     }
 
     /// Applies an atomic, and returns the old value.
@@ -298,7 +304,7 @@ impl<'pe> Raw<'pe> {
         pe: i32,
     ) -> Result<T> {
         self.context
-            .fetch(self.word(name, at)?.0, atomic(op, operand, expected), self.index(pe)?)
+            .fetch(self.word(name, at)?.0, atomic(op, operand, expected), self.world_pe(pe)?)
             .map(from_bits)
     }
 
@@ -312,7 +318,11 @@ impl<'pe> Raw<'pe> {
         operand: T,
         pe: i32,
     ) -> Result<()> {
-        self.context.update(self.word(name, at)?.0, atomic(op, operand, operand), self.index(pe)?)
+        self.context.update(
+            self.word(name, at)?.0,
+            atomic(op, operand, operand),
+            self.world_pe(pe)?,
+        )
     }
 
     /// Starts an atomic whose old value is in `old` after the next quiet.
@@ -322,15 +332,15 @@ impl<'pe> Raw<'pe> {
     #[inline(always)]
     pub unsafe fn fetch_later<T: AtomicValue>(
         self,
-        old: Buffer,
-        at: Checked,
+        old: CheckedBuffer,
+        at: CheckedAddress,
         op: AtomicOp,
         operand: T,
         expected: T,
         pe: i32,
     ) -> Result<()> {
         let (context, atomic) = (self.context, atomic(op, operand, expected));
-        let pe = self.index(pe)?;
+        let pe = self.world_pe(pe)?;
         // SAFETY: the caller's promise.
         unsafe {
             match self.pe.domain().segments.local_address(old.0) {
@@ -347,8 +357,14 @@ impl<'pe> Raw<'pe> {
     /// # Safety
     /// `at` was checked as a 64-bit word.
     #[inline(always)]
-    pub unsafe fn signal(self, at: Checked, op: SignalOp, value: u64, pe: i32) -> Result<()> {
-        self.context.signal_as(CompletionMode::LoneSignal, at.0, op, value, self.index(pe)?)
+    pub unsafe fn signal(
+        self,
+        at: CheckedAddress,
+        op: SignalOp,
+        value: u64,
+        pe: i32,
+    ) -> Result<()> {
+        self.context.signal_as(CompletionMode::LoneSignal, at.0, op, value, self.world_pe(pe)?)
     }
 
     /// Updates a signal word, after the put to `pe` that this thread has just made.
@@ -356,7 +372,13 @@ impl<'pe> Raw<'pe> {
     /// # Safety
     /// As for [`signal`](Self::signal).
     #[inline(always)]
-    pub unsafe fn signal_put(self, at: Checked, op: SignalOp, value: u64, pe: i32) -> Result<()> {
-        self.context.signal_as(CompletionMode::SignalOfPut, at.0, op, value, self.index(pe)?)
+    pub unsafe fn signal_put(
+        self,
+        at: CheckedAddress,
+        op: SignalOp,
+        value: u64,
+        pe: i32,
+    ) -> Result<()> {
+        self.context.signal_as(CompletionMode::SignalOfPut, at.0, op, value, self.world_pe(pe)?)
     }
 }

@@ -2,7 +2,7 @@
 
 use bytemuck::Pod;
 
-use super::{Checked, Raw};
+use super::{CheckedAddress, Raw};
 use crate::api::element::from_bits;
 use crate::base::wait::{Wait, word_wait};
 use crate::base::watchdog::{Activity, Span};
@@ -16,7 +16,7 @@ impl<'pe> Raw<'pe> {
     /// # Safety
     /// `first` was checked for that many aligned words of `T`, which has at most 8 bytes.
     #[inline(always)]
-    pub unsafe fn observe<T: Pod>(self, first: Checked, index: usize) -> Result<T> {
+    pub unsafe fn observe<T: Pod>(self, first: CheckedAddress, index: usize) -> Result<T> {
         self.context
             .observe(first.0 + (index * size_of::<T>()) as u64, size_of::<T>())
             .map(from_bits)
@@ -27,10 +27,10 @@ impl<'pe> Raw<'pe> {
     /// # Safety
     /// As for [`observe`](Self::observe).
     #[cold]
-    pub unsafe fn about_word<T: Pod + std::fmt::Debug>(
+    pub unsafe fn describe_wait<T: Pod + std::fmt::Debug>(
         self,
         call: &str,
-        (first, index): (Checked, usize),
+        (first, index): (CheckedAddress, usize),
         compare: Compare,
         value: T,
     ) -> Wait {

@@ -1,6 +1,6 @@
 //! Builds each kind of stream operation, from addresses and PEs that a front end has checked.
 
-use symheap_cuda_device::combine::DataType;
+use symheap_cuda_device::combine::{DataType, Reduction};
 use symheap_cuda_device::link::{Compare, SignalOp};
 use symheap_cuda_device::stream_operation::{Opcode, StreamOperation};
 
@@ -75,8 +75,9 @@ pub fn wait(
         Comparand::One(value) => (value, 0),
         Comparand::Each(values) => (0, values),
     };
-    let (op, number, base) = (compare as u8, data_type as u8, StreamOperation::new(Opcode::Wait));
-    StreamOperation { dest: words, source, count, word: ignored, value, op, number, ..base }
+    let (op, data_type) = (compare as u8, data_type as u8);
+    let base = StreamOperation::new(Opcode::Wait);
+    StreamOperation { dest: words, source, count, word: ignored, value, op, data_type, ..base }
 }
 
 /// Completes all earlier operations.
@@ -99,18 +100,18 @@ pub fn collective(
 ) -> StreamOperation {
     let base = |opcode| StreamOperation { dest, source, team, ..StreamOperation::new(opcode) };
     let moving = |opcode| StreamOperation { count: (count * size) as u64, ..base(opcode) };
-    let reducing =
-        |opcode, number, op| StreamOperation { count: count as u64, number, op, ..base(opcode) };
+    let reducing = |opcode, data_type: DataType, op: Reduction| {
+        let (data_type, op) = (data_type as u8, op as u8);
+        StreamOperation { count: count as u64, data_type, op, ..base(opcode) }
+    };
     match operation {
         Operation::Broadcast { root, .. } => {
             StreamOperation { pe: root as i32, ..moving(Opcode::Broadcast) }
         }
         Operation::FixedCollect => moving(Opcode::FixedCollect),
         Operation::AllToAll => moving(Opcode::AllToAll),
-        Operation::Reduce(number, op) => reducing(Opcode::Reduce, number as u8, op as u8),
-        Operation::ReduceScatter(number, op) => {
-            reducing(Opcode::ReduceScatter, number as u8, op as u8)
-        }
+        Operation::Reduce(data_type, op) => reducing(Opcode::Reduce, data_type, op),
+        Operation::ReduceScatter(data_type, op) => reducing(Opcode::ReduceScatter, data_type, op),
         _ => unreachable!("no front end offers it on a stream"),
     }
 }

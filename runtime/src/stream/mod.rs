@@ -22,7 +22,7 @@ const BLOCK_BYTES: u64 = 64 << 10;
 const GPU_THREADS: u32 = 512;
 
 /// Queues a kernel on some stream.
-pub type Launcher<'a> = &'a dyn Fn(&Arc<dyn Kernel>, LaunchConfig, &[&[u8]]) -> Result<()>;
+pub type LaunchFn<'a> = &'a dyn Fn(&Arc<dyn Kernel>, LaunchConfig, &[&[u8]]) -> Result<()>;
 
 /// Has `launcher` queue `kernel`, the stream kernel, in the shape that suits the operation.
 pub(crate) fn launch(
@@ -30,7 +30,7 @@ pub(crate) fn launch(
     memory: &DeviceMemory,
     kernel: &Arc<dyn Kernel>,
     operation: StreamOperation,
-    launcher: Launcher<'_>,
+    launcher: LaunchFn<'_>,
 ) -> Result<()> {
     let handle = memory.link.handle().0.to_ne_bytes();
     let run = |operation: StreamOperation, blocks| {

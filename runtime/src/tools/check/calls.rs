@@ -90,7 +90,7 @@ impl Checker {
             Some(Opcode::PutValue) => examine(transfer_verb(true), &both(true, size)),
             Some(Opcode::Signal) => examine("signal to", &[signal]),
             Some(Opcode::Wait) => {
-                let len = operation.count * DataType::ALL[operation.number as usize].size();
+                let len = operation.count * DataType::ALL[operation.data_type as usize].size();
                 let operands = [
                     Operand::written("ivars", operation.dest, len),
                     Operand::read(
