@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-use common::{SYMHEAP, command, repository, run};
+use common::{SYMHEAP, command, kernel_cache, repository, run};
 use tempfile::TempDir;
 
 #[test]
@@ -28,6 +28,7 @@ fn the_bundle_runs_elsewhere_with_no_rust() {
     let bundled = |arguments: &str| {
         let mut command = in_folder(&elsewhere.path().join("symheap-gpu/run"));
         command.env_clear().env("PATH", "/usr/bin:/bin").env("HOME", elsewhere.path());
+        command.env("SYMHEAP_CACHE_DIR", kernel_cache());
         command.args(["--budget", "9000"]).args(arguments.split(' '));
         command
     };

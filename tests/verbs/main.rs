@@ -159,6 +159,9 @@ fn the_c_programs_pass() {
     let nvshmem = quoted(symheap_tests::nvshmem_families());
     steps.push(passes(format!("SYMHEAP_CPU_SMS=4 symheap run -n 2 {nvshmem}"), &["cases passed"]));
     steps.push(fails(format!("symheap run -n 2 {nvshmem} global_exit"), 7, &[]));
+    // Until now, each PE has had its memory at the same addresses.
+    steps.push(passes("echo 2 > /proc/sys/kernel/randomize_va_space", &[]));
+    steps.extend(["globals", "rma"].map(|name| run(&name.into())));
     run_in_guest(&steps);
 }
 
@@ -255,8 +258,10 @@ fn failures_are_named_and_leave_nothing() {
 fn random_sequences_match_the_model_and_every_data_path_works() {
     let model = built_test("model");
     // Here first, so that the guest finds its kernels compiled.
-    command(&model).start().finish_within(TIME_LIMIT).exits_with(0);
-    let line = format!("PROPTEST_CASES=2 {} --test-threads=1", quoted(&model));
+    let plain = command(&model).args(["--exact", "plain"]).env("PROPTEST_CASES", "1").start();
+    plain.finish_within(TIME_LIMIT).exits_with(0);
+    // The tests over TCP would use no verbs.
+    let line = format!("PROPTEST_CASES=2 {} --test-threads=1 --skip=over_tcp", quoted(&model));
     // The stand-in driver's data paths share this boot.
     let stand_in = built_test("stand_in");
     command(&stand_in)

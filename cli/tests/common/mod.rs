@@ -25,8 +25,9 @@ pub fn command(program: impl AsRef<std::ffi::OsStr>) -> Command {
     command
 }
 
+/// The folder that the workspace's `tests` package uses too, so that each kernel is compiled once.
 pub fn kernel_cache() -> PathBuf {
-    Path::new(env!("CARGO_TARGET_TMPDIR")).join("kernels")
+    Path::new(SYMHEAP).with_file_name("job-tests/kernels")
 }
 
 /// The command with these arguments, which are split at spaces.
