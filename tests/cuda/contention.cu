@@ -1,8 +1,8 @@
 #include <symheap.cuh>
 using namespace symheap;
 
-// More warps than there are cells. Each leader goes on to a group call while its lanes still need one.
-__global__ void crowd_the_cells(void* handle, int* host_counter, int* host_words) {
+// More warps than there are bounce buffers. Each leader goes on to a group call while its lanes still need one.
+__global__ void crowd_the_buffers(void* handle, int* host_counter, int* host_words) {
   const Pe pe = Pe::from_handle(handle);
   for (unsigned i = 0; i < (threadIdx.x % 32 == 0 ? 0 : 2); ++i) pe.fetch_add(host_counter, 1, 0);
   const int one = 1;

@@ -21,18 +21,19 @@ fn is_excerpt(block: &Block) -> bool {
     EXCERPTED.iter().any(|path| lines(&read(path)).contains(&lines(&block.text)))
 }
 
-/// Compiles `given` with the pages' other blocks in place of `BLOCKS`, each after its `place`.
+/// Compiles `given` with the pages' other blocks in place of `BLOCKS`, each after its `location`.
 fn compile(
     pages: &[Page],
     language: &str,
     given: &str,
-    place: impl Fn(&Path, usize) -> String,
+    location: impl Fn(&Path, usize) -> String,
     compiler: &mut Command,
 ) -> Outcome {
     let mut blocks = String::new();
     for page in pages {
         for block in page.blocks.iter().filter(|it| it.language == language && !is_excerpt(it)) {
-            blocks += &format!("\n{{\n{}\n{}}}\n", place(&page.path, block.first_line), block.text);
+            blocks +=
+                &format!("\n{{\n{}\n{}}}\n", location(&page.path, block.first_line), block.text);
         }
     }
     assert!(!blocks.is_empty() && given.contains("BLOCKS"));
@@ -46,8 +47,8 @@ fn compile_c(pages: &[Page]) -> Outcome {
     let mut cc = command("cc");
     cc.args(["-std=c11", "-fsyntax-only", "-Wall", "-Wextra", "-Werror", "-I"]);
     cc.arg(repository().join("include"));
-    let place = |path: &Path, line| format!("#line {line} {path:?}");
-    compile(pages, "c", include_str!("given.c"), place, &mut cc)
+    let location = |path: &Path, line| format!("#line {line} {path:?}");
+    compile(pages, "c", include_str!("given.c"), location, &mut cc)
 }
 
 fn compile_rust(pages: &[Page]) -> Outcome {
@@ -62,8 +63,8 @@ fn compile_rust(pages: &[Page]) -> Outcome {
             rustc.arg(format!("--extern={name}={file}"));
         }
     }
-    let place = |path: &Path, line| format!("// {}:{line}", path.display());
-    compile(pages, "rust", include_str!("given.rs.in"), place, &mut rustc)
+    let location = |path: &Path, line| format!("// {}:{line}", path.display());
+    compile(pages, "rust", include_str!("given.rs.in"), location, &mut rustc)
 }
 
 fn page_with(language: &str, code: &str) -> [Page; 1] {
@@ -90,8 +91,11 @@ fn any_other_code_is_an_excerpt() {
     };
     for page in manual() {
         for block in &page.blocks {
-            let place = format!("{}:{}", page.path.display(), block.first_line);
-            assert!(is_checked(block), "{place} is in none of {EXCERPTED:?} or {NOT_COMPILED:?}");
+            let location = format!("{}:{}", page.path.display(), block.first_line);
+            assert!(
+                is_checked(block),
+                "{location} is in none of {EXCERPTED:?} or {NOT_COMPILED:?}"
+            );
         }
     }
     assert!(!is_checked(&page_with("cuda", "pe.no_such_call();")[0].blocks[0]));

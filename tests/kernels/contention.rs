@@ -3,7 +3,7 @@
 use symheap::{DeviceChoice, LaunchConfig, Memory, Result, Settings, run_threads};
 
 #[test]
-fn kernels_that_contend_for_cells_or_a_lock_all_finish() {
+fn kernels_that_contend_for_bounce_buffers_or_a_lock_all_finish() {
     let mut settings = Settings::default();
     settings.device = DeviceChoice::Cpu;
     let job = run_threads(1, &settings, |pe| -> Result<()> {
@@ -13,7 +13,7 @@ fn kernels_that_contend_for_cells_or_a_lock_all_finish() {
             device.compile(
                 "contention.cu",
                 include_str!("../cuda/contention.cu"),
-                ["crowd_the_cells", "lock_by_fetch_or"],
+                ["crowd_the_buffers", "lock_by_fetch_or"],
             )
         }?;
         let (counter, words) =

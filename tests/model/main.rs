@@ -3,12 +3,17 @@
 //! PEs take turns. A turn has a fence or a quiet only where OpenSHMEM needs one for the outcome to
 //! be certain, so a route that orders less than it promises differs from the model.
 //!
+//! The self-test's interpreter makes the calls, from the host and from kernels.
+//!
 //! Settings start from the environment: `SYMHEAP_DEVICE` picks the device, `SYMHEAP_TRANSPORT` the
 //! transport, and `PROPTEST_CASES` the number of sequences for each test.
 
 mod execute;
+mod generate;
+#[allow(dead_code, reason = "the self-test also uses waits and barriers")]
+#[path = "../../cli/src/selftest/interpreter/mod.rs"]
+mod interpreter;
 mod plan;
-mod wishes;
 
 use proptest::test_runner::{Config, TestRunner};
 use symheap::{Settings, TransportChoice};
@@ -24,12 +29,12 @@ fn matches_the_model(adjust: fn(&mut Settings)) {
     if std::env::var_os("PROPTEST_CASES").is_none() {
         config.cases = if settings.shuffle.is_some() { 8 } else { 32 };
     }
-    let outcome = TestRunner::new(config).run(&wishes::case(), |case| {
-        let steps = plan::plan(&case);
+    let outcome = TestRunner::new(config).run(&generate::case(), |case| {
+        let stages = plan::plan(&case);
         symheap::run_threads(case.pes, &settings, |pe| match case.width {
-            1 => execute::execute::<u8>(pe, &steps),
-            4 => execute::execute::<u32>(pe, &steps),
-            _ => execute::execute::<u64>(pe, &steps),
+            1 => execute::execute::<u8>(pe, &stages),
+            4 => execute::execute::<u32>(pe, &stages),
+            _ => execute::execute::<u64>(pe, &stages),
         })?;
         Ok(())
     });

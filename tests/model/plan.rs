@@ -1,10 +1,11 @@
-//! The model: turns wishes into valid steps, each with the state that must follow it.
+//! The model: turns drafts into valid actions, each with the state that must follow it.
 
 use std::ops::Range;
 
 use symheap::{Memory, SignalOp, Strides};
 
-use crate::wishes::{Case, Initiator, Kind, LONGEST_BYTES, OpWish, Wish};
+use crate::generate::{Case, Draft, LONGEST_BYTES, OpDraft};
+use crate::interpreter::{Initiator, Op, Step};
 
 /// One PE's memory.
 #[derive(Clone, Default)]
@@ -14,7 +15,7 @@ pub struct State {
     pub flags: [u64; 2],
 }
 
-pub struct Step {
+pub struct Stage {
     pub action: Action,
     /// By PE.
     pub after: Vec<State>,
@@ -24,48 +25,26 @@ pub enum Action {
     Allocate { memory: Memory, len: usize, align: usize },
     Resize { array: usize, len: usize },
     Free { array: usize, by_drop: bool },
-    Turn { pe: usize, by: Initiator, ops: Vec<Op> },
+    Turn { pe: usize, by: Initiator, on_context: bool, turn: Turn },
 }
 
-/// Positions and lengths are in elements.
-#[derive(Clone)]
-pub struct Op {
-    pub kind: Kind,
-    pub pe: usize,
-    pub remote: (usize, Range<usize>),
-    pub local: Option<(usize, Range<usize>)>,
-    pub strides: Strides,
-    pub value: u64,
-    pub expected: u64,
-    pub flag: usize,
-    pub signal: SignalOp,
-    /// The operation's private buffer, which also takes a fetched value: before it, and after.
-    pub buffer: [Vec<u8>; 2],
+/// What one PE does while the others wait.
+pub struct Turn {
+    pub steps: Vec<Step>,
+    /// The PE's private memory before the steps, and after them.
+    pub private: [Vec<u8>; 2],
 }
 
-impl Kind {
-    fn is_get(self) -> bool {
-        matches!(self, Self::Get | Self::GetLater | Self::GetStrided | Self::GetValue)
-    }
-
-    fn is_on_a_word(self) -> bool {
-        (Self::PutValue as u8..=Self::Xor as u8).contains(&(self as u8))
-    }
-
-    fn fetches(self) -> bool {
-        (Self::GetValue as u8..=Self::FetchXor as u8).contains(&(self as u8))
-    }
-
-    fn signals(self) -> bool {
-        matches!(self, Self::PutSignal | Self::PutSignalLater | Self::Signal)
-    }
-
-    fn is_blocking(self) -> bool {
-        !matches!(self, Self::PutLater | Self::PutSignalLater | Self::GetLater)
-    }
+fn is_on_a_word(op: Op) -> bool {
+    !op.is_transfer() && op != Op::Signal
 }
 
-/// An operation's use of one PE's elements.
+fn fetches(op: Op) -> bool {
+    use Op::*;
+    matches!(op, GetValue | Fetch | Swap | CompareSwap | FetchAdd | FetchAnd | FetchOr | FetchXor)
+}
+
+/// An operation's use of one PE's bytes.
 struct Access {
     pe: usize,
     /// An array, or a flag counted down from `usize::MAX`.
@@ -79,8 +58,8 @@ struct Access {
 }
 
 impl Access {
-    fn all_of(op: &Op, actor: usize) -> Vec<Self> {
-        let Op { kind, pe, .. } = *op;
+    fn all_of(step: &Step, actor: usize, width: usize) -> Vec<Self> {
+        let Step { op, pe, len, .. } = *step;
         let access = |pe, (object, range), writes, delivered, over_on_return| Self {
             pe,
             object,
@@ -90,11 +69,17 @@ impl Access {
             over_on_return,
             fenced: false,
         };
-        let over = kind.fetches() || (kind.is_get() && kind.is_blocking());
-        let remote = access(pe, op.remote.clone(), !kind.is_get(), !kind.is_get(), over);
-        let local = |local| access(actor, local, kind.is_get(), false, kind.is_blocking());
-        let flag = || access(pe, (usize::MAX - op.flag, 0..1), true, true, false);
-        [Some(remote), op.local.clone().map(local), kind.signals().then(flag)]
+        let reads = op.is_get() || op == Op::GetValue;
+        let is_blocking = !matches!(op, Op::PutNbi | Op::PutSignalNbi | Op::GetNbi);
+        let range = match is_on_a_word(op) {
+            true => step.word..step.word + width,
+            false => step.remote..step.remote + len,
+        };
+        let remote = access(pe, (step.array, range), !reads, !reads, fetches(op) || op == Op::Get);
+        let local =
+            |array| access(actor, (array, step.local..step.local + len), reads, false, is_blocking);
+        let flag = || access(pe, (usize::MAX - step.flag, 0..1), true, true, false);
+        [Some(remote), step.local_array.map(local), op.is_on_a_signal().then(flag)]
             .into_iter()
             .flatten()
             .collect()
@@ -107,9 +92,8 @@ impl Access {
     }
 }
 
-/// The weakest of nothing, a fence and a quiet that puts `op` after what is pending.
-fn order(pending: &mut Vec<Access>, op: &Op, actor: usize) -> Option<Kind> {
-    let accesses = Access::all_of(op, actor);
+/// The weakest of nothing, a fence and a quiet that puts `accesses` after those pending.
+fn order(pending: &mut Vec<Access>, accesses: Vec<Access>) -> Option<Op> {
     let any_conflict = |such: fn(&Access, &Access) -> bool| {
         pending
             .iter()
@@ -117,10 +101,10 @@ fn order(pending: &mut Vec<Access>, op: &Op, actor: usize) -> Option<Kind> {
     };
     let needed = if any_conflict(|old, new| !(old.delivered && new.delivered)) {
         pending.clear();
-        Some(Kind::Quiet)
+        Some(Op::Quiet)
     } else if any_conflict(|old, _| !old.fenced) {
         pending.iter_mut().for_each(|old| old.fenced = true);
-        Some(Kind::Fence)
+        Some(Op::Fence)
     } else {
         None
     };
@@ -136,7 +120,7 @@ fn noise(mut seed: u64, len: usize) -> Vec<u8> {
     (0..len).map(next).collect()
 }
 
-pub fn word(bytes: &[u8]) -> u64 {
+fn word(bytes: &[u8]) -> u64 {
     bytes.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte))
 }
 
@@ -146,153 +130,144 @@ struct Model {
 }
 
 impl Model {
-    /// An array, and the rest of it from some index on.
-    fn tail(&self, (array, index): (usize, usize)) -> (usize, Range<usize>) {
+    /// An array, the offset of some element of it, and the number of elements from there on.
+    fn tail(&self, (array, index): (usize, usize)) -> (usize, usize, usize) {
         let array = array % self.pes[0].arrays.len();
         let len = self.pes[0].arrays[array].len() / self.width;
-        (array, index % len.max(1)..len)
+        let index = index % len.max(1);
+        (array, index * self.width, len - index)
     }
 
-    fn bytes(&mut self, pe: usize, array: usize, start: usize, len: usize) -> &mut [u8] {
-        &mut self.pes[pe].arrays[array][start * self.width..][..len * self.width]
-    }
-
-    fn make_valid(&self, wish: &OpWish, actor: usize, by: Initiator) -> Op {
-        let (pe, (array, remote)) = (wish.pe % self.pes.len(), self.tail(wish.remote));
-        let on_host = matches!(by, Initiator::Host | Initiator::Context);
-        let kind = match wish.kind {
-            Kind::PutStrided if !on_host => Kind::Put,
-            Kind::GetStrided if !on_host => Kind::Get,
-            kind if kind.is_on_a_word() && remote.is_empty() => Kind::Put,
+    /// A transfer's private memory is still to be chosen.
+    fn make_valid(&self, draft: &OpDraft, actor: usize, by: Initiator) -> Step {
+        let (pe, (array, remote, room)) = (draft.pe % self.pes.len(), self.tail(draft.remote));
+        let op = match draft.op {
+            op if is_on_a_word(op) && room == 0 => Op::Put,
             // Bytes have no atomics.
-            kind if kind.fetches() && self.width == 1 => Kind::GetValue,
-            kind if kind.is_on_a_word() && self.width == 1 => Kind::PutValue,
-            kind => kind,
+            op if fetches(op) && self.width == 1 => Op::GetValue,
+            op if is_on_a_word(op) && self.width == 1 => Op::PutValue,
+            op => op,
         };
+        let OpDraft { value, flag, signal, .. } = *draft;
+        let step = Step { array, flag, value, signal, ..Step::new(op, pe) };
+        if !op.is_transfer() {
+            return Step { word: if op == Op::Signal { 0 } else { remote }, ..step };
+        }
         // The two sides of a transfer may not overlap.
-        let local = wish.local.map(|place| self.tail(place));
-        let local = local.filter(|local| !kind.is_on_a_word() && (pe, array) != (actor, local.0));
-        let room = remote.len().min(local.as_ref().map_or(usize::MAX, |local| local.1.len()));
-        let len = match kind {
-            Kind::Signal => 0,
-            kind if kind.is_on_a_word() => 1,
-            _ => room.min(wish.bytes / self.width),
-        };
-        let strides = if matches!(kind, Kind::PutStrided | Kind::GetStrided) {
-            let [block, remote_gap, local_gap] =
-                [0, 8, 16].map(|at| (wish.value >> at) as usize % 4);
+        let local = draft.local.map(|location| self.tail(location));
+        let local = local.filter(|local| (pe, array) != (actor, local.0));
+        let len = room.min(local.map_or(usize::MAX, |local| local.2)).min(draft.bytes / self.width);
+        let strides = (draft.is_strided && by == Initiator::Host).then(|| {
+            let [block, remote_gap, local_gap] = [0, 8, 16].map(|at| (value >> at) as usize % 4);
             let (remote, local) = (block + remote_gap, block + local_gap);
             Strides { remote, local, block, blocks: (len / remote.max(local).max(1)).min(20) }
-        } else {
-            Strides { remote: len, local: len, block: len, blocks: 1 }
-        };
-        let buffer = noise(wish.value, if local.is_some() { 0 } else { len * self.width });
-        Op {
-            kind,
-            pe,
-            remote: (array, remote.start..remote.start + len),
-            local: local.map(|(array, range)| (array, range.start..range.start + len)),
-            strides,
-            value: wish.value,
-            expected: 0,
-            flag: wish.flag,
-            signal: wish.signal,
-            buffer: [buffer.clone(), buffer],
-        }
+        });
+        let step = step.bytes(remote, local.map_or(0, |local| local.1), len * self.width);
+        Step { local_array: local.map(|local| local.0), strides, ..step }
     }
 
-    fn transfer(&mut self, op: &mut Op, actor: usize) {
-        let (Strides { remote, local, block, blocks }, width) = (op.strides, self.width);
+    fn transfer(&mut self, step: &Step, actor: usize, private: &mut [u8]) {
+        let (width, len) = (self.width, step.len / self.width);
+        let whole = Strides { remote: len, local: len, block: len, blocks: 1 };
+        let Strides { remote, local, block, blocks } = step.strides.unwrap_or(whole);
         for index in 0..blocks {
-            let far = op.remote.1.start + index * remote;
-            let mut theirs = self.bytes(op.pe, op.remote.0, far, block).to_vec();
-            let ours = match &op.local {
-                Some((array, range)) => {
-                    self.bytes(actor, *array, range.start + index * local, block)
-                }
-                None => &mut op.buffer[1][index * local * width..][..block * width],
+            let part = |start: usize, stride: usize| {
+                start + index * stride * width..start + (index * stride + block) * width
             };
-            if op.kind.is_get() {
+            let theirs = self.pes[step.pe].arrays[step.array][part(step.remote, remote)].to_vec();
+            let ours = match step.local_array {
+                Some(array) => &mut self.pes[actor].arrays[array][part(step.local, local)],
+                None => &mut private[part(step.local, local)],
+            };
+            if step.op.is_get() {
                 ours.copy_from_slice(&theirs);
             } else {
-                theirs.copy_from_slice(ours);
-                self.bytes(op.pe, op.remote.0, far, block).copy_from_slice(&theirs);
+                let ours = ours.to_vec();
+                self.pes[step.pe].arrays[step.array][part(step.remote, remote)]
+                    .copy_from_slice(&ours);
             }
         }
     }
 
-    fn update(&mut self, op: &mut Op) {
-        let bytes = self.bytes(op.pe, op.remote.0, op.remote.1.start, 1);
-        let (old, value) = (word(bytes), op.value);
+    fn update(&mut self, step: &mut Step) {
+        let bytes = &mut self.pes[step.pe].arrays[step.array][step.word..][..self.width];
+        let old = word(bytes);
         // Half of the compare-swaps fail, by the word's top bit alone.
-        op.expected = old ^ ((value & 1) << (8 * bytes.len() - 1));
-        let new = match op.kind {
-            Kind::PutValue | Kind::Swap | Kind::Set => value,
-            Kind::CompareSwap if op.expected == old => value,
-            Kind::Add | Kind::FetchAdd => old.wrapping_add(value),
-            Kind::And | Kind::FetchAnd => old & value,
-            Kind::Or | Kind::FetchOr => old | value,
-            Kind::Xor | Kind::FetchXor => old ^ value,
-            _ => old,
-        };
-        if op.kind.fetches() {
-            op.buffer[1].copy_from_slice(bytes);
-        }
-        bytes.copy_from_slice(&new.to_le_bytes()[..bytes.len()]);
+        step.comparand = old ^ ((step.value & 1) << (8 * self.width - 1));
+        let new;
+        (new, step.returns) = step.effect(old);
+        bytes.copy_from_slice(&new.to_le_bytes()[..self.width]);
     }
 
-    fn turn(&mut self, actor: usize, by: Initiator, wishes: &[OpWish]) -> Vec<Op> {
-        let (mut ops, mut pending) = (Vec::new(), Vec::new());
-        for wish in wishes {
-            let mut op = self.make_valid(wish, actor, by);
-            if let Some(kind) = order(&mut pending, &op, actor) {
-                ops.push(Op { kind, buffer: Default::default(), ..op.clone() });
+    fn turn(&mut self, actor: usize, by: Initiator, drafts: &[OpDraft]) -> Turn {
+        let mut valid: Vec<_> =
+            drafts.iter().map(|draft| self.make_valid(draft, actor, by)).collect();
+        // Each transfer has private memory of its own. The interpreter wants the gets' last.
+        let mut before = Vec::new();
+        for is_get in [false, true] {
+            for step in valid.iter_mut().filter(|step| step.op.is_get() == is_get) {
+                if step.op.is_transfer() && step.local_array.is_none() {
+                    step.local = before.len();
+                    before.extend(noise(step.value, step.len));
+                }
             }
-            if op.kind.is_on_a_word() {
-                self.update(&mut op)
+        }
+        let (mut steps, mut pending, mut after) = (Vec::new(), Vec::new(), before.clone());
+        for mut step in valid {
+            let ordering = order(&mut pending, Access::all_of(&step, actor, self.width));
+            steps.extend(ordering.map(|op| Step::new(op, actor)));
+            if step.op.is_transfer() {
+                self.transfer(&step, actor, &mut after);
             } else {
-                self.transfer(&mut op, actor)
+                // The threads of a group take turns at the calls that one thread makes.
+                step.caller = Some(steps.len());
             }
-            if op.kind.signals() {
-                let flag = &mut self.pes[op.pe].flags[op.flag];
-                *flag = op.value.wrapping_add(if op.signal == SignalOp::Add { *flag } else { 0 });
+            if is_on_a_word(step.op) {
+                self.update(&mut step);
             }
-            ops.push(op);
+            if step.op.is_on_a_signal() {
+                let flag = &mut self.pes[step.pe].flags[step.flag];
+                *flag =
+                    step.value.wrapping_add(if step.signal == SignalOp::Add { *flag } else { 0 });
+            }
+            steps.push(step);
         }
-        ops
+        steps.push(Step::new(Op::Quiet, actor));
+        Turn { steps, private: [before, after] }
     }
 
-    fn grant(&mut self, wish: &Wish) -> Option<Action> {
+    fn apply(&mut self, draft: &Draft) -> Option<Action> {
         let (width, arrays) = (self.width, self.pes[0].arrays.len());
         let every = self.pes.iter_mut().map(|state| &mut state.arrays);
-        Some(match *wish {
-            Wish::Allocate { memory, bytes, align } => {
+        Some(match *draft {
+            Draft::Allocate { memory, bytes, align } => {
                 every.for_each(|arrays| arrays.push(vec![0; bytes / width * width]));
                 Action::Allocate { memory, len: bytes / width, align }
             }
-            Wish::Resize { array, bytes } => {
+            Draft::Resize { array, bytes } => {
                 every.for_each(|all| all[array % arrays].resize(bytes / width * width, 0));
                 Action::Resize { array: array % arrays, len: bytes / width }
             }
-            Wish::Free { .. } if arrays <= 2 => return None,
-            Wish::Free { array, by_drop } => {
+            Draft::Free { .. } if arrays <= 2 => return None,
+            Draft::Free { array, by_drop } => {
                 every.for_each(|all| drop(all.remove(array % arrays)));
                 Action::Free { array: array % arrays, by_drop }
             }
-            Wish::Turn { pe, by, ref ops } => {
+            Draft::Turn { pe, by, on_context, ref ops } => {
                 let pe = pe % self.pes.len();
-                Action::Turn { pe, by, ops: self.turn(pe, by, ops) }
+                Action::Turn { pe, by, on_context, turn: self.turn(pe, by, ops) }
             }
         })
     }
 }
 
-/// An array in each heap, full of noise on every PE, and then the case's wishes.
-pub fn plan(case: &Case) -> Vec<Step> {
+/// An array in each heap, full of noise on every PE, and then the case's drafts.
+pub fn plan(case: &Case) -> Vec<Stage> {
     let bytes = LONGEST_BYTES;
-    let allocate = |memory| Wish::Allocate { memory, bytes, align: 1 };
-    let fill = |index: usize| OpWish {
-        kind: Kind::Put,
+    let allocate = |memory| Draft::Allocate { memory, bytes, align: 1 };
+    let fill = |index: usize| OpDraft {
+        op: Op::Put,
+        is_strided: false,
         pe: index / 2,
         remote: (index % 2, 0),
         local: None,
@@ -301,10 +276,14 @@ pub fn plan(case: &Case) -> Vec<Step> {
         flag: 0,
         signal: SignalOp::Set,
     };
-    let fill =
-        Wish::Turn { pe: 0, by: Initiator::Host, ops: (0..2 * case.pes).map(fill).collect() };
+    let fill = Draft::Turn {
+        pe: 0,
+        by: Initiator::Host,
+        on_context: false,
+        ops: (0..2 * case.pes).map(fill).collect(),
+    };
     let mut model = Model { width: case.width, pes: vec![State::default(); case.pes] };
-    let step = |wish| Some(Step { action: model.grant(wish)?, after: model.pes.clone() });
+    let stage = |draft| Some(Stage { action: model.apply(draft)?, after: model.pes.clone() });
     let opening = [allocate(Memory::Host), allocate(Memory::Device), fill];
-    opening.iter().chain(&case.wishes).filter_map(step).collect()
+    opening.iter().chain(&case.drafts).filter_map(stage).collect()
 }

@@ -1,53 +1,31 @@
-//! The self-test's kernels, and how one is given a script.
+//! The self-test's kernels.
 
 use anyhow::Result;
-use symheap::{Kernel, LaunchConfig, Memory, Pe, Slice};
+use symheap::{Kernel, Pe};
 
 use super::cases::families;
-use super::script::{OP_IN_CPP, Step, Word};
-use super::trial::{Buffer, Initiator, Operands};
+use super::interpreter::kernel;
 
-/// What a script's source and sink may take together, outside the heaps and in shared memory.
-pub const PRIVATE_BYTES: usize = 4 << 20;
-pub const SHARED_BYTES: usize = 40 << 10;
 /// Values that `flood` puts.
 pub const FLOOD_VALUES: usize = 40 << 10;
-/// Two whole warps and a short one.
-const SCRIPT_THREADS: u32 = 72;
 
-const NAMES: [&str; 6] = [
-    "play<symheap::Thread>",
-    "play<symheap::Warp>",
-    "play<symheap::Block>",
-    "contend",
-    "flood",
-    "occupy",
-];
+const NAMES: [&str; 6] =
+    [kernel::NAMES[0], kernel::NAMES[1], kernel::NAMES[2], "contend", "flood", "occupy"];
 
+/// The interpreter and the stress kernels are one source, so that the headers are compiled once.
 fn source() -> String {
-    format!(
-        "{OP_IN_CPP}\nconstexpr unsigned PRIVATE_BYTES = {PRIVATE_BYTES}, \
-         SHARED_BYTES = {SHARED_BYTES}, FLOOD_VALUES = {FLOOD_VALUES};\n#line 1\n{}",
-        include_str!("kernels.cu")
-    )
+    let (interpreter, stress) = (kernel::source(), include_str!("cases/stress.cu"));
+    format!("{interpreter}constexpr u32 FLOOD_VALUES = {FLOOD_VALUES};\n{stress}")
 }
 
 pub struct Kernels<'pe> {
-    pe: &'pe Pe,
     /// For a thread, a warp and a block.
-    play: [Kernel<'pe>; 3],
+    pub play: [Kernel<'pe>; 3],
     pub contend: Kernel<'pe>,
     pub flood: Kernel<'pe>,
     pub occupy: Kernel<'pe>,
     /// For a thread, a warp and a block. Compiled only for the cases that need them.
     pub families: Option<[Kernel<'pe>; 3]>,
-}
-
-/// `Step` of `kernels.cu`.
-fn encode(step: &Step) -> [u64; 10] {
-    let &Step { op, pe, remote, local, len, word, value, comparand, compare, signal, .. } = step;
-    let [pe, remote, local, len, word] = [pe, remote, local, len, word].map(|field| field as u64);
-    [op as u64, pe, remote, local, len, word, value, comparand, compare as u64, signal as u64]
 }
 
 impl<'pe> Kernels<'pe> {
@@ -56,54 +34,7 @@ impl<'pe> Kernels<'pe> {
         let [thread, warp, block, contend, flood, occupy] =
             unsafe { pe.device()?.compile("kernels.cu", &source(), NAMES) }?;
         let families = with_families.then(|| families::compile(pe)).transpose()?;
-        Ok(Self { pe, play: [thread, warp, block], contend, flood, occupy, families })
-    }
-
-    /// Returns what each step returned, and the wrong call that was reported, if any. `local` holds
-    /// the source and then the sink; for a `buffer` outside the heaps, the kernel works on a copy.
-    pub fn play<T: Word>(
-        &self,
-        initiator: Initiator,
-        operands: &Operands<'_, T>,
-        (buffer, local, source_len): (Buffer, &Slice<'_, u8>, usize),
-        steps: &[Step],
-    ) -> Result<(Vec<u64>, symheap::Result<()>)> {
-        let pe = self.pe;
-        let (copy_in, room): (u32, _) = match buffer {
-            Buffer::Heap(_) => (0, usize::MAX),
-            Buffer::Private => (1, PRIVATE_BYTES),
-            Buffer::Shared => (2, SHARED_BYTES),
-        };
-        assert!(local.len() <= room, "a script's buffers are too large for {buffer:?}");
-        let encoded = pe.alloc::<[u64; 10]>(Memory::Device, steps.len())?;
-        let returned = pe.alloc::<u64>(Memory::Device, steps.len())?;
-        encoded.put(&steps.iter().map(encode).collect::<Vec<_>>(), pe.rank())?;
-        let [count, local_len, source_len] =
-            [steps.len(), local.len(), source_len].map(|n| n as u32);
-        let Operands { data, words, signals } = operands;
-        // SAFETY: these are the kernel's parameters. It dereferences `local` only if that is device
-        // memory, and the steps lie within their arrays or are refused. All outlive `synchronize`.
-        unsafe {
-            self.play[initiator as usize - 1].launch(
-                LaunchConfig::new(1, SCRIPT_THREADS),
-                &[
-                    pe,
-                    &encoded,
-                    &returned,
-                    &count,
-                    data,
-                    words,
-                    &T::CODE,
-                    signals,
-                    local,
-                    &local_len,
-                    &source_len,
-                    &copy_in,
-                ],
-            )
-        }?;
-        let reported = pe.device()?.synchronize();
-        Ok((returned.to_vec(pe.rank())?, reported))
+        Ok(Self { play: [thread, warp, block], contend, flood, occupy, families })
     }
 }
 

@@ -1,14 +1,14 @@
 //! `symheap selftest`: every operation on every route, memory and initiator of this machine.
 //!
 //! One job runs all the cases of a route and device. When a case fails, crashes or hangs, that job
-//! ends, and another starts at the next case.
+//! ends, and another starts at the next case. `supervisor` starts the jobs, and `worker` is their
+//! PEs. Most `cases` describe a script and its outcome, which `trial` has the `interpreter` carry out.
 
 mod cases;
-mod host;
+mod interpreter;
 mod kernels;
 mod launched;
 mod plan;
-mod script;
 mod supervisor;
 mod table;
 mod trial;

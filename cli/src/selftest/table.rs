@@ -5,8 +5,9 @@ use std::fmt;
 use symheap::Memory;
 
 use super::cases::Case;
+use super::interpreter::Initiator;
 use super::plan::{Obstacle, Setup};
-use super::trial::{Initiator, MEMORIES, memory_name};
+use super::trial::{MEMORIES, memory_name};
 
 #[derive(Default)]
 pub struct Table {

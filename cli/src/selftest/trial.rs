@@ -3,22 +3,13 @@
 use anyhow::{Context, Result, bail, ensure};
 use symheap::{Array, ErrorKind, Memory, Pe, Pod};
 
-use super::host::{self, Local};
+use super::interpreter::{Initiator, Script, Step, Word, host, kernel::Player};
 use super::kernels::Kernels;
-use super::script::{Op, Step, Word};
 
 pub const MEMORIES: [Memory; 2] = [Memory::Host, Memory::Device];
 
 pub fn memory_name(memory: Memory) -> &'static str {
     if memory == Memory::Host { "host" } else { "device" }
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Initiator {
-    Host,
-    Thread,
-    Warp,
-    Block,
 }
 
 impl Initiator {
@@ -79,13 +70,6 @@ pub struct Contents<T> {
     pub source: Vec<u8>,
     /// What gets write.
     pub sink: Vec<u8>,
-}
-
-/// The symmetric arrays that a script acts on.
-pub struct Operands<'pe, T: Pod> {
-    pub data: Array<'pe, u8>,
-    pub words: Array<'pe, T>,
-    pub signals: Array<'pe, u64>,
 }
 
 /// A script, and what it must do to this PE's memory while every other PE runs its own.
@@ -169,41 +153,38 @@ impl<'a> Trial<'a> {
     /// Has the initiator carry out the script, and checks every result and every byte.
     pub fn play<T: Word>(&self, scene: &Scene<T>) -> Result<()> {
         let (Scene { before, steps, after, .. }, pe, rank) = (scene, self.pe, self.pe.rank());
-        let operands = Operands {
-            data: self.filled(self.memory, &before.data)?,
-            words: self.filled(scene.flags, &before.words)?,
-            signals: self.filled(scene.flags, &before.signals)?,
+        let data = self.filled(self.memory, &before.data)?;
+        let words = self.filled(scene.flags, &before.words)?;
+        let signals = self.filled(scene.flags, &before.signals)?;
+        // The source and the sink are one buffer: the script's second data, or its private memory.
+        let (mut local, split) = ([&before.source[..], &before.sink].concat(), before.source.len());
+        let (in_heap, private) = match scene.buffer {
+            Buffer::Heap(memory) => (Some(self.filled(memory, &local)?), &mut [][..]),
+            _ => (None, &mut local[..]),
         };
-        let mut local = [&before.source[..], &before.sink].concat();
-        let in_heap = match (scene.buffer, self.initiator) {
-            (Buffer::Heap(memory), _) => Some(self.filled(memory, &local)?),
-            (_, Initiator::Host) => None,
-            _ => Some(self.filled(Memory::Device, &local)?),
+        let located = |step: &Step| Step {
+            local_array: in_heap.is_some().then_some(1),
+            local: step.local + if step.op.is_get() { split } else { 0 },
+            ..*step
         };
+        let script = Script {
+            steps: &steps.iter().map(located).collect::<Vec<_>>(),
+            data: &[data.slice(..)?, in_heap.as_ref().unwrap_or(&data).slice(..)?],
+            words: &[words.slice(..)?],
+            signals: &[signals.slice(..)?],
+        };
+        let player = || Player::new(pe, &self.kernels().play, steps.len(), private.len());
+        let player = (self.initiator != Initiator::Host).then(player).transpose()?;
         pe.barrier()?;
 
-        let split = before.source.len();
-        let on_host = |local| match host::play(pe, &operands, local, steps) {
-            Ok(returned) => (returned, Ok(())),
-            Err(error) => (Vec::new(), Err(error)),
-        };
-        let parts;
-        let (returned, outcome) = match (&in_heap, self.initiator) {
-            (None, _) => {
-                let (source, sink) = local.split_at_mut(split);
-                on_host(Local::Private { source, sink, sink_used: 0 })
+        let (returned, outcome) = match &player {
+            Some(player) => {
+                player.play(self.initiator, &script, private, scene.buffer == Buffer::Shared)?
             }
-            (Some(array), Initiator::Host) => {
-                let part = |step: &Step| {
-                    let base = if matches!(step.op, Op::Get | Op::GetNbi) { split } else { 0 };
-                    array.slice(base + step.local..base + step.local + step.len)
-                };
-                parts = steps.iter().map(part).collect::<Result<Vec<_>, _>>()?;
-                on_host(Local::Symmetric(&parts))
-            }
-            (Some(array), group) => {
-                self.kernels().play(group, &operands, (scene.buffer, array, split), steps)?
-            }
+            None => match host::play(pe, None, &script, private) {
+                Ok(returned) => (returned, Ok(())),
+                Err(error) => (Vec::new(), Err(error)),
+            },
         };
         match scene.refusal {
             Some(kind) => refused(outcome, kind).with_context(|| format!("{steps:?}"))?,
@@ -223,9 +204,9 @@ impl<'a> Trial<'a> {
         in_heap.iter().try_for_each(|array| array.get(&mut local, rank))?;
         same("the source", &local[..split], &after.source)?;
         pe.barrier()?;
-        same("the symmetric data", &operands.data.to_vec(rank)?, &after.data)?;
-        same("the words", &operands.words.to_vec(rank)?, &after.words)?;
-        same("the signals", &operands.signals.to_vec(rank)?, &after.signals)?;
+        same("the symmetric data", &data.to_vec(rank)?, &after.data)?;
+        same("the words", &words.to_vec(rank)?, &after.words)?;
+        same("the signals", &signals.to_vec(rank)?, &after.signals)?;
         Ok(same("what was got", &local[split..], &after.sink).map_err(Stale)?)
     }
 }

@@ -146,13 +146,14 @@ fn every_call_compiles_without_a_warning_and_fits_under_rdc_too() {
 fn every_cuda_file_compiles() {
     let files = cuda_files(root());
     assert!(files.iter().any(|file| file.ends_with("service.cu")));
-    // The command generates the start of its two, and compiles each whole in a test of its own.
+    // The command generates the start of its own, and compiles each whole in a test of its own.
     // The stream kernel takes long, and the test of the built-in PTX compiles it.
     // The scenarios for the headers' fences, and CUDA's libraries, are compiled by the tests that run them.
     let elsewhere = [
         "fences/scenarios.cu",
         "libraries.cu",
-        "selftest/kernels.cu",
+        "selftest/interpreter/kernel.cu",
+        "selftest/cases/stress.cu",
         "bench/kernels.cu",
         "kernels/stream.cu",
     ];

@@ -54,11 +54,11 @@ fn a_block_that_breaks_a_rule_is_named_with_the_reason() {
             (5, updating.clone(), OutOfRange, "wrote", 764, "outside its footprint"),
             (6, updating, OutOfRange, "read", 756, "outside its footprint"),
         ] {
-            let place = format!("{what} array `words` at offset {offset} ");
+            let access = format!("{what} array `words` at offset {offset} ");
             refused(
                 launch(how, arg),
                 kind,
-                &["PE 2: block (3, 0, 0) of kernel misbehave", &place, why],
+                &["PE 2: block (3, 0, 0) of kernel misbehave", &access, why],
             );
         }
         // On a GPU a trap spoils the context, so the job cannot go on.

@@ -91,7 +91,7 @@ template <class G> struct Exercise {
     HOLDS(to, CASES * ROOM, inside(i) ? noise(previous(), i % ROOM - start(i / ROOM) + origin(i / ROOM)) : 0xee);
   }
 
-  // Puts `count` elements of `N` bytes to the next PE, and gets them back one place further on.
+  // Puts `count` elements of `N` bytes to the next PE, and gets them back one element further on.
   template <u32 N> __device__ void strided(u8* local, u32 far, u32 near, u32 count) {
     Bytes<N>*there = reinterpret_cast<Bytes<N>*>(to), *here = reinterpret_cast<Bytes<N>*>(local);
     const u32 far_len = count * far * N + 1, near_len = (count * near + 1) * N;
@@ -108,7 +108,7 @@ template <class G> struct Exercise {
 
   __device__ void strided() {
     for (u32 n = 0; n < 6; ++n) {
-      // Dense; over several cells; and wider than a cell.
+      // Dense; over several bounce buffers; and wider than one.
       strided<4>(n % 2 ? from : outside, n < 2 ? 1 : n < 4 ? 57 : 2100, 2 + n % 3, n < 4 ? 80 : 3);
     }
     for (u32 n = 0; n < 3; ++n) strided<3>(n == 1 ? from : outside, 3, 1, n == 2 ? 0 : 9);

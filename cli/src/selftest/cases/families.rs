@@ -3,7 +3,8 @@
 use anyhow::{Result, bail, ensure};
 use symheap::{ErrorKind, Kernel, LaunchConfig, Memory, Pe};
 
-use crate::selftest::trial::{Initiator, Trial, refused};
+use crate::selftest::interpreter::Initiator;
+use crate::selftest::trial::{Trial, refused};
 
 const SOURCE: &str = include_str!("families.cu");
 /// `AREA_BYTES` of the source. Each of two blocks has two areas.

@@ -4,8 +4,8 @@ use anyhow::{Result, ensure};
 use symheap::{Array, ErrorKind, Memory, Pe};
 
 use super::transfers;
-use crate::selftest::script::Op;
-use crate::selftest::trial::{Buffer, Initiator, Trial, refused, same};
+use crate::selftest::interpreter::{Initiator, Op};
+use crate::selftest::trial::{Buffer, Trial, refused, same};
 
 /// The size of each heap. It is small, because a NIC may be slow to register memory.
 pub const HEAP_BYTES: usize = 16 << 20;
@@ -20,7 +20,7 @@ pub fn grow_in_chunks(pe: &Pe, memory: Memory) -> Result<()> {
     Ok(())
 }
 
-/// Checks that an array is at the same place on the next PE, by filling it there.
+/// Checks that an array is at the same address on the next PE, by filling it there.
 fn exchange(trial: &Trial<'_>, array: &Array<'_, u8>, purpose: u8) -> Result<()> {
     trial.pe.barrier()?;
     array.put(&trial.bytes(trial.pe.rank(), purpose, array.len()), trial.next())?;

@@ -12,8 +12,8 @@ mod words;
 use anyhow::Result;
 use symheap::{Memory, Settings, SignalOp};
 
-use super::script::Op;
-use super::trial::{Buffer, Initiator, MEMORIES, Trial, memory_name};
+use super::interpreter::{Initiator, Op};
+use super::trial::{Buffer, MEMORIES, Trial, memory_name};
 pub use heap::{HEAP_BYTES, grow_in_chunks};
 
 type Body = Box<dyn Fn(&Trial<'_>) -> Result<()>>;
@@ -84,7 +84,7 @@ fn cases_of(initiator: Initiator, memory: Memory) -> Vec<(String, Body)> {
         ("host-buffer", Buffer::Heap(Memory::Host)),
         ("device-buffer", Buffer::Heap(Memory::Device)),
     ];
-    for (place, buffer) in buffers {
+    for (location, buffer) in buffers {
         if buffer == Buffer::Shared && initiator == Initiator::Host {
             continue;
         }
@@ -92,13 +92,13 @@ fn cases_of(initiator: Initiator, memory: Memory) -> Vec<(String, Body)> {
             [("put", Op::Put), ("put-nbi", Op::PutNbi), ("get", Op::Get), ("get-nbi", Op::GetNbi)];
         for (name, op) in ops {
             add(
-                &format!("{name}/{place}"),
+                &format!("{name}/{location}"),
                 Box::new(move |t| transfers::every_size(t, op, buffer)),
             );
         }
         for (name, ops) in [("put", [Op::Put, Op::PutNbi]), ("get", [Op::Get, Op::GetNbi])] {
             if buffer != Buffer::Shared {
-                let name = format!("large-{name}/{place}");
+                let name = format!("large-{name}/{location}");
                 add(&name, Box::new(move |t| transfers::large(t, ops, buffer)));
             }
         }

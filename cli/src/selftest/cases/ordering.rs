@@ -5,7 +5,7 @@
 use anyhow::{Result, bail};
 use symheap::{Memory, SignalOp};
 
-use crate::selftest::script::{Op, Step};
+use crate::selftest::interpreter::{Op, Step};
 use crate::selftest::trial::{Buffer, Contents, Scene, Stale, Trial};
 
 /// One for each round. A flag overtakes long data most easily, and short data takes other paths.
@@ -38,8 +38,8 @@ fn guard(trial: &Trial<'_>, op: Op) -> Option<Step> {
     trial.guarded.then(|| Step::new(op, trial.pe.rank()))
 }
 
-/// Appends one round of a relay, in which each PE but the first is waiting when its message comes.
-pub fn relay(trial: &Trial<'_>, steps: &mut Vec<Step>, send: &[Step], receive: &[Step]) {
+/// Appends one round of messages around the ring. Each PE but the first is waiting when its own comes.
+pub fn pass_on(trial: &Trial<'_>, steps: &mut Vec<Step>, send: &[Step], receive: &[Step]) {
     let order = if trial.pe.rank() == 0 { [send, receive] } else { [receive, send] };
     steps.extend(order.concat());
 }
@@ -95,7 +95,7 @@ pub fn signal(trial: &Trial<'_>, signal: SignalOp, flags: Memory) -> Result<()> 
             };
             after[FLAG] = round * UNIT;
             let wait = Step::new(wait, rank).word(FLAG, round * UNIT);
-            relay(trial, &mut scene.steps, &send, &[wait, read(put, rank)]);
+            pass_on(trial, &mut scene.steps, &send, &[wait, read(put, rank)]);
         }
         scene.steps.push(Step::new(Op::Quiet, rank));
         trial.play(&scene)?;
@@ -116,7 +116,7 @@ pub fn fence(trial: &Trial<'_>, flags: Memory) -> Result<()> {
         let wait = Step::new(Op::Wait, rank).word(FLAG, round);
         let send: Vec<_> =
             [Some(put), guard(trial, Op::Fence), Some(flag)].into_iter().flatten().collect();
-        relay(trial, &mut scene.steps, &send, &[wait, read(put, rank)]);
+        pass_on(trial, &mut scene.steps, &send, &[wait, read(put, rank)]);
         scene.after.words[FLAG] = round;
     }
     scene.steps.push(Step::new(Op::Quiet, rank));
@@ -149,8 +149,8 @@ pub fn barrier(trial: &Trial<'_>) -> Result<()> {
     let mut scene = scene(trial, trial.memory, trial.previous());
     let barrier = Step::new(Op::Barrier, rank);
     for (round, put) in rounds(trial) {
-        let meeting = if trial.guarded { barrier } else { Step::new(Op::Sync, rank) };
-        scene.steps.extend([put, Step::new(Op::Add, 0).word(FLAG, 1u64), meeting, read(put, rank)]);
+        let sync = if trial.guarded { barrier } else { Step::new(Op::Sync, rank) };
+        scene.steps.extend([put, Step::new(Op::Add, 0).word(FLAG, 1u64), sync, read(put, rank)]);
         let count = guard(trial, Op::Fetch).map(|fetch| Step { pe: 0, ..fetch }.word(FLAG, 0u64));
         scene.steps.extend(count.map(|count| count.returning(round * size)));
         scene.steps.push(barrier);

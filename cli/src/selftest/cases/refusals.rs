@@ -4,8 +4,8 @@ use anyhow::Result;
 use symheap::ErrorKind;
 
 use super::HEAP_BYTES;
-use crate::selftest::script::{Op, Step};
-use crate::selftest::trial::{Buffer, Contents, Initiator, Scene, Trial};
+use crate::selftest::interpreter::{Initiator, Op, Step};
+use crate::selftest::trial::{Buffer, Contents, Scene, Trial};
 
 const LEN: usize = 64;
 

@@ -37,16 +37,16 @@ pub fn signals(t: &Trial<'_>) -> Result<()> {
     let (pe, me) = (t.pe, t.pe.rank());
     let stream = pe.device()?.stream()?;
     let source = t.filled(Memory::Device, &t.bytes(me, 0, LEN))?;
-    let relayed = t.filled(Memory::Device, &t.bytes(me, 1, LEN))?;
+    let forwarded = t.filled(Memory::Device, &t.bytes(me, 1, LEN))?;
     let inbox = t.filled(t.memory, &t.bytes(me, 2, LEN))?;
     let (first, second) = (t.filled(Memory::Device, &[5u64])?, t.filled(t.memory, &[5u64])?);
     pe.barrier()?;
-    stream.put_signal(&relayed, &source, first.at(0)?, 1, SignalOp::Set, t.next())?;
+    stream.put_signal(&forwarded, &source, first.at(0)?, 1, SignalOp::Set, t.next())?;
     stream.wait_until(first.at(0)?, Compare::Eq, 1)?;
-    stream.put_signal(&inbox, &relayed, second.at(0)?, 2, SignalOp::Add, t.next())?;
+    stream.put_signal(&inbox, &forwarded, second.at(0)?, 2, SignalOp::Add, t.next())?;
     second.at(0)?.wait_until(Compare::Eq, 7)?;
     let origin = (t.previous() + pe.size() - 1) % pe.size();
-    same("the relayed data", &inbox.to_vec(me)?, &t.bytes(origin, 0, LEN))?;
+    same("the forwarded data", &inbox.to_vec(me)?, &t.bytes(origin, 0, LEN))?;
     stream.synchronize()?;
     Ok(pe.barrier()?)
 }

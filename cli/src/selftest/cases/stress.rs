@@ -42,7 +42,7 @@ pub fn contended_counters(trial: &Trial<'_>) -> Result<()> {
     Ok(same("the 64-bit counters", &wide.to_vec(0)?, &expected).map_err(Stale)?)
 }
 
-/// One burst, as in `contend` of `kernels.cu`.
+/// One burst, as in `contend` of `stress.cu`.
 fn hammer(
     wide: &Slice<'_, u64>,
     narrow: &Slice<'_, u32>,

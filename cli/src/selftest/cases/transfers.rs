@@ -2,14 +2,14 @@
 
 use anyhow::Result;
 
-use crate::selftest::script::{Op, Step};
-use crate::selftest::trial::{Buffer, Contents, Initiator, Trial};
+use crate::selftest::interpreter::{Initiator, Op, Step};
+use crate::selftest::trial::{Buffer, Contents, Trial};
 
 /// Around each width of a copy, the longest inline write, and a group's longest short put.
 const SHORT: [usize; 19] =
     [0, 1, 2, 3, 4, 7, 8, 9, 15, 16, 17, 31, 32, 33, 100, 128, 129, 255, 257];
 const MEDIUM: [usize; 5] = [1024, 1025, 2304, 2305, 4097];
-/// Around one and two bounce cells.
+/// Around one and two of a kernel's bounce buffers.
 const LONG: [usize; 4] = [8193, 8191, 8192, 16387];
 /// How far the remote and the local side are from a multiple of 16: one pair for each width of copy.
 const SKEWS: [(usize, usize); 5] = [(0, 0), (3, 6), (5, 5), (8, 0), (1, 13)];
@@ -44,7 +44,7 @@ pub fn every_size(trial: &Trial<'_>, op: Op, buffer: Buffer) -> Result<()> {
     play(trial, layout, buffer)
 }
 
-/// Across several staging buffers and chunks of the heaps, and through more cells than there are.
+/// Across several of a host's bounce buffers and chunks of the heaps, and more than all of a kernel's.
 pub fn large(trial: &Trial<'_>, [blocking, nonblocking]: [Op; 2], buffer: Buffer) -> Result<()> {
     let mut layout = Layout::default();
     // One thread of a GPU would take seconds to copy this much a byte at a time.

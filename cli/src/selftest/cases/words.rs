@@ -3,8 +3,8 @@
 use anyhow::{Context, Result};
 use symheap::Compare;
 
-use super::ordering::relay;
-use crate::selftest::script::{Op, Step, Word};
+use super::ordering::pass_on;
+use crate::selftest::interpreter::{Op, Step, Word};
 use crate::selftest::trial::{Contents, Trial};
 
 /// Runs a generic case for each type, and names the type in its error.
@@ -31,23 +31,6 @@ pub fn integer_atomics<Unsigned: Word, Signed: Word>(trial: &Trial<'_>) -> Resul
     for_types!(updates(trial, &ops): Unsigned, Signed)
 }
 
-/// What a step leaves in a word that held `old`, and what it returns.
-fn model<T: Word>(step: &Step, old: T) -> (T, T) {
-    use Op::*;
-    let (bits, value) = (old.bits(), step.value);
-    let new = match step.op {
-        PutValue | Set | Swap => value,
-        CompareSwap if bits == step.comparand => value,
-        Add | FetchAdd => bits.wrapping_add(value),
-        And | FetchAnd => bits & value,
-        Or | FetchOr => bits | value,
-        Xor | FetchXor => bits ^ value,
-        _ => bits,
-    };
-    let silent = matches!(step.op, PutValue | Set | Add | And | Or | Xor);
-    (T::of(new), if silent { T::zeroed() } else { old })
-}
-
 /// Applies each operation to three words, which lie in both halves of wider ones.
 fn updates<T: Word>(trial: &Trial<'_>, ops: &[Op]) -> Result<()> {
     let (rank, count) = (trial.pe.rank(), 3 * ops.len());
@@ -63,9 +46,9 @@ fn updates<T: Word>(trial: &Trial<'_>, ops: &[Op]) -> Result<()> {
             let miss = [0, 1, 1 << (8 * size_of::<T>() - 1)][number % 3];
             let step = Step::new(op, to).word(index, random(from, 3 * count + number));
             let step = Step { comparand: words[index].bits() ^ miss, ..step };
-            let returned;
-            (words[index], returned) = model(&step, words[index]);
-            steps.push(step.returning(returned));
+            let (new, returns) = step.effect(words[index].bits());
+            words[index] = T::of(new);
+            steps.push(Step { returns, ..step });
         }
         (steps, words)
     };
@@ -131,7 +114,7 @@ fn wait_each<T: Ladder>(trial: &Trial<'_>) -> Result<()> {
         let set = Step::new(Op::Set, trial.next()).word(index, goal);
         let wait = Step { compare, ..Step::new(Op::Wait, rank).word(index, T::RUNGS[1]) };
         let look = Step { op: Op::GetValue, ..wait }.returning(goal);
-        relay(trial, &mut scene.steps, &[set], &[wait, look]);
+        pass_on(trial, &mut scene.steps, &[set], &[wait, look]);
     }
     trial.play(&scene)
 }

@@ -1,7 +1,7 @@
-//! A list of operations that any initiator can carry out, so that each case is written once.
+//! One operation of a script, and the types of word that it may act on.
 
 use bytemuck::Pod;
-use symheap::{Compare, Element, SignalOp};
+use symheap::{Compare, Element, SignalOp, Strides};
 
 use super::host;
 
@@ -11,7 +11,7 @@ macro_rules! operations {
         #[derive(Debug, Clone, Copy, PartialEq, Eq)]
         pub enum Op { $($name),* }
 
-        /// The same enum for `kernels.cu`.
+        /// The same enum for `kernel.cu`.
         pub const OP_IN_CPP: &str = concat!("enum class Op : unsigned {", stringify!($($name),*), "};");
     };
 }
@@ -23,15 +23,40 @@ operations! {
     CompareSwap, Add, FetchAdd, And, FetchAnd, Or, FetchOr, Xor, FetchXor
 }
 
-/// One call. Offsets are in bytes, and values are bit patterns.
+impl Op {
+    pub fn is_get(self) -> bool {
+        matches!(self, Self::Get | Self::GetNbi)
+    }
+
+    pub fn is_transfer(self) -> bool {
+        self.is_get()
+            || matches!(self, Self::Put | Self::PutNbi | Self::PutSignal | Self::PutSignalNbi)
+    }
+
+    pub fn is_on_a_signal(self) -> bool {
+        matches!(self, Self::PutSignal | Self::PutSignalNbi | Self::Signal | Self::WaitSignal)
+    }
+}
+
+/// One call. Offsets and lengths are in bytes, and values are bit patterns.
 #[derive(Debug, Clone, Copy)]
 pub struct Step {
     pub op: Op,
     pub pe: usize,
-    /// Where in the data, where in the source or sink, and how much.
+    /// Which of the script's data or words it acts on, and which of its signals.
+    pub array: usize,
+    pub flag: usize,
+    /// Which of the data holds a transfer's local side. `None` is private memory.
+    pub local_array: Option<usize>,
+    /// Where each side of a transfer starts, and how much it spans.
     pub remote: usize,
     pub local: usize,
     pub len: usize,
+    /// Makes a blocking put or get strided.
+    pub strides: Option<Strides>,
+    /// The thread that makes a call which has no group form, modulo the group's size. The group then
+    /// synchronises. With `None` its first thread does, and the others go on.
+    pub caller: Option<usize>,
     /// Where in the words or signals.
     pub word: usize,
     pub value: u64,
@@ -48,6 +73,11 @@ impl Step {
         Self {
             op,
             pe,
+            array: 0,
+            flag: 0,
+            local_array: None,
+            strides: None,
+            caller: None,
             remote: 0,
             local: 0,
             len: 0,
@@ -71,11 +101,26 @@ impl Step {
     pub fn returning<T: Word>(self, value: T) -> Self {
         Self { returns: value.bits(), ..self }
     }
+
+    /// What the step must leave in the low bits of a word that held `old`, and what it must return.
+    pub fn effect(&self, old: u64) -> (u64, u64) {
+        use Op::*;
+        let new = match self.op {
+            PutValue | Set | Swap => self.value,
+            CompareSwap if old == self.comparand => self.value,
+            Add | FetchAdd => old.wrapping_add(self.value),
+            And | FetchAnd => old & self.value,
+            Or | FetchOr => old | self.value,
+            Xor | FetchXor => old ^ self.value,
+            _ => old,
+        };
+        (new, if matches!(self.op, PutValue | Set | Add | And | Or | Xor) { 0 } else { old })
+    }
 }
 
 /// The type of a script's words.
 pub trait Word: Pod + Default {
-    /// Its place in `with_type` of `kernels.cu`.
+    /// Its case in `with_type` of `kernel.cu`.
     const CODE: u32;
 
     /// Carries out a step on one word from the host.
