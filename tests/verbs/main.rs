@@ -273,21 +273,55 @@ fn random_sequences_match_the_model_and_every_data_path_works() {
     let paths = format!("{} {paths}", quoted(&stand_in));
 
     let libraries = tempfile::tempdir_in(scratch()).unwrap();
-    let on_ptx = |arguments| on_the_stand_in(libraries.path(), arguments);
+    let on_ptx = |arguments| on_the_stand_in(libraries.path(), "STAND_IN_NIC=dma-buf", arguments);
     for arguments in ["selftest thread/host-heap/values", "demo --size=16 --steps=1"] {
         let line = format!("SYMHEAP_TRANSPORT=shm {}", on_ptx(arguments));
         command("bash").args(["-c", &line]).start().finish_within(TIME_LIMIT).exits_with(0);
     }
-    run_in_guest(&[
+    let mut steps = vec![
         passes(line, &["on_a_discrete_device_through_the_proxy ... ok"]),
-        passes(paths, &["gpus_on_every_path_work_together ... ok"]),
+        passes(paths, &["gpus_work_together_on_each_path_that_the_network_has ... ok"]),
         passes(on_ptx(PTX_SAMPLE), &["verbs on cuda", "PASSED", " 0 failed, 0 rows unavailable"]),
         passes(on_ptx("demo --size=16 --steps=4"), &["Stand-in 0", "verbs", "cells match"]),
-    ]);
+    ];
+    steps.extend(fallback_steps(libraries.path()));
+    run_in_guest(&steps);
+}
+
+/// What `symheap info` says of each data path, as the stand-in's GPU or NIC lacks more of them.
+fn fallback_steps(libraries: &Path) -> [Step; 5] {
+    // `lines` is a regular expression for each line under the title.
+    let shows = |machine: &str, lines: &[&str]| {
+        let (info, lines) = (on_the_stand_in(libraries, machine, "info"), lines.join(r".*\n +"));
+        let check = format!(r#"grep -qPz 'device heap, over verbs\n +{lines}' <<< "$said""#);
+        passes(format!(r#"said=$(SYMHEAP_DEVICE_SIZE=4M {info}) && echo "$said" && {check}"#), &[])
+    };
+    let (peer_memory, staged) = ("peer-memory +selected", "staged +selected");
+    let no_nic_dma_buf = "dma-buf +no: .*driver has dma-buf";
+    [
+        // A GPU driver with no dma-buf falls back to peer memory, and so does a NIC with none.
+        shows(
+            "STAND_IN_NIC=dma-buf,peer-memory STAND_IN_ATTRIBUTES=124=0",
+            &["dma-buf +no: .*open kernel modules", peer_memory],
+        ),
+        shows("STAND_IN_NIC=peer-memory", &[no_nic_dma_buf, peer_memory]),
+        // With neither, the heap is staged, unless a path is named.
+        shows("", &[no_nic_dma_buf, "peer-memory +no: .*modprobe nvidia-peermem", staged]),
+        shows("SYMHEAP_DATA_PATH=dma-buf", &["none: .*SYMHEAP_DATA_PATH=dma-buf cannot be used"]),
+        // A GPU with no GPUDirect RDMA is staged.
+        shows(
+            "STAND_IN_NIC=dma-buf,peer-memory STAND_IN_ATTRIBUTES=110=0,117=0",
+            &[
+                "dma-buf +no: .*does not support GPUDirect RDMA",
+                "peer-memory +no: .*does not support GPUDirect RDMA",
+                staged,
+            ],
+        ),
+    ]
 }
 
 /// A line that runs `symheap ARGUMENTS` on the stand-in driver, whose links go in `libraries`.
-fn on_the_stand_in(libraries: &Path, arguments: &str) -> String {
+fn on_the_stand_in(libraries: &Path, variables: &str, arguments: &str) -> String {
     let stand_in = library_dir().join("libsymheap_stand_in.so");
     for link in ["libcuda.so", "libibverbs.so.1"].map(|name| libraries.join(name)) {
         if !link.exists() {
@@ -295,7 +329,7 @@ fn on_the_stand_in(libraries: &Path, arguments: &str) -> String {
         }
     }
     format!(
-        "LD_LIBRARY_PATH={} STAND_IN_GPU_PROGRAM={} STAND_IN_NIC=dma-buf CUDA_FORCE_PTX_JIT=1 \
+        "LD_LIBRARY_PATH={} STAND_IN_GPU_PROGRAM={} {variables} CUDA_FORCE_PTX_JIT=1 \
          {} {arguments} --device=cuda",
         quoted(libraries),
         quoted(library_dir().with_file_name("stand-in-gpu")),

@@ -91,8 +91,12 @@ fn info_lists_the_gpus() {
 
 #[test]
 fn info_says_why_a_better_data_path_fails() {
-    let lines =
-        ["over tcp", "dma-buf      no: a socket", "peer-memory  no: ", "staged       selected"];
+    let lines = [
+        "over tcp",
+        "dma-buf      no: a socket",
+        "peer-memory  no: a socket",
+        "staged       selected",
+    ];
     says(symheap(machine(), "info --transport tcp"), &lines);
     let named = machine().with("SYMHEAP_DATA_PATH", "dma-buf");
     let parts = ["\"selected\": null", "SYMHEAP_DATA_PATH=dma-buf cannot be used"];

@@ -1,10 +1,10 @@
-//! The device heap's data paths. Over TCP every one is staged; `guest.rs` of the whole-job tests
-//! runs these again with `SYMHEAP_TRANSPORT=verbs`, where they differ.
+//! The device heap's data paths. TCP has only the staged one. The `verbs` suite runs these tests
+//! again in its guest, which has all three, and checks there how one path falls back to the next.
 
 use std::sync::{Barrier, Mutex};
 
 use symheap::DataPath::{self, DmaBuf, PeerMemory, Staged};
-use symheap::internal::{Raw, try_data_paths};
+use symheap::internal::Raw;
 use symheap::{
     Compare, Counters, DeviceChoice, ErrorKind, LaunchConfig, Memory, Pe, Reduction, Result,
     Settings, SignalOp, Slice, Strides, TransportChoice,
@@ -204,7 +204,7 @@ fn walk(pe: &Pe, paths: &[DataPath]) -> Result<()> {
 
 #[test]
 #[ignore = "needs NVRTC"]
-fn gpus_on_every_path_work_together() {
+fn gpus_work_together_on_each_path_that_the_network_has() {
     gpus("").with_nic("dma-buf,peer-memory").run(|| {
         let paths = if has_verbs() { [DmaBuf, PeerMemory, Staged] } else { [Staged; 3] };
         let asked = [None, Some(paths[1]), Some(Staged)];
@@ -213,48 +213,12 @@ fn gpus_on_every_path_work_together() {
 }
 
 #[test]
-fn a_cpu_device_that_refuses_registration_is_staged() {
+fn a_cpu_device_with_no_rdma_is_staged() {
     gpus("").run(|| {
         let mut settings = on_network(DeviceChoice::Cpu, None);
         (settings.cpu_discrete, settings.cpu_rdma) = (true, false);
         job(&[settings.clone(), settings], |pe| walk(pe, &[Staged; 2]));
     });
-}
-
-/// The GPU's choice is `path` over verbs, and its obstacles say these things in turn.
-fn falls_back(path: DataPath, reasons: &[&str]) {
-    let choice = try_data_paths(&on_network(DeviceChoice::Cuda, None)).unwrap();
-    let (path, reasons) = if has_verbs() { (path, reasons) } else { (Staged, &["socket"; 2][..]) };
-    assert_eq!((choice.path, choice.obstacles.len()), (path, reasons.len()), "{choice:?}");
-    for ((_, why), reason) in choice.obstacles.iter().zip(reasons) {
-        assert!(why.contains(reason), "{why}");
-    }
-}
-
-#[test]
-fn a_driver_with_no_dma_buf_falls_back_to_peer_memory() {
-    let machine = gpus("124=0").with_nic("dma-buf,peer-memory");
-    machine.run(|| falls_back(PeerMemory, &["open kernel modules"]));
-}
-
-#[test]
-fn a_nic_with_no_dma_buf_falls_back_to_peer_memory() {
-    gpus("").with_nic("peer-memory").run(|| falls_back(PeerMemory, &["driver has dma-buf"]));
-}
-
-#[test]
-fn with_neither_the_heap_is_staged_unless_a_path_is_named() {
-    gpus("").run(|| {
-        falls_back(Staged, &["driver has dma-buf", "modprobe nvidia-peermem"]);
-        let why = try_data_paths(&on_network(DeviceChoice::Cuda, Some(DmaBuf))).unwrap_err();
-        assert!(why.to_string().contains("SYMHEAP_DATA_PATH=dma-buf cannot be used"), "{why}");
-    });
-}
-
-#[test]
-fn a_gpu_with_no_gpudirect_is_staged() {
-    let machine = gpus("110=0,117=0").with_nic("dma-buf,peer-memory");
-    machine.run(|| falls_back(Staged, &["does not support GPUDirect RDMA"; 2]));
 }
 
 fn on_one_host() -> Settings {
@@ -264,7 +228,7 @@ fn on_one_host() -> Settings {
 }
 
 /// Host memory stays mapped, so its stores could pass what goes to the device by the network.
-fn meet_without_mapping(pe: &Pe) -> Result<()> {
+fn exchange_without_mapping(pe: &Pe) -> Result<()> {
     let (me, size) = (pe.rank(), pe.size());
     let (next, previous) = ((me + 1) % size, (me + size - 1) % size);
     let flags = pe.alloc::<u64>(Memory::Host, 2)?;
@@ -294,14 +258,16 @@ fn meet_without_mapping(pe: &Pe) -> Result<()> {
 #[ignore = "needs NVRTC"]
 fn on_one_host_gpus_need_no_peer_access() {
     let machine = gpus("").with("STAND_IN_PEERS", "none");
-    machine.run(|| drop(symheap::run_threads(3, &on_one_host(), meet_without_mapping).unwrap()));
+    machine
+        .run(|| drop(symheap::run_threads(3, &on_one_host(), exchange_without_mapping).unwrap()));
 }
 
 #[test]
 #[ignore = "needs NVRTC"]
 fn on_one_host_gpus_need_no_peer_atomics() {
     let machine = gpus("").with("STAND_IN_PEERS", "access");
-    machine.run(|| drop(symheap::run_threads(2, &on_one_host(), meet_without_mapping).unwrap()));
+    machine
+        .run(|| drop(symheap::run_threads(2, &on_one_host(), exchange_without_mapping).unwrap()));
 }
 
 #[test]
