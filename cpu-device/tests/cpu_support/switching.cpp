@@ -45,10 +45,11 @@ int main() {
     const bool failed = false;
     Launch launch{juggling.run, reinterpret_cast<char*>(&argument), {2, 1, 1}, {100, 1, 1}, &failed,
                   [](const void*) {}, nullptr, nullptr, 0};
+    FailureCause cause;
     static BlockWatchdog watchdog;
     Block* executor = symheap_cpu_executor_new(&watchdog);
-    if (symheap_cpu_run_blocks(executor, &launch, 0, 2)) return 1;
+    if (symheap_cpu_run_blocks(executor, &launch, 0, 2, &cause)) return 1;
     launch.run = overflowing.run;
-    for (word = 10; word < 100; word += 80) puts(symheap_cpu_run_blocks(executor, &launch, 0, 1));
+    for (word = 10; word < 100; word += 80) puts(symheap_cpu_run_blocks(executor, &launch, 0, 1, &cause));
     symheap_cpu_executor_free(executor);
 }
