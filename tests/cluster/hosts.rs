@@ -228,8 +228,8 @@ fn jobs_that_share_a_secret_a_port_and_a_host_stay_apart() {
         pe.args(["count", "1"]).env("MASTER_ADDR", cluster.address(master)).start()
     };
     let mut pes = vec![pe(2, 1, 0), pe(2, 1, 1)];
-    let doors = || cluster.hosts[2].shell("ss -Hlx").matches("@symheap-").count();
-    eventually("each job has a leader on the shared host", || doors() == 2);
+    let listeners = || cluster.hosts[2].shell("ss -Hlx").matches("@symheap-").count();
+    eventually("each job has a leader on the shared host", || listeners() == 2);
     pes.extend([pe(0, 0, 0), pe(1, 0, 1)]);
     succeed(pes);
 }

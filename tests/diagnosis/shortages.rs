@@ -63,7 +63,7 @@ fn a_launcher_with_too_few_descriptors() {
 
 #[test]
 #[ignore = "needs root and iproute2"]
-fn strangers_cannot_use_up_the_descriptors_of_a_meeting() {
+fn strangers_cannot_use_up_the_descriptors_of_a_rendezvous() {
     let host = Host::alone("localhost");
     let pe = |rank: &str| {
         let mut pe = host.command("sh");

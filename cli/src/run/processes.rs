@@ -8,7 +8,7 @@ use rustix::process::{
     Pid, Resource, Rlimit, Signal, WaitOptions, getpid, getppid, getrlimit, kill_process,
     set_child_subreaper, set_parent_process_death_signal, setrlimit, waitpid,
 };
-use rustix::thread::{CpuSet, sched_setaffinity};
+use rustix::thread::sched_setaffinity;
 use symheap::internal::LaunchInfo;
 
 /// Readies this process to be the parent of a job.
@@ -26,12 +26,7 @@ pub fn prepare() {
 
 /// The calling thread must outlive the PE, which is killed when that thread ends.
 pub fn spawn(mut command: Command, info: LaunchInfo) -> std::io::Result<Child> {
-    let mask = info.cpus.map(|cpus| {
-        let mut mask = CpuSet::new();
-        cpus.iter().for_each(|&cpu| mask.set(cpu));
-        mask
-    });
-    let (launcher, inherited) = (getpid(), info.socket.as_raw_fd());
+    let (launcher, inherited, mask) = (getpid(), info.socket.as_raw_fd(), info.cpus);
     let in_child = move || {
         set_parent_process_death_signal(Some(Signal::KILL))?;
         if getppid() != Some(launcher) {

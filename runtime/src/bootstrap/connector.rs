@@ -1,7 +1,7 @@
 //! Connects a leader to the root, from a thread of its own because looking up a name can block.
 
 use std::net::{TcpStream, ToSocketAddrs};
-use std::sync::{Arc, Weak};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
@@ -26,14 +26,9 @@ struct State {
     last_error: Option<Refusal>,
 }
 
-/// Dropping it ends the attempts.
+/// The attempts end once their thread holds the only reference.
 pub(super) struct Connector {
-    state: Arc<Mutex<State>>,
-    pub target: String,
-}
-
-struct Attempts {
-    state: Weak<Mutex<State>>,
+    state: Mutex<State>,
     host: String,
     port: u16,
     secret: Secret,
@@ -44,17 +39,21 @@ struct Attempts {
 
 impl Connector {
     pub fn start(
-        (host, port): (String, u16),
-        secret: &Secret,
+        host: String,
+        port: u16,
+        secret: Secret,
         deadline: Instant,
         patient: bool,
-    ) -> Result<Self> {
-        let connector = Self { state: Arc::default(), target: format!("{host} port {port}") };
-        let (state, secret, target) =
-            (Arc::downgrade(&connector.state), secret.clone(), connector.target.clone());
-        let attempts = Attempts { state, host, port, secret, deadline, patient };
-        crate::spawn("connect", move || attempts.run(&target))?;
+    ) -> Result<Arc<Self>> {
+        let connector =
+            Arc::new(Self { state: Mutex::default(), host, port, secret, deadline, patient });
+        let shared = connector.clone();
+        crate::spawn("connect", move || shared.run())?;
         Ok(connector)
+    }
+
+    pub fn target(&self) -> String {
+        format!("{} port {}", self.host, self.port)
     }
 
     pub fn outcome(&self) -> Option<Result<Connection>> {
@@ -64,15 +63,12 @@ impl Connector {
     pub fn last_error(&self) -> Cause {
         self.state.lock().last_error.take().map_or_else(|| "no answer".into(), Cause::from)
     }
-}
 
-impl Attempts {
-    fn run(&self, target: &str) {
+    fn run(self: Arc<Self>) {
+        let (state, target) = (&self.state, self.target());
         let (mut pause, mut refusals) = (Duration::from_millis(5), 0);
-        while self.state.strong_count() > 0 {
-            let attempt = self.attempt();
-            let Some(state) = self.state.upgrade() else { return };
-            let why = match attempt {
+        while Arc::strong_count(&self) > 1 {
+            let why = match self.attempt() {
                 Ok(connection) => return state.lock().outcome = Some(Ok(connection)),
                 Err(why) => why,
             };
@@ -96,7 +92,6 @@ impl Attempts {
                 return state.lock().outcome = Some(Err(failed(message).with_source(why)));
             }
             state.lock().last_error = Some(why);
-            drop(state);
             std::thread::sleep(pause);
             pause = LONGEST_PAUSE.min(2 * pause);
         }

@@ -2,6 +2,7 @@
 //! root, and then starts the host's broker.
 
 use std::os::fd::{AsFd, OwnedFd};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use rustix::event::{Timespec, poll};
@@ -38,8 +39,14 @@ struct Follower {
 /// This leader's way to the root.
 enum Root {
     ThisPe,
-    Connecting(Connector),
+    Connecting(Arc<Connector>),
     Connected(Upstream),
+}
+
+impl Root {
+    fn connection(&mut self) -> Option<&mut Connection> {
+        if let Self::Connected(root) = self { Some(&mut root.connection) } else { None }
+    }
 }
 
 struct Leader<'a> {
@@ -62,19 +69,17 @@ pub(super) fn lead(
     config: &Config,
 ) -> Result<BootstrapInfo> {
     let secret = rendezvous.secret.clone();
-    let connect = |target, patient| Connector::start(target, &secret, config.deadline, patient);
+    let connect = |host, port, patient| {
+        Connector::start(host, port, secret.clone(), config.deadline, patient).map(Root::Connecting)
+    };
     let (mut root, mut remote_acceptor) = (Root::ThisPe, None);
     match std::mem::replace(&mut rendezvous.root_address, RootAddress::ThisHost) {
         RootAddress::ThisHost => {}
-        RootAddress::Here(listener) => {
-            remote_acceptor = Some(Acceptor::new(listener.into(), &secret, false))
-        }
-        RootAddress::At(at) => {
-            root = Root::Connecting(connect((at.ip().to_string(), at.port()), false)?)
-        }
+        RootAddress::Here(tcp) => remote_acceptor = Some(Acceptor::new(tcp.into(), &secret, false)),
+        RootAddress::At(at) => root = connect(at.ip().to_string(), at.port(), false)?,
         RootAddress::HostOfFirstPe { host, port } => {
             if rendezvous.position.rank != 0 {
-                root = Root::Connecting(connect((host.clone(), port), true)?);
+                root = connect(host.clone(), port, true)?;
             }
             rendezvous.root_address = RootAddress::HostOfFirstPe { host, port };
         }
@@ -111,25 +116,14 @@ impl Leader<'_> {
                 return Ok(job);
             }
             // The root knows who is missing, so it gets a moment in which to say so.
-            let grace = if matches!(self.root, Root::Connected(_)) {
-                ABORT_TIME / 2
-            } else {
-                Duration::ZERO
-            };
+            let grace = self.root.connection().map_or(Duration::ZERO, |_| ABORT_TIME / 2);
             if Instant::now() > self.config.deadline + grace {
                 return Err(self.timed_out().into());
             }
-            let acceptors = self
-                .local_acceptor
-                .iter()
-                .chain(&self.remote_acceptor)
-                .flat_map(Acceptor::poll_fds);
-            let mut fds: Vec<_> = acceptors
-                .chain(self.followers.iter().map(|follower| follower.connection.poll_fd()))
-                .collect();
-            if let Root::Connected(root) = &self.root {
-                fds.push(root.connection.poll_fd());
-            }
+            let acceptors = self.local_acceptor.iter().chain(&self.remote_acceptor);
+            let mut fds: Vec<_> = acceptors.flat_map(Acceptor::poll_fds).collect();
+            fds.extend(self.followers.iter().map(|follower| follower.connection.poll_fd()));
+            fds.extend(self.root.connection().map(|root| root.poll_fd()));
             // An interrupted wait is simply made again.
             let _ = poll(&mut fds, Some(&TICK));
         }
@@ -141,7 +135,7 @@ impl Leader<'_> {
                 self.config.timed_out(format!("{} did not arrive", self.roster.missing()))
             }
             Root::Connecting(connector) => {
-                let (target, cause) = (&connector.target, connector.last_error());
+                let (target, cause) = (connector.target(), connector.last_error());
                 let why = format!("the job's root at {target} ({cause}) was not reached");
                 self.config.timed_out(why).with_source(cause)
             }
@@ -218,11 +212,10 @@ impl Leader<'_> {
         match &mut self.root {
             Root::Connecting(_) => Ok(None),
             Root::Connected(root) => {
-                let connection = &mut root.connection;
-                self.unreported
-                    .drain(..)
-                    .for_each(|info| connection.queue(&Message::Arrived(info)));
-                connection.flush();
+                for info in self.unreported.drain(..) {
+                    root.connection.queue(&Message::Arrived(info));
+                }
+                root.connection.flush();
                 root.receive(self.rendezvous.position.size)
             }
             Root::ThisPe => {
@@ -242,18 +235,12 @@ impl Leader<'_> {
                 Failure::new(self.rendezvous.position.rank, format!("gave up: {error}")),
             ),
         };
-        let (for_root, deadline) = (Message::Failed(failure), Instant::now() + ABORT_TIME);
-        let root = if let Root::Connected(root) = &mut self.root {
-            Some(&mut root.connection)
-        } else {
-            None
-        };
-        let followers =
-            self.followers.iter_mut().map(|follower| (&mut follower.connection, &message));
-        for (connection, message) in followers.chain(root.map(|connection| (connection, &for_root)))
-        {
-            connection.queue(message);
-            connection.flush_by(deadline);
+        let deadline = Instant::now() + ABORT_TIME;
+        for follower in &mut self.followers {
+            follower.connection.send_by(&message, deadline);
+        }
+        if let Some(root) = self.root.connection() {
+            root.send_by(&Message::Failed(failure), deadline);
         }
     }
 
@@ -273,10 +260,9 @@ impl Leader<'_> {
             if is_local {
                 // If the PE has gone, its socket closes here, and the broker announces that.
                 let (theirs, broker_end) = socket::pair()?;
-                connection.queue(&Message::Start(job.clone()));
-                if connection.flush_by(config.deadline + ABORT_TIME) {
-                    let listener = connection.socket.as_fd();
-                    let _ = socket::send(listener, &[0], Some(theirs.as_fd()), SendFlags::empty());
+                if connection.send_by(&Message::Start(job.clone()), config.deadline + ABORT_TIME) {
+                    let socket = connection.socket.as_fd();
+                    let _ = socket::send(socket, &[0], Some(theirs.as_fd()), SendFlags::empty());
                 }
                 clients.push((rank, broker_end));
             } else {

@@ -197,14 +197,15 @@ impl Rendezvous {
 
     fn follow(&self, mut leader: Upstream, config: &Config) -> Result<BootstrapInfo> {
         let deadline = config.deadline + PATIENCE;
-        let late = || config.timed_out("not all PEs arrived");
-        leader.connection.queue(&Message::Arrived(PeInfo::of_this_pe(self.position)));
-        leader.connection.flush_by(deadline);
+        let wait = |leader: &Upstream| {
+            let in_time = connection::wait(&leader.connection.socket, PollFlags::IN, deadline);
+            in_time.then_some(()).ok_or_else(|| config.timed_out("not all PEs arrived"))
+        };
+        leader.connection.send_by(&Message::Arrived(PeInfo::of_this_pe(self.position)), deadline);
         let job = loop {
             match leader.receive(self.position.size)? {
                 Some(job) => break job,
-                None if connection::wait(&leader.connection.socket, PollFlags::IN, deadline) => {}
-                None => return Err(late()),
+                None => wait(&leader)?,
             }
         };
         // The PE's socket to the broker comes next.
@@ -212,9 +213,7 @@ impl Rendezvous {
             match socket::receive::<u8>(leader.connection.socket.as_fd()) {
                 Ok(Some((_, Some(socket)))) => return Ok(self.bootstrap_info(socket, job)),
                 Ok(_) => return Err(leader.lost(io::ErrorKind::UnexpectedEof.into()).into()),
-                Err(Errno::AGAIN)
-                    if connection::wait(&leader.connection.socket, PollFlags::IN, deadline) => {}
-                Err(Errno::AGAIN) => return Err(late()),
+                Err(Errno::AGAIN) => wait(&leader)?,
                 Err(errno) => return Err(Error::system("receive the control channel", errno)),
             }
         }

@@ -2,12 +2,12 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use rustix::thread::{CpuSet, sched_getaffinity};
 use serde::{Deserialize, Serialize};
 
 use super::{Position, failed};
 use crate::Result;
 use crate::control::Layout;
+use crate::topology::affinity;
 
 /// What a PE says of itself.
 #[derive(Clone, Serialize, Deserialize)]
@@ -30,17 +30,9 @@ pub(super) fn machine() -> Option<u128> {
 impl PeInfo {
     pub fn of_this_pe(Position { rank, size }: Position) -> Self {
         let usable = std::thread::available_parallelism().map_or(1, usize::from);
-        let cpus: Vec<_> = match sched_getaffinity(None) {
-            Ok(mask) => (0..CpuSet::MAX_CPU).filter(|&cpu| mask.is_set(cpu)).collect(),
-            Err(_) => (0..usable).collect(),
-        };
-        Self {
-            rank,
-            size,
-            machine: machine(),
-            quota: (usable < cpus.len()).then_some(usable),
-            cpus,
-        }
+        let cpus = affinity(None).map_or_else(|| (0..usable).collect(), |cpus| cpus.to_vec());
+        let quota = (usable < cpus.len()).then_some(usable);
+        Self { rank, size, machine: machine(), cpus, quota }
     }
 }
 

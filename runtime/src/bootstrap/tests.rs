@@ -134,7 +134,7 @@ fn prove(role: Role, stream: TcpStream, root: &Root) -> Connection {
 }
 
 #[test]
-fn a_pe_that_ends_during_the_meeting_is_named() {
+fn a_pe_that_ends_during_the_rendezvous_is_named() {
     for culprit in [0, 1] {
         let root = Root::new();
         let outcomes = each(2, |rank| {
@@ -165,7 +165,7 @@ fn a_pe_that_ends_during_the_meeting_is_named() {
 fn a_broker_understands_a_leader_that_gives_up_as_the_job_starts() {
     use crate::control::socket::{Failure, encode};
     let failure = Failure::new(3, "ended");
-    let news = crate::control::broker::BrokerMessage::Failed(failure.clone());
+    let news = crate::control::socket::Message::Failed(failure.clone());
     assert_eq!(encode(&Message::Failed(failure)), encode(&news));
 }
 

@@ -89,8 +89,9 @@ impl Connection {
         }
     }
 
-    /// Returns whether all was sent in time.
-    pub fn flush_by(&mut self, deadline: Instant) -> bool {
+    /// Queues `message`, and returns whether all that is queued was sent in time.
+    pub fn send_by(&mut self, message: &impl Serialize, deadline: Instant) -> bool {
+        self.queue(message);
         self.flush();
         while !self.is_flushed() && wait(&self.socket, PollFlags::OUT, deadline) {
             self.flush();
@@ -152,7 +153,7 @@ mod tests {
     use proptest::collection::vec;
     use proptest::prelude::*;
 
-    use super::super::broker::BrokerMessage;
+    use super::super::socket::Message;
     use super::*;
 
     fn pair() -> (Connection, Connection) {
@@ -180,7 +181,7 @@ mod tests {
         ) {
             let stream = [&len.to_le_bytes()[..], &bytes].concat();
             let (mut stream, mut frame) = (&stream[..], Vec::new());
-            while let Ok(message) = read_frame::<BrokerMessage>(&mut stream, &mut frame) {
+            while let Ok(message) = read_frame::<Message>(&mut stream, &mut frame) {
                 prop_assert!(message.is_some());
             }
             prop_assert!(frame.capacity() <= 2 * (HEADER + LONGEST_FRAME));

@@ -13,13 +13,14 @@ use parking_lot::Mutex;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::{FdFlags, fcntl_setfd};
 use rustix::net::{SendFlags, Shutdown};
+use rustix::thread::CpuSet;
 use symheap_cuda_device::process::inode;
 
 use super::broker::{Broker, Extension};
-use super::socket::{self, Failure, FromBroker};
+use super::socket::{self, Failure, Message};
 use super::{BootstrapInfo, Layout};
-use crate::topology::placement::Starter;
-use crate::topology::{Cpus, launch_cores, launcher_variable};
+use crate::topology::placement::LaunchKind;
+use crate::topology::{launch_cores, launcher_variable};
 use crate::{Error, ErrorKind, MAX_PES, Result, Settings};
 
 /// Changes with the control protocol, and with the layout of what PEs share.
@@ -33,7 +34,7 @@ pub struct LaunchInfo {
     /// Environment variables and their values.
     pub variables: Vec<(&'static str, String)>,
     /// The processors to bind it to, if it is to be bound.
-    pub cpus: Option<Cpus>,
+    pub cpus: Option<CpuSet>,
 }
 
 /// How a higher layer takes part in a launcher's jobs.
@@ -79,10 +80,9 @@ impl LaunchServer {
             let inode = inode(socket.as_raw_fd()).unwrap_or_default();
             let value = format!("{PROTOCOL}:{}:{inode}:{rank}:{size}:{cores}", socket.as_raw_fd());
             ours.push(Some(Arc::new(own)));
-            let cpus = binds.then_some(share);
             let mut variables = vec![(VARIABLE, value)];
-            variables.extend(cpus.as_ref().map(|share| launcher_variable(share, &pool)));
-            theirs.push(LaunchInfo { socket, variables, cpus });
+            variables.extend(binds.then(|| launcher_variable(&share, &pool)));
+            theirs.push(LaunchInfo { socket, variables, cpus: binds.then(|| share.mask()) });
         }
         let states = vec!["outside the library, before init"; size].into();
         let shared = Arc::new(Shared { failure: Mutex::default(), states });
@@ -165,7 +165,7 @@ fn serve(
                 let _ = latest.lock().set(Failure::of_launcher(0, &cause));
             }
         } else if let Some(failure) = &obstacle {
-            let notice = socket::encode(&FromBroker::Failed(failure.clone()));
+            let notice = socket::encode(&Message::Failed(failure.clone()));
             for client in waiting.iter_mut().flat_map(std::mem::take) {
                 let _ = latest.lock().set(failure.clone());
                 let _ = socket::send(client.as_fd(), &notice, None, SendFlags::DONTWAIT);
@@ -222,5 +222,5 @@ pub(crate) fn connect() -> Result<Option<BootstrapInfo>> {
         .map_err(|errno| Error::system("reach the launcher", errno))?;
     let info =
         BootstrapInfo::new(ours, rank as usize, Layout::one_host(size as usize), size > cores);
-    Ok(Some(BootstrapInfo { starter: Starter::SymheapRun, ..info }))
+    Ok(Some(BootstrapInfo { launch_kind: LaunchKind::SymheapRun, ..info }))
 }

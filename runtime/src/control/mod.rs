@@ -32,11 +32,11 @@ use crate::base::shortened;
 use crate::base::wait::Wait;
 use crate::base::watchdog::Watchdog;
 use crate::net::Secret;
-use crate::topology::placement::Starter;
+use crate::topology::placement::LaunchKind;
 use crate::{Error, Result};
 use broker::{Broker, NewExtension};
 pub(crate) use layout::Layout;
-use socket::{Failure, FromBroker, LONGEST_REASON, ToBroker};
+use socket::{Failure, LONGEST_REASON, Message};
 
 /// After the job's failure, how long a C program has to notice it in a call, whose name is then in
 /// the message.
@@ -50,7 +50,7 @@ pub(crate) struct BootstrapInfo {
     pub layout: Layout,
     /// Whether the PEs of this host outnumber their cores.
     pub crowded: bool,
-    pub starter: Starter,
+    pub launch_kind: LaunchKind,
     /// `None` if the PEs are to make the job's secret later.
     pub secret: Option<Secret>,
     /// The PE in whose process the broker runs, and for that PE, the broker.
@@ -67,7 +67,7 @@ impl BootstrapInfo {
             size,
             layout,
             crowded,
-            starter: Starter::Other,
+            launch_kind: LaunchKind::Other,
             secret: None,
             broker_owner: None,
             broker: None,
@@ -76,7 +76,7 @@ impl BootstrapInfo {
 
     /// Marks a start inside a framework, whose threads are not to be bound.
     pub fn in_framework(self) -> Self {
-        Self { starter: Starter::Framework, ..self }
+        Self { launch_kind: LaunchKind::Framework, ..self }
     }
 
     /// One for each PE of a job inside this process. Its broker ends when all have been dropped.
@@ -193,18 +193,18 @@ impl Control {
 
     /// Sends a message to the handler of PE `to`.
     pub fn send(&self, to: usize, bytes: &[u8]) -> Result<()> {
-        self.send_to_broker(&ToBroker::Message { to, bytes: bytes.to_vec() }, None)
+        self.send_to_broker(&Message::Direct { from: self.rank, to, bytes: bytes.to_vec() }, None)
     }
 
     /// Sends a note to the root broker, waiting for room for as long as the job goes on.
     pub fn send_note(&self, note: impl Serialize) -> Result<()> {
-        self.send_to_broker(&ToBroker::Note(socket::encode(&note)), None)
+        self.send_to_broker(&Message::Up { from: self.rank, note: socket::encode(&note) }, None)
     }
 
     /// Sends a note, and returns whether there was room for it in time. No watchdog sees this wait,
     /// so a watchdog may call it.
     pub fn note(&self, note: impl Serialize, patience: Duration) -> bool {
-        let bytes = socket::encode(&ToBroker::Note(socket::encode(&note)));
+        let bytes = socket::encode(&Message::Up { from: self.rank, note: socket::encode(&note) });
         let deadline = Instant::now() + patience;
         loop {
             match socket::send(self.socket.as_fd(), &bytes, None, SendFlags::DONTWAIT) {
@@ -237,7 +237,7 @@ impl Control {
         }
         if self.health.check().is_ok() {
             self.notes.before_failure(self);
-            let told = self.send_to_broker(&ToBroker::Fail(failure.clone()), None).is_ok();
+            let told = self.send_to_broker(&Message::Failed(failure.clone()), None).is_ok();
             let unheard = |_: &mut _| self.health.check().is_ok();
             if told && failure.pe != self.rank {
                 // That PE may only have ended on news that is still to come. The broker knows.
@@ -275,7 +275,7 @@ impl Control {
     /// Tells the broker that this PE's socket is about to close, and that this is no failure.
     pub fn leave(&self) {
         let _ = self.closing.set(());
-        let _ = self.send_to_broker(&ToBroker::Leave, None);
+        let _ = self.send_to_broker(&Message::Leave, None);
     }
 
     /// Gives every PE each one's `outcome`. If any is an error, all get the lowest PE's.
@@ -307,7 +307,7 @@ impl Control {
                 (Err(sent), None)
             }
         };
-        self.send_to_broker(&ToBroker::Part(socket::encode(&part)), fd)
+        self.send_to_broker(&Message::Part { from: self.rank, bytes: socket::encode(&part) }, fd)
             .map_err(|error| self.fail(&format!("failed: {error}")))?;
         let (mut watchdog, mut parts) = (None, self.parts.lock());
         while parts.iter().any(VecDeque::is_empty) {
@@ -333,7 +333,7 @@ impl Control {
         round.into_iter().enumerate().map(decode).collect()
     }
 
-    fn send_to_broker(&self, message: &ToBroker, fd: Option<BorrowedFd<'_>>) -> Result<()> {
+    fn send_to_broker(&self, message: &Message, fd: Option<BorrowedFd<'_>>) -> Result<()> {
         let bytes = socket::encode(message);
         let about = || "in a wait for room in the control channel".into();
         self.health.wait_until(about, || {
@@ -374,18 +374,18 @@ impl Control {
     fn listen(&self) {
         loop {
             match socket::receive(self.socket.as_fd()) {
-                Ok(Some((FromBroker::Part { from, bytes }, fd))) => {
+                Ok(Some((Message::Part { from, bytes }, fd))) => {
                     let mut parts = self.parts.lock();
                     parts[from].push_back((bytes, fd));
                     if parts.iter().all(|queue| !queue.is_empty()) {
                         self.changed.notify_all();
                     }
                 }
-                Ok(Some((FromBroker::Message { from, bytes }, _))) => {
+                Ok(Some((Message::Direct { from, bytes, .. }, _))) => {
                     self.on_message.get().inspect(|handler| handler(from, &bytes));
                 }
-                Ok(Some((FromBroker::Note(note), _))) => self.notes.handle(self, &note),
-                Ok(Some((FromBroker::Failed(failure), _))) => {
+                Ok(Some((Message::Down { note, .. }, _))) => self.notes.handle(self, &note),
+                Ok(Some((Message::Failed(failure), _))) => {
                     let first = self.record(&failure);
                     match (failure.exit_status, self.on_exit.get()) {
                         (Some(status), Some(exit)) if failure.pe != self.rank => exit(status),
@@ -393,6 +393,8 @@ impl Control {
                         (None, _) => self.exit_if_unnoticed(&first),
                     }
                 }
+                // Only brokers receive the other kinds.
+                Ok(Some(_)) => {}
                 Ok(None) => {
                     let was_healthy = self.health.check().is_ok();
                     let first = self.record(&match self.broker_owner {
@@ -412,7 +414,7 @@ impl Control {
                     let cause = Error::system("read the control channel", errno);
                     let failure = Failure::new(self.rank, format!("failed: {cause}"));
                     // Not `fail`, which may wait for this very thread.
-                    let _ = self.send_to_broker(&ToBroker::Fail(failure.clone()), None);
+                    let _ = self.send_to_broker(&Message::Failed(failure.clone()), None);
                     return self.exit_if_unnoticed(&self.record(&failure));
                 }
             }

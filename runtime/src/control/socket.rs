@@ -45,27 +45,22 @@ impl Failure {
     }
 }
 
+/// What PEs and brokers send each other. A broker passes it on unchanged.
 #[derive(Serialize, Deserialize)]
-pub(super) enum ToBroker {
-    /// This PE's part of the next exchange.
-    Part(Vec<u8>),
-    Message {
-        to: usize,
-        bytes: Vec<u8>,
-    },
-    Fail(Failure),
-    /// The socket is about to close, and that is no failure.
-    Leave,
-    /// For the brokers' extensions, which alone know its format.
-    Note(Vec<u8>),
-}
-
-#[derive(Serialize, Deserialize)]
-pub(super) enum FromBroker {
+pub(crate) enum Message {
+    /// A PE's part of the next exchange, for all PEs.
     Part { from: usize, bytes: Vec<u8> },
-    Message { from: usize, bytes: Vec<u8> },
+    /// For the message handler of one PE.
+    Direct { from: usize, to: usize, bytes: Vec<u8> },
+    /// The job has failed.
     Failed(Failure),
-    Note(Vec<u8>),
+    /// From a PE: its socket is about to close, and that is no failure. From a broker: all its PEs
+    /// have left, and the root answers by closing the connection.
+    Leave,
+    /// A note for the root broker's [extension](super::broker::Extension).
+    Up { from: usize, note: Vec<u8> },
+    /// A note from a broker's extension to one PE, or to all.
+    Down { to: Option<usize>, note: Vec<u8> },
 }
 
 pub(crate) fn pair() -> Result<(OwnedFd, OwnedFd)> {

@@ -70,7 +70,7 @@ impl Job {
         settings: Result<Settings>,
         globals: Option<Globals>,
     ) -> Result<Self> {
-        let BootstrapInfo { rank, size, starter, .. } = info;
+        let BootstrapInfo { rank, size, launch_kind, .. } = info;
         let settings = settings.and_then(|settings| settings.check().map(|()| settings));
         // Declared first, so that it outlives the listener on an error too.
         let transport = OnceLock::new();
@@ -80,7 +80,7 @@ impl Job {
         let observer = tools.install(&control);
         // Every PE gets such an error alike, so none needs to hear of it.
         let unanimous = |_: &Error| control.leave();
-        let opened = setup::open_domain(&control, rank, settings, globals, starter, observer);
+        let opened = setup::open_domain(&control, rank, settings, globals, launch_kind, observer);
         let (domain, placement) = opened.inspect_err(unanimous)?;
         let domain = Arc::new(domain);
         let tools = tools.start(&domain).inspect_err(unanimous)?;

@@ -14,7 +14,7 @@ use crate::control::Control;
 use crate::segment::Segments;
 use crate::segment::globals::{Globals, GlobalsMap};
 use crate::segment::host::HostMemory;
-use crate::topology::placement::{Applicant, Claim, Placement, Starter};
+use crate::topology::placement::{Constraints, LaunchKind, PendingPlacement, Placement};
 use crate::{Error, ErrorKind, Result, Settings};
 
 /// What a PE tells the others, beside its memory file.
@@ -25,7 +25,7 @@ struct Offer {
     /// Whether it is checked and whether it is traced, which all must share too.
     tools: (bool, bool),
     heap_start: u64,
-    claim: Claim,
+    constraints: Constraints,
     unknown_variables: Vec<String>,
 }
 
@@ -35,37 +35,36 @@ pub(super) fn open_domain(
     rank: usize,
     settings: Result<Settings>,
     globals: Option<Globals>,
-    starter: Starter,
+    launch_kind: LaunchKind,
     observer: Option<Arc<dyn Observer>>,
 ) -> Result<(Domain, Placement)> {
     let (layout, size) = (&control.layout, control.layout.size());
     let created = settings.and_then(|settings| {
-        let applicant = Applicant::new(&settings, layout.local_rank(rank), starter)?;
+        let pending = PendingPlacement::new(&settings, layout.local_rank(rank), launch_kind)?;
         let memory = HostMemory::create(runtime_bytes(size), settings.host_span())?;
-        Ok((memory, settings, applicant))
+        Ok((memory, settings, pending))
     });
     let misspelt = unknown::in_environment();
-    let own =
-        created.as_ref().map_err(Error::clone).map(|((memory, file), settings, applicant)| {
-            // On one host, `auto` is `shm`.
-            let matters = !settings.transport.maps_peers() || layout.first_remote().is_some();
-            let transport = matters.then_some(settings.transport as u8);
-            let offer = Offer {
-                memory: (settings.host_size, settings.device_size, transport),
-                tools: (settings.check, settings.trace.is_some()),
-                heap_start: memory.heap_start,
-                claim: applicant.claim.clone(),
-                unknown_variables: misspelt.clone(),
-            };
-            (offer, settings.transport.maps_peers().then(|| file.as_fd()))
-        });
+    let own = created.as_ref().map_err(Error::clone).map(|((memory, file), settings, pending)| {
+        // On one host, `auto` is `shm`.
+        let matters = !settings.transport.maps_peers() || layout.first_remote().is_some();
+        let transport = matters.then_some(settings.transport as u8);
+        let offer = Offer {
+            memory: (settings.host_size, settings.device_size, transport),
+            tools: (settings.check, settings.trace.is_some()),
+            heap_start: memory.heap_start,
+            constraints: pending.constraints.clone(),
+            unknown_variables: misspelt.clone(),
+        };
+        (offer, settings.transport.maps_peers().then(|| file.as_fd()))
+    });
     let offers = control.agree_with_fd(own);
     if rank == 0 {
         let all = offers.iter().flatten().flat_map(|(offer, _)| offer.unknown_variables.clone());
         unknown::report(misspelt.into_iter().chain(all));
     }
     let (offers, files): (Vec<_>, Vec<_>) = offers?.into_iter().unzip();
-    let ((own, _), mut settings, applicant) = created?;
+    let ((own, _), mut settings, pending) = created?;
     let differs = |it: &Offer| (it.memory, it.tools) != (offers[0].memory, offers[0].tools);
     if let Some(other) = offers.iter().position(differs) {
         let what = match offers[other].memory == offers[0].memory {
@@ -76,10 +75,10 @@ pub(super) fn open_domain(
         return Err(Error::new(ErrorKind::Setting, message));
     }
     let neighbours = (0..size).filter(|&pe| layout.host_of(pe) == layout.host_of(rank));
-    let claims: Vec<_> = neighbours.map(|pe| offers[pe].claim.clone()).collect();
+    let constraints: Vec<_> = neighbours.map(|pe| offers[pe].constraints.clone()).collect();
     let maps_peers = settings.transport.maps_peers();
-    let has_mapped_peers = maps_peers && claims.len() > 1;
-    let placement = applicant.settle(claims, layout.local_rank(rank), own.span(), &settings);
+    let has_mapped_peers = maps_peers && constraints.len() > 1;
+    let placement = pending.resolve(constraints, layout.local_rank(rank), own.span(), &settings);
     settings.transport = network_choice::between_hosts(control, rank, &settings)?;
     let mut own = Some(own);
     let map = |(pe, file): (usize, Option<OwnedFd>)| match file {

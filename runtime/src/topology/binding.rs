@@ -23,7 +23,7 @@ pub(super) fn launcher_pool(current: &Cpus) -> Option<Cpus> {
 }
 
 /// The processors that a thread, or else this one, may run on.
-pub(super) fn affinity(thread: Option<Pid>) -> Option<Cpus> {
+pub(crate) fn affinity(thread: Option<Pid>) -> Option<Cpus> {
     let mask = sched_getaffinity(thread).ok()?;
     Some((0..CpuSet::MAX_CPU).filter(|&cpu| mask.is_set(cpu)).take(mask.count() as usize).collect())
 }
@@ -44,12 +44,6 @@ pub(super) struct Binding {
     movable: Movable,
 }
 
-fn mask_of(cpus: &Cpus) -> CpuSet {
-    let mut mask = CpuSet::new();
-    cpus.iter().for_each(|&cpu| mask.set(cpu));
-    mask
-}
-
 impl Binding {
     pub fn new(original: Cpus, movable: Movable) -> Self {
         Self { current: original.clone(), original, movable }
@@ -60,7 +54,7 @@ impl Binding {
         if *cpus == self.current || cpus.is_empty() {
             return;
         }
-        let mask = mask_of(cpus);
+        let mask = cpus.mask();
         let unless_rebound = |thread| {
             if affinity(Some(thread)).as_ref() == Some(&self.current) {
                 let _ = sched_setaffinity(Some(thread), &mask);

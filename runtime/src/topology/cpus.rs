@@ -3,6 +3,8 @@
 use std::fmt;
 use std::ops::Deref;
 
+use rustix::thread::CpuSet;
+
 /// The most that Linux can be built for.
 const MAX_CPUS: usize = 8192;
 
@@ -38,6 +40,13 @@ impl Cpus {
             lowest += width;
         }
         Some(Self(cpus))
+    }
+
+    /// The same set, as `sched_setaffinity` takes it.
+    pub(crate) fn mask(&self) -> CpuSet {
+        let mut mask = CpuSet::new();
+        self.iter().for_each(|&cpu| mask.set(cpu));
+        mask
     }
 
     /// Whether `cpu` is one of them.

@@ -21,7 +21,7 @@ mod sysfs;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use binding::launcher_variable;
+pub(crate) use binding::{affinity, launcher_variable};
 pub use bus_id::BusId;
 pub use cpus::Cpus;
 pub use machine::{Distance, Gpu, Location, Machine, Nic};

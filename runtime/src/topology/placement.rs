@@ -13,7 +13,7 @@ use crate::{DeviceChoice, Result, Settings};
 
 /// What made the job, as far as binding cares.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Starter {
+pub(crate) enum LaunchKind {
     /// The job is the very one whose PEs `symheap run` bound.
     SymheapRun,
     /// The torchrun variables, an id or an allgather: the program has other work for its threads.
@@ -23,7 +23,7 @@ pub(crate) enum Starter {
 
 /// What a PE tells the others of its host.
 #[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Claim {
+pub(crate) struct Constraints {
     /// As a list of ranges, which stays short: every PE of the job receives it.
     cpus: String,
     /// They are still those that `symheap run` gave it.
@@ -33,8 +33,8 @@ pub(crate) struct Claim {
 }
 
 /// What a PE knows before it has heard the others.
-pub(crate) struct Applicant {
-    pub claim: Claim,
+pub(crate) struct PendingPlacement {
+    pub constraints: Constraints,
     survey: Survey,
     affinity: Cpus,
     /// What `symheap run` shared out.
@@ -42,40 +42,42 @@ pub(crate) struct Applicant {
     binds_program: bool,
 }
 
-impl Applicant {
+impl PendingPlacement {
     /// Loads neither CUDA nor libibverbs.
-    pub fn new(settings: &Settings, local_rank: usize, starter: Starter) -> Result<Self> {
+    pub fn new(settings: &Settings, local_rank: usize, launch_kind: LaunchKind) -> Result<Self> {
         let survey = Survey::take(settings)?;
         let affinity = binding::affinity(None).unwrap_or_default();
-        let pool = binding::launcher_pool(&affinity).filter(|_| starter == Starter::SymheapRun);
+        let pool =
+            binding::launcher_pool(&affinity).filter(|_| launch_kind == LaunchKind::SymheapRun);
         let gpus = match programs_gpu(settings)? {
             Some(gpu) => vec![gpu],
             None => likely_choice(&survey.likely_gpus(settings), settings, local_rank),
         };
         let (cpus, as_launched) = (affinity.to_string(), pool.is_some());
-        let claim = Claim { cpus, as_launched, gpus, process: std::process::id() };
-        let binds_program = settings.bind_program.unwrap_or(starter != Starter::Framework);
-        Ok(Self { claim, survey, affinity, pool, binds_program })
+        let constraints = Constraints { cpus, as_launched, gpus, process: std::process::id() };
+        let binds_program = settings.bind_program.unwrap_or(launch_kind != LaunchKind::Framework);
+        Ok(Self { constraints, survey, affinity, pool, binds_program })
     }
 
-    /// Takes its share, given the claims of its host's PEs. `memory` is its untouched host memory.
-    pub fn settle(
+    /// Takes its share, given the constraints of its host's PEs. `memory` is its untouched host memory.
+    pub fn resolve(
         self,
-        claims: Vec<Claim>,
+        neighbours: Vec<Constraints>,
         local_rank: usize,
         memory: Range<u64>,
         settings: &Settings,
     ) -> Placement {
-        let Self { claim, mut survey, affinity, pool, binds_program } = self;
-        claims.iter().for_each(|other| survey.add_gpus(&other.gpus));
-        let alone = claims.iter().filter(|other| other.process == claim.process).count() == 1;
+        let Self { constraints, mut survey, affinity, pool, binds_program } = self;
+        neighbours.iter().for_each(|other| survey.add_gpus(&other.gpus));
+        let alone =
+            neighbours.iter().filter(|other| other.process == constraints.process).count() == 1;
         // If one PE has been bound anew, another may have been too, to the very cores that it had.
-        let pool = pool.filter(|_| claims.iter().all(|claim| claim.as_launched));
-        let bounds = |Claim { cpus, gpus, .. }| Bounds {
+        let pool = pool.filter(|_| neighbours.iter().all(|other| other.as_launched));
+        let bounds = |Constraints { cpus, gpus, .. }| Bounds {
             cpus: pool.clone().or_else(|| Cpus::from_list(&cpus)).unwrap_or_default(),
             gpus,
         };
-        let pes: Vec<_> = claims.into_iter().map(bounds).collect();
+        let pes: Vec<_> = neighbours.into_iter().map(bounds).collect();
         let movable = match (binds_program, alone) {
             (true, true) => Some(Movable::All),
             (true, false) => Some(Movable::One(rustix::thread::gettid())),

@@ -7,8 +7,8 @@ use std::os::fd::BorrowedFd;
 
 use serde::Serialize;
 
-use super::{Broker, BrokerMessage, Hop, post};
-use crate::control::socket::{Failure, FromBroker, encode};
+use super::{Broker, Hop, post};
+use crate::control::socket::{Failure, Message, encode};
 
 /// Runs on a broker's thread, and is dropped before the broker's sockets close.
 pub(crate) trait Extension: Send {
@@ -71,34 +71,21 @@ impl Broker {
 
     /// Away from the root: sends it a note in the name of PE `from`.
     pub fn send_up(&mut self, from: usize, note: &impl Serialize) {
-        self.send_to_peers(&BrokerMessage::Up { from, note: encode(note) }, None);
+        self.send_to_peers(&Message::Up { from, note: encode(note) }, None);
     }
 
     /// At the root: sends a note to one PE, or to all.
     pub fn send_down(&mut self, to: Option<usize>, note: &impl Serialize) {
-        self.route_down(to, encode(note));
+        let message = Message::Down { to, note: encode(note) };
+        if let Some(pe) = to {
+            return self.send_to(pe, &message);
+        }
+        self.send_to_peers(&message, None);
+        post(&mut self.clients, &message, None);
     }
 
     /// Sends a note to this host's PEs.
     pub fn send_to_clients(&mut self, note: &impl Serialize) {
-        post(&mut self.clients, &FromBroker::Note(encode(note)), None);
-    }
-
-    pub(super) fn route_down(&mut self, to: Option<usize>, note: Vec<u8>) {
-        match to.map(|pe| self.hops.get(pe)) {
-            Some(Some(&Hop::Client(index))) => {
-                post(&mut self.clients[index..=index], &FromBroker::Note(note), None)
-            }
-            Some(Some(&Hop::Peer(index))) if self.is_root => {
-                self.send_to_peer(index, &BrokerMessage::Down(to, note))
-            }
-            Some(_) => {}
-            None => {
-                if self.is_root {
-                    self.send_to_peers(&BrokerMessage::Down(None, note.clone()), None);
-                }
-                post(&mut self.clients, &FromBroker::Note(note), None);
-            }
-        }
+        post(&mut self.clients, &Message::Down { to: None, note: encode(note) }, None);
     }
 }

@@ -14,10 +14,9 @@ use std::time::{Duration, Instant};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::Errno;
 use rustix::net::SendFlags;
-use serde::{Deserialize, Serialize};
 
 use super::connection::Connection;
-use super::socket::{self, Failure, FromBroker, LONGEST_MESSAGE, ToBroker};
+use super::socket::{self, Failure, LONGEST_MESSAGE, Message};
 use crate::net::{forks, liveness};
 pub(crate) use extension::{Extension, NewExtension};
 
@@ -26,6 +25,7 @@ const RETRY: Duration = Duration::from_millis(1);
 /// How long news of a failure may wait for PEs and hosts that do not take it.
 pub(crate) const NOTICE_TIME: Duration = Duration::from_secs(1);
 pub(super) const NOT_FINALIZED: &str = "ended without finalizing";
+const OUT_OF_BOUNDS: &str = "passed on a control message that is out of bounds";
 
 /// Words that continue "PE 3 …", for the PE at the far end of a connection that gave `error`.
 pub(crate) fn loss(error: std::io::Error, ended: &str) -> String {
@@ -33,29 +33,6 @@ pub(crate) fn loss(error: std::io::Error, ended: &str) -> String {
         std::io::ErrorKind::UnexpectedEof | std::io::ErrorKind::ConnectionReset => ended.into(),
         _ => format!("and its host are out of reach: {}", liveness::explain(error)),
     }
-}
-
-/// What brokers say to each other.
-#[derive(Serialize, Deserialize)]
-pub(crate) enum BrokerMessage {
-    Part {
-        from: usize,
-        bytes: Vec<u8>,
-    },
-    Message {
-        from: usize,
-        to: usize,
-        bytes: Vec<u8>,
-    },
-    Failed(Failure),
-    /// Every PE of the sender's host has left. The root answers by closing the connection.
-    Leave,
-    Up {
-        from: usize,
-        note: Vec<u8>,
-    },
-    /// To one PE, or to all.
-    Down(Option<usize>, Vec<u8>),
 }
 
 struct Outgoing {
@@ -111,7 +88,7 @@ pub(crate) struct Broker {
     is_root: bool,
     failed: bool,
     /// The failure and its time, until the owner is told. It hears last, since it may then exit.
-    held_back: Option<(Failure, Instant)>,
+    held_back: Option<(Message, Instant)>,
     /// When all peers were last read, which is what notices a silent one.
     last_round: Instant,
 }
@@ -192,24 +169,20 @@ impl Broker {
         let client = self.clients[index].as_ref()?;
         let (from, source) = (client.rank, Hop::Client(index));
         match socket::receive(client.socket.as_fd()) {
-            Ok(Some((ToBroker::Part(bytes), fd))) => self.broadcast_part(from, bytes, fd, source),
-            Ok(Some((ToBroker::Message { to, bytes }, _))) => self.forward(from, to, bytes),
-            Ok(Some((ToBroker::Fail(failure), _))) => {
+            Ok(Some((Message::Failed(failure), _))) => {
                 if failure.pe == from || failure.pe >= self.hops.len() {
                     return Some(Failure { pe: from, ..failure });
                 } else if self.is_root {
                     return Some(failure);
                 }
                 // The blamed PE may have ended because the root is lost, so the root decides.
-                self.send_to_peers(&BrokerMessage::Failed(failure), None);
+                self.send_to_peers(&Message::Failed(failure), None);
             }
-            Ok(Some((ToBroker::Note(note), _))) => {
-                extension.on_note(self, from, &note);
-                if !self.is_root {
-                    self.send_to_peers(&BrokerMessage::Up { from, note }, None);
-                }
+            Ok(Some((Message::Leave, _))) => self.clients[index] = None,
+            Ok(Some((message, fd))) => {
+                let is_valid = self.route(source, &message, fd, extension);
+                return (!is_valid).then(|| Failure::new(from, OUT_OF_BOUNDS));
             }
-            Ok(Some((ToBroker::Leave, _))) => self.clients[index] = None,
             Ok(None) => {
                 self.clients[index] = None;
                 return Some(Failure::new(from, NOT_FINALIZED));
@@ -237,40 +210,17 @@ impl Broker {
         index: usize,
         extension: &mut dyn Extension,
     ) -> Option<Failure> {
-        let source = Hop::Peer(index);
         let what = loop {
-            let message = self.peers[index].as_mut()?.connection.receive();
-            let is_valid = |from: usize, bytes: &[u8]| {
-                self.hops.get(from) == Some(&source) && bytes.len() < LONGEST_MESSAGE
-            };
-            match message {
+            match self.peers[index].as_mut()?.connection.receive() {
                 Ok(None) => return None,
-                Ok(Some(BrokerMessage::Part { from, bytes })) if is_valid(from, &bytes) => {
-                    self.broadcast_part(from, bytes, None, source)
-                }
-                Ok(Some(BrokerMessage::Message { from, to, bytes })) if is_valid(from, &bytes) => {
-                    self.forward(from, to, bytes)
-                }
-                Ok(Some(BrokerMessage::Failed(failure)))
+                Ok(Some(Message::Failed(failure)))
                     if failure.pe < self.hops.len() && failure.what.len() < LONGEST_MESSAGE =>
                 {
                     return Some(failure);
                 }
-                Ok(Some(BrokerMessage::Up { from, note }))
-                    if self.is_root && is_valid(from, &note) =>
-                {
-                    extension.on_note(self, from, &note)
-                }
-                Ok(Some(BrokerMessage::Down(to, note))) if !self.is_root => {
-                    self.route_down(to, note.clone());
-                    if to.is_none() {
-                        extension.on_broadcast(self, &note);
-                    }
-                }
-                Ok(Some(BrokerMessage::Leave)) => break None,
-                Ok(Some(_)) => {
-                    break Some("passed on a control message that is out of bounds".into());
-                }
+                Ok(Some(Message::Leave)) => break None,
+                Ok(Some(message)) if self.route(Hop::Peer(index), &message, None, extension) => {}
+                Ok(Some(_)) => break Some(OUT_OF_BOUNDS.into()),
                 Err(_) if !self.is_root && !self.owes_leave => break None,
                 Err(error) => break Some(loss(error, NOT_FINALIZED)),
             }
@@ -279,39 +229,64 @@ impl Broker {
         Some(Failure::new(peer.owner, what?))
     }
 
-    /// Gives one PE's part of an exchange to all. The descriptor stays on this host.
-    fn broadcast_part(&mut self, from: usize, bytes: Vec<u8>, fd: Option<OwnedFd>, source: Hop) {
-        if !self.peers.is_empty() {
-            self.send_to_peers(&BrokerMessage::Part { from, bytes: bytes.clone() }, Some(source));
+    /// Passes a message on, and returns whether `source` may send it. `fd` stays on this host.
+    fn route(
+        &mut self,
+        source: Hop,
+        message: &Message,
+        fd: Option<OwnedFd>,
+        extension: &mut dyn Extension,
+    ) -> bool {
+        let is_valid = |from: usize, bytes: &[u8]| {
+            self.hops.get(from) == Some(&source) && bytes.len() < LONGEST_MESSAGE
+        };
+        let is_from_root = !self.is_root && matches!(source, Hop::Peer(_));
+        match *message {
+            Message::Part { from, ref bytes } if is_valid(from, bytes) => {
+                self.send_to_peers(message, Some(source));
+                post(&mut self.clients, message, fd);
+            }
+            Message::Direct { from, to, ref bytes } if is_valid(from, bytes) => {
+                self.send_to(to, message)
+            }
+            Message::Up { from, ref note } if !is_from_root && is_valid(from, note) => {
+                extension.on_note(self, from, note);
+                if !self.is_root {
+                    self.send_to_peers(message, None);
+                }
+            }
+            Message::Down { to: Some(pe), .. } if is_from_root => self.send_to(pe, message),
+            Message::Down { to: None, ref note } if is_from_root => {
+                post(&mut self.clients, message, None);
+                extension.on_broadcast(self, note);
+            }
+            _ => return false,
         }
-        post(&mut self.clients, &FromBroker::Part { from, bytes }, fd);
+        true
     }
 
-    fn forward(&mut self, from: usize, to: usize, bytes: Vec<u8>) {
-        match self.hops.get(to) {
-            Some(&Hop::Client(index)) => {
-                post(&mut self.clients[index..=index], &FromBroker::Message { from, bytes }, None)
-            }
-            Some(&Hop::Peer(index)) => {
-                self.send_to_peer(index, &BrokerMessage::Message { from, to, bytes })
-            }
+    fn send_to(&mut self, pe: usize, message: &Message) {
+        match self.hops.get(pe) {
+            Some(&Hop::Client(index)) => post(&mut self.clients[index..=index], message, None),
+            Some(&Hop::Peer(index)) => self.send_to_peer(index, message),
             None => {}
         }
     }
 
     fn announce(&mut self, failure: Failure) {
-        self.send_to_peers(&BrokerMessage::Failed(failure.clone()), None);
-        post(&mut self.clients[self.owned.into()..], &FromBroker::Failed(failure.clone()), None);
-        self.held_back = self.owned.then(|| (failure, Instant::now()));
+        let message = Message::Failed(failure);
+        self.send_to_peers(&message, None);
+        post(&mut self.clients[self.owned.into()..], &message, None);
+        self.held_back = self.owned.then(|| (message, Instant::now()));
     }
 
-    fn send_to_peer(&mut self, index: usize, message: &BrokerMessage) {
+    fn send_to_peer(&mut self, index: usize, message: &Message) {
         if let Some(peer) = &mut self.peers[index] {
             peer.connection.queue(message);
         }
     }
 
-    fn send_to_peers(&mut self, message: &BrokerMessage, except: Option<Hop>) {
+    fn send_to_peers(&mut self, message: &Message, except: Option<Hop>) {
         for index in (0..self.peers.len()).filter(|&index| Some(Hop::Peer(index)) != except) {
             self.send_to_peer(index, message);
         }
@@ -321,7 +296,7 @@ impl Broker {
     fn wait(&mut self, extension: &dyn Extension) -> Option<Vec<Hop>> {
         let no_clients = self.clients.iter().all(Option::is_none);
         if no_clients && std::mem::take(&mut self.owes_leave) {
-            self.send_to_peers(&BrokerMessage::Leave, None);
+            self.send_to_peers(&Message::Leave, None);
         }
         let congested =
             self.clients.iter_mut().flatten().fold(false, |any, client| client.flush() | any);
@@ -329,10 +304,9 @@ impl Broker {
 
         let flushed = self.clients.iter().flatten().all(|client| client.outbox.is_empty())
             && self.peers.iter().flatten().all(|peer| peer.connection.is_flushed());
-        let due = |(_, since): &mut (Failure, Instant)| flushed || since.elapsed() > NOTICE_TIME;
-        if let Some((failure, _)) = self.held_back.take_if(|it| due(it) && !extension.delays_exit())
-        {
-            post(&mut self.clients[..1], &FromBroker::Failed(failure), None);
+        let due = |(_, since): &mut (Message, Instant)| flushed || since.elapsed() > NOTICE_TIME;
+        if let Some((news, _)) = self.held_back.take_if(|it| due(it) && !extension.delays_exit()) {
+            post(&mut self.clients[..1], &news, None);
         }
         let owner_gone = self.owned && self.clients[0].is_none();
         if (self.failed && owner_gone && self.held_back.is_none())
@@ -369,7 +343,7 @@ impl Broker {
     }
 }
 
-fn post(recipients: &mut [Option<Client>], message: &FromBroker, fd: Option<OwnedFd>) {
+fn post(recipients: &mut [Option<Client>], message: &Message, fd: Option<OwnedFd>) {
     let outgoing = Arc::new(Outgoing { bytes: socket::encode(message), fd });
     for client in recipients.iter_mut().flatten() {
         client.outbox.push_back(outgoing.clone());

@@ -169,7 +169,8 @@ impl Waits {
             return;
         };
         if since.elapsed() > VERDICT_TIME && !self.gave_up.swap(true, Relaxed) {
-            let why = "no other PE can be asked, since a process that relays does not answer";
+            let why =
+                "no other PE can be asked, since a process that runs a broker does not answer";
             control.fail(&format!("{what}; {why}"));
         }
     }
