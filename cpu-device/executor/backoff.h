@@ -5,13 +5,9 @@
 #include <stdint.h>
 #include <time.h>
 
-namespace symheap_cpu {
+#include <symheap/cpu/abi.h>
 
-inline uint64_t now() {
-    timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return time.tv_sec * 1000000000ULL + time.tv_nsec;
-}
+namespace symheap_cpu {
 
 class Backoff {
 public:
@@ -43,7 +39,7 @@ private:
     static constexpr uint64_t longest_nap_ns = 1000000;
 
     void give_way() {
-        const uint64_t time = now();
+        const uint64_t time = nanoseconds();
         if (idle_since_ == 0 || time - resumed_ > polls_ * slowest_poll_ns) idle_since_ = time;
         const uint64_t waited = time - idle_since_;
         if (waited < nap_after_ns) {
@@ -54,7 +50,7 @@ private:
             const timespec nap{0, long(length)};
             nanosleep(&nap, nullptr);
         }
-        resumed_ = now();
+        resumed_ = nanoseconds();
     }
 
     static void pause() {

@@ -104,12 +104,12 @@ public:
         if (watchdog_.arrivals() == 0) watchdog_.open(location);
         else if (!is_same_barrier(location, watchdog_.location())) report_divergent_barriers(location);
         watchdog_.arrive(running_);
-        ayes_ += vote;
+        true_votes_ += vote;
         warp().enter_barrier(lane());
         settle_barrier();
         run_next();
         // The next barrier cannot complete before every live thread has read this.
-        return last_ayes_;
+        return last_true_votes_;
     }
 
     WarpExchange exchange(unsigned mask, uint64_t value, unsigned source) override {
@@ -345,7 +345,7 @@ private:
     void begin_tracking() {
         tracking_ = true;
         live_ = count_;
-        ayes_ = polls_ = turns_ = 0;
+        true_votes_ = polls_ = turns_ = 0;
         watchdog_.begin(index, count_);
         synchronised_ = reported_stall_ = false;
         runnable_.clear();
@@ -370,8 +370,8 @@ private:
         if (live_ != count_ && live_ != 0) warn_of_exited_threads(watchdog_.location(), live_, count_, index);
         for (unsigned i = 0; i < live_; ++i) runnable_.push_back(watchdog_.arrived(i));
         for (unsigned first = 0; first < count_; first += warp_lanes) warps_[first / warp_lanes].leave_barrier();
-        last_ayes_ = ayes_;
-        ayes_ = 0;
+        last_true_votes_ = true_votes_;
+        true_votes_ = 0;
         watchdog_.release();
         watchdog_.spin(false);
         synchronised_ = true;
@@ -445,7 +445,7 @@ private:
     bool starting_;  // the running fiber is going through threads that have not had to wait
     bool tracking_;  // some thread has had to wait; until then the warps and the queue are not kept up
     bool synchronised_, reported_stall_;
-    unsigned turns_, polls_, ayes_, last_ayes_;
+    unsigned turns_, polls_, true_votes_, last_true_votes_;
     unsigned fibers_, spare_count_;
 
     volatile bool is_busy_ = true;

@@ -11,7 +11,7 @@
 #include <ucontext.h>
 #include <unistd.h>
 
-#include "backoff.h"
+#include <symheap/cpu/abi.h>
 
 namespace symheap_cpu {
 
@@ -82,9 +82,9 @@ protected:
     }
 
     // Asks for one more tick. The steady ones come only as often as the OS counts processor time.
-    void tick_in(long nanoseconds) {
-        asked_at_ = now();
-        set(timers_[Prompt], nanoseconds, 0);
+    void tick_in(long delay_ns) {
+        asked_at_ = nanoseconds();
+        set(timers_[Prompt], delay_ns, 0);
     }
 
     // A tick's handler calls this before it switches fibers. Until then no second tick can come,
@@ -159,7 +159,7 @@ private:
         if (self && (timer == self->timers_ + Steady || timer == self->timers_ + Prompt)) {
             const int error = errno;
             const bool is_steady = timer == self->timers_ + Steady;
-            if (is_steady || now() - self->asked_at_ < stale_ns) self->on_tick(Interrupted(context), is_steady);
+            if (is_steady || nanoseconds() - self->asked_at_ < stale_ns) self->on_tick(Interrupted(context), is_steady);
             errno = error;
         } else if (info->si_errno != passed_on) {
             // The program's handler may in turn call the one that it replaced, which is this.

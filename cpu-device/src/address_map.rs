@@ -70,10 +70,8 @@ impl AddressMap {
     /// A mapping that holds all of these bytes.
     pub fn find(&self, address: u64, len: u64) -> Option<Mapping> {
         let mappings = self.mappings.read();
-        mappings
-            .range(..=(address, u64::MAX))
-            .map(|(_, it)| *it)
-            .rfind(|it| it.contains(address, len))
+        let below = mappings.range(..=(address, u64::MAX));
+        below.map(|(_, it)| *it).rfind(|it| it.contains(address, len))
     }
 
     pub fn is_pinned(&self, start: *const u8, len: usize) -> bool {

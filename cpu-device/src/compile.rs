@@ -53,6 +53,13 @@ const FLAGS: &[&str] = &[
     "-fno-rtti",
 ];
 const BUILDING_FLAGS: &[&str] = &["-g1", "-shared", "-Wl,--as-needed,-z,defs"];
+/// The sanitizer for the Linux kernel needs no library, and can be told to make only calls.
+const WATCHING_FLAGS: &str =
+    "-fsanitize=kernel-address -Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset";
+const CLANG_WATCHING_FLAGS: &str = "-mllvm -asan-instrumentation-with-call-threshold=0 \
+    -mllvm -asan-stack=0 -mllvm -asan-globals=0";
+const GCC_WATCHING_FLAGS: &str =
+    "--param=asan-instrumentation-with-call-threshold=0 -U_FORTIFY_SOURCE";
 
 /// The name under which the record of the source's `index`th kernel is exported.
 pub(crate) fn record_symbol(index: usize) -> String {
@@ -62,7 +69,11 @@ pub(crate) fn record_symbol(index: usize) -> String {
 /// The compiled source, from the cache if it is there. The preprocessor runs each time, and its
 /// output names the entry, so whatever changes what is included changes the name.
 pub(crate) fn shared_object(source: Source<'_>, watched: bool) -> Result<Vec<u8>> {
-    let compiler = Compiler::find()?;
+    let chosen = env::var("CXX").ok().filter(|command| !command.trim().is_empty());
+    let command = chosen.as_deref().unwrap_or("g++");
+    // The compiler's release, target and configuration.
+    let version = run(command, |it| it.arg("-v"))?.stderr;
+    let is_clang = String::from_utf8_lossy(&version).contains("clang version");
     let scratch = symheap_cuda_device::scratch_folder();
     let scratch = scratch.map_err(failed("making a directory to compile in"))?;
     let (folder, text) = (scratch.path(), translation_unit(source));
@@ -72,10 +83,13 @@ pub(crate) fn shared_object(source: Source<'_>, watched: bool) -> Result<Vec<u8>
             .and_then(|()| fs::write(path, text))
             .map_err(failed("writing a kernel's source"))?;
     }
-    let watching = if watched { compiler.watching_flags() } else { "" };
-    let flags = FLAGS.iter().chain(KERNEL_FLAGS).chain(compiler.own_flags()).copied();
-    let flags = flags.chain(watching.split_whitespace()).collect();
-    let mut build = Build { compiler: &compiler, source, folder, flags };
+    let mut flags = [FLAGS, KERNEL_FLAGS].concat();
+    flags.push(if is_clang { "-Qunused-arguments" } else { "-fwhole-program" });
+    if watched {
+        let own = if is_clang { CLANG_WATCHING_FLAGS } else { GCC_WATCHING_FLAGS };
+        flags.extend(WATCHING_FLAGS.split(' ').chain(own.split(' ')));
+    }
+    let mut build = Build { command, source, folder, flags };
 
     let unit = build.preprocess()?;
     for warning in unit.warnings(folder, Some((source.name, source.text))) {
@@ -84,8 +98,9 @@ pub(crate) fn shared_object(source: Source<'_>, watched: bool) -> Result<Vec<u8>
     let unit = unit.relative_to(folder);
     let code = build.rewrite(&unit)?;
     let flags = [&build.flags, BUILDING_FLAGS, FOLLOWING_FLAGS, unit.flags()].concat();
-    let inputs = [compiler.command.as_str(), &compiler.version].into_iter().chain(flags);
-    Entry::new(inputs.map(str::as_bytes).chain([&code[..]])).get_or_build(|| {
+    let flags = flags.into_iter().map(str::as_bytes);
+    let inputs = [command.as_bytes(), &version].into_iter().chain(flags).chain([&code[..]]);
+    Entry::new(inputs).get_or_build(|| {
         let object = build.compile(&code, unit.flags())?;
         if !must_follow_lanes(&object) {
             return Ok(object);
@@ -110,7 +125,8 @@ fn translation_unit(source: Source<'_>) -> String {
 
 /// The steps from a source, which is in `folder` with symheap's headers, to a shared object.
 struct Build<'a> {
-    compiler: &'a Compiler,
+    /// The compiler's program, and perhaps arguments.
+    command: &'a str,
     source: Source<'a>,
     folder: &'a Path,
     flags: Vec<&'static str>,
@@ -141,7 +157,7 @@ impl Build<'_> {
 
     /// Returns what the compiler printed.
     fn step(&self, adjust: impl FnOnce(&mut Command) -> &mut Command) -> Result<Vec<u8>> {
-        let (command, name) = (&self.compiler.command, self.source.name);
+        let (command, name) = (self.command, self.source.name);
         let output = run(command, |it| adjust(it.args(&self.flags).env("TMPDIR", self.folder)))?;
         let log = String::from_utf8_lossy(&output.stderr);
         if !output.status.success() {
@@ -152,42 +168,6 @@ impl Build<'_> {
             tracing::warn!("{name} compiled with warnings:\n{log}");
         }
         Ok(output.stdout)
-    }
-}
-
-struct Compiler {
-    /// A program, and perhaps arguments.
-    command: String,
-    /// Its release, target and configuration.
-    version: String,
-}
-
-impl Compiler {
-    fn find() -> Result<Self> {
-        let chosen = env::var("CXX").ok().filter(|command| !command.trim().is_empty());
-        let command = chosen.unwrap_or_else(|| "g++".to_owned());
-        let output = run(&command, |it| it.arg("-v"))?;
-        Ok(Self { version: String::from_utf8_lossy(&output.stderr).into_owned(), command })
-    }
-
-    /// The sanitizer for the Linux kernel needs no library, and can be told to make only calls.
-    fn watching_flags(&self) -> &'static str {
-        if self.version.contains("clang version") {
-            "-fsanitize=kernel-address -Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset \
-             -mllvm -asan-instrumentation-with-call-threshold=0 -mllvm -asan-stack=0 \
-             -mllvm -asan-globals=0"
-        } else {
-            "-fsanitize=kernel-address -Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset \
-             --param=asan-instrumentation-with-call-threshold=0 -U_FORTIFY_SOURCE"
-        }
-    }
-
-    fn own_flags(&self) -> &'static [&'static str] {
-        if self.version.contains("clang version") {
-            &["-Qunused-arguments"]
-        } else {
-            &["-fwhole-program"]
-        }
     }
 }
 

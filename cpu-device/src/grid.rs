@@ -2,11 +2,14 @@
 
 use std::any::Any;
 use std::ops::Range;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::sync::{Arc, Weak};
 
-use crate::executor::{Launch, RunThreads, call_owner};
+use parking_lot::Mutex;
+
+use crate::Checked;
 use crate::module::{Body, CpuKernel};
+use crate::ptx::{Counts, weak};
 use symheap_cuda_device::{Error, Kernel, LaunchConfig, Result};
 
 // The limits of compute capability 9.0.
@@ -24,6 +27,23 @@ pub(crate) struct Grid {
     pub first: u64,
     /// Packed without padding.
     pub arguments: Vec<u8>,
+    /// Those of the device that it was checked for.
+    pub multiprocessors: u32,
+}
+
+/// What the workers of a running task share.
+#[derive(Default)]
+pub(crate) struct LaunchState {
+    /// Unlike that of any other launch.
+    pub number: u64,
+    /// Tells the other blocks to give up. Relaxed: the failure is read after they have.
+    pub failed: AtomicBool,
+    /// Counted by the blocks of a cooperative grid, at its barriers.
+    pub arrivals: AtomicU64,
+    /// What the workers that have left a launch of PTX did in it.
+    pub counts: Mutex<Counts>,
+    /// In the weak mode, the launch of PTX that they are in.
+    pub weak: Mutex<Weak<weak::Launch>>,
 }
 
 impl Grid {
@@ -37,18 +57,13 @@ impl Grid {
         let kernel: Arc<CpuKernel> = kernel
             .downcast()
             .map_err(|_| Error::Invalid("the kernel is not one of a CPU device".to_owned()))?;
-        let refusal = |why| format!("cannot launch {}: {why}", kernel.name);
-        if let Body::Ptx(kernel) = &kernel.body {
+        let (blocks, first, arguments) = (0, 0, args.concat());
+        let grid = Self { kernel, config, blocks, first, arguments, multiprocessors };
+        let refusal = |why| format!("cannot launch {}: {why}", grid.kernel.name);
+        if let Body::Ptx(kernel) = &grid.kernel.body {
             kernel.check_supported().map_err(|why| Error::Unsupported(refusal(why)))?;
         }
-        let blocks = count_blocks(config, multiprocessors)
-            .and_then(|blocks| check_arguments(&kernel.parameter_sizes, args).map(|()| blocks))
-            .and_then(|blocks| match &kernel.body {
-                Body::Native { .. } => Ok(blocks),
-                Body::Ptx(kernel) => kernel.check_launch(config, args).map(|()| blocks),
-            })
-            .map_err(|why| Error::Invalid(refusal(why)))?;
-        Ok(Self { kernel, config, blocks, first: 0, arguments: args.concat() })
+        Ok(Self { blocks: check(&grid, args).map_err(|why| Error::Invalid(refusal(why)))?, ..grid })
     }
 
     /// Leaves out the other blocks.
@@ -59,30 +74,11 @@ impl Grid {
         }
         Ok(Self { first: blocks.start, blocks: blocks.end - blocks.start, ..self })
     }
-
-    /// What the executor needs to run any of the blocks.
-    pub fn launch<'a>(
-        &'a self,
-        run: RunThreads,
-        failed: &'a AtomicBool,
-        arrivals: &'a AtomicU64,
-        stalled: &'a &'a dyn Fn(),
-    ) -> Launch<'a> {
-        Launch {
-            run,
-            arguments: self.arguments.as_ptr(),
-            grid_size: self.config.grid,
-            block_size: self.config.block,
-            failed,
-            stalled: call_owner,
-            owner: stalled,
-            grid_arrivals: self.config.cooperative.then_some(arrivals),
-            shared_bytes: self.config.shared_bytes,
-        }
-    }
 }
 
-fn count_blocks(config: LaunchConfig, multiprocessors: u32) -> std::result::Result<u64, String> {
+/// Returns the number of blocks, or why the kernel cannot be launched so.
+fn check(grid: &Grid, args: &[&[u8]]) -> Checked<u64> {
+    let &Grid { ref kernel, config, multiprocessors, .. } = grid;
     let LaunchConfig { grid, block, shared_bytes, cooperative, .. } = config;
     for (what, size, limit) in [("grid", grid, MAX_GRID), ("block", block, MAX_BLOCK)] {
         if size.iter().zip(limit).any(|(size, limit)| !(1..=limit).contains(size)) {
@@ -104,14 +100,15 @@ fn count_blocks(config: LaunchConfig, multiprocessors: u32) -> std::result::Resu
             "a cooperative grid has at most {multiprocessors} blocks on this device, not {blocks}"
         ));
     }
-    Ok(blocks)
-}
-
-fn check_arguments(sizes: &[usize], args: &[&[u8]]) -> std::result::Result<(), String> {
-    let given = || args.iter().map(|arg| arg.len());
-    if given().eq(sizes.iter().copied()) {
-        return Ok(());
+    let (sizes, given) = (&kernel.parameter_sizes, args.iter().map(|arg| arg.len()));
+    if given.clone().ne(sizes.iter().copied()) {
+        let lens: Vec<_> = given.collect();
+        return Err(format!(
+            "its parameters have {sizes:?} bytes, but the arguments have {lens:?}"
+        ));
     }
-    let given: Vec<_> = given().collect();
-    Err(format!("its parameters have {sizes:?} bytes, but the arguments have {given:?}"))
+    match &kernel.body {
+        Body::Native { .. } => Ok(blocks),
+        Body::Ptx(kernel) => kernel.check_launch(config, given.sum()).map(|()| blocks),
+    }
 }

@@ -63,7 +63,6 @@ pub struct CpuDevice {
     info: DeviceInfo,
     pool: Arc<Pool>,
     environment: Arc<Environment>,
-    refuses_nic: bool,
 }
 
 impl CpuDevice {
@@ -74,7 +73,7 @@ impl CpuDevice {
 
     /// As [`open`](Self::open), for a caller that needs more than [`Device`] offers.
     pub fn new(options: Options) -> Result<Self> {
-        let Options { discrete, multiprocessors, refuses_nic, .. } = options;
+        let Options { discrete, multiprocessors, .. } = options;
         let cores = symheap_cuda_device::process::library_cores();
         let multiprocessors = multiprocessors.unwrap_or(if discrete { 4 } else { cores.max(32) });
         if !(1..=MAX_MULTIPROCESSORS).contains(&multiprocessors) {
@@ -98,9 +97,8 @@ impl CpuDevice {
             peer_memory_remedy: None,
         };
         let environment = Arc::new(Environment::new(options));
-        let pool =
-            Arc::new(Pool::start(multiprocessors, cores, environment.addresses.weak.clone())?);
-        Ok(Self { info, pool, environment, refuses_nic })
+        let pool = Pool::start(multiprocessors, cores, environment.addresses.weak.clone())?;
+        Ok(Self { info, pool: Arc::new(pool), environment })
     }
 
     /// Loads units of PTX that may use each other's functions and variables.
@@ -142,11 +140,12 @@ unsafe impl Device for CpuDevice {
     }
 
     fn alloc(&self, len: usize) -> Result<Box<dyn DeviceBuffer>> {
-        Ok(Box::new(Buffer::new(len, !self.info.host_addressable, &self.environment.addresses)?))
+        let Environment { options, addresses, .. } = &*self.environment;
+        Ok(Box::new(Buffer::new(len, Region::Device, options.discrete, addresses)?))
     }
 
     fn alloc_pinned(&self, len: usize) -> Result<Box<dyn PinnedBuffer>> {
-        Ok(Box::new(Buffer::pinned(len, &self.environment.addresses)?))
+        Ok(Box::new(Buffer::new(len, Region::Host, false, &self.environment.addresses)?))
     }
 
     fn stream(&self, priority: Priority) -> Result<Box<dyn Stream>> {
@@ -192,7 +191,7 @@ unsafe impl Device for CpuDevice {
     }
 
     fn admit_nic(&self) -> Result<()> {
-        if self.refuses_nic {
+        if self.environment.options.refuses_nic {
             let why = "SYMHEAP_CPU_RDMA=0 makes the CPU device refuse registration";
             return Err(Error::Unavailable(why.into()));
         }
@@ -211,7 +210,10 @@ unsafe impl Device for CpuDevice {
     }
 }
 
-/// Words the failure of a call to the operating system.
+/// A value, or the reason for a refusal, which the caller makes part of its own message.
+type Checked<T = ()> = std::result::Result<T, String>;
+
+/// Makes an error of the failure of a call to the operating system.
 fn failed<E: Into<std::io::Error>>(call: &'static str) -> impl Fn(E) -> Error {
     move |error| Error::system(call, error)
 }

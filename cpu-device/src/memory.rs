@@ -48,21 +48,8 @@ pub(crate) struct Buffer {
 }
 
 impl Buffer {
-    /// Device memory. A `scrambled` buffer shows up code that counts on zeroes.
-    pub fn new(len: usize, scrambled: bool, addresses: &Arc<AddressMap>) -> Result<Self> {
-        Self::in_region(Region::Device, len, scrambled, addresses)
-    }
-
-    pub fn pinned(len: usize, addresses: &Arc<AddressMap>) -> Result<Self> {
-        Self::in_region(Region::Host, len, false, addresses)
-    }
-
-    fn in_region(
-        region: Region,
-        len: usize,
-        scrambled: bool,
-        addresses: &Arc<AddressMap>,
-    ) -> Result<Self> {
+    /// A `scrambled` buffer shows up code that counts on zeroes.
+    pub fn new(len: usize, region: Region, scrambled: bool, map: &Arc<AddressMap>) -> Result<Self> {
         // The margin keeps a small overrun from landing in the next allocation.
         let mut pages =
             zeroed_pages(len.saturating_add(MARGIN)).or(Err(Error::OutOfMemory(len as u64)))?;
@@ -71,7 +58,7 @@ impl Buffer {
         }
         let start = pages.as_ptr() as u64;
         // SAFETY: the pages outlive the exposure.
-        let exposure = unsafe { addresses.expose(start..start + len as u64, region) };
+        let exposure = unsafe { map.expose(start..start + len as u64, region) };
         Ok(Self { _exposure: exposure, pages: pages.into() })
     }
 }
@@ -119,14 +106,11 @@ impl Reservation {
     fn back(&self, offset: u64, len: u64, memory: BorrowedFd<'_>, region: Region) -> Result<()> {
         let mut pieces = self.pieces.lock();
         pieces.check_free(offset, len)?;
-        let (access, flags) =
-            (ProtFlags::READ | ProtFlags::WRITE, MapFlags::SHARED | MapFlags::FIXED);
+        let (start, access) = (self.base + offset, ProtFlags::READ | ProtFlags::WRITE);
+        let flags = MapFlags::SHARED | MapFlags::FIXED;
         // SAFETY: the addresses are this reservation's, and no piece lies there.
-        unsafe {
-            mmap((self.base + offset) as *mut c_void, len as usize, access, flags, memory, 0)
-        }
-        .map_err(failed("mmap"))?;
-        let start = self.base + offset;
+        let mapped = unsafe { mmap(start as *mut c_void, len as usize, access, flags, memory, 0) };
+        mapped.map_err(failed("mmap"))?;
         let sharer = if matches!(region, Region::Peer) { Sharer::Peer } else { Sharer::Own };
         // SAFETY: a piece's exposure and hook are dropped before the piece is unmapped.
         unsafe {
@@ -145,10 +129,8 @@ impl AddressRange for Reservation {
 
     fn commit(&self, offset: u64, len: u64) -> Result<MemoryHandle> {
         self.pieces.lock().check_free(offset, len)?;
-        check_fits(
-            len.saturating_add(self.pieces.lock().backed.values().map(|piece| piece.0).sum()),
-        )
-        .map_err(|_| Error::OutOfMemory(len))?;
+        let backed = self.pieces.lock().backed.values().map(|piece| piece.0).sum();
+        check_fits(len.saturating_add(backed)).map_err(|_| Error::OutOfMemory(len))?;
         let memory = memory_file("symheap-device", len).map_err(failed("making a memory file"))?;
         self.back(offset, len, memory.as_fd(), Region::Device)?;
         Ok(memory.into())

@@ -96,13 +96,9 @@ impl CpuModule {
 
 impl Module for CpuModule {
     fn kernel(&self, name: &str) -> Result<Arc<dyn Kernel>> {
-        match self.kernels.iter().find(|kernel| kernel.name == name) {
-            Some(kernel) => Ok(kernel.clone()),
-            None => Err(Error::Invalid(format!(
-                "{name} is not among the kernels listed for {}",
-                self.name
-            ))),
-        }
+        let missing = || format!("{name} is not among the kernels listed for {}", self.name);
+        let found = self.kernels.iter().find(|kernel| kernel.name == name);
+        Ok(found.ok_or_else(|| Error::Invalid(missing()))?.clone())
     }
 
     unsafe fn set_variable(&self, name: &CStr, value: u64) -> Result<bool> {
@@ -151,11 +147,8 @@ impl CpuKernel {
         // SAFETY: such a record points to that many sizes.
         let sizes =
             unsafe { std::slice::from_raw_parts(record.parameter_sizes, record.parameter_count) };
-        Self {
-            name: name.to_owned(),
-            parameter_sizes: sizes.to_vec(),
-            body: Body::Native { run: record.run, code },
-        }
+        let body = Body::Native { run: record.run, code };
+        Self { name: name.to_owned(), parameter_sizes: sizes.to_vec(), body }
     }
 
     /// Writes out what a launch has printed. The service kernel prints nothing, and must not wait

@@ -40,16 +40,9 @@ impl Pool {
         cores: u32,
         weak: Option<Arc<weak::Memory>>,
     ) -> Result<Self> {
-        let pool = Self(Arc::new(Scheduler {
-            multiprocessors,
-            cores,
-            weak,
-            state: Mutex::new(State { free: multiprocessors, ..State::default() }),
-            wake_worker: Condvar::new(),
-            wake_watchdog: Condvar::new(),
-            called: AtomicBool::new(false),
-            urgent: AtomicBool::new(false),
-        }));
+        let state = Mutex::new(State { free: multiprocessors, ..State::default() });
+        let scheduler = Scheduler { multiprocessors, cores, weak, state, ..Scheduler::default() };
+        let pool = Self(Arc::new(scheduler));
         pool.0.spawn(&mut pool.0.state.lock(), "symheap-watch", Scheduler::watch)?;
         pool.0.add_worker(&mut pool.0.state.lock())?;
         Ok(pool)
@@ -83,6 +76,7 @@ impl Drop for Pool {
     }
 }
 
+#[derive(Default)]
 struct Scheduler {
     multiprocessors: u32,
     cores: u32,
@@ -132,7 +126,7 @@ impl Active {
     }
 
     /// The multiprocessors that it must be given to take on another worker.
-    fn price(&self) -> u32 {
+    fn shortfall(&self) -> u32 {
         match (self.task.needs_multiprocessor, self.task.cooperative()) {
             (false, _) => 0,
             (true, false) => 1,
@@ -144,19 +138,17 @@ impl Active {
 
 impl State {
     fn startable(&self) -> Option<usize> {
-        self.active.iter().position(|active| active.wants_worker() && active.price() <= self.free)
+        self.active
+            .iter()
+            .position(|active| active.wants_worker() && active.shortfall() <= self.free)
     }
 
     /// The locations of barriers that have been waited in for too long, each with its warning.
     fn overdue_barriers(&self) -> Vec<(String, String)> {
-        let watchdogs = self
-            .active
-            .iter()
-            .flat_map(|it| it.watchdogs.iter().map(move |watchdog| (it, watchdog)));
+        let grids = self.active.iter().filter_map(|it| Some((it.task.grid()?, &it.watchdogs)));
+        let blocks = grids.flat_map(|(grid, all)| all.iter().map(move |it| (grid, it)));
         // SAFETY: an active task keeps its kernel loaded.
-        watchdogs
-            .filter_map(|(it, watchdog)| unsafe { watchdog.look(it.task.kernel_name()?) })
-            .collect()
+        blocks.filter_map(|(grid, watchdog)| unsafe { watchdog.look(&grid.kernel.name) }).collect()
     }
 
     fn position(&self, task: &Arc<Task>) -> usize {
@@ -185,7 +177,7 @@ impl Scheduler {
     /// Follows each change of state. One worker is enough: it calls the next when it takes a task.
     fn call_worker(self: &Arc<Self>, state: &mut State) {
         let starved = |it: &Active| {
-            it.task.priority == Priority::High && it.wants_worker() && it.price() > state.free
+            it.task.priority == Priority::High && it.wants_worker() && it.shortfall() > state.free
         };
         self.urgent.store(state.active.iter().any(starved), Relaxed);
         if state.startable().is_none() {
@@ -240,11 +232,11 @@ impl Scheduler {
         index: usize,
         executor: &mut Executor,
     ) {
-        let price = state.active[index].price();
-        state.free -= price;
+        let granted = state.active[index].shortfall();
+        state.free -= granted;
         state.searching -= 1;
         let active = &mut state.active[index];
-        active.held += price;
+        active.held += granted;
         active.workers += 1;
         active.watchdogs.push(executor.watchdog.clone());
         let task = active.task.clone();
@@ -255,7 +247,7 @@ impl Scheduler {
             let give_way = || preemptible && self.urgent.load(Relaxed);
             let _native =
                 self.weak.as_ref().filter(|_| task.is_native()).map(|it| it.native_launch());
-            task.work(executor, self.multiprocessors.into(), &|| self.widen(&task), give_way);
+            task.work(executor, &|| self.widen(&task), give_way);
         });
 
         let index = state.position(&task);

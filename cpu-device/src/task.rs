@@ -2,14 +2,13 @@
 
 use std::ops::Range;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicBool, AtomicU64, fence};
+use std::sync::atomic::{AtomicU64, fence};
 use std::sync::{Arc, OnceLock};
 
-use crate::executor::Executor;
-use crate::grid::Grid;
+use crate::executor::{Executor, Launch, call_owner};
+use crate::grid::{Grid, LaunchState};
 use crate::module::Body;
 use crate::ptx;
-use parking_lot::Mutex;
 use symheap_cuda_device::{Error, KernelFailure, Priority};
 
 /// A copy between addresses that stay valid until it is done.
@@ -46,14 +45,8 @@ pub(crate) struct Task {
     pub needs_multiprocessor: bool,
     /// Parts claimed so far; it may run past their number. Relaxed, as it guards no data.
     claimed: AtomicU64,
-    /// Tells the other blocks to give up. Relaxed: `failure` is read after they have.
-    failed: AtomicBool,
     failure: OnceLock<Error>,
-    /// Counted by the blocks of a cooperative grid, at its barriers.
-    arrivals: AtomicU64,
-    number: u64,
-    /// What the workers that have left a launch of PTX did in it.
-    counts: Mutex<ptx::Counts>,
+    state: LaunchState,
 }
 
 impl Task {
@@ -62,42 +55,29 @@ impl Task {
     pub unsafe fn new(work: Work, priority: Priority, needs_multiprocessor: bool) -> Self {
         // Relaxed: it guards no data.
         static TASKS: AtomicU64 = AtomicU64::new(1);
-        let number = TASKS.fetch_add(1, Relaxed);
-        let (claimed, failed, failure, arrivals, counts) = Default::default();
-        Self {
-            work,
-            priority,
-            needs_multiprocessor,
-            claimed,
-            failed,
-            failure,
-            arrivals,
-            number,
-            counts,
-        }
+        let state = LaunchState { number: TASKS.fetch_add(1, Relaxed), ..LaunchState::default() };
+        let (claimed, failure) = Default::default();
+        Self { work, priority, needs_multiprocessor, claimed, failure, state }
+    }
+
+    pub fn grid(&self) -> Option<&Grid> {
+        if let Work::Grid(grid) = &self.work { Some(grid) } else { None }
     }
 
     pub fn parts(&self) -> u64 {
-        match &self.work {
-            Work::Transfer(_) | Work::Host(_) => 1,
-            Work::Grid(grid) => grid.blocks,
-        }
-    }
-
-    pub fn kernel_name(&self) -> Option<&str> {
-        if let Work::Grid(grid) = &self.work { Some(&grid.kernel.name) } else { None }
+        self.grid().map_or(1, |grid| grid.blocks)
     }
 
     pub fn is_native(&self) -> bool {
-        matches!(&self.work, Work::Grid(grid) if matches!(grid.kernel.body, Body::Native { .. }))
+        self.grid().is_some_and(|grid| matches!(grid.kernel.body, Body::Native { .. }))
     }
 
     pub fn cooperative(&self) -> bool {
-        matches!(&self.work, Work::Grid(grid) if grid.config.cooperative)
+        self.grid().is_some_and(|grid| grid.config.cooperative)
     }
 
     pub fn unclaimed(&self) -> u64 {
-        if self.failed.load(Relaxed) {
+        if self.state.failed.load(Relaxed) {
             return 0;
         }
         self.parts().saturating_sub(self.claimed.load(Relaxed))
@@ -118,13 +98,7 @@ impl Task {
     }
 
     /// Does parts until none is left or it is time to `give_way`.
-    pub fn work(
-        &self,
-        executor: &mut Executor,
-        multiprocessors: u64,
-        stalled: &dyn Fn(),
-        give_way: impl Fn() -> bool,
-    ) {
+    pub fn work(&self, executor: &mut Executor, stalled: &dyn Fn(), give_way: impl Fn() -> bool) {
         match &self.work {
             Work::Transfer(transfer) => {
                 // SAFETY: promised to `new`.
@@ -136,27 +110,26 @@ impl Task {
             }
             Work::Grid(grid) => match &grid.kernel.body {
                 Body::Native { run, .. } => {
-                    let launch = grid.launch(*run, &self.failed, &self.arrivals, &stalled);
+                    let launch = Launch {
+                        run: *run,
+                        arguments: grid.arguments.as_ptr(),
+                        grid_size: grid.config.grid,
+                        block_size: grid.config.block,
+                        failed: &self.state.failed,
+                        stalled: call_owner,
+                        owner: &stalled,
+                        grid_arrivals: grid.config.cooperative.then_some(&self.state.arrivals),
+                        shared_bytes: grid.config.shared_bytes,
+                    };
                     // SAFETY: `Grid` checked the shape, and the rest was promised to `new`.
                     let run = |blocks| unsafe { executor.run(&launch, blocks) };
-                    self.run_blocks(grid, multiprocessors, give_way, run);
+                    self.run_blocks(grid, give_way, run);
                 }
                 Body::Ptx(kernel) => {
-                    let launch = ptx::Launch {
-                        kernel,
-                        name: &grid.kernel.name,
-                        config: grid.config,
-                        arguments: &grid.arguments,
-                        number: self.number,
-                        multiprocessors: multiprocessors as u32,
-                        failed: &self.failed,
-                        stalled,
-                        grid_workspace: grid.config.cooperative.then_some(&self.arrivals),
-                    };
                     // SAFETY: `Grid` had the kernel check the launch, and the rest was promised to `new`.
-                    let mut runner = unsafe { ptx::Runner::new(launch) };
-                    self.run_blocks(grid, multiprocessors, give_way, |blocks| runner.run(blocks));
-                    *self.counts.lock() += runner.counts();
+                    let mut runner =
+                        unsafe { ptx::Runner::new(kernel, grid, &self.state, stalled) };
+                    self.run_blocks(grid, give_way, |blocks| runner.run(blocks));
                 }
             },
         }
@@ -165,16 +138,15 @@ impl Task {
     fn run_blocks(
         &self,
         grid: &Grid,
-        multiprocessors: u64,
         give_way: impl Fn() -> bool,
         mut run: impl FnMut(Range<u64>) -> Result<(), KernelFailure>,
     ) {
         while self.unclaimed() > 0 {
-            let blocks = self.claim(self.batch(multiprocessors));
+            let blocks = self.claim(self.batch(grid.multiprocessors.into()));
             if let Err(mut failure) = run(grid.first + blocks.start..grid.first + blocks.end) {
                 failure.reason = format!("in {}, {failure}", grid.kernel.name);
                 self.failure.get_or_init(|| Error::Kernel(failure));
-                self.failed.store(true, Relaxed);
+                self.state.failed.store(true, Relaxed);
             }
             if give_way() {
                 break;
@@ -187,7 +159,7 @@ impl Task {
         if let Work::Grid(grid) = &self.work {
             grid.kernel.flush_output();
             if let Body::Ptx(kernel) = &grid.kernel.body {
-                kernel.record(&grid.kernel.name, self.counts.into_inner());
+                kernel.record(&grid.kernel.name, self.state.counts.into_inner());
             }
         }
         self.failure.into_inner()

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::{mismatches, rewrite};
+use crate::rewrite;
 
 /// What gives C++ the meaning that kernels count on, whoever compiles them.
 pub const KERNEL_FLAGS: &[&str] = &[
@@ -31,7 +31,7 @@ pub fn must_follow_lanes(object: &[u8]) -> bool {
 
 /// The preprocessor's output for a file that `symheap/cpu/cuda.h` came before.
 pub struct Unit {
-    text: String,
+    pub(crate) text: String,
     /// Another encoding is read as Latin-1, which keeps every byte.
     is_utf8: bool,
 }
@@ -69,12 +69,6 @@ impl Unit {
                 "-fno-tree-slp-vectorize",
             ],
         }
-    }
-
-    /// A compiler's warnings of what would differ on a GPU. Files under `ours` are trusted. A file
-    /// that is `given`, as its name and text, is not read from the disk.
-    pub fn warnings(&self, ours: &Path, given: Option<(&str, &str)>) -> Vec<String> {
-        mismatches::warnings(&self.text, ours, given)
     }
 
     /// The file as C++. An error is worded as a compiler's, with its place.

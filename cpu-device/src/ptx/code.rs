@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::run::{Fault, Lanes};
+use super::run::{Executed, Lanes};
 
 /// One register of all 32 lanes.
 pub type Row = [u64; 32];
@@ -75,7 +75,7 @@ pub struct Location {
     pub inlined_at: Option<[u32; 2]>,
 }
 
-pub type Action = Box<dyn Fn(&mut Lanes<'_>, u32) -> Result<(), Fault> + Send + Sync>;
+pub type Action = Box<dyn Fn(&mut Lanes<'_>, u32) -> Executed + Send + Sync>;
 
 /// An instruction, or one of the steps that it was decoded into.
 pub struct Operation {

@@ -76,12 +76,7 @@ impl Format {
 
     #[inline(always)]
     pub fn bits(self) -> u32 {
-        match self {
-            Self::E4M3 | Self::E5M2 => 8,
-            Self::F16 | Self::BF16 => 16,
-            Self::F32 => 32,
-            Self::F64 => 64,
-        }
+        in_software!(self, Soft::BITS as u32)
     }
 
     #[inline(always)]

@@ -12,6 +12,7 @@ use symheap_cuda_device::{Error, Kernel, LaunchConfig, Module, Result};
 
 use super::Environment;
 use super::link::{Definition, Program};
+use crate::Checked;
 use crate::grid::{MAX_SHARED_BYTES, MAX_THREADS};
 use crate::module::{Body, CpuKernel};
 
@@ -46,11 +47,8 @@ impl Module for PtxModule {
         let name = demangled.and_then(|it| it.demangle_with_options(&options).ok());
         let (needs, last_counts) = Default::default();
         let body = Body::Ptx(PtxKernel { program: self.0.clone(), index, needs, last_counts });
-        Ok(Arc::new(CpuKernel {
-            name: name.unwrap_or_else(|| symbol.into()),
-            parameter_sizes,
-            body,
-        }))
+        let name = name.unwrap_or_else(|| symbol.into());
+        Ok(Arc::new(CpuKernel { name, parameter_sizes, body }))
     }
 
     unsafe fn set_variable(&self, name: &CStr, value: u64) -> Result<bool> {
@@ -110,7 +108,7 @@ pub(crate) struct PtxKernel {
     pub(super) program: Arc<Program>,
     pub(super) index: usize,
     /// Or why it cannot run.
-    needs: OnceLock<std::result::Result<Attributes, String>>,
+    needs: OnceLock<Checked<Attributes>>,
     last_counts: Mutex<Option<Counts>>,
 }
 
@@ -120,7 +118,7 @@ impl PtxKernel {
     }
 
     /// Decodes the kernel and all that it calls by name.
-    fn survey(&self) -> std::result::Result<Attributes, String> {
+    fn survey(&self) -> Checked<Attributes> {
         let (mut seen, mut shared) = (BTreeSet::from([self.index]), BTreeSet::new());
         let mut waiting = vec![self.index];
         let function = |index| self.program.function(index).map_err(ToString::to_string);
@@ -141,12 +139,12 @@ impl PtxKernel {
         })
     }
 
-    pub(super) fn needs(&self) -> std::result::Result<Attributes, String> {
+    pub(super) fn needs(&self) -> Checked<Attributes> {
         self.needs.get_or_init(|| self.survey()).clone()
     }
 
     /// Says why the interpreter cannot run it in any shape.
-    pub fn check_supported(&self) -> std::result::Result<(), String> {
+    pub fn check_supported(&self) -> Checked {
         self.needs()?;
         let has = |directive| self.directives().contains_key(directive);
         if has("reqnctapercluster") || has("explicitcluster") {
@@ -156,28 +154,22 @@ impl PtxKernel {
     }
 
     /// Says why it cannot be launched in this shape, which is within the device's own limits.
-    pub fn check_launch(
-        &self,
-        config: LaunchConfig,
-        arguments: &[&[u8]],
-    ) -> std::result::Result<(), String> {
-        let (needs, block) = (self.needs()?, config.block);
+    pub fn check_launch(&self, config: LaunchConfig, argument_bytes: usize) -> Checked {
+        let (Attributes { static_shared_bytes, max_threads, .. }, block) =
+            (self.needs()?, config.block);
         let required = self.directives().get("reqntid");
         let is_required =
             |it: &Vec<u64>| (0..3).all(|at| *it.get(at).unwrap_or(&1) == block[at].into());
-        let shared = needs.static_shared_bytes + u64::from(config.shared_bytes);
-        if block.iter().product::<u32>() > needs.max_threads {
-            Err(format!(
-                "its launch bounds allow {} threads in a block, not {block:?}",
-                needs.max_threads
-            ))
+        let shared = static_shared_bytes + u64::from(config.shared_bytes);
+        if block.iter().product::<u32>() > max_threads {
+            Err(format!("its launch bounds allow {max_threads} threads in a block, not {block:?}"))
         } else if let Some(required) = required.filter(|it| !is_required(it)) {
             Err(format!("it requires a block of {required:?}, not {block:?}"))
         } else if shared > MAX_SHARED_BYTES.into() {
             Err(format!(
                 "a block has at most {MAX_SHARED_BYTES} bytes of shared memory, not {shared}"
             ))
-        } else if arguments.iter().map(|it| it.len()).sum::<usize>() > MAX_PARAMETER_BYTES {
+        } else if argument_bytes > MAX_PARAMETER_BYTES {
             Err(format!("a kernel's parameters have at most {MAX_PARAMETER_BYTES} bytes"))
         } else {
             Ok(())
@@ -187,15 +179,8 @@ impl PtxKernel {
     /// Takes note of a launch that has ended.
     pub fn record(&self, name: &str, counts: Counts) {
         *self.last_counts.lock() = Some(counts);
-        let Counts {
-            instructions,
-            host_reads,
-            peer_loads,
-            peer_stores,
-            peer_bytes,
-            system_fences,
-            ..
-        } = counts;
+        let Counts { instructions, host_reads, system_fences, .. } = counts;
+        let Counts { peer_loads, peer_stores, peer_bytes, .. } = counts;
         if self.program.environment.options.print_counts {
             symheap_cuda_device::note!(
                 "{name}: {instructions} instructions, {host_reads} reads of host memory, \
@@ -207,10 +192,8 @@ impl PtxKernel {
 }
 
 fn interpreted(kernel: &dyn Kernel) -> Option<&PtxKernel> {
-    let Body::Ptx(kernel) = &(kernel as &dyn Any).downcast_ref::<CpuKernel>()?.body else {
-        return None;
-    };
-    Some(kernel)
+    let body = &(kernel as &dyn Any).downcast_ref::<CpuKernel>()?.body;
+    if let Body::Ptx(kernel) = body { Some(kernel) } else { None }
 }
 
 /// What a kernel asks of the device, if it is PTX that can run.

@@ -12,6 +12,7 @@ use super::code::{Function, Location};
 use super::run::window;
 use super::syntax::{Cursor, Item, Linkage, Operand, Parser, Signature, Space, Variable};
 use super::{Environment, decode};
+use crate::Checked;
 use crate::address_map::{Exposure, Region};
 use crate::memory::zeroed_pages;
 
@@ -131,7 +132,7 @@ impl Program {
         Ok(program)
     }
 
-    fn add_global(&mut self, linkage: Linkage, variable: &Variable<'_>, address: u64) -> Linked {
+    fn add_global(&mut self, linkage: Linkage, variable: &Variable<'_>, address: u64) -> Checked {
         let (len, addresses) = (variable.len(), &self.environment.addresses);
         // SAFETY: the range is in `memory`, which outlives the exposures.
         self.exposures.push(unsafe { addresses.expose(address..address + len, Region::Device) });
@@ -140,11 +141,9 @@ impl Program {
         self.define(variable.name, linkage, Definition::Global { address, len })
     }
 
-    fn add(&mut self, unit: usize, item: &Item<'_>) -> Linked {
+    fn add(&mut self, unit: usize, item: &Item<'_>) -> Checked {
         match item {
-            Item::File(number, path) => {
-                drop(self.units[unit].files.insert(*number, (*path).into()))
-            }
+            Item::File(number, path) => _ = self.units[unit].files.insert(*number, (*path).into()),
             Item::Alias(alias, name) => {
                 let function = self.find(unit, name).ok_or(format!("{name} is not defined"))?;
                 self.define(alias, Linkage::Weak, function)?;
@@ -152,12 +151,9 @@ impl Program {
             Item::Function(linkage, signature, start) => {
                 let (name, code) = (signature.name.to_owned(), OnceLock::new());
                 let kernel = signature.is_kernel.then(|| describe_kernel(signature));
+                let definition = Definition::Function(self.functions.len());
                 self.functions.push(FunctionEntry { name, kernel, unit, start: *start, code });
-                self.define(
-                    signature.name,
-                    *linkage,
-                    Definition::Function(self.functions.len() - 1),
-                )?;
+                self.define(signature.name, *linkage, definition)?;
             }
             Item::Variable(Linkage::External, it)
                 if it.space == Space::Shared && it.elements == 0 =>
@@ -174,15 +170,10 @@ impl Program {
     }
 
     /// Gives a name of the latest unit its meaning.
-    fn define(&mut self, name: &str, linkage: Linkage, definition: Definition) -> Linked {
+    fn define(&mut self, name: &str, linkage: Linkage, definition: Definition) -> Checked {
+        let unit = self.units.last_mut().expect("a unit is open");
         match (linkage, self.exported.get(name)) {
-            (Linkage::Internal, _) => {
-                self.units
-                    .last_mut()
-                    .expect("a unit is open")
-                    .private
-                    .insert(name.into(), definition);
-            }
+            (Linkage::Internal, _) => drop(unit.private.insert(name.into(), definition)),
             (Linkage::Weak, Some(_)) => {}
             (_, Some((Linkage::Visible, _))) => return Err(format!("{name} is defined twice")),
             _ => drop(self.exported.insert(name.into(), (linkage, definition))),
@@ -190,7 +181,7 @@ impl Program {
         Ok(())
     }
 
-    pub fn add_shared(&self, variable: &Variable<'_>) -> Linked<Definition> {
+    pub fn add_shared(&self, variable: &Variable<'_>) -> Checked<Definition> {
         let mut sizes = self.shared_sizes.write();
         if variable.len() >= window::SHARED_STRIDE {
             return Err(format!("{} is larger than a block's shared memory", variable.name));
@@ -202,20 +193,19 @@ impl Program {
         Ok(Definition::Shared(sizes.len() - 1))
     }
 
-    fn initialize(&self, unit: usize, address: u64, variable: &Variable<'_>) -> Linked {
+    fn initialize(&self, unit: usize, address: u64, variable: &Variable<'_>) -> Checked {
         let size = variable.element.bytes();
         for (index, value) in &variable.initializer {
-            let value = self.evaluate(unit, variable, value)?;
-            let bytes = u128::from(value).to_le_bytes();
+            let bytes = u128::from(self.evaluate(unit, variable, value)?).to_le_bytes();
+            let element = (address + index * size) as *mut u8;
             // SAFETY: the parser keeps an initializer within its variable, which nothing uses yet.
-            unsafe {
-                ((address + index * size) as *mut u8).copy_from(bytes.as_ptr(), size as usize)
-            };
+            unsafe { element.copy_from(bytes.as_ptr(), size as usize) };
         }
         Ok(())
     }
 
-    fn evaluate(&self, unit: usize, variable: &Variable<'_>, value: &Operand<'_>) -> Linked<u64> {
+    fn evaluate(&self, unit: usize, variable: &Variable<'_>, value: &Operand<'_>) -> Checked<u64> {
+        let Variable { name, element, .. } = variable;
         match value {
             // A table of virtual functions may name one that the driver has, and nothing calls.
             Operand::Name { name: "__cxa_pure_virtual" | "__cxa_deleted_virtual", .. } => Ok(0),
@@ -227,10 +217,7 @@ impl Program {
                 Ok((self.evaluate(unit, variable, whole)? & mask)
                     .unbounded_shr(mask.trailing_zeros()))
             }
-            _ => variable
-                .element
-                .literal(value)
-                .ok_or(format!("{} has a wrong value", variable.name)),
+            _ => element.literal(value).ok_or(format!("{name} has a wrong value")),
         }
     }
 
@@ -269,8 +256,6 @@ impl Program {
         }
     }
 }
-
-type Linked<T = ()> = std::result::Result<T, String>;
 
 fn describe_kernel(signature: &Signature<'_>) -> KernelEntry {
     let sizes = signature.parameters.iter().map(|parameter| parameter.len() as usize);

@@ -3,14 +3,13 @@
 //! `syntax` parses text, `link` joins units and places their variables, `decode` turns a function
 //! into `code`, and `run` executes that a warp at a time. Start reading at `kernel`.
 
+mod access;
 mod code;
 mod decode;
-mod direct;
 mod environment;
 mod float;
 mod kernel;
 mod link;
-mod port;
 mod run;
 mod syntax;
 mod types;
@@ -19,4 +18,4 @@ pub(crate) mod weak;
 pub(crate) use environment::Environment;
 pub(crate) use kernel::PtxKernel;
 pub use kernel::{Attributes, Counts, PtxModule, attributes, last_counts};
-pub(crate) use run::{Launch, Runner};
+pub(crate) use run::Runner;

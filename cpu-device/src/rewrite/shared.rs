@@ -1,58 +1,33 @@
 //! `extern __shared__`, which no macro can express.
 
-use std::ops::Range;
-
 use super::tokens::{Edit, Tokens};
 
 /// Turns each `extern __shared__ T name[]` into a reference to the block's dynamic shared memory.
 pub(super) fn edits(tokens: &Tokens<'_>) -> Vec<Edit> {
-    let Tokens { words, spans, .. } = tokens;
-    let mut edits = Vec::new();
+    let (words, mut edits) = (&tokens.words, Vec::new());
     for start in (0..words.len()).filter(|&at| words[at] == "extern") {
-        let qualifier = |word: &&&str| matches!(**word, "volatile" | "const");
-        let before = words[..start].iter().rev().find(|word| !qualifier(word));
-        let rest = words[start..].iter().take_while(|word| !matches!(**word, ";" | "{"));
-        let declaration = &words[start..start + rest.count()];
-        if before == Some(&"__shared__") || declaration.contains(&"__shared__") {
-            edits.extend(bind_arrays(declaration, &spans[start..]));
+        let before = words[..start].iter().rfind(|word| !matches!(**word, "volatile" | "const"));
+        let len = words[start..].iter().take_while(|word| !matches!(**word, ";" | "{")).count();
+        let declaration = &words[start..start + len];
+        if before != Some(&"__shared__") && !declaration.contains(&"__shared__") {
+            continue;
         }
+        let arrays = (1..len).filter(|&at| declaration[at + 1..].starts_with(&["[", "]"]));
+        let bindings: Vec<_> = arrays.flat_map(|name| bind(tokens, start + name)).collect();
+        edits.extend((!bindings.is_empty()).then(|| tokens.replace(start, "static")));
+        edits.extend(bindings);
     }
     edits
 }
 
-/// The edits for a declaration that begins with its `extern`.
-fn bind_arrays(words: &[&str], spans: &[Range<usize>]) -> Vec<Edit> {
-    let insert = |at: usize, text: &str| (at..at, text.to_owned());
-    let mut edits = Vec::new();
-    for name in (1..words.len()).filter(|&at| words[at + 1..].starts_with(&["[", "]"])) {
-        let mut end = name + 3;
-        loop {
-            end += match words.get(end) {
-                Some(&"[") => bracketed(&words[end..]),
-                Some(&("__attribute__" | "__align__")) => 1 + bracketed(&words[end + 1..]),
-                _ => break,
-            };
-        }
-        edits.extend([
-            insert(spans[name].start, "(&"),
-            insert(spans[name].end, ")"),
-            insert(spans[end - 1].end, " = ::symheap_cpu::DynamicShared()"),
-        ]);
+/// The edits for the array whose name is at `name`.
+fn bind(tokens: &Tokens<'_>, name: usize) -> [Edit; 2] {
+    let mut end = name + 1;
+    while let word @ ("[" | "__attribute__" | "__align__") = tokens.word(end) {
+        end = tokens.skip(end + usize::from(word != "[")).min(tokens.words.len());
     }
-    if !edits.is_empty() {
-        edits.insert(0, (spans[0].clone(), "static".to_owned()));
-    }
-    edits
-}
-
-/// How many words there are up to the end of the bracket that the first opens.
-fn bracketed(words: &[&str]) -> usize {
-    let mut depth = 0;
-    let close = words.iter().position(|word| {
-        depth += i32::from(matches!(*word, "(" | "[")) - i32::from(matches!(*word, ")" | "]"));
-        depth <= 0
-    });
-    close.map_or(words.len(), |at| at + 1)
+    let reference = tokens.replace(name, &format!("(&{})", tokens.spell(name..name + 1)));
+    [reference, tokens.insert_after(end - 1, " = ::symheap_cpu::DynamicShared()".into())]
 }
 
 #[cfg(test)]

@@ -3,11 +3,18 @@
 
 #include <stddef.h>
 #include <stdint.h>
+#include <time.h>
 
 namespace symheap_cpu {
 
 constexpr unsigned warp_lanes = 32;
 constexpr unsigned max_threads = 1024;
+
+inline long long nanoseconds() {
+    timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * 1000000000LL + now.tv_nsec;
+}
 
 struct Index {
     unsigned x, y, z;

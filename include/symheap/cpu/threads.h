@@ -2,7 +2,6 @@
 #pragma once
 
 #include <stdio.h>
-#include <time.h>
 
 #include "abi.h"
 #include "vectors.h"
@@ -80,12 +79,6 @@ inline unsigned barrier(bool vote, SourceLocation location = {}) {
 [[noreturn]] inline void trap(const char* reason) {
     this_block->trap(reason);
     __builtin_unreachable();
-}
-
-inline long long nanoseconds() {
-    timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec * 1000000000LL + now.tv_nsec;
 }
 
 // What inline PTX is rewritten as.

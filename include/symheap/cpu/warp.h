@@ -13,7 +13,7 @@ inline WarpExchange exchange(unsigned mask, uint64_t value, unsigned source) {
     return this_block->exchange(mask, value, source);
 }
 
-inline WarpExchange vote(unsigned mask, bool aye) { return exchange(mask, aye, 0); }
+inline WarpExchange vote(unsigned mask, bool predicate) { return exchange(mask, predicate, 0); }
 
 template <class T>
 T shuffle(unsigned mask, T value, unsigned source) {

@@ -1,9 +1,9 @@
 //! Asynchronous copies, which are done at once, and the barriers in shared memory that await them.
 
 use super::operands::Address;
-use super::{Decoded, Decoder, Refusal, Shareable};
-use crate::ptx::code::{Register, Source, each_lane};
-use crate::ptx::port::{Order, Scope};
+use super::{Decoded, Decoder, Refusal};
+use crate::ptx::access::{Order, Scope};
+use crate::ptx::code::{Register, Source};
 use crate::ptx::run::Semantics;
 use crate::ptx::syntax::{Operand, Space};
 use crate::ptx::types::{Type, low_bits};
@@ -36,13 +36,23 @@ impl Phase {
         }
         self.expected & Self::FIELD | pending << 21 | transactions << 42 | parity << 63
     }
+
+    /// Notes that a copy of these bytes is complete.
+    fn complete(self, bytes: u64) -> u64 {
+        self.advance(0, bytes.wrapping_neg())
+    }
+
+    /// Expects fewer arrivals in each later phase.
+    fn without(self, arrivals: u64) -> Self {
+        Self { expected: self.expected.wrapping_sub(arrivals), ..self }
+    }
 }
 
+/// Gives an `mbarrier`'s new word, from its state and the instruction's count.
+type Change = fn(Phase, u64) -> u64;
+
 impl<'a> Decoder<'a> {
-    pub(super) fn asynchronous(&mut self) -> Decoded {
-        if self.instruction.opcode == "mbarrier" {
-            return self.memory_barrier();
-        }
+    pub(super) fn copy_asynchronously(&mut self) -> Decoded {
         self.take_one(&["async"])?;
         self.drop_cache_hints();
         if self.take_any(&["commit_group", "wait_group", "wait_all", "prefetch"]).is_some() {
@@ -71,9 +81,7 @@ impl<'a> Decoder<'a> {
         self.copy_bytes(to, from, len.clone(), len.clone());
         if self.take_one(&["bulk_group", "mbarrier::complete_tx::bytes"])? != "bulk_group" {
             let at = self.address(&last.ok_or(Refusal::Unsupported)?, spaces[0])?;
-            self.change_phase(at, Register::SINK, len, |phase, len| {
-                phase.advance(0, len.wrapping_neg())
-            });
+            self.change_phase(at, Register::SINK, len, Phase::complete);
         }
         Ok(())
     }
@@ -89,25 +97,21 @@ impl<'a> Decoder<'a> {
 
     /// Copies `available` bytes, and fills the rest of `len` with zeros.
     fn copy_bytes(&mut self, to: Address, from: Address, len: Source, available: Source) {
-        self.emit(move |lanes, active| {
-            for lane in each_lane(active) {
-                let [len, available] =
-                    [&len, &available].map(|it| lanes.get(it, lane) & low_bits(32));
-                let (mut to, mut from) = (to.of(lanes, lane), from.of(lanes, lane));
-                let unit = if available == len { 1 << len.trailing_zeros().min(4) } else { 1 };
-                for done in (0..len).step_by(unit as usize) {
-                    let read =
-                        (done < available).then(|| lanes.memory.load(from, unit, Semantics::WEAK));
-                    lanes.memory.store(to, unit, Semantics::WEAK, read.unwrap_or(Ok(0))?)?;
-                    (to.address, from.address) =
-                        (to.address + unit, from.address.wrapping_add(unit));
-                }
+        self.emit_per_lane(move |lanes, lane| {
+            let [len, available] = [&len, &available].map(|it| lanes.get(it, lane) & low_bits(32));
+            let (mut to, mut from) = (to.of(lanes, lane), from.of(lanes, lane));
+            let unit = if available == len { 1 << len.trailing_zeros().min(4) } else { 1 };
+            for done in (0..len).step_by(unit as usize) {
+                let read =
+                    (done < available).then(|| lanes.memory.load(from, unit, Semantics::WEAK));
+                lanes.memory.store(to, unit, Semantics::WEAK, read.unwrap_or(Ok(0))?)?;
+                (to.address, from.address) = (to.address + unit, from.address.wrapping_add(unit));
             }
             Ok(())
         });
     }
 
-    fn memory_barrier(&mut self) -> Decoded {
+    pub(super) fn memory_barrier(&mut self) -> Decoded {
         let waits = self.take_any(&["test_wait", "try_wait"]).is_some();
         let semantics =
             self.semantics(if waits { Order::Acquire } else { Order::Release }, Scope::Cta);
@@ -123,54 +127,33 @@ impl<'a> Decoder<'a> {
         }
         let action =
             self.take_one(&["init", "arrive", "arrive_drop", "expect_tx", "complete_tx"])?;
-        let mut state = Register::SINK;
-        if action.starts_with("arrive") && !self.instruction.operands.is_empty() {
-            let first = self.instruction.operands.remove(0);
-            state = self.register(&first)?;
-        }
+        let first = action.starts_with("arrive").then(|| self.first_operand()).transpose()?;
+        let state = first.map_or(Ok(Register::SINK), |it| self.register(&it))?;
         let count = self.optional_operand(1).unwrap_or(Operand::Integer(1));
         let [at] = self.operands()?;
         let (at, count) = (self.address(&at, space)?, self.source(&count, Type::B32)?);
-        let (counts_bytes, drops) = (self.take("expect_tx"), action == "arrive_drop");
         self.take("noComplete");
-        match action {
-            "init" => self.change_phase(at, state, count, |_, count| {
-                Phase { expected: count, pending: count, ..Phase::default() }.advance(0, 0)
-            }),
-            "expect_tx" => {
-                self.change_phase(at, state, count, |phase, bytes| phase.advance(0, bytes))
+        let change: Change = match (action, self.take("expect_tx")) {
+            ("init", _) => {
+                |_, n| Phase { expected: n, pending: n, ..Phase::default() }.advance(0, 0)
             }
-            "complete_tx" => {
-                self.change_phase(at, state, count, |phase, bytes| {
-                    phase.advance(0, bytes.wrapping_neg())
-                });
-            }
-            _ => self.change_phase(at, state, count, move |mut phase, count| {
-                let (arrivals, bytes) = if counts_bytes { (1, count) } else { (count, 0) };
-                phase.expected = phase.expected.wrapping_sub(if drops { arrivals } else { 0 });
-                phase.advance(arrivals, bytes)
-            }),
-        }
+            ("expect_tx", _) => |phase, bytes| phase.advance(0, bytes),
+            ("complete_tx", _) => Phase::complete,
+            ("arrive", false) => |phase, arrivals| phase.advance(arrivals, 0),
+            ("arrive", true) => |phase, bytes| phase.advance(1, bytes),
+            (_, false) => |phase, arrivals| phase.without(arrivals).advance(arrivals, 0),
+            (_, true) => |phase, bytes| phase.without(1).advance(1, bytes),
+        };
+        self.change_phase(at, state, count, change);
         Ok(())
     }
 
-    fn change_phase(
-        &mut self,
-        at: Address,
-        before: Register,
-        count: Source,
-        change: impl Fn(Phase, u64) -> u64 + Shareable,
-    ) {
+    fn change_phase(&mut self, at: Address, before: Register, count: Source, change: Change) {
         let semantics = Semantics { order: Order::Release, scope: Scope::Cta };
-        self.emit(move |lanes, active| {
-            each_lane(active).try_for_each(|lane| {
-                let (at, count) = (at.of(lanes, lane), lanes.get(&count, lane));
-                let old = lanes
-                    .memory
-                    .update(at, 8, semantics, &|old| change(Phase::read(old), count))?;
-                lanes.set(before, lane, old);
-                Ok(())
-            })
+        self.emit_per_lane(move |lanes, lane| {
+            let (at, count) = (at.of(lanes, lane), lanes.get(&count, lane));
+            let old = lanes.memory.update(at, 8, semantics, &|old| change(Phase::read(old), count));
+            old.map(|old| lanes.set(before, lane, old))
         });
     }
 
@@ -181,13 +164,10 @@ impl<'a> Decoder<'a> {
             (if self.take("parity") { 0 } else { 63 }, self.operands()?);
         let (to, at) = (self.predicate(&to)?, self.address(&at, space)?);
         let awaited = self.source(&awaited, Type::B64)?;
-        self.emit(move |lanes, active| {
-            let mut complete = 0;
-            for lane in each_lane(active) {
-                let now = Phase::read(lanes.memory.load(at.of(lanes, lane), 8, semantics)? as u64);
-                complete |= u32::from(now.parity != lanes.get(&awaited, lane) >> shift & 1) << lane;
-            }
-            lanes.set_predicate(active, to, complete);
+        self.emit_per_lane(move |lanes, lane| {
+            let now = Phase::read(lanes.memory.load(at.of(lanes, lane), 8, semantics)? as u64);
+            let is_complete = now.parity != lanes.get(&awaited, lane) >> shift & 1;
+            lanes.set_predicate(1 << lane, to, u32::from(is_complete) << lane);
             Ok(())
         });
         Ok(())

@@ -44,9 +44,9 @@ impl Decoder<'_> {
                 let as_shift = self.take("shiftamt");
                 self.apply(of, move |[a]| {
                     let value = of.value(a);
-                    let found = (if value < 0 { !value } else { value }).checked_ilog2();
-                    found
-                        .map_or(NOT_FOUND, |at| if as_shift { of.bits - 1 - at } else { at }.into())
+                    let found = value.max(!value).checked_ilog2();
+                    let position = |at| if as_shift { of.bits - 1 - at } else { at };
+                    found.map(position).map_or(NOT_FOUND, u64::from)
                 })
             }
             "fns" => self.apply(of, find_nth_set),
@@ -97,7 +97,6 @@ impl Decoder<'_> {
         self.emit(move |lanes, active| {
             let result = combine(first.lanes(lanes.predicates), second.lanes(lanes.predicates));
             lanes.set_predicate(active, to, result);
-            Ok(())
         });
         Ok(())
     }

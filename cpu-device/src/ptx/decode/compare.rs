@@ -63,7 +63,6 @@ impl Decoder<'_> {
                         let chosen = if first >> lane & 1 == 1 { &a } else { &b };
                         lanes.set(to, lane, lanes.get(chosen, lane));
                     }
-                    Ok(())
                 });
                 Ok(())
             }
@@ -105,7 +104,6 @@ impl Decoder<'_> {
             let other = other.lanes(lanes.predicates);
             lanes.set_predicate(active, first, combine(low, other));
             lanes.set_predicate(active, second, combine(high, other));
-            Ok(())
         });
         Ok(())
     }
@@ -129,29 +127,25 @@ impl Decoder<'_> {
         self.emit(move |lanes, active| {
             let holds = predicate.lanes(lanes.predicates);
             each_lane(active).for_each(|lane| lanes.set(to, lane, (holds >> lane & 1).into()));
-            Ok(())
         });
         to.into()
     }
 
     fn test_property(&mut self, of: Type) -> Decoded {
         let format = of.format().ok_or(Refusal::Unsupported)?;
-        let property = self.take_with(|name| -> Option<fn(f64, bool) -> bool> {
-            match name {
-                "finite" => Some(|value, _| value.is_finite()),
-                "infinite" => Some(|value, _| value.is_infinite()),
-                "number" => Some(|value, _| !value.is_nan()),
-                "notanumber" => Some(|value, _| value.is_nan()),
-                "normal" => Some(|value, subnormal| value.is_finite() && !subnormal),
-                "subnormal" => Some(|_, subnormal| subnormal),
-                _ => None,
-            }
-        });
-        let (property, [to, a]) = (property.ok_or(Refusal::Unsupported)?, self.operands()?);
-        let (to, from) = (self.predicate(&to)?, self.source(&a, of)?);
-        self.test(to, [from], move |[a]| {
-            property(format.widen(a), (format.flush(a) ^ a) & format.nan() != 0)
-        });
-        Ok(())
+        let name =
+            self.take_one(&["finite", "infinite", "number", "notanumber", "normal", "subnormal"])?;
+        let property: fn(f64, bool) -> bool = match name {
+            "finite" => |value, _| value.is_finite(),
+            "infinite" => |value, _| value.is_infinite(),
+            "number" => |value, _| !value.is_nan(),
+            "notanumber" => |value, _| value.is_nan(),
+            "normal" => |value, subnormal| value.is_finite() && !subnormal,
+            _ => |_, subnormal| subnormal,
+        };
+        let [to, a] = self.operands()?;
+        let is_subnormal = move |a| (format.flush(a) ^ a) & format.nan() != 0;
+        let from = self.source(&a, of)?;
+        self.test(&to, [from], move |[a]| property(format.widen(a), is_subnormal(a)))
     }
 }

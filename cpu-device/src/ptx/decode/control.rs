@@ -2,9 +2,9 @@
 
 use super::operands::{Symbol, invalid};
 use super::{Decoded, Decoder, Refusal};
-use crate::ptx::code::{Call, Predicate, Slot, Terminator, each_lane};
+use crate::ptx::code::{Call, Predicate, Slot, Terminator};
 use crate::ptx::link::Definition;
-use crate::ptx::run::{Fault, system_call};
+use crate::ptx::run::{Executed, Fault, Lanes, system_call};
 use crate::ptx::syntax::Operand;
 use crate::ptx::types::Type;
 
@@ -12,27 +12,17 @@ impl<'a> Decoder<'a> {
     pub(super) fn control(&mut self) -> Decoded {
         self.take("uni");
         match self.instruction.opcode {
-            "bra" => return self.branch(),
-            "brx" => return self.branch_around(Self::switch),
-            "call" => return self.branch_around(Self::call),
-            "ret" | "exit" => {
-                return self.branch_around(|decoder| {
-                    match decoder.instruction.opcode {
-                        "ret" => decoder.leave(),
-                        _ => decoder.end_with(Terminator::Exit, &[]),
-                    }
-                    Ok(())
-                });
-            }
+            "bra" => self.branch()?,
+            "brx" => self.branch_around(Self::switch)?,
+            "call" => self.branch_around(Self::call)?,
+            "ret" => self.branch_around(Self::leave),
+            "exit" => self.branch_around(|decoder| decoder.end_with(Terminator::Exit, &[])),
             // The ISA lets a sleep be as short as zero, so it only marks the warp as waiting.
             "nanosleep" => {
                 self.take_type()?;
-                self.emit(|lanes, _| {
-                    lanes.memory.polls.fruitless += 1;
-                    Ok(())
-                });
+                self.emit(|lanes, _| lanes.memory.polls.fruitless += 1);
             }
-            _ => self.emit(|_, active| Err(Fault::of_first(active, "trapped".into()))),
+            _ => self.emit_per_lane(|_, lane| Err(Fault::new(lane, "trapped"))),
         }
         Ok(())
     }
@@ -45,8 +35,8 @@ impl<'a> Decoder<'a> {
 
     /// Returns from the function.
     pub(super) fn leave(&mut self) {
-        for (register, offset) in self.register_results.clone() {
-            self.spill(register.into(), offset);
+        for (register, slot) in self.register_results.clone() {
+            self.spill(register.into(), slot);
         }
         self.end_with(if self.is_kernel { Terminator::Exit } else { Terminator::Return }, &[]);
     }
@@ -85,8 +75,7 @@ impl<'a> Decoder<'a> {
             [callee, ..] => (callee, &[][..]),
             [] => return Err(Refusal::Unsupported),
         };
-        let arguments =
-            arguments.iter().map(|it| self.argument(it)).collect::<Decoded<Vec<_>>>()?;
+        let arguments = arguments.iter().map(|it| self.argument(it)).collect::<Decoded<_>>()?;
         let slots = results.iter().map(|it| self.slot(it)).collect::<Decoded<Vec<_>>>()?;
         match (callee, self.named(callee)) {
             (Operand::Name { name, .. }, None) => self.call_system(name, arguments, &slots)?,
@@ -100,7 +89,7 @@ impl<'a> Decoder<'a> {
         }
         for (result, slot) in results.iter().zip(slots) {
             if let Ok(register) = self.register(result) {
-                self.reload(register, slot.offset);
+                self.reload(register, slot);
             }
         }
         Ok(())
@@ -118,7 +107,7 @@ impl<'a> Decoder<'a> {
         let slot = self.slot(operand)?;
         if !matches!(self.named(operand), Some(Symbol::Local(_))) {
             let value = self.source(operand, Type::B64)?;
-            self.spill(value, slot.offset);
+            self.spill(value, slot);
         }
         Ok(slot)
     }
@@ -129,9 +118,11 @@ impl<'a> Decoder<'a> {
             return invalid(format!("the function {name} is not defined"));
         };
         let result = results.first().copied();
-        self.emit(move |lanes, active| {
-            each_lane(active)
-                .try_for_each(|lane| lanes.memory.call(lane, function, &arguments, result))
+        self.emit_per_lane(move |Lanes { memory, .. }, lane| {
+            let values = arguments.iter().map(|&slot| memory.load_slot(lane, slot));
+            let values = values.collect::<Executed<Vec<_>>>()?;
+            let value = function(memory, lane, &values)?;
+            result.map_or(Ok(()), |slot| memory.store_slot(lane, slot, value))
         });
         Ok(())
     }

@@ -1,8 +1,8 @@
 //! `cvt`: conversions between all the types.
 
-use super::floating::{Clamps, rounding};
+use super::floating::{Mode, rounding};
 use super::{Decoded, Decoder, Refusal};
-use crate::ptx::float::{Format, NEAREST, Round, round_to_integer};
+use crate::ptx::float::{Format, Round, round_to_integer};
 use crate::ptx::syntax::Operand;
 use crate::ptx::types::Type;
 
@@ -14,39 +14,36 @@ impl Decoder<'_> {
         if self.take("tf32") {
             return self.convert_to_tf32();
         }
-        let (to, from, clamps) = (self.take_type()?, self.take_type()?, self.take_clamps());
-        let round = self.take_with(rounding).unwrap_or(NEAREST);
-        let integral = self.take_with(|name| rounding(name.strip_suffix('i')?));
+        let (to, from, mode) = (self.take_type()?, self.take_type()?, self.take_mode(Format::F32));
+        let (round, integral) = (mode.round, self.take_with(|it| rounding(it.strip_suffix('i')?)));
         // Only single precision is ever flushed.
-        let clamps_of =
-            |format| Clamps { flushes: clamps.flushes && format == Format::F32, ..clamps };
+        let mode_of =
+            |format| Mode { format, flushes: mode.flushes && format == Format::F32, ..mode };
         match (to.format(), from.format()) {
-            (None, None) if clamps.saturates => {
+            (None, None) if mode.saturates => {
                 self.apply(from, move |[a]| to.saturate(from.value(a)))
             }
             (None, None) => self.apply(from, move |[a]| to.extend(from.extend(a))),
             (Some(format), None) => {
-                let clamps = clamps_of(format);
-                self.apply(from, move |[a]| {
-                    clamps.result(format, format.round_integer(from.value(a), round))
-                })
+                let mode = mode_of(format);
+                self.apply(from, move |[a]| mode.result(format.round_integer(from.value(a), round)))
             }
             (None, Some(format)) => {
-                let (clamps, round) = (clamps_of(format), integral.ok_or(Refusal::Unsupported)?);
+                let (mode, round) = (mode_of(format), integral.ok_or(Refusal::Unsupported)?);
                 let for_nan =
                     if to.bits == 64 || format == Format::F64 { 1 << (to.bits - 1) } else { 0 };
-                self.apply(from, move |[a]| match format.widen(clamps.operand(format, a)) {
+                self.apply(from, move |[a]| match format.widen(mode.operand(a)) {
                     value if value.is_nan() => to.extend(for_nan),
                     value => to.saturate(round_to_integer(value, round) as i128),
                 })
             }
             (Some(target), Some(source)) => {
                 let limit = if self.take("satfinite") { target.largest() } else { f64::INFINITY };
-                let (before, after) = (clamps_of(source), clamps_of(target));
+                let (before, after) = (mode_of(source), mode_of(target));
                 let convert = move |bits: u64| {
-                    let value = source.widen(before.operand(source, bits)).clamp(-limit, limit);
+                    let value = source.widen(before.operand(bits)).clamp(-limit, limit);
                     let value = integral.map_or(value, |round| round_to_integer(value, round));
-                    after.result(target, target.narrow(value, round))
+                    after.result(target.narrow(value, round))
                 };
                 let pack = move |high, low| convert(high) << to.bits | convert(low);
                 match (to.packed, from.packed) {
@@ -63,9 +60,9 @@ impl Decoder<'_> {
     fn convert_to_tf32(&mut self) -> Decoded {
         const DROPPED: u64 = 0x1fff;
         const INFINITY: u64 = 0x7f80_0000;
-        let (from, clamps, finite) =
-            (self.take_type()?, self.take_clamps(), self.take("satfinite"));
         let round = self.take_with(rounding).ok_or(Refusal::Unsupported)?;
+        let (from, finite) = (self.take_type()?, self.take("satfinite"));
+        let mode = self.take_mode(Format::F32);
         self.apply(from, move |[bits]| {
             let magnitude = bits & Format::F32.nan();
             let increment = match round {
@@ -75,7 +72,7 @@ impl Decoder<'_> {
                 _ => 0,
             };
             let rounded = (magnitude + increment).min(INFINITY - u64::from(finite)) & !DROPPED;
-            clamps.result(Format::F32, rounded | bits & Format::F32.sign())
+            mode.result(rounded | bits & Format::F32.sign())
         })
     }
 

@@ -2,13 +2,15 @@
 
 use std::cmp::Ordering;
 
-use super::{Decoded, Decoder, Refusal, Shareable};
+use super::{Compute, Decoded, Decoder, Refusal};
 use crate::ptx::float::{Arithmetic, Format, NEAREST, Round};
 use crate::ptx::types::{Type, low_bits};
 
-/// What modifiers do to an instruction's operands and result.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub struct Clamps {
+/// A format, and what an instruction's modifiers do to operands and results of that format.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Mode {
+    pub format: Format,
+    pub round: Round,
     /// `.ftz`
     pub flushes: bool,
     /// `.sat`
@@ -17,22 +19,27 @@ pub struct Clamps {
     pub rectifies: bool,
 }
 
-impl Clamps {
-    #[inline(always)]
-    pub fn operand(self, format: Format, bits: u64) -> u64 {
-        if self.flushes { format.flush(bits) } else { bits }
+impl Mode {
+    /// The mode of an instruction without modifiers.
+    pub fn plain(format: Format) -> Self {
+        Self { format, round: NEAREST, flushes: false, saturates: false, rectifies: false }
     }
 
     #[inline(always)]
-    pub fn result(self, format: Format, bits: u64) -> u64 {
-        let bits = self.operand(format, bits);
-        if self.saturates || self.rectifies { self.limit(format, bits) } else { bits }
+    pub fn operand(self, bits: u64) -> u64 {
+        if self.flushes { self.format.flush(bits) } else { bits }
     }
 
-    fn limit(self, format: Format, bits: u64) -> u64 {
-        match format.widen(bits) {
+    #[inline(always)]
+    pub fn result(self, bits: u64) -> u64 {
+        let bits = self.operand(bits);
+        if self.saturates || self.rectifies { self.limit(bits) } else { bits }
+    }
+
+    fn limit(self, bits: u64) -> u64 {
+        match self.format.widen(bits) {
             ..=0.0 => 0,
-            1.0.. if self.saturates => format.narrow(1.0, NEAREST),
+            1.0.. if self.saturates => self.format.narrow(1.0, NEAREST),
             value if value.is_nan() && self.saturates => 0,
             _ => bits,
         }
@@ -51,90 +58,65 @@ pub fn rounding(name: &str) -> Option<Round> {
 }
 
 impl Decoder<'_> {
-    pub(super) fn take_clamps(&mut self) -> Clamps {
-        Clamps {
-            flushes: self.take("ftz"),
-            saturates: self.take("sat"),
-            rectifies: self.take("relu"),
-        }
+    pub(super) fn take_mode(&mut self, format: Format) -> Mode {
+        let round = self.take_with(rounding).unwrap_or(NEAREST);
+        let [flushes, saturates, rectifies] = ["ftz", "sat", "relu"].map(|name| self.take(name));
+        Mode { format, round, flushes, saturates, rectifies }
     }
 
     pub(super) fn floating(&mut self, of: Type, format: Format) -> Decoded {
-        let (clamps, round) = (self.take_clamps(), self.take_with(rounding).unwrap_or(NEAREST));
-        let approximate = self.take("approx");
+        let (mode, approximate) = (self.take_mode(format), self.take("approx"));
         self.take("full");
-        let exact: fn(f64) -> f64 = match self.instruction.opcode {
-            "div" if approximate => {
-                return self.elementwise(of, format, clamps, approximate_quotient);
-            }
-            "add" => return self.rounded::<2>(of, format, Arithmetic::Add, round, clamps),
-            "sub" => return self.rounded::<2>(of, format, Arithmetic::Subtract, round, clamps),
-            "mul" => return self.rounded::<2>(of, format, Arithmetic::Multiply, round, clamps),
-            "div" => return self.rounded::<2>(of, format, Arithmetic::Divide, round, clamps),
-            "fma" | "mad" => {
-                return self.rounded::<3>(of, format, Arithmetic::MultiplyAdd, round, clamps);
-            }
-            "min" => return self.select(of, format, clamps, Ordering::Less),
-            "max" => return self.select(of, format, clamps, Ordering::Greater),
-            "abs" => return self.elementwise(of, format, clamps, move |[a]| a & format.nan()),
-            "neg" => return self.elementwise(of, format, clamps, move |[a]| a ^ format.sign()),
-            "copysign" => {
-                return self.apply(of, move |[a, b]| a & format.sign() | b & format.nan());
-            }
-            "sqrt" => {
-                return self
-                    .elementwise(of, format, clamps, move |[a]| format.square_root(a, round));
-            }
+        match self.instruction.opcode {
+            "div" if approximate => self.elementwise(of, mode, approximate_quotient),
+            "add" => self.rounded::<2>(of, mode, Arithmetic::Add),
+            "sub" => self.rounded::<2>(of, mode, Arithmetic::Subtract),
+            "mul" => self.rounded::<2>(of, mode, Arithmetic::Multiply),
+            "div" => self.rounded::<2>(of, mode, Arithmetic::Divide),
+            "fma" | "mad" => self.rounded::<3>(of, mode, Arithmetic::MultiplyAdd),
+            "min" => self.select(of, mode, Ordering::Less),
+            "max" => self.select(of, mode, Ordering::Greater),
+            "abs" => self.elementwise(of, mode, move |[a]| a & format.nan()),
+            "neg" => self.elementwise(of, mode, move |[a]| a ^ format.sign()),
+            "copysign" => self.apply(of, move |[a, b]| a & format.sign() | b & format.nan()),
+            "sqrt" => self.elementwise(of, mode, move |[a]| format.square_root(a, mode.round)),
             "rcp" if !approximate => {
-                let one = format.narrow(1.0, NEAREST);
-                let invert =
-                    move |[a]: [u64; 1]| format.compute(Arithmetic::Divide, round, [one, a, 0]);
-                return self.elementwise(of, format, clamps, invert);
+                let (one, divide) = (format.narrow(1.0, NEAREST), Arithmetic::Divide);
+                self.elementwise(of, mode, move |[a]| {
+                    format.compute(divide, mode.round, [one, a, 0])
+                })
             }
-            "rcp" => f64::recip,
-            "rsqrt" => |x| x.sqrt().recip(),
-            "sin" => f64::sin,
-            "cos" => f64::cos,
-            "lg2" => f64::log2,
-            "ex2" => f64::exp2,
-            "tanh" => f64::tanh,
-            _ => return Err(Refusal::Unsupported),
-        };
+            "rcp" => self.approximate(of, mode, f64::recip),
+            "rsqrt" => self.approximate(of, mode, |x| x.sqrt().recip()),
+            "sin" => self.approximate(of, mode, f64::sin),
+            "cos" => self.approximate(of, mode, f64::cos),
+            "lg2" => self.approximate(of, mode, f64::log2),
+            "ex2" => self.approximate(of, mode, f64::exp2),
+            "tanh" => self.approximate(of, mode, f64::tanh),
+            _ => Err(Refusal::Unsupported),
+        }
+    }
+
+    fn approximate(&mut self, of: Type, mode: Mode, exact: fn(f64) -> f64) -> Decoded {
         // The flushing approximations of doubles read and write only the upper word.
-        let kept = if format == Format::F64 && clamps.flushes { !low_bits(32) } else { !0 };
-        self.elementwise(of, format, clamps, move |[a]| {
-            format.narrow(exact(format.widen(a & kept)), NEAREST) & kept
+        let kept = if mode.format == Format::F64 && mode.flushes { !low_bits(32) } else { !0 };
+        self.elementwise(of, mode, move |[a]| {
+            mode.format.narrow(exact(mode.format.widen(a & kept)), NEAREST) & kept
         })
     }
 
-    fn elementwise<const N: usize>(
-        &mut self,
-        of: Type,
-        format: Format,
-        clamps: Clamps,
-        compute: impl Fn([u64; N]) -> u64 + Shareable,
-    ) -> Decoded {
-        self.apply(of, move |operands| {
-            of.each(operands, |it| {
-                clamps.result(format, compute(it.map(|it| clamps.operand(format, it))))
-            })
-        })
+    fn elementwise<const N: usize>(&mut self, of: Type, mode: Mode, f: impl Compute<N>) -> Decoded {
+        self.apply(of, move |all| of.each(all, |it| mode.result(f(it.map(|it| mode.operand(it))))))
     }
 
-    fn rounded<const N: usize>(
-        &mut self,
-        of: Type,
-        format: Format,
-        arithmetic: Arithmetic,
-        round: Round,
-        clamps: Clamps,
-    ) -> Decoded {
+    fn rounded<const N: usize>(&mut self, of: Type, mode: Mode, arithmetic: Arithmetic) -> Decoded {
+        let Mode { format, round, .. } = mode;
         let padded = |operands: [u64; N]| [operands[0], operands[1], operands[N - 1]];
         // The commonest forms get loops of their own, in which nothing is left to decide.
         macro_rules! plain {
             ($($format:ident $arithmetic:ident),*) => {
                 match (format, arithmetic) {
-                    _ if round != NEAREST || clamps != Clamps::default() => {}
+                    _ if mode != Mode::plain(format) => {}
                     $((Format::$format, Arithmetic::$arithmetic) => return self.apply(of, move |it| {
                         Format::$format.compute(Arithmetic::$arithmetic, NEAREST, padded(it))
                     }),)*
@@ -143,16 +125,14 @@ impl Decoder<'_> {
             };
         }
         plain!(F32 Add, F32 Subtract, F32 Multiply, F32 MultiplyAdd, F64 Add, F64 MultiplyAdd);
-        self.elementwise(of, format, clamps, move |it| {
-            format.compute(arithmetic, round, padded(it))
-        })
+        self.elementwise(of, mode, move |it| format.compute(arithmetic, round, padded(it)))
     }
 
-    fn select(&mut self, of: Type, format: Format, clamps: Clamps, wanted: Ordering) -> Decoded {
-        let (keeps_nan, by_magnitude) =
-            (self.take("NaN"), self.take("xorsign") && self.take("abs"));
+    fn select(&mut self, of: Type, mode: Mode, wanted: Ordering) -> Decoded {
+        let (format, keeps_nan) = (mode.format, self.take("NaN"));
+        let by_magnitude = self.take("xorsign") && self.take("abs");
         let is_nan = move |bits| format.widen(bits).is_nan();
-        self.elementwise(of, format, clamps, move |[a, b]| {
+        self.elementwise(of, mode, move |[a, b]| {
             if keeps_nan && (is_nan(a) || is_nan(b)) || is_nan(a) && is_nan(b) {
                 format.nan()
             } else if by_magnitude {

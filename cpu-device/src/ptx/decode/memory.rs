@@ -2,15 +2,15 @@
 
 use std::cmp::Ordering;
 
-use super::floating::Clamps;
+use super::floating::Mode;
 use super::operands::{Address, invalid};
 use super::{Decoded, Decoder, Refusal};
-use crate::ptx::code::{Register, Source, each_lane};
+use crate::ptx::access::{Order, Scope};
+use crate::ptx::code::{Register, Slot, Source, each_lane};
 use crate::ptx::float::{Arithmetic, Format, NEAREST};
-use crate::ptx::port::{Order, Scope};
 use crate::ptx::run::{Lanes, Pointer, Semantics, window};
 use crate::ptx::syntax::Space;
-use crate::ptx::types::{Type, low_bits};
+use crate::ptx::types::Type;
 
 /// Modifiers that only advise a GPU's caches.
 const CACHE_OPERATORS: [&str; 8] = ["ca", "cg", "cs", "lu", "cv", "wb", "wt", "nc"];
@@ -23,24 +23,7 @@ impl Address {
     }
 }
 
-/// How an access's bytes are divided among registers.
-#[derive(Clone, Copy)]
-struct Layout {
-    element: Type,
-    width: u32,
-    size: u64,
-}
-
 impl Decoder<'_> {
-    pub(super) fn memory(&mut self) -> Decoded {
-        match self.instruction.opcode {
-            "ld" | "ldu" => self.load(),
-            "st" => self.store(),
-            "atom" | "red" => self.atomic(),
-            _ => self.fence(),
-        }
-    }
-
     /// Takes the modifiers that say how an access is ordered.
     pub(super) fn semantics(&mut self, order: Order, scope: Scope) -> Semantics {
         let named_order = self.take_with(|name| match name {
@@ -84,22 +67,23 @@ impl Decoder<'_> {
         Ok((self.take_type()?, self.take_with(Space::named), semantics))
     }
 
-    fn layout(element: Type, registers: usize) -> Decoded<Layout> {
+    /// The part of an access that each of its registers holds, and its whole size in bytes.
+    fn layout(element: Type, registers: usize) -> Decoded<(Type, u64)> {
         let width = (8 * element.bytes() as u32).min(64);
         let size = u64::from(width / 8) * registers as u64;
         if !matches!(size, 1 | 2 | 4 | 8 | 16) {
             return invalid(format!("no access has {size} bytes"));
         }
-        Ok(Layout { element: Type::new(element.kind, width, false), width, size })
+        Ok((Type::new(element.kind, width, false), size))
     }
 
-    fn load(&mut self) -> Decoded {
+    pub(super) fn load(&mut self) -> Decoded {
         let ((element, space, semantics), [to, from]) = (self.access()?, self.operands()?);
         let (to, from) = (self.registers(&to)?, self.address(&from, space)?);
-        let Layout { element, width, size } = Self::layout(element, to.len())?;
+        let (element, size) = Self::layout(element, to.len())?;
         let is_uniform = matches!(&from.base, Source::Constant(it) if window::space_of(it[0]) == Space::Parameter);
         let is_plain_shared = from.space == Some(Space::Shared) && semantics.order == Order::Weak;
-        self.emit(move |lanes, active| {
+        self.emit_fallible(move |lanes, active| {
             if is_plain_shared
                 && active == u32::MAX
                 && let [to] = to[..]
@@ -116,7 +100,8 @@ impl Decoder<'_> {
                     _ => *bits.insert(lanes.memory.load(from.of(lanes, lane), size, semantics)?),
                 };
                 for (at, &register) in (0..).zip(&to) {
-                    lanes.set(register, lane, element.extend((loaded >> (at * width)) as u64));
+                    let part = (loaded >> (at * element.bits)) as u64;
+                    lanes.set(register, lane, element.extend(part));
                 }
             }
             Ok(())
@@ -124,22 +109,20 @@ impl Decoder<'_> {
         Ok(())
     }
 
-    fn store(&mut self) -> Decoded {
+    pub(super) fn store(&mut self) -> Decoded {
         let ((element, space, semantics), [to, from]) = (self.access()?, self.operands()?);
         let (to, from) = (self.address(&to, space)?, self.source_list(&from, element)?);
-        let Layout { width, size, .. } = Self::layout(element, from.len())?;
+        let (element, size) = Self::layout(element, from.len())?;
         self.count_fence(semantics);
-        self.emit(move |lanes, active| {
-            each_lane(active).try_for_each(|lane| {
-                let part = |source| u128::from(lanes.get(source, lane) & low_bits(width));
-                let bits = from.iter().rfold(0, |bits, source| bits << width | part(source));
-                lanes.memory.store(to.of(lanes, lane), size, semantics, bits)
-            })
+        self.emit_per_lane(move |lanes, lane| {
+            let part = |source| u128::from(element.truncate(lanes.get(source, lane)));
+            let bits = from.iter().rfold(0, |bits, source| bits << element.bits | part(source));
+            lanes.memory.store(to.of(lanes, lane), size, semantics, bits)
         });
         Ok(())
     }
 
-    fn atomic(&mut self) -> Decoded {
+    pub(super) fn atomic(&mut self) -> Decoded {
         self.drop_cache_hints();
         self.take_any(&["v2", "v4", "v8"]);
         self.take("noftz");
@@ -155,25 +138,23 @@ impl Decoder<'_> {
         let values = self.hold(values);
         self.count_fence(semantics);
         // A vector is atomic element by element.
-        self.emit(move |lanes, active| {
-            for lane in each_lane(active) {
-                let mut pointer = at.of(lanes, lane);
-                let is_global = pointer.state_space() == Space::Global;
-                for (index, value) in values.iter().enumerate() {
-                    let (b, c) = (lanes.get(value, lane), lanes.get(&third, lane));
-                    let old = lanes.memory.update(pointer, of.bytes(), semantics, &|old| {
-                        of.each([old, b], |[old, b]| update(of, is_global, [old, b, c]))
-                    })?;
-                    lanes.set(results.get(index).copied().unwrap_or(Register::SINK), lane, old);
-                    pointer.address += of.bytes();
-                }
+        self.emit_per_lane(move |lanes, lane| {
+            let mut pointer = at.of(lanes, lane);
+            let is_global = pointer.state_space() == Space::Global;
+            for (index, value) in values.iter().enumerate() {
+                let (b, c) = (lanes.get(value, lane), lanes.get(&third, lane));
+                let old = lanes.memory.update(pointer, of.bytes(), semantics, &|old| {
+                    of.each([old, b], |[old, b]| update(of, is_global, [old, b, c]))
+                })?;
+                lanes.set(results.get(index).copied().unwrap_or(Register::SINK), lane, old);
+                pointer.address += of.bytes();
             }
             Ok(())
         });
         Ok(())
     }
 
-    fn fence(&mut self) -> Decoded {
+    pub(super) fn fence(&mut self) -> Decoded {
         // Asynchronous copies are done at once here, so no other proxy needs ordering.
         if self.take_any(&["proxy", "mbarrier_init"]).is_some() {
             self.instruction.modifiers.clear();
@@ -182,8 +163,8 @@ impl Decoder<'_> {
         let order = if self.instruction.opcode == "membar" { Order::Sc } else { Order::AcqRel };
         let semantics = self.semantics(order, Scope::Sys);
         self.count_fence(semantics);
-        self.emit(move |lanes, active| {
-            each_lane(active).for_each(|lane| lanes.memory.fence(lane, semantics));
+        self.emit_per_lane(move |lanes, lane| {
+            lanes.memory.fence(lanes.memory.thread(lane), semantics.order, semantics.scope);
             Ok(())
         });
         Ok(())
@@ -192,32 +173,21 @@ impl Decoder<'_> {
     /// A GPU makes a release out of a fence, and pays for one fence however many lanes ask.
     fn count_fence(&mut self, Semantics { order, scope }: Semantics) {
         if scope == Scope::Sys && order.releases() {
-            self.emit(|lanes, _| {
-                lanes.memory.block.counts.system_fences += 1;
-                Ok(())
-            });
+            self.emit(|lanes, _| lanes.memory.block.counts.system_fences += 1);
         }
     }
 
     /// Stores a register in the running function's frame.
-    pub(super) fn spill(&mut self, from: Source, offset: u64) {
-        self.emit(move |lanes, active| {
-            each_lane(active).try_for_each(|lane| {
-                let (to, bits) = (lanes.memory.in_frame(lane, offset), lanes.get(&from, lane));
-                lanes.memory.store(to, 8, Semantics::WEAK, bits.into())
-            })
+    pub(super) fn spill(&mut self, from: Source, to: Slot) {
+        self.emit_per_lane(move |lanes, lane| {
+            lanes.memory.store_slot(lane, to, lanes.get(&from, lane))
         });
     }
 
     /// Loads a register from the running function's frame.
-    pub(super) fn reload(&mut self, to: Register, offset: u64) {
-        self.emit(move |lanes, active| {
-            each_lane(active).try_for_each(|lane| {
-                let bits =
-                    lanes.memory.load(lanes.memory.in_frame(lane, offset), 8, Semantics::WEAK)?;
-                lanes.set(to, lane, bits as u64);
-                Ok(())
-            })
+    pub(super) fn reload(&mut self, to: Register, from: Slot) {
+        self.emit_per_lane(move |lanes, lane| {
+            lanes.memory.load_slot(lane, from).map(|bits| lanes.set(to, lane, bits))
         });
     }
 }
@@ -240,10 +210,9 @@ fn update(name: &str, of: Type) -> Option<Update> {
         "max" => |of, _, [old, b, _]| select(of, Ordering::Greater, old, b),
         "add" => |of, is_global, [old, b, _]| {
             let Some(format) = of.format() else { return old.wrapping_add(b) };
-            let clamps =
-                Clamps { flushes: is_global && format == Format::F32, ..Clamps::default() };
-            let terms = [old, b, 0].map(|it| clamps.operand(format, it));
-            clamps.result(format, format.compute(Arithmetic::Add, NEAREST, terms))
+            let mode = Mode { flushes: is_global && format == Format::F32, ..Mode::plain(format) };
+            let terms = [old, b, 0].map(|it| mode.operand(it));
+            mode.result(format.compute(Arithmetic::Add, NEAREST, terms))
         },
         _ => return None,
     })

@@ -23,11 +23,12 @@ use symheap_cuda_device::{FailureCause, KernelFailure};
 
 use self::operands::Symbol;
 use super::code::{
-    BasicBlock, Edge, Function, Location, Operation, Predicate, Register, Row, Source, Terminator,
+    BasicBlock, Edge, Function, Location, Operation, Predicate, Register, Row, Slot, Source,
+    Terminator, each_lane,
 };
 use super::link::Program;
-use super::run::{Fault, Lanes};
-use super::syntax::{Instruction, Signature, SourcePosition, Statement};
+use super::run::{Executed, Lanes};
+use super::syntax::{Instruction, Operand, Signature, SourcePosition, Statement};
 use super::types::{Kind, Type};
 
 /// Why an instruction cannot be decoded.
@@ -41,6 +42,10 @@ type Decoded<T = ()> = Result<T, Refusal>;
 /// What the closures that instructions become must be.
 trait Shareable: Send + Sync + 'static {}
 impl<T: Send + Sync + 'static> Shareable for T {}
+
+/// Computes one lane's result from its `N` operands.
+trait Compute<const N: usize, T = u64>: Fn([u64; N]) -> T + Shareable {}
+impl<const N: usize, T, F: Fn([u64; N]) -> T + Shareable> Compute<N, T> for F {}
 
 #[derive(Default)]
 struct Scope<'a> {
@@ -66,7 +71,7 @@ struct Decoder<'a> {
     temporaries: (Vec<Register>, usize),
     carry: Option<Register>,
     /// Results that are declared as registers, which `ret` stores for the caller.
-    register_results: Vec<(Register, u64)>,
+    register_results: Vec<(Register, Slot)>,
     is_kernel: bool,
 }
 
@@ -180,12 +185,18 @@ impl<'a> Decoder<'a> {
             "bra" | "brx" | "call" | "ret" | "exit" | "trap" | "brkpt" | "nanosleep" => {
                 self.control()
             }
-            "bar" | "barrier" | "shfl" | "vote" | "match" | "redux" | "elect" | "activemask" => {
-                self.synchronize()
+            "bar" | "barrier" | "shfl" | "vote" | "match" | "redux" | "elect" => {
+                self.branch_around(Self::synchronize)
             }
-            "ld" | "ldu" | "st" | "atom" | "red" | "fence" | "membar" => self.memory(),
-            "cp" | "mbarrier" => self.asynchronous(),
-            "mov" | "cvta" | "isspacep" => self.movement(),
+            "activemask" => self.active_mask(),
+            "ld" | "ldu" => self.load(),
+            "st" => self.store(),
+            "atom" | "red" => self.atomic(),
+            "fence" | "membar" => self.fence(),
+            "cp" => self.copy_asynchronously(),
+            "mbarrier" => self.memory_barrier(),
+            "mov" => self.move_value(),
+            "cvta" | "isspacep" => self.convert_address(),
             "cvt" => self.convert(),
             "set" | "setp" | "selp" | "slct" | "testp" => self.compare(),
             // These only tune a GPU's speed. A kernel here starts after the one before has ended.
@@ -233,31 +244,34 @@ impl<'a> Decoder<'a> {
     }
 
     /// Adds an operation under the instruction's guard.
-    fn emit(&mut self, action: impl Fn(&mut Lanes<'_>, u32) -> Result<(), Fault> + Shareable) {
+    fn emit_fallible(&mut self, action: impl Fn(&mut Lanes<'_>, u32) -> Executed + Shareable) {
         let (guard, location) = (self.guard, self.location);
         let operation = Operation { guard, action: Box::new(action), location };
         self.function.blocks[self.block as usize].operations.push(operation);
     }
 
-    /// Adds an operation that computes one register from others.
-    fn map<const N: usize>(
-        &mut self,
-        to: Register,
-        from: [Source; N],
-        compute: impl Fn([u64; N]) -> u64 + Shareable,
-    ) {
-        self.emit(move |lanes, active| {
-            lanes.map(active, to, &from, &compute);
+    /// Adds an operation that cannot fault.
+    fn emit(&mut self, action: impl Fn(&mut Lanes<'_>, u32) + Shareable) {
+        self.emit_fallible(move |lanes, active| {
+            action(lanes, active);
             Ok(())
         });
     }
 
+    /// Adds an operation that the active lanes do one after another, until one faults.
+    fn emit_per_lane(&mut self, step: impl Fn(&mut Lanes<'_>, usize) -> Executed + Shareable) {
+        self.emit_fallible(move |lanes, active| {
+            each_lane(active).try_for_each(|lane| step(lanes, lane))
+        });
+    }
+
+    /// Adds an operation that computes one register from others.
+    fn map<const N: usize>(&mut self, to: Register, from: [Source; N], compute: impl Compute<N>) {
+        self.emit(move |lanes, active| lanes.map(active, to, &from, &compute));
+    }
+
     /// As [`map`](Self::map), to a temporary register.
-    fn derive<const N: usize>(
-        &mut self,
-        from: [Source; N],
-        compute: impl Fn([u64; N]) -> u64 + Shareable,
-    ) -> Register {
+    fn derive<const N: usize>(&mut self, from: [Source; N], compute: impl Compute<N>) -> Register {
         let to = self.temporary();
         self.map(to, from, compute);
         to
@@ -266,22 +280,19 @@ impl<'a> Decoder<'a> {
     /// Adds an operation that computes a predicate from registers.
     fn test<const N: usize>(
         &mut self,
-        to: Predicate,
+        to: &Operand<'a>,
         from: [Source; N],
-        holds: impl Fn([u64; N]) -> bool + Shareable,
-    ) {
+        holds: impl Compute<N, bool>,
+    ) -> Decoded {
+        let to = self.predicate(to)?;
         self.emit(move |lanes, active| {
-            lanes.set_predicate(active, to, lanes.test(active, &from, &holds));
-            Ok(())
+            lanes.set_predicate(active, to, lanes.test(active, &from, &holds))
         });
+        Ok(())
     }
 
     /// Decodes the usual form: a destination, and then `N` sources.
-    fn apply<const N: usize>(
-        &mut self,
-        of: Type,
-        compute: impl Fn([u64; N]) -> u64 + Shareable,
-    ) -> Decoded {
+    fn apply<const N: usize>(&mut self, of: Type, compute: impl Compute<N>) -> Decoded {
         let (to, from) = self.signature(of)?;
         self.map(to, from, compute);
         Ok(())
@@ -312,13 +323,15 @@ impl<'a> Decoder<'a> {
     }
 
     /// Decodes an instruction that ends a basic block. Its guard becomes a branch around it.
-    fn branch_around(&mut self, decode: impl FnOnce(&mut Self) -> Decoded) -> Decoded {
+    fn branch_around<T>(&mut self, decode: impl FnOnce(&mut Self) -> T) -> T {
         let guard = std::mem::replace(&mut self.guard, Predicate::TRUE);
         if guard == Predicate::TRUE {
             return decode(self);
         }
         let (inside, after) = (self.new_block(), self.new_block());
         self.terminate(Terminator::Branch(guard), &[inside, after], inside);
-        decode(self).map(|()| self.fall_into(after))
+        let decoded = decode(self);
+        self.fall_into(after);
+        decoded
     }
 }

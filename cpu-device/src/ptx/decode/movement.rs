@@ -8,16 +8,13 @@ use crate::ptx::syntax::Space;
 use crate::ptx::types::{Kind, Type, low_bits};
 
 impl Decoder<'_> {
-    pub(super) fn movement(&mut self) -> Decoded {
-        if self.instruction.opcode == "mov" {
-            return self.move_value();
-        }
+    pub(super) fn convert_address(&mut self) -> Decoded {
         let space = self.take_with(Space::named).ok_or(Refusal::Unsupported)?;
         if self.instruction.opcode == "isspacep" {
             let [to, address] = self.operands()?;
-            let (to, address) = (self.predicate(&to)?, self.source(&address, Type::B64)?);
-            let constants = self.program.constants.clone();
-            self.test(to, [address], move |[address]| match window::space_of(address) {
+            let (address, constants) =
+                (self.source(&address, Type::B64)?, self.program.constants.clone());
+            return self.test(&to, [address], move |[address]| match window::space_of(address) {
                 Space::Global if constants.iter().any(|it| it.contains(&address)) => {
                     space == Space::Constant
                 }
@@ -25,7 +22,6 @@ impl Decoder<'_> {
                 Space::Parameter => matches!(space, Space::Parameter | Space::Global),
                 found => space == found,
             });
-            return Ok(());
         }
         let of = self.take_type()?;
         if self.take("to") {
@@ -47,7 +43,7 @@ impl Decoder<'_> {
         elements.into_iter().map(|it| self.derive([it], |[it]| it).into()).collect()
     }
 
-    fn move_value(&mut self) -> Decoded {
+    pub(super) fn move_value(&mut self) -> Decoded {
         let of = self.take_type()?;
         if of.kind == Kind::Predicate {
             return self.predicate_logic();

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Decoded, Decoder, Refusal};
-use crate::ptx::code::{Predicate, Register, Slot, Source};
+use crate::ptx::code::{Predicate, Register, Slot, Source, each_lane};
 use crate::ptx::link::Definition;
 use crate::ptx::run::{MAX_LOCAL_BYTES, special_register, window};
 use crate::ptx::syntax::{Operand, Signature, Space, Variable};
@@ -106,7 +106,7 @@ impl<'a> Decoder<'a> {
         for result in &signature.results {
             let (slot, register) = self.declare_formal(result)?;
             self.function.results.push(slot);
-            self.register_results.extend(register.map(|register| (register, slot.offset)));
+            self.register_results.extend(register.map(|register| (register, slot)));
         }
         for parameter in &signature.parameters {
             let slot = if self.is_kernel {
@@ -116,7 +116,7 @@ impl<'a> Decoder<'a> {
                 Slot { offset, len: parameter.len() }
             } else {
                 let (slot, register) = self.declare_formal(parameter)?;
-                register.into_iter().for_each(|register| self.reload(register, slot.offset));
+                register.into_iter().for_each(|register| self.reload(register, slot));
                 slot
             };
             self.function.parameters.push(slot);
@@ -165,10 +165,10 @@ impl<'a> Decoder<'a> {
     }
 
     pub(super) fn label(&mut self, name: &'a str) -> Decoded<u32> {
-        let Symbol::Label(block) = self.symbol(name)? else {
-            return invalid(format!("{name} is no label"));
-        };
-        Ok(block)
+        match self.symbol(name)? {
+            Symbol::Label(block) => Ok(block),
+            _ => invalid(format!("{name} is no label")),
+        }
     }
 
     /// The instruction's operands, of which there must be `N`.
@@ -182,15 +182,18 @@ impl<'a> Decoder<'a> {
         (operands.len() > usual).then(|| operands.pop()).flatten()
     }
 
+    /// Takes the first of the operands that are left.
+    pub(super) fn first_operand(&mut self) -> Decoded<Operand<'a>> {
+        let operands = &mut self.instruction.operands;
+        if operands.is_empty() { Err(Refusal::Unsupported) } else { Ok(operands.remove(0)) }
+    }
+
     /// A destination and `N` sources, which must be all of the operands.
     pub(super) fn signature<const N: usize>(
         &mut self,
         of: Type,
     ) -> Decoded<(Register, [Source; N])> {
-        if self.instruction.operands.is_empty() {
-            return Err(Refusal::Unsupported);
-        }
-        let to = self.instruction.operands.remove(0);
+        let to = self.first_operand()?;
         let from = self.operands()?;
         Ok((self.register(&to)?, self.sources(&from, of)?))
     }
@@ -208,9 +211,8 @@ impl<'a> Decoder<'a> {
     }
 
     pub(super) fn constant(&mut self, value: u64) -> Source {
-        Source::Constant(
-            self.constants.entry(value).or_insert_with(|| Arc::new([value; 32])).clone(),
-        )
+        let row = self.constants.entry(value).or_insert_with(|| Arc::new([value; 32]));
+        Source::Constant(row.clone())
     }
 
     pub(super) fn register(&mut self, operand: &Operand<'a>) -> Decoded<Register> {
@@ -221,14 +223,12 @@ impl<'a> Decoder<'a> {
             return Ok(Register::SINK);
         }
         let index = component.map_or(Some(0), |it| "xyzw".find(it).or("rgba".find(it)));
-        match (self.symbol(name)?, index) {
-            (Symbol::Register { first, elements, .. }, Some(index))
-                if index < elements as usize =>
-            {
-                Ok(Register(first.0 + index as u32))
-            }
-            _ => invalid(format!("{name} is no register of this kind")),
+        if let Symbol::Register { first, elements, .. } = self.symbol(name)?
+            && let Some(index) = index.filter(|&index| index < elements as usize)
+        {
+            return Ok(Register(first.0 + index as u32));
         }
+        invalid(format!("{name} is no register of this kind"))
     }
 
     /// The registers of a scalar, a list, a vector register or a 128-bit register.
@@ -309,7 +309,6 @@ impl<'a> Decoder<'a> {
         self.emit(move |lanes, active| {
             let address = lanes.memory.frame.start.wrapping_add(offset);
             lanes.map(active, to, &[], |[]| address);
-            Ok(())
         });
         to
     }
@@ -320,25 +319,22 @@ impl<'a> Decoder<'a> {
         };
         let (to, axis) = (self.temporary(), component.and_then(|it| "xyz".find(it)).unwrap_or(0));
         self.emit(move |lanes, active| {
-            lanes.read_special(active, to, read, axis);
-            Ok(())
+            for lane in each_lane(active) {
+                lanes.set(
+                    to,
+                    lane,
+                    read(lanes.memory.block, lanes.memory.thread(lane) as u32, axis),
+                );
+            }
         });
         Ok(to)
     }
 
-    pub(super) fn address(
-        &mut self,
-        operand: &Operand<'a>,
-        space: Option<Space>,
-    ) -> Decoded<Address> {
-        let Operand::Address(inner) = operand else { return invalid("an address is expected") };
+    pub(super) fn address(&mut self, at: &Operand<'a>, space: Option<Space>) -> Decoded<Address> {
+        let Operand::Address(inner) = at else { return invalid("an address is expected") };
         let Operand::Name { name, component, offset } = **inner else {
-            return Ok(Address {
-                base: self.source(inner, Type::B64)?,
-                mask: !0,
-                offset: 0,
-                space,
-            });
+            let base = self.source(inner, Type::B64)?;
+            return Ok(Address { base, mask: !0, offset: 0, space });
         };
         let (mask, own_space) = match self.symbol(name)? {
             Symbol::Register { element, .. } => (element.truncate(!0), None),

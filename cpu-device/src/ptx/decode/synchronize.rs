@@ -21,47 +21,44 @@ fn integers(members: u32, values: &Row) -> impl Iterator<Item = i32> {
 }
 
 impl<'a> Decoder<'a> {
+    pub(super) fn active_mask(&mut self) -> Decoded {
+        let (to, []) = self.take_type().and_then(|of| self.signature(of))?;
+        self.emit(move |lanes, active| lanes.map(active, to, &[], |[]| active.into()));
+        Ok(())
+    }
+
     pub(super) fn synchronize(&mut self) -> Decoded {
-        if self.instruction.opcode == "activemask" {
-            let (to, []) = self.take_type().and_then(|of| self.signature(of))?;
-            self.emit(move |lanes, active| {
-                lanes.map(active, to, &[], |[]| active.into());
-                Ok(())
-            });
-            return Ok(());
+        let opcode = self.instruction.opcode;
+        let name = [opcode, &self.instruction.modifiers.join(".")].join(".");
+        if opcode.starts_with("bar") && !self.take("warp") {
+            return self.barrier();
         }
-        let name = [self.instruction.opcode, &self.instruction.modifiers.join(".")].join(".");
-        self.branch_around(|decoder| {
-            let opcode = decoder.instruction.opcode;
-            if opcode.starts_with("bar") && !decoder.take("warp") {
-                return decoder.barrier();
-            }
-            decoder.take_one(&["sync"])?;
-            let members = decoder.optional_operand(0).ok_or(Refusal::Unsupported)?;
-            let members = decoder.source(&members, Type::B32)?;
-            let exchange = &mut |decoder: &mut Self, value, delivery| {
-                let (members, result, name) = (members.clone(), decoder.temporary(), name.clone());
-                decoder.suspend(Terminator::Exchange(Exchange {
-                    members,
-                    value,
-                    delivery,
-                    result,
-                    name,
-                }));
-                Source::from(result)
-            };
-            match opcode {
-                "shfl" => decoder.shuffle(exchange),
-                "vote" => decoder.vote(exchange),
-                "match" => decoder.match_values(exchange),
-                "redux" => decoder.reduce(exchange),
-                "elect" => decoder.elect(exchange),
-                _ => {
-                    exchange(decoder, Register::SINK.into(), Delivery::Reduce(|_, _| 0));
-                    Ok(())
-                }
-            }
-        })
+        self.take_one(&["sync"])?;
+        let members = self.optional_operand(0).ok_or(Refusal::Unsupported)?;
+        let (members, result) = (self.source(&members, Type::B32)?, self.temporary());
+        // This is `bar.warp.sync`. The other operations add a value, and a way to deliver it.
+        let (value, delivery) = (Register::SINK.into(), Delivery::Reduce(|_, _| 0));
+        let sync = Exchange { members, value, delivery, result, name };
+        match opcode {
+            "shfl" => self.shuffle(sync)?,
+            "vote" => self.vote(sync)?,
+            "match" => self.match_values(sync)?,
+            "redux" => self.reduce(sync)?,
+            "elect" => self.elect(sync)?,
+            _ => self.suspend(Terminator::Exchange(sync)),
+        }
+        Ok(())
+    }
+
+    /// Has the lanes offer a value and wait for each other, and returns what each receives.
+    fn exchange(&mut self, sync: Exchange, value: Source, delivery: Delivery) -> Source {
+        let received = sync.result.into();
+        self.suspend(Terminator::Exchange(Exchange { value, delivery, ..sync }));
+        received
+    }
+
+    fn copy_to(&mut self, to: &Operand<'a>, from: Source) -> Decoded {
+        self.register(to).map(|to| self.copy(to, from))
     }
 
     fn barrier(&mut self) -> Decoded {
@@ -80,23 +77,14 @@ impl<'a> Decoder<'a> {
         let threads = self.optional_operand(1).map(|it| self.source(&it, Type::B32)).transpose()?;
         let [number] = self.operands().and_then(|it| self.sources(&it, Type::B32))?;
         let (tally, waits) = (self.temporary(), action != "arrive");
-        self.suspend(Terminator::Barrier(Barrier {
-            number: Some(number),
-            threads,
-            waits,
-            vote,
-            tally,
-        }));
+        let barrier = Barrier { number: Some(number), threads, waits, vote, tally };
+        self.suspend(Terminator::Barrier(barrier));
         let Some(result) = result else { return Ok(()) };
         self.take_type()?;
         match self.take_one(&["popc", "and", "or"])? {
-            "popc" => self.register(&result).map(|to| self.copy(to, tally.into())),
-            "and" => self
-                .predicate(&result)
-                .map(|to| self.test(to, [tally.into()], |[it]| it >> 32 == 0)),
-            _ => self
-                .predicate(&result)
-                .map(|to| self.test(to, [tally.into()], |[it]| it as u32 != 0)),
+            "popc" => self.copy_to(&result, tally.into()),
+            "and" => self.test(&result, [tally.into()], |[tally]| tally >> 32 == 0),
+            _ => self.test(&result, [tally.into()], |[tally]| tally as u32 != 0),
         }
     }
 
@@ -105,13 +93,8 @@ impl<'a> Decoder<'a> {
         self.take_any(&["release", "relaxed", "acquire"]);
         if self.take_one(&["arrive", "wait"])? == "wait" {
             let (vote, tally) = (Predicate::TRUE, Register::SINK);
-            self.suspend(Terminator::Barrier(Barrier {
-                number: None,
-                threads: None,
-                waits: true,
-                vote,
-                tally,
-            }));
+            let barrier = Barrier { number: None, threads: None, waits: true, vote, tally };
+            self.suspend(Terminator::Barrier(barrier));
         }
         Ok(())
     }
@@ -120,7 +103,7 @@ impl<'a> Decoder<'a> {
         self.source(&Operand::named("%laneid"), Type::B32)
     }
 
-    fn shuffle(&mut self, exchange: Meet<'_, 'a>) -> Decoded {
+    fn shuffle(&mut self, sync: Exchange) -> Decoded {
         const IN_RANGE: u64 = 32;
         // Each gives the source lane, from the own lane, the operand, and the segment's mask.
         let (source, goes_up): (fn(i64, i64, i64) -> i64, _) =
@@ -138,15 +121,13 @@ impl<'a> Decoder<'a> {
             let in_range = if goes_up { source >= limit } else { source <= limit };
             if in_range { source as u64 | IN_RANGE } else { lane as u64 }
         });
-        let (received, [to, valid]) =
-            (exchange(self, value, Delivery::Shuffle(selector)), Self::pair(to));
-        let (to, valid) = (self.register(&to)?, self.predicate(&valid)?);
-        self.copy(to, received);
-        self.test(valid, [selector.into()], |[selector]| selector & IN_RANGE != 0);
-        Ok(())
+        let received = self.exchange(sync, value, Delivery::Shuffle(selector));
+        let [to, valid] = Self::pair(to);
+        self.copy_to(&to, received)?;
+        self.test(&valid, [selector.into()], |[selector]| selector & IN_RANGE != 0)
     }
 
-    fn vote(&mut self, exchange: Meet<'_, 'a>) -> Decoded {
+    fn vote(&mut self, sync: Exchange) -> Decoded {
         let count: fn(u32, &Row) -> u64 = match self.take_one(&["all", "any", "uni", "ballot"])? {
             "all" => |members, votes| (ballot(members, votes) == members).into(),
             "uni" => |members, votes| [0, members].contains(&ballot(members, votes)).into(),
@@ -154,38 +135,31 @@ impl<'a> Decoder<'a> {
         };
         let (of, [to, vote]) = (self.take_type()?, self.operands()?);
         let vote = self.predicate(&vote).map(|vote| self.predicate_value(vote))?;
-        let outcome = exchange(self, vote, Delivery::Reduce(count));
+        let outcome = self.exchange(sync, vote, Delivery::Reduce(count));
         match of.kind {
-            Kind::Predicate => {
-                self.predicate(&to).map(|to| self.test(to, [outcome], |[it]| it != 0))
-            }
-            _ => self.register(&to).map(|to| self.copy(to, outcome)),
+            Kind::Predicate => self.test(&to, [outcome], |[outcome]| outcome != 0),
+            _ => self.copy_to(&to, outcome),
         }
     }
 
-    fn match_values(&mut self, exchange: Meet<'_, 'a>) -> Decoded {
+    fn match_values(&mut self, sync: Exchange) -> Decoded {
         let delivery = match self.take_one(&["any", "all"])? {
             "any" => Delivery::Match,
             _ => Delivery::Reduce(|members, values| {
                 let first = values[members.trailing_zeros() as usize];
-                if each_lane(members).all(|lane| values[lane] == first) {
-                    members.into()
-                } else {
-                    0
-                }
+                let are_equal = each_lane(members).all(|lane| values[lane] == first);
+                if are_equal { members.into() } else { 0 }
             }),
         };
         let (of, [to, value]) = (self.take_type()?, self.operands()?);
         let value =
             self.source(&value, of).map(|it| self.derive([it], move |[it]| of.truncate(it)))?;
-        let (matching, [to, all]) = (exchange(self, value.into(), delivery), Self::pair(to));
-        let (to, all) = (self.register(&to)?, self.predicate(&all)?);
-        self.copy(to, matching.clone());
-        self.test(all, [matching], |[lanes]| lanes != 0);
-        Ok(())
+        let (matching, [to, all]) = (self.exchange(sync, value.into(), delivery), Self::pair(to));
+        self.copy_to(&to, matching.clone())?;
+        self.test(&all, [matching], |[lanes]| lanes != 0)
     }
 
-    fn reduce(&mut self, exchange: Meet<'_, 'a>) -> Decoded {
+    fn reduce(&mut self, sync: Exchange) -> Decoded {
         let (of, name) =
             (self.take_type()?, self.take_one(&["add", "min", "max", "and", "or", "xor"])?);
         let reduce: fn(u32, &Row) -> u64 = match (name, of.kind) {
@@ -204,21 +178,17 @@ impl<'a> Decoder<'a> {
             _ => |members, values| words(members, values).fold(0, |a, b| a ^ b).into(),
         };
         let (to, [value]) = self.signature(of)?;
-        let reduced = exchange(self, value, Delivery::Reduce(reduce));
+        let reduced = self.exchange(sync, value, Delivery::Reduce(reduce));
         self.copy(to, reduced);
         Ok(())
     }
 
-    fn elect(&mut self, exchange: Meet<'_, 'a>) -> Decoded {
+    fn elect(&mut self, sync: Exchange) -> Decoded {
         let [to, is_leader] = self.operands().map(|[pair]| Self::pair(pair))?;
         let lowest = Delivery::Reduce(|members, _| members.trailing_zeros().into());
-        let (leader, lane) = (exchange(self, Register::SINK.into(), lowest), self.lane_number()?);
-        let (to, is_leader) = (self.register(&to)?, self.predicate(&is_leader)?);
-        self.copy(to, leader.clone());
-        self.test(is_leader, [leader, lane], |[leader, lane]| leader == lane);
-        Ok(())
+        let leader = self.exchange(sync, Register::SINK.into(), lowest);
+        let lane = self.lane_number()?;
+        self.copy_to(&to, leader.clone())?;
+        self.test(&is_leader, [leader, lane], |[leader, lane]| leader == lane)
     }
 }
-
-/// Has the lanes offer a value and wait for each other, and returns what each receives.
-type Meet<'m, 'a> = &'m mut dyn FnMut(&mut Decoder<'a>, Source, Delivery) -> Source;

@@ -1,8 +1,9 @@
 //! A block's barriers. A warp arrives when all its live lanes have, and counts as 32 threads.
 
 use super::warp::{Group, State, Warp};
+use crate::ptx::access::{Order, Scope};
 use crate::ptx::code::{Barrier, Source, Terminator, each_lane};
-use crate::ptx::port::{Order, Port, Scope};
+use crate::ptx::weak;
 
 /// How many have numbers. The cluster's comes after them.
 pub const BARRIERS: usize = 16;
@@ -22,10 +23,10 @@ struct Arrivals {
 pub struct Barriers([Arrivals; BARRIERS + 1]);
 
 fn barrier_of<'p>(group: &Group<'p>) -> &'p Barrier {
-    let Terminator::Barrier(barrier) = &group.block().terminator else {
-        unreachable!("it waits at one")
-    };
-    barrier
+    match &group.block().terminator {
+        Terminator::Barrier(barrier) => barrier,
+        _ => unreachable!("the group waits at a barrier"),
+    }
 }
 
 impl Warp<'_> {
@@ -50,14 +51,14 @@ impl Warp<'_> {
         }
     }
 
-    fn bit(&self) -> u32 {
+    pub fn bit(&self) -> u32 {
         1 << (self.first_thread / 32)
     }
 }
 
 impl Barriers {
     /// Follows a warp's turn: counts its arrival, if all its lanes are at one barrier.
-    pub fn note_arrival(&mut self, warp: &mut Warp<'_>, port: &mut Port) {
+    pub fn note_arrival(&mut self, warp: &mut Warp<'_>, weak: &mut Option<weak::Block>) {
         let mut numbers =
             warp.groups.iter().map(|group| warp.barrier_number(group, State::AtBarrier));
         let Some(Some(number)) = numbers.next().filter(|&first| numbers.all(|it| it == first))
@@ -68,14 +69,13 @@ impl Barriers {
         (arrivals.warps, arrivals.count) = (arrivals.warps | warp.bit(), arrivals.count + 1);
         for group in &warp.groups {
             let barrier = barrier_of(group);
-            if !barrier.waits {
+            if let Some(weak) = weak.as_mut().filter(|_| !barrier.waits) {
                 // These threads may have ended by the time that the barrier opens.
-                let threads = each_lane(group.lanes).map(|lane| warp.first_thread + lane as u32);
-                threads.for_each(|thread| port.fence(thread, Order::Release, Scope::Cta));
+                warp.threads(group.lanes).for_each(|it| weak.fence(it, Order::Release, Scope::Cta));
             }
-            let ayes = barrier.vote.lanes(&warp.storage.predicates[group.frame.first_predicate..]);
-            let [ayes, noes] = [ayes, !ayes].map(|it| u64::from((it & group.lanes).count_ones()));
-            arrivals.tally += ayes | noes << 32;
+            let votes = barrier.vote.lanes(&warp.storage.predicates[group.frame.first_predicate..]);
+            let [yes, no] = [votes, !votes].map(|it| u64::from((it & group.lanes).count_ones()));
+            arrivals.tally += yes | no << 32;
             arrivals.threads = barrier.threads.as_ref().map(|threads| warp.uniform(group, threads));
         }
         warp.groups.iter_mut().for_each(|group| group.state = State::InBarrier);
@@ -83,7 +83,7 @@ impl Barriers {
     }
 
     /// Opens each barrier that has its threads, or that waits only for warps that are not `live`.
-    pub fn open(&mut self, warps: &mut [Warp<'_>], live: u32, port: &mut Port) {
+    pub fn open(&mut self, warps: &mut [Warp<'_>], live: u32, weak: &mut Option<weak::Block>) {
         for (number, arrivals) in self.0.iter_mut().enumerate().filter(|(_, it)| it.count > 0) {
             let is_waiting =
                 |warp: &Warp<'_>| warp.groups.iter().all(|it| it.state == State::InBarrier);
@@ -92,10 +92,10 @@ impl Barriers {
                 continue;
             }
             let Arrivals { warps: arrived, tally, .. } = std::mem::take(arrivals);
-            let present = warps.iter().filter(|warp| warp.bit() & arrived != 0);
-            port.barrier(
-                present.flat_map(|it| each_lane(it.live).map(|lane| it.first_thread + lane as u32)),
-            );
+            if let Some(weak) = weak {
+                let present = warps.iter().filter(|warp| warp.bit() & arrived != 0);
+                weak.barrier(present.flat_map(|warp| warp.threads(warp.live)));
+            }
             for warp in &mut *warps {
                 warp.release(tally, |warp, group| {
                     warp.barrier_number(group, State::InBarrier) == Some(number)

@@ -4,7 +4,6 @@ use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use symheap_cuda_device::{KernelFailure, LaunchConfig, RunningThread};
 
@@ -14,31 +13,13 @@ use super::frame::{Frame, Storage};
 use super::memory::{GARBAGE, SLACK};
 use super::warp::{State, Warp};
 use crate::address_map::{Mapping, Region};
+use crate::grid::{Grid, LaunchState};
 use crate::ptx::link::{DYNAMIC_SHARED, Program, RESERVED_SHARED};
-use crate::ptx::port::Port;
 use crate::ptx::types::low_bits;
 use crate::ptx::{Counts, PtxKernel, weak};
 
 /// A warp that runs more instructions than this in a turn, with no poll, is taken to be at work.
 const WORKING_INSTRUCTIONS: u64 = 64;
-
-/// What the blocks of one launch have in common.
-pub(crate) struct Launch<'a> {
-    pub kernel: &'a PtxKernel,
-    pub name: &'a str,
-    pub config: LaunchConfig,
-    /// Packed without padding.
-    pub arguments: &'a [u8],
-    /// Unlike that of any other launch.
-    pub number: u64,
-    pub multiprocessors: u32,
-    /// Set when any block of the grid fails. Relaxed: it guards no data.
-    pub failed: &'a AtomicBool,
-    /// Says that the block may be waiting for one that has not begun.
-    pub stalled: &'a dyn Fn(),
-    /// Zeroed memory for a cooperative grid's barrier.
-    pub grid_workspace: Option<&'a AtomicU64>,
-}
 
 /// What the running block's threads share.
 pub struct BlockState {
@@ -53,7 +34,8 @@ pub struct BlockState {
     /// The block's place in the grid, counted with x fastest and by axis.
     pub number: u64,
     pub index: [u32; 3],
-    pub port: Port,
+    /// In the weak mode, its way to global memory.
+    pub weak: Option<weak::Block>,
     pub counts: Counts,
     /// By their numbers in the program. Each is made when it is first touched.
     shared: Vec<Option<Vec<u8>>>,
@@ -125,8 +107,10 @@ impl BlockState {
 
 /// One worker's part in a launch.
 pub(crate) struct Runner<'a> {
-    launch: Launch<'a>,
-    program: &'a Program,
+    name: &'a str,
+    launch: &'a LaunchState,
+    /// Says that the block may be waiting for one that has not begun.
+    stalled: &'a dyn Fn(),
     kernel: Rc<Frame<'a>>,
     state: BlockState,
     /// Those that have begun and not ended.
@@ -140,66 +124,57 @@ pub(crate) struct Runner<'a> {
 impl<'a> Runner<'a> {
     /// # Safety
     /// The kernel has accepted the launch, and memory that it uses stays exposed until it ends.
-    pub unsafe fn new(launch: Launch<'a>) -> Self {
-        let (program, config) = (&launch.kernel.program, launch.config);
-        let function = program.function(launch.kernel.index).expect("the launch was checked");
-        let (mut parameters, mut arguments) = (Vec::new(), launch.arguments);
+    pub unsafe fn new(
+        kernel: &'a PtxKernel,
+        grid: &'a Grid,
+        launch: &'a LaunchState,
+        stalled: &'a dyn Fn(),
+    ) -> Self {
+        let (program, config, name) = (&kernel.program, grid.config, &grid.kernel.name);
+        let function = program.function(kernel.index).expect("the launch was checked");
+        let (mut parameters, mut arguments) = (Vec::new(), &grid.arguments[..]);
         for slot in &function.parameters {
+            let argument = arguments.split_off(..slot.len as usize);
             parameters.resize(slot.offset as usize, 0);
-            parameters
-                .extend(arguments.split_off(..slot.len as usize).expect("the sizes were checked"));
+            parameters.extend(argument.expect("the sizes were checked"));
         }
         let threads = 0..config.block.iter().product::<u32>();
         let state = BlockState {
             program: program.clone(),
             config,
             launch_number: launch.number,
-            multiprocessors: launch.multiprocessors,
-            static_shared_bytes: launch.kernel.needs().map_or(0, |it| it.static_shared_bytes),
-            grid_workspace: launch.grid_workspace.map_or(0, |it| it.as_ptr() as u64),
+            multiprocessors: grid.multiprocessors,
+            static_shared_bytes: kernel.needs().map_or(0, |it| it.static_shared_bytes),
+            grid_workspace: if config.cooperative { launch.arrivals.as_ptr() as u64 } else { 0 },
             thread_indices: threads.map(|thread| by_axis(thread.into(), config.block)).collect(),
             parameters,
             number: 0,
             index: [0; 3],
-            port: Port(None),
+            weak: None,
             counts: Counts::default(),
             shared: Vec::new(),
             mappings: [Mapping::EMPTY; 4],
             version: 0,
         };
         program.environment.workers.fetch_add(1, Relaxed);
-        let kernel = Rc::new(Frame::new(function, None).expect("decoding bounds a kernel's frame"));
-        let weak = program.environment.addresses.weak.as_ref().map(|it| it.join(launch.number));
+        let kernel = Rc::new(Frame::new(program, function));
+        let weak = program.environment.addresses.weak.as_ref().map(|it| it.join(&launch.weak));
         let answered = program.environment.question.load(Relaxed);
-        Self {
-            launch,
-            program,
-            kernel,
-            state,
-            warps: Vec::new(),
-            spare: Vec::new(),
-            answered,
-            weak,
-        }
-    }
-
-    /// What its blocks have done so far.
-    pub fn counts(&self) -> Counts {
-        self.state.counts
+        let (warps, spare) = Default::default();
+        Self { name, launch, stalled, kernel, state, warps, spare, answered, weak }
     }
 
     /// Runs blocks to their end, or says why one failed.
     pub fn run(&mut self, mut blocks: Range<u64>) -> Result<(), KernelFailure> {
         blocks.try_for_each(|number| {
-            (self.state.number, self.state.index) =
-                (number, by_axis(number, self.state.config.grid));
-            let threads = self.state.thread_indices.len();
-            self.state.port = Port(self.weak.as_ref().map(|launch| launch.block(threads)));
+            let state = &mut self.state;
+            (state.number, state.index) = (number, by_axis(number, state.config.grid));
+            state.weak = self.weak.as_ref().map(|it| it.block(state.thread_indices.len()));
             let outcome = self.run_block();
             self.warps.clear();
             self.state.shared.get_mut(RESERVED_SHARED).map(Option::take);
             self.state.counts.narrow_scopes +=
-                self.state.port.0.take().map_or(0, |it| it.narrow_scopes());
+                self.state.weak.take().map_or(0, |it| it.narrow_scopes());
             outcome
         })
     }
@@ -216,14 +191,9 @@ impl<'a> Runner<'a> {
             loop {
                 // A warp begins only now, so that it can take the storage of one that has ended.
                 if next == self.warps.len() && begun < threads {
-                    let (lanes, storage) = (low_bits(threads - begun) as u32, self.spare.pop());
-                    self.warps.push(Warp::new(
-                        self.program,
-                        self.kernel.clone(),
-                        begun,
-                        lanes,
-                        storage.unwrap_or_default(),
-                    ));
+                    let (kernel, lanes) = (self.kernel.clone(), low_bits(threads - begun) as u32);
+                    let storage = self.spare.pop().unwrap_or_default();
+                    self.warps.push(Warp::new(kernel, begun, lanes, storage));
                     begun += 32;
                 }
                 let Some(warp) = self.warps.get_mut(next) else { break };
@@ -235,87 +205,87 @@ impl<'a> Runner<'a> {
                 (ran, polled) = (true, polled || warp.turn.polled);
                 worked |= warp.turn.stored
                     || !warp.turn.polled && warp.turn.instructions > WORKING_INSTRUCTIONS;
-                barriers.note_arrival(warp, &mut self.state.port);
+                barriers.note_arrival(warp, &mut self.state.weak);
                 if warp.live == 0 {
-                    live &= !(1 << (warp.first_thread / 32));
+                    live &= !warp.bit();
                     next -= 1;
                     self.spare.push(self.warps.remove(next).storage);
                 }
-                barriers.open(&mut self.warps, live, &mut self.state.port);
+                barriers.open(&mut self.warps, live, &mut self.state.weak);
             }
             if !ran {
                 return Err(self.describe_deadlock().into());
             }
-            self.state.port.tick();
+            self.state.weak.iter_mut().for_each(weak::Block::tick);
             self.answer_hang_report();
             if worked || !polled {
                 backoff.reset();
                 continue;
             }
             if !std::mem::replace(&mut has_stalled, true) {
-                (self.launch.stalled)();
+                (self.stalled)();
             }
             backoff.idle();
         }
         Ok(())
     }
 
-    /// The groups that `select`, with those at one place as one: its first thread and how many.
-    fn places(&self, select: impl Fn(State) -> bool) -> Vec<(u32, u32, State, String)> {
-        let mut places: Vec<(u32, u32, State, String)> = Vec::new();
-        for (warp, group) in
-            self.warps.iter().flat_map(|warp| warp.groups.iter().map(move |it| (warp, it)))
-        {
-            let place = group.describe(self.program, group.block().location);
-            let (thread, count) =
-                (warp.first_thread + group.lanes.trailing_zeros(), group.lanes.count_ones());
-            match places.iter_mut().find(|it| select(group.state) && it.3 == place) {
-                Some(known) => (known.0, known.1) = (known.0.min(thread), known.1 + count),
-                None => places.extend(select(group.state).then_some((
-                    thread,
-                    count,
-                    group.state,
-                    place,
-                ))),
+    /// The groups whose states `select` accepts, with those at one source location as one.
+    fn positions(&self, select: impl Fn(State) -> bool) -> Vec<Position> {
+        let mut positions: Vec<Position> = Vec::new();
+        for warp in &self.warps {
+            for group in warp.groups.iter().filter(|group| select(group.state)) {
+                let location = group.describe(group.block().location);
+                let thread = warp.first_thread + group.lanes.trailing_zeros();
+                let count = group.lanes.count_ones();
+                match positions.iter_mut().find(|known| known.location == location) {
+                    Some(it) => (it.thread, it.count) = (it.thread.min(thread), it.count + count),
+                    None => {
+                        positions.push(Position { thread, count, state: group.state, location })
+                    }
+                }
             }
         }
-        places
+        positions
     }
 
     #[cold]
     fn describe_deadlock(&self) -> String {
-        let waits = self.places(|_| true).into_iter().map(|(thread, count, state, place)| {
+        let describe = |Position { thread, count, state, location }| {
             let what = if state == State::Exchanging { "a warp operation" } else { "a barrier" };
-            format!("{count} from thread {thread} on wait in {what} at {place}")
-        });
+            format!("{count} from thread {thread} on wait in {what} at {location}")
+        };
+        let waits: Vec<_> = self.positions(|_| true).into_iter().map(describe).collect();
         let [x, y, z] = self.state.index;
-        format!(
-            "block ({x}, {y}, {z}) is deadlocked: of its threads, {}",
-            waits.collect::<Vec<_>>().join("; ")
-        )
+        format!("block ({x}, {y}, {z}) is deadlocked: of its threads, {}", waits.join("; "))
     }
 
     fn answer_hang_report(&mut self) {
-        let environment = &self.program.environment;
+        let environment = &self.kernel.program.environment;
         let question = environment.question.load(Relaxed);
         if std::mem::replace(&mut self.answered, question) == question {
             return;
         }
-        let (block, name) = (self.state.number, self.launch.name);
-        let threads = self.places(|state| state == State::Ready).into_iter().map(
-            |(thread, count, _, place)| RunningThread {
-                block,
-                thread,
-                is_shared: count > 1,
-                location: format!("in {name}, at {place}"),
-            },
-        );
+        let describe = |Position { thread, count, location, .. }| {
+            let location = format!("in {}, at {location}", self.name);
+            RunningThread { block: self.state.number, thread, is_shared: count > 1, location }
+        };
+        let threads = self.positions(|state| state == State::Ready).into_iter().map(describe);
         environment.answers.lock().push(threads.collect());
     }
 }
 
+/// The threads that are at one source location: the first of them, and how many.
+struct Position {
+    thread: u32,
+    count: u32,
+    state: State,
+    location: String,
+}
+
 impl Drop for Runner<'_> {
     fn drop(&mut self) {
-        self.program.environment.workers.fetch_sub(1, Relaxed);
+        *self.launch.counts.lock() += self.state.counts;
+        self.kernel.program.environment.workers.fetch_sub(1, Relaxed);
     }
 }

@@ -2,11 +2,11 @@
 
 use super::warp::{State, Warp};
 use crate::ptx::code::{Delivery, Exchange, Row, Terminator, each_lane, lanes_where};
-use crate::ptx::port::Port;
+use crate::ptx::weak;
 
 impl Warp<'_> {
     /// Lets every set of lanes go on whose live members have all arrived.
-    pub fn complete_exchanges(&mut self, port: &mut Port) {
+    pub fn complete_exchanges(&mut self, weak: &mut Option<weak::Block>) {
         let (mut waiting, mut operations) = (0, [None::<&Exchange>; 32]);
         let (mut values, mut members, mut selectors): (Row, _, _) = ([0; 32], [0; 32], [0; 32]);
         for group in self.groups.iter().filter(|group| group.state == State::Exchanging) {
@@ -34,10 +34,9 @@ impl Warp<'_> {
                 continue;
             }
             complete |= set;
-            let common = if let Delivery::Reduce(reduce) = exchange.delivery {
-                reduce(set, &values)
-            } else {
-                0
+            let common = match exchange.delivery {
+                Delivery::Reduce(reduce) => reduce(set, &values),
+                _ => 0,
             };
             for lane in each_lane(set) {
                 results[lane] = match exchange.delivery {
@@ -51,19 +50,18 @@ impl Warp<'_> {
                 };
             }
             // Of the warp operations, only `bar.warp.sync` orders memory.
-            if exchange.name.starts_with("bar") {
-                port.barrier(each_lane(set).map(|lane| self.first_thread + lane as u32));
+            if let Some(weak) = weak.as_mut().filter(|_| exchange.name.starts_with("bar")) {
+                weak.barrier(self.threads(set));
             }
         }
 
         while let Some(index) = self.groups.iter().position(|it| it.lanes & complete != 0) {
             let mut group = self.groups.swap_remove(index);
             let leaving = group.onward(group.lanes & complete, 0);
-            for (lane, exchange) in
-                each_lane(leaving.lanes).filter_map(|it| Some((it, operations[it]?)))
-            {
-                self.storage.registers[group.frame.first_register + exchange.result.0 as usize]
-                    [lane] = results[lane];
+            let registers = &mut self.storage.registers[group.frame.first_register..];
+            for lane in each_lane(leaving.lanes) {
+                let Some(exchange) = operations[lane] else { continue };
+                registers[exchange.result.0 as usize][lane] = results[lane];
             }
             (group.lanes, complete) = (group.lanes & !complete, complete & !leaving.lanes);
             self.insert(group);

@@ -8,12 +8,14 @@ use std::rc::Rc;
 
 use super::memory::GARBAGE;
 use crate::ptx::code::{Function, Row, Slot, each_lane};
+use crate::ptx::link::Program;
 
 /// CUDA's limit for a thread.
 pub const MAX_LOCAL_BYTES: u64 = 512 << 10;
 const MAX_DEPTH: u32 = 2048;
 
 pub struct Frame<'p> {
+    pub program: &'p Program,
     pub function: &'p Function,
     /// The calling frame, and its basic block that ends in the call.
     pub caller: Option<(Rc<Self>, u32)>,
@@ -24,27 +26,31 @@ pub struct Frame<'p> {
 }
 
 impl<'p> Frame<'p> {
-    pub fn new(function: &'p Function, caller: Option<(Rc<Self>, u32)>) -> Result<Self, String> {
+    /// The frame of a kernel, whose size decoding has bounded.
+    pub fn new(program: &'p Program, function: &'p Function) -> Self {
         // Local address 0 is left unused, so that no local pointer is null.
-        let (depth, first_register, first_predicate, start) =
-            caller.as_ref().map_or((0, 0, 0, 1), |(it, _)| {
-                let Function { registers, predicates, .. } = *it.function;
-                (
-                    it.depth + 1,
-                    it.first_register + registers as usize,
-                    it.first_predicate + predicates as usize,
-                    it.local.end,
-                )
-            });
-        let start = start.next_multiple_of(function.local_alignment);
-        let local = start..start + function.local_bytes;
-        if depth > 0 && local.end > MAX_LOCAL_BYTES || depth > MAX_DEPTH {
-            return Err(format!(
-                "overflowed its stack of {} KiB or {MAX_DEPTH} calls",
-                MAX_LOCAL_BYTES >> 10
-            ));
+        let local = function.local_alignment..function.local_alignment + function.local_bytes;
+        let (caller, depth, first_register, first_predicate) = (None, 0, 0, 0);
+        Self { program, function, caller, depth, first_register, first_predicate, local }
+    }
+
+    /// The frame of a call that ends this frame's basic block `block`.
+    pub fn call(self: &Rc<Self>, block: u32, function: &'p Function) -> Result<Self, String> {
+        let start = self.local.end.next_multiple_of(function.local_alignment);
+        let (local, depth) = (start..start + function.local_bytes, self.depth + 1);
+        if local.end > MAX_LOCAL_BYTES || depth > MAX_DEPTH {
+            let limit = MAX_LOCAL_BYTES >> 10;
+            return Err(format!("overflowed its stack of {limit} KiB or {MAX_DEPTH} calls"));
         }
-        Ok(Self { function, caller, depth, first_register, first_predicate, local })
+        let (caller, [first_register, first_predicate]) =
+            (Some((self.clone(), block)), self.ends());
+        Ok(Self { function, caller, depth, first_register, first_predicate, local, ..**self })
+    }
+
+    /// Where its registers end, and its predicates.
+    fn ends(&self) -> [usize; 2] {
+        let Function { registers, predicates, .. } = *self.function;
+        [self.first_register + registers as usize, self.first_predicate + predicates as usize]
     }
 
     /// Whether lanes came to both by the same calls, and so can run together.
@@ -57,7 +63,7 @@ impl<'p> Frame<'p> {
                 }
     }
 
-    /// Orders two places, each a frame and a rank in it. A place inside a call comes after the basic
+    /// Orders two positions, each a frame and a rank in it. A position inside a call comes after the basic
     /// block that made the call, and before the one that follows.
     pub fn compare(a: (&Self, u32), b: (&Self, u32)) -> Ordering {
         if std::ptr::eq(a.0, b.0) {
@@ -88,15 +94,12 @@ pub struct Storage {
 impl Storage {
     pub fn make_room(&mut self, frame: &Frame<'_>, lanes: u32) {
         fn grow<T: Clone>(items: &mut Vec<T>, len: usize, fill: T) {
-            if items.len() < len {
-                items.resize(len, fill);
-            }
+            items.resize(len.max(items.len()), fill);
         }
-        let Function { registers, predicates, .. } = *frame.function;
-        grow(&mut self.registers, frame.first_register + registers as usize, [0; 32]);
-        grow(&mut self.predicates, frame.first_predicate + predicates as usize, 0);
-        each_lane(lanes)
-            .for_each(|lane| grow(&mut self.stacks[lane], frame.local.end as usize, GARBAGE));
+        let ([registers, predicates], local) = (frame.ends(), frame.local.end as usize);
+        grow(&mut self.registers, registers, [0; 32]);
+        grow(&mut self.predicates, predicates, 0);
+        each_lane(lanes).for_each(|lane| grow(&mut self.stacks[lane], local, GARBAGE));
     }
 
     /// Copies arguments or results between two frames.
@@ -104,10 +107,8 @@ impl Storage {
         for (source, target) in from.1.iter().zip(to.1) {
             let start = (from.0.local.start + source.offset) as usize;
             let bytes = start..start + source.len.min(target.len) as usize;
-            for lane in each_lane(lanes) {
-                self.stacks[lane]
-                    .copy_within(bytes.clone(), (to.0.local.start + target.offset) as usize);
-            }
+            let target = (to.0.local.start + target.offset) as usize;
+            each_lane(lanes).for_each(|lane| self.stacks[lane].copy_within(bytes.clone(), target));
         }
     }
 }

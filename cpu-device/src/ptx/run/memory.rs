@@ -4,13 +4,13 @@ use std::ops::Range;
 
 use symheap_cuda_device::FailureCause;
 
-use super::Fault;
 use super::block::BlockState;
 use super::window::{self, SHARED_STRIDE};
+use super::{Executed, Fault};
 use crate::address_map::{Mapping, Region};
-use crate::ptx::code::Row;
+use crate::ptx::access::{self, Access, Modify, Order, Scope};
+use crate::ptx::code::{Row, Slot};
 use crate::ptx::link::DYNAMIC_SHARED;
-use crate::ptx::port::{Access, Order, Scope};
 use crate::ptx::syntax::Space;
 
 /// Memory that a GPU would not have cleared starts as this, which shows up code that counts on zeros.
@@ -96,46 +96,52 @@ pub struct Memory<'a> {
 }
 
 enum Target<'a> {
-    /// Only this block's OS thread reaches it.
+    /// Only this block's OS thread reaches it, yet an acquire or release here orders global memory.
     Private(&'a mut [u8]),
     Global(Region),
 }
 
 impl Memory<'_> {
-    pub fn in_frame(&self, lane: usize, offset: u64) -> Pointer {
-        Pointer { address: self.frame.start + offset, space: Some(Space::Local), lane }
+    /// Where an argument or a result of 4 or 8 bytes is in the running function's frame, and its size.
+    fn in_frame(&self, lane: usize, slot: Slot) -> (Pointer, u64) {
+        let (address, space) = (self.frame.start + slot.offset, Some(Space::Local));
+        (Pointer { address, space, lane }, if slot.len == 4 { 4 } else { 8 })
+    }
+
+    pub fn load_slot(&mut self, lane: usize, slot: Slot) -> Executed<u64> {
+        let (from, size) = self.in_frame(lane, slot);
+        Ok(self.load(from, size, Semantics::WEAK)? as u64)
+    }
+
+    pub fn store_slot(&mut self, lane: usize, slot: Slot, bits: u64) -> Executed {
+        let (to, size) = self.in_frame(lane, slot);
+        self.store(to, size, Semantics::WEAK, bits.into())
     }
 
     #[inline(always)]
-    fn thread(&self, lane: usize) -> u32 {
-        self.first_thread + lane as u32
+    pub fn thread(&self, lane: usize) -> usize {
+        self.first_thread as usize + lane
     }
 
     #[inline(always)]
-    fn resolve(
-        &mut self,
-        pointer: Pointer,
-        size: u64,
-        order: Order,
-        writes: bool,
-    ) -> Option<Target<'_>> {
-        let address = pointer.generic();
+    fn resolve(&mut self, at: Pointer, size: u64, order: Order, write: bool) -> Option<Target<'_>> {
+        let address = at.generic();
         if address & (size - 1) != 0 {
             return None;
         }
         let slack = if size == 4 && order != Order::Weak { SLACK } else { 0 };
-        let (bytes, offset) = match pointer.state_space() {
+        let (bytes, offset) = match at.state_space() {
             Space::Shared => {
                 let offset = address - window::SHARED;
                 let bytes = self.block.shared_variable(offset / SHARED_STRIDE)?;
                 let len = bytes.len() - SLACK + slack;
                 (&mut bytes[..len], offset % SHARED_STRIDE)
             }
-            Space::Local => (
-                &mut self.stacks[pointer.lane][..self.frame.end as usize],
-                address.wrapping_sub(window::LOCAL),
-            ),
-            Space::Parameter if writes => return None,
+            Space::Local => {
+                let stack = &mut self.stacks[at.lane][..self.frame.end as usize];
+                (stack, address.wrapping_sub(window::LOCAL))
+            }
+            Space::Parameter if write => return None,
             Space::Parameter => (&mut self.block.parameters[..], address - window::PARAMETERS),
             _ => return self.block.region(address, size - slack as u64).map(Target::Global),
         };
@@ -157,19 +163,27 @@ impl Memory<'_> {
     }
 
     #[inline(always)]
-    pub fn load(&mut self, from: Pointer, size: u64, semantics: Semantics) -> Result<u128, Fault> {
+    pub fn load(&mut self, from: Pointer, size: u64, semantics: Semantics) -> Executed<u128> {
         let (Semantics { order, scope }, thread) = (semantics, self.thread(from.lane));
         let bits = match self.resolve(from, size, order, false) {
             Some(Target::Private(bytes)) => {
                 let bits = read(bytes);
-                self.order_private(thread, order.acquires(), Order::Acquire, scope);
+                if order.acquires() {
+                    self.fence(thread, Order::Acquire, scope);
+                }
                 bits
             }
             Some(Target::Global(region)) => {
                 self.count(region, size, true, false);
-                let access = Access { address: from.address, size, order, scope, region };
-                // SAFETY: the bytes are aligned, and exposed to kernels.
-                unsafe { self.block.port.load(thread, access) }
+                let access = Access { thread, address: from.address, size, order, scope, region };
+                // SAFETY: the bytes are aligned, and exposed to kernels. The end of an exposure
+                // drains the weak memory.
+                unsafe {
+                    match &mut self.block.weak {
+                        None => access::load(access),
+                        Some(weak) => weak.load(access),
+                    }
+                }
             }
             None => return Err(self.refuse("read", from, size)),
         };
@@ -186,34 +200,34 @@ impl Memory<'_> {
         let bytes = self.block.shared_variable(stride)?;
         let (bytes, mut row) = (&bytes[..bytes.len() - SLACK], [0; 32]);
         for (value, &base) in row.iter_mut().zip(bases) {
-            let at = address(base)
-                .checked_sub(stride * SHARED_STRIDE)
-                .filter(|at| at & (size - 1) == 0)?;
-            *value = read(bytes.get(at as usize..(at + size) as usize)?) as u64;
+            let at = address(base).checked_sub(stride * SHARED_STRIDE)?;
+            let value_bytes = bytes.get(at as usize..(at + size) as usize);
+            *value = read(value_bytes.filter(|_| at & (size - 1) == 0)?) as u64;
         }
         Some(row)
     }
 
     #[inline(always)]
-    pub fn store(
-        &mut self,
-        to: Pointer,
-        size: u64,
-        semantics: Semantics,
-        bits: u128,
-    ) -> Result<(), Fault> {
+    pub fn store(&mut self, to: Pointer, size: u64, semantics: Semantics, bits: u128) -> Executed {
         let (Semantics { order, scope }, thread) = (semantics, self.thread(to.lane));
         match self.resolve(to, size, order, true) {
             Some(Target::Private(bytes)) => {
                 write(bytes, bits);
-                self.order_private(thread, order.releases(), Order::Release, scope);
+                if order.releases() {
+                    self.fence(thread, Order::Release, scope);
+                }
             }
             Some(Target::Global(region)) => {
                 self.count(region, size, false, true);
                 (self.polls.fruitless, self.polls.has_stored) = (0, true);
-                let access = Access { address: to.address, size, order, scope, region };
-                // SAFETY: the bytes are aligned, and exposed to kernels.
-                unsafe { self.block.port.store(thread, access, bits) }
+                let access = Access { thread, address: to.address, size, order, scope, region };
+                // SAFETY: as in `load`.
+                unsafe {
+                    match &mut self.block.weak {
+                        None => access::store(access, bits),
+                        Some(weak) => weak.store(access, bits),
+                    }
+                }
             }
             None => return Err(self.refuse("wrote", to, size)),
         }
@@ -226,28 +240,32 @@ impl Memory<'_> {
         at: Pointer,
         size: u64,
         semantics: Semantics,
-        new: &dyn Fn(u64) -> u64,
-    ) -> Result<u64, Fault> {
+        new: Modify<'_>,
+    ) -> Executed<u64> {
         let (Semantics { order, scope }, thread) = (semantics, self.thread(at.lane));
         let old = match self.resolve(at, size, order, true) {
             Some(Target::Private(bytes)) if at.state_space() == Space::Shared => {
                 let old = read(bytes) as u64;
                 write(bytes, new(old).into());
-                self.order_private(thread, order != Order::Relaxed, order, scope);
+                if order != Order::Relaxed {
+                    self.fence(thread, order, scope);
+                }
                 old
             }
             Some(Target::Global(region)) => {
                 self.count(region, size, true, true);
-                let access = Access { address: at.address, size, order, scope, region };
-                // SAFETY: the bytes are aligned, and exposed to kernels.
-                unsafe { self.block.port.update(thread, access, new) }
+                let access = Access { thread, address: at.address, size, order, scope, region };
+                // SAFETY: as in `load`.
+                unsafe {
+                    match &mut self.block.weak {
+                        None => access::update(access, new),
+                        Some(weak) => weak.update(access, new),
+                    }
+                }
             }
             Some(Target::Private(_)) => {
-                return Err(Fault::new(
-                    at.lane,
-                    "made an atomic access to an illegal address, in local memory".into(),
-                )
-                .caused_by(FailureCause::IllegalAddress));
+                let what = "made an atomic access to an illegal address, in local memory";
+                return Err(Fault::new(at.lane, what).caused_by(FailureCause::IllegalAddress));
             }
             None => return Err(self.refuse("updated", at, size)),
         };
@@ -257,52 +275,46 @@ impl Memory<'_> {
         Ok(old)
     }
 
-    /// An acquire or a release in shared memory orders global memory too.
-    #[inline(always)]
-    fn order_private(&mut self, thread: u32, applies: bool, order: Order, scope: Scope) {
-        if applies {
-            self.block.port.fence(thread, order, scope);
+    pub fn fence(&mut self, thread: usize, order: Order, scope: Scope) {
+        match &mut self.block.weak {
+            None => access::fence(order, scope),
+            Some(weak) => weak.fence(thread, order, scope),
         }
-    }
-
-    pub fn fence(&mut self, lane: usize, Semantics { order, scope }: Semantics) {
-        self.block.port.fence(self.thread(lane), order, scope);
     }
 
     #[cold]
     fn refuse(&mut self, verb: &str, pointer: Pointer, size: u64) -> Fault {
-        let address = pointer.generic();
+        let (address, Pointer { address: given, lane, .. }) = (pointer.generic(), pointer);
         if address & (size - 1) != 0 {
-            let what =
-                format!("{verb} {size} bytes at the misaligned address {:#x}", pointer.address);
-            return Fault::new(pointer.lane, what).caused_by(FailureCause::MisalignedAddress);
+            let what = format!("{verb} {size} bytes at the misaligned address {given:#x}");
+            return Fault::new(lane, what).caused_by(FailureCause::MisalignedAddress);
         }
-        let place = match pointer.state_space() {
-            Space::Shared => self.place_in_shared(address - window::SHARED),
+        let detail = match pointer.state_space() {
+            Space::Shared => self.describe_shared(address - window::SHARED),
             Space::Local => {
                 format!("outside the thread's {} bytes of local memory", self.frame.end)
             }
             Space::Parameter => "outside the kernel's parameters, which it may only read".into(),
-            _ => match self.block.program.environment.addresses.nearest(address) {
-                Some(Mapping { start, end, .. })
-                    if address.abs_diff(start).min(address.abs_diff(end)) < NEAR =>
-                {
-                    format!(
-                        "at offset {} of an allocation of {} bytes",
-                        address.wrapping_sub(start) as i64,
-                        end - start
-                    )
-                }
-                _ => "which is not device memory, nor host memory that is pinned or registered"
-                    .into(),
-            },
+            _ => self.describe_global(address),
         };
-        let what =
-            format!("{verb} {size} bytes at the illegal address {:#x}, {place}", pointer.address);
-        Fault::new(pointer.lane, what).caused_by(FailureCause::IllegalAddress)
+        let what = format!("{verb} {size} bytes at the illegal address {given:#x}, {detail}");
+        Fault::new(lane, what).caused_by(FailureCause::IllegalAddress)
     }
 
-    fn place_in_shared(&mut self, address: u64) -> String {
+    fn describe_global(&self, address: u64) -> String {
+        let nearest = self.block.program.environment.addresses.nearest(address);
+        match nearest.filter(|it| address.abs_diff(it.start).min(address.abs_diff(it.end)) < NEAR) {
+            Some(Mapping { start, end, .. }) => {
+                let offset = address.wrapping_sub(start) as i64;
+                format!("at offset {offset} of an allocation of {} bytes", end - start)
+            }
+            None => {
+                "which is not device memory, nor host memory that is pinned or registered".into()
+            }
+        }
+    }
+
+    fn describe_shared(&mut self, address: u64) -> String {
         // An address just below a variable was meant for that one.
         let number = (address + NEAR) / SHARED_STRIDE;
         let offset = address.wrapping_sub(number * SHARED_STRIDE) as i64;

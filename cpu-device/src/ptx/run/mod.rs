@@ -12,7 +12,7 @@ mod system;
 mod warp;
 pub mod window;
 
-pub(crate) use block::{Launch, Runner};
+pub(crate) use block::Runner;
 pub use frame::MAX_LOCAL_BYTES;
 pub use memory::{Memory, Pointer, Semantics};
 pub use special::special_register;
@@ -25,10 +25,13 @@ use super::code::{Predicate, Register, Row, Source, each_lane, lanes_where};
 /// What one lane did wrong, worded to follow "thread (0, 0, 0) of block (0, 0, 0)".
 pub struct Fault(Box<(usize, KernelFailure)>);
 
+/// How an operation went.
+pub type Executed<T = ()> = Result<T, Fault>;
+
 impl Fault {
     #[cold]
-    pub fn new(lane: usize, what: String) -> Self {
-        Self(Box::new((lane, what.into())))
+    pub fn new(lane: usize, what: impl Into<String>) -> Self {
+        Self(Box::new((lane, what.into().into())))
     }
 
     pub fn of_first(lanes: u32, what: String) -> Self {

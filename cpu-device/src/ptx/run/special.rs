@@ -3,9 +3,7 @@
 use std::sync::LazyLock;
 use std::time::{Instant, UNIX_EPOCH};
 
-use super::Lanes;
 use super::block::BlockState;
-use crate::ptx::code::{Register, each_lane};
 use crate::ptx::link::{Definition, RESERVED_SHARED};
 
 /// Gives a register's value for a thread of the block, along an axis if the register has three.
@@ -59,16 +57,4 @@ fn cycles() -> u64 {
 
 fn nanoseconds() -> u64 {
     UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos() as u64
-}
-
-impl Lanes<'_> {
-    pub fn read_special(&mut self, active: u32, to: Register, read: Special, axis: usize) {
-        for lane in each_lane(active) {
-            self.set(
-                to,
-                lane,
-                read(self.memory.block, self.memory.first_thread + lane as u32, axis),
-            );
-        }
-    }
 }

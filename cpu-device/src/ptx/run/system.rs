@@ -2,16 +2,14 @@
 
 use std::ffi::{CString, c_int};
 
-use symheap_cuda_device::DeviceBuffer;
+use symheap_cuda_device::{DeviceBuffer, FailureCause};
 
-use symheap_cuda_device::FailureCause;
-
-use super::{Fault, Memory, Pointer, Semantics};
+use super::{Executed, Fault, Memory, Pointer, Semantics};
+use crate::address_map::Region;
 use crate::memory::Buffer;
-use crate::ptx::code::Slot;
 
 /// Is given the calling lane and its arguments.
-pub type SystemCall = fn(&mut Memory<'_>, usize, &[u64]) -> Result<u64, Fault>;
+pub type SystemCall = fn(&mut Memory<'_>, usize, &[u64]) -> Executed<u64>;
 
 pub fn system_call(name: &str, arguments: usize) -> Option<SystemCall> {
     Some(match (name, arguments) {
@@ -24,56 +22,35 @@ pub fn system_call(name: &str, arguments: usize) -> Option<SystemCall> {
 }
 
 impl Memory<'_> {
-    pub fn call(
-        &mut self,
-        lane: usize,
-        function: SystemCall,
-        arguments: &[Slot],
-        result: Option<Slot>,
-    ) -> Result<(), Fault> {
-        let size = |slot: &Slot| if slot.len == 4 { 4 } else { 8 };
-        let load = |slot: &Slot| {
-            Ok(self.load(self.in_frame(lane, slot.offset), size(slot), Semantics::WEAK)? as u64)
-        };
-        let arguments = arguments.iter().map(load).collect::<Result<Vec<_>, _>>()?;
-        let value = function(self, lane, &arguments)?.into();
-        result.map_or(Ok(()), |it| {
-            self.store(self.in_frame(lane, it.offset), size(&it), Semantics::WEAK, value)
-        })
-    }
-
-    fn word(&mut self, lane: usize, address: u64, size: u64) -> Result<u64, Fault> {
+    fn word(&mut self, lane: usize, address: u64, size: u64) -> Executed<u64> {
         Ok(self.load(Pointer { address, space: None, lane }, size, Semantics::WEAK)? as u64)
     }
 
     /// The C string at `address`, or its first `most` bytes.
-    fn string(&mut self, lane: usize, address: u64, most: usize) -> Result<Vec<u8>, Fault> {
-        let bytes =
-            (address..=u64::MAX).take(most).map(|at| self.word(lane, at, 1).map(|byte| byte as u8));
+    fn string(&mut self, lane: usize, address: u64, most: usize) -> Executed<Vec<u8>> {
+        let bytes = (address..=u64::MAX).take(most).map(|at| Ok(self.word(lane, at, 1)? as u8));
         bytes.take_while(|byte| !matches!(byte, Ok(0))).collect()
     }
 }
 
-fn fail_assertion(memory: &mut Memory<'_>, lane: usize, arguments: &[u64]) -> Result<u64, Fault> {
-    let mut text = |at| {
-        memory.string(lane, at, usize::MAX).map(|it| String::from_utf8_lossy(&it).into_owned())
-    };
-    let (condition, file) = (text(arguments[0])?, text(arguments[1])?);
+fn fail_assertion(memory: &mut Memory<'_>, lane: usize, arguments: &[u64]) -> Executed<u64> {
+    let condition = memory.string(lane, arguments[0], usize::MAX)?;
+    let file = memory.string(lane, arguments[1], usize::MAX)?;
+    let [condition, file] = [&condition, &file].map(|text| String::from_utf8_lossy(text));
     let what = format!("failed assert({condition}) of {file}:{}", arguments[2]);
     Err(Fault::new(lane, what).caused_by(FailureCause::Assert))
 }
 
-fn allocate(memory: &mut Memory<'_>, _: usize, arguments: &[u64]) -> Result<u64, Fault> {
+fn allocate(memory: &mut Memory<'_>, _: usize, arguments: &[u64]) -> Executed<u64> {
     let environment = &memory.block.program.environment;
-    let Ok(buffer) = Buffer::new(arguments[0] as usize, true, &environment.addresses) else {
-        return Ok(0);
-    };
+    let buffer = Buffer::new(arguments[0] as usize, Region::Device, true, &environment.addresses);
+    let Ok(buffer) = buffer else { return Ok(0) };
     let address = buffer.ptr().0;
     environment.heap.lock().insert(address, buffer);
     Ok(address)
 }
 
-fn free(memory: &mut Memory<'_>, lane: usize, arguments: &[u64]) -> Result<u64, Fault> {
+fn free(memory: &mut Memory<'_>, lane: usize, arguments: &[u64]) -> Executed<u64> {
     let address = arguments[0];
     if memory.block.program.environment.heap.lock().remove(&address).is_none() && address != 0 {
         let what = format!("freed the illegal address {address:#x}, which malloc did not give");
@@ -107,14 +84,14 @@ macro_rules! format_in_c {
 }
 
 impl Arguments<'_, '_> {
-    fn take(&mut self, size: u64) -> Result<u64, Fault> {
+    fn take(&mut self, size: u64) -> Executed<u64> {
         let address = self.next.checked_next_multiple_of(size).unwrap_or_default();
         (self.next, self.count) = (address.wrapping_add(size), self.count + 1);
         self.memory.word(self.lane, address, size)
     }
 
     /// Formats the next argument. `options` is what stands between the `%` and the `letter`.
-    fn convert(&mut self, options: &[u8], letter: u8) -> Result<Vec<u8>, Fault> {
+    fn convert(&mut self, options: &[u8], letter: u8) -> Executed<Vec<u8>> {
         let (mut conversion, mut is_long) = (String::from("%"), false);
         for &option in options {
             match option {
@@ -142,11 +119,10 @@ impl Arguments<'_, '_> {
             b'p' => format_in_c!(with(""), self.take(8)? as *const u8),
             b's' => {
                 let precision = conversion.split_once('.').map(|it| it.1.parse().unwrap_or(0));
+                let most = precision.unwrap_or(usize::MAX);
                 let bytes = match self.take(8)? {
                     0 => b"(null)".into(),
-                    address => {
-                        self.memory.string(self.lane, address, precision.unwrap_or(usize::MAX))?
-                    }
+                    address => self.memory.string(self.lane, address, most)?,
                 };
                 let text = CString::new(bytes).unwrap_or_default();
                 format_in_c!(with(""), text.as_ptr())
@@ -157,7 +133,7 @@ impl Arguments<'_, '_> {
 }
 
 /// Returns how many arguments it read, as CUDA's `printf` does.
-fn print(memory: &mut Memory<'_>, lane: usize, arguments: &[u64]) -> Result<u64, Fault> {
+fn print(memory: &mut Memory<'_>, lane: usize, arguments: &[u64]) -> Executed<u64> {
     if arguments[0] == 0 {
         return Ok(u64::MAX);
     }

@@ -12,11 +12,11 @@ use super::barriers::BARRIERS;
 use super::block::BlockState;
 use super::frame::{Frame, Storage};
 use super::memory::{Memory, Polls};
-use super::{Fault, Lanes, window};
+use super::{Executed, Fault, Lanes, window};
 use crate::ptx::code::{
     BasicBlock, Call, Edge, Location, Row, Source, Terminator, each_lane, lanes_where,
 };
-use crate::ptx::link::Program;
+use crate::ptx::types::low_bits;
 
 /// The most basic blocks in a warp's turn.
 const QUANTUM: u32 = 1024;
@@ -45,6 +45,11 @@ pub struct Group<'p> {
 }
 
 impl<'p> Group<'p> {
+    /// Lanes that are ready at the start of a frame's function.
+    fn entering(lanes: u32, frame: Rc<Frame<'p>>) -> Self {
+        Self { lanes, frame, at: Edge { target: 0, rank: 0 }, state: State::Ready }
+    }
+
     pub fn block(&self) -> &'p BasicBlock {
         &self.frame.function.blocks[self.at.target as usize]
     }
@@ -56,12 +61,21 @@ impl<'p> Group<'p> {
     }
 
     /// Names a location in its function, and the kernel's own call if it is inside one.
-    pub fn describe(&self, program: &Program, location: Location) -> String {
-        let place = program.describe(self.frame.function.unit, location);
-        let calls = std::iter::successors(self.frame.caller.as_ref(), |(it, _)| it.caller.as_ref());
-        let Some((kernel, call)) = calls.last() else { return place };
+    pub fn describe(&self, location: Location) -> String {
+        let Frame { program, function, caller, .. } = &*self.frame;
+        let line = program.describe(function.unit, location);
+        let calls = std::iter::successors(caller.as_ref(), |(it, _)| it.caller.as_ref());
+        let Some((kernel, call)) = calls.last() else { return line };
         let call = kernel.function.blocks[*call as usize].location;
-        format!("{place}, in a call from {}", program.describe(kernel.function.unit, call))
+        format!("{line}, in a call from {}", program.describe(kernel.function.unit, call))
+    }
+
+    /// Adds the thread and the source location to a fault of one of its lanes.
+    #[cold]
+    fn failure(&self, block: &BlockState, first: u32, fault: Fault, at: Location) -> KernelFailure {
+        let ((lane, failure), line) = (*fault.0, self.describe(at));
+        let thread = block.name_thread(first + lane as u32);
+        KernelFailure { reason: format!("{thread} {failure}, at {line}"), ..failure }
     }
 }
 
@@ -74,7 +88,6 @@ pub struct Turn {
 }
 
 pub struct Warp<'p> {
-    program: &'p Program,
     pub first_thread: u32,
     /// The lanes that have not exited. Each is in one group.
     pub live: u32,
@@ -88,22 +101,16 @@ pub struct Warp<'p> {
 }
 
 impl<'p> Warp<'p> {
-    pub fn new(
-        program: &'p Program,
-        kernel: Rc<Frame<'p>>,
-        first_thread: u32,
-        lanes: u32,
-        mut storage: Box<Storage>,
-    ) -> Self {
-        storage.make_room(&kernel, lanes);
-        let groups = vec![Group {
-            lanes,
-            frame: kernel,
-            at: Edge { target: 0, rank: 0 },
-            state: State::Ready,
-        }];
+    pub fn new(kernel: Rc<Frame<'p>>, first: u32, live: u32, mut storage: Box<Storage>) -> Self {
+        storage.make_room(&kernel, live);
+        let groups = vec![Group::entering(live, kernel)];
         let (turn, polls, deferred, lead) = Default::default();
-        Self { program, first_thread, live: lanes, groups, storage, turn, polls, deferred, lead }
+        Self { first_thread: first, live, groups, storage, turn, polls, deferred, lead }
+    }
+
+    /// The numbers in the block of these lanes' threads.
+    pub fn threads(&self, lanes: u32) -> impl Iterator<Item = usize> {
+        each_lane(lanes).map(|lane| self.first_thread as usize + lane)
     }
 
     pub fn is_ready(&self) -> bool {
@@ -153,11 +160,11 @@ impl<'p> Warp<'p> {
             };
             let is_alone = !self.is_ready();
             self.lead = if is_alone { 0 } else { self.lead + 1 };
-            self.execute(&mut group, block, is_alone, &mut budget)
-                .and_then(|()| {
-                    self.leave_block(&group, block).map_err(|it| (it, group.block().location))
-                })
-                .map_err(|(fault, location)| self.word_fault(&group, block, fault, location))?;
+            self.execute(&mut group, block, is_alone, &mut budget)?;
+            let left = self.leave_block(&group, block);
+            left.map_err(|fault| {
+                group.failure(block, self.first_thread, fault, group.block().location)
+            })?;
             if self.polls.fruitless >= MAX_POLLS || self.lead > MAX_LEAD {
                 self.turn.polled |= self.polls.fruitless > 0;
                 self.deferred |= group.lanes;
@@ -169,19 +176,6 @@ impl<'p> Warp<'p> {
         Ok(())
     }
 
-    #[cold]
-    fn word_fault(
-        &self,
-        group: &Group<'_>,
-        block: &BlockState,
-        fault: Fault,
-        location: Location,
-    ) -> KernelFailure {
-        let ((lane, failure), line) = (*fault.0, group.describe(self.program, location));
-        let thread = block.name_thread(self.first_thread + lane as u32);
-        KernelFailure { reason: format!("{thread} {failure}, at {line}"), ..failure }
-    }
-
     /// Runs the operations of a group's basic block. A group that `is_alone` goes on through
     /// further blocks for as long as its lanes agree.
     fn execute(
@@ -190,20 +184,14 @@ impl<'p> Warp<'p> {
         block: &mut BlockState,
         is_alone: bool,
         budget: &mut u32,
-    ) -> Result<(), (Fault, Location)> {
+    ) -> Result<(), KernelFailure> {
         let (frame, Storage { registers, predicates, stacks }) = (&group.frame, &mut *self.storage);
         let (polls, first_thread) = (&mut self.polls, self.first_thread);
+        let local = frame.local.clone();
         let mut lanes = Lanes {
             registers: &mut registers[frame.first_register..],
             predicates: &mut predicates[frame.first_predicate..],
-            memory: Memory {
-                block,
-                stacks,
-                frame: frame.local.clone(),
-                polls,
-                first_thread,
-                leader: 0,
-            },
+            memory: Memory { block, stacks, frame: local, polls, first_thread, leader: 0 },
         };
         loop {
             let code = group.block();
@@ -211,8 +199,9 @@ impl<'p> Warp<'p> {
                 let active = group.lanes & operation.guard.lanes(lanes.predicates);
                 if active != 0 {
                     lanes.memory.leader = active.trailing_zeros() as usize;
-                    (operation.action)(&mut lanes, active)
-                        .map_err(|fault| (fault, operation.location))?;
+                    (operation.action)(&mut lanes, active).map_err(|fault| {
+                        group.failure(lanes.memory.block, first_thread, fault, operation.location)
+                    })?;
                 }
             }
             self.turn.instructions += code.instructions;
@@ -237,7 +226,7 @@ impl<'p> Warp<'p> {
     }
 
     /// Carries out the terminator of a group's basic block.
-    fn leave_block(&mut self, group: &Group<'p>, block: &mut BlockState) -> Result<(), Fault> {
+    fn leave_block(&mut self, group: &Group<'p>, block: &mut BlockState) -> Executed {
         match &group.block().terminator {
             Terminator::Jump => self.insert(group.onward(group.lanes, 0)),
             Terminator::Branch(condition) => {
@@ -247,98 +236,67 @@ impl<'p> Warp<'p> {
                 self.insert(group.onward(group.lanes & !taken, 1));
             }
             Terminator::Switch(index) => {
-                for (lanes, index) in self.partition(group, index, u32::MAX.into()) {
+                let indices = self.row(group, index).map(|index| index & low_bits(32));
+                for (lanes, index) in partition(group.lanes, indices) {
                     if index >= group.block().successors.len() as u64 {
-                        return Err(Fault::of_first(
-                            lanes,
-                            format!("branched by the illegal index {index}"),
-                        ));
+                        let what = format!("branched by the illegal index {index}");
+                        return Err(Fault::of_first(lanes, what));
                     }
                     self.insert(group.onward(lanes, index as usize));
                 }
             }
             Terminator::Call(call) => {
-                for (lanes, callee) in self.partition(group, &call.callee, u64::MAX) {
+                for (lanes, callee) in partition(group.lanes, *self.row(group, &call.callee)) {
                     self.enter(group, lanes, call, callee)?;
                 }
             }
             Terminator::Return => self.return_to_caller(group),
             Terminator::Exchange(exchange) => {
                 let members = self.row(group, &exchange.members);
-                if let Some(lane) =
-                    each_lane(group.lanes).find(|&lane| members[lane] >> lane & 1 == 0)
-                {
-                    return Err(Fault::new(
-                        lane,
-                        "gave a warp operation a mask without its lane".into(),
-                    ));
+                let outside = each_lane(group.lanes).find(|&lane| members[lane] >> lane & 1 == 0);
+                if let Some(lane) = outside {
+                    return Err(Fault::new(lane, "gave a warp operation a mask without its lane"));
                 }
                 self.insert(Group { state: State::Exchanging, ..group.clone() });
-                self.complete_exchanges(&mut block.port);
+                self.complete_exchanges(&mut block.weak);
             }
             Terminator::Barrier(barrier) => {
                 let number = barrier.number.as_ref().map_or(0, |it| self.uniform(group, it));
                 if number as usize >= BARRIERS {
-                    return Err(Fault::of_first(
-                        group.lanes,
-                        format!("named barrier {number}, of 0 to 15"),
-                    ));
+                    let what = format!("named barrier {number}, of 0 to 15");
+                    return Err(Fault::of_first(group.lanes, what));
                 }
                 // Groups that wait at one instruction may name different barriers, so none merge.
                 self.groups.push(Group { state: State::AtBarrier, ..group.clone() });
             }
             Terminator::Exit => {
                 self.live &= !group.lanes;
-                self.complete_exchanges(&mut block.port);
+                self.complete_exchanges(&mut block.weak);
             }
         }
         Ok(())
     }
 
-    /// Splits a group's lanes by the bits of a register that `mask` selects.
-    fn partition(
-        &self,
-        group: &Group<'_>,
-        key: &Source,
-        mask: u64,
-    ) -> impl Iterator<Item = (u32, u64)> + use<> {
-        let (keys, mut rest) = (*self.row(group, key), group.lanes);
-        std::iter::from_fn(move || {
-            let key = keys[each_lane(rest).next()?] & mask;
-            let lanes = lanes_where(rest, |lane| keys[lane] & mask == key);
-            rest &= !lanes;
-            Some((lanes, key))
-        })
-    }
-
-    fn enter(
-        &mut self,
-        group: &Group<'p>,
-        lanes: u32,
-        call: &Call,
-        address: u64,
-    ) -> Result<(), Fault> {
+    fn enter(&mut self, group: &Group<'p>, lanes: u32, call: &Call, address: u64) -> Executed {
         let fault = |what| Fault::of_first(lanes, what);
         let offset = address.wrapping_sub(window::FUNCTIONS);
         let index = (offset / window::FUNCTION_STRIDE) as usize;
-        let entry = self.program.functions.get(index).filter(|it| it.kernel.is_none());
+        let entry = group.frame.program.functions.get(index).filter(|it| it.kernel.is_none());
         let Some(entry) = entry.filter(|_| offset.is_multiple_of(window::FUNCTION_STRIDE)) else {
             let what = format!("called the illegal address {address:#x}, which is no function's");
             return Err(fault(what).caused_by(FailureCause::IllegalAddress));
         };
-        let function = self
-            .program
-            .function(index)
-            .map_err(|why| fault(format!("called a function with {why}")).caused_by(why.cause))?;
+        let refuse = |why: &KernelFailure| {
+            fault(format!("called a function with {why}")).caused_by(why.cause)
+        };
+        let function = group.frame.program.function(index).map_err(refuse)?;
         if function.parameters.len() != call.arguments.len() {
             return Err(fault(format!("called {} with the wrong number of arguments", entry.name)));
         }
-        let frame = Rc::new(
-            Frame::new(function, Some((group.frame.clone(), group.at.target))).map_err(fault)?,
-        );
+        let frame = Rc::new(group.frame.call(group.at.target, function).map_err(fault)?);
         self.storage.make_room(&frame, lanes);
         self.storage.pass(lanes, (&group.frame, &call.arguments), (&frame, &function.parameters));
-        self.insert(Group { lanes, frame, at: Edge { target: 0, rank: 0 }, state: State::Ready });
+        self.insert(Group::entering(lanes, frame));
         Ok(())
     }
 
@@ -348,16 +306,18 @@ impl<'p> Warp<'p> {
         let Terminator::Call(call) = &code.terminator else {
             unreachable!("a call made the frame")
         };
-        self.storage.pass(
-            group.lanes,
-            (&group.frame, &group.frame.function.results),
-            (&frame, &call.results),
-        );
-        self.insert(Group {
-            lanes: group.lanes,
-            frame,
-            at: code.successors[0],
-            state: State::Ready,
-        });
+        let (lanes, results) = (group.lanes, &group.frame.function.results);
+        self.storage.pass(lanes, (&group.frame, results), (&frame, &call.results));
+        self.insert(Group { lanes, frame, at: code.successors[0], state: State::Ready });
     }
+}
+
+/// Splits lanes into the sets that have the same key.
+fn partition(mut rest: u32, keys: Row) -> impl Iterator<Item = (u32, u64)> {
+    std::iter::from_fn(move || {
+        let key = keys[each_lane(rest).next()?];
+        let lanes = lanes_where(rest, |lane| keys[lane] == key);
+        rest &= !lanes;
+        Some((lanes, key))
+    })
 }

@@ -6,8 +6,7 @@
 
 use super::time::{ThreadId, Time, Times};
 use crate::address_map::Region;
-use crate::ptx::direct;
-use crate::ptx::port::{Access, Order, Scope};
+use crate::ptx::access::{self, Access, Modify, Order, Scope};
 
 /// The writes that each of a history's two lists holds: enough for one to each byte.
 const DEPTH: usize = 16;
@@ -126,12 +125,13 @@ impl History {
     fn access(&self, bytes: Bytes) -> Access {
         let [offset, size] = [bytes.0.trailing_zeros(), bytes.0.count_ones()].map(u64::from);
         let (address, size) = (self.start + offset / 8, size / 8);
-        Access { address, size, order: Order::AcqRel, scope: Scope::Sys, region: Region::Device }
+        let (order, scope) = (Order::AcqRel, Scope::Sys);
+        Access { thread: 0, address, size, order, scope, region: Region::Device }
     }
 
     fn read_real(&self) -> u128 {
         // SAFETY: promised to `new`. Bytes beyond an allocation's end are on its page, and unused.
-        unsafe { direct::load(self.access(Bytes::ALL)) }
+        unsafe { access::load(self.access(Bytes::ALL)) }
     }
 
     /// Looks for a change from outside.
@@ -178,11 +178,11 @@ impl History {
 
     /// Applies an atomic, issued at the time of the last sample, and returns the old value. It acts
     /// on real memory, since the word's other users may be anywhere.
-    pub fn update(&mut self, bytes: Bytes, new: &dyn Fn(u64) -> u64, author: ThreadId) -> u64 {
+    pub fn update(&mut self, bytes: Bytes, new: Modify<'_>, author: ThreadId) -> u64 {
         let (issued, author) = (self.sampled, Some(author));
         self.settle(bytes);
         // SAFETY: promised to `new`.
-        let old = unsafe { direct::update(self.access(bytes), new) };
+        let old = unsafe { access::update(self.access(bytes), new) };
         self.base = bytes.insert(self.base, old.into());
         let published = Times { system: issued, ..Times::NEVER };
         self.record(Write { issued, bytes, value: new(old).into(), author, published });
@@ -222,7 +222,7 @@ impl History {
             // The write might otherwise cover up an outside change that threads are bound to see.
             self.sample(now);
             // SAFETY: promised to `new`.
-            unsafe { direct::store(self.access(write.bytes), write.value) };
+            unsafe { access::store(self.access(write.bytes), write.value) };
             write.published.system = now;
             self.record(write);
         }

@@ -21,32 +21,28 @@ use parking_lot::Mutex;
 
 use self::model::{Model, Threads};
 use self::time::Time;
-use super::port::{Access, Order, Scope};
+use super::access::{Access, Modify, Order, Scope};
 
 /// One device's weak memory. One lock covers it, so the device's accesses have a total order.
 pub(crate) struct Memory {
     model: Mutex<Model>,
-    /// The running PTX kernels, by their launches' numbers.
-    launches: Mutex<Vec<(u64, Weak<Launch>)>>,
     /// What looks at real memory before each step, if steps take the place of the clock.
     pub observer: OnceLock<Box<dyn Fn() + Send + Sync>>,
 }
 
 impl Memory {
     pub fn new(seed: u64) -> Arc<Self> {
-        let (launches, observer) = Default::default();
-        Arc::new(Self { model: Mutex::new(Model::new(seed)), launches, observer })
+        Arc::new(Self { model: Mutex::new(Model::new(seed)), observer: OnceLock::new() })
     }
 
-    /// Adds a worker to a PTX kernel. The first starts it, and it sees all that was written before.
-    pub fn join(self: &Arc<Self>, number: u64) -> Arc<Launch> {
-        let mut launches = self.launches.lock();
-        launches.retain(|(_, launch)| launch.strong_count() > 0);
-        let running = launches.iter().find(|it| it.0 == number).and_then(|it| it.1.upgrade());
-        running.unwrap_or_else(|| {
+    /// Adds a worker to a PTX kernel, whose workers all pass the same `running`. The first starts
+    /// the kernel, which sees all that was written before.
+    pub fn join(self: &Arc<Self>, running: &Mutex<Weak<Launch>>) -> Arc<Launch> {
+        let mut running = running.lock();
+        running.upgrade().unwrap_or_else(|| {
             let start = self.model.lock().start_launch(Instant::now());
             let launch = Arc::new(Launch { memory: self.clone(), start });
-            launches.push((number, Arc::downgrade(&launch)));
+            *running = Arc::downgrade(&launch);
             launch
         })
     }
@@ -102,38 +98,33 @@ impl Block {
     /// # Safety
     /// The access is aligned, and its memory stays mapped until the launch ends or a drain.
     #[cold]
-    pub unsafe fn load(&mut self, thread: u32, access: Access) -> u128 {
+    pub unsafe fn load(&mut self, access: Access) -> u128 {
         // SAFETY: the caller's promise.
-        unsafe { self.launch.memory.model.lock().load(&mut self.threads, thread as usize, access) }
+        unsafe { self.launch.memory.model.lock().load(&mut self.threads, access) }
     }
 
     /// # Safety
     /// As for [`load`](Self::load).
     #[cold]
-    pub unsafe fn store(&mut self, thread: u32, access: Access, value: u128) {
+    pub unsafe fn store(&mut self, access: Access, value: u128) {
         // SAFETY: the caller's promise.
-        unsafe {
-            self.launch.memory.model.lock().store(&mut self.threads, thread as usize, access, value)
-        }
+        unsafe { self.launch.memory.model.lock().store(&mut self.threads, access, value) }
     }
 
     /// # Safety
     /// As for [`load`](Self::load).
     #[cold]
-    pub unsafe fn update(&mut self, thread: u32, access: Access, new: &dyn Fn(u64) -> u64) -> u64 {
+    pub unsafe fn update(&mut self, access: Access, new: Modify<'_>) -> u64 {
         // SAFETY: the caller's promise.
-        unsafe {
-            self.launch.memory.model.lock().update(&mut self.threads, thread as usize, access, new)
-        }
+        unsafe { self.launch.memory.model.lock().update(&mut self.threads, access, new) }
     }
 
-    pub fn fence(&mut self, thread: u32, order: Order, scope: Scope) {
-        self.launch.memory.model.lock().fence(&mut self.threads, thread as usize, order, scope);
+    pub fn fence(&mut self, thread: usize, order: Order, scope: Scope) {
+        self.launch.memory.model.lock().fence(&mut self.threads, thread, order, scope);
     }
 
-    pub fn barrier(&mut self, threads: impl Iterator<Item = u32>) {
-        let members: Vec<_> = threads.map(|thread| thread as usize).collect();
-        self.launch.memory.model.lock().barrier(&mut self.threads, &members);
+    pub fn barrier(&mut self, threads: impl Iterator<Item = usize>) {
+        self.launch.memory.model.lock().barrier(&mut self.threads, &threads.collect::<Vec<_>>());
     }
 
     /// Completes the writes that have been held for long enough.

@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 
 use super::history::{Bytes, History, start_of};
 use super::time::{ThreadId, Time, Times};
-use crate::ptx::port::{Access, Order, Scope};
+use crate::ptx::access::{Access, Modify, Order, Scope};
 
 /// How long a write can stay unseen.
 pub(super) const LONGEST_HOLD: Duration = Duration::from_millis(100);
@@ -189,8 +189,8 @@ impl Model {
 
     /// # Safety
     /// As for [`history`](Self::history).
-    pub unsafe fn load(&mut self, threads: &mut Threads, thread: usize, access: Access) -> u128 {
-        let bytes = Bytes::of(access);
+    pub unsafe fn load(&mut self, threads: &mut Threads, access: Access) -> u128 {
+        let (bytes, thread) = (Bytes::of(access), access.thread);
         // SAFETY: the caller's promise.
         let (history, random) = unsafe { self.history(threads, access) };
         let mut stale = history.stale(bytes, threads.id(thread), threads.each[thread].acquired);
@@ -206,25 +206,19 @@ impl Model {
             }
         }
         let value = stale.unwrap_or_else(|| history.latest(bytes));
-        self.end_read(threads, thread, access);
+        self.end_read(threads, access);
         value
     }
 
     /// # Safety
     /// As for [`history`](Self::history).
-    pub unsafe fn store(
-        &mut self,
-        threads: &mut Threads,
-        thread: usize,
-        access: Access,
-        value: u128,
-    ) {
+    pub unsafe fn store(&mut self, threads: &mut Threads, access: Access, value: u128) {
         if access.order.releases() {
-            self.release(threads, thread, access.scope);
+            self.release(threads, access.thread, access.scope);
         }
         // SAFETY: the caller's promise.
         let (history, random) = unsafe { self.history(threads, access) };
-        history.write(Bytes::of(access), value, threads.id(thread));
+        history.write(Bytes::of(access), value, threads.id(access.thread));
         // A flag that arrives at once overtakes the most, and one held for long is overtaken.
         let micros = match (access.order, random.u8(..8)) {
             (Order::Weak, _) => None,
@@ -232,8 +226,7 @@ impl Model {
             (Order::Relaxed, 1..4) => Some(random.u64(..50)),
             _ => Some(0),
         };
-        let write = (start_of(access), self.now);
-        self.end_write(threads, thread, write);
+        let write = self.end_write(threads, access);
         match micros.map(Duration::from_micros) {
             Some(Duration::ZERO) => self.complete(write),
             Some(hold) => self.timers.push(Reverse((self.last_tick + hold, write))),
@@ -243,35 +236,31 @@ impl Model {
 
     /// # Safety
     /// As for [`history`](Self::history).
-    pub unsafe fn update(
-        &mut self,
-        threads: &mut Threads,
-        thread: usize,
-        access: Access,
-        new: &dyn Fn(u64) -> u64,
-    ) -> u64 {
+    pub unsafe fn update(&mut self, threads: &mut Threads, access: Access, new: Modify<'_>) -> u64 {
         if access.order.releases() {
-            self.release(threads, thread, access.scope);
+            self.release(threads, access.thread, access.scope);
         }
         // SAFETY: the caller's promise.
         let (history, _) = unsafe { self.history(threads, access) };
-        let old = history.update(Bytes::of(access), new, threads.id(thread));
-        self.end_write(threads, thread, (start_of(access), self.now));
-        self.end_read(threads, thread, access);
+        let old = history.update(Bytes::of(access), new, threads.id(access.thread));
+        self.end_write(threads, access);
+        self.end_read(threads, access);
         old
     }
 
-    fn end_write(&mut self, threads: &mut Threads, thread: usize, write: WriteId) {
-        threads.each[thread].writes.push(write);
+    fn end_write(&mut self, threads: &mut Threads, access: Access) -> WriteId {
+        let write = (start_of(access), self.now);
+        threads.each[access.thread].writes.push(write);
         self.writes_since_drain += 1;
+        write
     }
 
-    fn end_read(&mut self, threads: &mut Threads, thread: usize, access: Access) {
+    fn end_read(&mut self, threads: &mut Threads, access: Access) {
         if access.order != Order::Weak {
             threads.last_strong_read = self.advance();
         }
         if access.order.acquires() {
-            self.acquire(threads, thread, access.order, access.scope, self.now);
+            self.acquire(threads, access.thread, access.order, access.scope, self.now);
         }
     }
 

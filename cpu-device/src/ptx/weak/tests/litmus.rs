@@ -5,9 +5,9 @@ use std::time::Duration;
 use super::super::model::{CAPACITY, LONGEST_HOLD};
 use super::{Rig, Thread};
 use crate::address_map::Region;
-use crate::ptx::port::Access;
-use crate::ptx::port::Order::{self, AcqRel, Acquire, Relaxed, Release, Sc, Weak};
-use crate::ptx::port::Scope::{self, Cta, Gpu, Sys};
+use crate::ptx::access::Access;
+use crate::ptx::access::Order::{self, AcqRel, Acquire, Relaxed, Release, Sc, Weak};
+use crate::ptx::access::Scope::{self, Cta, Gpu, Sys};
 
 const SCOPES: [Scope; 3] = [Cta, Gpu, Sys];
 const DATA: usize = 0;
@@ -208,8 +208,8 @@ fn sixteen_bytes_are_not_torn() {
     let both = Access { size: 16, ..rig.access(DATA, Relaxed, Gpu) };
     // SAFETY: the access is to the rig's first two words.
     let seen = [(); 4].map(|()| unsafe {
-        rig.model.store(&mut rig.blocks[0], 0, both, !0);
-        rig.model.load(&mut rig.blocks[1], 0, both)
+        rig.model.store(&mut rig.blocks[0], both, !0);
+        rig.model.load(&mut rig.blocks[1], both)
     });
     assert!(seen[0] == 0 && seen[3] == !0 && seen.iter().all(|it| [0, !0].contains(it)));
 }

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use super::model::{Model, Threads};
 use super::time::Time;
 use crate::address_map::Region;
-use crate::ptx::port::{Access, Order, Scope};
+use crate::ptx::access::{Access, Order, Scope};
 
 /// A block, and a thread of it.
 type Thread = (usize, usize);
@@ -49,22 +49,24 @@ impl Rig {
 
     fn access(&self, word: usize, order: Order, scope: Scope) -> Access {
         let address = self.word(word).as_ptr() as u64;
-        Access { address, size: 8, order, scope, region: Region::Device }
+        Access { thread: 0, address, size: 8, order, scope, region: Region::Device }
     }
 
     fn load(&mut self, (block, thread): Thread, access: Access) -> u64 {
         // SAFETY: every access is to `words`, which outlives the model's last operation.
-        unsafe { self.model.load(&mut self.blocks[block], thread, access) as u64 }
+        unsafe { self.model.load(&mut self.blocks[block], Access { thread, ..access }) as u64 }
     }
 
     fn store(&mut self, (block, thread): Thread, access: Access, value: u64) {
         // SAFETY: as in `load`.
-        unsafe { self.model.store(&mut self.blocks[block], thread, access, value.into()) }
+        unsafe {
+            self.model.store(&mut self.blocks[block], Access { thread, ..access }, value.into())
+        }
     }
 
     fn update(&mut self, (block, thread): Thread, access: Access, f: impl Fn(u64) -> u64) -> u64 {
         // SAFETY: as in `load`.
-        unsafe { self.model.update(&mut self.blocks[block], thread, access, &f) }
+        unsafe { self.model.update(&mut self.blocks[block], Access { thread, ..access }, &f) }
     }
 
     fn fence(&mut self, (block, thread): Thread, order: Order, scope: Scope) {

@@ -4,8 +4,8 @@
 use std::time::Duration;
 
 use super::Rig;
-use crate::ptx::port::Order::{self, AcqRel, Acquire, Relaxed, Release, Sc, Weak};
-use crate::ptx::port::Scope::{self, Cta, Gpu, Sys};
+use crate::ptx::access::Order::{self, AcqRel, Acquire, Relaxed, Release, Sc, Weak};
+use crate::ptx::access::Scope::{self, Cta, Gpu, Sys};
 
 const WORDS: usize = 3;
 /// Threads 0 and 1 are one block, and 2 and 3 the other.

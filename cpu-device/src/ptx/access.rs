@@ -1,4 +1,4 @@
-//! Accesses to real memory, with the orderings of PTX's memory model.
+//! An access to global memory in PTX's memory model, and how it is done on real memory.
 //!
 //! Each access is one access of the processor, so nothing aligned tears. An ordering becomes a
 //! fence beside a relaxed access, and pairs with whatever the kernel's author meant it to.
@@ -7,7 +7,47 @@
 use std::sync::atomic::Ordering::{self, Relaxed};
 use std::sync::atomic::{self, AtomicU8, AtomicU16, AtomicU32, AtomicU64};
 
-use super::port::{Access, Order, Scope};
+use crate::address_map::Region;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Order {
+    Weak,
+    Relaxed,
+    Acquire,
+    Release,
+    AcqRel,
+    Sc,
+}
+
+impl Order {
+    pub fn acquires(self) -> bool {
+        matches!(self, Self::Acquire | Self::AcqRel | Self::Sc)
+    }
+
+    pub fn releases(self) -> bool {
+        matches!(self, Self::Release | Self::AcqRel | Self::Sc)
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Scope {
+    Cta,
+    Gpu,
+    Sys,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Access {
+    /// The number in its block of the thread that makes it.
+    pub thread: usize,
+    /// A multiple of the size.
+    pub address: u64,
+    /// 1, 2, 4 or 8 bytes; a load or a store may have 16, on which CUB's scans count.
+    pub size: u64,
+    pub order: Order,
+    pub scope: Scope,
+    pub region: Region,
+}
 
 #[cfg(target_arch = "x86_64")]
 type Vector = std::arch::x86_64::__m128i;
@@ -60,11 +100,14 @@ pub unsafe fn store(access: Access, bits: u128) {
     }
 }
 
+/// Gives a word's new value from its old one.
+pub type Modify<'a> = &'a dyn Fn(u64) -> u64;
+
 /// Replaces a word atomically, and returns its old value.
 ///
 /// # Safety
 /// The access's bytes are writable.
-pub unsafe fn update(access: Access, new: &dyn Fn(u64) -> u64) -> u64 {
+pub unsafe fn update(access: Access, new: Modify<'_>) -> u64 {
     release(access.order);
     let old = with_word!(access, word => {
         let (Ok(old) | Err(old)) = word.fetch_update(Relaxed, Relaxed, |old| Some(new(old.into()) as _));
