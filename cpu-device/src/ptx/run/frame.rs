@@ -94,7 +94,9 @@ pub struct Storage {
 impl Storage {
     pub fn make_room(&mut self, frame: &Frame<'_>, lanes: u32) {
         fn grow<T: Clone>(items: &mut Vec<T>, len: usize, fill: T) {
-            items.resize(len.max(items.len()), fill);
+            if items.len() < len {
+                items.resize(len, fill);
+            }
         }
         let ([registers, predicates], local) = (frame.ends(), frame.local.end as usize);
         grow(&mut self.registers, registers, [0; 32]);

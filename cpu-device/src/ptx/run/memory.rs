@@ -200,9 +200,9 @@ impl Memory<'_> {
         let bytes = self.block.shared_variable(stride)?;
         let (bytes, mut row) = (&bytes[..bytes.len() - SLACK], [0; 32]);
         for (value, &base) in row.iter_mut().zip(bases) {
-            let at = address(base).checked_sub(stride * SHARED_STRIDE)?;
-            let value_bytes = bytes.get(at as usize..(at + size) as usize);
-            *value = read(value_bytes.filter(|_| at & (size - 1) == 0)?) as u64;
+            let at = address(base).checked_sub(stride * SHARED_STRIDE);
+            let at = at.filter(|at| at & (size - 1) == 0)?;
+            *value = read(bytes.get(at as usize..(at + size) as usize)?) as u64;
         }
         Some(row)
     }
