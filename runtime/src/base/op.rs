@@ -87,6 +87,16 @@ impl CompletionMode {
 }
 
 impl Op {
+    /// Whether it brings anything back.
+    #[inline(always)]
+    pub fn fetches(&self) -> bool {
+        match self {
+            Self::Get { .. } => true,
+            Self::Atomic { old, .. } => !old.is_null(),
+            Self::Put { .. } | Self::Signal { .. } => false,
+        }
+    }
+
     /// Where on the peer it acts.
     #[inline(always)]
     pub fn remote(self) -> SymmetricAddress {

@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use symheap_cuda_device::{DevicePtr, PinnedBuffer, Priority, Stream};
+use symheap_cuda_device::DevicePtr;
 
-use super::relay::Relay;
 use crate::base::counters::Kind;
 use crate::base::op::Atomic;
 use crate::base::opaque;
@@ -12,86 +11,52 @@ use crate::base::opaque::Whole;
 use crate::base::wait::Wait;
 use crate::context::Domain;
 use crate::device::DeviceMemory;
-use crate::transport::bounce;
+use crate::transport::bounce::{self, BounceBuffer, BouncePool, Initiator};
 use crate::{DataPath, Result};
 
+/// Two, so that the CPU fills one while the device empties the other.
+const LANES: usize = 2;
 const LANE_BYTES: usize = 512 << 10;
-/// Where the NIC reaches the heap, only unregistered device buffers pass through the relay.
-const SMALL_RELAY_LANE_BYTES: usize = 128 << 10;
-
-/// A stream and its staging memory. There are two, so the CPU fills one while the other drains.
-struct Lane {
-    // Dropped first: it waits for the copies that use the staging memory.
-    stream: Box<dyn Stream>,
-    staging: Box<dyn PinnedBuffer>,
-    /// BouncePool bytes that queued copies use.
-    used: usize,
-    busy: bool,
-}
-
-impl Lane {
-    fn drain(&mut self, domain: &Domain) -> Result<()> {
-        if self.busy {
-            domain.health.wait_until(Wait::on_copies, || Ok(self.stream.is_idle()?))?;
-            (self.busy, self.used) = (false, 0);
-        }
-        Ok(())
-    }
-}
+/// Where the NIC reaches the heap, only unregistered device buffers are staged on their way to it.
+const SHORT_NETWORK_LANE_BYTES: usize = 128 << 10;
 
 /// For every transfer, the caller promises that the ranges are valid. Host buffers are free again
 /// when a call returns, unless it says otherwise; device memory is written by the next [`drain`](Self::drain).
 pub(crate) struct DevicePath {
-    lanes: [Lane; 2],
-    /// There if the context can have device memory that its network does not reach.
-    pub relay: Option<Relay>,
+    pool: BouncePool,
+    /// There if the context can have device memory that its network does not reach. It has a pool of
+    /// its own, so that copies within the host never wait for a peer.
+    pub initiator: Option<Initiator>,
     last_atomic: Option<u64>,
-    /// Keeps off multiprocessors, which the kernel that waits for this path may have filled.
-    copy_engines_only: bool,
+    /// The proxy keeps off multiprocessors, which the kernel that waits for it may have filled. It
+    /// also polls all the time, so it can leave staged transfers half done.
+    pub is_proxys: bool,
     domain: Arc<Domain>,
 }
 
 impl DevicePath {
     /// Allocates, and so may wait for running kernels.
-    pub fn new(
-        domain: &Arc<Domain>,
-        memory: &DeviceMemory,
-        copy_engines_only: bool,
-    ) -> Result<Self> {
-        let lane = || -> Result<_> {
-            let staging = memory.device.alloc_pinned(LANE_BYTES)?;
-            Ok(Lane {
-                stream: memory.device.stream(Priority::High)?,
-                staging,
-                used: 0,
-                busy: false,
-            })
-        };
-        let relay_lane_bytes = match domain.data_path(domain.rank) {
+    pub fn new(domain: &Arc<Domain>, memory: &DeviceMemory, is_proxys: bool) -> Result<Self> {
+        let network_lane_bytes = match domain.data_path(domain.rank) {
             Some(DataPath::Staged) => Some(bounce::lane_bytes(memory.capacity)),
-            _ => (!memory.device.info().host_addressable).then_some(SMALL_RELAY_LANE_BYTES),
+            _ => (!memory.device.info().host_addressable).then_some(SHORT_NETWORK_LANE_BYTES),
         };
-        let relay = (domain.transport().zip(relay_lane_bytes))
-            .map(|(transport, bytes)| Relay::new(&*memory.device, &*transport, bytes));
+        let initiator = domain.transport().zip(network_lane_bytes).map(|(transport, bytes)| {
+            let pool = BouncePool::new(&*memory.device, bytes)?;
+            // SAFETY: the memory is new, and outlives the registration.
+            Initiator::new(pool, |memory| unsafe { transport.register_local(memory) })
+        });
         Ok(Self {
-            lanes: [lane()?, lane()?],
-            relay: relay.transpose()?,
+            pool: BouncePool::with_lanes(&*memory.device, LANES, LANE_BYTES)?,
+            initiator: initiator.transpose()?,
             last_atomic: None,
-            copy_engines_only,
+            is_proxys,
             domain: domain.clone(),
         })
     }
 
-    /// The current lane, and `len` unused bytes of its staging memory.
-    fn stage(&mut self, len: usize) -> Result<(&dyn Stream, *mut u8)> {
-        if self.lanes[0].used + len > LANE_BYTES {
-            self.lanes.swap(0, 1);
-            self.lanes[0].drain(&self.domain)?;
-        }
-        let lane = &mut self.lanes[0];
-        let staged = lane.staging.host().as_ptr().wrapping_add(lane.used);
-        (lane.used, lane.busy) = ((lane.used + len).next_multiple_of(16), true);
-        Ok((&*lane.stream, staged))
+    fn take(&mut self, len: usize) -> Result<BounceBuffer> {
+        self.domain.health.wait_for(Wait::on_copies, || self.pool.take(len))
     }
 
     /// Whether a copy engine can use this host memory as it is. If not, counts the CPU's copy.
@@ -116,15 +81,15 @@ impl DevicePath {
     ) -> Result<bool> {
         if self.goes_in_place(from, len) {
             // SAFETY: the caller's promise; the memory is pinned.
-            unsafe { self.stage(0)?.0.copy_to_device(to, from, len) }?;
+            self.pool.queue(|stream| unsafe { stream.copy_to_device(to, from, len) })?;
             return Ok(true);
         }
         for (done, part) in opaque::pieces(whole.of(to.0, from as u64), len, LANE_BYTES) {
-            let (stream, staged) = self.stage(part)?;
-            // SAFETY: the caller's promise; the staging bytes are ours until the lane drains.
+            let buffer = self.take(part)?;
+            // SAFETY: the caller's promise; the buffer is not reused until its copy has ended.
             unsafe {
-                opaque::copy_out(staged, from.add(done), part);
-                stream.copy_to_device(to + done as u64, staged, part)?;
+                opaque::copy_out(buffer.start, from.add(done), part);
+                self.pool.upload(to + done as u64, buffer.start, part)?;
             }
         }
         Ok(false)
@@ -142,25 +107,25 @@ impl DevicePath {
         self.drain_copies()?;
         if self.goes_in_place(to, len) {
             // SAFETY: the caller's promise; the memory is pinned, and the copy is waited for.
-            unsafe { self.stage(0)?.0.copy_to_host(to, from, len) }?;
+            self.pool.queue(|stream| unsafe { stream.copy_to_host(to, from, len) })?;
             return self.drain_copies();
         }
         let mut arriving = None;
         let pieces = opaque::pieces(whole.of(to as u64, from.0), len, LANE_BYTES);
         for piece in pieces.map(Some).chain([None]) {
-            self.lanes.swap(0, 1);
-            let [next, previous] = &mut self.lanes;
+            // The device fills the next buffer while the CPU empties this one.
+            let arrived = arriving.take();
             if let Some((done, part)) = piece {
-                next.busy = true;
-                // SAFETY: the caller's promise; the lane is drained, so its staging is free.
-                unsafe {
-                    next.stream.copy_to_host(next.staging.host().as_ptr(), from + done as u64, part)
-                }?;
+                let buffer = self.take(part)?;
+                // SAFETY: the caller's promise.
+                let copy = unsafe { self.pool.download(&buffer, from + done as u64) }?;
+                arriving = Some((done, copy, buffer));
             }
-            if let Some((done, part)) = std::mem::replace(&mut arriving, piece) {
-                previous.drain(&self.domain)?;
+            if let Some((done, copy, buffer)) = arrived {
+                let has_ended = || self.pool.poll().map(|_| self.pool.has_ended(copy));
+                self.domain.health.wait_until(Wait::on_copies, has_ended)?;
                 // SAFETY: the caller's promise; the piece has arrived.
-                unsafe { opaque::copy(to.add(done), previous.staging.host().as_ptr(), part) };
+                unsafe { opaque::copy(to.add(done), buffer.start, buffer.len) };
             }
         }
         Ok(())
@@ -176,9 +141,9 @@ impl DevicePath {
         whole: Whole,
     ) -> Result<()> {
         let overlap = to.0.abs_diff(from.0) < len as u64;
-        if !self.copy_engines_only && !overlap {
+        if !self.is_proxys && !overlap {
             // SAFETY: the caller's promise; the ranges do not overlap.
-            return Ok(unsafe { self.stage(0)?.0.copy_on_device(to, from, len) }?);
+            return self.pool.queue(|it| unsafe { it.copy_on_device(to, from, len) }).map(drop);
         }
         // As `memmove`: each piece is read before another is written over it.
         let (start, backwards) = (whole.of(to.0, from.0), overlap && to.0 > from.0);
@@ -189,11 +154,11 @@ impl DevicePath {
             if overlap {
                 self.drain_copies()?;
             }
-            let (stream, staged) = self.stage(part)?;
-            // SAFETY: the caller's promise; the staging bytes are ours until the lane drains.
+            let buffer = self.take(part)?;
+            // SAFETY: the caller's promise; the copies on one buffer run in order.
             unsafe {
-                stream.copy_to_host(staged, from + done as u64, part)?;
-                stream.copy_to_device(to + done as u64, staged, part)?;
+                self.pool.download(&buffer, from + done as u64)?;
+                self.pool.upload(to + done as u64, buffer.start, part)?;
             }
         }
         Ok(())
@@ -220,17 +185,13 @@ impl DevicePath {
     }
 
     pub fn drain_copies(&mut self) -> Result<()> {
-        self.lanes.iter_mut().try_for_each(|lane| lane.drain(&self.domain))
+        self.domain.health.wait_until(Wait::on_copies, || self.pool.poll())
     }
 
     /// Waits for the copies that may use a caller's buffer, even though the job has failed.
     pub fn abandon(&mut self) {
-        self.relay.iter_mut().for_each(Relay::abandon);
-        for lane in self.lanes.iter().filter(|lane| lane.busy) {
-            while matches!(lane.stream.is_idle(), Ok(false)) {
-                std::thread::yield_now();
-            }
-        }
+        self.initiator.iter_mut().for_each(Initiator::abandon);
+        self.pool.outlast_copies();
     }
 
     pub fn drain(&mut self) -> Result<()> {

@@ -14,7 +14,6 @@ mod network;
 pub(crate) mod observer;
 mod operand;
 pub(crate) mod paths;
-pub(crate) mod relay;
 mod serving;
 pub(crate) mod strided;
 mod waits;

@@ -5,29 +5,30 @@ use std::collections::BTreeSet;
 
 use symheap_cuda_device::DevicePtr;
 
+use super::device_path::DevicePath;
 use super::observer::ContextEvent;
 use super::paths::{InUse, Paths};
 use crate::base::op::{Local, Op, Segment};
 use crate::base::wait::{Wait, pe_list};
+use crate::transport::bounce::Initiator;
 use crate::transport::{CompletionToken, Worker};
 use crate::{DataPath, Result};
 
 /// A shorter registered buffer in host memory is copied all the same, which frees it at once.
 const LEAST_IN_PLACE: u64 = 1025;
 
-/// How a transfer's local buffer meets the network.
-enum Way {
-    AsItIs,
-    Registered(*mut u8),
-    /// With its length.
-    Relayed(DevicePtr, u64),
-}
-
-fn registered_at(start: *mut u8, mut op: Op) -> Op {
+/// `op`, a put or get, with another name for its local buffer.
+fn with_local(mut op: Op, new: Local) -> Op {
     if let Op::Put { from: local, .. } | Op::Get { to: local, .. } = &mut op {
-        *local = Local::Registered(start);
+        *local = new;
     }
     op
+}
+
+/// The context's staged transfers, if any is under way.
+#[inline]
+fn at_work(device: &mut Option<DevicePath>) -> Option<&mut Initiator> {
+    device.as_mut()?.initiator.as_mut().filter(|initiator| !initiator.is_idle())
 }
 
 impl Paths {
@@ -36,10 +37,10 @@ impl Paths {
     #[inline]
     pub(super) unsafe fn start_on_network(&mut self, pe: usize, op: Op) -> Result<InUse> {
         let remote = op.remote();
-        let mut way = Way::AsItIs;
+        let mut renamed = None;
         if let Op::Put { from: local, len, .. } | Op::Get { to: local, len, .. } = &op {
             let near;
-            (way, near) = self.way(local, *len);
+            (renamed, near) = self.for_network(local, *len);
             let far = self.domain.data_path(pe).filter(|_| remote.segment == Segment::Device);
             if remote.segment != Segment::Runtime {
                 self.domain.tally.add(near.max(far).into(), *len);
@@ -53,47 +54,108 @@ impl Paths {
                 &mut **none.insert(transport.worker()?)
             }
         };
+        let is_staged = matches!(renamed, Some(Local::Device(_)));
         // SAFETY: the caller's promise.
         let in_use = unsafe {
-            match way {
-                // Untouched: copying an operation that was just written stalls the processor.
-                Way::AsItIs => network.submit(pe, op)?,
-                Way::Registered(start) => network.submit(pe, registered_at(start, op))?,
-                Way::Relayed(local, len) => {
-                    let relay = self.device.as_mut().and_then(|device| device.relay.as_mut());
-                    let relay = relay.expect("each context has a relay before it is needed");
-                    let link = (network, &*self.domain.health);
-                    match op {
-                        Op::Put { .. } => {
-                            relay.put(link, pe, remote, local, len).map(|()| false)?
-                        }
-                        _ => relay.get(link, pe, local, remote, len).map(|()| true)?,
-                    }
+            match renamed {
+                _ if is_staged || at_work(&mut self.device).is_some() => {
+                    let op = renamed.map_or(op, |local| with_local(op, local));
+                    return self.start_by_initiator(pe, op, is_staged);
                 }
+                // Untouched: copying an operation that was just written stalls the processor.
+                None => network.submit(pe, op)?,
+                Some(local) => network.submit(pe, with_local(op, local))?,
             }
         };
         Ok(if in_use { InUse::ByNetwork } else { InUse::No })
     }
 
-    /// Also gives the path at this end, if the buffer is device memory.
+    /// Starts a staged transfer, or an operation that may have to follow one.
+    ///
+    /// # Safety
+    /// As for [`start`](Self::start).
+    #[inline(never)]
+    unsafe fn start_by_initiator(&mut self, pe: usize, op: Op, is_staged: bool) -> Result<InUse> {
+        let (Some(network), Some(DevicePath { initiator: Some(initiator), is_proxys, .. })) =
+            (&mut self.network, &mut self.device)
+        else {
+            unreachable!("each context can stage before it needs to")
+        };
+        // SAFETY: the caller's promise.
+        let in_use = unsafe { initiator.submit(&mut **network, &self.domain.health, pe, op) }?;
+        // Nothing drives a host thread's context once its call has returned.
+        if !*is_proxys {
+            initiator.flush(&mut **network, &self.domain.health)?;
+        }
+        Ok(match in_use {
+            true if !is_staged => InUse::ByNetwork,
+            true if *is_proxys || op.fetches() => InUse::ByTransfer(initiator.last_transfer()),
+            _ => InUse::No,
+        })
+    }
+
+    /// How the network is to name a local buffer, unless as it is: [`Local::Device`] must be
+    /// staged. Also gives the data path at this end, if the buffer is device memory.
     #[inline]
-    fn way(&self, local: &Local, len: u64) -> (Way, Option<DataPath>) {
+    fn for_network(&self, local: &Local, len: u64) -> (Option<Local>, Option<DataPath>) {
         let domain = &*self.domain;
         let registered = |start: u64| domain.buffers.network_reaches(start, len);
         let (own, staged) = (|| domain.data_path(domain.rank), Some(DataPath::Staged));
         match *local {
             Local::Private(start) if len >= LEAST_IN_PLACE && registered(start as u64) => {
-                (Way::Registered(start), None)
+                (Some(Local::Registered(start)), None)
             }
-            Local::Symmetric(at) if at.segment == Segment::Device && own() == staged => (
-                Way::Relayed(DevicePtr(domain.segments.own_address(at.segment) + at.offset), len),
-                staged,
-            ),
-            Local::Symmetric(at) if at.segment == Segment::Device => (Way::AsItIs, own()),
-            Local::Device(start) if registered(start.0) => (Way::Registered(start.0 as _), own()),
-            Local::Device(start) => (Way::Relayed(start, len), staged),
-            _ => (Way::AsItIs, None),
+            Local::Symmetric(at) if at.segment == Segment::Device && own() == staged => {
+                (Some(Local::Device(DevicePtr(domain.segments.own_address(at.segment) + at.offset))), staged)
+            }
+            Local::Symmetric(at) if at.segment == Segment::Device => (None, own()),
+            Local::Device(start) if registered(start.0) => {
+                (Some(Local::Registered(start.0 as _)), own())
+            }
+            Local::Device(_) => (Some(*local), staged),
+            _ => (None, None),
         }
+    }
+
+    /// As [`at_work`].
+    #[inline]
+    pub(super) fn initiator(&self) -> Option<&Initiator> {
+        self.device.as_ref()?.initiator.as_ref().filter(|initiator| !initiator.is_idle())
+    }
+
+    #[inline]
+    pub(super) fn fence_network(&mut self) {
+        self.network.iter_mut().for_each(|network| network.fence());
+        at_work(&mut self.device).into_iter().for_each(Initiator::fence);
+    }
+
+    /// Names all that the network has been asked to carry to `pe`, if there is a network.
+    pub(super) fn completion_token(&mut self, pe: usize) -> Result<Option<CompletionToken>> {
+        let Some(network) = &mut self.network else { return Ok(None) };
+        Ok(Some(match at_work(&mut self.device) {
+            Some(initiator) => initiator.completion_token(&mut **network, pe)?,
+            None => network.completion_token(pe)?,
+        }))
+    }
+
+    /// Adds a token for each of `peers` that may have incomplete operations on the network.
+    pub(super) fn add_tokens(
+        &mut self,
+        tokens: &mut Vec<CompletionToken>,
+        peers: impl Fn(usize) -> bool,
+    ) -> Result<()> {
+        let Some(network) = &self.network else { return Ok(()) };
+        let (first, staging) =
+            (tokens.len(), self.initiator().map_or(Vec::new(), Initiator::busy_peers));
+        let busy = network.busy_peers().iter().filter(|pe| !staging.contains(pe)).chain(&staging);
+        // The peers are listed first, since taking a token may change the worker's list.
+        tokens.extend(
+            busy.filter(|&&pe| peers(pe)).map(|&peer| CompletionToken { peer, counts: [0; 2] }),
+        );
+        for token in &mut tokens[first..] {
+            *token = self.completion_token(token.peer)?.expect("there is a network");
+        }
+        Ok(())
     }
 
     /// Sends what is queued, and takes in completions. Returns whether anything happened.
@@ -101,17 +163,16 @@ impl Paths {
         self.notify(ContextEvent::Progress)?;
         let Some(network) = &mut self.network else { return Ok(false) };
         let happened = network.progress()?;
-        if let Some(relay) = self.device.as_mut().and_then(|device| device.relay.as_mut()) {
-            relay.catch_up(&**network, &self.domain.health)?;
-        }
-        Ok(happened)
+        Ok(happened
+            | at_work(&mut self.device).map_or(Ok(false), |it| it.advance(&mut **network))?)
     }
 
-    pub fn reached(&self, marks: &[CompletionToken]) -> bool {
+    pub fn reached(&self, tokens: &[CompletionToken]) -> bool {
         let Some(network) = &self.network else { return true };
-        let relay = self.device.as_ref().and_then(|device| device.relay.as_ref());
-        marks.iter().all(|&mark| network.reached(mark))
-            && !relay.is_some_and(|relay| relay.lags(&**network))
+        let initiator = self.device.as_ref().and_then(|device| device.initiator.as_ref());
+        tokens.iter().all(|&token| {
+            initiator.and_then(|it| it.reached(token)).unwrap_or_else(|| network.reached(token))
+        })
     }
 
     pub fn await_marks(&mut self, marks: &[CompletionToken]) -> Result<()> {
@@ -132,10 +193,9 @@ impl Paths {
 
     #[cold]
     pub fn about_marks<'a>(&self, marks: impl IntoIterator<Item = &'a CompletionToken>) -> Wait {
-        let is_due =
-            |mark: &&CompletionToken| self.network.as_ref().is_some_and(|it| !it.reached(**mark));
+        let is_due = |mark: &&CompletionToken| !self.reached(&[**mark]);
         let peers: BTreeSet<_> = marks.into_iter().filter(is_due).map(|mark| mark.peer).collect();
-        if peers.is_empty() {
+        if peers.is_empty() || self.initiator().is_some_and(Initiator::is_copying) {
             return Wait::on_copies();
         }
         format!(
@@ -154,13 +214,11 @@ impl Paths {
     /// and stores would overtake it.
     #[inline]
     pub(super) fn quiet_split_peers(&mut self, peers: impl Fn(usize) -> bool) -> Result<()> {
-        let is_split = self.domain.device.get().is_some_and(|memory| memory.has_split_peers);
-        let Some(network) = self.network.as_mut().filter(|_| is_split) else { return Ok(()) };
-        let busy = network.busy_peers().iter().copied();
-        let split: Vec<_> =
-            busy.filter(|&pe| peers(pe) && self.domain.segments.is_mapped(pe)).collect();
-        let marks =
-            split.into_iter().map(|pe| network.completion_token(pe)).collect::<Result<Vec<_>>>()?;
-        if marks.is_empty() { Ok(()) } else { self.await_marks(&marks) }
+        if !self.domain.device.get().is_some_and(|memory| memory.has_split_peers) {
+            return Ok(());
+        }
+        let (domain, mut tokens) = (self.domain.clone(), Vec::new());
+        self.add_tokens(&mut tokens, |pe| peers(pe) && domain.segments.is_mapped(pe))?;
+        if tokens.is_empty() { Ok(()) } else { self.await_marks(&tokens) }
     }
 }

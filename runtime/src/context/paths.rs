@@ -17,7 +17,7 @@ use crate::base::opaque;
 use crate::base::opaque::Whole;
 use crate::context::Domain;
 use crate::segment::Route;
-
+use crate::transport::bounce::Initiator;
 use crate::transport::{CompletionToken, Worker};
 use crate::{ErrorKind, Result};
 
@@ -27,6 +27,8 @@ pub(crate) enum InUse {
     No,
     ByDevice,
     ByNetwork,
+    /// By the staged transfer of this number.
+    ByTransfer(u64),
 }
 
 /// One context's connections and completions.
@@ -34,7 +36,7 @@ pub(crate) enum InUse {
 /// Direct access and the device path can race to a mapped peer, and so can the network if this
 /// PE's device cannot map that peer's. A transport orders its own traffic.
 pub(crate) struct Paths {
-    // Dropped first: it may be receiving into the device path's staging.
+    // Dropped first: it may be receiving into the device path's bounce buffers.
     pub(super) network: Option<Box<dyn Worker>>,
     pub device: Option<DevicePath>,
     marks: Vec<CompletionToken>,
@@ -250,14 +252,16 @@ impl Paths {
     pub fn network_carries_data(&self) -> bool {
         self.domain.settings.shuffle.is_some()
             || self.network.as_ref().is_some_and(|network| network.carries_data())
+            || self.initiator().is_some()
     }
 
     /// Ends the local use of the last operation on `pe`, or gives the mark at which it ends.
     pub fn settle(&mut self, pe: usize, in_use: InUse) -> Result<Option<CompletionToken>> {
-        match (in_use, &mut self.network) {
-            (InUse::ByNetwork, Some(network)) => network.completion_token(pe).map(Some),
-            (InUse::ByDevice, _) => self.device().drain_copies().map(|()| None),
-            _ => Ok(None),
+        match in_use {
+            InUse::No => Ok(None),
+            InUse::ByDevice => self.device().drain_copies().map(|()| None),
+            InUse::ByNetwork => self.completion_token(pe),
+            InUse::ByTransfer(number) => Ok(Some(Initiator::token_of(pe, number))),
         }
     }
 
@@ -269,9 +273,7 @@ impl Paths {
 
     pub fn fence(&mut self) -> Result<()> {
         self.notify(ContextEvent::Fence)?;
-        if let Some(network) = &mut self.network {
-            network.fence();
-        }
+        self.fence_network();
         self.quiet_split_peers(|_| true)?;
         // Pairs with the acquire of whoever waits on what is written next.
         fence(Release);
@@ -281,15 +283,7 @@ impl Paths {
     /// Completes all but the network's operations, which are complete at the marks added.
     pub fn start_quiet(&mut self, marks: &mut Vec<CompletionToken>) -> Result<()> {
         self.notify(ContextEvent::Quiet(None))?;
-        if let Some(network) = &mut self.network {
-            let first = marks.len();
-            marks.extend(
-                network.busy_peers().iter().map(|&peer| CompletionToken { peer, counts: [0; 2] }),
-            );
-            for mark in &mut marks[first..] {
-                *mark = network.completion_token(mark.peer)?;
-            }
-        }
+        self.add_tokens(marks, |_| true)?;
         self.quiet_mapped()
     }
 

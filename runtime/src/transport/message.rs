@@ -4,12 +4,12 @@
 //! [`Inbox`] applies them in order and answers each batch with one reply. Nothing here knows how
 //! the bytes travel. On the wire everything is little-endian.
 
-mod transfer;
+mod rendezvous;
 
 use std::collections::VecDeque;
 
-use self::transfer::NoMover;
-pub(super) use self::transfer::{Motion, Mover, Transfer};
+use self::rendezvous::NoRendezvous;
+pub(super) use self::rendezvous::{Action, Rendezvous, RendezvousRequest};
 use super::{Host, Started};
 use crate::base::op::{Atomic, AtomicOp, Segment, SymmetricAddress, Width};
 use crate::base::opaque;
@@ -28,7 +28,7 @@ pub(super) const CREDITS: usize = 16;
 enum Request {
     Atomic { at: SymmetricAddress, atomic: Atomic, fetches: bool },
     FlushNicWrites,
-    Transfer(Transfer),
+    Transfer(RendezvousRequest),
 }
 
 impl Request {
@@ -47,11 +47,11 @@ impl Request {
                 let codes = [kind, at.segment as u8, atomic.op as u8, atomic.width as u8];
                 [u32::from_le_bytes(codes).into(), at.offset, atomic.operand, atomic.expected]
             }
-            Self::Transfer(Transfer { offset, len, motion }) => {
-                let (kind, flag, word, key) = match motion {
-                    Motion::Pull { address, key } => (Self::PULL, false, address, key),
-                    Motion::Push { address, key, settle } => (Self::PUSH, settle, address, key),
-                    Motion::Store { value, ordered } => (Self::STORE, ordered, value, 0),
+            Self::Transfer(RendezvousRequest { offset, len, action }) => {
+                let (kind, flag, word, key) = match action {
+                    Action::Pull { address, key } => (Self::PULL, false, address, key),
+                    Action::Push { address, key, settle } => (Self::PUSH, settle, address, key),
+                    Action::Store { value, ordered } => (Self::STORE, ordered, value, 0),
                 };
                 let head = u64::from(kind) | u64::from(flag) << 8 | u64::from(len) << 32;
                 [head, offset, word, key.into()]
@@ -66,12 +66,12 @@ impl Request {
         let [kind, segment, op, width, ..] = bytes;
         let (len, flag, address, key) =
             ((head >> 32) as u32, segment != 0, operand, expected as u32);
-        let transfer = |motion| Some(Self::Transfer(Transfer { offset, len, motion }));
+        let transfer = |action| Some(Self::Transfer(RendezvousRequest { offset, len, action }));
         match kind {
-            Self::PULL if len > 0 => transfer(Motion::Pull { address, key }),
-            Self::PUSH if len > 0 => transfer(Motion::Push { address, key, settle: flag }),
+            Self::PULL if len > 0 => transfer(Action::Pull { address, key }),
+            Self::PUSH if len > 0 => transfer(Action::Push { address, key, settle: flag }),
             Self::STORE if (1..=8).contains(&len) => {
-                transfer(Motion::Store { value: operand, ordered: flag })
+                transfer(Action::Store { value: operand, ordered: flag })
             }
             Self::FLUSH_NIC_WRITES => Some(Self::FlushNicWrites),
             Self::ATOMIC | Self::FETCHING_ATOMIC => Some(Self::Atomic {
@@ -160,7 +160,7 @@ impl Outbox {
     }
 
     /// No later atomic is applied before it.
-    pub fn push_transfer(&mut self, transfer: Transfer) {
+    pub fn push_transfer(&mut self, transfer: RendezvousRequest) {
         self.push(Request::Transfer(transfer));
     }
 
@@ -264,19 +264,23 @@ impl Inbox {
 
     /// Applies all that it can without waiting. Returns whether anything happened.
     pub fn advance(&mut self, host: &dyn Host) -> Result<bool> {
-        self.advance_with(host, &mut NoMover)
+        self.advance_with(host, &mut NoRendezvous)
     }
 
     /// As [`advance`](Self::advance), where requests may be transfers.
-    pub fn advance_with(&mut self, host: &dyn Host, mover: &mut impl Mover) -> Result<bool> {
+    pub fn advance_with(
+        &mut self,
+        host: &dyn Host,
+        rendezvous: &mut impl Rendezvous,
+    ) -> Result<bool> {
         let mut moved = false;
-        while self.finish_oldest(host, mover)? || self.start_next(host, mover)? {
+        while self.finish_oldest(host, rendezvous)? || self.start_next(host, rendezvous)? {
             moved = true;
         }
         Ok(moved)
     }
 
-    fn start_next(&mut self, host: &dyn Host, mover: &mut impl Mover) -> Result<bool> {
+    fn start_next(&mut self, host: &dyn Host, rendezvous: &mut impl Rendezvous) -> Result<bool> {
         let started = match self.waiting.front() {
             None => return Ok(false),
             Some(Request::FlushNicWrites) => {
@@ -292,11 +296,11 @@ impl Inbox {
             // It may be the signal for their data.
             Some(Request::Atomic { .. }) if self.moving > 0 => return Ok(false),
             Some(&Request::Transfer(transfer)) => {
-                let ordered = matches!(transfer.motion, Motion::Store { ordered: true, .. });
+                let ordered = matches!(transfer.action, Action::Store { ordered: true, .. });
                 if ordered && !self.running.is_empty() {
                     return Ok(false);
                 }
-                let ticket = mover.begin(transfer)?;
+                let ticket = rendezvous.begin(transfer)?;
                 self.moving += 1;
                 (Running::Moving { ticket }, false)
             }
@@ -313,12 +317,12 @@ impl Inbox {
         Ok(true)
     }
 
-    fn finish_oldest(&mut self, host: &dyn Host, mover: &impl Mover) -> Result<bool> {
+    fn finish_oldest(&mut self, host: &dyn Host, rendezvous: &impl Rendezvous) -> Result<bool> {
         let Some(&(running, fetches)) = self.running.front() else { return Ok(false) };
         let old = match running {
             Running::Done(old) => Some(old),
             Running::OnDevice { ticket } => host.finish_atomic(ticket)?,
-            Running::Moving { ticket } => mover.has_ended(ticket).then_some(0),
+            Running::Moving { ticket } => rendezvous.has_ended(ticket).then_some(0),
         };
         let Some(old) = old else { return Ok(false) };
         self.running.pop_front();

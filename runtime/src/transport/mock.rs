@@ -1,7 +1,7 @@
 //! A [`Host`] for testing transports on their own, with a device that tests can stall.
 
 pub mod driver;
-mod stream;
+pub mod stream;
 
 use std::collections::VecDeque;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
@@ -199,7 +199,7 @@ impl Host for MockHost {
     }
 
     fn bounce_pool(&self) -> Result<BouncePool> {
-        stream::staging()
+        Ok(stream::bounce_pool())
     }
 
     fn adopt_thread(&self) -> Result<()> {

@@ -164,7 +164,8 @@ pub(crate) struct Registration {
 /// buffers and `old` pointers, and every later call fails.
 pub(crate) trait Worker: Send {
     /// Queues an operation; [`progress`](Self::progress) sends it at the latest. Returns whether
-    /// its local buffer is still in use, which it then is until a later mark is reached.
+    /// its local buffer is still in use, which it then is until a later token is reached. The
+    /// source of a put from private memory never is.
     ///
     /// # Safety
     /// The operation's host pointers are valid for as long as they are in use.

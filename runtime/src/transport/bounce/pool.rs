@@ -1,7 +1,8 @@
-//! Pinned memory that the copy engines share with a NIC or a socket.
+//! The allocator of bounce buffers, and the device's copies on them.
 //!
-//! It is cut into lanes, each with a stream, so that the network fills or empties some while the
-//! device works on others. Only [`BouncePool::poll`] and the copies call the device, and none waits.
+//! A pool is cut into lanes, so that one side fills or empties some while the other side works on
+//! the rest. A lane is reused as a whole, so a stalled peer holds up only the lanes that it is in.
+//! Only [`BouncePool::poll`] and the copies call the device, and none waits.
 
 use std::sync::Arc;
 
@@ -9,11 +10,12 @@ use symheap_cuda_device::{Device, DevicePtr, PinnedBuffer, Priority, Stream};
 
 use crate::Result;
 
+/// The lanes of a pool that a network uses.
 pub(crate) const LANES: usize = 4;
 pub(crate) const SHORTEST_LANE: usize = 256 << 10;
 /// Long enough that starting a copy costs a small part of its time over PCIe 5.
 const LONGEST_LANE: usize = 1 << 20;
-/// Pieces start on cache lines, so that no two engines share one.
+/// Buffers start on cache lines, so that no two engines share one.
 const ALIGN: usize = 64;
 
 /// The length of a lane for a staged heap of this capacity. A small heap has no long transfers.
@@ -21,159 +23,197 @@ pub(crate) fn lane_bytes(capacity: u64) -> usize {
     (capacity as usize / 32).next_power_of_two().clamp(SHORTEST_LANE, LONGEST_LANE)
 }
 
+#[derive(Default)]
 struct Lane {
-    stream: Box<dyn Stream>,
     used: usize,
     /// How many copies have been queued, and how many are known to have ended.
     queued: u64,
     ended: u64,
-    /// Each piece has a clone.
+    /// Each buffer has a clone. Buffers are dropped by whoever has the pool, so the count is exact.
     holders: Arc<()>,
 }
 
 impl Lane {
-    fn is_held(&mut self) -> bool {
-        Arc::get_mut(&mut self.holders).is_none()
+    #[inline]
+    fn is_held(&self) -> bool {
+        Arc::strong_count(&self.holders) > 1
+    }
+
+    #[inline]
+    fn is_free(&self) -> bool {
+        self.ended == self.queued && !self.is_held()
     }
 }
 
 /// Bytes that are not handed out again until this is dropped and the copies on them have ended.
-pub(crate) struct Piece {
+pub(crate) struct BounceBuffer {
     pub start: *mut u8,
     pub len: usize,
     _hold: Arc<()>,
 }
 
-// SAFETY: pinned memory is valid on any thread.
-unsafe impl Send for Piece {}
+// SAFETY: a pool's memory is valid on any thread.
+unsafe impl Send for BounceBuffer {}
 
 /// Names a queued copy.
 #[derive(Clone, Copy)]
-pub(crate) struct Ticket {
+pub(crate) struct CopyId {
     lane: usize,
     number: u64,
 }
 
 pub(crate) struct BouncePool {
-    // Dropped first: the streams wait for the copies that use the memory.
+    /// One for each lane, if the memory is pinned. Dropped first: they wait for their copies.
+    streams: Vec<Box<dyn Stream>>,
     lanes: Vec<Lane>,
     current: usize,
+    start: u64,
     pub lane_bytes: usize,
-    memory: Box<dyn PinnedBuffer>,
+    _pinned: Option<Box<dyn PinnedBuffer>>,
 }
 
 impl BouncePool {
-    /// Allocates. That, and dropping the result, may wait for running kernels.
+    /// Allocates [`LANES`] lanes. That, and dropping the result, may wait for running kernels.
     pub fn new(device: &dyn Device, lane_bytes: usize) -> Result<Self> {
-        let memory = device.alloc_pinned(LANES * lane_bytes)?;
-        Self::over(memory, lane_bytes, || Ok(device.stream(Priority::High)?))
+        Self::with_lanes(device, LANES, lane_bytes)
     }
 
-    /// `memory` has room for [`LANES`] lanes.
-    pub fn over(
+    pub fn with_lanes(device: &dyn Device, lanes: usize, lane_bytes: usize) -> Result<Self> {
+        let memory = device.alloc_pinned(lanes * lane_bytes)?;
+        let streams = (0..lanes).map(|_| Ok(device.stream(Priority::High)?));
+        Ok(Self::pinned(memory, streams.collect::<Result<_>>()?, lane_bytes))
+    }
+
+    /// `memory` has room for a lane for each stream.
+    pub fn pinned(
         memory: Box<dyn PinnedBuffer>,
+        streams: Vec<Box<dyn Stream>>,
         lane_bytes: usize,
-        stream: impl Fn() -> Result<Box<dyn Stream>>,
-    ) -> Result<Self> {
-        let lane =
-            |_| Ok(Lane { stream: stream()?, used: 0, queued: 0, ended: 0, holders: Arc::new(()) });
-        Ok(Self {
-            lanes: (0..LANES).map(lane).collect::<Result<_>>()?,
-            current: 0,
-            lane_bytes,
-            memory,
-        })
+    ) -> Self {
+        let pool = Self::unpinned(memory.host().as_ptr() as u64, streams.len(), lane_bytes);
+        Self { streams, _pinned: Some(memory), ..pool }
+    }
+
+    /// A pool for the CPU's copies alone, over memory that the caller keeps.
+    pub fn unpinned(start: u64, lanes: usize, lane_bytes: usize) -> Self {
+        let lanes = (0..lanes).map(|_| Lane::default()).collect();
+        Self { streams: Vec::new(), lanes, current: 0, start, lane_bytes, _pinned: None }
     }
 
     /// The address and length of all its memory.
     pub fn extent(&self) -> (u64, u64) {
-        (self.memory.host().as_ptr() as u64, (LANES * self.lane_bytes) as u64)
+        (self.start, (self.lanes.len() * self.lane_bytes) as u64)
     }
 
-    /// A piece of at most a lane's length, if there is room as of the last [`poll`](Self::poll).
-    pub fn take_if_free(&mut self, len: usize) -> Option<Piece> {
+    /// A lane that was left takes no more until it is free, so that its stream comes to rest.
+    #[inline]
+    fn lane_for(&self, len: usize) -> Option<usize> {
         debug_assert!(len <= self.lane_bytes);
-        let (first, lane_bytes) = (self.current, self.lane_bytes);
-        self.current = (first..first + LANES).map(|index| index % LANES).find(|&index| {
-            let lane = &mut self.lanes[index];
-            if lane.ended == lane.queued && !lane.is_held() {
-                lane.used = 0;
-            }
-            // A lane that was left takes no more, so that its stream comes to rest.
-            lane.used == 0 || (index == first && lane.used + len <= lane_bytes)
-        })?;
-        let lane = &mut self.lanes[self.current];
-        let start = self.memory.host().as_ptr().wrapping_add(self.current * lane_bytes + lane.used);
-        lane.used += len.next_multiple_of(ALIGN);
-        Some(Piece { start, len, _hold: lane.holders.clone() })
+        if self.lanes[self.current].used + len <= self.lane_bytes {
+            return Some(self.current);
+        }
+        self.lanes.iter().position(Lane::is_free)
     }
 
-    /// A piece of at most a lane's length, if there is room now.
-    pub fn take(&mut self, len: usize) -> Result<Option<Piece>> {
+    /// As of the last [`poll`](Self::poll).
+    #[inline]
+    pub fn has_room(&self, len: usize) -> bool {
+        self.lane_for(len).is_some()
+    }
+
+    /// A buffer of at most a lane's length, if there is room as of the last [`poll`](Self::poll).
+    #[inline]
+    pub fn take_if_free(&mut self, len: usize) -> Option<BounceBuffer> {
+        self.current = self.lane_for(len)?;
+        let lane = &mut self.lanes[self.current];
+        let used = if lane.is_free() { 0 } else { lane.used };
+        lane.used = used + len.next_multiple_of(ALIGN);
+        let start = (self.start as *mut u8).wrapping_add(self.current * self.lane_bytes + used);
+        Some(BounceBuffer { start, len, _hold: lane.holders.clone() })
+    }
+
+    /// A buffer of at most a lane's length, if there is room now.
+    pub fn take(&mut self, len: usize) -> Result<Option<BounceBuffer>> {
         match self.take_if_free(len) {
             None => self.poll().map(|_| self.take_if_free(len)),
-            piece => Ok(piece),
+            buffer => Ok(buffer),
         }
     }
 
-    /// Gives back the end of the piece that was taken last.
-    pub fn shorten(&mut self, piece: &mut Piece, len: usize) {
+    /// Gives back the end of the buffer that was taken last.
+    pub fn shorten(&mut self, buffer: &mut BounceBuffer, len: usize) {
         self.lanes[self.current].used -=
-            piece.len.next_multiple_of(ALIGN) - len.next_multiple_of(ALIGN);
-        piece.len = len;
+            buffer.len.next_multiple_of(ALIGN) - len.next_multiple_of(ALIGN);
+        buffer.len = len;
     }
 
-    /// Whether at least half of the lanes have no piece out.
-    pub fn has_lanes_to_spare(&mut self) -> bool {
-        self.lanes.iter_mut().map(|lane| usize::from(lane.is_held())).sum::<usize>() <= LANES / 2
-    }
-
-    /// # Safety
-    /// `from` lies in a piece, and `to` stays valid until the copy has ended.
-    pub unsafe fn upload(&mut self, to: DevicePtr, from: *const u8, len: usize) -> Result<Ticket> {
-        // SAFETY: the caller's promise.
-        self.queue(from, |stream| unsafe { stream.copy_to_device(to, from, len) })
+    /// Whether at least half of the lanes have no buffer out.
+    pub fn has_lanes_to_spare(&self) -> bool {
+        self.lanes.iter().filter(|lane| lane.is_held()).count() <= self.lanes.len() / 2
     }
 
     /// # Safety
-    /// `from` has the piece's length, and stays valid until the copy has ended.
-    pub unsafe fn download(&mut self, to: &Piece, from: DevicePtr) -> Result<Ticket> {
+    /// `from` lies in a buffer, and `to` stays valid until the copy has ended.
+    pub unsafe fn upload(&mut self, to: DevicePtr, from: *const u8, len: usize) -> Result<CopyId> {
         // SAFETY: the caller's promise.
-        self.queue(to.start, |stream| unsafe { stream.copy_to_host(to.start, from, to.len) })
+        self.queue_on(self.lane_of(from), |stream| unsafe { stream.copy_to_device(to, from, len) })
     }
 
-    fn queue(
+    /// # Safety
+    /// `from` has the buffer's length, and stays valid until the copy has ended.
+    pub unsafe fn download(&mut self, to: &BounceBuffer, from: DevicePtr) -> Result<CopyId> {
+        let BounceBuffer { start, len, .. } = *to;
+        // SAFETY: the caller's promise.
+        self.queue_on(self.lane_of(start), |it| unsafe { it.copy_to_host(start, from, len) })
+    }
+
+    /// Queues a copy that needs no bounce buffer, to be polled with the others.
+    pub fn queue(&mut self, copy: impl FnOnce(&dyn Stream) -> Queued) -> Result<CopyId> {
+        self.queue_on(self.current, copy)
+    }
+
+    fn lane_of(&self, byte: *const u8) -> usize {
+        (byte.addr() - self.start as usize) / self.lane_bytes
+    }
+
+    fn queue_on(
         &mut self,
-        pinned: *const u8,
-        copy: impl FnOnce(&dyn Stream) -> symheap_cuda_device::Result<()>,
-    ) -> Result<Ticket> {
-        let index = (pinned.addr() - self.memory.host().addr().get()) / self.lane_bytes;
-        let lane = &mut self.lanes[index];
-        copy(&*lane.stream)?;
-        lane.queued += 1;
-        Ok(Ticket { lane: index, number: lane.queued })
+        lane: usize,
+        copy: impl FnOnce(&dyn Stream) -> Queued,
+    ) -> Result<CopyId> {
+        copy(&*self.streams[lane])?;
+        self.lanes[lane].queued += 1;
+        Ok(CopyId { lane, number: self.lanes[lane].queued })
     }
 
     /// Learns which copies have ended. Returns whether all have.
     pub fn poll(&mut self) -> Result<bool> {
-        let mut idle = true;
-        for lane in self.lanes.iter_mut().filter(|lane| lane.ended < lane.queued) {
-            if lane.stream.is_idle()? {
+        for (lane, stream) in self.lanes.iter_mut().zip(&self.streams) {
+            if lane.ended < lane.queued && stream.is_idle()? {
                 lane.ended = lane.queued;
-            } else {
-                idle = false;
             }
         }
-        Ok(idle)
+        Ok(!self.is_copying())
     }
 
-    /// Whether some copy had not ended, as of the last [`poll`](Self::poll).
-    pub fn is_busy(&self) -> bool {
+    /// As of the last [`poll`](Self::poll).
+    pub fn is_copying(&self) -> bool {
         self.lanes.iter().any(|lane| lane.ended < lane.queued)
     }
 
     /// As of the last [`poll`](Self::poll).
-    pub fn has_ended(&self, ticket: Ticket) -> bool {
-        self.lanes[ticket.lane].ended >= ticket.number
+    pub fn has_ended(&self, copy: CopyId) -> bool {
+        self.lanes[copy.lane].ended >= copy.number
+    }
+
+    /// Waits for the copies even though the job has failed, since they may use a caller's memory.
+    pub fn outlast_copies(&mut self) {
+        for (lane, stream) in self.lanes.iter().zip(&self.streams) {
+            while lane.ended < lane.queued && matches!(stream.is_idle(), Ok(false)) {
+                std::thread::yield_now();
+            }
+        }
     }
 }
+
+type Queued = symheap_cuda_device::Result<()>;

@@ -9,9 +9,10 @@ use symheap_cuda_device::{DevicePtr, Kernel, LaunchConfig, PinnedBuffer, Result,
 
 use crate::transport::bounce::{BouncePool, LANES, SHORTEST_LANE};
 
-pub fn staging() -> crate::Result<BouncePool> {
+pub fn bounce_pool() -> BouncePool {
     let memory = Pages(MmapMut::map_anon(LANES * SHORTEST_LANE).unwrap().into());
-    BouncePool::over(Box::new(memory), SHORTEST_LANE, || Ok(Box::new(LateStream::default())))
+    let streams = (0..LANES).map(|_| Box::new(LateStream::default()) as _).collect();
+    BouncePool::pinned(Box::new(memory), streams, SHORTEST_LANE)
 }
 
 struct Pages(MmapRaw);

@@ -147,11 +147,7 @@ impl Worker for TcpWorker {
         }
         // The runtime's own puts are followed by a signal that a peer is waiting for.
         let internal = op.remote().segment == Segment::Runtime;
-        let fetches = match op {
-            Op::Get { .. } => true,
-            Op::Atomic { old, .. } => !old.is_null(),
-            Op::Put { .. } | Op::Signal { .. } => false,
-        };
+        let fetches = op.fetches();
         self.carries_data |= !internal || fetches;
         self.urgency = self.urgency.max(match op {
             Op::Put { .. } if internal => Urgency::AtTheTick,

@@ -12,7 +12,7 @@ use super::span::Span;
 use super::staged::{DeviceSpan, Download};
 use crate::Error;
 use crate::base::wait::Wait;
-use crate::transport::bounce::{BouncePool, Piece};
+use crate::transport::bounce::{BounceBuffer, BouncePool};
 use crate::transport::message::{Inbox, malformed};
 use crate::transport::{Host, Reach};
 
@@ -23,7 +23,7 @@ const TURN: usize = 16;
 pub struct Tools<'a> {
     pub host: &'a dyn Host,
     /// There if the device heap is staged.
-    pub staging: Option<&'a mut BouncePool>,
+    pub pool: Option<&'a mut BouncePool>,
     /// An application's thread may not: its calls could break a graph capture.
     pub may_use_device: bool,
     /// Set when the device was used, or would have been.
@@ -35,14 +35,14 @@ pub struct Tools<'a> {
 impl Tools<'_> {
     fn device(&mut self) -> Option<&mut BouncePool> {
         self.wanted_device = true;
-        self.staging.as_deref_mut().filter(|_| self.may_use_device)
+        self.pool.as_deref_mut().filter(|_| self.may_use_device)
     }
 
-    /// A piece of the staging, if there is room. Only making room takes the device.
-    fn take(&mut self, len: usize) -> crate::Result<Option<Piece>> {
-        match self.staging.as_deref_mut().and_then(|staging| staging.take_if_free(len)) {
-            None => self.device().map_or(Ok(None), |staging| staging.take(len)),
-            piece => Ok(piece),
+    /// A bounce buffer, if there is room. Only making room takes the device.
+    fn take(&mut self, len: usize) -> crate::Result<Option<BounceBuffer>> {
+        match self.pool.as_deref_mut().and_then(|pool| pool.take_if_free(len)) {
+            None => self.device().map_or(Ok(None), |pool| pool.take(len)),
+            bounce => Ok(bounce),
         }
     }
 }
@@ -76,7 +76,7 @@ pub struct Connection {
     /// What is held has whole frames, which had to wait.
     backlog: bool,
     /// Those frames, from this offset on, if they were left in the pinned memory they came into.
-    parked: Option<(Piece, usize)>,
+    parked: Option<(BounceBuffer, usize)>,
     /// The rest of a put's payload, and of a get's.
     receiving: Option<Payload<DeviceSpan>>,
     sending: Option<Payload<Box<Download>>>,
@@ -142,19 +142,13 @@ impl Connection {
                 self.out.send(&self.socket).map_err(Ending::Broken)?
             }
             Some(Payload::Staged(download)) => {
-                if download.ready().is_none()
-                    && let Some(staging) = tools.device()
-                {
-                    download.advance(staging)?;
-                }
-                let Some((start, len)) = download.ready() else { return Ok(None) };
-                // SAFETY: the download holds these bytes.
-                let sent = unsafe { self.out.send_with(&self.socket, start, len) };
-                let sent = sent.map_err(Ending::Broken)?;
-                if download.sent(sent.unwrap_or(0)) {
+                let Some(pool) = tools.device() else { return Ok(None) };
+                let sent = download.send(pool, &self.socket, &mut self.out)?;
+                let Some(sent) = sent else { return Ok(None) };
+                if download.pipeline.is_idle() {
                     self.sending = None;
                 }
-                sent.is_some()
+                sent
             }
         };
         self.asked = self.sending.is_some() || !self.out.is_empty();
@@ -163,12 +157,12 @@ impl Connection {
     }
 
     fn receive(&mut self, tools: &mut Tools<'_>, scratch: &mut [u8]) -> Result<(), Ending> {
-        if tools.staging.is_some() {
+        if tools.pool.is_some() {
             return self.receive_pinned(tools);
         }
         let filled = self.fill(scratch)?;
         let mut bytes = &scratch[..filled];
-        // SAFETY: there is no staging.
+        // SAFETY: there is no pool.
         self.backlog = !unsafe { self.consume(tools, &mut bytes) }?;
         tools.happened |= bytes.len() < filled;
         self.held.keep(bytes);
@@ -178,33 +172,31 @@ impl Connection {
     /// Any read may bring bytes for the device, so each goes where a copy engine can take them.
     fn receive_pinned(&mut self, tools: &mut Tools<'_>) -> Result<(), Ending> {
         let was_parked = self.parked.is_some();
-        let (piece, start) = match self.parked.take() {
+        let (bounce, start) = match self.parked.take() {
             Some(parked) => parked,
             None => {
                 let len = match self.receiving {
                     Some(Payload::Staged(span)) => span.len.clamp(SCRATCH_BYTES, PIECE),
                     _ => SCRATCH_BYTES,
                 };
-                let Some(mut piece) = tools.take(len.max(self.held.len()))? else { return Ok(()) };
-                // SAFETY: the piece is ours alone, and pinned memory starts as zeros.
+                let Some(mut bounce) = tools.take(len.max(self.held.len()))? else { return Ok(()) };
+                // SAFETY: the buffer is ours alone, and pinned memory starts as zeros.
                 let filled =
-                    self.fill(unsafe { slice::from_raw_parts_mut(piece.start, piece.len) })?;
-                tools.staging.iter_mut().for_each(|staging| staging.shorten(&mut piece, filled));
-                (piece, 0)
+                    self.fill(unsafe { slice::from_raw_parts_mut(bounce.start, bounce.len) })?;
+                tools.pool.iter_mut().for_each(|pool| pool.shorten(&mut bounce, filled));
+                (bounce, 0)
             }
         };
-        // SAFETY: nothing writes the piece while we hold it.
-        let mut bytes = &unsafe { slice::from_raw_parts(piece.start, piece.len) }[start..];
+        // SAFETY: nothing writes the buffer while we hold it.
+        let mut bytes = &unsafe { slice::from_raw_parts(bounce.start, bounce.len) }[start..];
         // SAFETY: they lie in it.
         self.backlog = !unsafe { self.consume(tools, &mut bytes) }?;
-        let consumed = piece.len - bytes.len();
+        let consumed = bounce.len - bytes.len();
         tools.happened |= consumed > start;
         if !self.backlog || (self.receiving.is_none() && !frame::has_put(bytes)) {
             self.held.keep(bytes);
-        } else if was_parked
-            || tools.staging.as_deref_mut().is_some_and(BouncePool::has_lanes_to_spare)
-        {
-            self.parked = Some((piece, consumed));
+        } else if was_parked || tools.pool.as_deref().is_some_and(BouncePool::has_lanes_to_spare) {
+            self.parked = Some((bounce, consumed));
         } else {
             // What these frames wait for may depend on another connection's reads.
             tools.host.count_copy(bytes.len() as u64);
@@ -246,7 +238,7 @@ impl Connection {
     /// Applies the frames at the start of `bytes`. Returns false if one of them has to wait.
     ///
     /// # Safety
-    /// If `tools` has staging, `bytes` lie in a piece of it.
+    /// If `tools` has a bounce pool, `bytes` lie in a buffer of it.
     pub unsafe fn consume(
         &mut self,
         tools: &mut Tools<'_>,
@@ -254,7 +246,7 @@ impl Connection {
     ) -> crate::Result<bool> {
         while !bytes.is_empty() {
             if let Some(payload) = &self.receiving {
-                // SAFETY: the span was checked, and with staging, `bytes` lie in a piece of it.
+                // SAFETY: the span was checked, and with a pool, `bytes` lie in a buffer of it.
                 let (count, rest) = unsafe {
                     match *payload {
                         Payload::Direct(span) => {
@@ -262,11 +254,11 @@ impl Connection {
                             (count, span.after(count).map(Payload::Direct))
                         }
                         Payload::Staged(span) => {
-                            let Some(staging) = tools.device() else { return Ok(false) };
+                            let Some(pool) = tools.device() else { return Ok(false) };
                             let count = span.piece(bytes.len());
                             if count > 0 {
                                 self.uploading = true;
-                                staging.upload(span.start, bytes.as_ptr(), count)?;
+                                pool.upload(span.start, bytes.as_ptr(), count)?;
                             }
                             (count, span.after(count).map(Payload::Staged))
                         }
@@ -300,8 +292,8 @@ impl Connection {
         }
         if self.uploading {
             let health = tools.host.health();
-            let Some(staging) = tools.device() else { return Ok(false) };
-            health.wait_until(Wait::on_copies, || staging.poll())?;
+            let Some(pool) = tools.device() else { return Ok(false) };
+            health.wait_until(Wait::on_copies, || pool.poll())?;
             self.uploading = false;
         }
         // Pairs with the acquire of whoever waits on what is written next.
@@ -335,9 +327,8 @@ impl Connection {
                         self.sending = Some(Payload::Direct(Span::at(start, len, from)));
                     }
                     Reach::Staged(start) => {
-                        // SAFETY: the range was checked, and the host outlives the staging.
-                        let download =
-                            unsafe { Download::new(DeviceSpan { start, len: len as usize }) };
+                        // SAFETY: the range was checked, and the host outlives the pool.
+                        let download = unsafe { Download::new(start, from.offset, len) };
                         self.sending = Some(Payload::Staged(Box::new(download)));
                     }
                 }
@@ -364,7 +355,7 @@ impl Connection {
         let Some(inbox) = self.inbox.as_mut().filter(|inbox| !inbox.is_idle()) else {
             return Ok(true);
         };
-        if tools.staging.is_some() && inbox.involves_device() && tools.device().is_none() {
+        if tools.pool.is_some() && inbox.involves_device() && tools.device().is_none() {
             return Ok(false);
         }
         tools.happened |= inbox.advance(tools.host)?;

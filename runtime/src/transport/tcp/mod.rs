@@ -62,7 +62,7 @@ struct Shared {
     server: Mutex<Server>,
     channels: RwLock<Vec<Arc<Traffic>>>,
     pulse: Pulse,
-    has_staging: AtomicBool,
+    has_pool: AtomicBool,
     host: Arc<dyn Host>,
 }
 
@@ -97,7 +97,7 @@ impl Tcp {
             epoll,
             channels: RwLock::default(),
             pulse: Pulse::new()?,
-            has_staging: AtomicBool::new(false),
+            has_pool: AtomicBool::new(false),
             host,
         });
         shared.host.health().set_helper(Arc::downgrade(&shared) as _);
@@ -142,17 +142,17 @@ impl Transport for Tcp {
         Capabilities { rdma: false }
     }
 
-    /// No page is touched. The device's first chunk brings the staging memory, because allocating
+    /// No page is touched. The device's first chunk brings the bounce pool, because allocating
     /// that later could wait for a kernel which waits for a peer.
     unsafe fn register(&self, chunk: Chunk) -> Result<Registration> {
-        let Shared { host, server, has_staging, .. } = &*self.shared;
+        let Shared { host, server, has_pool, .. } = &*self.shared;
         let reach = host.own_memory(SymmetricAddress { segment: chunk.segment, offset: 0 }, 0)?;
         match (chunk.access, reach) {
-            (NicAccess::Staged, _) if !has_staging.load(Relaxed) => {
-                let staging = host.bounce_pool()?;
+            (NicAccess::Staged, _) if !has_pool.load(Relaxed) => {
+                let pool = host.bounce_pool()?;
                 // Release: pairs with the progress thread's load before it adopts the device.
-                has_staging.store(true, Release);
-                server.lock().staging = Some(staging);
+                has_pool.store(true, Release);
+                server.lock().pool = Some(pool);
             }
             (NicAccess::Staged, _) | (NicAccess::Address, Reach::Direct(_)) => {}
             _ => {

@@ -119,7 +119,7 @@ pub fn run(shared: &Shared) {
     let mut adopted = false;
     let mut adopt = || {
         // Acquire: pairs with the store in `register`, which follows the device's opening.
-        if !adopted && shared.has_staging.load(Acquire) {
+        if !adopted && shared.has_pool.load(Acquire) {
             adopted = true;
             shared.host.adopt_thread()?;
         }

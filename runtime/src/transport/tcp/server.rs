@@ -48,7 +48,7 @@ pub struct Server {
     broken: Option<(Instant, Error)>,
     scratch: Box<[u8]>,
     spare: Vec<u8>,
-    pub staging: Option<BouncePool>,
+    pub pool: Option<BouncePool>,
 }
 
 /// What came of a [`Server::step`].
@@ -75,7 +75,7 @@ impl Server {
             broken: None,
             scratch: vec![0; SCRATCH_BYTES].into(),
             spare: Vec::new(),
-            staging: None,
+            pool: None,
         })
     }
 
@@ -131,9 +131,8 @@ impl Server {
     }
 
     fn take_turns(&mut self, shared: &Shared, may_use_device: bool) -> Report {
-        let (host, staging) = (&*shared.host, self.staging.as_mut());
-        let mut tools =
-            Tools { host, staging, may_use_device, wanted_device: false, happened: false };
+        let (host, pool) = (&*shared.host, self.pool.as_mut());
+        let mut tools = Tools { host, pool, may_use_device, wanted_device: false, happened: false };
         self.working.retain(|number| {
             let connection = self.connections.get_mut(number).expect("it is removed only here");
             connection.out.borrow_from(&mut self.spare);

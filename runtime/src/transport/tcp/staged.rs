@@ -1,13 +1,18 @@
 //! Payloads on their way between a socket and a staged device heap, at the target.
 
+use std::net::TcpStream;
+
 use symheap_cuda_device::DevicePtr;
 
-use super::socket::PIECE;
-use crate::Result;
+use super::connection::Ending;
+use super::socket::{Outgoing, PIECE};
 use crate::base::opaque;
-use crate::transport::bounce::{BouncePool, Piece, Ticket};
+use crate::transport::bounce::{
+    BouncePool, Direction, Fragment, Pipeline, Transfer, TransferId, Wire,
+};
 
-/// What is left of a transfer's device memory.
+/// What is left of a put's device memory. Its payload is not cut into fragments here: the socket
+/// fills a bounce buffer with whatever has come, and each put in that is uploaded where it lies.
 #[derive(Clone, Copy)]
 pub struct DeviceSpan {
     pub start: DevicePtr,
@@ -26,55 +31,66 @@ impl DeviceSpan {
     }
 }
 
-/// A get's data. The device fills one piece while the socket takes the one before.
+/// A get's data. It has two fragments at most, so that a slow reader leaves lanes to others.
 pub struct Download {
-    unasked: Option<DeviceSpan>,
-    arriving: Option<(Piece, Ticket)>,
-    /// With how many of its bytes have been sent.
-    arrived: Option<(Piece, usize)>,
+    pub pipeline: Pipeline<(), ()>,
+    sent: u64,
 }
 
 impl Download {
     /// # Safety
-    /// The span stays valid for as long as the staging does.
-    pub unsafe fn new(span: DeviceSpan) -> Self {
-        Self { unasked: Some(span), arriving: None, arrived: None }
+    /// The memory stays valid for as long as the pool does.
+    pub unsafe fn new(device: DevicePtr, symmetric_offset: u64, len: u64) -> Self {
+        let (id, direction) = (TransferId { endpoint: 0, number: 0 }, Direction::Outbound);
+        let mut pipeline = Pipeline::new(2, PIECE);
+        // SAFETY: the caller's promise.
+        unsafe {
+            pipeline.push(Transfer { id, direction, device, len, symmetric_offset, remote: () })
+        };
+        Self { pipeline, sent: 0 }
     }
 
-    /// The next bytes to send, if they are here.
-    pub fn ready(&self) -> Option<(*const u8, usize)> {
-        let (piece, sent) = self.arrived.as_ref()?;
-        Some((piece.start.wrapping_add(*sent), piece.len - sent))
+    /// Sends what has come from the device, after `out`. Returns whether the socket took any,
+    /// or `None` if nothing had come.
+    pub fn send(
+        &mut self,
+        pool: &mut BouncePool,
+        socket: &TcpStream,
+        out: &mut Outgoing,
+    ) -> Result<Option<bool>, Ending> {
+        let mut wire = Socket { socket, out, sent: &mut self.sent, took: None };
+        self.pipeline.advance(pool, &mut wire)?;
+        Ok(wire.took)
     }
+}
 
-    /// Works towards that, without waiting.
-    pub fn advance(&mut self, staging: &mut BouncePool) -> Result<()> {
-        self.ask(staging)?;
-        staging.poll()?;
-        if let Some((piece, _)) = self.arriving.take_if(|(_, copy)| staging.has_ended(*copy)) {
-            self.arrived = Some((piece, 0));
-        }
-        self.ask(staging)
-    }
+struct Socket<'a> {
+    socket: &'a TcpStream,
+    out: &'a mut Outgoing,
+    sent: &'a mut u64,
+    took: Option<bool>,
+}
 
-    fn ask(&mut self, staging: &mut BouncePool) -> Result<()> {
-        if let (Some(span), None) = (self.unasked, &self.arriving)
-            && let Some(piece) = staging.take(span.piece(PIECE))?
-        {
-            // SAFETY: `new` was promised the span.
-            let copy = unsafe { staging.download(&piece, span.start) }?;
-            self.unasked = span.after(piece.len);
-            self.arriving = Some((piece, copy));
-        }
+impl Wire<(), ()> for Socket<'_> {
+    type Error = Ending;
+
+    fn start(&mut self, _: &Fragment<()>) -> Result<(), Ending> {
         Ok(())
     }
 
-    /// Notes that the socket took `count` bytes. Returns whether that was the last of them.
-    pub fn sent(&mut self, count: usize) -> bool {
-        self.arrived.take_if(|(piece, sent)| {
-            *sent += count;
-            *sent == piece.len
-        });
-        self.arrived.is_none() && self.arriving.is_none() && self.unasked.is_none()
+    fn poll(
+        &mut self,
+        Fragment { offset, buffer, .. }: &Fragment<()>,
+        _: &mut (),
+    ) -> Result<bool, Ending> {
+        // A stream takes the fragments in order.
+        let Some(done) = self.sent.checked_sub(*offset) else { return Ok(false) };
+        let (rest, len) = (buffer.start.wrapping_add(done as usize), buffer.len - done as usize);
+        // SAFETY: the fragment holds these bytes.
+        let count =
+            unsafe { self.out.send_with(self.socket, rest, len) }.map_err(Ending::Broken)?;
+        self.took = Some(self.took == Some(true) || count.is_some());
+        *self.sent += count.unwrap_or(0) as u64;
+        Ok(count == Some(len))
     }
 }

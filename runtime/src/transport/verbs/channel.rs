@@ -10,10 +10,9 @@ use super::domain::Buffer;
 use super::handshake::Handshake;
 use super::keys::Keys;
 use super::link::{Link, land};
+use super::private::{PrivatePool, User};
 use super::queue_pair::{Endpoint, QueuePair};
 use super::queues::{Completion, CompletionQueue, ReceiveQueue, Work};
-use super::staged::Window;
-use super::staging::{Ring, User};
 use super::{GRACE, Limits, Shared, sys};
 use crate::base::error::Cause;
 use crate::base::op::{Op, Segment};
@@ -52,10 +51,9 @@ pub(super) struct VerbsWorker {
     in_flight: usize,
     /// Batches begun and not answered. Each has a slot of `replies` waiting for it.
     pub batches: usize,
-    pub ring: Ring,
-    staging: Buffer,
-    /// Made when a staged peer first needs it.
-    pub window: Option<Window>,
+    pub pool: PrivatePool,
+    /// One that staged peers read and write, with its key. Made when first needed.
+    pub exposed_pool: Option<(PrivatePool, u32)>,
     replies: ReceiveQueue,
     completions: CompletionQueue,
     polled: [Completion; 16],
@@ -84,9 +82,8 @@ impl VerbsWorker {
             fences: 0,
             in_flight: 0,
             batches: 0,
-            ring: Ring::new(limits.staging_bytes, limits.channel_depth),
-            staging: Buffer::new(domain, limits.staging_bytes)?,
-            window: None,
+            pool: PrivatePool::new(Buffer::new(domain, limits.pool_bytes)?, limits.pool_bytes),
+            exposed_pool: None,
             replies: ReceiveQueue::new(domain, limits.channel_credits, REPLY_BYTES)?,
             completions: CompletionQueue::polled(domain, depth)?,
             polled: Default::default(),
@@ -158,14 +155,14 @@ impl VerbsWorker {
         failure.unwrap_or_else(|| self.shared.domain.explain(error, silent))
     }
 
-    /// Waits until the link can take a work request, with `staged` bytes of the ring.
+    /// Waits until the link can take a work request, with `staged` bytes of the pool.
     #[inline]
     pub fn make_room(&mut self, index: usize, staged: usize) -> Result<()> {
         let has_room = |this: &Self| {
             let link = &this.links[index];
             link.queued - link.completed < this.limits.link_depth as u64
                 && this.in_flight < this.limits.channel_depth
-                && (staged == 0 || this.ring.has_room(staged))
+                && (staged == 0 || this.pool.has_room(staged))
         };
         if has_room(self) {
             return Ok(());
@@ -180,11 +177,11 @@ impl VerbsWorker {
         if has_room(self) { Ok(()) } else { self.wait_for_nic(peer, None, has_room) }
     }
 
-    /// A piece of the ring for the link's next work request, after [`Self::make_room`].
+    /// A bounce buffer for the link's next work request, after [`Self::make_room`].
     #[inline]
     pub fn stage(&mut self, index: usize, len: usize) -> sys::ibv_sge {
         let user = User { link: index, request: self.links[index].queued + 1 };
-        self.staging.slice(self.ring.take(len, user), len)
+        self.pool.lend(len, user)
     }
 
     /// Queues a work request, after [`Self::make_room`].
@@ -298,7 +295,7 @@ impl VerbsWorker {
             self.complete(self.polled[position])?;
         }
         if count > 0 {
-            self.ring.take_back(|user| self.links[user.link].completed >= user.request);
+            self.pool.take_back(|user| self.links[user.link].completed >= user.request);
             self.busy_is_stale = true;
         }
         Ok(count > 0)
@@ -323,10 +320,10 @@ impl VerbsWorker {
                     .map_err(|cause| self.link_error(index, cause))?;
                 self.batches -= 1;
                 let (link, host) = (&mut self.links[index], &*self.shared.host);
-                // SAFETY: as in `complete_up_to`, with the window for the ring.
+                // SAFETY: as in `complete_up_to`, with the exposed pool.
                 unsafe { land(&mut link.staged_landings, link.outbox.applied(), host) }?;
-                if let Some(window) = &mut self.window {
-                    window.ring.take_back(|it| self.links[it.link].outbox.applied() >= it.request);
+                if let Some((pool, _)) = &mut self.exposed_pool {
+                    pool.take_back(|it| self.links[it.link].outbox.applied() >= it.request);
                 }
                 Ok(())
             }
@@ -337,7 +334,7 @@ impl VerbsWorker {
         let link = &mut self.links[index];
         let count = low_bits.wrapping_sub(link.completed as u32);
         let last = link.completed + u64::from(count);
-        // SAFETY: the pieces of the ring are not yet taken back, and `submit` was promised that
+        // SAFETY: the bounce buffers are not yet taken back, and `submit` was promised that
         // a destination stays valid until a mark after its read is reached.
         unsafe { land(&mut link.landings, last, &*self.shared.host) }?;
         link.completed = last;

@@ -9,14 +9,14 @@ mod keys;
 mod linger;
 mod link;
 mod local;
-mod mover;
 mod operations;
 mod port;
+mod private;
 mod queue_pair;
 mod queues;
+mod rendezvous;
 mod server;
 mod staged;
-mod staging;
 mod sys;
 #[cfg(test)]
 mod tests;
@@ -34,9 +34,9 @@ use self::handshake::{Handshake, Mailbox};
 use self::keys::{Directory, Key, OwnChunk};
 use self::linger::Lingering;
 use self::local::Registry;
-use self::mover::Depot;
 pub(crate) use self::port::list_for;
 pub use self::port::{LinkLayer, Nic, list};
+use self::rendezvous::TargetPool;
 use self::server::{Command, ProgressThread};
 use super::{
     Capabilities, Chunk, GRACE, Host, LocalMemory, LocalRegistration, NicAccess, Registration,
@@ -76,7 +76,7 @@ struct Limits {
     /// Batches that the progress thread can have unread, and replies that it can have under way.
     server_slots: usize,
     inline_bytes: usize,
-    staging_bytes: usize,
+    pool_bytes: usize,
     max_message: u32,
 }
 
@@ -88,7 +88,7 @@ impl Limits {
         channel_credits: 128,
         server_slots: 128,
         inline_bytes: chain::INLINE_BYTES,
-        staging_bytes: 512 << 10,
+        pool_bytes: 512 << 10,
         max_message: 1 << 30,
     };
 
@@ -111,7 +111,7 @@ struct Shared {
     directory: Directory,
     local: Arc<Registry>,
     /// There if the device heap is staged. The progress thread uses it, and must not free it.
-    depot: Mutex<Option<Depot>>,
+    target_pool: Mutex<Option<TargetPool>>,
     mailbox: Mailbox,
     lingering: Lingering,
     limits: Limits,
@@ -139,7 +139,7 @@ impl Verbs {
             domain: Domain::new(port)?,
             directory: Directory::default(),
             local: Arc::default(),
-            depot: Mutex::default(),
+            target_pool: Mutex::default(),
             mailbox: Mailbox::default(),
             lingering: Lingering::new()?,
             closed: AtomicBool::new(false),
@@ -156,12 +156,12 @@ impl Transport for Verbs {
 
     unsafe fn register(&self, chunk: Chunk) -> Result<Registration> {
         let Chunk { segment, offset, len, address, access, orders_writes } = chunk;
-        let Shared { domain, depot, host, .. } = &*self.shared;
+        let Shared { domain, target_pool, host, .. } = &*self.shared;
         let region = match access {
             NicAccess::Staged => {
-                if depot.lock().is_none() {
-                    let made = Depot::new(domain, host.bounce_pool()?)?;
-                    *depot.lock() = Some(made);
+                if target_pool.lock().is_none() {
+                    let made = TargetPool::new(domain, host.bounce_pool()?)?;
+                    *target_pool.lock() = Some(made);
                 }
                 None
             }

@@ -126,7 +126,7 @@ impl VerbsWorker {
             let after_reads = self.let_go_first(index, memory.other())?;
             match from + done {
                 Local::Private(source) => {
-                    piece = cut(self.ring.piece_bytes() as u64);
+                    piece = cut(self.pool.piece_bytes() as u64);
                     self.count_copy(to, len, piece);
                     // SAFETY: the piece lies within the caller's buffer.
                     unsafe { self.queue_copy(index, verb, source, piece as usize, after_reads) }?;
@@ -183,7 +183,7 @@ impl VerbsWorker {
             }
             let (local, landing) = match to + done {
                 Local::Private(to) => {
-                    piece = cut(self.ring.piece_bytes() as u64);
+                    piece = cut(self.pool.piece_bytes() as u64);
                     self.count_copy(from, len, piece);
                     let len = piece as usize;
                     self.make_room(index, len)?;
@@ -202,7 +202,7 @@ impl VerbsWorker {
                     (payload, flush)
                 }
             };
-            // SAFETY: the ring outlives the link, and other memory stays registered while in use.
+            // SAFETY: the pool outlives the link, and other memory stays registered while in use.
             unsafe { self.queue(index, Verb::Read(remote.start), local, false) }?;
             let link = &mut self.links[index];
             link.landings.extend(landing.map(|landing| (link.queued, landing)));
@@ -339,7 +339,7 @@ impl VerbsWorker {
         if let Some(written) = self.links[index].writes[memory as usize].unsettled.take() {
             self.make_room(index, 1)?;
             let scratch = Payload::Registered(self.stage(index, 1));
-            // SAFETY: the ring outlives the link.
+            // SAFETY: the pool outlives the link.
             unsafe { self.queue(index, Verb::Read(written), scratch, false) }?;
             let link = &mut self.links[index];
             link.writes[memory as usize].settled_by = link.queued;
@@ -347,7 +347,7 @@ impl VerbsWorker {
         Ok(())
     }
 
-    /// Queues a copy of private bytes: in the request itself if they fit, or else in the ring.
+    /// Queues a copy of private bytes: in the request itself if they fit, or else in the pool.
     ///
     /// # Safety
     /// `from` is readable for `len` bytes.
@@ -370,7 +370,7 @@ impl VerbsWorker {
             unsafe { opaque::copy_out(staged.addr as _, from, len) };
             Payload::Registered(staged)
         };
-        // SAFETY: the source is readable now, and the ring outlives the link.
+        // SAFETY: the source is readable now, and the pool outlives the link.
         unsafe { self.queue(index, verb, payload, after_reads) }
     }
 }

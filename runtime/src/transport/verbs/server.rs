@@ -9,9 +9,9 @@ use std::time::{Duration, Instant};
 use super::domain::Buffer;
 use super::events::Events;
 use super::handshake::Handshake;
-use super::mover::{Client, MOVE, MOVES, Mover};
 use super::queue_pair::{Endpoint, QueuePair};
 use super::queues::{Completion, CompletionQueue, ReceiveQueue, Work};
+use super::rendezvous::{FRAGMENT_BIT, FRAGMENTS, ForConnection, Target};
 use super::{GRACE, Shared, sys};
 use crate::base::error::Cause;
 use crate::transport::message::{BATCH_BYTES, CREDITS, Inbox, REPLY_BYTES};
@@ -48,11 +48,11 @@ impl ProgressThread {
             connections: HashMap::new(),
             working: Vec::new(),
             ending: Vec::new(),
-            mover: Mover::default(),
+            rendezvous: Target::new(),
             free_replies: (0..slots).collect(),
             replies: Buffer::new(domain, slots * REPLY_BYTES)?,
             requests: ReceiveQueue::new(domain, slots, BATCH_BYTES)?,
-            completions: CompletionQueue::with_doorbell(domain, 2 * slots + MOVES)?,
+            completions: CompletionQueue::with_doorbell(domain, 2 * slots + FRAGMENTS)?,
             events: Events::new(domain, host_timeout)?,
             commands: inbox,
             alarm: alarm.clone(),
@@ -114,7 +114,7 @@ struct Server {
     /// Those whose inbox is not idle, and those that are not open.
     working: Vec<u32>,
     ending: Vec<u32>,
-    mover: Mover,
+    rendezvous: Target,
     free_replies: Vec<usize>,
     replies: Buffer,
     requests: ReceiveQueue,
@@ -192,9 +192,9 @@ impl Server {
                 position += 1;
             }
         }
-        happened |= self.mover.step(&self.shared, |number, request| {
+        happened |= self.rendezvous.advance(&self.shared, &|number, request| {
             let connection = &self.connections[&number];
-            // SAFETY: the mover keeps the request's memory until its completion.
+            // SAFETY: the pipeline keeps the request's memory until its completion.
             unsafe { connection.queue_pair.post(request) }
                 .map_err(|cause| connection.error(&self.shared, cause))
         })?;
@@ -232,7 +232,7 @@ impl Server {
 
     fn accept(&mut self, peer: usize, id: u64, remote: Endpoint) -> Result<Endpoint> {
         let Shared { domain, limits, .. } = &*self.shared;
-        let depth = CREDITS + MOVES;
+        let depth = CREDITS + FRAGMENTS;
         // SAFETY: it is dropped here or with `connections`, which is before the queues.
         let queue_pair = unsafe {
             QueuePair::new(domain, &self.completions, &self.requests, depth, limits.inline_bytes)
@@ -263,7 +263,9 @@ impl Server {
         let failure = completion.failure(&self.shared.domain);
         let mut connection = self.connections.get_mut(&number);
         match completion.work() {
-            Work::Sent { id } if id & MOVE != 0 => self.mover.complete(id, failure.is_none()),
+            Work::Sent { id } if id & FRAGMENT_BIT != 0 => {
+                self.rendezvous.complete(id, failure.is_none())
+            }
             Work::Sent { id } => {
                 self.free_replies.push(id as usize);
                 connection.iter_mut().for_each(|connection| connection.replies_in_flight -= 1);
@@ -300,10 +302,10 @@ impl Server {
         let connection = self.connections.get_mut(&number).expect("only idle ones are retired");
         if !matches!(connection.state, State::Open) && connection.inbox.has_transfers() {
             (connection.inbox, connection.lost_data) = (Inbox::new(), true);
-            self.mover.cancel(number);
+            self.rendezvous.cancel(number);
         }
         let host = &*self.shared.host;
-        let mut client = Client { mover: &mut self.mover, host, connection: number };
+        let mut client = ForConnection { target: &mut self.rendezvous, host, connection: number };
         let advanced = connection.inbox.advance_with(host, &mut client);
         let mut happened = advanced.map_err(|cause| connection.error(&self.shared, cause))?;
         if !matches!(connection.state, State::Open) {
@@ -345,7 +347,7 @@ impl Server {
             let connection = &self.connections[&number];
             let drained = connection.inbox.is_idle()
                 && connection.replies_in_flight == 0
-                && !self.mover.serves(number);
+                && !self.rendezvous.has_posted_on(number);
             match &connection.state {
                 State::Broken { since, error, silent } if since.elapsed() >= GRACE => {
                     return Err(self.shared.domain.explain(error.clone(), *silent));

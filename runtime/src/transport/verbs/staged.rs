@@ -1,6 +1,6 @@
 //! Puts and gets on a peer's staged device heap, as the initiator sees them.
 //!
-//! Each is an active message that names memory here. The peer's [mover](super::mover) reads or
+//! Each is an active message that names memory here. The [target](super::rendezvous) reads or
 //! writes that by RDMA, so it needs no buffer for each initiator, and a transfer of any size is
 //! one request.
 
@@ -8,19 +8,11 @@ use super::channel::VerbsWorker;
 use super::domain::Buffer;
 use super::link::Landing;
 use super::operations::piece_at;
-use super::staging::{Ring, User};
+use super::private::{PrivatePool, User};
 use crate::Result;
 use crate::base::op::{Local, SymmetricAddress};
 use crate::base::opaque;
-use crate::transport::message::{Motion, Transfer};
-
-/// The ring through which private memory travels to and from staged peers. A piece's user is an
-/// active message.
-pub(super) struct Window {
-    pub ring: Ring,
-    buffer: Buffer,
-    key: u32,
-}
+use crate::transport::message::{Action, RendezvousRequest};
 
 impl VerbsWorker {
     /// Returns whether the source is still in use.
@@ -45,7 +37,7 @@ impl VerbsWorker {
         while done < len {
             let (address, key, piece) = match from + done {
                 Local::Private(source) => {
-                    let (address, key, piece) = self.lend_window(index, to + done, len - done)?;
+                    let (address, key, piece) = self.lend_exposed(index, to + done, len - done)?;
                     self.count_copy(to, len, piece);
                     // SAFETY: the caller's promise, and the piece is this request's alone.
                     unsafe { opaque::copy_out(address as _, source, piece as usize) };
@@ -61,7 +53,7 @@ impl VerbsWorker {
                     )
                 }
             };
-            self.ask(index, to + done, piece, Motion::Pull { address, key });
+            self.ask(index, to + done, piece, Action::Pull { address, key });
             done += piece;
             let link = &mut self.links[index];
             link.last_write_message = link.outbox.issued();
@@ -81,12 +73,13 @@ impl VerbsWorker {
     ) -> Result<()> {
         let mut done = 0;
         while done < len {
-            let (motion, piece, landing) = match to + done {
+            let (action, piece, landing) = match to + done {
                 Local::Private(to) => {
-                    let (address, key, piece) = self.lend_window(index, from + done, len - done)?;
+                    let (address, key, piece) =
+                        self.lend_exposed(index, from + done, len - done)?;
                     self.count_copy(from, len, piece);
                     let copy = Landing::Copy { from: address as _, to, len: piece as usize };
-                    (Motion::Push { address, key, settle: false }, piece, Some(copy))
+                    (Action::Push { address, key, settle: false }, piece, Some(copy))
                 }
                 to => {
                     let local = self.local_span(to)?;
@@ -95,13 +88,13 @@ impl VerbsWorker {
                     let (address, key, settle) = (local.address, local.remote_key, local.on_device);
                     let flush = (!local.orders_writes).then_some(Landing::FlushNicWrites);
                     (
-                        Motion::Push { address, key, settle },
+                        Action::Push { address, key, settle },
                         self.cut(index, from + done, len - done, local.len),
                         flush,
                     )
                 }
             };
-            self.ask(index, from + done, piece, motion);
+            self.ask(index, from + done, piece, action);
             done += piece;
             let link = &mut self.links[index];
             link.staged_landings.extend(landing.map(|landing| (link.outbox.issued(), landing)));
@@ -121,8 +114,8 @@ impl VerbsWorker {
     ) -> Result<()> {
         self.open_batch(index)?;
         let link = &mut self.links[index];
-        let motion = Motion::Store { value, ordered };
-        link.outbox.push_transfer(Transfer { offset: to.offset, len, motion });
+        let action = Action::Store { value, ordered };
+        link.outbox.push_transfer(RendezvousRequest { offset: to.offset, len, action });
         link.last_write_message = link.outbox.issued();
         Ok(())
     }
@@ -133,8 +126,8 @@ impl VerbsWorker {
     }
 
     /// Adds a request to the open batch.
-    fn ask(&mut self, index: usize, remote: SymmetricAddress, len: u64, motion: Motion) {
-        let transfer = Transfer { offset: remote.offset, len: len as u32, motion };
+    fn ask(&mut self, index: usize, remote: SymmetricAddress, len: u64, action: Action) {
+        let transfer = RendezvousRequest { offset: remote.offset, len: len as u32, action };
         self.links[index].outbox.push_transfer(transfer);
     }
 
@@ -143,27 +136,27 @@ impl VerbsWorker {
         if more_to_come { self.send_batch(index).and_then(|()| self.post(index)) } else { Ok(()) }
     }
 
-    /// Opens a batch, and gives its next request a piece of the window: an address, a key and a
+    /// Opens a batch, and gives its next request a buffer of the exposed pool: an address, a key and a
     /// length of at most `len`.
-    fn lend_window(
+    fn lend_exposed(
         &mut self,
         index: usize,
         remote: SymmetricAddress,
         len: u64,
     ) -> Result<(u64, u32, u64)> {
-        let bytes = self.limits.staging_bytes;
-        if self.window.is_none() {
+        let bytes = self.limits.pool_bytes;
+        if self.exposed_pool.is_none() {
             let (buffer, key) = Buffer::exposed(&self.shared.domain, bytes)?;
-            self.window = Some(Window { ring: Ring::new(bytes, 0), buffer, key });
+            self.exposed_pool = Some((PrivatePool::new(buffer, bytes), key));
         }
-        let len = self.cut(index, remote, len, self.ring.piece_bytes() as u64);
-        let has_room = |this: &Self| this.window.iter().all(|it| it.ring.has_room(len as usize));
+        let len = self.cut(index, remote, len, self.pool.piece_bytes() as u64);
+        let has_room = |this: &Self| this.exposed_pool.iter().all(|it| it.0.has_room(len as usize));
         if !has_room(self) {
             self.wait_for_peer(self.links[index].peer, has_room)?;
         }
         self.open_batch(index)?;
         let user = User { link: index, request: self.links[index].outbox.issued() + 1 };
-        let Window { ring, buffer, key } = self.window.as_mut().expect("it was made above");
-        Ok((buffer.slice(ring.take(len as usize, user), len as usize).addr, *key, len))
+        let (pool, key) = self.exposed_pool.as_mut().expect("it was made above");
+        Ok((pool.lend(len as usize, user).addr, *key, len))
     }
 }

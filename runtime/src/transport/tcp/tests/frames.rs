@@ -84,10 +84,10 @@ fn check_target(bytes: &[u8], piece: usize) {
     let outcome = |piece: usize| {
         let (job, socket) = &*JOB;
         let mock = crate::transport::mock::MockHost::new(1, &job.switchboard);
-        let mut staging = mock.bounce_pool().unwrap();
+        let mut pool = mock.bounce_pool().unwrap();
         let mut tools = Tools {
             host: &mock,
-            staging: Some(&mut staging),
+            pool: Some(&mut pool),
             may_use_device: true,
             wanted_device: false,
             happened: false,
@@ -97,7 +97,7 @@ fn check_target(bytes: &[u8], piece: usize) {
         let flowing = bytes.chunks(piece).try_fold(true, |flowing, more| {
             held.extend(more);
             let piece = loop {
-                if let Some(piece) = tools.staging.as_mut().unwrap().take(held.len())? {
+                if let Some(piece) = tools.pool.as_mut().unwrap().take(held.len())? {
                     break piece;
                 }
             };
@@ -145,14 +145,14 @@ fn a_payload_that_comes_byte_by_byte_lands_word_by_word() {
     };
     for at in [host(start as u64), device(start as u64)] {
         let mock = crate::transport::mock::MockHost::new(1, &job.switchboard);
-        let mut staging = mock.bounce_pool().unwrap();
-        let piece = staging.take(len).unwrap().unwrap();
+        let mut pool = mock.bounce_pool().unwrap();
+        let piece = pool.take(len).unwrap().unwrap();
         // SAFETY: the piece is ours, and has that length.
         let payload = unsafe { std::slice::from_raw_parts_mut(piece.start, len) };
         payload.fill(1);
-        let (staging, may_use_device) = (Some(&mut staging), true);
+        let (pool, may_use_device) = (Some(&mut pool), true);
         let mut tools =
-            Tools { host: &mock, staging, may_use_device, wanted_device: false, happened: false };
+            Tools { host: &mock, pool, may_use_device, wanted_device: false, happened: false };
         let mut connection = Connection::new(socket.try_clone().unwrap());
         let put = Frame::Put { to: at, len: len as u64, ordered: false };
         // SAFETY: there is no payload to upload.
@@ -163,7 +163,7 @@ fn a_payload_that_comes_byte_by_byte_lands_word_by_word() {
             // SAFETY: the bytes lie in the piece.
             let flows = unsafe { connection.consume(&mut tools, &mut &payload[landed..come]) };
             assert!(flows.unwrap());
-            while !tools.staging.as_mut().unwrap().poll().unwrap() {}
+            while !tools.pool.as_mut().unwrap().poll().unwrap() {}
             landed = assert_whole(&mock.read(SymmetricAddress { offset: 0, ..at }, 2 * len));
         }
         assert_eq!(landed, len);

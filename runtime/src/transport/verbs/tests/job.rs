@@ -26,7 +26,7 @@ pub const SMALL: Limits = Limits {
     channel_credits: 3,
     server_slots: 2,
     inline_bytes: 0,
-    staging_bytes: 32 << 10,
+    pool_bytes: 32 << 10,
     max_message: 3000,
 };
 

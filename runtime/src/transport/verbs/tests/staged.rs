@@ -8,7 +8,7 @@ use crate::base::op::{Local, Op, Segment, SignalOp};
 use crate::transport::mock::{SEGMENT_BYTES, device, host};
 use crate::transport::{Chunk, NicAccess};
 
-/// More than a lane of the mock's staging.
+/// More than a lane of the mock's bounce pool.
 const LARGE: usize = 5 * CHUNK as usize;
 
 /// PE 0's device does not order writes.

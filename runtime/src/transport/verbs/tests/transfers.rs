@@ -88,7 +88,7 @@ pub fn a_word_that_straddles_local_chunks_is_one_request() {
 
 /// With no call but `submit`, so queues fill and the ring wraps with several peers in it.
 pub fn a_stream_of_puts_to_every_peer() {
-    for limits in [Limits { staging_bytes: 32 << 10, ..Limits::DEFAULT }, SMALL] {
+    for limits in [Limits { pool_bytes: 32 << 10, ..Limits::DEFAULT }, SMALL] {
         let job = Job::new(3, limits, 3);
         let mut context = job.context(0);
         let mut expected = vec![Vec::new(); 3];

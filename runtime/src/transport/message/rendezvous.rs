@@ -1,20 +1,20 @@
-//! Requests that have the target move data.
+//! Rendezvous: the initiator names its memory, and the target moves the data when it has room.
 
 use super::malformed;
 use crate::Result;
 
 /// A put or get on device memory that the target's NIC cannot reach.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(in crate::transport) struct Transfer {
+pub(in crate::transport) struct RendezvousRequest {
     /// In the target's device heap.
     pub offset: u64,
     pub len: u32,
-    pub motion: Motion,
+    pub action: Action,
 }
 
-/// What the target does for a [`Transfer`]. Addresses and keys are the initiator's.
+/// What the target does for a [`RendezvousRequest`]. Addresses and keys are the initiator's.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(in crate::transport) enum Motion {
+pub(in crate::transport) enum Action {
     Pull {
         address: u64,
         key: u32,
@@ -33,18 +33,18 @@ pub(in crate::transport) enum Motion {
 }
 
 /// Carries out transfers for an [`Inbox`](super::Inbox).
-pub(in crate::transport) trait Mover {
+pub(in crate::transport) trait Rendezvous {
     /// Checks a transfer and queues it. Returns its ticket.
-    fn begin(&mut self, transfer: Transfer) -> Result<u64>;
+    fn begin(&mut self, transfer: RendezvousRequest) -> Result<u64>;
 
     fn has_ended(&self, ticket: u64) -> bool;
 }
 
 /// For a network that carries data itself.
-pub(super) struct NoMover;
+pub(super) struct NoRendezvous;
 
-impl Mover for NoMover {
-    fn begin(&mut self, _: Transfer) -> Result<u64> {
+impl Rendezvous for NoRendezvous {
+    fn begin(&mut self, _: RendezvousRequest) -> Result<u64> {
         Err(malformed("a request that this transport never makes"))
     }
 

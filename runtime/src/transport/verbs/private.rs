@@ -1,0 +1,53 @@
+//! The bounce buffers through which a worker's private host memory travels.
+
+use std::collections::VecDeque;
+
+use super::domain::Buffer;
+use super::sys;
+use crate::transport::bounce::{BounceBuffer, BouncePool, LANES};
+
+/// A work request or active message: its link's index, and its number on that link.
+#[derive(Clone, Copy)]
+pub(super) struct User {
+    pub link: usize,
+    pub request: u64,
+}
+
+/// Lends buffers to requests, and takes them back in the same order.
+pub(super) struct PrivatePool {
+    pool: BouncePool,
+    lent: VecDeque<(BounceBuffer, User)>,
+    memory: Buffer,
+}
+
+impl PrivatePool {
+    /// `memory` has `bytes`.
+    pub fn new(memory: Buffer, bytes: usize) -> Self {
+        let pool = BouncePool::unpinned(memory.slice(0, bytes).addr, LANES, bytes / LANES);
+        Self { pool, lent: VecDeque::new(), memory }
+    }
+
+    /// The longest buffer: short enough that the CPU fills one while the NIC sends others.
+    pub fn piece_bytes(&self) -> usize {
+        self.pool.lane_bytes / 2
+    }
+
+    #[inline]
+    pub fn has_room(&self, len: usize) -> bool {
+        self.pool.has_room(len)
+    }
+
+    #[inline]
+    pub fn lend(&mut self, len: usize, user: User) -> sys::ibv_sge {
+        let buffer = self.pool.take_if_free(len).expect("the caller has made room");
+        let offset = buffer.start.addr() - self.pool.extent().0 as usize;
+        self.lent.push_back((buffer, user));
+        self.memory.slice(offset, len)
+    }
+
+    pub fn take_back(&mut self, done: impl Fn(User) -> bool) {
+        while self.lent.front().is_some_and(|(_, user)| done(*user)) {
+            self.lent.pop_front();
+        }
+    }
+}
