@@ -111,7 +111,7 @@ impl Context {
             // SAFETY: the caller's promise.
             let in_use = unsafe { paths.issue(pe, op, mode) }?;
             match paths.settle(pe, if mode == Blocking { in_use } else { InUse::No })? {
-                Some(mark) => paths.await_marks(&[mark]),
+                Some(token) => paths.await_tokens(&[token]),
                 None => paths.dispatch(),
             }
         })

@@ -175,26 +175,27 @@ impl Paths {
         })
     }
 
-    pub fn await_marks(&mut self, marks: &[CompletionToken]) -> Result<()> {
+    pub fn await_tokens(&mut self, tokens: &[CompletionToken]) -> Result<()> {
         if self.network.is_none() {
             return Ok(());
         }
         let this = RefCell::new(self);
         let health = this.borrow().domain.health.clone();
         health.wait_until(
-            || this.borrow().about_marks(marks),
+            || this.borrow().about_tokens(tokens),
             || {
                 let mut this = this.borrow_mut();
                 this.progress()?;
-                Ok(this.reached(marks))
+                Ok(this.reached(tokens))
             },
         )
     }
 
     #[cold]
-    pub fn about_marks<'a>(&self, marks: impl IntoIterator<Item = &'a CompletionToken>) -> Wait {
-        let is_due = |mark: &&CompletionToken| !self.reached(&[**mark]);
-        let peers: BTreeSet<_> = marks.into_iter().filter(is_due).map(|mark| mark.peer).collect();
+    pub fn about_tokens<'a>(&self, tokens: impl IntoIterator<Item = &'a CompletionToken>) -> Wait {
+        let is_due = |token: &&CompletionToken| !self.reached(&[**token]);
+        let peers: BTreeSet<_> =
+            tokens.into_iter().filter(is_due).map(|token| token.peer).collect();
         if peers.is_empty() || self.initiator().is_some_and(Initiator::is_copying) {
             return Wait::on_copies();
         }
@@ -219,6 +220,6 @@ impl Paths {
         }
         let (domain, mut tokens) = (self.domain.clone(), Vec::new());
         self.add_tokens(&mut tokens, |pe| peers(pe) && domain.segments.is_mapped(pe))?;
-        if tokens.is_empty() { Ok(()) } else { self.await_marks(&tokens) }
+        if tokens.is_empty() { Ok(()) } else { self.await_tokens(&tokens) }
     }
 }

@@ -39,7 +39,7 @@ pub(crate) struct Paths {
     // Dropped first: it may be receiving into the device path's bounce buffers.
     pub(super) network: Option<Box<dyn Worker>>,
     pub device: Option<DevicePath>,
-    marks: Vec<CompletionToken>,
+    tokens: Vec<CompletionToken>,
     pub origin: Origin,
     pub observer: Option<Box<dyn ContextObserver>>,
     pub domain: Arc<Domain>,
@@ -75,7 +75,7 @@ impl Paths {
         Ok(Self {
             device: None,
             network,
-            marks: Vec::new(),
+            tokens: Vec::new(),
             origin,
             observer,
             domain: domain.clone(),
@@ -255,7 +255,7 @@ impl Paths {
             || self.initiator().is_some()
     }
 
-    /// Ends the local use of the last operation on `pe`, or gives the mark at which it ends.
+    /// Ends the local use of the last operation on `pe`, or gives the token at which it ends.
     pub fn settle(&mut self, pe: usize, in_use: InUse) -> Result<Option<CompletionToken>> {
         match in_use {
             InUse::No => Ok(None),
@@ -267,8 +267,8 @@ impl Paths {
 
     /// Waits for the end of the local use of the last operation on `pe`.
     pub fn await_buffer(&mut self, pe: usize, in_use: InUse) -> Result<()> {
-        let mark = self.settle(pe, in_use)?;
-        mark.map_or(Ok(()), |mark| self.await_marks(&[mark]))
+        let token = self.settle(pe, in_use)?;
+        token.map_or(Ok(()), |token| self.await_tokens(&[token]))
     }
 
     pub fn fence(&mut self) -> Result<()> {
@@ -280,10 +280,10 @@ impl Paths {
         self.device.as_mut().map_or(Ok(()), DevicePath::drain)
     }
 
-    /// Completes all but the network's operations, which are complete at the marks added.
-    pub fn start_quiet(&mut self, marks: &mut Vec<CompletionToken>) -> Result<()> {
+    /// Completes all but the network's operations, which are complete at the tokens added.
+    pub fn start_quiet(&mut self, tokens: &mut Vec<CompletionToken>) -> Result<()> {
         self.notify(ContextEvent::Quiet(None))?;
-        self.add_tokens(marks, |_| true)?;
+        self.add_tokens(tokens, |_| true)?;
         self.quiet_mapped()
     }
 
@@ -294,10 +294,10 @@ impl Paths {
     }
 
     pub fn quiet(&mut self) -> Result<()> {
-        let mut marks = std::mem::take(&mut self.marks);
-        marks.clear();
-        let outcome = self.start_quiet(&mut marks).and_then(|()| self.await_marks(&marks));
-        self.marks = marks;
+        let mut tokens = std::mem::take(&mut self.tokens);
+        tokens.clear();
+        let outcome = self.start_quiet(&mut tokens).and_then(|()| self.await_tokens(&tokens));
+        self.tokens = tokens;
         outcome
     }
 

@@ -12,7 +12,7 @@ use crate::context::Domain;
 const SLICE: usize = 8 << 10;
 const MOST_ENTRIES: usize = 256;
 
-/// What is left of a put or get between two places that host threads address.
+/// What is left of a put or get between two ranges that host threads address.
 pub(super) struct LongCopy {
     pe: usize,
     to: *mut u8,
@@ -25,7 +25,7 @@ pub(super) struct LongCopy {
 unsafe impl Send for LongCopy {}
 
 impl LongCopy {
-    /// The places of `op` are checked.
+    /// The addresses of `op` are checked.
     #[inline]
     pub fn of(domain: &Domain, pe: usize, op: Op) -> Option<Self> {
         let (to, from, len) = match op {
@@ -44,7 +44,7 @@ impl LongCopy {
     }
 }
 
-enum Entry {
+enum Pending {
     Copy(LongCopy, Option<BounceHandle>),
     Behind(Request),
 }
@@ -66,7 +66,7 @@ pub(super) enum Turn {
 }
 
 #[derive(Default)]
-pub(super) struct Backlog(VecDeque<Entry>);
+pub(super) struct Backlog(VecDeque<Pending>);
 
 impl Backlog {
     #[inline]
@@ -80,10 +80,9 @@ impl Backlog {
 
     pub fn turn_of(&self, request: &Request) -> Turn {
         let copies_with =
-            |peer| self.0.iter().any(|it| matches!(it, Entry::Copy(copy, _) if copy.pe == peer));
+            |peer| self.0.iter().any(|it| matches!(it, Pending::Copy(copy, _) if copy.pe == peer));
         let signals = |peer| {
-            let is_signal =
-                |it: &Entry| matches!(it, Entry::Behind(Request::Signal { pe, .. }) if *pe == peer);
+            let is_signal = |it: &Pending| matches!(it, Pending::Behind(Request::Signal { pe, .. }) if *pe == peer);
             self.0.iter().any(is_signal)
         };
         match *request {
@@ -95,16 +94,16 @@ impl Backlog {
     }
 
     pub fn push_copy(&mut self, copy: LongCopy, reply: Option<BounceHandle>) {
-        self.0.push_back(Entry::Copy(copy, reply));
+        self.0.push_back(Pending::Copy(copy, reply));
     }
 
     pub fn push_behind(&mut self, request: Request) {
-        self.0.push_back(Entry::Behind(request));
+        self.0.push_back(Pending::Behind(request));
     }
 
     /// Copies one slice, or gives up the request whose turn has come.
     pub fn step(&mut self) -> Due {
-        if let Some(Entry::Copy(LongCopy { to, from, len, whole, .. }, _)) = self.0.front_mut() {
+        if let Some(Pending::Copy(LongCopy { to, from, len, whole, .. }, _)) = self.0.front_mut() {
             let start = whole.of(to.addr(), from.addr()) as u64;
             let part = opaque::piece_len(start, *len as u64, SLICE as u64) as usize;
             // SAFETY: both ranges were checked, and committed memory stays so while the proxy runs.
@@ -117,9 +116,9 @@ impl Backlog {
             }
         }
         match self.0.pop_front() {
-            Some(Entry::Copy(_, Some(buffer))) => Due::Reply(buffer),
-            Some(Entry::Behind(request)) => Due::Serve(request),
-            Some(Entry::Copy(_, None)) | None => Due::Nothing,
+            Some(Pending::Copy(_, Some(buffer))) => Due::Reply(buffer),
+            Some(Pending::Behind(request)) => Due::Serve(request),
+            Some(Pending::Copy(_, None)) | None => Due::Nothing,
         }
     }
 }

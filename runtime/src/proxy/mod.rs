@@ -1,4 +1,8 @@
 //! The thread that carries out what kernels ask for through the ring.
+//!
+//! Start at [`ProxyThread::run`]. It turns each request into an operation on a context's paths, and
+//! may use the layers up to `context`. It allocates nothing from the device, which could wait for a
+//! kernel that waits for the proxy.
 
 mod backlog;
 mod flood;
@@ -24,7 +28,7 @@ use flood::Flood;
 const BATCH: usize = 256;
 
 #[derive(Default)]
-struct Orders {
+struct ProxyControl {
     /// Relaxed: joining the thread orders the rest.
     stop: AtomicBool,
     /// The ring position up to which the host wants requests complete. Relaxed: it guards no data.
@@ -33,33 +37,33 @@ struct Orders {
 }
 
 pub(crate) struct Proxy {
-    orders: Arc<Orders>,
+    control: Arc<ProxyControl>,
     link: Arc<KernelLink>,
-    /// Hands its worker back: freeing that may wait for kernels, which the proxy must never do.
+    /// Hands its server back: freeing that may wait for kernels, which the proxy must never do.
     thread: Option<JoinHandle<ProxyThread>>,
 }
 
 impl Proxy {
     pub fn start(domain: Arc<Domain>, link: Arc<KernelLink>, paths: Paths) -> Result<Self> {
-        let orders = Arc::<Orders>::default();
-        let mut worker = ProxyThread {
+        let control = Arc::<ProxyControl>::default();
+        let mut server = ProxyThread {
             paths,
             ring: Ring::new(link.clone()),
             backlog: Backlog::default(),
             replies: Vec::new(),
-            orders: orders.clone(),
+            control: control.clone(),
             domain,
         };
         let to_abort = link.clone();
         let thread = crate::spawn("proxy", move || {
-            if let Err(error) = worker.run(&to_abort) {
-                worker.domain.fail(error);
+            if let Err(error) = server.run(&to_abort) {
+                server.domain.fail(error);
             }
-            worker.paths.abandon();
+            server.paths.abandon();
             to_abort.abort();
-            worker
+            server
         })?;
-        Ok(Self { orders, link, thread: Some(thread) })
+        Ok(Self { control, link, thread: Some(thread) })
     }
 
     /// Ends every wait in a kernel, now and later.
@@ -71,9 +75,9 @@ impl Proxy {
     pub fn complete(&self, domain: &Domain) -> Result<()> {
         let tail = self.link.ring_tail()?;
         // Acquire: pairs with the store in `ProxyThread::run`, which follows the requests' effects.
-        let done = || self.orders.completed.load(Acquire) >= tail;
+        let done = || self.control.completed.load(Acquire) >= tail;
         if !done() {
-            self.orders.wanted.fetch_max(tail, Relaxed);
+            self.control.wanted.fetch_max(tail, Relaxed);
             self.thread.iter().for_each(|thread| thread.thread().unpark());
         }
         let about = || "in a wait for the proxy to complete kernels' operations".into();
@@ -84,7 +88,7 @@ impl Proxy {
 /// Also releases every kernel that waits.
 impl Drop for Proxy {
     fn drop(&mut self) {
-        self.orders.stop.store(true, Relaxed);
+        self.control.stop.store(true, Relaxed);
         if let Some(thread) = self.thread.take() {
             thread.thread().unpark();
             let _ = thread.join();
@@ -96,9 +100,9 @@ struct ProxyThread {
     paths: Paths,
     ring: Ring,
     backlog: Backlog,
-    /// Cells to reply in once the network has reached these marks.
+    /// Cells to reply in once the network has reached these tokens.
     replies: Vec<(BounceHandle, Vec<CompletionToken>)>,
-    orders: Arc<Orders>,
+    control: Arc<ProxyControl>,
     domain: Arc<Domain>,
 }
 
@@ -106,7 +110,7 @@ impl ProxyThread {
     fn run(&mut self, link: &KernelLink) -> Result<()> {
         self.domain.device.get().map_or(Ok(()), |memory| memory.device.adopt_thread())?;
         let (mut backoff, mut flood) = (self.domain.health.backoff(), Flood::default());
-        while !self.orders.stop.load(Relaxed) {
+        while !self.control.stop.load(Relaxed) {
             self.domain.health.check()?;
             let mut served = 0;
             while served < BATCH {
@@ -129,15 +133,16 @@ impl ProxyThread {
                 (0..=served / 8).try_for_each(|_| self.work_off())?;
             }
             let progressed = self.paths.progress()?;
-            for (buffer, _) in self.replies.extract_if(.., |(_, marks)| self.paths.reached(marks)) {
+            for (buffer, _) in self.replies.extract_if(.., |(_, tokens)| self.paths.reached(tokens))
+            {
                 self.ring.reply(buffer);
             }
-            let (wanted, position) = (self.orders.wanted.load(Relaxed), self.ring.position());
-            if (self.orders.completed.load(Relaxed) + 1..=position).contains(&wanted) {
+            let (wanted, position) = (self.control.wanted.load(Relaxed), self.ring.position());
+            if (self.control.completed.load(Relaxed) + 1..=position).contains(&wanted) {
                 self.clear_backlog()?;
                 self.paths.quiet()?;
                 // Release: pairs with the load in `Proxy::complete`.
-                self.orders.completed.store(position, Release);
+                self.control.completed.store(position, Release);
             }
             // Serving peers between naps would keep the thread that can be woken from doing so.
             if served > 0
@@ -149,8 +154,8 @@ impl ProxyThread {
             }
             self.domain.health.observer().inspect(|observer| observer.proxy_turned(link));
             if !self.replies.is_empty() {
-                let marks = || self.replies.iter().flat_map(|(_, marks)| marks);
-                self.domain.health.note_poll(&|| self.paths.about_marks(marks()));
+                let tokens = || self.replies.iter().flat_map(|(_, tokens)| tokens);
+                self.domain.health.note_poll(&|| self.paths.about_tokens(tokens()));
             }
             if served < BATCH && !is_copying {
                 flood.pause(&mut backoff);
@@ -223,7 +228,7 @@ impl ProxyThread {
         len: u64,
     ) -> Result<()> {
         self.domain.segments.check_range(to, len, width)?;
-        // SAFETY: the place is checked, and the use of `from` is awaited.
+        // SAFETY: the address is checked, and the use of `from` is awaited.
         let in_use = unsafe {
             self.paths.issue(
                 pe,
@@ -236,9 +241,8 @@ impl ProxyThread {
 
     #[inline(never)]
     fn serve(&mut self, request: Request) -> Result<()> {
-        let checked = |place: SymmetricAddress, len, align| {
-            self.domain.segments.check_range(place, len, align).map(|()| place)
-        };
+        let checked =
+            |at: SymmetricAddress, len, align| self.domain.segments.check_range(at, len, align).map(|()| at);
         let (pe, op, reply) = match request {
             Request::Fence => return self.paths.fence(),
             Request::Question { reply } => {
@@ -256,9 +260,9 @@ impl ProxyThread {
                 return self.domain.health.check();
             }
             Request::Quiet { reply } => {
-                let mut marks = Vec::new();
-                self.paths.start_quiet(&mut marks)?;
-                self.replies.push((reply, marks));
+                let mut tokens = Vec::new();
+                self.paths.start_quiet(&mut tokens)?;
+                self.replies.push((reply, tokens));
                 return Ok(());
             }
             Request::Store { pe, to, value, len } => {
@@ -330,11 +334,11 @@ impl ProxyThread {
             self.backlog.push_copy(copy, reply);
             return Ok(());
         }
-        // SAFETY: the places are checked, and a bounce buffer is ours until the reply.
+        // SAFETY: the addresses are checked, and a bounce buffer is ours until the reply.
         let in_use = unsafe { self.paths.issue(pe, op, CompletionMode::of(reply.is_some())) }?;
         if let Some(buffer) = reply {
             match self.paths.settle(pe, in_use)? {
-                Some(mark) => self.replies.push((buffer, vec![mark])),
+                Some(token) => self.replies.push((buffer, vec![token])),
                 None => self.ring.reply(buffer),
             }
         }

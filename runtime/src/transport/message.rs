@@ -1,6 +1,6 @@
 //! Active messages: what a network cannot do one-sidedly, run by the target's progress thread.
 //!
-//! An initiator gathers [`Request`]s in an [`Outbox`] and sends them in batches. The target's
+//! An initiator gathers [`ActiveMessage`]s in an [`Outbox`] and sends them in batches. The target's
 //! [`Inbox`] applies them in order and answers each batch with one reply. Nothing here knows how
 //! the bytes travel. On the wire everything is little-endian.
 
@@ -8,7 +8,6 @@ mod rendezvous;
 
 use std::collections::VecDeque;
 
-use self::rendezvous::NoRendezvous;
 pub(super) use self::rendezvous::{Action, Rendezvous, RendezvousRequest};
 use super::{Host, Started};
 use crate::base::op::{Atomic, AtomicOp, Segment, SymmetricAddress, Width};
@@ -25,13 +24,13 @@ pub(super) const REPLY_BYTES: usize = 8 * (1 + BATCH);
 pub(super) const CREDITS: usize = 16;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Request {
+enum ActiveMessage {
     Atomic { at: SymmetricAddress, atomic: Atomic, fetches: bool },
     FlushNicWrites,
     Transfer(RendezvousRequest),
 }
 
-impl Request {
+impl ActiveMessage {
     const ATOMIC: u8 = 1;
     const FETCHING_ATOMIC: u8 = 2;
     const FLUSH_NIC_WRITES: u8 = 3;
@@ -148,7 +147,7 @@ impl Outbox {
     /// `old` is null, or valid for the atomic's width until the request is applied or `self` is
     /// dropped.
     pub unsafe fn push_atomic(&mut self, at: SymmetricAddress, atomic: Atomic, old: *mut u8) {
-        self.push(Request::Atomic { at, atomic, fetches: !old.is_null() });
+        self.push(ActiveMessage::Atomic { at, atomic, fetches: !old.is_null() });
         if !old.is_null() {
             self.fetches.push_back(Fetch { request: self.issued, old, width: atomic.width });
         }
@@ -156,15 +155,15 @@ impl Outbox {
 
     /// Asks for [`Host::flush_nic_writes`] before any later request is applied.
     pub fn push_flush(&mut self) {
-        self.push(Request::FlushNicWrites);
+        self.push(ActiveMessage::FlushNicWrites);
     }
 
     /// No later atomic is applied before it.
     pub fn push_transfer(&mut self, transfer: RendezvousRequest) {
-        self.push(Request::Transfer(transfer));
+        self.push(ActiveMessage::Transfer(transfer));
     }
 
-    fn push(&mut self, request: Request) {
+    fn push(&mut self, request: ActiveMessage) {
         debug_assert!(!self.is_full() && self.has_credit());
         self.open.extend_from_slice(&request.encode());
         self.issued += 1;
@@ -197,12 +196,12 @@ impl Outbox {
 
 /// The answer to one batch.
 #[derive(Clone, Copy)]
-pub(super) struct Reply {
+pub(super) struct BatchReply {
     words: [u64; 1 + BATCH],
     fetched: usize,
 }
 
-impl Reply {
+impl BatchReply {
     const EMPTY: Self = Self { words: [0; 1 + BATCH], fetched: 0 };
 
     pub fn bytes(&self) -> &[u8] {
@@ -212,7 +211,7 @@ impl Reply {
 
 /// The target's end of one connection.
 pub(super) struct Inbox {
-    waiting: VecDeque<Request>,
+    waiting: VecDeque<ActiveMessage>,
     /// Started and not yet in a reply: how far each has got, and whether it fetches.
     running: VecDeque<(Running, bool)>,
     /// How many of those are transfers.
@@ -220,8 +219,8 @@ pub(super) struct Inbox {
     /// The size of each batch that is not yet wholly applied.
     batches: VecDeque<usize>,
     /// The reply to the oldest of those, and how many requests it covers so far.
-    draft: (Reply, usize),
-    replies: VecDeque<Reply>,
+    draft: (BatchReply, usize),
+    replies: VecDeque<BatchReply>,
 }
 
 #[derive(Clone, Copy)]
@@ -238,7 +237,7 @@ impl Inbox {
             running: VecDeque::new(),
             moving: 0,
             batches: VecDeque::new(),
-            draft: (Reply::EMPTY, 0),
+            draft: (BatchReply::EMPTY, 0),
             replies: VecDeque::new(),
         }
     }
@@ -253,7 +252,7 @@ impl Inbox {
             return Err(malformed("more requests than their sender had credit for"));
         }
         let before = self.waiting.len();
-        self.waiting.extend(requests.iter().map_while(|bytes| Request::decode(*bytes)));
+        self.waiting.extend(requests.iter().map_while(|bytes| ActiveMessage::decode(*bytes)));
         if self.waiting.len() - before != requests.len() {
             self.waiting.truncate(before);
             return Err(malformed("a request of an unknown kind"));
@@ -262,49 +261,52 @@ impl Inbox {
         Ok(())
     }
 
-    /// Applies all that it can without waiting. Returns whether anything happened.
-    pub fn advance(&mut self, host: &dyn Host) -> Result<bool> {
-        self.advance_with(host, &mut NoRendezvous)
-    }
-
-    /// As [`advance`](Self::advance), where requests may be transfers.
-    pub fn advance_with(
+    /// Applies all that it can without waiting. Returns whether anything happened. A network that
+    /// carries all data itself has no `rendezvous`.
+    pub fn advance(
         &mut self,
         host: &dyn Host,
-        rendezvous: &mut impl Rendezvous,
+        mut rendezvous: Option<&mut (dyn Rendezvous + '_)>,
     ) -> Result<bool> {
         let mut moved = false;
-        while self.finish_oldest(host, rendezvous)? || self.start_next(host, rendezvous)? {
+        while self.finish_oldest(host, rendezvous.as_deref())?
+            || self.start_next(host, rendezvous.as_deref_mut())?
+        {
             moved = true;
         }
         Ok(moved)
     }
 
-    fn start_next(&mut self, host: &dyn Host, rendezvous: &mut impl Rendezvous) -> Result<bool> {
+    fn start_next(
+        &mut self,
+        host: &dyn Host,
+        rendezvous: Option<&mut (dyn Rendezvous + '_)>,
+    ) -> Result<bool> {
         let started = match self.waiting.front() {
             None => return Ok(false),
-            Some(Request::FlushNicWrites) => {
+            Some(ActiveMessage::FlushNicWrites) => {
                 host.flush_nic_writes()?;
                 (Running::Done(0), false)
             }
             // The device keeps its own atomics in order, but the CPU would overtake them.
-            Some(Request::Atomic { at, .. })
+            Some(ActiveMessage::Atomic { at, .. })
                 if at.segment != Segment::Device && !self.running.is_empty() =>
             {
                 return Ok(false);
             }
             // It may be the signal for their data.
-            Some(Request::Atomic { .. }) if self.moving > 0 => return Ok(false),
-            Some(&Request::Transfer(transfer)) => {
+            Some(ActiveMessage::Atomic { .. }) if self.moving > 0 => return Ok(false),
+            Some(&ActiveMessage::Transfer(transfer)) => {
                 let ordered = matches!(transfer.action, Action::Store { ordered: true, .. });
                 if ordered && !self.running.is_empty() {
                     return Ok(false);
                 }
-                let ticket = rendezvous.begin(transfer)?;
+                let unexpected = || malformed("a request that this transport never makes");
+                let ticket = rendezvous.ok_or_else(unexpected)?.begin(transfer)?;
                 self.moving += 1;
                 (Running::Moving { ticket }, false)
             }
-            Some(&Request::Atomic { at, atomic, fetches }) => {
+            Some(&ActiveMessage::Atomic { at, atomic, fetches }) => {
                 match host.start_atomic(at, atomic)? {
                     Started::Done(old) => (Running::Done(old), fetches),
                     Started::Pending(ticket) => (Running::OnDevice { ticket }, fetches),
@@ -317,12 +319,16 @@ impl Inbox {
         Ok(true)
     }
 
-    fn finish_oldest(&mut self, host: &dyn Host, rendezvous: &impl Rendezvous) -> Result<bool> {
+    fn finish_oldest(
+        &mut self,
+        host: &dyn Host,
+        rendezvous: Option<&(dyn Rendezvous + '_)>,
+    ) -> Result<bool> {
         let Some(&(running, fetches)) = self.running.front() else { return Ok(false) };
         let old = match running {
             Running::Done(old) => Some(old),
             Running::OnDevice { ticket } => host.finish_atomic(ticket)?,
-            Running::Moving { ticket } => rendezvous.has_ended(ticket).then_some(0),
+            Running::Moving { ticket } => rendezvous.filter(|it| it.has_ended(ticket)).map(|_| 0),
         };
         let Some(old) = old else { return Ok(false) };
         self.running.pop_front();
@@ -345,17 +351,17 @@ impl Inbox {
 
     /// Whether [`advance`](Self::advance) may have to call on the device.
     pub fn involves_device(&self) -> bool {
-        let elsewhere = |request: &Request| matches!(request, Request::Atomic { at, .. } if at.segment != Segment::Device);
+        let elsewhere = |request: &ActiveMessage| matches!(request, ActiveMessage::Atomic { at, .. } if at.segment != Segment::Device);
         !self.running.is_empty() || !self.waiting.iter().all(elsewhere)
     }
 
     /// Whether some of what it has yet to finish needs the connection.
     pub fn has_transfers(&self) -> bool {
-        self.moving > 0 || self.waiting.iter().any(|it| matches!(it, Request::Transfer(_)))
+        self.moving > 0 || self.waiting.iter().any(|it| matches!(it, ActiveMessage::Transfer(_)))
     }
 
     /// The next reply to send.
-    pub fn take_reply(&mut self) -> Option<Reply> {
+    pub fn take_reply(&mut self) -> Option<BatchReply> {
         self.replies.pop_front()
     }
 

@@ -1,4 +1,8 @@
-//! What a network must provide. Transports know nothing of heaps, kernels or the API.
+//! Networks, behind one submit-and-poll interface. Start with [`Transport`] and [`Worker`] here.
+//!
+//! [`tcp`] and [`verbs`] implement it, and [`striped`] joins several NICs. They share [`message`]'s
+//! active messages and [`bounce`]'s buffers. They may use `base`, `net` and `control`, and reach
+//! the PE's memory and device only through [`Host`].
 
 pub(crate) mod bounce;
 mod message;
@@ -50,7 +54,7 @@ pub(crate) fn open_tcp(
         Some(_) => interface::choose(settings.interface.as_deref()).map(|chosen| chosen.address),
         None => Ok(interface::loopback()),
     };
-    let port = address.and_then(tcp::Port::bind);
+    let port = address.and_then(tcp::TcpPort::bind);
     let addresses = control.agree(port.as_ref().map(|port| port.address).map_err(Clone::clone))?;
     let timeout = settings.host_timeout;
     Ok(Box::new(tcp::Tcp::open(host, control.rank, port?, addresses, secret, timeout)?))
@@ -65,11 +69,16 @@ fn open_verbs(
         level: settings.service_level,
         traffic_class: settings.traffic_class,
     };
-    striped::open(host, nics.len(), |rail, host| {
-        let (device, port) = nics[rail].clone();
+    let open_rail = |(rail, nic): (u8, &(String, u8))| {
+        let (device, port) = nic.clone();
         let (gid_index, host_timeout) = (settings.gid_index, settings.host_timeout);
-        verbs::open(host, &verbs::Options { device, port, gid_index, class, host_timeout })
-    })
+        verbs::open(
+            host.clone(),
+            &verbs::Options { rail, device, port, gid_index, class, host_timeout },
+        )
+    };
+    let rails = (0..).zip(nics).map(open_rail).collect::<Result<_>>()?;
+    Ok(striped::join(host, rails))
 }
 
 /// What a transport can do. Higher layers ask this, and never which transport it is.
@@ -80,7 +89,7 @@ pub(crate) struct Capabilities {
     pub rdma: bool,
 }
 
-/// A PE's network endpoint. It serves peers from a progress thread of its own until dropped.
+/// A PE's access to a network. It serves peers from a progress thread of its own until dropped.
 pub(crate) trait Transport: Send + Sync {
     fn capabilities(&self) -> Capabilities;
 
@@ -89,11 +98,11 @@ pub(crate) trait Transport: Send + Sync {
     /// A refusal for want of lockable memory is `ErrorKind::OutOfMemory`.
     ///
     /// # Safety
-    /// The memory stays valid until the registration, or else the transport and all its channels,
+    /// The memory stays valid until the registration, or else the transport and all its workers,
     /// have been dropped.
     unsafe fn register(&self, chunk: Chunk) -> Result<Registration>;
 
-    /// Puts a chunk into use, with every PE's key. Channels may be at work meanwhile.
+    /// Puts a chunk into use, with every PE's key. Workers may be at work meanwhile.
     fn publish(&self, registration: Registration, keys: &[Vec<u8>]) -> Result<()>;
 
     /// Readies memory of this PE's own for being a [`Local::Registered`](crate::base::op::Local).
@@ -160,7 +169,7 @@ pub(crate) struct Registration {
 
 /// One context's traffic. A call may wait for resources, watching [`Health`] as it does.
 ///
-/// After any error the channel is dead: it has stopped the hardware and forgotten all local
+/// After any error the worker is dead: it has stopped the hardware and forgotten all local
 /// buffers and `old` pointers, and every later call fails.
 pub(crate) trait Worker: Send {
     /// Queues an operation; [`progress`](Self::progress) sends it at the latest. Returns whether
@@ -183,8 +192,8 @@ pub(crate) trait Worker: Send {
     /// Names everything submitted to `peer` so far, and asks to learn of its completion.
     fn completion_token(&mut self, peer: usize) -> Result<CompletionToken>;
 
-    /// Whether all that the mark names is applied at the target, and what it fetched is in place.
-    fn reached(&self, mark: CompletionToken) -> bool;
+    /// Whether all that the token names is applied at the target, and what it fetched is in place.
+    fn reached(&self, token: CompletionToken) -> bool;
 
     /// The peers that may have operations not yet known to be complete.
     fn busy_peers(&self) -> &[usize];
@@ -199,7 +208,7 @@ pub(crate) trait Worker: Send {
     /// completions. Returns whether anything happened.
     fn progress(&mut self) -> Result<bool>;
 
-    /// Kills the channel, as an error does.
+    /// Kills the worker, as an error does.
     fn abandon(&mut self);
 }
 

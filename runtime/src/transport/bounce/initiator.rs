@@ -19,7 +19,7 @@ pub(super) const DEPTH: usize = 256;
 /// The second count of a token that this module made, whose first is a number given here.
 const OURS: u64 = u64::MAX;
 
-enum Step {
+enum Deferred {
     /// With a copy of a private source, if the operation was held back.
     Op(Op, Vec<u8>),
     Fence,
@@ -29,7 +29,7 @@ enum Step {
 /// Endpoints are peers. Transfers, and whatever is held back, are numbered in one sequence.
 pub(crate) struct Initiator {
     pipeline: Pipeline<SymmetricAddress, Option<CompletionToken>>,
-    held: BTreeMap<TransferId, Step>,
+    held: BTreeMap<TransferId, Deferred>,
     /// The transport's token for each of ours that is no longer held, and not yet reached.
     tokens: BTreeMap<TransferId, CompletionToken>,
     last_number: u64,
@@ -85,7 +85,7 @@ impl Initiator {
             this.pipeline.unfinished().len() + this.held.len() < DEPTH
         })?;
         let id = self.next_id(peer);
-        let follows_fence = |(_, step)| matches!(step, &Step::Fence);
+        let follows_fence = |(_, step)| matches!(step, &Deferred::Fence);
         let must_wait = match op {
             Op::Signal { .. } => self.has_unsent(id),
             _ => self.held.range(TransferId::all_of(peer)).any(follows_fence),
@@ -106,7 +106,7 @@ impl Initiator {
             Op::Put { .. } => true,
             _ => op.fetches(),
         };
-        self.held.insert(id, Step::Op(op, copy));
+        self.held.insert(id, Deferred::Op(op, copy));
         Ok(in_use)
     }
 
@@ -149,8 +149,8 @@ impl Initiator {
         for peer in self.busy_peers() {
             let id = self.next_id(peer);
             let last = self.held.range(TransferId::all_of(peer)).next_back();
-            if self.has_unsent(id) && !matches!(last, Some((_, Step::Fence))) {
-                self.held.insert(id, Step::Fence);
+            if self.has_unsent(id) && !matches!(last, Some((_, Deferred::Fence))) {
+                self.held.insert(id, Deferred::Fence);
             }
         }
     }
@@ -162,7 +162,7 @@ impl Initiator {
         peer: usize,
     ) -> Result<CompletionToken> {
         let id = self.next_id(peer);
-        self.held.insert(id, Step::Token);
+        self.held.insert(id, Deferred::Token);
         self.release(worker)?;
         Ok(Self::token_of(peer, id.number))
     }
@@ -217,8 +217,10 @@ impl Initiator {
     fn release(&mut self, worker: &mut dyn Worker) -> Result<bool> {
         let (before, mut endpoint) = (self.held.len(), 0);
         while let Some((&id, step)) = self.held.range(TransferId { endpoint, number: 0 }..).next() {
-            let follows_all =
-                matches!(step, Step::Op(Op::Signal { .. }, _) | Step::Fence | Step::Token);
+            let follows_all = matches!(
+                step,
+                Deferred::Op(Op::Signal { .. }, _) | Deferred::Fence | Deferred::Token
+            );
             if follows_all && !self.pipeline.has_started_all(id) {
                 endpoint = id.endpoint + 1;
                 continue;
@@ -226,9 +228,11 @@ impl Initiator {
             match self.held.remove(&id).expect("it was just found") {
                 // SAFETY: `submit` was promised the buffer, or else it is the copy, which a worker
                 // has finished with on return.
-                Step::Op(op, _copy) => drop(unsafe { self.start(worker, id, op) }?),
-                Step::Fence => worker.fence(),
-                Step::Token => drop(self.tokens.insert(id, worker.completion_token(id.endpoint)?)),
+                Deferred::Op(op, _copy) => drop(unsafe { self.start(worker, id, op) }?),
+                Deferred::Fence => worker.fence(),
+                Deferred::Token => {
+                    drop(self.tokens.insert(id, worker.completion_token(id.endpoint)?))
+                }
             }
         }
         Ok(self.held.len() < before)

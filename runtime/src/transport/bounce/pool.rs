@@ -168,7 +168,7 @@ impl BouncePool {
     }
 
     /// Queues a copy that needs no bounce buffer, to be polled with the others.
-    pub fn queue(&mut self, copy: impl FnOnce(&dyn Stream) -> Queued) -> Result<CopyId> {
+    pub fn queue(&mut self, copy: impl FnOnce(&dyn Stream) -> QueueResult) -> Result<CopyId> {
         self.queue_on(self.current, copy)
     }
 
@@ -179,7 +179,7 @@ impl BouncePool {
     fn queue_on(
         &mut self,
         lane: usize,
-        copy: impl FnOnce(&dyn Stream) -> Queued,
+        copy: impl FnOnce(&dyn Stream) -> QueueResult,
     ) -> Result<CopyId> {
         copy(&*self.streams[lane])?;
         self.lanes[lane].queued += 1;
@@ -216,4 +216,4 @@ impl BouncePool {
     }
 }
 
-type Queued = symheap_cuda_device::Result<()>;
+type QueueResult = symheap_cuda_device::Result<()>;

@@ -1,6 +1,5 @@
 //! Rendezvous: the initiator names its memory, and the target moves the data when it has room.
 
-use super::malformed;
 use crate::Result;
 
 /// A put or get on device memory that the target's NIC cannot reach.
@@ -38,17 +37,4 @@ pub(in crate::transport) trait Rendezvous {
     fn begin(&mut self, transfer: RendezvousRequest) -> Result<u64>;
 
     fn has_ended(&self, ticket: u64) -> bool;
-}
-
-/// For a network that carries data itself.
-pub(super) struct NoRendezvous;
-
-impl Rendezvous for NoRendezvous {
-    fn begin(&mut self, _: RendezvousRequest) -> Result<u64> {
-        Err(malformed("a request that this transport never makes"))
-    }
-
-    fn has_ended(&self, _: u64) -> bool {
-        unreachable!("none has begun")
-    }
 }

@@ -31,13 +31,13 @@ fn a_host_atomic_waits_for_earlier_device_atomics() {
     send(&mut outbox, &mut inbox).unwrap();
 
     target.device_stalled.store(true, SeqCst);
-    assert!(inbox.advance(&target).unwrap());
-    assert!(!inbox.advance(&target).unwrap());
+    assert!(inbox.advance(&target, None).unwrap());
+    assert!(!inbox.advance(&target, None).unwrap());
     assert!(inbox.take_reply().is_none());
     assert_eq!((target.word(host(0)), target.flushes.load(SeqCst)), (0, 0));
 
     target.device_stalled.store(false, SeqCst);
-    assert!(inbox.advance(&target).unwrap());
+    assert!(inbox.advance(&target, None).unwrap());
     for applied in [6, 8] {
         outbox.take_reply(inbox.take_reply().unwrap().bytes()).unwrap();
         assert_eq!(outbox.applied(), applied);
@@ -54,13 +54,13 @@ fn a_sender_without_credit_is_refused() {
         outbox.push_flush();
         send(&mut outbox, &mut inbox).unwrap();
     }
-    let error = inbox.receive(&Request::FlushNicWrites.encode()).unwrap_err();
+    let error = inbox.receive(&ActiveMessage::FlushNicWrites.encode()).unwrap_err();
     assert!(error.to_string().contains("credit"), "{error}");
 }
 
 #[test]
 fn malformed_batches_are_refused_whole() {
-    let good = Request::FlushNicWrites.encode();
+    let good = ActiveMessage::FlushNicWrites.encode();
     let mut inbox = Inbox::new();
     for bad in [vec![], good[1..].to_vec(), good.repeat(BATCH + 1), [good, [9; 32]].concat()] {
         assert_eq!(inbox.receive(&bad).unwrap_err().kind(), ErrorKind::Network);
@@ -100,7 +100,7 @@ proptest! {
         fetches in any::<bool>(),
     ) {
         let atomic = Atomic { op, width, operand, expected };
-        let request = Request::Atomic { at: SymmetricAddress { segment, offset }, atomic, fetches };
-        prop_assert_eq!(Request::decode(request.encode()), Some(request));
+        let request = ActiveMessage::Atomic { at: SymmetricAddress { segment, offset }, atomic, fetches };
+        prop_assert_eq!(ActiveMessage::decode(request.encode()), Some(request));
     }
 }

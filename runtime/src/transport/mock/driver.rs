@@ -1,4 +1,4 @@
-//! Shorthand for using any transport's channels in a test.
+//! Shorthand for using any transport's workers in a test.
 
 use std::ptr;
 use std::time::{Duration, Instant};
@@ -12,7 +12,7 @@ pub struct Context(pub Box<dyn Worker>);
 
 impl Context {
     pub fn try_submit(&mut self, peer: usize, op: Op) -> Result<bool> {
-        // SAFETY: tests keep their buffers until they have called `quiet`, or the channel is dead.
+        // SAFETY: tests keep their buffers until they have called `quiet`, or the worker is dead.
         unsafe { self.0.submit(peer, op) }
     }
 
@@ -53,11 +53,11 @@ impl Context {
     }
 
     pub fn try_complete(&mut self, peer: usize) -> Result<()> {
-        let mark = self.0.completion_token(peer)?;
+        let token = self.0.completion_token(peer)?;
         let mut outcome = Ok(());
         eventually(|| {
             outcome = self.0.progress().map(drop);
-            outcome.is_err() || self.0.reached(mark)
+            outcome.is_err() || self.0.reached(token)
         });
         outcome
     }

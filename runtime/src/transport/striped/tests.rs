@@ -1,4 +1,4 @@
-//! The channel over made-up rails, which deliver as late as their contract allows.
+//! The worker over made-up rails, which deliver as late as their contract allows.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -6,7 +6,7 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use proptest::prelude::*;
 
-use super::channel::{LEAST_STRIPE, StripedWorker};
+use super::worker::{LEAST_STRIPE, StripedWorker};
 use crate::base::op::{AtomicOp, Local, Op, SignalOp};
 use crate::transport::mock::driver::Context;
 use crate::transport::mock::{MockHost, Switchboard, atomic, host};
@@ -28,7 +28,7 @@ struct Wire {
 // SAFETY: no pointer in it is ever followed.
 unsafe impl Send for Wire {}
 
-/// A slow rail delivers only what has been marked, one operation in `delay` polls. With no delay
+/// A slow rail delivers only what a token names, one operation in `delay` polls. With no delay
 /// it delivers at once.
 struct Rail {
     index: usize,
@@ -83,8 +83,8 @@ impl Worker for Rail {
         Ok(CompletionToken { peer, counts: [self.submitted[peer], 0] })
     }
 
-    fn reached(&self, mark: CompletionToken) -> bool {
-        self.delivered(mark.peer) >= mark.counts[0]
+    fn reached(&self, token: CompletionToken) -> bool {
+        self.delivered(token.peer) >= token.counts[0]
     }
 
     fn busy_peers(&self) -> &[usize] {
@@ -116,8 +116,8 @@ fn striped(delays: &[u64]) -> (Context, Arc<Mutex<Wire>>) {
         Box::new(Rail { index, delay, polls: 0, queues, submitted, wanted, busy, wire }) as _
     };
     let rails = delays.iter().enumerate().map(rail).collect();
-    let channel = StripedWorker::new(rails, &MockHost::new(0, &Switchboard::new(PEERS)));
-    (Context(Box::new(channel)), wire)
+    let worker = StripedWorker::new(rails, &MockHost::new(0, &Switchboard::new(PEERS)));
+    (Context(Box::new(worker)), wire)
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -208,7 +208,7 @@ fn step() -> impl Strategy<Value = Step> {
 
 proptest! {
     #[test]
-    fn fences_signals_and_marks_hold_across_rails(
+    fn fences_signals_and_tokens_hold_across_rails(
         delays in prop::collection::vec(0..4u64, 2..=4),
         mut steps in prop::collection::vec(step(), 1..24),
     ) {

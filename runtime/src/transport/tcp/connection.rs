@@ -7,8 +7,8 @@ use std::sync::atomic::Ordering::{Release, SeqCst};
 use std::sync::atomic::fence;
 
 use super::frame::{self, Frame};
-use super::socket::{self, Held, LARGE, Outgoing, PIECE, SCRATCH_BYTES};
-use super::span::Span;
+use super::socket::{self, LARGE, Outgoing, PIECE, SCRATCH_BYTES, Unparsed};
+use super::span::HostSpan;
 use super::staged::{DeviceSpan, Download};
 use crate::Error;
 use crate::base::wait::Wait;
@@ -20,7 +20,7 @@ use crate::transport::{Host, Reach};
 const TURN: usize = 16;
 
 /// What serving takes besides the connection.
-pub struct Tools<'a> {
+pub struct Resources<'a> {
     pub host: &'a dyn Host,
     /// There if the device heap is staged.
     pub pool: Option<&'a mut BouncePool>,
@@ -32,7 +32,7 @@ pub struct Tools<'a> {
     pub happened: bool,
 }
 
-impl Tools<'_> {
+impl Resources<'_> {
     fn device(&mut self) -> Option<&mut BouncePool> {
         self.wanted_device = true;
         self.pool.as_deref_mut().filter(|_| self.may_use_device)
@@ -62,17 +62,17 @@ impl From<Error> for Ending {
 }
 
 enum Payload<S> {
-    Direct(Span),
+    Direct(HostSpan),
     Staged(S),
 }
 
-pub struct Connection {
+pub struct TcpConnection {
     pub socket: TcpStream,
     pub peer: Option<usize>,
     /// The socket may have bytes; and its end, which no further event will announce.
     pub readable: bool,
     pub hung_up: bool,
-    held: Held,
+    held: Unparsed,
     /// What is held has whole frames, which had to wait.
     backlog: bool,
     /// Those frames, from this offset on, if they were left in the pinned memory they came into.
@@ -88,14 +88,14 @@ pub struct Connection {
     asked: bool,
 }
 
-impl Connection {
+impl TcpConnection {
     pub fn new(socket: TcpStream) -> Self {
         Self {
             socket,
             peer: None,
             readable: true,
             hung_up: false,
-            held: Held::default(),
+            held: Unparsed::default(),
             backlog: false,
             parked: None,
             receiving: None,
@@ -108,11 +108,15 @@ impl Connection {
     }
 
     /// Takes a turn. Returns whether it needs another even if its socket has no news.
-    pub fn advance(&mut self, tools: &mut Tools<'_>, scratch: &mut [u8]) -> Result<bool, Ending> {
+    pub fn advance(
+        &mut self,
+        resources: &mut Resources<'_>,
+        scratch: &mut [u8],
+    ) -> Result<bool, Ending> {
         for _ in 0..TURN {
-            let settled = self.run_atomics(tools)?;
+            let settled = self.run_atomics(resources)?;
             if self.asked || self.out.is_full() {
-                match self.send(tools)? {
+                match self.send(resources)? {
                     Some(true) => continue,
                     Some(false) => return Ok(!settled),
                     None => return Ok(true),
@@ -121,7 +125,7 @@ impl Connection {
             if !self.backlog && !self.readable {
                 return Ok(!settled);
             }
-            self.receive(tools, scratch)?;
+            self.receive(resources, scratch)?;
             if self.backlog && !self.asked && !self.out.is_full() {
                 return Ok(true);
             }
@@ -130,19 +134,19 @@ impl Connection {
     }
 
     /// Returns whether the socket took anything, or `None` if this needs the device.
-    fn send(&mut self, tools: &mut Tools<'_>) -> Result<Option<bool>, Ending> {
+    fn send(&mut self, resources: &mut Resources<'_>) -> Result<Option<bool>, Ending> {
         let sent = match &mut self.sending {
             None => self.out.send(&self.socket).map_err(Ending::Broken)?,
             &mut Some(Payload::Direct(span)) => {
                 if !self.out.is_full() {
                     // SAFETY: the span was checked.
                     self.sending =
-                        unsafe { span.drain(tools.host, &mut self.out) }.map(Payload::Direct);
+                        unsafe { span.drain(resources.host, &mut self.out) }.map(Payload::Direct);
                 }
                 self.out.send(&self.socket).map_err(Ending::Broken)?
             }
             Some(Payload::Staged(download)) => {
-                let Some(pool) = tools.device() else { return Ok(None) };
+                let Some(pool) = resources.device() else { return Ok(None) };
                 let sent = download.send(pool, &self.socket, &mut self.out)?;
                 let Some(sent) = sent else { return Ok(None) };
                 if download.pipeline.is_idle() {
@@ -152,25 +156,25 @@ impl Connection {
             }
         };
         self.asked = self.sending.is_some() || !self.out.is_empty();
-        tools.happened |= sent;
+        resources.happened |= sent;
         Ok(Some(sent))
     }
 
-    fn receive(&mut self, tools: &mut Tools<'_>, scratch: &mut [u8]) -> Result<(), Ending> {
-        if tools.pool.is_some() {
-            return self.receive_pinned(tools);
+    fn receive(&mut self, resources: &mut Resources<'_>, scratch: &mut [u8]) -> Result<(), Ending> {
+        if resources.pool.is_some() {
+            return self.receive_pinned(resources);
         }
         let filled = self.fill(scratch)?;
         let mut bytes = &scratch[..filled];
         // SAFETY: there is no pool.
-        self.backlog = !unsafe { self.consume(tools, &mut bytes) }?;
-        tools.happened |= bytes.len() < filled;
+        self.backlog = !unsafe { self.consume(resources, &mut bytes) }?;
+        resources.happened |= bytes.len() < filled;
         self.held.keep(bytes);
         Ok(())
     }
 
     /// Any read may bring bytes for the device, so each goes where a copy engine can take them.
-    fn receive_pinned(&mut self, tools: &mut Tools<'_>) -> Result<(), Ending> {
+    fn receive_pinned(&mut self, resources: &mut Resources<'_>) -> Result<(), Ending> {
         let was_parked = self.parked.is_some();
         let (bounce, start) = match self.parked.take() {
             Some(parked) => parked,
@@ -179,27 +183,31 @@ impl Connection {
                     Some(Payload::Staged(span)) => span.len.clamp(SCRATCH_BYTES, PIECE),
                     _ => SCRATCH_BYTES,
                 };
-                let Some(mut bounce) = tools.take(len.max(self.held.len()))? else { return Ok(()) };
+                let Some(mut bounce) = resources.take(len.max(self.held.len()))? else {
+                    return Ok(());
+                };
                 // SAFETY: the buffer is ours alone, and pinned memory starts as zeros.
                 let filled =
                     self.fill(unsafe { slice::from_raw_parts_mut(bounce.start, bounce.len) })?;
-                tools.pool.iter_mut().for_each(|pool| pool.shorten(&mut bounce, filled));
+                resources.pool.iter_mut().for_each(|pool| pool.shorten(&mut bounce, filled));
                 (bounce, 0)
             }
         };
         // SAFETY: nothing writes the buffer while we hold it.
         let mut bytes = &unsafe { slice::from_raw_parts(bounce.start, bounce.len) }[start..];
         // SAFETY: they lie in it.
-        self.backlog = !unsafe { self.consume(tools, &mut bytes) }?;
+        self.backlog = !unsafe { self.consume(resources, &mut bytes) }?;
         let consumed = bounce.len - bytes.len();
-        tools.happened |= consumed > start;
+        resources.happened |= consumed > start;
         if !self.backlog || (self.receiving.is_none() && !frame::has_put(bytes)) {
             self.held.keep(bytes);
-        } else if was_parked || tools.pool.as_deref().is_some_and(BouncePool::has_lanes_to_spare) {
+        } else if was_parked
+            || resources.pool.as_deref().is_some_and(BouncePool::has_lanes_to_spare)
+        {
             self.parked = Some((bounce, consumed));
         } else {
             // What these frames wait for may depend on another connection's reads.
-            tools.host.count_copy(bytes.len() as u64);
+            resources.host.count_copy(bytes.len() as u64);
             self.held.keep(bytes);
         }
         Ok(())
@@ -238,10 +246,10 @@ impl Connection {
     /// Applies the frames at the start of `bytes`. Returns false if one of them has to wait.
     ///
     /// # Safety
-    /// If `tools` has a bounce pool, `bytes` lie in a buffer of it.
+    /// If `resources` has a bounce pool, `bytes` lie in a buffer of it.
     pub unsafe fn consume(
         &mut self,
-        tools: &mut Tools<'_>,
+        resources: &mut Resources<'_>,
         bytes: &mut &[u8],
     ) -> crate::Result<bool> {
         while !bytes.is_empty() {
@@ -250,11 +258,11 @@ impl Connection {
                 let (count, rest) = unsafe {
                     match *payload {
                         Payload::Direct(span) => {
-                            let count = span.fill(tools.host, bytes);
+                            let count = span.fill(resources.host, bytes);
                             (count, span.after(count).map(Payload::Direct))
                         }
                         Payload::Staged(span) => {
-                            let Some(pool) = tools.device() else { return Ok(false) };
+                            let Some(pool) = resources.device() else { return Ok(false) };
                             let count = span.piece(bytes.len());
                             if count > 0 {
                                 self.uploading = true;
@@ -275,24 +283,26 @@ impl Connection {
                 return Ok(false);
             }
             let Some((frame, rest)) = Frame::parse(bytes)? else { break };
-            if !matches!(frame, Frame::Put { ordered: false, .. }) && !self.settle(tools, frame)? {
+            if !matches!(frame, Frame::Put { ordered: false, .. })
+                && !self.settle(resources, frame)?
+            {
                 return Ok(false);
             }
-            self.apply(tools, frame)?;
+            self.apply(resources, frame)?;
             *bytes = rest;
         }
         Ok(true)
     }
 
     /// Completes all that came before `next`, if that can be done now.
-    fn settle(&mut self, tools: &mut Tools<'_>, next: Frame<'_>) -> crate::Result<bool> {
+    fn settle(&mut self, resources: &mut Resources<'_>, next: Frame<'_>) -> crate::Result<bool> {
         // The inbox keeps atomics in order among themselves.
-        if !matches!(next, Frame::Atomics(_)) && !self.run_atomics(tools)? {
+        if !matches!(next, Frame::Atomics(_)) && !self.run_atomics(resources)? {
             return Ok(false);
         }
         if self.uploading {
-            let health = tools.host.health();
-            let Some(pool) = tools.device() else { return Ok(false) };
+            let health = resources.host.health();
+            let Some(pool) = resources.device() else { return Ok(false) };
             health.wait_until(Wait::on_copies, || pool.poll())?;
             self.uploading = false;
         }
@@ -302,29 +312,29 @@ impl Connection {
     }
 
     #[inline(always)]
-    fn apply(&mut self, tools: &mut Tools<'_>, frame: Frame<'_>) -> crate::Result<()> {
+    fn apply(&mut self, resources: &mut Resources<'_>, frame: Frame<'_>) -> crate::Result<()> {
         match (frame, self.peer) {
             (Frame::Put { to, len, .. }, Some(_)) => {
-                self.receiving = Some(match tools.host.own_memory(to, len)? {
-                    Reach::Direct(start) => Payload::Direct(Span::at(start, len, to)),
+                self.receiving = Some(match resources.host.own_memory(to, len)? {
+                    Reach::Direct(start) => Payload::Direct(HostSpan::at(start, len, to)),
                     Reach::Staged(start) => {
                         Payload::Staged(DeviceSpan { start, len: len as usize })
                     }
                 });
             }
             (Frame::Get { from, len }, Some(_)) => {
-                let reach = tools.host.own_memory(from, len)?;
+                let reach = resources.host.own_memory(from, len)?;
                 // The answer also tells that earlier stores are visible to all.
                 fence(SeqCst);
                 Frame::Data { len }.append_to(&mut self.out.bytes);
                 match reach {
                     Reach::Direct(start) if len < LARGE => {
-                        Span::at(start, len, from).count_copy(tools.host, len as usize);
+                        HostSpan::at(start, len, from).count_copy(resources.host, len as usize);
                         // SAFETY: the range was checked.
                         unsafe { self.out.append(start, len as usize) };
                     }
                     Reach::Direct(start) => {
-                        self.sending = Some(Payload::Direct(Span::at(start, len, from)));
+                        self.sending = Some(Payload::Direct(HostSpan::at(start, len, from)));
                     }
                     Reach::Staged(start) => {
                         // SAFETY: the range was checked, and the host outlives the pool.
@@ -336,7 +346,7 @@ impl Connection {
             }
             (Frame::Atomics(batch), Some(_)) => {
                 self.inbox.get_or_insert_with(|| Box::new(Inbox::new())).receive(batch)?;
-                self.run_atomics(tools)?;
+                self.run_atomics(resources)?;
             }
             (Frame::Flush, Some(_)) => {
                 // Earlier stores are visible to all before the initiator hears of it.
@@ -344,21 +354,21 @@ impl Connection {
                 Frame::Ack.append_to(&mut self.out.bytes);
                 self.asked = true;
             }
-            (Frame::Hello { pe }, None) if pe < tools.host.size() => self.peer = Some(pe),
+            (Frame::Hello { pe }, None) if pe < resources.host.size() => self.peer = Some(pe),
             _ => return Err(malformed("a frame that is out of place")),
         }
         Ok(())
     }
 
     /// Returns whether all are applied. None is left when a get begins, so no reply splits its data.
-    fn run_atomics(&mut self, tools: &mut Tools<'_>) -> crate::Result<bool> {
+    fn run_atomics(&mut self, resources: &mut Resources<'_>) -> crate::Result<bool> {
         let Some(inbox) = self.inbox.as_mut().filter(|inbox| !inbox.is_idle()) else {
             return Ok(true);
         };
-        if tools.pool.is_some() && inbox.involves_device() && tools.device().is_none() {
+        if resources.pool.is_some() && inbox.involves_device() && resources.device().is_none() {
             return Ok(false);
         }
-        tools.happened |= inbox.advance(tools.host)?;
+        resources.happened |= inbox.advance(resources.host, None)?;
         while let Some(reply) = inbox.take_reply() {
             Frame::Reply(reply.bytes()).append_to(&mut self.out.bytes);
         }

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
-use super::{Shared, purpose, socket};
+use super::{TcpShared, purpose, socket};
 use crate::Result;
 use crate::base::wait::Wait;
 use crate::net::handshake::{Handshake, Refusal, Role, Step};
@@ -15,7 +15,7 @@ use crate::net::liveness::Watch;
 /// A listener with too many callers hangs up on some. The pause after each attempt doubles.
 const LONGEST_PAUSE: Duration = Duration::from_millis(50);
 
-pub fn dial(shared: &Shared, peer: usize) -> Result<TcpStream> {
+pub fn dial(shared: &TcpShared, peer: usize) -> Result<TcpStream> {
     // Only pauses count, so that time in a debugger does not.
     let (mut pause, mut paused) = (Duration::from_millis(1), Duration::ZERO);
     loop {
@@ -44,7 +44,7 @@ pub fn dial(shared: &Shared, peer: usize) -> Result<TcpStream> {
 }
 
 /// The outer error is the job's failure.
-fn try_once(shared: &Shared, peer: usize) -> Result<Result<TcpStream, Refusal>> {
+fn try_once(shared: &TcpShared, peer: usize) -> Result<Result<TcpStream, Refusal>> {
     let health = shared.host.health();
     let socket = match socket::connect(shared.addresses[peer], shared.host_timeout) {
         Ok(socket) => socket,

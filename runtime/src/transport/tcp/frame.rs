@@ -73,14 +73,14 @@ impl<'a> Frame<'a> {
         }
     }
 
-    /// The first frame and what follows it, or `None` if more bytes are needed. Whether a place
+    /// The first frame and what follows it, or `None` if more bytes are needed. Whether an address
     /// exists is for the receiver to check.
     #[inline(always)]
     pub fn parse(bytes: &'a [u8]) -> Result<Option<(Self, &'a [u8])>> {
         let Some((header, rest)) = bytes.split_first_chunk::<HEADER>() else { return Ok(None) };
         let [word, offset] = bytemuck::cast::<_, [u64; 2]>(*header).map(u64::from_le);
         let (kind, segment, len) = (header[0], header[1], word >> 16);
-        let place = || match Segment::from_code(segment.into()) {
+        let address = || match Segment::from_code(segment.into()) {
             Some(segment) => Ok(SymmetricAddress { segment, offset }),
             None => Err(bad_header(header)),
         };
@@ -91,9 +91,9 @@ impl<'a> Frame<'a> {
         };
         Ok(match (kind, segment, len, offset) {
             (PUT | ORDERED_PUT, _, 1.., _) => {
-                with_payload(Self::Put { to: place()?, len, ordered: kind == ORDERED_PUT })
+                with_payload(Self::Put { to: address()?, len, ordered: kind == ORDERED_PUT })
             }
-            (GET, _, 1.., _) => Some((Self::Get { from: place()?, len }, rest)),
+            (GET, _, 1.., _) => Some((Self::Get { from: address()?, len }, rest)),
             (DATA, 0, 1.., 0) => with_payload(Self::Data { len }),
             (ATOMICS, 0, _, 0) if len <= BATCH_BYTES as u64 => enclosing(Self::Atomics),
             (REPLY, 0, _, 0) if len <= REPLY_BYTES as u64 => enclosing(Self::Reply),

@@ -1,11 +1,13 @@
 //! TCP, for clusters with no RDMA. `docs/tcp.md` explains the protocol.
+//!
+//! The initiator's side starts at [`worker`], which has an [`endpoint`] for each peer. The target's
+//! starts at [`progress`], which has the [`server`] give each [`connection`] its turn.
 
-mod channel;
 mod connection;
 mod dial;
+mod endpoint;
+mod endpoints;
 mod frame;
-mod link;
-mod links;
 mod progress;
 mod server;
 mod socket;
@@ -13,6 +15,7 @@ mod span;
 mod staged;
 #[cfg(test)]
 mod tests;
+mod worker;
 
 use std::net::{IpAddr, SocketAddr, TcpListener};
 use std::os::fd::OwnedFd;
@@ -25,9 +28,9 @@ use std::time::{Duration, Instant};
 use parking_lot::{Mutex, RwLock};
 use rustix::event::epoll;
 
-use self::channel::{TcpWorker, Traffic};
-use self::progress::Pulse;
-use self::server::Server;
+use self::progress::Wakeup;
+use self::server::TcpServer;
+use self::worker::{TcpWorker, Traffic};
 use super::{
     Capabilities, Chunk, GRACE, Host, LocalMemory, LocalRegistration, NicAccess, Reach,
     Registration, Transport, Worker,
@@ -38,12 +41,12 @@ use crate::net::{Secret, liveness};
 use crate::{Error, ErrorKind, Result};
 
 /// A port that peers can be told of. Callers wait in the kernel until it is served.
-pub(crate) struct Port {
+pub(crate) struct TcpPort {
     listener: TcpListener,
     pub address: SocketAddr,
 }
 
-impl Port {
+impl TcpPort {
     pub fn bind(address: IpAddr) -> Result<Self> {
         socket::listen((address, 0).into())
             .and_then(|listener| Ok(Self { address: listener.local_addr()?, listener }))
@@ -51,23 +54,23 @@ impl Port {
     }
 }
 
-/// What the transport, its channels and its progress thread share.
-struct Shared {
+/// What the transport, its workers and its progress thread share.
+struct TcpShared {
     rank: usize,
     addresses: Box<[SocketAddr]>,
     secret: Secret,
     /// How long a peer's kernel may be silent.
     host_timeout: Duration,
     epoll: OwnedFd,
-    server: Mutex<Server>,
-    channels: RwLock<Vec<Arc<Traffic>>>,
-    pulse: Pulse,
+    server: Mutex<TcpServer>,
+    workers: RwLock<Vec<Arc<Traffic>>>,
+    wakeup: Wakeup,
     has_pool: AtomicBool,
     host: Arc<dyn Host>,
 }
 
 pub(crate) struct Tcp {
-    shared: Arc<Shared>,
+    shared: Arc<TcpShared>,
     thread: Option<JoinHandle<()>>,
 }
 
@@ -81,22 +84,22 @@ impl Tcp {
     pub fn open(
         host: Arc<dyn Host>,
         rank: usize,
-        port: Port,
+        port: TcpPort,
         addresses: Vec<SocketAddr>,
         secret: Secret,
         host_timeout: Duration,
     ) -> Result<Self> {
         let epoll = epoll::create(epoll::CreateFlags::CLOEXEC)
             .map_err(|errno| Error::system("make an epoll instance", errno))?;
-        let shared = Arc::new(Shared {
+        let shared = Arc::new(TcpShared {
             rank,
             addresses: addresses.into(),
             secret,
             host_timeout,
-            server: Mutex::new(Server::new(port.listener, &epoll)?),
+            server: Mutex::new(TcpServer::new(port.listener, &epoll)?),
             epoll,
-            channels: RwLock::default(),
-            pulse: Pulse::new()?,
+            workers: RwLock::default(),
+            wakeup: Wakeup::new()?,
             has_pool: AtomicBool::new(false),
             host,
         });
@@ -107,7 +110,7 @@ impl Tcp {
     }
 }
 
-impl Shared {
+impl TcpShared {
     #[cold]
     fn error(&self, doing: &str, peer: usize, cause: impl Into<Cause>) -> Error {
         let what = format!("cannot {doing} PE {peer} ({}) over TCP", self.addresses[peer]);
@@ -145,7 +148,7 @@ impl Transport for Tcp {
     /// No page is touched. The device's first chunk brings the bounce pool, because allocating
     /// that later could wait for a kernel which waits for a peer.
     unsafe fn register(&self, chunk: Chunk) -> Result<Registration> {
-        let Shared { host, server, has_pool, .. } = &*self.shared;
+        let TcpShared { host, server, has_pool, .. } = &*self.shared;
         let reach = host.own_memory(SymmetricAddress { segment: chunk.segment, offset: 0 }, 0)?;
         match (chunk.access, reach) {
             (NicAccess::Staged, _) if !has_pool.load(Relaxed) => {
@@ -186,7 +189,7 @@ impl Transport for Tcp {
 
 impl Drop for Tcp {
     fn drop(&mut self) {
-        self.shared.pulse.stop();
+        self.shared.wakeup.stop();
         let _ = self.thread.take().map(JoinHandle::join);
     }
 }

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use rustix::event::{EventfdFlags, PollFd, PollFlags, Timespec, eventfd, poll};
 
-use super::Shared;
+use super::TcpShared;
 use crate::base::health::Helper;
 use crate::{Error, Result};
 
@@ -23,7 +23,7 @@ const DEADLINE_TICK: Duration = Duration::from_millis(100);
 const STAY_AWAKE: Duration = Duration::from_micros(200);
 
 /// How other threads steer the progress thread. What guards no data is relaxed.
-pub struct Pulse {
+pub struct Wakeup {
     alarm: OwnedFd,
     /// It will look at everything again within a tick.
     ticking: AtomicBool,
@@ -35,7 +35,7 @@ pub struct Pulse {
     stopping: AtomicBool,
 }
 
-impl Pulse {
+impl Wakeup {
     pub fn new() -> Result<Self> {
         Ok(Self {
             alarm: eventfd(0, EventfdFlags::CLOEXEC | EventfdFlags::NONBLOCK)
@@ -51,7 +51,7 @@ impl Pulse {
     /// Call it after leaving work for the progress thread. SeqCst: that thread clears `ticking`
     /// and then looks for work, so one of the two sees the other.
     #[inline]
-    pub fn rouse(&self) {
+    pub fn wake(&self) {
         if !self.ticking.load(SeqCst) && !self.ticking.swap(true, SeqCst) {
             self.ring();
         }
@@ -88,34 +88,34 @@ impl Pulse {
     }
 }
 
-impl Helper for Shared {
+impl Helper for TcpShared {
     fn help(&self) -> bool {
         // Whoever changes the list may be waiting for the progress thread, which may be in here.
-        for traffic in self.channels.try_read().iter().flat_map(|channels| channels.iter()) {
+        for traffic in self.workers.try_read().iter().flat_map(|workers| workers.iter()) {
             if let Err(error) = traffic.send_own() {
                 self.host.fail(error);
             }
         }
-        let pulse = &self.pulse;
-        if pulse.device_in_demand.load(Relaxed) {
+        let wakeup = &self.wakeup;
+        if wakeup.device_in_demand.load(Relaxed) {
             return false;
         }
-        let Some(report) = self.server.try_lock().map(|mut server| server.poll(self)) else {
+        let Some(outcome) = self.server.try_lock().map(|mut server| server.poll(self)) else {
             return false;
         };
-        pulse.lease_ends.store((pulse.start.elapsed() + LEASE).as_nanos() as u64, Relaxed);
-        if report.wanted_device {
-            pulse.device_in_demand.store(true, Relaxed);
-            pulse.ring();
+        wakeup.lease_ends.store((wakeup.start.elapsed() + LEASE).as_nanos() as u64, Relaxed);
+        if outcome.wanted_device {
+            wakeup.device_in_demand.store(true, Relaxed);
+            wakeup.ring();
         }
-        pulse.rouse();
-        report.happened
+        wakeup.wake();
+        outcome.happened
     }
 }
 
 /// The progress thread's life.
-pub fn run(shared: &Shared) {
-    let pulse = &shared.pulse;
+pub fn run(shared: &TcpShared) {
+    let wakeup = &shared.wakeup;
     let mut adopted = false;
     let mut adopt = || {
         // Acquire: pairs with the store in `register`, which follows the device's opening.
@@ -125,53 +125,53 @@ pub fn run(shared: &Shared) {
         }
         Ok(())
     };
-    let (mut last_tick, mut last_work, mut last_device) = (pulse.start, pulse.start, None);
-    while !pulse.stopping.load(Relaxed) {
-        let leased = pulse.is_leased();
-        let mut report = super::server::Report::default();
+    let (mut last_tick, mut last_work, mut last_device) = (wakeup.start, wakeup.start, None);
+    while !wakeup.stopping.load(Relaxed) {
+        let leased = wakeup.is_leased();
+        let mut outcome = super::server::StepOutcome::default();
         if !leased {
             let mut server = shared.server.lock();
             if let Err(error) = adopt() {
                 shared.host.fail(error);
             }
-            report = server.step(shared, true);
+            outcome = server.step(shared, true);
         }
         let now = Instant::now();
-        if report.happened {
+        if outcome.happened {
             last_work = now;
         }
-        if report.wanted_device {
+        if outcome.wanted_device {
             last_device = Some(now);
         }
         let device_in_demand = last_device.is_some_and(|then| now - then < TICK);
         if !leased {
-            pulse.device_in_demand.store(device_in_demand, Relaxed);
+            wakeup.device_in_demand.store(device_in_demand, Relaxed);
         }
-        let channels = shared.channels.read();
+        let workers = shared.workers.read();
         if now - last_tick >= TICK {
             last_tick = now;
-            for traffic in channels.iter().filter(|traffic| traffic.is_due()) {
+            for traffic in workers.iter().filter(|traffic| traffic.is_due()) {
                 if let Err(error) = traffic.tick() {
                     shared.host.fail(error);
                 }
             }
         }
-        let due = channels.iter().any(|traffic| traffic.is_due());
-        drop(channels);
+        let due = workers.iter().any(|traffic| traffic.is_due());
+        drop(workers);
 
         let sockets = (!leased).then_some(&shared.epoll);
         let idle = now - last_work;
-        if report.unfinished && idle < STAY_AWAKE {
-            if !report.happened {
+        if outcome.unfinished && idle < STAY_AWAKE {
+            if !outcome.happened {
                 std::thread::yield_now();
             }
-        } else if report.unfinished {
-            pulse.sleep(sockets, Some((idle / 16).min(TICK)));
+        } else if outcome.unfinished {
+            wakeup.sleep(sockets, Some((idle / 16).min(TICK)));
         } else if leased || due || device_in_demand {
-            pulse.ticking.store(true, SeqCst);
-            pulse.sleep(sockets, Some(TICK.saturating_sub(now - last_tick)));
-        } else if !pulse.ticking.swap(false, SeqCst) {
-            pulse.sleep(sockets, report.has_deadline.then_some(DEADLINE_TICK));
+            wakeup.ticking.store(true, SeqCst);
+            wakeup.sleep(sockets, Some(TICK.saturating_sub(now - last_tick)));
+        } else if !wakeup.ticking.swap(false, SeqCst) {
+            wakeup.sleep(sockets, outcome.has_deadline.then_some(DEADLINE_TICK));
         }
     }
 }

@@ -12,9 +12,9 @@ use rustix::event::epoll::{self, EventData, EventFlags};
 use rustix::io::Errno;
 use symheap_cuda_device::process::new_descriptor;
 
-use super::connection::{Connection, Ending, Tools};
+use super::connection::{Ending, Resources, TcpConnection};
 use super::socket::{self, SCRATCH_BYTES};
-use super::{Shared, purpose};
+use super::{TcpShared, purpose};
 use crate::net::handshake::{Handshake, Role, Step};
 use crate::transport::GRACE;
 use crate::transport::bounce::BouncePool;
@@ -27,18 +27,18 @@ const TIME_TO_PROVE: Duration = Duration::from_secs(10);
 /// How many times a spinning thread reads the likely connection before it looks at the others.
 const GUESSES: u32 = 7;
 
-struct Caller {
+struct Unauthenticated {
     socket: TcpStream,
     handshake: Handshake,
     since: Instant,
 }
 
-pub struct Server {
+pub struct TcpServer {
     /// Closed if it fails, so that it does not wake the progress thread for ever.
     listener: Option<TcpListener>,
     /// Each by a number that grows, and that names it to epoll.
-    callers: BTreeMap<u64, Caller>,
-    connections: BTreeMap<u64, Connection>,
+    callers: BTreeMap<u64, Unauthenticated>,
+    connections: BTreeMap<u64, TcpConnection>,
     last_number: u64,
     /// The connections that need a turn.
     working: Vec<u64>,
@@ -51,9 +51,9 @@ pub struct Server {
     pub pool: Option<BouncePool>,
 }
 
-/// What came of a [`Server::step`].
+/// What came of a [`TcpServer::step`].
 #[derive(Default)]
-pub struct Report {
+pub struct StepOutcome {
     pub happened: bool,
     pub wanted_device: bool,
     /// There is work that no socket will announce.
@@ -61,7 +61,7 @@ pub struct Report {
     pub has_deadline: bool,
 }
 
-impl Server {
+impl TcpServer {
     pub fn new(listener: TcpListener, epoll: &OwnedFd) -> Result<Self> {
         epoll::add(epoll, &listener, EventData::new_u64(LISTENER), EventFlags::IN)
             .map_err(|errno| Error::system("watch a socket", errno))?;
@@ -81,7 +81,7 @@ impl Server {
 
     /// As [`step`](Self::step), for a thread that spins. The next request most often comes where the
     /// last did, and just reading there is sooner than asking epoll first.
-    pub fn poll(&mut self, shared: &Shared) -> Report {
+    pub fn poll(&mut self, shared: &TcpShared) -> StepOutcome {
         let (number, guesses) = self.likely;
         if guesses == 0 || !self.connections.contains_key(&number) {
             // Where PEs outnumber cores, each wrong guess would cost a turn of the scheduler.
@@ -94,7 +94,7 @@ impl Server {
     }
 
     /// Does what can be done without waiting for the network. An error fails the job.
-    pub fn step(&mut self, shared: &Shared, may_use_device: bool) -> Report {
+    pub fn step(&mut self, shared: &TcpShared, may_use_device: bool) -> StepOutcome {
         let mut events = [MaybeUninit::uninit(); 64];
         let events = epoll::wait(&shared.epoll, &mut events, Some(&Timespec::default()));
         let events: &[epoll::Event] = events.map_or(&[], |(events, _)| events);
@@ -105,8 +105,8 @@ impl Server {
                 number => self.notify(number, flags),
             }
         }
-        let mut report = self.take_turns(shared, may_use_device);
-        report.happened |= !events.is_empty();
+        let mut outcome = self.take_turns(shared, may_use_device);
+        outcome.happened |= !events.is_empty();
         while let Some(oldest) = self.callers.first_entry()
             && oldest.get().since.elapsed() >= TIME_TO_PROVE
         {
@@ -115,8 +115,8 @@ impl Server {
         if let Some((_, error)) = self.broken.take_if(|(since, _)| since.elapsed() >= GRACE) {
             shared.host.fail(error);
         }
-        report.has_deadline = self.broken.is_some() || !self.callers.is_empty();
-        report
+        outcome.has_deadline = self.broken.is_some() || !self.callers.is_empty();
+        outcome
     }
 
     fn notify(&mut self, number: u64, flags: EventFlags) {
@@ -130,13 +130,14 @@ impl Server {
         }
     }
 
-    fn take_turns(&mut self, shared: &Shared, may_use_device: bool) -> Report {
+    fn take_turns(&mut self, shared: &TcpShared, may_use_device: bool) -> StepOutcome {
         let (host, pool) = (&*shared.host, self.pool.as_mut());
-        let mut tools = Tools { host, pool, may_use_device, wanted_device: false, happened: false };
+        let mut resources =
+            Resources { host, pool, may_use_device, wanted_device: false, happened: false };
         self.working.retain(|number| {
             let connection = self.connections.get_mut(number).expect("it is removed only here");
             connection.out.borrow_from(&mut self.spare);
-            let outcome = connection.advance(&mut tools, &mut self.scratch);
+            let outcome = connection.advance(&mut resources, &mut self.scratch);
             connection.out.return_to(&mut self.spare);
             let describe = |cause| match connection.peer {
                 Some(peer) => shared.error("serve", peer, cause),
@@ -159,8 +160,8 @@ impl Server {
             self.connections.remove(number);
             false
         });
-        let Tools { happened, wanted_device, .. } = tools;
-        Report {
+        let Resources { happened, wanted_device, .. } = resources;
+        StepOutcome {
             happened,
             wanted_device,
             unfinished: !self.working.is_empty(),
@@ -168,7 +169,7 @@ impl Server {
         }
     }
 
-    fn accept(&mut self, shared: &Shared) {
+    fn accept(&mut self, shared: &TcpShared) {
         let Some(listener) = &self.listener else { return };
         let cause = match new_descriptor(|| listener.accept().map(|(socket, _)| socket.into())) {
             Ok(socket) => return drop(self.admit(shared, socket.into())),
@@ -190,7 +191,7 @@ impl Server {
     }
 
     /// On an error the caller is hung up on, and a peer tries again.
-    fn admit(&mut self, shared: &Shared, socket: TcpStream) -> io::Result<()> {
+    fn admit(&mut self, shared: &TcpShared, socket: TcpStream) -> io::Result<()> {
         socket::prepare(&socket, shared.host_timeout)?;
         let handshake = Handshake::new(Role::Listener, &shared.secret, &purpose(shared.rank))
             .map_err(io::Error::other)?;
@@ -200,7 +201,8 @@ impl Server {
         if self.callers.len() == CALLERS {
             self.callers.pop_first();
         }
-        self.callers.insert(self.last_number, Caller { socket, handshake, since: Instant::now() });
+        self.callers
+            .insert(self.last_number, Unauthenticated { socket, handshake, since: Instant::now() });
         Ok(())
     }
 
@@ -208,7 +210,7 @@ impl Server {
         let Some(mut caller) = self.callers.remove(&number) else { return };
         match caller.handshake.advance(&caller.socket) {
             Ok(Step::Done) => {
-                self.connections.insert(number, Connection::new(caller.socket));
+                self.connections.insert(number, TcpConnection::new(caller.socket));
                 self.notify(number, flags);
             }
             Ok(Step::WantsRead | Step::WantsWrite) => drop(self.callers.insert(number, caller)),

@@ -77,9 +77,9 @@ pub unsafe fn receive(socket: &TcpStream, to: *mut u8, len: usize) -> io::Result
 /// Bytes that were read and could not yet be used. Usually there are none, so that a connection
 /// needs no buffer of its own.
 #[derive(Default)]
-pub struct Held(Vec<u8>);
+pub struct Unparsed(Vec<u8>);
 
-impl Held {
+impl Unparsed {
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

@@ -11,7 +11,7 @@ use super::socket::{LARGE, Outgoing, SCRATCH_BYTES};
 
 /// Memory that host threads, and so sockets, can address.
 #[derive(Clone, Copy)]
-pub struct Span {
+pub struct HostSpan {
     pub start: *mut u8,
     pub len: usize,
     /// None of it is to go through a buffer.
@@ -24,9 +24,9 @@ pub struct Span {
 }
 
 // SAFETY: the memory is valid on any thread.
-unsafe impl Send for Span {}
+unsafe impl Send for HostSpan {}
 
-impl Span {
+impl HostSpan {
     /// For a transfer whose target is `remote`.
     #[inline(always)]
     pub fn at(start: *mut u8, len: u64, remote: SymmetricAddress) -> Self {

@@ -58,20 +58,20 @@ impl Download {
         socket: &TcpStream,
         out: &mut Outgoing,
     ) -> Result<Option<bool>, Ending> {
-        let mut wire = Socket { socket, out, sent: &mut self.sent, took: None };
+        let mut wire = SocketWire { socket, out, sent: &mut self.sent, took: None };
         self.pipeline.advance(pool, &mut wire)?;
         Ok(wire.took)
     }
 }
 
-struct Socket<'a> {
+struct SocketWire<'a> {
     socket: &'a TcpStream,
     out: &'a mut Outgoing,
     sent: &'a mut u64,
     took: Option<bool>,
 }
 
-impl Wire<(), ()> for Socket<'_> {
+impl Wire<(), ()> for SocketWire<'_> {
     type Error = Ending;
 
     fn start(&mut self, _: &Fragment<()>) -> Result<(), Ending> {

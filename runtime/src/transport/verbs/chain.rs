@@ -12,7 +12,7 @@ pub(super) const INLINE_BYTES: usize = 128;
 
 /// What a work request does.
 #[derive(Clone, Copy)]
-pub(super) enum Verb {
+pub(super) enum Opcode {
     Write(Key),
     Read(Key),
     Send,
@@ -29,14 +29,14 @@ pub(super) enum Payload {
 }
 
 #[derive(Clone, Copy)]
-struct Entry {
+struct WorkRequest {
     request: sys::ibv_send_wr,
     local: [sys::ibv_sge; 2],
     inline: [u8; INLINE_BYTES],
 }
 
 pub(super) struct Chain {
-    entries: Box<[Entry]>,
+    entries: Box<[WorkRequest]>,
     len: usize,
     queue: SendQueue,
 }
@@ -45,7 +45,7 @@ impl Chain {
     /// # Safety
     /// The queue pair outlives every [`post`](Self::post).
     pub unsafe fn new(queue: SendQueue) -> Self {
-        let entry = Entry {
+        let entry = WorkRequest {
             request: Default::default(),
             local: Default::default(),
             inline: [0; INLINE_BYTES],
@@ -66,19 +66,19 @@ impl Chain {
     /// # Safety
     /// An inline payload is readable now. The NIC may use a registered one until it completes.
     #[inline]
-    pub unsafe fn push(&mut self, id: u64, verb: Verb, payload: Payload, after_reads: bool) {
+    pub unsafe fn push(&mut self, id: u64, opcode: Opcode, payload: Payload, after_reads: bool) {
         #[cfg(test)]
-        trace::record(verb, after_reads);
-        let Entry { request, local, inline } = &mut self.entries[self.len];
+        trace::record(opcode, after_reads);
+        let WorkRequest { request, local, inline } = &mut self.entries[self.len];
         self.len += 1;
         request.wr_id = id;
         request.send_flags = if after_reads { sys::IBV_SEND_FENCE } else { 0 };
-        request.opcode = match verb {
-            Verb::Write(_) => sys::IBV_WR_RDMA_WRITE,
-            Verb::Read(_) => sys::IBV_WR_RDMA_READ,
-            Verb::Send => sys::IBV_WR_SEND,
+        request.opcode = match opcode {
+            Opcode::Write(_) => sys::IBV_WR_RDMA_WRITE,
+            Opcode::Read(_) => sys::IBV_WR_RDMA_READ,
+            Opcode::Send => sys::IBV_WR_SEND,
         };
-        if let Verb::Write(remote) | Verb::Read(remote) = verb {
+        if let Opcode::Write(remote) | Opcode::Read(remote) = opcode {
             request.wr.rdma.remote_addr = remote.address;
             request.wr.rdma.rkey = remote.key;
         }
@@ -100,7 +100,7 @@ impl Chain {
         #[cfg(test)]
         trace::record_post(self.len);
         let mut first: *mut sys::ibv_send_wr = ptr::null_mut();
-        for Entry { request, local, inline } in self.entries[..self.len].iter_mut().rev() {
+        for WorkRequest { request, local, inline } in self.entries[..self.len].iter_mut().rev() {
             if request.send_flags & sys::IBV_SEND_INLINE != 0 {
                 local[0].addr = inline.as_ptr() as u64;
             }
@@ -122,13 +122,13 @@ impl Chain {
 pub(super) mod trace {
     use std::cell::RefCell;
 
-    use super::Verb;
+    use super::Opcode;
 
-    thread_local!(static QUEUED: RefCell<Vec<(Verb, bool)>> = RefCell::default());
+    thread_local!(static QUEUED: RefCell<Vec<(Opcode, bool)>> = RefCell::default());
     thread_local!(static POSTED: RefCell<Vec<usize>> = RefCell::default());
 
-    pub fn record(verb: Verb, fenced: bool) {
-        QUEUED.with_borrow_mut(|queued| queued.push((verb, fenced)));
+    pub fn record(opcode: Opcode, fenced: bool) {
+        QUEUED.with_borrow_mut(|queued| queued.push((opcode, fenced)));
     }
 
     pub fn record_post(requests: usize) {
@@ -141,11 +141,11 @@ pub(super) mod trace {
     }
 
     pub fn take() -> String {
-        let word = |(verb, fenced)| {
-            let name = match verb {
-                Verb::Write(_) => "write",
-                Verb::Read(_) => "read",
-                Verb::Send => "send",
+        let word = |(opcode, fenced)| {
+            let name = match opcode {
+                Opcode::Write(_) => "write",
+                Opcode::Read(_) => "read",
+                Opcode::Send => "send",
             };
             format!("{}{name}", if fenced { "fenced-" } else { "" })
         };

@@ -206,13 +206,13 @@ impl Drop for Region {
 }
 
 /// Registered memory of the transport's own.
-pub(super) struct Buffer {
+pub(super) struct NicBuffer {
     // Before `pages`, so that the NIC lets go of them first.
     region: Region,
     pages: MmapRaw,
 }
 
-impl Buffer {
+impl NicBuffer {
     /// One that peers cannot address.
     pub fn new(domain: &Arc<Domain>, len: usize) -> Result<Self> {
         Self::with_access(domain, len, LOCAL)

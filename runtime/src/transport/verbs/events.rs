@@ -23,14 +23,14 @@ const FATAL: [sys::ibv_event_type; 4] = [
 ];
 
 /// The one reader of a domain's events.
-pub(super) struct Events {
+pub(super) struct AsyncEvents {
     /// When the port must be up again, if it is down.
     deadline: Option<Instant>,
     outage: Duration,
     domain: Arc<Domain>,
 }
 
-impl Events {
+impl AsyncEvents {
     pub fn new(domain: &Arc<Domain>, host_timeout: Duration) -> Result<Self> {
         let outage = host_timeout.min(LONGEST_OUTAGE);
         let events = Self { deadline: None, outage, domain: domain.clone() };

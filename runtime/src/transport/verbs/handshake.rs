@@ -5,30 +5,31 @@ use std::collections::HashMap;
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
-use super::queue_pair::Endpoint;
+use super::VerbsShared;
+use super::queue_pair::QueuePairAddress;
 use crate::Result;
-use crate::transport::Host;
 
 /// `id` names a connection among all that its initiator ever opens.
 #[derive(Serialize, Deserialize)]
-pub(super) enum Handshake {
-    Connect { id: u64, initiator: Endpoint },
+pub(super) enum ConnectMessage {
+    Connect { id: u64, initiator: QueuePairAddress },
     Answer { id: u64, target: Answer },
     Close { id: u64 },
 }
 
 /// The target's end of a new connection, or why there is none.
-pub(super) type Answer = Result<Endpoint, String>;
+pub(super) type Answer = Result<QueuePairAddress, String>;
 
-impl Handshake {
-    pub fn send(&self, host: &dyn Host, to: usize) -> Result<()> {
-        host.send(to, &postcard::to_stdvec(self).expect("plain data always encodes"))
+impl ConnectMessage {
+    pub fn send(&self, shared: &VerbsShared, to: usize) -> Result<()> {
+        let bytes = postcard::to_stdvec(&(shared.rail, self)).expect("plain data always encodes");
+        shared.host.send(to, &bytes)
     }
 }
 
-/// Where answers wait for the channels that asked.
+/// Where answers wait for the workers that asked.
 #[derive(Default)]
-pub(super) struct Mailbox(Mutex<Slots>);
+pub(super) struct AnswerSlots(Mutex<Slots>);
 
 #[derive(Default)]
 struct Slots {
@@ -36,7 +37,7 @@ struct Slots {
     answers: HashMap<u64, Answer>,
 }
 
-impl Mailbox {
+impl AnswerSlots {
     pub fn new_id(&self) -> u64 {
         let mut slots = self.0.lock();
         slots.last_id += 1;

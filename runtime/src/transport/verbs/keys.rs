@@ -57,9 +57,9 @@ impl Directory {
     }
 }
 
-/// The stretch from some place to the end of its chunk.
+/// The stretch from some address to the end of its chunk.
 #[derive(Clone, Copy)]
-pub(super) struct Span {
+pub(super) struct RemoteSpan {
     pub start: Key,
     pub len: u64,
 }
@@ -75,7 +75,7 @@ pub(super) struct LocalSpan {
     pub orders_writes: bool,
 }
 
-/// A channel's own copy of the [`Directory`], so that only a miss takes the lock.
+/// A worker's own copy of the [`Directory`], so that only a miss takes the lock.
 #[derive(Default)]
 pub(super) struct Keys(Chunks);
 
@@ -86,7 +86,7 @@ impl Keys {
         directory: &Directory,
         peer: usize,
         at: SymmetricAddress,
-    ) -> Result<Span> {
+    ) -> Result<RemoteSpan> {
         let chunk = self.find(directory, at)?;
         Ok(span(&chunk.own, chunk.peers[peer], at))
     }
@@ -96,7 +96,8 @@ impl Keys {
         let own = &self.find(directory, at)?.own;
         let Region { local_key, remote_key, .. } =
             *own.region.as_ref().expect("staged memory is never a local buffer");
-        let Span { start: Key { address, orders_writes, .. }, len } = span(own, own.remote, at);
+        let RemoteSpan { start: Key { address, orders_writes, .. }, len } =
+            span(own, own.remote, at);
         let on_device = at.segment == Segment::Device;
         Ok(LocalSpan { address, len, local_key, remote_key, on_device, orders_writes })
     }
@@ -119,7 +120,7 @@ impl Keys {
 }
 
 #[inline]
-fn span(chunk: &OwnChunk, key: Key, at: SymmetricAddress) -> Span {
+fn span(chunk: &OwnChunk, key: Key, at: SymmetricAddress) -> RemoteSpan {
     let skip = at.offset - chunk.offset;
-    Span { start: Key { address: key.address + skip, ..key }, len: chunk.len - skip }
+    RemoteSpan { start: Key { address: key.address + skip, ..key }, len: chunk.len - skip }
 }

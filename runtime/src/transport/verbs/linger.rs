@@ -18,25 +18,25 @@ use crate::{Error, Result};
 /// The longest that a chain lingers.
 const ROUND: Duration = Duration::from_millis(1);
 
-/// The chain is its channel's; either thread's to claim; the progress thread's.
+/// The chain is its worker's; either thread's to claim; the progress thread's.
 const OWNED: u8 = 0;
 const LENT: u8 = 1;
 const POSTING: u8 = 2;
 
-struct Loan {
+struct SharedChain {
     state: AtomicU8,
     chain: UnsafeCell<Chain>,
     peer: usize,
 }
 
 // SAFETY: `state` gives the chain to one thread at a time, and verbs objects belong to none.
-unsafe impl Send for Loan {}
+unsafe impl Send for SharedChain {}
 // SAFETY: the same.
-unsafe impl Sync for Loan {}
+unsafe impl Sync for SharedChain {}
 
-/// A channel's hold on a chain.
+/// A worker's hold on a chain.
 pub(super) struct OwnChain {
-    loan: Arc<Loan>,
+    shared: Arc<SharedChain>,
     is_lent: bool,
 }
 
@@ -44,9 +44,12 @@ impl OwnChain {
     /// # Safety
     /// The queue pair outlives this value.
     pub unsafe fn new(peer: usize, queue: SendQueue) -> Self {
-        // SAFETY: the caller's promise; dropping this value ends any loan.
+        // SAFETY: the caller's promise; dropping this value takes the chain back.
         let chain = UnsafeCell::new(unsafe { Chain::new(queue) });
-        Self { loan: Arc::new(Loan { state: AtomicU8::new(OWNED), chain, peer }), is_lent: false }
+        Self {
+            shared: Arc::new(SharedChain { state: AtomicU8::new(OWNED), chain, peer }),
+            is_lent: false,
+        }
     }
 
     /// Takes the chain back, if it was lent. It may have been posted meanwhile.
@@ -54,12 +57,13 @@ impl OwnChain {
     pub fn get(&mut self) -> &mut Chain {
         if std::mem::take(&mut self.is_lent) {
             // Acquire: pairs with the store in `tend`, which follows the post.
-            while self.loan.state.compare_exchange(LENT, OWNED, Acquire, Acquire) == Err(POSTING) {
+            while self.shared.state.compare_exchange(LENT, OWNED, Acquire, Acquire) == Err(POSTING)
+            {
                 std::thread::yield_now();
             }
         }
         // SAFETY: the state is `OWNED`, which only this value's owner changes.
-        unsafe { &mut *self.loan.chain.get() }
+        unsafe { &mut *self.shared.chain.get() }
     }
 }
 
@@ -71,9 +75,9 @@ impl Drop for OwnChain {
 
 /// The progress thread's side.
 pub(super) struct Lingering {
-    loans: Mutex<Vec<Weak<Loan>>>,
-    /// A round is to come. SeqCst, as is a loan: a channel lends and then reads this, and a round
-    /// clears this and then looks for loans, so one of the two sees the other.
+    chains: Mutex<Vec<Weak<SharedChain>>>,
+    /// A round is to come. SeqCst, as is lending: a worker lends and then reads this, and a round
+    /// clears this and then looks for lent chains, so one of the two sees the other.
     is_due: AtomicBool,
     /// Wakes the thread.
     pub alarm: Arc<OwnedFd>,
@@ -83,15 +87,19 @@ impl Lingering {
     pub fn new() -> Result<Self> {
         let alarm = eventfd(0, EventfdFlags::CLOEXEC | EventfdFlags::NONBLOCK)
             .map_err(|cause| Error::system("make an eventfd", cause))?;
-        Ok(Self { loans: Mutex::default(), is_due: AtomicBool::new(false), alarm: Arc::new(alarm) })
+        Ok(Self {
+            chains: Mutex::default(),
+            is_due: AtomicBool::new(false),
+            alarm: Arc::new(alarm),
+        })
     }
 
     pub fn enlist(&self, chain: &OwnChain) {
-        let mut loans = self.loans.lock();
-        if loans.len() == loans.capacity() {
-            loans.retain(|loan| loan.strong_count() > 0);
+        let mut chains = self.chains.lock();
+        if chains.len() == chains.capacity() {
+            chains.retain(|shared| shared.strong_count() > 0);
         }
-        loans.push(Arc::downgrade(&chain.loan));
+        chains.push(Arc::downgrade(&chain.shared));
     }
 
     /// Sees to it that an enlisted chain is posted within a round, unless it is taken back.
@@ -99,7 +107,7 @@ impl Lingering {
     pub fn take_over(&self, chain: &mut OwnChain) {
         chain.get();
         chain.is_lent = true;
-        chain.loan.state.store(LENT, SeqCst);
+        chain.shared.state.store(LENT, SeqCst);
         if !self.is_due.load(SeqCst) && !self.is_due.swap(true, SeqCst) {
             // A full counter wakes the thread all the same.
             let _ = rustix::io::write(&self.alarm, &1u64.to_ne_bytes());
@@ -118,14 +126,14 @@ impl Lingering {
         }
         *next_round = None;
         self.is_due.store(false, SeqCst);
-        for loan in self.loans.lock().iter().filter_map(Weak::upgrade) {
+        for shared in self.chains.lock().iter().filter_map(Weak::upgrade) {
             // The success pairs with the store in `take_over`, which follows the chain's writes.
-            if loan.state.compare_exchange(LENT, POSTING, SeqCst, SeqCst).is_ok() {
+            if shared.state.compare_exchange(LENT, POSTING, SeqCst, SeqCst).is_ok() {
                 // SAFETY: the state is `POSTING`, which only this thread changes.
-                let posted = unsafe { &mut *loan.chain.get() }.post();
+                let posted = unsafe { &mut *shared.chain.get() }.post();
                 // Release: pairs with the exchange in `OwnChain::get`.
-                loan.state.store(OWNED, Release);
-                posted.map_err(|cause| (loan.peer, cause))?;
+                shared.state.store(OWNED, Release);
+                posted.map_err(|cause| (shared.peer, cause))?;
             }
         }
         Ok(())

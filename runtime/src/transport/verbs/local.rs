@@ -14,7 +14,7 @@ use crate::transport::{LocalMemory, LocalRegistration};
 #[derive(Default)]
 pub(super) struct Registry(RwLock<BTreeMap<u64, LocalSpan>>);
 
-struct Entry {
+struct Registered {
     registry: Arc<Registry>,
     address: u64,
     _region: Region,
@@ -34,7 +34,7 @@ impl Registry {
         let Region { local_key, remote_key, .. } = region;
         let span = LocalSpan { address, len, local_key, remote_key, on_device, orders_writes };
         self.0.write().insert(address, span);
-        Ok(Box::new(Entry { registry: self.clone(), address, _region: region }))
+        Ok(Box::new(Registered { registry: self.clone(), address, _region: region }))
     }
 
     /// From `address` to the end of the registration that it lies in.
@@ -46,7 +46,7 @@ impl Registry {
     }
 }
 
-impl Drop for Entry {
+impl Drop for Registered {
     fn drop(&mut self) {
         self.registry.0.write().remove(&self.address);
     }

@@ -1,13 +1,15 @@
 //! InfiniBand and RoCE, over reliable connections. `docs/verbs.md` explains the protocol.
+//!
+//! The initiator's side starts at [`operations`], which a [`worker`] posts on each peer's
+//! [`endpoint`]. The target's is [`server`], for what the NIC cannot do alone.
 
 mod chain;
-mod channel;
 mod domain;
+mod endpoint;
 mod events;
 mod handshake;
 mod keys;
 mod linger;
-mod link;
 mod local;
 mod operations;
 mod port;
@@ -20,6 +22,7 @@ mod staged;
 mod sys;
 #[cfg(test)]
 mod tests;
+mod worker;
 
 use std::ffi::c_int;
 use std::io;
@@ -30,7 +33,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use parking_lot::Mutex;
 
 use self::domain::{Domain, Region};
-use self::handshake::{Handshake, Mailbox};
+use self::handshake::{AnswerSlots, ConnectMessage};
 use self::keys::{Directory, Key, OwnChunk};
 use self::linger::Lingering;
 use self::local::Registry;
@@ -47,6 +50,8 @@ use crate::Result;
 /// Which port to use, and how.
 #[derive(Debug, Clone)]
 pub(crate) struct Options {
+    /// Its number among the PE's ports, by which [striping](super::striped) routes messages to it.
+    pub rail: u8,
     pub device: String,
     pub port: u8,
     /// Unless it is to be chosen automatically.
@@ -66,13 +71,13 @@ pub(crate) struct ServiceClass {
 /// Sizes of queues and buffers, before the device's own limits are applied.
 #[derive(Debug, Clone, Copy)]
 struct Limits {
-    /// Work requests under way on one connection, and on a whole channel.
-    link_depth: usize,
-    channel_depth: usize,
+    /// Work requests under way on one connection, and on a whole worker.
+    endpoint_depth: usize,
+    worker_depth: usize,
     /// With so many posted on a connection and not complete, short puts wait for each other.
     load: usize,
-    /// Unanswered batches of active messages on a whole channel.
-    channel_credits: usize,
+    /// Unanswered batches of active messages on a whole worker.
+    worker_credits: usize,
     /// Batches that the progress thread can have unread, and replies that it can have under way.
     server_slots: usize,
     inline_bytes: usize,
@@ -82,10 +87,10 @@ struct Limits {
 
 impl Limits {
     const DEFAULT: Self = Self {
-        link_depth: 256,
-        channel_depth: 4096,
+        endpoint_depth: 256,
+        worker_depth: 4096,
         load: chain::LENGTH,
-        channel_credits: 128,
+        worker_credits: 128,
         server_slots: 128,
         inline_bytes: chain::INLINE_BYTES,
         pool_bytes: 512 << 10,
@@ -96,25 +101,26 @@ impl Limits {
         let completions = device.max_cqe as usize / 2;
         let receives = completions.min(device.max_srq_wr as usize);
         Self {
-            link_depth: self.link_depth.min(device.max_qp_wr as usize),
-            channel_depth: self.channel_depth.min(completions),
-            channel_credits: self.channel_credits.min(receives),
+            endpoint_depth: self.endpoint_depth.min(device.max_qp_wr as usize),
+            worker_depth: self.worker_depth.min(completions),
+            worker_credits: self.worker_credits.min(receives),
             server_slots: self.server_slots.min(receives),
             ..self
         }
     }
 }
 
-/// What the transport, its channels and its progress thread share.
-struct Shared {
+/// What the transport, its workers and its progress thread share.
+struct VerbsShared {
     domain: Arc<Domain>,
     directory: Directory,
     local: Arc<Registry>,
     /// There if the device heap is staged. The progress thread uses it, and must not free it.
     target_pool: Mutex<Option<TargetPool>>,
-    mailbox: Mailbox,
+    answers: AnswerSlots,
     lingering: Lingering,
     limits: Limits,
+    rail: u8,
     /// The transport is gone, so no answer can arrive. It guards no data: accesses are relaxed.
     closed: AtomicBool,
     // Last, because the host may own the registered memory.
@@ -123,7 +129,7 @@ struct Shared {
 
 struct Verbs {
     progress: ProgressThread,
-    shared: Arc<Shared>,
+    shared: Arc<VerbsShared>,
 }
 
 /// Opens a port, and starts serving peers on it.
@@ -134,13 +140,14 @@ pub(crate) fn open(host: Arc<dyn Host>, options: &Options) -> Result<Box<dyn Tra
 impl Verbs {
     fn open(host: Arc<dyn Host>, options: &Options, limits: Limits) -> Result<Self> {
         let port = port::open(options)?;
-        let shared = Arc::new(Shared {
+        let shared = Arc::new(VerbsShared {
             limits: limits.within(&port.context.attributes),
+            rail: options.rail,
             domain: Domain::new(port)?,
             directory: Directory::default(),
             local: Arc::default(),
             target_pool: Mutex::default(),
-            mailbox: Mailbox::default(),
+            answers: AnswerSlots::default(),
             lingering: Lingering::new()?,
             closed: AtomicBool::new(false),
             host,
@@ -156,7 +163,7 @@ impl Transport for Verbs {
 
     unsafe fn register(&self, chunk: Chunk) -> Result<Registration> {
         let Chunk { segment, offset, len, address, access, orders_writes } = chunk;
-        let Shared { domain, target_pool, host, .. } = &*self.shared;
+        let VerbsShared { domain, target_pool, host, .. } = &*self.shared;
         let region = match access {
             NicAccess::Staged => {
                 if target_pool.lock().is_none() {
@@ -192,16 +199,18 @@ impl Transport for Verbs {
     }
 
     fn worker(&self) -> Result<Box<dyn Worker>> {
-        Ok(Box::new(channel::VerbsWorker::new(&self.shared)?))
+        Ok(Box::new(worker::VerbsWorker::new(&self.shared)?))
     }
 
     fn deliver(&self, from: usize, message: &[u8]) {
-        match postcard::from_bytes(message) {
-            Ok(Handshake::Answer { id, target }) => self.shared.mailbox.put(id, target),
-            Ok(Handshake::Connect { id, initiator }) => {
+        match postcard::from_bytes(message).map(|(_rail, message): (u8, _)| message) {
+            Ok(ConnectMessage::Answer { id, target }) => self.shared.answers.put(id, target),
+            Ok(ConnectMessage::Connect { id, initiator }) => {
                 self.progress.tell(Command::Accept { peer: from, id, initiator });
             }
-            Ok(Handshake::Close { id }) => self.progress.tell(Command::Close { peer: from, id }),
+            Ok(ConnectMessage::Close { id }) => {
+                self.progress.tell(Command::Close { peer: from, id })
+            }
             Err(_) => self.progress.tell(Command::Fail(
                 self.shared.domain.error(&format!("connect to PE {from}"), "a malformed handshake"),
             )),

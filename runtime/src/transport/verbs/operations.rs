@@ -6,11 +6,11 @@
 
 use std::ptr;
 
-use super::chain::{Payload, Verb};
-use super::channel::VerbsWorker;
+use super::chain::{Opcode, Payload};
+use super::endpoint::{AfterGet, MemoryKind};
 use super::keys::LocalSpan;
-use super::link::{Landing, Memory};
 use super::sys;
+use super::worker::VerbsWorker;
 use crate::Result;
 use crate::base::counters::copies_count;
 use crate::base::op::{Atomic, AtomicOp, Local, Op, SignalOp, SymmetricAddress, Width};
@@ -23,7 +23,7 @@ impl VerbsWorker {
     /// As for [`Worker::submit`](crate::transport::Worker::submit).
     #[inline]
     pub(super) unsafe fn start(&mut self, index: usize, op: Op) -> Result<bool> {
-        if self.links[index].fences != self.fences {
+        if self.endpoints[index].fences != self.fences {
             self.apply_fence(index)?;
         }
         // SAFETY: the caller vouches for the operation's pointers.
@@ -77,13 +77,13 @@ impl VerbsWorker {
         }
     }
 
-    /// A fence costs a link nothing until that link is next used.
+    /// A fence costs an endpoint nothing until that endpoint is next used.
     fn apply_fence(&mut self, index: usize) -> Result<()> {
         self.request_flush(index)?;
-        let link = &mut self.links[index];
-        Memory::BOTH.into_iter().for_each(|memory| link.order_writes(memory));
-        link.fenced_message = link.outbox.issued();
-        link.fences = self.fences;
+        let endpoint = &mut self.endpoints[index];
+        MemoryKind::BOTH.into_iter().for_each(|memory| endpoint.order_writes(memory));
+        endpoint.fenced_message = endpoint.outbox.issued();
+        endpoint.fences = self.fences;
         Ok(())
     }
 
@@ -91,10 +91,10 @@ impl VerbsWorker {
     #[inline]
     fn await_fenced_messages(&mut self, index: usize) -> Result<()> {
         let applied = |this: &Self| {
-            let link = &this.links[index];
-            link.outbox.applied() >= link.fenced_message
+            let endpoint = &this.endpoints[index];
+            endpoint.outbox.applied() >= endpoint.fenced_message
         };
-        if applied(self) { Ok(()) } else { self.wait_for_peer(self.links[index].peer, applied) }
+        if applied(self) { Ok(()) } else { self.wait_for_peer(self.endpoints[index].peer, applied) }
     }
 
     /// # Safety
@@ -108,10 +108,10 @@ impl VerbsWorker {
         len: u64,
     ) -> Result<bool> {
         self.await_fenced_messages(index)?;
-        let link = &self.links[index];
+        let endpoint = &self.endpoints[index];
         let (peer, max_message, max_inline) =
-            (link.peer, link.max_message, link.queue_pair.max_inline as u64);
-        let memory = Memory::of(to.segment);
+            (endpoint.peer, endpoint.max_message, endpoint.queue_pair.max_inline as u64);
+        let memory = MemoryKind::of(to.segment);
         let (mut done, mut in_use) = (0, false);
         while done < len {
             let remote = self.keys.remote(&self.shared.directory, peer, to + done)?;
@@ -122,14 +122,14 @@ impl VerbsWorker {
                 // SAFETY: the caller's promise.
                 return unsafe { self.put_staged(index, to, from, len) };
             }
-            let verb = Verb::Write(remote.start);
+            let opcode = Opcode::Write(remote.start);
             let after_reads = self.let_go_first(index, memory.other())?;
             match from + done {
                 Local::Private(source) => {
                     piece = cut(self.pool.piece_bytes() as u64);
                     self.count_copy(to, len, piece);
                     // SAFETY: the piece lies within the caller's buffer.
-                    unsafe { self.queue_copy(index, verb, source, piece as usize, after_reads) }?;
+                    unsafe { self.queue_copy(index, opcode, source, piece as usize, after_reads) }?;
                     if done + piece < len {
                         // Let the NIC send this piece while the next is copied.
                         self.post(index)?;
@@ -148,19 +148,19 @@ impl VerbsWorker {
                     }
                     self.make_room(index, 0)?;
                     // SAFETY: the memory stays registered while in use; only the host's is inlined.
-                    unsafe { self.queue(index, verb, payload, after_reads) }?;
+                    unsafe { self.queue(index, opcode, payload, after_reads) }?;
                 }
             }
-            let link = &mut self.links[index];
-            link.writes[memory as usize].unsettled = Some(remote.start);
-            link.unflushed |= !remote.start.orders_writes;
+            let endpoint = &mut self.endpoints[index];
+            endpoint.writes[memory as usize].unsettled = Some(remote.start);
+            endpoint.unflushed |= !remote.start.orders_writes;
             done += piece;
         }
         Ok(in_use)
     }
 
     /// # Safety
-    /// A private destination is writable until a later mark is reached, or the channel dies.
+    /// A private destination is writable until a later token is reached, or the worker dies.
     unsafe fn get(
         &mut self,
         index: usize,
@@ -169,7 +169,7 @@ impl VerbsWorker {
         len: u64,
     ) -> Result<()> {
         self.await_fenced_messages(index)?;
-        let (peer, max_message) = (self.links[index].peer, self.links[index].max_message);
+        let (peer, max_message) = (self.endpoints[index].peer, self.endpoints[index].max_message);
         let mut done = 0;
         while done < len {
             let remote = self.keys.remote(&self.shared.directory, peer, from + done)?;
@@ -181,7 +181,7 @@ impl VerbsWorker {
                 // SAFETY: the caller's promise.
                 return unsafe { self.get_staged(index, to, from, len) };
             }
-            let (local, landing) = match to + done {
+            let (local, after_get) = match to + done {
                 Local::Private(to) => {
                     piece = cut(self.pool.piece_bytes() as u64);
                     self.count_copy(from, len, piece);
@@ -190,7 +190,7 @@ impl VerbsWorker {
                     let staged = self.stage(index, len);
                     (
                         Payload::Registered(staged),
-                        Some(Landing::Copy { from: staged.addr as _, to, len }),
+                        Some(AfterGet::Copy { from: staged.addr as _, to, len }),
                     )
                 }
                 to => {
@@ -198,14 +198,14 @@ impl VerbsWorker {
                     let payload;
                     (payload, piece) = self.in_place(to, local, cut)?;
                     self.make_room(index, 0)?;
-                    let flush = (!local.orders_writes).then_some(Landing::FlushNicWrites);
+                    let flush = (!local.orders_writes).then_some(AfterGet::FlushNicWrites);
                     (payload, flush)
                 }
             };
-            // SAFETY: the pool outlives the link, and other memory stays registered while in use.
-            unsafe { self.queue(index, Verb::Read(remote.start), local, false) }?;
-            let link = &mut self.links[index];
-            link.landings.extend(landing.map(|landing| (link.queued, landing)));
+            // SAFETY: the pool outlives the endpoint, and other memory stays registered while in use.
+            unsafe { self.queue(index, Opcode::Read(remote.start), local, false) }?;
+            let endpoint = &mut self.endpoints[index];
+            endpoint.after_gets.extend(after_get.map(|after_get| (endpoint.queued, after_get)));
             done += piece;
             if done < len && matches!(to, Local::Private(_)) {
                 // A completion for each piece, so that it is copied out while the next arrives.
@@ -222,18 +222,18 @@ impl VerbsWorker {
         op: SignalOp,
         value: u64,
     ) -> Result<()> {
-        let link = &mut self.links[index];
-        let word = self.keys.remote(&self.shared.directory, link.peer, at)?;
+        let endpoint = &mut self.endpoints[index];
+        let word = self.keys.remote(&self.shared.directory, endpoint.peer, at)?;
         if word.start.staged && op == SignalOp::Set {
             self.request_flush(index)?;
             return self.store_staged(index, at, value, 8, true);
         }
         // A write would also overtake an earlier put or set that is still on its way as a message.
         let can_write = word.start.orders_writes
-            && !link.unflushed
-            && link.outbox.applied() >= link.last_write_message;
+            && !endpoint.unflushed
+            && endpoint.outbox.applied() >= endpoint.last_write_message;
         if op == SignalOp::Set && can_write {
-            link.order_writes(Memory::of(at.segment).other());
+            endpoint.order_writes(MemoryKind::of(at.segment).other());
             let mut value = value;
             // SAFETY: the value is copied before the call returns.
             return unsafe { self.put(index, at, Local::Private((&raw mut value).cast()), 8) }
@@ -250,14 +250,14 @@ impl VerbsWorker {
         // SAFETY: there is no pointer.
         unsafe { self.atomic(index, at, atomic, ptr::null_mut()) }?;
         if op == SignalOp::Set {
-            let link = &mut self.links[index];
-            link.last_write_message = link.outbox.issued();
+            let endpoint = &mut self.endpoints[index];
+            endpoint.last_write_message = endpoint.outbox.issued();
         }
         Ok(())
     }
 
     /// # Safety
-    /// `old` is null, or writable until a later mark is reached or the channel dies.
+    /// `old` is null, or writable until a later token is reached or the worker dies.
     unsafe fn atomic(
         &mut self,
         index: usize,
@@ -266,23 +266,23 @@ impl VerbsWorker {
         old: *mut u8,
     ) -> Result<()> {
         self.open_batch(index)?;
-        // SAFETY: the caller's promise; a dead channel has dropped its links.
-        unsafe { self.links[index].outbox.push_atomic(at, atomic, old) };
+        // SAFETY: the caller's promise; a dead worker has dropped its endpoints.
+        unsafe { self.endpoints[index].outbox.push_atomic(at, atomic, old) };
         Ok(())
     }
 
     /// Queues whatever it takes to learn that all so far has been applied.
     pub(super) fn confirm(&mut self, index: usize) -> Result<()> {
         self.request_flush(index)?;
-        Memory::BOTH.into_iter().try_for_each(|memory| self.settle(index, memory))
+        MemoryKind::BOTH.into_iter().try_for_each(|memory| self.settle(index, memory))
     }
 
     fn request_flush(&mut self, index: usize) -> Result<()> {
-        if self.links[index].unflushed {
+        if self.endpoints[index].unflushed {
             self.open_batch(index)?;
-            let link = &mut self.links[index];
-            link.outbox.push_flush();
-            link.unflushed = false;
+            let endpoint = &mut self.endpoints[index];
+            endpoint.outbox.push_flush();
+            endpoint.unflushed = false;
         }
         Ok(())
     }
@@ -290,16 +290,17 @@ impl VerbsWorker {
     /// Makes room for one more request. A batch takes its credit as it opens, so that sending it
     /// never waits for a peer.
     pub(super) fn open_batch(&mut self, index: usize) -> Result<()> {
-        if self.links[index].outbox.is_full() {
+        if self.endpoints[index].outbox.is_full() {
             self.send_batch(index)?;
             self.post(index)?;
         }
-        if self.links[index].outbox.open_batch().is_empty() {
+        if self.endpoints[index].outbox.open_batch().is_empty() {
             let has_credit = |this: &Self| {
-                this.links[index].outbox.has_credit() && this.batches < this.limits.channel_credits
+                this.endpoints[index].outbox.has_credit()
+                    && this.batches < this.limits.worker_credits
             };
             if !has_credit(self) {
-                self.wait_for_peer(self.links[index].peer, has_credit)?;
+                self.wait_for_peer(self.endpoints[index].peer, has_credit)?;
             }
             self.batches += 1;
             self.note_unsent(index);
@@ -307,27 +308,28 @@ impl VerbsWorker {
         Ok(())
     }
 
-    /// Queues the link's open batch, if it has one, behind all earlier writes.
+    /// Queues the endpoint's open batch, if it has one, behind all earlier writes.
     pub(super) fn send_batch(&mut self, index: usize) -> Result<()> {
-        if self.links[index].outbox.open_batch().is_empty() {
+        if self.endpoints[index].outbox.open_batch().is_empty() {
             return Ok(());
         }
         // The batch lands in host memory, so only writes to the device could trail it.
-        self.settle(index, Memory::Device)?;
-        let link = &self.links[index];
-        let after_reads = link.writes[Memory::Device as usize].settled_by > link.completed;
-        let batch = link.outbox.open_batch();
+        self.settle(index, MemoryKind::Device)?;
+        let endpoint = &self.endpoints[index];
+        let after_reads =
+            endpoint.writes[MemoryKind::Device as usize].settled_by > endpoint.completed;
+        let batch = endpoint.outbox.open_batch();
         let (bytes, len) = (batch.as_ptr(), batch.len());
         // SAFETY: nothing changes the open batch until it is closed below.
-        unsafe { self.queue_copy(index, Verb::Send, bytes, len, after_reads) }?;
-        self.links[index].outbox.close_batch();
+        unsafe { self.queue_copy(index, Opcode::Send, bytes, len, after_reads) }?;
+        self.endpoints[index].outbox.close_batch();
         Ok(())
     }
 
     /// Returns whether the next write must wait for a read that settles `memory`.
     #[inline]
-    fn let_go_first(&mut self, index: usize, memory: Memory) -> Result<bool> {
-        let go_first = std::mem::take(&mut self.links[index].writes[memory as usize].go_first);
+    fn let_go_first(&mut self, index: usize, memory: MemoryKind) -> Result<bool> {
+        let go_first = std::mem::take(&mut self.endpoints[index].writes[memory as usize].go_first);
         if go_first {
             self.settle(index, memory)?;
         }
@@ -335,14 +337,14 @@ impl VerbsWorker {
     }
 
     /// Queues a read that returns only when earlier writes to `memory` have landed.
-    fn settle(&mut self, index: usize, memory: Memory) -> Result<()> {
-        if let Some(written) = self.links[index].writes[memory as usize].unsettled.take() {
+    fn settle(&mut self, index: usize, memory: MemoryKind) -> Result<()> {
+        if let Some(written) = self.endpoints[index].writes[memory as usize].unsettled.take() {
             self.make_room(index, 1)?;
             let scratch = Payload::Registered(self.stage(index, 1));
-            // SAFETY: the pool outlives the link.
-            unsafe { self.queue(index, Verb::Read(written), scratch, false) }?;
-            let link = &mut self.links[index];
-            link.writes[memory as usize].settled_by = link.queued;
+            // SAFETY: the pool outlives the endpoint.
+            unsafe { self.queue(index, Opcode::Read(written), scratch, false) }?;
+            let endpoint = &mut self.endpoints[index];
+            endpoint.writes[memory as usize].settled_by = endpoint.queued;
         }
         Ok(())
     }
@@ -355,12 +357,12 @@ impl VerbsWorker {
     unsafe fn queue_copy(
         &mut self,
         index: usize,
-        verb: Verb,
+        opcode: Opcode,
         from: *const u8,
         len: usize,
         after_reads: bool,
     ) -> Result<()> {
-        let payload = if len <= self.links[index].queue_pair.max_inline {
+        let payload = if len <= self.endpoints[index].queue_pair.max_inline {
             self.make_room(index, 0)?;
             Payload::Inline(from, len)
         } else {
@@ -370,8 +372,8 @@ impl VerbsWorker {
             unsafe { opaque::copy_out(staged.addr as _, from, len) };
             Payload::Registered(staged)
         };
-        // SAFETY: the source is readable now, and the pool outlives the link.
-        unsafe { self.queue(index, verb, payload, after_reads) }
+        // SAFETY: the source is readable now, and the pool outlives the endpoint.
+        unsafe { self.queue(index, opcode, payload, after_reads) }
     }
 }
 

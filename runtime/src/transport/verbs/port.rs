@@ -79,7 +79,7 @@ impl fmt::Display for Nic {
 }
 
 /// An open device.
-pub(super) struct Context {
+pub(super) struct DeviceContext {
     pub library: &'static Library,
     pub raw: NonNull<sys::ibv_context>,
     pub name: String,
@@ -89,11 +89,11 @@ pub(super) struct Context {
 }
 
 // SAFETY: libibverbs calls are thread-safe.
-unsafe impl Send for Context {}
+unsafe impl Send for DeviceContext {}
 // SAFETY: as above.
-unsafe impl Sync for Context {}
+unsafe impl Sync for DeviceContext {}
 
-impl Drop for Context {
+impl Drop for DeviceContext {
     fn drop(&mut self) {
         // SAFETY: everything made from the context keeps it alive, so nothing is left.
         unsafe { (self.library.ibv_close_device)(self.raw.as_ptr()) };
@@ -102,7 +102,7 @@ impl Drop for Context {
 
 /// The port that a transport uses.
 pub(super) struct Port {
-    pub context: Context,
+    pub context: DeviceContext,
     pub nic: Nic,
     pub gid: Gid,
     pub attributes: sys::ibv_port_attr,
@@ -146,7 +146,7 @@ pub(super) fn open(options: &Options) -> Result<Port> {
 }
 
 /// The wanted devices that open, by name. It is an error if none does.
-fn open_devices(is_wanted: impl Fn(&str) -> bool) -> Result<Vec<Context>> {
+fn open_devices(is_wanted: impl Fn(&str) -> bool) -> Result<Vec<DeviceContext>> {
     let library = sys::library()?;
     let (mut contexts, mut refusals) = (Vec::new(), Vec::new());
     let mut count = 0;
@@ -160,7 +160,7 @@ fn open_devices(is_wanted: impl Fn(&str) -> bool) -> Result<Vec<Context>> {
                 if !is_wanted(&name) {
                     continue;
                 }
-                match Context::open(library, device, &name) {
+                match DeviceContext::open(library, device, &name) {
                     Ok(context) => contexts.push(context),
                     Err(refusal) => refusals.push(refusal),
                 }
@@ -185,7 +185,7 @@ fn open_devices(is_wanted: impl Fn(&str) -> bool) -> Result<Vec<Context>> {
     }
 }
 
-impl Context {
+impl DeviceContext {
     /// # Safety
     /// `device` is in a list that has not been freed.
     unsafe fn open(

@@ -2,14 +2,14 @@
 
 use std::collections::VecDeque;
 
-use super::domain::Buffer;
+use super::domain::NicBuffer;
 use super::sys;
 use crate::transport::bounce::{BounceBuffer, BouncePool, LANES};
 
-/// A work request or active message: its link's index, and its number on that link.
+/// A work request or active message: its endpoint's index, and its number on that endpoint.
 #[derive(Clone, Copy)]
 pub(super) struct User {
-    pub link: usize,
+    pub endpoint: usize,
     pub request: u64,
 }
 
@@ -17,12 +17,12 @@ pub(super) struct User {
 pub(super) struct PrivatePool {
     pool: BouncePool,
     lent: VecDeque<(BounceBuffer, User)>,
-    memory: Buffer,
+    memory: NicBuffer,
 }
 
 impl PrivatePool {
     /// `memory` has `bytes`.
-    pub fn new(memory: Buffer, bytes: usize) -> Self {
+    pub fn new(memory: NicBuffer, bytes: usize) -> Self {
         let pool = BouncePool::unpinned(memory.slice(0, bytes).addr, LANES, bytes / LANES);
         Self { pool, lent: VecDeque::new(), memory }
     }

@@ -28,7 +28,7 @@ const MOST_READS_IN_FLIGHT: c_int = 16;
 
 /// What the other end needs in order to connect.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
-pub(super) struct Endpoint {
+pub(super) struct QueuePairAddress {
     number: u32,
     first_packet: u32,
     link_layer: LinkLayer,
@@ -41,7 +41,7 @@ pub(super) struct Endpoint {
     pub max_message: u32,
 }
 
-impl fmt::Display for Endpoint {
+impl fmt::Display for QueuePairAddress {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if self.link_layer == LinkLayer::InfiniBand {
             write!(f, "LID {}, ", self.lid)?;
@@ -50,7 +50,7 @@ impl fmt::Display for Endpoint {
     }
 }
 
-impl Endpoint {
+impl QueuePairAddress {
     /// The way from here, through `port`, to `remote`.
     fn route(
         &self,
@@ -97,7 +97,7 @@ impl Endpoint {
 
 pub(super) struct QueuePair {
     raw: NonNull<sys::ibv_qp>,
-    pub endpoint: Endpoint,
+    pub address: QueuePairAddress,
     /// The most bytes that a request can carry in itself.
     pub max_inline: usize,
     domain: Arc<Domain>,
@@ -136,7 +136,7 @@ impl QueuePair {
         let port = &domain.port;
         // SAFETY: the library has just returned it.
         let number = unsafe { (*raw.as_ptr()).qp_num };
-        let endpoint = Endpoint {
+        let address = QueuePairAddress {
             number,
             // Random, so that stray packets of an earlier pair with this number are not taken.
             first_packet: RandomState::new().hash_one(number) as u32 & 0xff_ffff,
@@ -149,28 +149,28 @@ impl QueuePair {
             reads_served: port.context.attributes.max_qp_rd_atom.min(MOST_READS_IN_FLIGHT) as u8,
             max_message: port.attributes.max_msg_sz,
         };
-        Ok(Self { raw, endpoint, max_inline: inline, domain: domain.clone() })
+        Ok(Self { raw, address, max_inline: inline, domain: domain.clone() })
     }
 
     pub fn number(&self) -> u32 {
-        self.endpoint.number
+        self.address.number
     }
 
     /// Takes it through its states until it can send. The error is a cause, not a sentence.
-    pub fn connect(&self, remote: &Endpoint) -> Result<(), Cause> {
+    pub fn connect(&self, remote: &QueuePairAddress) -> Result<(), Cause> {
         let port = &self.domain.port;
         let reads_started = port.context.attributes.max_qp_init_rd_atom;
         let mut attributes = sys::ibv_qp_attr {
             port_num: port.nic.port,
             // A target whose heap is staged reads and writes the initiator's memory.
             qp_access_flags: sys::IBV_ACCESS_REMOTE_WRITE | sys::IBV_ACCESS_REMOTE_READ,
-            ah_attr: self.endpoint.route(port.nic.port, remote, port.class)?,
-            path_mtu: self.endpoint.mtu.min(remote.mtu),
+            ah_attr: self.address.route(port.nic.port, remote, port.class)?,
+            path_mtu: self.address.mtu.min(remote.mtu),
             dest_qp_num: remote.number,
             rq_psn: remote.first_packet,
-            max_dest_rd_atomic: self.endpoint.reads_served,
+            max_dest_rd_atomic: self.address.reads_served,
             min_rnr_timer: NOT_READY_DELAY,
-            sq_psn: self.endpoint.first_packet,
+            sq_psn: self.address.first_packet,
             timeout: ACK_TIMEOUT,
             retry_cnt: RETRIES,
             rnr_retry: NOT_READY_RETRIES,
@@ -216,12 +216,29 @@ impl QueuePair {
         })
     }
 
+    /// Posts one signalled work request. `remote` is the address and key for a read or write.
+    ///
     /// # Safety
-    /// `first` heads a valid list, whose memory the NIC may use until each request completes.
-    #[inline]
-    pub unsafe fn post(&self, first: *mut sys::ibv_send_wr) -> io::Result<()> {
-        // SAFETY: the caller vouches for the list.
-        unsafe { self.send_queue().post(first) }
+    /// The NIC may use `local` until the request completes.
+    pub unsafe fn post_one(
+        &self,
+        id: u64,
+        opcode: u32,
+        mut local: sys::ibv_sge,
+        remote: (u64, u32),
+    ) -> io::Result<()> {
+        let inline = opcode == sys::IBV_WR_SEND && local.length as usize <= self.max_inline;
+        let mut request = sys::ibv_send_wr {
+            wr_id: id,
+            sg_list: &mut local,
+            num_sge: 1,
+            opcode,
+            send_flags: sys::IBV_SEND_SIGNALED | if inline { sys::IBV_SEND_INLINE } else { 0 },
+            ..Default::default()
+        };
+        (request.wr.rdma.remote_addr, request.wr.rdma.rkey) = remote;
+        // SAFETY: the caller's promise, and the request is copied.
+        unsafe { self.send_queue().post(&mut request) }
     }
 
     pub fn send_queue(&self) -> SendQueue {
@@ -238,7 +255,8 @@ pub(super) struct SendQueue {
 
 impl SendQueue {
     /// # Safety
-    /// As for [`QueuePair::post`], and the queue pair is alive.
+    /// The queue pair is alive, and `first` heads a valid list, whose memory the NIC may use until
+    /// each request completes.
     #[inline]
     pub unsafe fn post(self, first: *mut sys::ibv_send_wr) -> io::Result<()> {
         // SAFETY: the caller's promise; a queue pair keeps its context open.
@@ -262,9 +280,9 @@ mod tests {
 
     const CLASS: ServiceClass = ServiceClass { level: 5, traffic_class: 106 };
 
-    fn end(link_layer: LinkLayer, lid: u16, address: &str) -> Endpoint {
+    fn end(link_layer: LinkLayer, lid: u16, address: &str) -> QueuePairAddress {
         let roce_v2 = link_layer == LinkLayer::Ethernet;
-        Endpoint {
+        QueuePairAddress {
             number: 1,
             first_packet: 0,
             link_layer,
@@ -285,7 +303,7 @@ mod tests {
         assert_eq!((route.is_global, route.dlid, route.port_num), (0, 9, 2));
         assert_eq!(near.to_string(), "LID 9, GID 3 fe80::9, MTU 1024");
 
-        let virtual_port = Endpoint { needs_global_route: true, ..near };
+        let virtual_port = QueuePairAddress { needs_global_route: true, ..near };
         let route = here.route(2, &virtual_port, CLASS).unwrap();
         assert_eq!((route.is_global, route.grh.sgid_index, route.dlid), (1, 3, 9));
         let far = here.route(2, &end(LinkLayer::InfiniBand, 9, "fec0::9"), CLASS);
@@ -294,7 +312,7 @@ mod tests {
 
     #[test]
     fn the_service_class_goes_where_the_link_layer_has_room_for_it() {
-        let marks = |end: Endpoint, class| {
+        let marks = |end: QueuePairAddress, class| {
             end.route(1, &end, class).map(|route| (route.sl, route.grh.traffic_class))
         };
         let (fabric, ethernet) =

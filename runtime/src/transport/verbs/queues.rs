@@ -5,7 +5,7 @@ use std::os::fd::BorrowedFd;
 use std::ptr::{self, NonNull};
 use std::sync::Arc;
 
-use super::domain::{Buffer, Domain};
+use super::domain::{Domain, NicBuffer};
 use super::{created, status, sys};
 use crate::{Error, Result};
 
@@ -53,12 +53,12 @@ impl Completion {
 }
 
 /// A descriptor that becomes readable when an armed queue gets a completion.
-struct Doorbell {
+struct CompletionChannel {
     raw: NonNull<sys::ibv_comp_channel>,
     domain: Arc<Domain>,
 }
 
-impl Drop for Doorbell {
+impl Drop for CompletionChannel {
     fn drop(&mut self) {
         // SAFETY: its queue has been destroyed.
         unsafe { (self.domain.library().ibv_destroy_comp_channel)(self.raw.as_ptr()) };
@@ -67,7 +67,7 @@ impl Drop for Doorbell {
 
 pub(super) struct CompletionQueue {
     pub raw: NonNull<sys::ibv_cq>,
-    doorbell: Option<Doorbell>,
+    channel: Option<CompletionChannel>,
     domain: Arc<Domain>,
 }
 
@@ -77,21 +77,22 @@ impl CompletionQueue {
     }
 
     /// A queue on which a thread can [`sleep`](Self::sleep).
-    pub fn with_doorbell(domain: &Arc<Domain>, depth: usize) -> Result<Self> {
+    pub fn with_channel(domain: &Arc<Domain>, depth: usize) -> Result<Self> {
         // SAFETY: the context is open.
         let raw = created(unsafe { (domain.library().ibv_create_comp_channel)(domain.context()) })
             .map_err(|cause| domain.creation_error("a completion channel", cause))?;
-        Self::new(domain, depth, Some(Doorbell { raw, domain: domain.clone() }))
+        Self::new(domain, depth, Some(CompletionChannel { raw, domain: domain.clone() }))
     }
 
-    fn new(domain: &Arc<Domain>, depth: usize, doorbell: Option<Doorbell>) -> Result<Self> {
-        let channel = doorbell.as_ref().map_or(ptr::null_mut(), |doorbell| doorbell.raw.as_ptr());
+    fn new(domain: &Arc<Domain>, depth: usize, channel: Option<CompletionChannel>) -> Result<Self> {
+        let raw_channel = channel.as_ref().map_or(ptr::null_mut(), |channel| channel.raw.as_ptr());
         let create = domain.library().ibv_create_cq;
         // SAFETY: the context and the channel outlive the queue.
-        let raw = unsafe { create(domain.context(), depth as c_int, ptr::null_mut(), channel, 0) };
+        let raw =
+            unsafe { create(domain.context(), depth as c_int, ptr::null_mut(), raw_channel, 0) };
         let raw =
             created(raw).map_err(|cause| domain.creation_error("a completion queue", cause))?;
-        Ok(Self { raw, doorbell, domain: domain.clone() })
+        Ok(Self { raw, channel, domain: domain.clone() })
     }
 
     #[inline]
@@ -125,11 +126,11 @@ impl CompletionQueue {
     ) -> Result<()> {
         use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
-        let channel = self.doorbell.as_ref().expect("made by with_doorbell").raw;
+        let channel = self.channel.as_ref().expect("made by with_channel").raw;
         // SAFETY: the channel owns the descriptor, and outlives this call.
-        let doorbell = unsafe { BorrowedFd::borrow_raw(channel.as_ref().fd) };
+        let events = unsafe { BorrowedFd::borrow_raw(channel.as_ref().fd) };
         let mut fds =
-            [doorbell, others[0], others[1]].map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN));
+            [events, others[0], others[1]].map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN));
         let limit = limit.and_then(|limit| Timespec::try_from(limit).ok());
         match poll(&mut fds, limit.as_ref()) {
             Ok(_) | Err(rustix::io::Errno::INTR) => {}
@@ -160,14 +161,14 @@ impl Drop for CompletionQueue {
 /// Equal slots that many connections receive into.
 pub(super) struct ReceiveQueue {
     pub raw: NonNull<sys::ibv_srq>,
-    slots: Buffer,
+    slots: NicBuffer,
     slot_bytes: usize,
     domain: Arc<Domain>,
 }
 
 impl ReceiveQueue {
     pub fn new(domain: &Arc<Domain>, count: usize, slot_bytes: usize) -> Result<Self> {
-        let slots = Buffer::new(domain, count * slot_bytes)?;
+        let slots = NicBuffer::new(domain, count * slot_bytes)?;
         let mut attributes = sys::ibv_srq_init_attr::default();
         attributes.attr.max_wr = count as u32;
         attributes.attr.max_sge = 1;

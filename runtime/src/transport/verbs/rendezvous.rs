@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::domain::{Domain, Region};
-use super::{Shared, sys};
+use super::{VerbsShared, sys};
 use crate::base::op::{Segment, SymmetricAddress};
 use crate::transport::bounce::{
     BouncePool, Direction, Fragment, Pipeline, Transfer, TransferId, Wire,
@@ -20,6 +20,9 @@ use crate::{Error, Result};
 pub(super) const FRAGMENTS: usize = 32;
 /// Set in the ids of their work requests.
 pub(super) const FRAGMENT_BIT: u64 = 1 << 62;
+
+/// [`QueuePair::post_one`](super::queue_pair::QueuePair::post_one) on the connection named first.
+type Post<'a> = &'a dyn Fn(u32, u64, u32, sys::ibv_sge, (u64, u32)) -> Result<()>;
 
 /// A bounce pool that both the device and the NIC reach.
 pub(super) struct TargetPool {
@@ -45,7 +48,7 @@ struct Posted {
 }
 
 /// Every connection's transfers. The pipeline's endpoints are queue pair numbers.
-pub(super) struct Target {
+pub(super) struct RendezvousTarget {
     pipeline: Pipeline<Action, Posted>,
     /// The connection of each work request that has not completed.
     posted: HashMap<u64, u32>,
@@ -56,7 +59,7 @@ pub(super) struct Target {
 
 /// The target, as one connection's inbox sees it.
 pub(super) struct ForConnection<'a> {
-    pub target: &'a mut Target,
+    pub target: &'a mut RendezvousTarget,
     pub host: &'a dyn Host,
     pub connection: u32,
 }
@@ -75,7 +78,7 @@ impl Rendezvous for ForConnection<'_> {
             Action::Pull { .. } | Action::Store { .. } => Direction::Inbound,
         };
         self.target.last_number += 1;
-        let id = TransferId { endpoint: self.connection as usize, number: self.target.last_number };
+        let id = TransferId { address: self.connection as usize, number: self.target.last_number };
         let transfer =
             Transfer { id, direction, device, len, symmetric_offset: offset, remote: action };
         // SAFETY: the range was checked, and the host outlives the pool.
@@ -84,23 +87,18 @@ impl Rendezvous for ForConnection<'_> {
     }
 
     fn has_ended(&self, number: u64) -> bool {
-        self.target.pipeline.has_finished(TransferId { endpoint: self.connection as usize, number })
+        self.target.pipeline.has_finished(TransferId { address: self.connection as usize, number })
     }
 }
 
-impl Target {
+impl RendezvousTarget {
     pub fn new() -> Self {
         let pipeline = Pipeline::new(FRAGMENTS, usize::MAX);
         Self { pipeline, posted: HashMap::new(), last_number: 0, adopted: false }
     }
 
-    /// Does what takes no waiting. `post` sends a work request on a connection, and the memory
-    /// that it names stays valid until [`complete`](Self::complete).
-    pub fn advance(
-        &mut self,
-        shared: &Shared,
-        post: &dyn Fn(u32, &mut sys::ibv_send_wr) -> Result<()>,
-    ) -> Result<bool> {
+    /// Does what takes no waiting. What is posted stays valid until [`complete`](Self::complete).
+    pub fn advance(&mut self, shared: &VerbsShared, post: Post<'_>) -> Result<bool> {
         let Self { pipeline, posted, last_number, adopted } = self;
         if pipeline.is_idle() {
             return Ok(false);
@@ -135,7 +133,7 @@ struct Rdma<'a> {
     posted: &'a mut HashMap<u64, u32>,
     last_number: &'a mut u64,
     local_key: u32,
-    post: &'a dyn Fn(u32, &mut sys::ibv_send_wr) -> Result<()>,
+    post: Post<'a>,
 }
 
 impl Rdma<'_> {
@@ -148,20 +146,10 @@ impl Rdma<'_> {
         };
         *self.last_number += 1;
         let (id, connection) =
-            (FRAGMENT_BIT | *self.last_number, fragment.transfer.id.endpoint as u32);
+            (FRAGMENT_BIT | *self.last_number, fragment.transfer.id.address as u32);
         let (addr, length) = (fragment.buffer.start as u64, len as u32);
-        let mut local = sys::ibv_sge { addr, length, lkey: self.local_key };
-        let mut request = sys::ibv_send_wr {
-            wr_id: id,
-            sg_list: &mut local,
-            num_sge: 1,
-            opcode,
-            send_flags: sys::IBV_SEND_SIGNALED,
-            ..Default::default()
-        };
-        request.wr.rdma.remote_addr = address.wrapping_add(fragment.offset);
-        request.wr.rdma.rkey = key;
-        (self.post)(connection, &mut request)?;
+        let local = sys::ibv_sge { addr, length, lkey: self.local_key };
+        (self.post)(connection, id, opcode, local, (address.wrapping_add(fragment.offset), key))?;
         self.posted.insert(id, connection);
         Ok(id)
     }

@@ -6,13 +6,13 @@ use std::sync::{Arc, mpsc};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use super::domain::Buffer;
-use super::events::Events;
-use super::handshake::Handshake;
-use super::queue_pair::{Endpoint, QueuePair};
+use super::domain::NicBuffer;
+use super::events::AsyncEvents;
+use super::handshake::ConnectMessage;
+use super::queue_pair::{QueuePair, QueuePairAddress};
 use super::queues::{Completion, CompletionQueue, ReceiveQueue, Work};
-use super::rendezvous::{FRAGMENT_BIT, FRAGMENTS, ForConnection, Target};
-use super::{GRACE, Shared, sys};
+use super::rendezvous::{FRAGMENT_BIT, FRAGMENTS, ForConnection, RendezvousTarget};
+use super::{GRACE, VerbsShared, sys};
 use crate::base::error::Cause;
 use crate::transport::message::{BATCH_BYTES, CREDITS, Inbox, REPLY_BYTES};
 use crate::{Error, Result};
@@ -25,7 +25,7 @@ const LONGEST_NAP: Duration = Duration::from_millis(1);
 const LINGER: Duration = Duration::from_millis(100);
 
 pub(super) enum Command {
-    Accept { peer: usize, id: u64, initiator: Endpoint },
+    Accept { peer: usize, id: u64, initiator: QueuePairAddress },
     Close { peer: usize, id: u64 },
     Fail(Error),
     Stop,
@@ -39,21 +39,21 @@ pub(super) struct ProgressThread {
 }
 
 impl ProgressThread {
-    pub fn start(shared: &Arc<Shared>, host_timeout: Duration) -> Result<Self> {
-        let Shared { domain, limits, .. } = &**shared;
+    pub fn start(shared: &Arc<VerbsShared>, host_timeout: Duration) -> Result<Self> {
+        let VerbsShared { domain, limits, .. } = &**shared;
         let alarm = shared.lingering.alarm.clone();
         let (commands, inbox) = mpsc::channel();
         let slots = limits.server_slots;
-        let server = Server {
+        let server = VerbsServer {
             connections: HashMap::new(),
             working: Vec::new(),
             ending: Vec::new(),
-            rendezvous: Target::new(),
+            rendezvous: RendezvousTarget::new(),
             free_replies: (0..slots).collect(),
-            replies: Buffer::new(domain, slots * REPLY_BYTES)?,
+            replies: NicBuffer::new(domain, slots * REPLY_BYTES)?,
             requests: ReceiveQueue::new(domain, slots, BATCH_BYTES)?,
-            completions: CompletionQueue::with_doorbell(domain, 2 * slots + FRAGMENTS)?,
-            events: Events::new(domain, host_timeout)?,
+            completions: CompletionQueue::with_channel(domain, 2 * slots + FRAGMENTS)?,
+            events: AsyncEvents::new(domain, host_timeout)?,
             commands: inbox,
             alarm: alarm.clone(),
             next_round: None,
@@ -82,10 +82,10 @@ impl Drop for ProgressThread {
 }
 
 /// The target's end of one connection.
-struct Connection {
+struct VerbsConnection {
     peer: usize,
     id: u64,
-    remote: Endpoint,
+    remote: QueuePairAddress,
     queue_pair: QueuePair,
     inbox: Inbox,
     replies_in_flight: usize,
@@ -108,30 +108,30 @@ enum State {
     },
 }
 
-struct Server {
+struct VerbsServer {
     /// By queue pair number. First, so that they go before the queues and buffers that they use.
-    connections: HashMap<u32, Connection>,
+    connections: HashMap<u32, VerbsConnection>,
     /// Those whose inbox is not idle, and those that are not open.
     working: Vec<u32>,
     ending: Vec<u32>,
-    rendezvous: Target,
+    rendezvous: RendezvousTarget,
     free_replies: Vec<usize>,
-    replies: Buffer,
+    replies: NicBuffer,
     requests: ReceiveQueue,
     completions: CompletionQueue,
-    events: Events,
+    events: AsyncEvents,
     commands: mpsc::Receiver<Command>,
     alarm: Arc<OwnedFd>,
     /// When to post the chains that linger, if any may.
     next_round: Option<Instant>,
     stopping: bool,
-    shared: Arc<Shared>,
+    shared: Arc<VerbsShared>,
 }
 
 // SAFETY: verbs objects belong to no thread.
-unsafe impl Send for Server {}
+unsafe impl Send for VerbsServer {}
 
-impl Server {
+impl VerbsServer {
     fn run(mut self) {
         if let Err(error) = self.serve() {
             self.shared.host.fail(error);
@@ -192,12 +192,13 @@ impl Server {
                 position += 1;
             }
         }
-        happened |= self.rendezvous.advance(&self.shared, &|number, request| {
-            let connection = &self.connections[&number];
-            // SAFETY: the pipeline keeps the request's memory until its completion.
-            unsafe { connection.queue_pair.post(request) }
-                .map_err(|cause| connection.error(&self.shared, cause))
-        })?;
+        happened |=
+            self.rendezvous.advance(&self.shared, &|number, id, opcode, local, remote| {
+                let connection = &self.connections[&number];
+                // SAFETY: the pipeline keeps the request's memory until its completion.
+                unsafe { connection.queue_pair.post_one(id, opcode, local, remote) }
+                    .map_err(|cause| connection.error(&self.shared, cause))
+            })?;
         // After the replies: a PE that has seen an atomic arrive may end at once.
         while let Ok(command) = self.commands.try_recv() {
             self.obey(command)?;
@@ -211,7 +212,7 @@ impl Server {
             Command::Accept { peer, id, initiator } => {
                 let target = self.accept(peer, id, initiator).map_err(|error| error.to_string());
                 // A peer that cannot be told has died, which the control channel reports.
-                let _ = Handshake::Answer { id, target }.send(&*self.shared.host, peer);
+                let _ = ConnectMessage::Answer { id, target }.send(&self.shared, peer);
             }
             Command::Close { peer, id } => {
                 let mut all = self.connections.iter_mut();
@@ -230,8 +231,13 @@ impl Server {
         Ok(())
     }
 
-    fn accept(&mut self, peer: usize, id: u64, remote: Endpoint) -> Result<Endpoint> {
-        let Shared { domain, limits, .. } = &*self.shared;
+    fn accept(
+        &mut self,
+        peer: usize,
+        id: u64,
+        remote: QueuePairAddress,
+    ) -> Result<QueuePairAddress> {
+        let VerbsShared { domain, limits, .. } = &*self.shared;
         let depth = CREDITS + FRAGMENTS;
         // SAFETY: it is dropped here or with `connections`, which is before the queues.
         let queue_pair = unsafe {
@@ -240,11 +246,11 @@ impl Server {
         queue_pair
             .connect(&remote)
             .map_err(|cause| domain.error(&format!("accept PE {peer} ({remote})"), cause))?;
-        let endpoint = queue_pair.endpoint;
+        let address = queue_pair.address;
         let (inbox, state) = (Inbox::new(), State::Open);
         self.connections.insert(
             queue_pair.number(),
-            Connection {
+            VerbsConnection {
                 peer,
                 id,
                 remote,
@@ -255,7 +261,7 @@ impl Server {
                 state,
             },
         );
-        Ok(endpoint)
+        Ok(address)
     }
 
     fn complete(&mut self, completion: &Completion) -> Result<()> {
@@ -306,7 +312,7 @@ impl Server {
         }
         let host = &*self.shared.host;
         let mut client = ForConnection { target: &mut self.rendezvous, host, connection: number };
-        let advanced = connection.inbox.advance_with(host, &mut client);
+        let advanced = connection.inbox.advance(host, Some(&mut client));
         let mut happened = advanced.map_err(|cause| connection.error(&self.shared, cause))?;
         if !matches!(connection.state, State::Open) {
             while connection.inbox.take_reply().is_some() {}
@@ -318,20 +324,11 @@ impl Server {
             self.free_replies.pop();
             connection.replies_in_flight += 1;
             let bytes = reply.bytes();
-            let mut local = self.replies.slice(slot * REPLY_BYTES, bytes.len());
-            let inline = bytes.len() <= connection.queue_pair.max_inline;
-            let mut request = sys::ibv_send_wr {
-                wr_id: slot as u64,
-                sg_list: &mut local,
-                num_sge: 1,
-                opcode: sys::IBV_WR_SEND,
-                send_flags: sys::IBV_SEND_SIGNALED | if inline { sys::IBV_SEND_INLINE } else { 0 },
-                ..Default::default()
-            };
+            let local = self.replies.slice(slot * REPLY_BYTES, bytes.len());
             // SAFETY: the slot was free, and is this reply's until it completes.
             unsafe {
                 bytes.as_ptr().copy_to_nonoverlapping(local.addr as _, bytes.len());
-                connection.queue_pair.post(&mut request)
+                connection.queue_pair.post_one(slot as u64, sys::IBV_WR_SEND, local, (0, 0))
             }
             .map_err(|cause| connection.error(&self.shared, cause))?;
             happened = true;
@@ -363,9 +360,9 @@ impl Server {
     }
 }
 
-impl Connection {
+impl VerbsConnection {
     #[cold]
-    fn error(&self, shared: &Shared, cause: impl Into<Cause>) -> Error {
+    fn error(&self, shared: &VerbsShared, cause: impl Into<Cause>) -> Error {
         shared.domain.error(&format!("serve PE {} ({})", self.peer, self.remote), cause)
     }
 }

@@ -4,11 +4,11 @@
 //! writes that by RDMA, so it needs no buffer for each initiator, and a transfer of any size is
 //! one request.
 
-use super::channel::VerbsWorker;
-use super::domain::Buffer;
-use super::link::Landing;
+use super::domain::NicBuffer;
+use super::endpoint::AfterGet;
 use super::operations::piece_at;
 use super::private::{PrivatePool, User};
+use super::worker::VerbsWorker;
 use crate::Result;
 use crate::base::op::{Local, SymmetricAddress};
 use crate::base::opaque;
@@ -55,15 +55,15 @@ impl VerbsWorker {
             };
             self.ask(index, to + done, piece, Action::Pull { address, key });
             done += piece;
-            let link = &mut self.links[index];
-            link.last_write_message = link.outbox.issued();
+            let endpoint = &mut self.endpoints[index];
+            endpoint.last_write_message = endpoint.outbox.issued();
             self.send_early(index, done < len)?;
         }
         Ok(!matches!(from, Local::Private(_)))
     }
 
     /// # Safety
-    /// A private destination is writable until a later mark is reached, or the channel dies.
+    /// A private destination is writable until a later token is reached, or the worker dies.
     pub(super) unsafe fn get_staged(
         &mut self,
         index: usize,
@@ -73,12 +73,12 @@ impl VerbsWorker {
     ) -> Result<()> {
         let mut done = 0;
         while done < len {
-            let (action, piece, landing) = match to + done {
+            let (action, piece, after_get) = match to + done {
                 Local::Private(to) => {
                     let (address, key, piece) =
                         self.lend_exposed(index, from + done, len - done)?;
                     self.count_copy(from, len, piece);
-                    let copy = Landing::Copy { from: address as _, to, len: piece as usize };
+                    let copy = AfterGet::Copy { from: address as _, to, len: piece as usize };
                     (Action::Push { address, key, settle: false }, piece, Some(copy))
                 }
                 to => {
@@ -86,7 +86,7 @@ impl VerbsWorker {
                     self.open_batch(index)?;
                     // The answer lands in host memory, so it could pass a write to the device.
                     let (address, key, settle) = (local.address, local.remote_key, local.on_device);
-                    let flush = (!local.orders_writes).then_some(Landing::FlushNicWrites);
+                    let flush = (!local.orders_writes).then_some(AfterGet::FlushNicWrites);
                     (
                         Action::Push { address, key, settle },
                         self.cut(index, from + done, len - done, local.len),
@@ -96,8 +96,10 @@ impl VerbsWorker {
             };
             self.ask(index, from + done, piece, action);
             done += piece;
-            let link = &mut self.links[index];
-            link.staged_landings.extend(landing.map(|landing| (link.outbox.issued(), landing)));
+            let endpoint = &mut self.endpoints[index];
+            endpoint
+                .after_staged_gets
+                .extend(after_get.map(|after_get| (endpoint.outbox.issued(), after_get)));
             self.send_early(index, done < len)?;
         }
         Ok(())
@@ -113,22 +115,22 @@ impl VerbsWorker {
         ordered: bool,
     ) -> Result<()> {
         self.open_batch(index)?;
-        let link = &mut self.links[index];
+        let endpoint = &mut self.endpoints[index];
         let action = Action::Store { value, ordered };
-        link.outbox.push_transfer(RendezvousRequest { offset: to.offset, len, action });
-        link.last_write_message = link.outbox.issued();
+        endpoint.outbox.push_transfer(RendezvousRequest { offset: to.offset, len, action });
+        endpoint.last_write_message = endpoint.outbox.issued();
         Ok(())
     }
 
     /// The length of the next request, of which the local side has room for `most`.
     fn cut(&self, index: usize, remote: SymmetricAddress, left: u64, most: u64) -> u64 {
-        piece_at(remote, left, most.min(self.links[index].max_message))
+        piece_at(remote, left, most.min(self.endpoints[index].max_message))
     }
 
     /// Adds a request to the open batch.
     fn ask(&mut self, index: usize, remote: SymmetricAddress, len: u64, action: Action) {
         let transfer = RendezvousRequest { offset: remote.offset, len: len as u32, action };
-        self.links[index].outbox.push_transfer(transfer);
+        self.endpoints[index].outbox.push_transfer(transfer);
     }
 
     /// Lets the peer work on this piece while the next is made ready.
@@ -146,16 +148,16 @@ impl VerbsWorker {
     ) -> Result<(u64, u32, u64)> {
         let bytes = self.limits.pool_bytes;
         if self.exposed_pool.is_none() {
-            let (buffer, key) = Buffer::exposed(&self.shared.domain, bytes)?;
+            let (buffer, key) = NicBuffer::exposed(&self.shared.domain, bytes)?;
             self.exposed_pool = Some((PrivatePool::new(buffer, bytes), key));
         }
         let len = self.cut(index, remote, len, self.pool.piece_bytes() as u64);
         let has_room = |this: &Self| this.exposed_pool.iter().all(|it| it.0.has_room(len as usize));
         if !has_room(self) {
-            self.wait_for_peer(self.links[index].peer, has_room)?;
+            self.wait_for_peer(self.endpoints[index].peer, has_room)?;
         }
         self.open_batch(index)?;
-        let user = User { link: index, request: self.links[index].outbox.issued() + 1 };
+        let user = User { endpoint: index, request: self.endpoints[index].outbox.issued() + 1 };
         let (pool, key) = self.exposed_pool.as_mut().expect("it was made above");
         Ok((pool.lend(len as usize, user).addr, *key, len))
     }

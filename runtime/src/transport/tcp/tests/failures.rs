@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use super::super::frame::Frame;
 use super::super::server::CALLERS;
-use super::super::{Port, Tcp, purpose};
+use super::super::{Tcp, TcpPort, purpose};
 use super::frames::encoded;
 use super::{A_WHILE, HOST_TIMEOUT, Job, SECRET};
 use crate::base::op::{Local, Op, Segment, SymmetricAddress};
@@ -88,9 +88,9 @@ fn a_connection_that_ends_inside_a_frame_is_reported_and_no_other() {
 }
 
 /// PE 0 of a job whose PE 1 is a bare port that `peer` looks after.
-fn with_peer(peer: impl FnOnce(Port, &Switchboard) + Send) -> crate::Result<()> {
+fn with_peer(peer: impl FnOnce(TcpPort, &Switchboard) + Send) -> crate::Result<()> {
     let switchboard = Switchboard::new(2);
-    let [ours, theirs] = [(); 2].map(|()| Port::bind(Ipv4Addr::LOCALHOST.into()).unwrap());
+    let [ours, theirs] = [(); 2].map(|()| TcpPort::bind(Ipv4Addr::LOCALHOST.into()).unwrap());
     let (mock, addresses) = (MockHost::new(0, &switchboard), vec![ours.address, theirs.address]);
     let tcp =
         Tcp::open(Arc::new(mock), 0, ours, addresses, Secret::from_text(SECRET), HOST_TIMEOUT)
@@ -106,7 +106,7 @@ fn with_peer(peer: impl FnOnce(Port, &Switchboard) + Send) -> crate::Result<()> 
 }
 
 /// Takes a call, and reads up to the end of its first question.
-fn hear_question(port: &Port) -> std::net::TcpStream {
+fn hear_question(port: &TcpPort) -> std::net::TcpStream {
     port.listener.set_nonblocking(false).unwrap();
     let mut socket = port.listener.accept().unwrap().0;
     let handshake = Handshake::new(Role::Listener, &Secret::from_text(SECRET), &purpose(1));
@@ -163,7 +163,7 @@ fn a_peer_that_always_hangs_up_is_given_up_on() {
 }
 
 #[test]
-fn an_abandoned_channel_forgets_its_buffers() {
+fn an_abandoned_worker_forgets_its_buffers() {
     let job = Job::new(2);
     let (mut context, target, mut word) = (job.context(0), &job.hosts[1], 7u64);
     target.device_stalled.store(true, SeqCst);

@@ -7,10 +7,10 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
-use super::super::connection::{Connection, Tools};
+use super::super::connection::{Resources, TcpConnection};
+use super::super::endpoint::TcpEndpoint;
 use super::super::frame::{Frame, HEADER, WHOLE};
-use super::super::link::Link;
-use super::super::span::Span;
+use super::super::span::HostSpan;
 use super::Job;
 use crate::base::op::{AtomicOp, Segment, SymmetricAddress};
 use crate::transport::Host;
@@ -30,7 +30,7 @@ pub fn encoded(frames: &[Frame<'_>]) -> Vec<u8> {
     bytes
 }
 
-/// A well-formed frame with its payload, though perhaps for a place that is not there.
+/// A well-formed frame with its payload, though perhaps for an address that is not there.
 fn frame() -> impl Strategy<Value = Vec<u8>> {
     let offset =
         prop_oneof![8 => 0..4096u64, 2 => SEGMENT_BYTES - 2048..=SEGMENT_BYTES, 1 => any::<u64>()];
@@ -85,19 +85,19 @@ fn check_target(bytes: &[u8], piece: usize) {
         let (job, socket) = &*JOB;
         let mock = crate::transport::mock::MockHost::new(1, &job.switchboard);
         let mut pool = mock.bounce_pool().unwrap();
-        let mut tools = Tools {
+        let mut resources = Resources {
             host: &mock,
             pool: Some(&mut pool),
             may_use_device: true,
             wanted_device: false,
             happened: false,
         };
-        let mut connection = Connection::new(socket.try_clone().unwrap());
+        let mut connection = TcpConnection::new(socket.try_clone().unwrap());
         let mut held = encoded(&[Frame::Hello { pe: 0 }]);
         let flowing = bytes.chunks(piece).try_fold(true, |flowing, more| {
             held.extend(more);
             let piece = loop {
-                if let Some(piece) = tools.pool.as_mut().unwrap().take(held.len())? {
+                if let Some(piece) = resources.pool.as_mut().unwrap().take(held.len())? {
                     break piece;
                 }
             };
@@ -106,7 +106,7 @@ fn check_target(bytes: &[u8], piece: usize) {
             pinned.copy_from_slice(&held);
             let mut rest = &*pinned;
             // SAFETY: they lie in the piece.
-            let flowing = flowing && unsafe { connection.consume(&mut tools, &mut rest) }?;
+            let flowing = flowing && unsafe { connection.consume(&mut resources, &mut rest) }?;
             held = rest.to_vec();
             Ok::<_, crate::Error>(flowing)
         });
@@ -117,20 +117,20 @@ fn check_target(bytes: &[u8], piece: usize) {
 
 fn check_initiator(bytes: &[u8], fetch: bool) {
     let (job, socket) = &*JOB;
-    let (mut link, mut words) =
-        (Link::new(&job.transports[0].shared, 1, socket.try_clone().unwrap()), [0u64; 5]);
+    let (mut endpoint, mut words) =
+        (TcpEndpoint::new(&job.transports[0].shared, 1, socket.try_clone().unwrap()), [0u64; 5]);
     let word = |index| words.as_mut_ptr().wrapping_add(index).cast::<u8>();
     let [first, second] = [1, 3].map(word);
-    // SAFETY: the words outlive the link's use.
+    // SAFETY: the words outlive the endpoint's use.
     unsafe {
-        link.get(Span::at(first, 8, host(0)), host(0));
+        endpoint.get(HostSpan::at(first, 8, host(0)), host(0));
         if fetch {
-            link.atomic(host(0), atomic(AtomicOp::Add, 1), second);
+            endpoint.atomic(host(0), atomic(AtomicOp::Add, 1), second);
         }
     }
-    let mark = link.completion_token();
-    let _ = link.consume(&job.transports[0].shared, bytes);
-    assert!(link.answered <= mark);
+    let token = endpoint.completion_token();
+    let _ = endpoint.consume(&job.transports[0].shared, bytes);
+    assert!(endpoint.answered <= token);
     assert_eq!([words[0], words[2], words[4], if fetch { 0 } else { words[3] }], [0; 4]);
 }
 
@@ -151,48 +151,50 @@ fn a_payload_that_comes_byte_by_byte_lands_word_by_word() {
         let payload = unsafe { std::slice::from_raw_parts_mut(piece.start, len) };
         payload.fill(1);
         let (pool, may_use_device) = (Some(&mut pool), true);
-        let mut tools =
-            Tools { host: &mock, pool, may_use_device, wanted_device: false, happened: false };
-        let mut connection = Connection::new(socket.try_clone().unwrap());
+        let mut resources =
+            Resources { host: &mock, pool, may_use_device, wanted_device: false, happened: false };
+        let mut connection = TcpConnection::new(socket.try_clone().unwrap());
         let put = Frame::Put { to: at, len: len as u64, ordered: false };
         // SAFETY: there is no payload to upload.
-        unsafe { connection.consume(&mut tools, &mut &*encoded(&[Frame::Hello { pe: 0 }, put])) }
-            .unwrap();
+        unsafe {
+            connection.consume(&mut resources, &mut &*encoded(&[Frame::Hello { pe: 0 }, put]))
+        }
+        .unwrap();
         let mut landed = 0;
         for come in 1..=len {
             // SAFETY: the bytes lie in the piece.
-            let flows = unsafe { connection.consume(&mut tools, &mut &payload[landed..come]) };
+            let flows = unsafe { connection.consume(&mut resources, &mut &payload[landed..come]) };
             assert!(flows.unwrap());
-            while !tools.pool.as_mut().unwrap().poll().unwrap() {}
+            while !resources.pool.as_mut().unwrap().poll().unwrap() {}
             landed = assert_whole(&mock.read(SymmetricAddress { offset: 0, ..at }, 2 * len));
         }
         assert_eq!(landed, len);
     }
 
     let (shared, mut words) = (&job.transports[0].shared, vec![0u64; len / 4]);
-    let mut link = Link::new(shared, 1, socket.try_clone().unwrap());
+    let mut endpoint = TcpEndpoint::new(shared, 1, socket.try_clone().unwrap());
     let to = words.as_mut_ptr().cast::<u8>().wrapping_add(start);
-    // SAFETY: the words outlive the link's use.
-    unsafe { link.get(Span::at(to, len as u64, host(0)), host(0)) };
-    link.consume(shared, &encoded(&[Frame::Data { len: len as u64 }])).unwrap();
+    // SAFETY: the words outlive the endpoint's use.
+    unsafe { endpoint.get(HostSpan::at(to, len as u64, host(0)), host(0)) };
+    endpoint.consume(shared, &encoded(&[Frame::Data { len: len as u64 }])).unwrap();
     let mut landed = 0;
     for come in 1..=len {
-        link.consume(shared, &vec![1; come - landed]).unwrap();
+        endpoint.consume(shared, &vec![1; come - landed]).unwrap();
         landed = assert_whole(bytemuck::cast_slice(&words));
     }
-    assert_eq!((landed, link.answered), (len, 1));
+    assert_eq!((landed, endpoint.answered), (len, 1));
 }
 
 #[test]
 fn an_answer_that_overtakes_a_reply_is_refused() {
     let (job, socket) = &*JOB;
-    let (mut link, mut old) =
-        (Link::new(&job.transports[0].shared, 1, socket.try_clone().unwrap()), 0u64);
-    // SAFETY: the word outlives the link.
-    unsafe { link.atomic(host(0), atomic(AtomicOp::Add, 1), (&raw mut old).cast()) };
-    let mark = link.completion_token();
-    assert!(link.consume(&job.transports[0].shared, &encoded(&[Frame::Ack])).is_err());
-    assert!(link.answered < mark);
+    let (mut endpoint, mut old) =
+        (TcpEndpoint::new(&job.transports[0].shared, 1, socket.try_clone().unwrap()), 0u64);
+    // SAFETY: the word outlives the endpoint.
+    unsafe { endpoint.atomic(host(0), atomic(AtomicOp::Add, 1), (&raw mut old).cast()) };
+    let token = endpoint.completion_token();
+    assert!(endpoint.consume(&job.transports[0].shared, &encoded(&[Frame::Ack])).is_err());
+    assert!(endpoint.answered < token);
 }
 
 proptest! {

@@ -8,7 +8,7 @@ use std::net::{IpAddr, Ipv4Addr, TcpStream};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::{Port, Tcp, purpose};
+use super::{Tcp, TcpPort, purpose};
 use crate::base::op::Segment;
 use crate::net::Secret;
 use crate::net::handshake::{Handshake, Refusal, Role};
@@ -36,9 +36,9 @@ impl Job {
     fn on(address: IpAddr, size: usize) -> Self {
         let switchboard = Switchboard::new(size);
         let hosts: Vec<_> = (0..size).map(|pe| Arc::new(MockHost::new(pe, &switchboard))).collect();
-        let ports: Vec<_> = (0..size).map(|_| Port::bind(address).unwrap()).collect();
+        let ports: Vec<_> = (0..size).map(|_| TcpPort::bind(address).unwrap()).collect();
         let addresses: Vec<_> = ports.iter().map(|port| port.address).collect();
-        let open = |(pe, port): (usize, Port)| {
+        let open = |(pe, port): (usize, TcpPort)| {
             let secret = Secret::from_text(SECRET);
             let tcp =
                 Tcp::open(hosts[pe].clone(), pe, port, addresses.clone(), secret, HOST_TIMEOUT)

@@ -93,14 +93,14 @@ fn a_fence_holds_puts_behind_atomics_and_nothing_else_waits() {
     context.put_word(1, host(0), 1);
     context.0.fence();
     context.put_word(1, host(8), 2);
-    let mark = context.0.completion_token(1).unwrap();
+    let token = context.0.completion_token(1).unwrap();
     context.progress();
     other.add(1, host(16), 3);
     other.quiet();
     eventually(|| target.word(host(0)) == 1);
     thread::sleep(A_WHILE);
     context.progress();
-    assert_eq!((target.word(host(8)), context.0.reached(mark)), (0, false));
+    assert_eq!((target.word(host(8)), context.0.reached(token)), (0, false));
 
     target.device_stalled.store(false, SeqCst);
     context.quiet();
@@ -134,7 +134,7 @@ fn a_signal_or_a_fenced_put_never_passes_its_data() {
 fn operations_arrive_with_no_further_call_and_then_the_thread_rests() {
     let job = Job::new(2);
     let (mut context, target) = (job.context(0), &job.hosts[1]);
-    let rested = || job.transports.iter().all(|tcp| !tcp.shared.pulse.is_ticking());
+    let rested = || job.transports.iter().all(|tcp| !tcp.shared.wakeup.is_ticking());
     for round in 1..=20 {
         eventually(rested);
         // More than are sent at once.
@@ -157,7 +157,7 @@ fn operations_arrive_with_no_further_call_and_then_the_thread_rests() {
 #[test]
 fn a_thread_that_waits_serves_all_but_the_device() {
     let mut job = Job::new(2);
-    job.transports[0].shared.pulse.stop();
+    job.transports[0].shared.wakeup.stop();
     job.transports[0].thread.take().unwrap().join().unwrap();
     let (mut context, target) = (job.context(1), &job.hosts[0]);
     context.add(0, host(0), 1);
@@ -175,8 +175,8 @@ fn a_thread_that_waits_serves_all_but_the_device() {
 
 impl Context {
     fn quiet_helping(&mut self, job: &Job) {
-        let mark = self.0.completion_token(0).unwrap();
-        let done = || self.0.progress().map(|_| self.0.reached(mark));
+        let token = self.0.completion_token(0).unwrap();
+        let done = || self.0.progress().map(|_| self.0.reached(token));
         job.switchboard.health.wait_until(|| "in a test".into(), done).unwrap();
     }
 }
@@ -233,14 +233,15 @@ fn a_sender_waits_rather_than_queue_without_limit() {
 
 #[test]
 fn a_connection_at_rest_is_small() {
-    use super::super::{connection::Connection, link::Link};
-    let each = size_of::<Link>() + size_of::<Connection>() + size_of::<std::net::SocketAddr>();
+    use super::super::{connection::TcpConnection, endpoint::TcpEndpoint};
+    let each =
+        size_of::<TcpEndpoint>() + size_of::<TcpConnection>() + size_of::<std::net::SocketAddr>();
     assert!(each < 512, "{each} bytes");
 
     let job = Job::new(2);
     let mut context = job.context(0);
     context.put(1, host(0), &pattern(0, 4000));
     context.get(1, host(0), 4000);
-    let traffic = job.transports[0].shared.channels.read()[0].clone();
-    assert_eq!(traffic.links.lock().to(1).unwrap().out.bytes.capacity(), 0);
+    let traffic = job.transports[0].shared.workers.read()[0].clone();
+    assert_eq!(traffic.endpoints.lock().to(1).unwrap().out.bytes.capacity(), 0);
 }

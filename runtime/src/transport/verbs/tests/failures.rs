@@ -9,9 +9,9 @@ use crate::transport::NicAccess;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use rustix::thread::{CapabilitySet, capabilities, set_capabilities};
 
-use super::super::chain::{Payload, Verb};
-use super::super::channel::VerbsWorker;
-use super::super::events::Events;
+use super::super::chain::{Opcode, Payload};
+use super::super::events::AsyncEvents;
+use super::super::worker::VerbsWorker;
 use super::super::{Limits, LinkLayer, Options, list, open, sys};
 use super::job::{A_WHILE, CHUNK, Job, OUTAGE, assert_mentions, eventually, pattern};
 use crate::base::op::{AtomicOp, Local, Op, Segment};
@@ -29,6 +29,7 @@ pub fn ports_are_listed_and_chosen() {
     let on = |device: &str, gid_index| {
         let host = Arc::new(MockHost::new(0, &Switchboard::new(1)));
         let options = Options {
+            rail: 0,
             device: device.into(),
             port: 1,
             gid_index,
@@ -45,16 +46,17 @@ pub fn ports_are_listed_and_chosen() {
     // A third device, on an interface that is down.
     let run =
         |line: &str| assert!(Command::new("sh").args(["-c", line]).status().unwrap().success());
-    run("rdma link add down0 type rxe netdev lo && ip link set lo down");
+    run("rdma endpoint add down0 type rxe netdev lo && ip endpoint set lo down");
     let down = on("down0", None);
-    run("rdma link delete down0 && ip link set lo up");
+    run("rdma endpoint delete down0 && ip endpoint set lo up");
     assert_mentions(&down.unwrap_err(), &["down0 port 1", "is down"]);
 }
 
 /// Soft-RoCE has no way to break, so these events are made up. A guest test takes a real port down.
 pub fn events_that_end_a_port_are_told_from_those_that_do_not() {
     let job = Job::bare(1, Limits::DEFAULT);
-    let mut events = Events::new(&job.transports[0].shared.domain, Default::default()).unwrap();
+    let mut events =
+        AsyncEvents::new(&job.transports[0].shared.domain, Default::default()).unwrap();
     let mut after = |happenings: &[(sys::ibv_event_type, i32)]| {
         for &(event_type, port) in happenings {
             let mut event = sys::ibv_async_event { event_type, ..Default::default() };
@@ -186,15 +188,15 @@ pub fn ports_that_cannot_talk_say_so() {
 /// The initiator never polls, so it is the target that has to speak up.
 pub fn a_connection_that_breaks_at_the_target_is_reported() {
     let job = Job::new(2, Limits::DEFAULT, 1);
-    let mut channel = VerbsWorker::new(&job.transports[0].shared).unwrap();
+    let mut worker = VerbsWorker::new(&job.transports[0].shared).unwrap();
     let get = Op::Get { to: Local::Symmetric(host(0)), from: host(0), len: 1 };
-    // SAFETY: there is no private buffer, and the ring outlives the link.
+    // SAFETY: there is no private buffer, and the pool outlives the endpoint.
     unsafe {
-        channel.submit(1, get).unwrap();
-        let too_long = Payload::Registered(channel.stage(0, BATCH_BYTES + 1));
-        channel.queue(0, Verb::Send, too_long, false).unwrap();
+        worker.submit(1, get).unwrap();
+        let too_long = Payload::Registered(worker.stage(0, BATCH_BYTES + 1));
+        worker.queue(0, Opcode::Send, too_long, false).unwrap();
     }
-    channel.post(0).unwrap();
+    worker.post(0).unwrap();
     eventually(|| job.failure().is_some());
     assert_mentions(&job.failure().unwrap(), &["cannot serve PE 0", "rxe1", "vendor code"]);
 }
@@ -207,7 +209,7 @@ pub fn a_device_with_less_inline_room_is_accepted() {
     assert_eq!(job.hosts[0].word(host(0)), 3);
 }
 
-pub fn an_abandoned_channel_forgets_its_buffers() {
+pub fn an_abandoned_worker_forgets_its_buffers() {
     let job = Job::new(2, Limits::DEFAULT, 1);
     let (mut context, target) = (job.context(0), &job.hosts[1]);
     target.device_stalled.store(true, SeqCst);
@@ -272,7 +274,7 @@ pub fn teardown_leaves_nothing() {
     let before = descriptors();
     let mut job = Job::new(2, Limits::DEFAULT, 1);
 
-    // Closing a channel frees the target's end too.
+    // Closing a worker frees the target's end too.
     let mut context = job.context(0);
     context.add(1, host(0), 1);
     context.quiet();
@@ -280,7 +282,7 @@ pub fn teardown_leaves_nothing() {
     drop(context);
     eventually(|| kernel_objects("qp") == 0);
 
-    // In mid-flight, and with the channel last.
+    // In mid-flight, and with the worker last.
     let mut context = job.context(0);
     job.hosts[1].device_stalled.store(true, SeqCst);
     context.add(1, device(0), 1);

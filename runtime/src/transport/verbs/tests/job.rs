@@ -20,10 +20,10 @@ pub const OUTAGE: Duration = Duration::from_secs(1);
 
 /// Makes every queue fill up and every transfer split.
 pub const SMALL: Limits = Limits {
-    link_depth: 5,
-    channel_depth: 7,
+    endpoint_depth: 5,
+    worker_depth: 7,
     load: 2,
-    channel_credits: 3,
+    worker_credits: 3,
     server_slots: 2,
     inline_bytes: 0,
     pool_bytes: 32 << 10,
@@ -58,6 +58,7 @@ impl Job {
         let hosts: Vec<_> = (0..size).map(|pe| Arc::new(MockHost::new(pe, &switchboard))).collect();
         let open = |pe: usize| {
             let options = Options {
+                rail: 0,
                 device: format!("rxe{}", pe % 2),
                 port: 1,
                 gid_index: gids[pe],

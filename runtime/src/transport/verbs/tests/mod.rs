@@ -30,7 +30,7 @@ cases! {
         every_size_and_memory_on_a_small_device,
         a_word_that_straddles_local_chunks_is_one_request,
         a_stream_of_puts_to_every_peer,
-        segments_grow_while_channels_work,
+        segments_grow_while_workers_work,
         every_atomic,
         atomics_from_all_sides_lose_nothing,
         operations_arrive_with_no_further_call,
@@ -48,7 +48,7 @@ cases! {
     staged: [
         every_size_and_memory,
         nothing_passes_a_staged_put,
-        a_channel_that_ends_early_signals_no_lost_data,
+        a_worker_that_ends_early_signals_no_lost_data,
     ],
     failures: [
         ports_are_listed_and_chosen,
@@ -61,7 +61,7 @@ cases! {
         ports_that_cannot_talk_say_so,
         a_connection_that_breaks_at_the_target_is_reported,
         a_device_with_less_inline_room_is_accepted,
-        an_abandoned_channel_forgets_its_buffers,
+        an_abandoned_worker_forgets_its_buffers,
         an_idle_progress_thread_sleeps,
         teardown_leaves_nothing,
     ],

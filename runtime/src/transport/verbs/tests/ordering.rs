@@ -40,7 +40,7 @@ pub fn a_stalled_device_holds_up_no_other_connection() {
     let (mut stalled, mut other, target) = (job.context(0), job.context(0), &job.hosts[1]);
     target.device_stalled.store(true, SeqCst);
     (0..200).for_each(|_| stalled.add(1, device(0), 1));
-    let mark = stalled.0.completion_token(1).unwrap();
+    let token = stalled.0.completion_token(1).unwrap();
     stalled.progress();
     eventually(|| target.times_busy.load(SeqCst) > 0);
 
@@ -48,18 +48,18 @@ pub fn a_stalled_device_holds_up_no_other_connection() {
     other.quiet();
     assert_eq!(target.word(host(0)), 1);
     stalled.progress();
-    assert!(!stalled.0.reached(mark));
+    assert!(!stalled.0.reached(token));
     assert_eq!(stalled.0.busy_peers(), [1]);
 
     target.device_stalled.store(false, SeqCst);
     stalled.quiet();
-    assert!(stalled.0.reached(mark));
+    assert!(stalled.0.reached(token));
     assert_eq!(target.word(device(0)), 200);
 }
 
 pub fn credits_run_out_and_come_back() {
-    for (channel_credits, credits) in [(128, CREDITS), (3, 3)] {
-        let job = Job::new(2, Limits { channel_credits, ..Limits::DEFAULT }, 1);
+    for (worker_credits, credits) in [(128, CREDITS), (3, 3)] {
+        let job = Job::new(2, Limits { worker_credits, ..Limits::DEFAULT }, 1);
         let (mut context, target, sent) = (job.context(0), &job.hosts[1], AtomicUsize::new(0));
         target.device_stalled.store(true, SeqCst);
         thread::scope(|scope| {

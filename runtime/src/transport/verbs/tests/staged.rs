@@ -83,7 +83,7 @@ pub fn nothing_passes_a_staged_put() {
     }
 }
 
-pub fn a_channel_that_ends_early_signals_no_lost_data() {
+pub fn a_worker_that_ends_early_signals_no_lost_data() {
     let job = job(Limits::DEFAULT);
     let (mut context, far) = (job.context(0), &job.hosts[1]);
     job.hosts[0].write(host(0), &pattern(1, LARGE));

@@ -105,7 +105,7 @@ pub fn a_stream_of_puts_to_every_peer() {
     }
 }
 
-pub fn segments_grow_while_channels_work() {
+pub fn segments_grow_while_workers_work() {
     let (job, chunks) = (Job::new(2, Limits::DEFAULT, 1), AtomicU64::new(1));
     thread::scope(|scope| {
         for pe in 0..2 {
@@ -225,7 +225,7 @@ pub fn ports_with_different_mtus_agree() {
     let set_mtu = |bytes| {
         assert!(
             Command::new("ip")
-                .args(["link", "set", "eth1", "mtu", bytes])
+                .args(["endpoint", "set", "eth1", "mtu", bytes])
                 .status()
                 .unwrap()
                 .success()

@@ -2,28 +2,28 @@
 
 use std::sync::Arc;
 
-use super::Shared;
+use super::TcpShared;
 use super::dial::dial;
-use super::link::Link;
+use super::endpoint::TcpEndpoint;
 use super::socket::{LARGE, SCRATCH_BYTES};
-use super::span::Span;
+use super::span::HostSpan;
 use crate::base::op::{Atomic, AtomicOp, Op, SignalOp, SymmetricAddress, Width};
 use crate::base::wait::Wait;
 use crate::{Error, Result};
 
 const UNCONNECTED: u32 = u32::MAX;
 
-pub struct Links {
-    links: Vec<Link>,
-    link_of_peer: Vec<u32>,
+pub struct Endpoints {
+    endpoints: Vec<TcpEndpoint>,
+    endpoint_of_peer: Vec<u32>,
     /// Those with something to send, or an answer to come.
     active: Vec<usize>,
-    /// A link may have become complete since this was last cleared.
+    /// An endpoint may have become complete since this was last cleared.
     pub heard: bool,
     scratch: Box<[u8]>,
     spare: Vec<u8>,
     pub death: Option<Error>,
-    shared: Arc<Shared>,
+    shared: Arc<TcpShared>,
 }
 
 /// What an operation changed.
@@ -34,11 +34,11 @@ pub struct Queued {
     pub newly_busy: bool,
 }
 
-impl Links {
-    pub fn new(shared: &Arc<Shared>) -> Self {
+impl Endpoints {
+    pub fn new(shared: &Arc<TcpShared>) -> Self {
         Self {
-            links: Vec::new(),
-            link_of_peer: vec![UNCONNECTED; shared.addresses.len()],
+            endpoints: Vec::new(),
+            endpoint_of_peer: vec![UNCONNECTED; shared.addresses.len()],
             active: Vec::new(),
             heard: false,
             scratch: vec![0; SCRATCH_BYTES].into(),
@@ -48,7 +48,7 @@ impl Links {
         }
     }
 
-    /// Runs `work` unless the channel is dead, and kills the channel if that fails.
+    /// Runs `work` unless the worker is dead, and kills the worker if that fails.
     #[inline(always)]
     pub fn guarded<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         match &self.death {
@@ -61,13 +61,13 @@ impl Links {
     #[cold]
     pub fn kill(&mut self, cause: &Error) {
         self.death.get_or_insert_with(|| cause.clone());
-        self.link_of_peer.fill(UNCONNECTED);
+        self.endpoint_of_peer.fill(UNCONNECTED);
         self.active.clear();
-        self.links.clear();
+        self.endpoints.clear();
     }
 
-    pub fn to(&mut self, peer: usize) -> Option<&mut Link> {
-        self.links.get_mut(self.link_of_peer[peer] as usize)
+    pub fn to(&mut self, peer: usize) -> Option<&mut TcpEndpoint> {
+        self.endpoints.get_mut(self.endpoint_of_peer[peer] as usize)
     }
 
     pub fn is_active(&self) -> bool {
@@ -78,38 +78,38 @@ impl Links {
     fn connect(&mut self, peer: usize) -> Result<usize> {
         // The peer may take long to answer, and what is queued for others must not wait for it.
         self.progress()?;
-        self.links.push(Link::new(&self.shared, peer, dial(&self.shared, peer)?));
-        self.link_of_peer[peer] = self.links.len() as u32 - 1;
-        Ok(self.links.len() - 1)
+        self.endpoints.push(TcpEndpoint::new(&self.shared, peer, dial(&self.shared, peer)?));
+        self.endpoint_of_peer[peer] = self.endpoints.len() as u32 - 1;
+        Ok(self.endpoints.len() - 1)
     }
 
-    /// The link, about to have something queued.
+    /// The endpoint, about to have something queued.
     #[inline(always)]
-    fn activate(&mut self, index: usize) -> &mut Link {
-        let link = &mut self.links[index];
-        if !link.active {
-            link.active = true;
-            link.out.borrow_from(&mut self.spare);
+    fn activate(&mut self, index: usize) -> &mut TcpEndpoint {
+        let endpoint = &mut self.endpoints[index];
+        if !endpoint.active {
+            endpoint.active = true;
+            endpoint.out.borrow_from(&mut self.spare);
             self.active.push(index);
         }
-        link
+        endpoint
     }
 
-    /// `fences` counts the channel's fences so far.
+    /// `fences` counts the worker's fences so far.
     ///
     /// # Safety
     /// As for [`Worker::submit`](crate::transport::Worker::submit).
     #[inline(always)]
     pub unsafe fn submit(&mut self, peer: usize, op: Op, fences: u64) -> Result<Queued> {
-        let index = match self.link_of_peer[peer] {
+        let index = match self.endpoint_of_peer[peer] {
             UNCONNECTED => self.connect(peer)?,
             index => index as usize,
         };
-        let link = &mut self.links[index];
-        let mut first = !link.active || !link.has_unsent();
-        let newly_busy = !std::mem::replace(&mut link.busy, true);
+        let endpoint = &mut self.endpoints[index];
+        let mut first = !endpoint.active || !endpoint.has_unsent();
+        let newly_busy = !std::mem::replace(&mut endpoint.busy, true);
         let is_atomic = matches!(op, Op::Atomic { .. } | Op::Signal { op: SignalOp::Add, .. });
-        if !link.has_room() || (is_atomic && !link.has_credit()) {
+        if !endpoint.has_room() || (is_atomic && !endpoint.has_credit()) {
             self.make_room(index, is_atomic)?;
             first = true;
         }
@@ -118,12 +118,18 @@ impl Links {
             match op {
                 Op::Put { len: 0, .. } | Op::Get { len: 0, .. } => self.heard = true,
                 Op::Put { to, from, len } => {
-                    let fenced = std::mem::replace(&mut self.links[index].fences, fences) != fences;
+                    let fenced =
+                        std::mem::replace(&mut self.endpoints[index].fences, fences) != fences;
                     first |= len >= LARGE;
-                    self.put(index, to, Span::local(&*self.shared.host, from, len, to)?, fenced)?;
+                    self.put(
+                        index,
+                        to,
+                        HostSpan::local(&*self.shared.host, from, len, to)?,
+                        fenced,
+                    )?;
                 }
                 Op::Get { to, from, len } => {
-                    let to = Span::local(&*self.shared.host, to, len, from)?;
+                    let to = HostSpan::local(&*self.shared.host, to, len, from)?;
                     self.activate(index).get(to, from);
                 }
                 Op::Atomic { at, atomic, old } => self.activate(index).atomic(at, atomic, old),
@@ -133,7 +139,7 @@ impl Links {
                     self.activate(index).atomic(at, add, std::ptr::null_mut());
                 }
                 Op::Signal { at, op: SignalOp::Set, mut value } => {
-                    self.put(index, at, Span::at((&raw mut value).cast(), 8, at), true)?;
+                    self.put(index, at, HostSpan::at((&raw mut value).cast(), 8, at), true)?;
                 }
             }
         }
@@ -147,11 +153,11 @@ impl Links {
         &mut self,
         index: usize,
         to: SymmetricAddress,
-        from: Span,
+        from: HostSpan,
         ordered: bool,
     ) -> Result<()> {
-        let link = self.activate(index);
-        link.begin_put(to, from.len, ordered);
+        let endpoint = self.activate(index);
+        endpoint.begin_put(to, from.len, ordered);
         if from.skips_buffers() {
             // SAFETY: the caller's promise.
             return unsafe { self.stream(index, from) };
@@ -161,17 +167,17 @@ impl Links {
             return unsafe { self.stream_through_buffer(index, from) };
         }
         // SAFETY: the caller's promise.
-        unsafe { link.out.append(from.start, from.len) };
+        unsafe { endpoint.out.append(from.start, from.len) };
         from.count_copy(&*self.shared.host, from.len);
         Ok(())
     }
 
-    /// Returns once all of a payload is in the socket or the link's buffer.
+    /// Returns once all of a payload is in the socket or the endpoint's buffer.
     ///
     /// # Safety
     /// `payload` is valid.
     #[inline(never)]
-    unsafe fn stream_through_buffer(&mut self, index: usize, payload: Span) -> Result<()> {
+    unsafe fn stream_through_buffer(&mut self, index: usize, payload: HostSpan) -> Result<()> {
         let (shared, mut left) = (self.shared.clone(), Some(payload));
         while let Some(span) = left {
             let out = &mut self.activate(index).out;
@@ -189,19 +195,21 @@ impl Links {
     /// # Safety
     /// `payload` is valid.
     #[inline(never)]
-    unsafe fn stream(&mut self, index: usize, payload: Span) -> Result<()> {
+    unsafe fn stream(&mut self, index: usize, payload: HostSpan) -> Result<()> {
         let shared = self.shared.clone();
-        let (mut left, peer) = (Some(payload), self.links[index].peer);
+        let (mut left, peer) = (Some(payload), self.endpoints[index].peer);
         while let Some(span) = left {
             let count = shared.host.health().wait_for(
                 || Wait::on_peer("room to send to", peer),
                 || {
-                    let link = &mut self.links[index];
+                    let endpoint = &mut self.endpoints[index];
                     // SAFETY: the caller's promise.
-                    let sent = unsafe { link.out.send_with(&link.socket, span.start, span.len) };
-                    let sent = sent.map_err(|cause| shared.broken("send to", link.peer, cause))?;
+                    let sent =
+                        unsafe { endpoint.out.send_with(&endpoint.socket, span.start, span.len) };
+                    let sent =
+                        sent.map_err(|cause| shared.broken("send to", endpoint.peer, cause))?;
                     if sent.is_none() {
-                        link.check_host(&shared)?;
+                        endpoint.check_host(&shared)?;
                     }
                     // The peer may not read on until its answers have been taken.
                     if sent.is_none() && self.progress()? {
@@ -218,14 +226,14 @@ impl Links {
     #[inline(never)]
     fn make_room(&mut self, index: usize, for_atomic: bool) -> Result<()> {
         // Sending closes the open batch, which may take the last credit.
-        self.links[index].send(&self.shared)?;
-        if for_atomic && !self.links[index].has_credit() {
+        self.endpoints[index].send(&self.shared)?;
+        if for_atomic && !self.endpoints[index].has_credit() {
             // Replies travel only with an answer.
             self.activate(index).completion_token();
         }
-        self.drive_until(self.links[index].peer, |links| {
-            let link = &links.links[index];
-            link.has_room() && (!for_atomic || link.has_credit())
+        self.drive_until(self.endpoints[index].peer, |endpoints| {
+            let endpoint = &endpoints.endpoints[index];
+            endpoint.has_room() && (!for_atomic || endpoint.has_credit())
         })
     }
 
@@ -241,33 +249,33 @@ impl Links {
     pub fn completion_token(&mut self, peer: usize) -> u64 {
         match self.to(peer) {
             None => 0,
-            Some(link) if link.is_complete() => link.answered,
-            Some(_) => self.activate(self.link_of_peer[peer] as usize).completion_token(),
+            Some(endpoint) if endpoint.is_complete() => endpoint.answered,
+            Some(_) => self.activate(self.endpoint_of_peer[peer] as usize).completion_token(),
         }
     }
 
     /// Sends what the sockets take, and touches no caller's buffer.
     pub fn send(&mut self) -> Result<()> {
-        self.active.iter().try_for_each(|&index| self.links[index].send(&self.shared).map(drop))
+        self.active.iter().try_for_each(|&index| self.endpoints[index].send(&self.shared).map(drop))
     }
 
     /// Returns whether anything happened.
     pub fn progress(&mut self) -> Result<bool> {
         let (mut happened, mut position) = (false, 0);
         while let Some(&index) = self.active.get(position) {
-            let link = &mut self.links[index];
-            let sent = link.send(&self.shared)?;
+            let endpoint = &mut self.endpoints[index];
+            let sent = endpoint.send(&self.shared)?;
             happened |= sent;
-            if link.awaits_answer() && link.receive(&self.shared, &mut self.scratch)? {
+            if endpoint.awaits_answer() && endpoint.receive(&self.shared, &mut self.scratch)? {
                 (happened, self.heard) = (true, true);
             } else if !sent {
-                link.check_host(&self.shared)?;
+                endpoint.check_host(&self.shared)?;
             }
-            if link.has_unsent() || link.awaits_answer() {
+            if endpoint.has_unsent() || endpoint.awaits_answer() {
                 position += 1;
             } else {
-                link.active = false;
-                link.out.return_to(&mut self.spare);
+                endpoint.active = false;
+                endpoint.out.return_to(&mut self.spare);
                 self.active.swap_remove(position);
             }
         }

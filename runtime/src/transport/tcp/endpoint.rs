@@ -3,10 +3,10 @@
 use std::collections::VecDeque;
 use std::net::TcpStream;
 
-use super::Shared;
+use super::TcpShared;
 use super::frame::{self, Frame};
-use super::socket::{self, Held, Outgoing};
-use super::span::Span;
+use super::socket::{self, Outgoing, Unparsed};
+use super::span::HostSpan;
 use crate::Result;
 use crate::base::op::{Atomic, SymmetricAddress};
 use crate::net::liveness::Watch;
@@ -16,41 +16,41 @@ use crate::transport::message::{Outbox, malformed};
 const QUESTIONS: usize = 4096;
 
 #[derive(Clone, Copy)]
-struct Question {
+struct AwaitedAnswer {
     /// Where its data goes. A flush has none.
-    to: Option<Span>,
+    to: Option<HostSpan>,
     /// How many atomics went before it. Its answer frees their callers' words too.
     atomics: u64,
 }
 
-pub struct Link {
+pub struct TcpEndpoint {
     pub peer: usize,
     pub socket: TcpStream,
     pub out: Outgoing,
     atomics: Option<Box<Outbox>>,
     /// The unanswered ones, oldest first.
-    questions: VecDeque<Question>,
+    questions: VecDeque<AwaitedAnswer>,
     /// The rest of the oldest question's data, once its header has come.
-    receiving: Option<Span>,
+    receiving: Option<HostSpan>,
     /// How many questions' data must be read straight into its place.
     in_place: usize,
-    held: Held,
+    held: Unparsed,
     watch: Watch,
     pub answered: u64,
     /// There are operations that no question follows.
     unasked: bool,
-    /// The channel's count of fences at the last put.
+    /// The worker's count of fences at the last put.
     pub fences: u64,
-    /// Whether the channel lists it as active, and as busy.
+    /// Whether the worker lists it as active, and as busy.
     pub active: bool,
     pub busy: bool,
 }
 
 // SAFETY: the pointers that callers gave are valid on any thread.
-unsafe impl Send for Link {}
+unsafe impl Send for TcpEndpoint {}
 
-impl Link {
-    pub fn new(shared: &Shared, peer: usize, socket: TcpStream) -> Self {
+impl TcpEndpoint {
+    pub fn new(shared: &TcpShared, peer: usize, socket: TcpStream) -> Self {
         let mut out = Outgoing::default();
         Frame::Hello { pe: shared.rank }.append_to(&mut out.bytes);
         Self {
@@ -61,7 +61,7 @@ impl Link {
             questions: VecDeque::new(),
             receiving: None,
             in_place: 0,
-            held: Held::default(),
+            held: Unparsed::default(),
             watch: Watch::new(shared.host_timeout),
             answered: 0,
             unasked: false,
@@ -111,14 +111,14 @@ impl Link {
     }
 
     /// # Safety
-    /// `to` may be written until the question is answered, or the link is dropped.
-    pub unsafe fn get(&mut self, to: Span, from: SymmetricAddress) {
+    /// `to` may be written until the question is answered, or the endpoint is dropped.
+    pub unsafe fn get(&mut self, to: HostSpan, from: SymmetricAddress) {
         self.in_place += usize::from(to.in_place);
         self.ask(Frame::Get { from, len: to.len as u64 }, Some(to));
     }
 
     /// # Safety
-    /// As for [`Outbox::push_atomic`]. The link has credit.
+    /// As for [`Outbox::push_atomic`]. The endpoint has credit.
     pub unsafe fn atomic(&mut self, at: SymmetricAddress, atomic: Atomic, old: *mut u8) {
         let atomics = self.atomics.get_or_insert_with(|| Box::new(Outbox::new()));
         // SAFETY: the caller's promise.
@@ -137,27 +137,27 @@ impl Link {
         self.answered + self.questions.len() as u64
     }
 
-    fn ask(&mut self, question: Frame<'_>, to: Option<Span>) {
+    fn ask(&mut self, question: Frame<'_>, to: Option<HostSpan>) {
         self.close_batch();
         question.append_to(&mut self.out.bytes);
         let atomics = self.atomics.as_ref().map_or(0, |it| it.issued());
-        self.questions.push_back(Question { to, atomics });
+        self.questions.push_back(AwaitedAnswer { to, atomics });
         self.unasked = false;
     }
 
     /// Sends what the socket takes. Returns whether it took anything.
-    pub fn send(&mut self, shared: &Shared) -> Result<bool> {
+    pub fn send(&mut self, shared: &TcpShared) -> Result<bool> {
         self.close_batch();
         self.out.send(&self.socket).map_err(|cause| shared.broken("send to", self.peer, cause))
     }
 
     /// For when nothing moves: fails if that is because the peer's host is cut off.
-    pub fn check_host(&mut self, shared: &Shared) -> Result<()> {
+    pub fn check_host(&mut self, shared: &TcpShared) -> Result<()> {
         self.watch.check(&self.socket).map_err(|cause| shared.broken("send to", self.peer, cause))
     }
 
     /// Takes in the answers that have come. Returns whether any bytes had.
-    pub fn receive(&mut self, shared: &Shared, scratch: &mut [u8]) -> Result<bool> {
+    pub fn receive(&mut self, shared: &TcpShared, scratch: &mut [u8]) -> Result<bool> {
         let peer = self.peer;
         let broken = |cause| shared.broken("receive from", peer, cause);
         if let Some(span) = self.receiving
@@ -185,7 +185,7 @@ impl Link {
     }
 
     /// Returns the bytes that make no whole frame, or no whole word, yet.
-    pub fn consume<'a>(&mut self, shared: &Shared, mut bytes: &'a [u8]) -> Result<&'a [u8]> {
+    pub fn consume<'a>(&mut self, shared: &TcpShared, mut bytes: &'a [u8]) -> Result<&'a [u8]> {
         while !bytes.is_empty() {
             if let Some(span) = self.receiving {
                 // SAFETY: `get` was promised this memory.
@@ -213,7 +213,7 @@ impl Link {
         Ok(bytes)
     }
 
-    fn received(&mut self, span: Span, count: usize) {
+    fn received(&mut self, span: HostSpan, count: usize) {
         self.receiving = span.after(count);
         if self.receiving.is_none() {
             self.answer();

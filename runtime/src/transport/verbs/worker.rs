@@ -5,15 +5,15 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::Instant;
 
-use super::chain::{self, Payload, Verb};
-use super::domain::Buffer;
-use super::handshake::Handshake;
+use super::chain::{self, Opcode, Payload};
+use super::domain::NicBuffer;
+use super::endpoint::{VerbsEndpoint, finish_gets};
+use super::handshake::ConnectMessage;
 use super::keys::Keys;
-use super::link::{Link, land};
 use super::private::{PrivatePool, User};
-use super::queue_pair::{Endpoint, QueuePair};
+use super::queue_pair::{QueuePair, QueuePairAddress};
 use super::queues::{Completion, CompletionQueue, ReceiveQueue, Work};
-use super::{GRACE, Limits, Shared, sys};
+use super::{GRACE, Limits, VerbsShared, sys};
 use crate::base::error::Cause;
 use crate::base::op::{Op, Segment};
 use crate::base::wait::Wait;
@@ -21,7 +21,7 @@ use crate::transport::message::REPLY_BYTES;
 use crate::transport::{CompletionToken, Worker};
 use crate::{Error, ErrorKind, Result};
 
-/// A work request's id holds its link's index above the low bits of its number.
+/// A work request's id holds its endpoint's index above the low bits of its number.
 const NUMBER_BITS: u32 = 32;
 const UNCONNECTED: u32 = u32::MAX;
 /// For a longer put, posting is too small a part of the cost to wait for.
@@ -31,20 +31,20 @@ const LONGEST_LINGERING: u64 = 4 << 10;
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Fresh {
     Nothing,
-    /// One short put on this link, which no fence marks as a flag.
+    /// One short put on this endpoint, which no fence shows to be a flag.
     Put(usize),
     Urgent,
 }
 
 pub(super) struct VerbsWorker {
     // First, so that the queue pairs go before the queues and buffers that they use.
-    pub links: Vec<Link>,
-    link_of_peer: Vec<u32>,
-    link_of_queue_pair: HashMap<u32, usize>,
+    pub endpoints: Vec<VerbsEndpoint>,
+    endpoint_of_peer: Vec<u32>,
+    endpoint_of_queue_pair: HashMap<u32, usize>,
     busy: Vec<usize>,
     /// Some of `busy` may have become quiet.
     busy_is_stale: bool,
-    /// The links that may have a chain or a batch not yet posted.
+    /// The endpoints that may have a chain or a batch not yet posted.
     unsent: Vec<usize>,
     fresh: Fresh,
     pub fences: u64,
@@ -60,21 +60,21 @@ pub(super) struct VerbsWorker {
     pub keys: Keys,
     pub limits: Limits,
     death: Option<Error>,
-    pub shared: Arc<Shared>,
+    pub shared: Arc<VerbsShared>,
 }
 
 // SAFETY: verbs objects belong to no thread, and the caller's pointers are valid on any.
 unsafe impl Send for VerbsWorker {}
 
 impl VerbsWorker {
-    pub fn new(shared: &Arc<Shared>) -> Result<Self> {
-        let Shared { domain, limits, host, .. } = &**shared;
+    pub fn new(shared: &Arc<VerbsShared>) -> Result<Self> {
+        let VerbsShared { domain, limits, host, .. } = &**shared;
         // When a connection breaks, unsignalled requests complete too.
-        let depth = limits.channel_depth + limits.channel_credits;
+        let depth = limits.worker_depth + limits.worker_credits;
         Ok(Self {
-            links: Vec::new(),
-            link_of_peer: vec![UNCONNECTED; host.size()],
-            link_of_queue_pair: HashMap::new(),
+            endpoints: Vec::new(),
+            endpoint_of_peer: vec![UNCONNECTED; host.size()],
+            endpoint_of_queue_pair: HashMap::new(),
             busy: Vec::new(),
             busy_is_stale: false,
             unsent: Vec::new(),
@@ -82,9 +82,9 @@ impl VerbsWorker {
             fences: 0,
             in_flight: 0,
             batches: 0,
-            pool: PrivatePool::new(Buffer::new(domain, limits.pool_bytes)?, limits.pool_bytes),
+            pool: PrivatePool::new(NicBuffer::new(domain, limits.pool_bytes)?, limits.pool_bytes),
             exposed_pool: None,
-            replies: ReceiveQueue::new(domain, limits.channel_credits, REPLY_BYTES)?,
+            replies: ReceiveQueue::new(domain, limits.worker_credits, REPLY_BYTES)?,
             completions: CompletionQueue::polled(domain, depth)?,
             polled: Default::default(),
             keys: Keys::default(),
@@ -95,30 +95,30 @@ impl VerbsWorker {
     }
 
     #[inline]
-    fn link_to(&self, peer: usize) -> Option<usize> {
-        Some(self.link_of_peer[peer]).filter(|&index| index != UNCONNECTED).map(|i| i as usize)
+    fn endpoint_to(&self, peer: usize) -> Option<usize> {
+        Some(self.endpoint_of_peer[peer]).filter(|&index| index != UNCONNECTED).map(|i| i as usize)
     }
 
     #[cold]
     fn connect(&mut self, peer: usize) -> Result<usize> {
         let shared = self.shared.clone();
-        let Limits { link_depth, inline_bytes, max_message, .. } = self.limits;
-        // SAFETY: it is dropped here or with `links`, which is before the queues.
+        let Limits { endpoint_depth, inline_bytes, max_message, .. } = self.limits;
+        // SAFETY: it is dropped here or with `endpoints`, which is before the queues.
         let queue_pair = unsafe {
             QueuePair::new(
                 &shared.domain,
                 &self.completions,
                 &self.replies,
-                link_depth,
+                endpoint_depth,
                 inline_bytes,
             )
         }?;
-        let id = shared.mailbox.new_id();
-        Handshake::Connect { id, initiator: queue_pair.endpoint }.send(&*shared.host, peer)?;
+        let id = shared.answers.new_id();
+        ConnectMessage::Connect { id, initiator: queue_pair.address }.send(&shared, peer)?;
 
         let mut answer = None;
         self.wait_for_peer(peer, |_| {
-            answer = answer.take().or_else(|| shared.mailbox.take(id));
+            answer = answer.take().or_else(|| shared.answers.take(id));
             answer.is_some()
         })?;
         let remote = answer.expect("the wait has ended").map_err(|refusal| {
@@ -128,24 +128,29 @@ impl VerbsWorker {
         let connected = queue_pair.connect(&remote);
         connected.map_err(|cause| self.broken(self.error(peer, &remote, cause), None))?;
 
-        let index = self.links.len();
-        self.link_of_peer[peer] = index as u32;
-        self.link_of_queue_pair.insert(queue_pair.number(), index);
-        self.links.push(Link::new(peer, id, queue_pair, remote, max_message));
-        shared.lingering.enlist(&self.links[index].chain);
-        self.busy.reserve(self.links.len());
-        self.unsent.reserve(self.links.len());
+        let index = self.endpoints.len();
+        self.endpoint_of_peer[peer] = index as u32;
+        self.endpoint_of_queue_pair.insert(queue_pair.number(), index);
+        self.endpoints.push(VerbsEndpoint::new(peer, id, queue_pair, remote, max_message));
+        shared.lingering.enlist(&self.endpoints[index].chain);
+        self.busy.reserve(self.endpoints.len());
+        self.unsent.reserve(self.endpoints.len());
         Ok(index)
     }
 
     #[cold]
-    fn error(&self, peer: usize, remote: &Endpoint, cause: impl Into<Cause>) -> Error {
+    fn error(
+        &self,
+        peer: usize,
+        remote: &QueuePairAddress,
+        cause: impl Into<Cause>,
+    ) -> Error {
         self.shared.domain.error(&format!("reach PE {peer} ({remote})"), cause)
     }
 
     #[cold]
-    fn link_error(&self, index: usize, cause: impl Into<Cause>) -> Error {
-        self.error(self.links[index].peer, &self.links[index].remote, cause)
+    fn endpoint_error(&self, index: usize, cause: impl Into<Cause>) -> Error {
+        self.error(self.endpoints[index].peer, &self.endpoints[index].remote, cause)
     }
 
     /// Most likely the peer has died or the port is going down, and then that is the thing to name.
@@ -155,32 +160,34 @@ impl VerbsWorker {
         failure.unwrap_or_else(|| self.shared.domain.explain(error, silent))
     }
 
-    /// Waits until the link can take a work request, with `staged` bytes of the pool.
+    /// Waits until the endpoint can take a work request, with `staged` bytes of the pool.
     #[inline]
     pub fn make_room(&mut self, index: usize, staged: usize) -> Result<()> {
         let has_room = |this: &Self| {
-            let link = &this.links[index];
-            link.queued - link.completed < this.limits.link_depth as u64
-                && this.in_flight < this.limits.channel_depth
+            let endpoint = &this.endpoints[index];
+            endpoint.queued - endpoint.completed < this.limits.endpoint_depth as u64
+                && this.in_flight < this.limits.worker_depth
                 && (staged == 0 || this.pool.has_room(staged))
         };
         if has_room(self) {
             return Ok(());
         }
-        // A full link has posted enough to wait for. Posting the rest would keep its chains short.
-        let (link, depth) = (&self.links[index], self.limits.link_depth);
-        let (peer, is_full) = (link.peer, link.queued - link.completed >= depth as u64);
+        // A full endpoint has posted enough to wait for. Posting the rest would keep its chains short.
+        let (endpoint, depth) = (&self.endpoints[index], self.limits.endpoint_depth);
+        let (peer, is_full) = (endpoint.peer, endpoint.queued - endpoint.completed >= depth as u64);
         if is_full && depth > chain::LENGTH {
-            let completed = link.completed;
-            self.wait_for_nic(peer, Some(index), |this| this.links[index].completed > completed)?;
+            let completed = endpoint.completed;
+            self.wait_for_nic(peer, Some(index), |this| {
+                this.endpoints[index].completed > completed
+            })?;
         }
         if has_room(self) { Ok(()) } else { self.wait_for_nic(peer, None, has_room) }
     }
 
-    /// A bounce buffer for the link's next work request, after [`Self::make_room`].
+    /// A bounce buffer for the endpoint's next work request, after [`Self::make_room`].
     #[inline]
     pub fn stage(&mut self, index: usize, len: usize) -> sys::ibv_sge {
-        let user = User { link: index, request: self.links[index].queued + 1 };
+        let user = User { endpoint: index, request: self.endpoints[index].queued + 1 };
         self.pool.lend(len, user)
     }
 
@@ -192,48 +199,48 @@ impl VerbsWorker {
     pub unsafe fn queue(
         &mut self,
         index: usize,
-        verb: Verb,
+        opcode: Opcode,
         payload: Payload,
         after_reads: bool,
     ) -> Result<()> {
         self.note_unsent(index);
         self.in_flight += 1;
-        let link = &mut self.links[index];
-        link.queued += 1;
-        let id = (index as u64) << NUMBER_BITS | u64::from(link.queued as u32);
-        let chain = link.chain.get();
+        let endpoint = &mut self.endpoints[index];
+        endpoint.queued += 1;
+        let id = (index as u64) << NUMBER_BITS | u64::from(endpoint.queued as u32);
+        let chain = endpoint.chain.get();
         // SAFETY: the caller's promise.
-        unsafe { chain.push(id, verb, payload, after_reads) };
+        unsafe { chain.push(id, opcode, payload, after_reads) };
         if chain.is_full() { self.post(index) } else { Ok(()) }
     }
 
     #[inline]
     pub fn note_unsent(&mut self, index: usize) {
-        let link = &mut self.links[index];
-        if !link.listed_unsent {
-            link.listed_unsent = true;
+        let endpoint = &mut self.endpoints[index];
+        if !endpoint.listed_unsent {
+            endpoint.listed_unsent = true;
             self.unsent.push(index);
         }
-        if !link.listed_busy {
-            link.listed_busy = true;
-            self.busy.push(link.peer);
+        if !endpoint.listed_busy {
+            endpoint.listed_busy = true;
+            self.busy.push(endpoint.peer);
         }
     }
 
     pub fn post(&mut self, index: usize) -> Result<()> {
-        self.links[index].chain.get().post().map_err(|cause| self.link_error(index, cause))
+        self.endpoints[index].chain.get().post().map_err(|cause| self.endpoint_error(index, cause))
     }
 
-    /// Leaves the link's chain to fill up, if the NIC has enough to do meanwhile.
+    /// Leaves the endpoint's chain to fill up, if the NIC has enough to do meanwhile.
     fn linger(&mut self, index: usize) -> Result<bool> {
-        let waiting = self.links[index].chain.get().len();
+        let waiting = self.endpoints[index].chain.get().len();
         // Once for each chain, so that the load is not an old one.
         while waiting == 1 && self.reap()? {}
-        let link = &mut self.links[index];
-        let posted = (link.queued - link.completed) as usize - waiting;
-        let lingers = posted >= self.limits.load && link.outbox.open_batch().is_empty();
+        let endpoint = &mut self.endpoints[index];
+        let posted = (endpoint.queued - endpoint.completed) as usize - waiting;
+        let lingers = posted >= self.limits.load && endpoint.outbox.open_batch().is_empty();
         if lingers && waiting > 0 {
-            self.shared.lingering.take_over(&mut link.chain);
+            self.shared.lingering.take_over(&mut endpoint.chain);
         }
         Ok(lingers)
     }
@@ -243,9 +250,9 @@ impl VerbsWorker {
         let mut sent = false;
         while let Some(&index) = self.unsent.last() {
             self.send_batch(index)?;
-            sent |= self.links[index].chain.get().len() > 0;
+            sent |= self.endpoints[index].chain.get().len() > 0;
             self.post(index)?;
-            self.links[index].listed_unsent = false;
+            self.endpoints[index].listed_unsent = false;
             self.unsent.pop();
         }
         Ok(sent)
@@ -258,7 +265,7 @@ impl VerbsWorker {
         self.wait_for_nic(peer, None, done)
     }
 
-    /// Posts every chain but that of link `kept`, and waits for work requests. Sending a batch may
+    /// Posts every chain but that of endpoint `kept`, and waits for work requests. Sending a batch may
     /// come here, so this leaves batches alone.
     #[cold]
     fn wait_for_nic(
@@ -295,7 +302,7 @@ impl VerbsWorker {
             self.complete(self.polled[position])?;
         }
         if count > 0 {
-            self.pool.take_back(|user| self.links[user.link].completed >= user.request);
+            self.pool.take_back(|user| self.endpoints[user.endpoint].completed >= user.request);
             self.busy_is_stale = true;
         }
         Ok(count > 0)
@@ -305,25 +312,27 @@ impl VerbsWorker {
         let work = completion.work();
         let index = match work {
             Work::Sent { id } => (id >> NUMBER_BITS) as usize,
-            Work::Received { .. } => self.link_of_queue_pair[&completion.queue_pair()],
+            Work::Received { .. } => self.endpoint_of_queue_pair[&completion.queue_pair()],
         };
         if let Some(cause) = completion.failure(&self.shared.domain) {
-            let silent = completion.went_unanswered().then_some(self.links[index].peer);
-            return Err(self.broken(self.link_error(index, cause), silent));
+            let silent = completion.went_unanswered().then_some(self.endpoints[index].peer);
+            return Err(self.broken(self.endpoint_error(index, cause), silent));
         }
         match work {
             Work::Sent { id } => self.complete_up_to(index, id as u32),
             Work::Received { slot, len } => {
-                let outbox = &mut self.links[index].outbox;
+                let outbox = &mut self.endpoints[index].outbox;
                 // SAFETY: the completion has just named the slot.
                 unsafe { self.replies.consume(slot, len, |reply| outbox.take_reply(reply)) }?
-                    .map_err(|cause| self.link_error(index, cause))?;
+                    .map_err(|cause| self.endpoint_error(index, cause))?;
                 self.batches -= 1;
-                let (link, host) = (&mut self.links[index], &*self.shared.host);
+                let (endpoint, host) = (&mut self.endpoints[index], &*self.shared.host);
                 // SAFETY: as in `complete_up_to`, with the exposed pool.
-                unsafe { land(&mut link.staged_landings, link.outbox.applied(), host) }?;
+                unsafe {
+                    finish_gets(&mut endpoint.after_staged_gets, endpoint.outbox.applied(), host)
+                }?;
                 if let Some((pool, _)) = &mut self.exposed_pool {
-                    pool.take_back(|it| self.links[it.link].outbox.applied() >= it.request);
+                    pool.take_back(|it| self.endpoints[it.endpoint].outbox.applied() >= it.request);
                 }
                 Ok(())
             }
@@ -331,18 +340,18 @@ impl VerbsWorker {
     }
 
     fn complete_up_to(&mut self, index: usize, low_bits: u32) -> Result<()> {
-        let link = &mut self.links[index];
-        let count = low_bits.wrapping_sub(link.completed as u32);
-        let last = link.completed + u64::from(count);
+        let endpoint = &mut self.endpoints[index];
+        let count = low_bits.wrapping_sub(endpoint.completed as u32);
+        let last = endpoint.completed + u64::from(count);
         // SAFETY: the bounce buffers are not yet taken back, and `submit` was promised that
-        // a destination stays valid until a mark after its read is reached.
-        unsafe { land(&mut link.landings, last, &*self.shared.host) }?;
-        link.completed = last;
+        // a destination stays valid until a token after its read is reached.
+        unsafe { finish_gets(&mut endpoint.after_gets, last, &*self.shared.host) }?;
+        endpoint.completed = last;
         self.in_flight -= count as usize;
         Ok(())
     }
 
-    /// Runs `work` if the channel is alive, and kills the channel if it fails.
+    /// Runs `work` if the worker is alive, and kills the worker if it fails.
     #[inline]
     fn guarded<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         match &self.death {
@@ -362,11 +371,11 @@ impl VerbsWorker {
 
     /// Stops the hardware, and forgets the caller's buffers.
     fn disconnect(&mut self) {
-        for link in self.links.drain(..) {
+        for endpoint in self.endpoints.drain(..) {
             // If the control channel is gone, so is the need to tell the peer.
-            let _ = Handshake::Close { id: link.id }.send(&*self.shared.host, link.peer);
+            let _ = ConnectMessage::Close { id: endpoint.id }.send(&self.shared, endpoint.peer);
         }
-        self.link_of_peer.fill(UNCONNECTED);
+        self.endpoint_of_peer.fill(UNCONNECTED);
     }
 }
 
@@ -376,13 +385,14 @@ impl Worker for VerbsWorker {
             return self.guarded(|_| Ok(false));
         }
         self.guarded(|this| {
-            let index = match this.link_to(peer) {
+            let index = match this.endpoint_to(peer) {
                 Some(index) => index,
                 None => this.connect(peer)?,
             };
             let is_short_put = matches!(op, Op::Put { to, len: ..=LONGEST_LINGERING, .. }
                 if to.segment != Segment::Runtime);
-            let is_alone = this.fresh == Fresh::Nothing && this.links[index].fences == this.fences;
+            let is_alone =
+                this.fresh == Fresh::Nothing && this.endpoints[index].fences == this.fences;
             this.fresh = if is_short_put && is_alone { Fresh::Put(index) } else { Fresh::Urgent };
             // SAFETY: the caller's promise.
             unsafe { this.start(index, op) }
@@ -403,20 +413,20 @@ impl Worker for VerbsWorker {
     fn completion_token(&mut self, peer: usize) -> Result<CompletionToken> {
         self.fresh = Fresh::Urgent;
         self.guarded(|this| {
-            let Some(index) = this.link_to(peer) else {
+            let Some(index) = this.endpoint_to(peer) else {
                 return Ok(CompletionToken { peer, counts: [0; 2] });
             };
             this.confirm(index)?;
-            let link = &this.links[index];
-            Ok(CompletionToken { peer, counts: [link.queued, link.outbox.issued()] })
+            let endpoint = &this.endpoints[index];
+            Ok(CompletionToken { peer, counts: [endpoint.queued, endpoint.outbox.issued()] })
         })
     }
 
-    fn reached(&self, mark: CompletionToken) -> bool {
-        let [queued, issued] = mark.counts;
-        self.link_to(mark.peer).map_or(mark.counts == [0; 2], |index| {
-            let link = &self.links[index];
-            link.completed >= queued && link.outbox.applied() >= issued
+    fn reached(&self, token: CompletionToken) -> bool {
+        let [queued, issued] = token.counts;
+        self.endpoint_to(token.peer).map_or(token.counts == [0; 2], |index| {
+            let endpoint = &self.endpoints[index];
+            endpoint.completed >= queued && endpoint.outbox.applied() >= issued
         })
     }
 
@@ -428,12 +438,12 @@ impl Worker for VerbsWorker {
         self.fresh = Fresh::Nothing;
         self.guarded(|this| {
             let happened = this.send_all()? | (!this.busy.is_empty() && this.reap()?);
-            // Only here, so that a caller can walk the list while it takes marks.
+            // Only here, so that a caller can walk the list while it takes tokens.
             if std::mem::take(&mut this.busy_is_stale) {
                 this.busy.retain(|&peer| {
-                    let link = &mut this.links[this.link_of_peer[peer] as usize];
-                    link.listed_busy = !link.is_quiet();
-                    link.listed_busy
+                    let endpoint = &mut this.endpoints[this.endpoint_of_peer[peer] as usize];
+                    endpoint.listed_busy = !endpoint.is_quiet();
+                    endpoint.listed_busy
                 });
             }
             Ok(happened)

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use super::keys::Key;
 use super::linger::OwnChain;
-use super::queue_pair::{Endpoint, QueuePair};
+use super::queue_pair::{QueuePair, QueuePairAddress};
 use crate::Result;
 use crate::base::op::Segment;
 use crate::base::opaque;
@@ -13,12 +13,12 @@ use crate::transport::message::Outbox;
 
 /// Where a write lands. PCIe keeps a NIC's writes in order only on the way to one of these.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Memory {
+pub(super) enum MemoryKind {
     Host,
     Device,
 }
 
-impl Memory {
+impl MemoryKind {
     pub const BOTH: [Self; 2] = [Self::Host, Self::Device];
 
     #[inline]
@@ -32,7 +32,7 @@ impl Memory {
     }
 }
 
-/// The writes to one [`Memory`] of the peer. A write's completion says only that the peer's NIC
+/// The writes to one [`MemoryKind`] of the peer. A write's completion says only that the peer's NIC
 /// has it; a later read of the same memory *settles* it, for that cannot return until it landed.
 #[derive(Default, Clone, Copy)]
 pub(super) struct Writes {
@@ -45,7 +45,7 @@ pub(super) struct Writes {
 }
 
 /// What is left to do here when a read completes.
-pub(super) enum Landing {
+pub(super) enum AfterGet {
     Copy { from: *const u8, to: *mut u8, len: usize },
     FlushNicWrites,
 }
@@ -54,28 +54,28 @@ pub(super) enum Landing {
 ///
 /// # Safety
 /// Those have completed, and both ends of their copies are valid.
-pub(super) unsafe fn land(
-    landings: &mut VecDeque<(u64, Landing)>,
+pub(super) unsafe fn finish_gets(
+    after_gets: &mut VecDeque<(u64, AfterGet)>,
     last: u64,
     host: &dyn Host,
 ) -> Result<()> {
     let mut flush = false;
-    while let Some((_, landing)) = landings.front().filter(|(number, _)| *number <= last) {
-        match *landing {
+    while let Some((_, after_get)) = after_gets.front().filter(|(number, _)| *number <= last) {
+        match *after_get {
             // SAFETY: the caller's promise.
-            Landing::Copy { from, to, len } => unsafe { opaque::copy(to, from, len) },
-            Landing::FlushNicWrites => flush = true,
+            AfterGet::Copy { from, to, len } => unsafe { opaque::copy(to, from, len) },
+            AfterGet::FlushNicWrites => flush = true,
         }
-        landings.pop_front();
+        after_gets.pop_front();
     }
     if flush { host.flush_nic_writes() } else { Ok(()) }
 }
 
 /// Work requests and active-message requests are each numbered from 1.
-pub(super) struct Link {
+pub(super) struct VerbsEndpoint {
     pub peer: usize,
     pub id: u64,
-    pub remote: Endpoint,
+    pub remote: QueuePairAddress,
     // Dropped first: the progress thread may be posting it to the queue pair.
     pub chain: OwnChain,
     pub queue_pair: QueuePair,
@@ -84,41 +84,47 @@ pub(super) struct Link {
     pub queued: u64,
     pub completed: u64,
     /// By the number of their read.
-    pub landings: VecDeque<(u64, Landing)>,
+    pub after_gets: VecDeque<(u64, AfterGet)>,
     pub outbox: Outbox,
     /// The same for gets from staged memory, by the number of their request.
-    pub staged_landings: VecDeque<(u64, Landing)>,
+    pub after_staged_gets: VecDeque<(u64, AfterGet)>,
 
     pub writes: [Writes; 2],
     /// Device memory that does not keep order has been written, and no flush asked for since.
     pub unflushed: bool,
-    /// How many of the channel's fences this link has taken account of.
+    /// How many of the worker's fences this endpoint has taken account of.
     pub fences: u64,
     /// The last active message before the last fence.
     pub fenced_message: u64,
     /// The last put or signal-set that went as an active message.
     pub last_write_message: u64,
 
-    /// Whether it is in the channel's lists of busy peers, and of links with something to send.
+    /// Whether it is in the worker's lists of busy peers, and of endpoints with something to send.
     pub listed_busy: bool,
     pub listed_unsent: bool,
 }
 
-impl Link {
-    pub fn new(peer: usize, id: u64, queue_pair: QueuePair, remote: Endpoint, most: u32) -> Self {
+impl VerbsEndpoint {
+    pub fn new(
+        peer: usize,
+        id: u64,
+        queue_pair: QueuePair,
+        remote: QueuePairAddress,
+        most: u32,
+    ) -> Self {
         Self {
             peer,
             id,
             remote,
-            max_message: most.min(queue_pair.endpoint.max_message).min(remote.max_message).into(),
+            max_message: most.min(queue_pair.address.max_message).min(remote.max_message).into(),
             // SAFETY: the order of the fields.
             chain: unsafe { OwnChain::new(peer, queue_pair.send_queue()) },
             queue_pair,
             queued: 0,
             completed: 0,
-            landings: VecDeque::new(),
+            after_gets: VecDeque::new(),
             outbox: Outbox::new(),
-            staged_landings: VecDeque::new(),
+            after_staged_gets: VecDeque::new(),
             writes: Default::default(),
             unflushed: false,
             fences: 0,
@@ -131,7 +137,7 @@ impl Link {
 
     /// Makes the writes to `memory` so far land before any later write to the other memory.
     #[inline]
-    pub fn order_writes(&mut self, memory: Memory) {
+    pub fn order_writes(&mut self, memory: MemoryKind) {
         let writes = &mut self.writes[memory as usize];
         writes.go_first = writes.unsettled.is_some() || writes.settled_by > self.completed;
     }

@@ -33,7 +33,7 @@ struct Peer {
     used: Rails,
     /// Those of them that were used before a fence.
     fenced: Rails,
-    /// How many of the channel's fences this takes account of.
+    /// How many of the worker's fences this takes account of.
     fences: u64,
     listed_busy: bool,
 }
@@ -44,9 +44,9 @@ pub(super) struct StripedWorker {
     fences: u64,
     /// Every rail's busy peers, kept only while rail 0's are not all of them.
     busy: Vec<usize>,
-    /// Each rail's part of the marks that are not known to be reached, the oldest first.
-    marks: VecDeque<[CompletionToken; MAX_RAILS]>,
-    /// How many marks came before those.
+    /// Each rail's part of the tokens that are not known to be reached, the oldest first.
+    tokens: VecDeque<[CompletionToken; MAX_RAILS]>,
+    /// How many tokens came before those.
     retired: u64,
     health: Arc<Health>,
 }
@@ -58,7 +58,7 @@ impl StripedWorker {
             peers: vec![Peer::default(); host.size()],
             fences: 0,
             busy: Vec::new(),
-            marks: VecDeque::new(),
+            tokens: VecDeque::new(),
             retired: 0,
             health: host.health().clone(),
         }
@@ -122,12 +122,12 @@ impl StripedWorker {
         if rails == 0 {
             return Ok(());
         }
-        let marks = self.mark_rails(peer, rails)?;
+        let tokens = self.rail_tokens(peer, rails)?;
         self.health.clone().wait_until(
             || Wait::on_peer("the network to complete operations on", peer),
             || {
                 self.advance()?;
-                Ok(self.all_reached(&marks))
+                Ok(self.all_reached(&tokens))
             },
         )?;
         self.peers[peer].used &= !rails;
@@ -135,19 +135,19 @@ impl StripedWorker {
         Ok(())
     }
 
-    /// The rails left out get a mark that is reached from the start.
-    fn mark_rails(&mut self, peer: usize, rails: Rails) -> Result<[CompletionToken; MAX_RAILS]> {
-        let mut marks = [CompletionToken { peer, counts: [0; 2] }; MAX_RAILS];
+    /// The rails left out get a token that is reached from the start.
+    fn rail_tokens(&mut self, peer: usize, rails: Rails) -> Result<[CompletionToken; MAX_RAILS]> {
+        let mut tokens = [CompletionToken { peer, counts: [0; 2] }; MAX_RAILS];
         for (index, rail) in self.rails.iter_mut().enumerate() {
             if rails & 1 << index != 0 {
-                marks[index] = rail.completion_token(peer)?;
+                tokens[index] = rail.completion_token(peer)?;
             }
         }
-        Ok(marks)
+        Ok(tokens)
     }
 
-    fn all_reached(&self, marks: &[CompletionToken; MAX_RAILS]) -> bool {
-        self.rails.iter().zip(marks).all(|(rail, &mark)| rail.reached(mark))
+    fn all_reached(&self, tokens: &[CompletionToken; MAX_RAILS]) -> bool {
+        self.rails.iter().zip(tokens).all(|(rail, &token)| rail.reached(token))
     }
 
     fn advance(&mut self) -> Result<bool> {
@@ -155,8 +155,8 @@ impl StripedWorker {
         for rail in &mut self.rails {
             happened |= rail.progress()?;
         }
-        while self.marks.front().is_some_and(|marks| self.all_reached(marks)) {
-            self.marks.pop_front();
+        while self.tokens.front().is_some_and(|tokens| self.all_reached(tokens)) {
+            self.tokens.pop_front();
             self.retired += 1;
         }
         if !self.busy.is_empty() {
@@ -199,7 +199,7 @@ impl Worker for StripedWorker {
 
     fn dispatch(&mut self) -> Result<()> {
         // Only the first rail, which takes all short puts, may let them wait for each other.
-        match self.busy.is_empty() && self.marks.is_empty() {
+        match self.busy.is_empty() && self.tokens.is_empty() {
             true => self.guarded(|this| this.rails.iter_mut().try_for_each(|rail| rail.dispatch())),
             false => self.progress().map(drop),
         }
@@ -212,15 +212,15 @@ impl Worker for StripedWorker {
 
     fn completion_token(&mut self, peer: usize) -> Result<CompletionToken> {
         self.guarded(|this| {
-            let marks = this.mark_rails(peer, this.peers[peer].used | FIRST)?;
-            this.marks.push_back(marks);
-            Ok(CompletionToken { peer, counts: [this.retired + this.marks.len() as u64, 0] })
+            let tokens = this.rail_tokens(peer, this.peers[peer].used | FIRST)?;
+            this.tokens.push_back(tokens);
+            Ok(CompletionToken { peer, counts: [this.retired + this.tokens.len() as u64, 0] })
         })
     }
 
-    fn reached(&self, mark: CompletionToken) -> bool {
-        let waiting = mark.counts[0].checked_sub(self.retired + 1);
-        waiting.is_none_or(|index| self.all_reached(&self.marks[index as usize]))
+    fn reached(&self, token: CompletionToken) -> bool {
+        let waiting = token.counts[0].checked_sub(self.retired + 1);
+        waiting.is_none_or(|index| self.all_reached(&self.tokens[index as usize]))
     }
 
     fn busy_peers(&self) -> &[usize] {

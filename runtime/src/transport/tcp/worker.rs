@@ -2,7 +2,7 @@
 //!
 //! A send costs a hundred times as much as queuing, so small operations wait for each other. They
 //! leave when their thread waits, when a buffer is full, or at the progress thread's next tick;
-//! and at once if the channel has sent little lately.
+//! and at once if the worker has sent little lately.
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
@@ -11,21 +11,21 @@ use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
-use super::Shared;
-use super::links::Links;
+use super::TcpShared;
+use super::endpoints::Endpoints;
 use crate::base::op::{Op, Segment};
 use crate::transport::{CompletionToken, Worker};
 use crate::{Error, ErrorKind, Result};
 
-/// A channel earns the right to send one operation at once this often, and can save up a few.
+/// A worker earns the right to send one operation at once this often, and can save up a few.
 const PROMPT_EVERY: Duration = Duration::from_micros(100);
 const PROMPT_BURST: u32 = 4;
 
-/// The part of a channel that other threads drive too.
+/// The part of a worker that other threads drive too.
 pub struct Traffic {
-    pub links: Mutex<Links>,
+    pub endpoints: Mutex<Endpoints>,
     /// Something may wait to be sent or received. Changed under the lock; SeqCst, for the reason
-    /// given at [`Pulse::rouse`](super::progress::Pulse::rouse).
+    /// given at [`Wakeup::wake`](super::progress::Wakeup::wake).
     due: AtomicBool,
     /// Hints, so relaxed: the progress thread found the lock taken; who queued what is unsent.
     overdue: AtomicBool,
@@ -45,38 +45,38 @@ impl Traffic {
 
     /// The progress thread's visit.
     pub fn tick(&self) -> Result<()> {
-        let Some(mut links) = self.links.try_lock() else {
+        let Some(mut endpoints) = self.endpoints.try_lock() else {
             self.overdue.store(true, Relaxed);
             return Ok(());
         };
-        if links.death.is_some() {
+        if endpoints.death.is_some() {
             self.due.store(false, SeqCst);
             return Ok(());
         }
         let start = Instant::now();
-        while self.progress(&mut links)? && start.elapsed() < super::progress::TICK {}
+        while self.progress(&mut endpoints)? && start.elapsed() < super::progress::TICK {}
         Ok(())
     }
 
     /// Sends what the calling thread has queued, as it is about to wait.
     pub fn send_own(&self) -> Result<()> {
         if self.queued_by.load(Relaxed) == this_thread()
-            && let Some(mut links) = self.links.try_lock()
+            && let Some(mut endpoints) = self.endpoints.try_lock()
         {
             self.queued_by.store(0, Relaxed);
-            if links.death.is_none() {
-                links.guarded(Links::send)?;
+            if endpoints.death.is_none() {
+                endpoints.guarded(Endpoints::send)?;
             }
         }
         Ok(())
     }
 
-    fn progress(&self, links: &mut Links) -> Result<bool> {
+    fn progress(&self, endpoints: &mut Endpoints) -> Result<bool> {
         self.queued_by.store(0, Relaxed);
         self.overdue.store(false, Relaxed);
-        let happened = links.guarded(Links::progress);
-        if self.due.load(Relaxed) != links.is_active() {
-            self.due.store(links.is_active(), SeqCst);
+        let happened = endpoints.guarded(Endpoints::progress);
+        if self.due.load(Relaxed) != endpoints.is_active() {
+            self.due.store(endpoints.is_active(), SeqCst);
         }
         happened
     }
@@ -101,18 +101,18 @@ pub struct TcpWorker {
     urgency: Urgency,
     /// When the prompt sends made so far will have been earned.
     earned_at: Instant,
-    shared: Arc<Shared>,
+    shared: Arc<TcpShared>,
 }
 
 impl TcpWorker {
-    pub fn new(shared: &Arc<Shared>) -> Self {
+    pub fn new(shared: &Arc<TcpShared>) -> Self {
         let traffic = Arc::new(Traffic {
-            links: Mutex::new(Links::new(shared)),
+            endpoints: Mutex::new(Endpoints::new(shared)),
             due: AtomicBool::new(false),
             overdue: AtomicBool::new(false),
             queued_by: AtomicUsize::new(0),
         });
-        shared.channels.write().push(traffic.clone());
+        shared.workers.write().push(traffic.clone());
         Self {
             traffic,
             busy: Vec::new(),
@@ -136,9 +136,10 @@ impl TcpWorker {
 
 impl Worker for TcpWorker {
     unsafe fn submit(&mut self, peer: usize, op: Op) -> Result<bool> {
-        let mut links = self.traffic.links.lock();
+        let mut endpoints = self.traffic.endpoints.lock();
         // SAFETY: the caller's promise.
-        let queued = links.guarded(|links| unsafe { links.submit(peer, op, self.fences) })?;
+        let queued =
+            endpoints.guarded(|endpoints| unsafe { endpoints.submit(peer, op, self.fences) })?;
         if queued.newly_busy {
             self.busy.push(peer);
         }
@@ -170,7 +171,7 @@ impl Worker for TcpWorker {
         {
             return self.progress().map(drop);
         }
-        self.shared.pulse.rouse();
+        self.shared.wakeup.wake();
         Ok(())
     }
 
@@ -179,13 +180,17 @@ impl Worker for TcpWorker {
     }
 
     fn completion_token(&mut self, peer: usize) -> Result<CompletionToken> {
-        let answers =
-            self.traffic.links.lock().guarded(|links| Ok(links.completion_token(peer)))?;
+        let answers = self
+            .traffic
+            .endpoints
+            .lock()
+            .guarded(|endpoints| Ok(endpoints.completion_token(peer)))?;
         Ok(CompletionToken { peer, counts: [answers, 0] })
     }
 
-    fn reached(&self, mark: CompletionToken) -> bool {
-        self.traffic.links.lock().to(mark.peer).map_or(0, |link| link.answered) >= mark.counts[0]
+    fn reached(&self, token: CompletionToken) -> bool {
+        self.traffic.endpoints.lock().to(token.peer).map_or(0, |endpoint| endpoint.answered)
+            >= token.counts[0]
     }
 
     fn busy_peers(&self) -> &[usize] {
@@ -198,32 +203,32 @@ impl Worker for TcpWorker {
 
     fn progress(&mut self) -> Result<bool> {
         self.urgency = Urgency::Joined;
-        let mut links = self.traffic.links.lock();
-        let happened = self.traffic.progress(&mut links)?;
-        if std::mem::take(&mut links.heard) {
+        let mut endpoints = self.traffic.endpoints.lock();
+        let happened = self.traffic.progress(&mut endpoints)?;
+        if std::mem::take(&mut endpoints.heard) {
             self.busy.retain(|&peer| {
-                links.to(peer).is_some_and(|link| {
-                    link.busy = !link.is_complete();
-                    link.busy
+                endpoints.to(peer).is_some_and(|endpoint| {
+                    endpoint.busy = !endpoint.is_complete();
+                    endpoint.busy
                 })
             });
             self.carries_data &= !self.busy.is_empty();
         }
-        if links.is_active() {
-            self.shared.pulse.rouse();
+        if endpoints.is_active() {
+            self.shared.wakeup.wake();
         }
         Ok(happened)
     }
 
     fn abandon(&mut self) {
         let cause = Error::new(ErrorKind::Network, "this context has been abandoned");
-        self.traffic.links.lock().kill(&cause);
+        self.traffic.endpoints.lock().kill(&cause);
     }
 }
 
 impl Drop for TcpWorker {
     fn drop(&mut self) {
         self.abandon();
-        self.shared.channels.write().retain(|traffic| !Arc::ptr_eq(traffic, &self.traffic));
+        self.shared.workers.write().retain(|traffic| !Arc::ptr_eq(traffic, &self.traffic));
     }
 }
