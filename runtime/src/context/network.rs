@@ -105,9 +105,10 @@ impl Paths {
             Local::Private(start) if len >= LEAST_IN_PLACE && registered(start as u64) => {
                 (Some(Local::Registered(start)), None)
             }
-            Local::Symmetric(at) if at.segment == Segment::Device && own() == staged => {
-                (Some(Local::Device(DevicePtr(domain.segments.own_address(at.segment) + at.offset))), staged)
-            }
+            Local::Symmetric(at) if at.segment == Segment::Device && own() == staged => (
+                Some(Local::Device(DevicePtr(domain.segments.own_address(at.segment) + at.offset))),
+                staged,
+            ),
             Local::Symmetric(at) if at.segment == Segment::Device => (None, own()),
             Local::Device(start) if registered(start.0) => {
                 (Some(Local::Registered(start.0 as _)), own())

@@ -39,14 +39,14 @@ struct ProxyControl {
 pub(crate) struct Proxy {
     control: Arc<ProxyControl>,
     link: Arc<KernelLink>,
-    /// Hands its server back: freeing that may wait for kernels, which the proxy must never do.
+    /// Hands its state back: freeing that may wait for kernels, which the proxy must never do.
     thread: Option<JoinHandle<ProxyThread>>,
 }
 
 impl Proxy {
     pub fn start(domain: Arc<Domain>, link: Arc<KernelLink>, paths: Paths) -> Result<Self> {
         let control = Arc::<ProxyControl>::default();
-        let mut server = ProxyThread {
+        let mut state = ProxyThread {
             paths,
             ring: Ring::new(link.clone()),
             backlog: Backlog::default(),
@@ -56,12 +56,12 @@ impl Proxy {
         };
         let to_abort = link.clone();
         let thread = crate::spawn("proxy", move || {
-            if let Err(error) = server.run(&to_abort) {
-                server.domain.fail(error);
+            if let Err(error) = state.run(&to_abort) {
+                state.domain.fail(error);
             }
-            server.paths.abandon();
+            state.paths.abandon();
             to_abort.abort();
-            server
+            state
         })?;
         Ok(Self { control, link, thread: Some(thread) })
     }
@@ -100,7 +100,7 @@ struct ProxyThread {
     paths: Paths,
     ring: Ring,
     backlog: Backlog,
-    /// Cells to reply in once the network has reached these tokens.
+    /// Buffers to reply in once the network has reached these tokens.
     replies: Vec<(BounceHandle, Vec<CompletionToken>)>,
     control: Arc<ProxyControl>,
     domain: Arc<Domain>,
@@ -228,21 +228,17 @@ impl ProxyThread {
         len: u64,
     ) -> Result<()> {
         self.domain.segments.check_range(to, len, width)?;
+        let put = Op::Put { to, from: Local::Private(from), len };
         // SAFETY: the address is checked, and the use of `from` is awaited.
-        let in_use = unsafe {
-            self.paths.issue(
-                pe,
-                Op::Put { to, from: Local::Private(from), len },
-                CompletionMode::Blocking,
-            )
-        }?;
+        let in_use = unsafe { self.paths.issue(pe, put, CompletionMode::Blocking) }?;
         self.paths.await_buffer(pe, in_use)
     }
 
     #[inline(never)]
     fn serve(&mut self, request: Request) -> Result<()> {
-        let checked =
-            |at: SymmetricAddress, len, align| self.domain.segments.check_range(at, len, align).map(|()| at);
+        let checked = |at: SymmetricAddress, len, align| {
+            self.domain.segments.check_range(at, len, align).map(|()| at)
+        };
         let (pe, op, reply) = match request {
             Request::Fence => return self.paths.fence(),
             Request::Question { reply } => {
@@ -274,54 +270,26 @@ impl ProxyThread {
                 // SAFETY: the ring holds the run's bytes until the next request is taken.
                 return unsafe { self.store(pe, to, values, width, len) };
             }
-            Request::Put { pe, to, from, len, reply } => (
-                pe,
-                Op::Put {
-                    to: checked(to, len, 1)?,
-                    from: Local::Symmetric(checked(from, len, 1)?),
-                    len,
-                },
-                reply,
-            ),
-            Request::Get { pe, to, from, len, reply } => (
-                pe,
-                Op::Get {
-                    to: Local::Symmetric(checked(to, len, 1)?),
-                    from: checked(from, len, 1)?,
-                    len,
-                },
-                reply,
-            ),
-            Request::PutBounced { pe, to, from, len } => (
-                pe,
-                Op::Put {
-                    to: checked(to, len, 1)?,
-                    from: Local::Private(self.ring.data(&from)),
-                    len,
-                },
-                Some(from),
-            ),
-            Request::GetBounced { pe, to, from, len } => (
-                pe,
-                Op::Get {
-                    to: Local::Private(self.ring.data(&to)),
-                    from: checked(from, len, 1)?,
-                    len,
-                },
-                Some(to),
-            ),
+            Request::Put { pe, to, from, len, reply } => {
+                let from = Local::Symmetric(checked(from, len, 1)?);
+                (pe, Op::Put { to: checked(to, len, 1)?, from, len }, reply)
+            }
+            Request::Get { pe, to, from, len, reply } => {
+                let to = Local::Symmetric(checked(to, len, 1)?);
+                (pe, Op::Get { to, from: checked(from, len, 1)?, len }, reply)
+            }
+            Request::PutBounced { pe, to, from: buffer, len } => {
+                let from = Local::Private(self.ring.data(&buffer));
+                (pe, Op::Put { to: checked(to, len, 1)?, from, len }, Some(buffer))
+            }
+            Request::GetBounced { pe, to: buffer, from, len } => {
+                let to = Local::Private(self.ring.data(&buffer));
+                (pe, Op::Get { to, from: checked(from, len, 1)?, len }, Some(buffer))
+            }
             Request::Atomic { pe, at, atomic, reply } => {
-                let old =
-                    reply.as_ref().map_or(std::ptr::null_mut(), |buffer| self.ring.data(buffer));
-                (
-                    pe,
-                    Op::Atomic {
-                        at: checked(at, atomic.width as u64, atomic.width as u64)?,
-                        atomic,
-                        old,
-                    },
-                    reply,
-                )
+                let at = checked(at, atomic.width as u64, atomic.width as u64)?;
+                let old = reply.as_ref().map_or(std::ptr::null_mut(), |it| self.ring.data(it));
+                (pe, Op::Atomic { at, atomic, old }, reply)
             }
             Request::Signal { pe, at, op, value, data } => {
                 if let Some((first, len)) = data {

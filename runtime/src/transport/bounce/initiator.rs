@@ -6,7 +6,7 @@
 
 use std::collections::BTreeMap;
 
-use super::pipeline::{Direction, Fragment, Pipeline, Transfer, TransferId, Wire};
+use super::pipeline::{Direction, Fragment, Pipeline, Remaining, Transfer, TransferId, Wire};
 use super::pool::BouncePool;
 use crate::base::health::Health;
 use crate::base::op::{Local, Op, SymmetricAddress};
@@ -88,7 +88,7 @@ impl Initiator {
         let follows_fence = |(_, step)| matches!(step, &Deferred::Fence);
         let must_wait = match op {
             Op::Signal { .. } => self.has_unsent(id),
-            _ => self.held.range(TransferId::all_of(peer)).any(follows_fence),
+            _ => self.held.range(id.and_earlier()).any(follows_fence),
         };
         if !must_wait {
             // SAFETY: the caller's promise.
@@ -124,7 +124,7 @@ impl Initiator {
     /// [advance](Self::advance) again soon must do so, or its operations would not arrive.
     pub fn flush(&mut self, worker: &mut dyn Worker, health: &Health) -> Result<()> {
         self.drive(worker, health, |this| {
-            this.held.is_empty() && this.pipeline.has_started_everything()
+            this.held.is_empty() && this.pipeline.unfinished().values().all(|it| it.unstarted == 0)
         })
     }
 
@@ -148,7 +148,7 @@ impl Initiator {
     pub fn fence(&mut self) {
         for peer in self.busy_peers() {
             let id = self.next_id(peer);
-            let last = self.held.range(TransferId::all_of(peer)).next_back();
+            let last = self.held.range(id.and_earlier()).next_back();
             if self.has_unsent(id) && !matches!(last, Some((_, Deferred::Fence))) {
                 self.held.insert(id, Deferred::Fence);
             }
@@ -171,13 +171,14 @@ impl Initiator {
     pub fn reached(&self, token: CompletionToken) -> Option<bool> {
         let [number, OURS] = token.counts else { return None };
         let id = TransferId { endpoint: token.peer, number };
-        let is_pending = self.held.contains_key(&id) || self.tokens.contains_key(&id);
-        Some(!is_pending && !self.pipeline.uses_device(id))
+        let uses_device = |it: &Remaining| it.unstarted > 0 || it.direction == Direction::Inbound;
+        let is_in_use = self.pipeline.unfinished().get(&id).is_some_and(uses_device);
+        Some(!is_in_use && !self.held.contains_key(&id) && !self.tokens.contains_key(&id))
     }
 
     /// The peers that have operations here, of which the worker may know nothing.
     pub fn busy_peers(&self) -> Vec<usize> {
-        let ids = self.pipeline.unfinished().chain(self.held.keys().copied());
+        let ids = self.pipeline.unfinished().keys().chain(self.held.keys());
         let mut peers: Vec<_> = ids.map(|id| id.endpoint).collect();
         peers.sort_unstable();
         peers.dedup();
@@ -189,8 +190,9 @@ impl Initiator {
         let happened =
             self.pipeline.advance(&mut self.pool, &mut worker)? | self.release(worker)?;
         // A get has landed only once the pipeline has finished it.
-        self.tokens
-            .retain(|&id, token| !(self.pipeline.has_finished_all(id) && worker.reached(*token)));
+        let is_due =
+            |id: &TransferId| self.pipeline.unfinished().range(id.and_earlier()).next().is_some();
+        self.tokens.retain(|id, token| is_due(id) || !worker.reached(*token));
         Ok(happened)
     }
 
@@ -207,10 +209,14 @@ impl Initiator {
         TransferId { endpoint: peer, number: self.last_number }
     }
 
+    /// Whether the worker has been given every fragment of the peer's earlier transfers.
+    fn has_started(&self, id: TransferId) -> bool {
+        self.pipeline.unfinished().range(id.and_earlier()).all(|(_, it)| it.unstarted == 0)
+    }
+
     /// Whether the worker has yet to be given something for this peer. `id` is the newest.
     fn has_unsent(&self, id: TransferId) -> bool {
-        !self.pipeline.has_started_all(id)
-            || self.held.range(TransferId::all_of(id.endpoint)).next().is_some()
+        !self.has_started(id) || self.held.range(id.and_earlier()).next().is_some()
     }
 
     /// Gives the worker, in order, what each peer need no longer hold back. Returns whether any was.
@@ -221,7 +227,7 @@ impl Initiator {
                 step,
                 Deferred::Op(Op::Signal { .. }, _) | Deferred::Fence | Deferred::Token
             );
-            if follows_all && !self.pipeline.has_started_all(id) {
+            if follows_all && !self.has_started(id) {
                 endpoint = id.endpoint + 1;
                 continue;
             }

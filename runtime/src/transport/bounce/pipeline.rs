@@ -21,8 +21,9 @@ pub(crate) struct TransferId {
 }
 
 impl TransferId {
-    pub fn all_of(endpoint: usize) -> RangeInclusive<Self> {
-        Self { endpoint, number: 0 }..=Self { endpoint, number: u64::MAX }
+    /// Those of its endpoint, up to itself.
+    pub fn and_earlier(self) -> RangeInclusive<Self> {
+        Self { number: 0, ..self }..=self
     }
 }
 
@@ -75,9 +76,9 @@ enum Stage<P> {
 }
 
 /// The bytes of a transfer that the wire has not been given, and those that are not done.
-struct Remaining {
-    direction: Direction,
-    unstarted: u64,
+pub(crate) struct Remaining {
+    pub direction: Direction,
+    pub unstarted: u64,
     unfinished: u64,
 }
 
@@ -216,33 +217,8 @@ impl<R: Copy, P> Pipeline<R, P> {
         self.fragments.iter().any(|(_, stage)| matches!(stage, Stage::OnWire(_)))
     }
 
-    /// The transfers that have not finished, by endpoint and then by number.
-    pub fn unfinished(&self) -> impl ExactSizeIterator<Item = TransferId> {
-        self.transfers.keys().copied()
-    }
-
-    pub fn has_finished(&self, id: TransferId) -> bool {
-        !self.transfers.contains_key(&id)
-    }
-
-    /// Whether a transfer may still read or write its device memory.
-    pub fn uses_device(&self, id: TransferId) -> bool {
-        self.transfers
-            .get(&id)
-            .is_some_and(|it| it.unstarted > 0 || it.direction == Direction::Inbound)
-    }
-
-    pub fn has_started_everything(&self) -> bool {
-        self.transfers.values().all(|it| it.unstarted == 0)
-    }
-
-    /// Whether the wire has been given all of the endpoint's transfers up to this number.
-    pub fn has_started_all(&self, last: TransferId) -> bool {
-        self.transfers.range(TransferId { number: 0, ..last }..=last).all(|it| it.1.unstarted == 0)
-    }
-
-    /// Whether all of the endpoint's transfers up to this number have finished.
-    pub fn has_finished_all(&self, last: TransferId) -> bool {
-        self.transfers.range(TransferId { number: 0, ..last }..=last).next().is_none()
+    /// The transfers that have not finished.
+    pub fn unfinished(&self) -> &BTreeMap<TransferId, Remaining> {
+        &self.transfers
     }
 }

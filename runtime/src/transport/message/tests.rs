@@ -64,7 +64,7 @@ fn malformed_batches_are_refused_whole() {
     let mut inbox = Inbox::new();
     for bad in [vec![], good[1..].to_vec(), good.repeat(BATCH + 1), [good, [9; 32]].concat()] {
         assert_eq!(inbox.receive(&bad).unwrap_err().kind(), ErrorKind::Network);
-        assert!(!inbox.advance(&target()).unwrap());
+        assert!(!inbox.advance(&target(), None).unwrap());
     }
 }
 
@@ -73,7 +73,7 @@ fn a_request_out_of_bounds_is_an_error() {
     let (mut outbox, mut inbox) = (Outbox::new(), Inbox::new());
     add(&mut outbox, host(SEGMENT_BYTES), ptr::null_mut());
     send(&mut outbox, &mut inbox).unwrap();
-    assert_eq!(inbox.advance(&target()).unwrap_err().kind(), ErrorKind::OutOfRange);
+    assert_eq!(inbox.advance(&target(), None).unwrap_err().kind(), ErrorKind::OutOfRange);
 }
 
 #[test]

@@ -68,7 +68,7 @@ impl Chain {
     #[inline]
     pub unsafe fn push(&mut self, id: u64, opcode: Opcode, payload: Payload, after_reads: bool) {
         #[cfg(test)]
-        trace::record(opcode, after_reads);
+        super::tests::trace::record(opcode, after_reads);
         let WorkRequest { request, local, inline } = &mut self.entries[self.len];
         self.len += 1;
         request.wr_id = id;
@@ -98,7 +98,7 @@ impl Chain {
     /// Posts the chain. Only its last request is signalled, and that completes all before it.
     pub fn post(&mut self) -> io::Result<()> {
         #[cfg(test)]
-        trace::record_post(self.len);
+        super::tests::trace::record_post(self.len);
         let mut first: *mut sys::ibv_send_wr = ptr::null_mut();
         for WorkRequest { request, local, inline } in self.entries[..self.len].iter_mut().rev() {
             if request.send_flags & sys::IBV_SEND_INLINE != 0 {
@@ -114,41 +114,5 @@ impl Chain {
         self.len = 0;
         // SAFETY: the list was linked just now, and `push` was promised the memory that it names.
         if first.is_null() { Ok(()) } else { unsafe { self.queue.post(first) } }
-    }
-}
-
-/// The work requests that this thread has queued, in words.
-#[cfg(test)]
-pub(super) mod trace {
-    use std::cell::RefCell;
-
-    use super::Opcode;
-
-    thread_local!(static QUEUED: RefCell<Vec<(Opcode, bool)>> = RefCell::default());
-    thread_local!(static POSTED: RefCell<Vec<usize>> = RefCell::default());
-
-    pub fn record(opcode: Opcode, fenced: bool) {
-        QUEUED.with_borrow_mut(|queued| queued.push((opcode, fenced)));
-    }
-
-    pub fn record_post(requests: usize) {
-        POSTED.with_borrow_mut(|posted| posted.extend((requests > 0).then_some(requests)));
-    }
-
-    /// The length of each chain that this thread has posted.
-    pub fn take_posts() -> Vec<usize> {
-        POSTED.take()
-    }
-
-    pub fn take() -> String {
-        let word = |(opcode, fenced)| {
-            let name = match opcode {
-                Opcode::Write(_) => "write",
-                Opcode::Read(_) => "read",
-                Opcode::Send => "send",
-            };
-            format!("{}{name}", if fenced { "fenced-" } else { "" })
-        };
-        QUEUED.take().into_iter().map(word).collect::<Vec<_>>().join(" ")
     }
 }

@@ -10,6 +10,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use memmap2::{Advice, MmapOptions, MmapRaw};
 use rustix::process::{Resource, getrlimit};
 
+use super::keys::LocalSpan;
 use super::port::Port;
 use super::sys::{self, Library};
 use crate::base::error::Cause;
@@ -189,6 +190,11 @@ impl Region {
         Ok(Self::adopt(domain, raw, len))
     }
 
+    pub fn span(&self, address: u64, len: u64, on_device: bool, orders_writes: bool) -> LocalSpan {
+        let Self { local_key, remote_key, .. } = *self;
+        LocalSpan { address, len, local_key, remote_key, on_device, orders_writes }
+    }
+
     fn adopt(domain: &Arc<Domain>, raw: NonNull<sys::ibv_mr>, locked: u64) -> Self {
         domain.locked.fetch_add(locked, Ordering::Relaxed);
         // SAFETY: the library has just returned it.
@@ -208,7 +214,7 @@ impl Drop for Region {
 /// Registered memory of the transport's own.
 pub(super) struct NicBuffer {
     // Before `pages`, so that the NIC lets go of them first.
-    region: Region,
+    pub region: Region,
     pages: MmapRaw,
 }
 
@@ -218,11 +224,9 @@ impl NicBuffer {
         Self::with_access(domain, len, LOCAL)
     }
 
-    /// One that peers can, by the key that is returned.
-    pub fn exposed(domain: &Arc<Domain>, len: usize) -> Result<(Self, u32)> {
-        let buffer = Self::with_access(domain, len, REMOTE)?;
-        let key = buffer.region.remote_key;
-        Ok((buffer, key))
+    /// One that peers can.
+    pub fn exposed(domain: &Arc<Domain>, len: usize) -> Result<Self> {
+        Self::with_access(domain, len, REMOTE)
     }
 
     fn with_access(domain: &Arc<Domain>, len: usize, access: c_int) -> Result<Self> {

@@ -94,12 +94,9 @@ impl Keys {
     #[inline]
     pub fn local(&mut self, directory: &Directory, at: SymmetricAddress) -> Result<LocalSpan> {
         let own = &self.find(directory, at)?.own;
-        let Region { local_key, remote_key, .. } =
-            *own.region.as_ref().expect("staged memory is never a local buffer");
-        let RemoteSpan { start: Key { address, orders_writes, .. }, len } =
-            span(own, own.remote, at);
-        let on_device = at.segment == Segment::Device;
-        Ok(LocalSpan { address, len, local_key, remote_key, on_device, orders_writes })
+        let region = own.region.as_ref().expect("staged memory is never a local buffer");
+        let RemoteSpan { start, len } = span(own, own.remote, at);
+        Ok(region.span(start.address, len, at.segment == Segment::Device, start.orders_writes))
     }
 
     #[inline]

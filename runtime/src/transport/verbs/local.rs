@@ -31,9 +31,7 @@ impl Registry {
         let &LocalMemory { address, len, ref access, on_device, orders_writes } = memory;
         // SAFETY: the caller's promise. Peers learn the key only to serve this PE's transfers.
         let region = unsafe { Region::expose(domain, address, len, access) }?;
-        let Region { local_key, remote_key, .. } = region;
-        let span = LocalSpan { address, len, local_key, remote_key, on_device, orders_writes };
-        self.0.write().insert(address, span);
+        self.0.write().insert(address, region.span(address, len, on_device, orders_writes));
         Ok(Box::new(Registered { registry: self.clone(), address, _region: region }))
     }
 

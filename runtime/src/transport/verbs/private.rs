@@ -1,9 +1,11 @@
 //! The bounce buffers through which a worker's private host memory travels.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
-use super::domain::NicBuffer;
-use super::sys;
+use super::domain::{Domain, NicBuffer};
+use super::{VerbsShared, sys};
+use crate::Result;
 use crate::transport::bounce::{BounceBuffer, BouncePool, LANES};
 
 /// A work request or active message: its endpoint's index, and its number on that endpoint.
@@ -17,14 +19,18 @@ pub(super) struct User {
 pub(super) struct PrivatePool {
     pool: BouncePool,
     lent: VecDeque<(BounceBuffer, User)>,
-    memory: NicBuffer,
+    pub memory: NicBuffer,
 }
 
 impl PrivatePool {
-    /// `memory` has `bytes`.
-    pub fn new(memory: NicBuffer, bytes: usize) -> Self {
+    pub fn new(
+        shared: &VerbsShared,
+        make: fn(&Arc<Domain>, usize) -> Result<NicBuffer>,
+    ) -> Result<Self> {
+        let bytes = shared.limits.pool_bytes;
+        let memory = make(&shared.domain, bytes)?;
         let pool = BouncePool::unpinned(memory.slice(0, bytes).addr, LANES, bytes / LANES);
-        Self { pool, lent: VecDeque::new(), memory }
+        Ok(Self { pool, lent: VecDeque::new(), memory })
     }
 
     /// The longest buffer: short enough that the CPU fills one while the NIC sends others.

@@ -78,7 +78,7 @@ impl Rendezvous for ForConnection<'_> {
             Action::Pull { .. } | Action::Store { .. } => Direction::Inbound,
         };
         self.target.last_number += 1;
-        let id = TransferId { address: self.connection as usize, number: self.target.last_number };
+        let id = TransferId { endpoint: self.connection as usize, number: self.target.last_number };
         let transfer =
             Transfer { id, direction, device, len, symmetric_offset: offset, remote: action };
         // SAFETY: the range was checked, and the host outlives the pool.
@@ -87,7 +87,8 @@ impl Rendezvous for ForConnection<'_> {
     }
 
     fn has_ended(&self, number: u64) -> bool {
-        self.target.pipeline.has_finished(TransferId { address: self.connection as usize, number })
+        let id = TransferId { endpoint: self.connection as usize, number };
+        !self.target.pipeline.unfinished().contains_key(&id)
     }
 }
 
@@ -146,7 +147,7 @@ impl Rdma<'_> {
         };
         *self.last_number += 1;
         let (id, connection) =
-            (FRAGMENT_BIT | *self.last_number, fragment.transfer.id.address as u32);
+            (FRAGMENT_BIT | *self.last_number, fragment.transfer.id.endpoint as u32);
         let (addr, length) = (fragment.buffer.start as u64, len as u32);
         let local = sys::ibv_sge { addr, length, lkey: self.local_key };
         (self.post)(connection, id, opcode, local, (address.wrapping_add(fragment.offset), key))?;

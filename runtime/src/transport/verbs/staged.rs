@@ -6,6 +6,7 @@
 
 use super::domain::NicBuffer;
 use super::endpoint::AfterGet;
+use super::keys::LocalSpan;
 use super::operations::piece_at;
 use super::private::{PrivatePool, User};
 use super::worker::VerbsWorker;
@@ -31,32 +32,19 @@ impl VerbsWorker {
             // SAFETY: the caller's promise.
             unsafe { opaque::copy_out(bytes.as_mut_ptr(), source, len as usize) };
             let value = u64::from_le_bytes(bytes);
-            return self.store_staged(index, to, value, len as u32, false).map(|()| false);
+            return self.store_staged(index, to, value, len, false).map(|()| false);
         }
         let mut done = 0;
         while done < len {
-            let (address, key, piece) = match from + done {
-                Local::Private(source) => {
-                    let (address, key, piece) = self.lend_exposed(index, to + done, len - done)?;
-                    self.count_copy(to, len, piece);
-                    // SAFETY: the caller's promise, and the piece is this request's alone.
-                    unsafe { opaque::copy_out(address as _, source, piece as usize) };
-                    (address, key, piece)
-                }
-                source => {
-                    let local = self.local_span(source)?;
-                    self.open_batch(index)?;
-                    (
-                        local.address,
-                        local.remote_key,
-                        self.cut(index, to + done, len - done, local.len),
-                    )
-                }
-            };
-            self.ask(index, to + done, piece, Action::Pull { address, key });
-            done += piece;
-            let endpoint = &mut self.endpoints[index];
-            endpoint.last_write_message = endpoint.outbox.issued();
+            let (piece, source) = self.expose(index, from + done, to + done, len - done)?;
+            if let Some(source) = source {
+                self.count_copy(to, len, piece.len);
+                // SAFETY: the caller's promise, and the bounce buffer is this request's alone.
+                unsafe { opaque::copy_out(piece.address as _, source, piece.len as usize) };
+            }
+            let pull = Action::Pull { address: piece.address, key: piece.remote_key };
+            self.endpoints[index].last_write_message = self.ask(index, to + done, piece.len, pull);
+            done += piece.len;
             self.send_early(index, done < len)?;
         }
         Ok(!matches!(from, Local::Private(_)))
@@ -73,33 +61,20 @@ impl VerbsWorker {
     ) -> Result<()> {
         let mut done = 0;
         while done < len {
-            let (action, piece, after_get) = match to + done {
-                Local::Private(to) => {
-                    let (address, key, piece) =
-                        self.lend_exposed(index, from + done, len - done)?;
-                    self.count_copy(from, len, piece);
-                    let copy = AfterGet::Copy { from: address as _, to, len: piece as usize };
-                    (Action::Push { address, key, settle: false }, piece, Some(copy))
+            let (piece, to) = self.expose(index, to + done, from + done, len - done)?;
+            // The answer lands in host memory, so it could pass a write to the device.
+            let LocalSpan { address, remote_key: key, on_device: settle, .. } = piece;
+            let request =
+                self.ask(index, from + done, piece.len, Action::Push { address, key, settle });
+            let after = match to {
+                Some(to) => {
+                    self.count_copy(from, len, piece.len);
+                    Some(AfterGet::Copy { from: address as _, to, len: piece.len as usize })
                 }
-                to => {
-                    let local = self.local_span(to)?;
-                    self.open_batch(index)?;
-                    // The answer lands in host memory, so it could pass a write to the device.
-                    let (address, key, settle) = (local.address, local.remote_key, local.on_device);
-                    let flush = (!local.orders_writes).then_some(AfterGet::FlushNicWrites);
-                    (
-                        Action::Push { address, key, settle },
-                        self.cut(index, from + done, len - done, local.len),
-                        flush,
-                    )
-                }
+                None => (!piece.orders_writes).then_some(AfterGet::FlushNicWrites),
             };
-            self.ask(index, from + done, piece, action);
-            done += piece;
-            let endpoint = &mut self.endpoints[index];
-            endpoint
-                .after_staged_gets
-                .extend(after_get.map(|after_get| (endpoint.outbox.issued(), after_get)));
+            self.endpoints[index].after_staged_gets.extend(after.map(|after| (request, after)));
+            done += piece.len;
             self.send_early(index, done < len)?;
         }
         Ok(())
@@ -111,26 +86,20 @@ impl VerbsWorker {
         index: usize,
         to: SymmetricAddress,
         value: u64,
-        len: u32,
+        len: u64,
         ordered: bool,
     ) -> Result<()> {
         self.open_batch(index)?;
-        let endpoint = &mut self.endpoints[index];
         let action = Action::Store { value, ordered };
-        endpoint.outbox.push_transfer(RendezvousRequest { offset: to.offset, len, action });
-        endpoint.last_write_message = endpoint.outbox.issued();
+        self.endpoints[index].last_write_message = self.ask(index, to, len, action);
         Ok(())
     }
 
-    /// The length of the next request, of which the local side has room for `most`.
-    fn cut(&self, index: usize, remote: SymmetricAddress, left: u64, most: u64) -> u64 {
-        piece_at(remote, left, most.min(self.endpoints[index].max_message))
-    }
-
-    /// Adds a request to the open batch.
-    fn ask(&mut self, index: usize, remote: SymmetricAddress, len: u64, action: Action) {
-        let transfer = RendezvousRequest { offset: remote.offset, len: len as u32, action };
-        self.endpoints[index].outbox.push_transfer(transfer);
+    /// Adds a request to the open batch, and returns its number.
+    fn ask(&mut self, index: usize, remote: SymmetricAddress, len: u64, action: Action) -> u64 {
+        let outbox = &mut self.endpoints[index].outbox;
+        outbox.push_transfer(RendezvousRequest { offset: remote.offset, len: len as u32, action });
+        outbox.issued()
     }
 
     /// Lets the peer work on this piece while the next is made ready.
@@ -138,27 +107,43 @@ impl VerbsWorker {
         if more_to_come { self.send_batch(index).and_then(|()| self.post(index)) } else { Ok(()) }
     }
 
-    /// Opens a batch, and gives its next request a buffer of the exposed pool: an address, a key and a
-    /// length of at most `len`.
-    fn lend_exposed(
+    /// Opens a batch, and returns the memory that its next request is to name. If that is a bounce
+    /// buffer, the pointer is the memory that it stands for.
+    fn expose(
         &mut self,
         index: usize,
+        local: Local,
         remote: SymmetricAddress,
-        len: u64,
-    ) -> Result<(u64, u32, u64)> {
-        let bytes = self.limits.pool_bytes;
+        left: u64,
+    ) -> Result<(LocalSpan, Option<*mut u8>)> {
+        let max_message = self.endpoints[index].max_message;
+        let cut = |most: u64| piece_at(remote, left, most.min(max_message));
+        let (start, len) = match local {
+            Local::Private(start) => (start, cut(self.pool.piece_bytes() as u64)),
+            _ => {
+                let span = self.local_span(local)?;
+                match cut(span.len) {
+                    // The buffer's chunk ends inside a word, and a request has one key. The CPU
+                    // can keep that word whole only in host memory.
+                    0 if !span.on_device => (span.address as _, cut(8)),
+                    len => {
+                        let len = if len == 0 { span.len } else { len };
+                        return self.open_batch(index).map(|()| (LocalSpan { len, ..span }, None));
+                    }
+                }
+            }
+        };
         if self.exposed_pool.is_none() {
-            let (buffer, key) = NicBuffer::exposed(&self.shared.domain, bytes)?;
-            self.exposed_pool = Some((PrivatePool::new(buffer, bytes), key));
+            self.exposed_pool = Some(PrivatePool::new(&self.shared, NicBuffer::exposed)?);
         }
-        let len = self.cut(index, remote, len, self.pool.piece_bytes() as u64);
-        let has_room = |this: &Self| this.exposed_pool.iter().all(|it| it.0.has_room(len as usize));
+        let has_room = |this: &Self| this.exposed_pool.iter().all(|it| it.has_room(len as usize));
         if !has_room(self) {
             self.wait_for_peer(self.endpoints[index].peer, has_room)?;
         }
         self.open_batch(index)?;
         let user = User { endpoint: index, request: self.endpoints[index].outbox.issued() + 1 };
-        let (pool, key) = self.exposed_pool.as_mut().expect("it was made above");
-        Ok((pool.lend(len as usize, user).addr, *key, len))
+        let pool = self.exposed_pool.as_mut().expect("it was made above");
+        let address = pool.lend(len as usize, user).addr;
+        Ok((pool.memory.region.span(address, len, false, true), Some(start)))
     }
 }

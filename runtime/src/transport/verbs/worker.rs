@@ -52,8 +52,8 @@ pub(super) struct VerbsWorker {
     /// Batches begun and not answered. Each has a slot of `replies` waiting for it.
     pub batches: usize,
     pub pool: PrivatePool,
-    /// One that staged peers read and write, with its key. Made when first needed.
-    pub exposed_pool: Option<(PrivatePool, u32)>,
+    /// One that staged peers read and write. Made when first needed.
+    pub exposed_pool: Option<PrivatePool>,
     replies: ReceiveQueue,
     completions: CompletionQueue,
     polled: [Completion; 16],
@@ -82,7 +82,7 @@ impl VerbsWorker {
             fences: 0,
             in_flight: 0,
             batches: 0,
-            pool: PrivatePool::new(NicBuffer::new(domain, limits.pool_bytes)?, limits.pool_bytes),
+            pool: PrivatePool::new(shared, NicBuffer::new)?,
             exposed_pool: None,
             replies: ReceiveQueue::new(domain, limits.worker_credits, REPLY_BYTES)?,
             completions: CompletionQueue::polled(domain, depth)?,
@@ -139,12 +139,7 @@ impl VerbsWorker {
     }
 
     #[cold]
-    fn error(
-        &self,
-        peer: usize,
-        remote: &QueuePairAddress,
-        cause: impl Into<Cause>,
-    ) -> Error {
+    fn error(&self, peer: usize, remote: &QueuePairAddress, cause: impl Into<Cause>) -> Error {
         self.shared.domain.error(&format!("reach PE {peer} ({remote})"), cause)
     }
 
@@ -331,7 +326,7 @@ impl VerbsWorker {
                 unsafe {
                     finish_gets(&mut endpoint.after_staged_gets, endpoint.outbox.applied(), host)
                 }?;
-                if let Some((pool, _)) = &mut self.exposed_pool {
+                if let Some(pool) = &mut self.exposed_pool {
                     pool.take_back(|it| self.endpoints[it.endpoint].outbox.applied() >= it.request);
                 }
                 Ok(())

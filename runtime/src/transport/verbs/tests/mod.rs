@@ -6,6 +6,7 @@ mod guest;
 mod job;
 mod ordering;
 mod staged;
+pub(super) mod trace;
 mod transfers;
 
 /// Makes the test `soft_roce::FILE::CASE` of each function.
@@ -47,6 +48,7 @@ cases! {
     ],
     staged: [
         every_size_and_memory,
+        a_word_may_straddle_local_chunks,
         nothing_passes_a_staged_put,
         a_worker_that_ends_early_signals_no_lost_data,
     ],

@@ -4,8 +4,9 @@ use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::sync::mpsc;
 use std::thread;
 
-use super::super::{Limits, chain};
+use super::super::Limits;
 use super::job::{A_WHILE, Job, eventually, pattern};
+use super::trace;
 use crate::base::op::{Local, Op, Segment, SignalOp};
 use crate::transport::message::CREDITS;
 use crate::transport::mock::{device, host};
@@ -145,23 +146,23 @@ pub fn an_unordered_device_is_flushed() {
 pub fn writes_to_one_memory_settle_before_the_other() {
     let job = Job::new(2, Limits::DEFAULT, 1);
     let mut context = job.context(0);
-    chain::trace::take();
+    trace::take();
 
     context.put_word(1, device(0), 1);
     context.signal(1, device(8), SignalOp::Set, 1);
     context.put_word(1, host(0), 1);
-    assert_eq!(chain::trace::take(), "write write write");
+    assert_eq!(trace::take(), "write write write");
     context.quiet();
-    assert_eq!(chain::trace::take(), "read read");
+    assert_eq!(trace::take(), "read read");
 
     context.put_word(1, device(0), 1);
     context.signal(1, host(8), SignalOp::Set, 1);
-    assert_eq!(chain::trace::take(), "write read fenced-write");
+    assert_eq!(trace::take(), "write read fenced-write");
     context.0.fence();
     context.put_word(1, device(0), 1);
     context.put_word(1, device(8), 1);
-    assert_eq!(chain::trace::take(), "read fenced-write write");
+    assert_eq!(trace::take(), "read fenced-write write");
     context.signal(1, host(8), SignalOp::Add, 1);
     context.quiet();
-    assert_eq!(chain::trace::take(), "read fenced-send");
+    assert_eq!(trace::take(), "read fenced-send");
 }

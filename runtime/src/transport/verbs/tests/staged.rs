@@ -4,7 +4,7 @@ use std::sync::atomic::Ordering::SeqCst;
 
 use super::super::Limits;
 use super::job::{CHUNK, Job, SMALL, eventually, pattern};
-use crate::base::op::{Local, Op, Segment, SignalOp};
+use crate::base::op::{Local, Op, Segment, SignalOp, SymmetricAddress};
 use crate::transport::mock::{SEGMENT_BYTES, device, host};
 use crate::transport::{Chunk, NicAccess};
 
@@ -55,6 +55,24 @@ pub fn every_size_and_memory() {
             assert_eq!(far.read(there + len as u64, 1), after);
         }
         assert_eq!(far.copied.load(SeqCst), 0);
+    }
+}
+
+pub fn a_word_may_straddle_local_chunks() {
+    let (job, border) = (job(Limits::DEFAULT), SEGMENT_BYTES / 4);
+    let (mut context, there) = (job.context(0), device(64));
+    for (seed, segment) in [(1, Segment::Host), (3, Segment::Device)] {
+        job.grow(segment, border / CHUNK, true);
+        let here = SymmetricAddress { segment, offset: border - 11 };
+        job.hosts[0].write(here, &pattern(seed, 32));
+        context.submit(1, Op::Put { to: there, from: Local::Symmetric(here), len: 32 });
+        context.quiet();
+        assert!(job.hosts[1].read(there, 32) == pattern(seed, 32));
+
+        job.hosts[1].write(there, &pattern(seed + 1, 32));
+        context.submit(1, Op::Get { to: Local::Symmetric(here), from: there, len: 32 });
+        context.quiet();
+        assert!(job.hosts[0].read(here, 32) == pattern(seed + 1, 32));
     }
 }
 

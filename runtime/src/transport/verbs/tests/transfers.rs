@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
 use std::thread;
 
 use super::super::Limits;
-use super::super::chain::trace::{take, take_posts};
 use super::job::{CHUNK, Context, Job, SMALL, eventually, pattern};
+use super::trace::{take, take_posts};
 use crate::base::op::{Atomic, AtomicOp, Local, Op, Segment, SignalOp, Width};
 use crate::transport::Transport;
 use crate::transport::mock::{atomic, device, host};
@@ -86,7 +86,7 @@ pub fn a_word_that_straddles_local_chunks_is_one_request() {
     assert!(job.hosts[0].read(here, 8) == second);
 }
 
-/// With no call but `submit`, so queues fill and the ring wraps with several peers in it.
+/// With no call but `submit`, so queues fill and the pool is reused with several peers in it.
 pub fn a_stream_of_puts_to_every_peer() {
     for limits in [Limits { pool_bytes: 32 << 10, ..Limits::DEFAULT }, SMALL] {
         let job = Job::new(3, limits, 3);
