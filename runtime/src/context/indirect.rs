@@ -60,10 +60,7 @@ impl Context {
     #[cold]
     unsafe fn issue_observed(&self, pe: usize, op: Op, mode: CompletionMode) -> Result<()> {
         self.domain.notify(Event::Operation(pe, op, mode))?;
-        let fetches = match op {
-            Op::Atomic { old, .. } => !old.is_null(),
-            _ => matches!(op, Op::Get { .. }),
-        };
+        let fetches = op.fetches();
         // Before, since it may write to a put's source; after, for the puts of other threads.
         let note = || if fetches { self.note_learning() } else { Ok(()) };
         note()?;

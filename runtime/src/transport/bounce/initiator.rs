@@ -234,10 +234,10 @@ impl Initiator {
             match self.held.remove(&id).expect("it was just found") {
                 // SAFETY: `submit` was promised the buffer, or else it is the copy, which a worker
                 // has finished with on return.
-                Deferred::Op(op, _copy) => drop(unsafe { self.start(worker, id, op) }?),
+                Deferred::Op(op, _copy) => _ = unsafe { self.start(worker, id, op) }?,
                 Deferred::Fence => worker.fence(),
                 Deferred::Token => {
-                    drop(self.tokens.insert(id, worker.completion_token(id.endpoint)?))
+                    self.tokens.insert(id, worker.completion_token(id.endpoint)?);
                 }
             }
         }

@@ -165,8 +165,8 @@ impl<R: Copy, P> Pipeline<R, P> {
             Stage::Downloading(copy) | Stage::Uploading(copy) if !pool.has_ended(*copy) => {
                 return Ok(false);
             }
-            // SAFETY: `push` was promised the device memory.
             Stage::New if !is_inbound => {
+                // SAFETY: `push` was promised the device memory.
                 Stage::Downloading(unsafe { pool.download(buffer, device) }?)
             }
             Stage::New | Stage::Downloading(_) => {

@@ -1,6 +1,6 @@
 //! Several transports as one. Each is a *rail*, and talks to the same rail of every peer.
 //!
-//! It uses only the [`Transport`] and [`Worker`] traits. Start with [`worker`], which cuts transfers.
+//! It knows rails only as [`Transport`]s. Start with [`worker`], which cuts transfers.
 
 #[cfg(test)]
 mod tests;

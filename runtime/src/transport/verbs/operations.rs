@@ -202,7 +202,7 @@ impl VerbsWorker {
                     (payload, flush)
                 }
             };
-            // SAFETY: the pool outlives the endpoint, and other memory stays registered while in use.
+            // SAFETY: the pool outlives the endpoint; other memory is registered while in use.
             unsafe { self.queue(index, Opcode::Read(remote.start), local, false) }?;
             let endpoint = &mut self.endpoints[index];
             endpoint.after_gets.extend(after_get.map(|after_get| (endpoint.queued, after_get)));

@@ -167,7 +167,7 @@ impl VerbsWorker {
         if has_room(self) {
             return Ok(());
         }
-        // A full endpoint has posted enough to wait for. Posting the rest would keep its chains short.
+        // A full endpoint has posted enough to wait for. Posting more would keep its chains short.
         let (endpoint, depth) = (&self.endpoints[index], self.limits.endpoint_depth);
         let (peer, is_full) = (endpoint.peer, endpoint.queued - endpoint.completed >= depth as u64);
         if is_full && depth > chain::LENGTH {
@@ -260,8 +260,8 @@ impl VerbsWorker {
         self.wait_for_nic(peer, None, done)
     }
 
-    /// Posts every chain but that of endpoint `kept`, and waits for work requests. Sending a batch may
-    /// come here, so this leaves batches alone.
+    /// Posts every chain but that of endpoint `kept`, and waits for work requests. Sending a
+    /// batch may come here, so this leaves batches alone.
     #[cold]
     fn wait_for_nic(
         &mut self,
