@@ -118,7 +118,12 @@ fn messages_of_every_length_survive_wrapping_and_being_set_aside() {
 
 /// Users come to rely on these traits, and a private field could take one away unnoticed.
 const _: () = {
-    use crate::*;
+    use crate::{
+        Array, Context, Counters, Device, DeviceBuffer, Element, Error, HostBuffer, Kernel,
+    };
+    #[cfg(feature = "grid")]
+    use crate::{Footprint, GridArg, GridArray, GridKernel};
+    use crate::{LaunchConfig, LockGuard, Request, Scope, Slice, Stream, Strides};
 
     const fn shared<T: Send + Sync + std::fmt::Debug>() {}
     const fn printable<T: std::fmt::Debug>() {}

@@ -22,14 +22,14 @@ impl<'pe> RegistrationGuard<'pe> {
     ///
     /// # Safety
     /// The memory outlives the result.
-    unsafe fn new(pe: &'pe Pe, buffer: Local, start: u64, len: usize) -> Result<Option<Self>> {
+    unsafe fn new(pe: &'pe Pe, buffer: Local, len: usize) -> Result<Option<Self>> {
         if len == 0 {
             return Ok(None);
         }
         pe.domain().health.check_process()?;
         // SAFETY: the caller's promise.
         unsafe { pe.domain().register_buffer(buffer, len as u64) }?;
-        Ok(Some(Self { pe, start }))
+        Ok(Some(Self { pe, start: pe.domain().segments.address_of_local(buffer) }))
     }
 }
 
@@ -80,7 +80,6 @@ impl<T> DerefMut for HostBuffer<'_, T> {
 pub struct DeviceBuffer<'a, T> {
     pe: &'a Pe,
     local: Local,
-    address: u64,
     len: usize,
     registered: Option<RegistrationGuard<'a>>,
     /// A slice of another buffer, which cannot be registered: the registration could end during a
@@ -103,16 +102,8 @@ impl<T: Pod> DeviceBuffer<'_, T> {
     /// A part of it, which shares its registration.
     pub fn slice(&self, range: impl RangeBounds<usize>) -> Result<DeviceBuffer<'_, T>> {
         let (start, end) = resolve(range, self.len)?;
-        let skipped = (start * size_of::<T>()) as u64;
-        let (local, address) = (self.local + skipped, self.address + skipped);
-        Ok(DeviceBuffer {
-            local,
-            address,
-            len: end - start,
-            registered: None,
-            is_part: true,
-            ..*self
-        })
+        let local = self.local + bytes_of::<T>(start);
+        Ok(DeviceBuffer { local, len: end - start, registered: None, is_part: true, ..*self })
     }
 
     /// Lets the NIC use it in place until it is dropped, if the heap's [`DataPath`] is not staged.
@@ -124,15 +115,15 @@ impl<T: Pod> DeviceBuffer<'_, T> {
         }
         let bytes = self.len * size_of::<T>();
         // SAFETY: `device_buffer` was promised the memory.
-        self.registered =
-            unsafe { RegistrationGuard::new(self.pe, self.local, self.address, bytes) }?;
+        self.registered = unsafe { RegistrationGuard::new(self.pe, self.local, bytes) }?;
         Ok(self)
     }
 }
 
 impl<T> std::fmt::Debug for DeviceBuffer<'_, T> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "a device buffer of {} elements at {:#x}", self.len, self.address)
+        let address = self.pe.domain().segments.address_of_local(self.local);
+        write!(f, "a device buffer of {} elements at {address:#x}", self.len)
     }
 }
 
@@ -164,8 +155,7 @@ impl Pe {
     pub fn register<T: Pod>(&self, mut elements: Vec<T>) -> Result<HostBuffer<'_, T>> {
         let (start, len) = (elements.as_mut_ptr().cast::<u8>(), size_of_val(&*elements));
         // SAFETY: the result owns the memory, and never moves it.
-        let _registered =
-            unsafe { RegistrationGuard::new(self, Local::Private(start), start as u64, len) }?;
+        let _registered = unsafe { RegistrationGuard::new(self, Local::Private(start), len) }?;
         Ok(HostBuffer { _registered, elements })
     }
 
@@ -184,14 +174,10 @@ impl Pe {
         let info = memory.map(|memory| memory.device.info()).ok_or_else(|| {
             invalid("a device buffer needs the device to be open: call Pe::device first".into())
         })?;
-        let bytes = bytes_of::<T>(len);
+        let (bytes, segments) = (bytes_of::<T>(len), &self.domain().segments);
         let start = std::ptr::with_exposed_provenance_mut(address as usize);
-        let local = match self.domain().segments.locate(address) {
-            Some(sym_addr) => self
-                .domain()
-                .segments
-                .check_range(sym_addr, bytes, 1)
-                .map(|()| Local::Symmetric(sym_addr))?,
+        let local = match segments.locate(address) {
+            Some(at) => segments.check_range(at, bytes, 1).map(|()| Local::Symmetric(at))?,
             _ if bytes == 0 || (info.host_addressable && address != 0) => Local::Private(start),
             _ if !info.identifies_pointers && address != 0 => Local::Device(DevicePtr(address)),
             _ => match self.domain().foreign(start, bytes)? {
@@ -199,15 +185,8 @@ impl Pe {
                 _ => return Err(invalid(format!("{address:#x} is not device memory"))),
             },
         };
-        Ok(DeviceBuffer {
-            pe: self,
-            local,
-            address,
-            len,
-            registered: None,
-            is_part: false,
-            elements: PhantomData,
-        })
+        let (registered, elements) = (None, PhantomData);
+        Ok(DeviceBuffer { pe: self, local, len, registered, is_part: false, elements })
     }
 
     /// How the network reaches this PE's device heap. None until the device is open, and in a job

@@ -103,14 +103,8 @@ impl<'a, T: Pod> Element<'a, T> {
 
     #[inline(always)]
     pub(crate) fn as_slice(self) -> Slice<'a, T> {
-        Slice {
-            pe: self.pe,
-            context: self.context,
-            shortcut: self.shortcut,
-            sym_addr: self.sym_addr,
-            len: 1,
-            elements: PhantomData,
-        }
+        let Self { pe, context, shortcut, sym_addr, .. } = self;
+        Slice { pe, context, shortcut, sym_addr, len: 1, elements: PhantomData }
     }
 
     /// Puts `value` on `pe`.
@@ -176,10 +170,8 @@ impl<T: AtomicValue> Element<'_, T> {
     /// failed, that is an error: a loop around this ends as a wait would.
     #[inline]
     pub fn test(self, compare: Compare, value: T) -> Result<bool> {
-        Ok(self
-            .context
-            .test(move || self.describe_wait(compare, value), || self.satisfying(compare, value))?
-            .is_some())
+        let about = move || self.describe_wait(compare, value);
+        Ok(self.context.test(about, || self.satisfying(compare, value))?.is_some())
     }
 
     #[cold]
@@ -196,18 +188,14 @@ impl<T: AtomicValue> Element<'_, T> {
 
     #[inline(always)]
     fn fetching(self, op: AtomicOp, operand: T, expected: T, pe: usize) -> Result<T> {
-        self.context
-            .fetch(self.sym_addr, atomic(op, operand, expected), self.context.world_pe(pe)?)
-            .map(from_bits)
+        let pe = self.context.world_pe(pe)?;
+        self.context.fetch(self.sym_addr, atomic(op, operand, expected), pe).map(from_bits)
     }
 
     #[inline(always)]
     fn updating(self, op: AtomicOp, operand: T, pe: usize) -> Result<()> {
-        self.context.update(
-            self.sym_addr,
-            atomic(op, operand, T::zeroed()),
-            self.context.world_pe(pe)?,
-        )
+        let pe = self.context.world_pe(pe)?;
+        self.context.update(self.sym_addr, atomic(op, operand, T::zeroed()), pe)
     }
 }
 

@@ -81,7 +81,7 @@ impl<'a, T: Pod> Slice<'a, T> {
 
     /// The address of this PE's copy, for foreign code; on the device heap, a device address.
     pub fn address(&self) -> u64 {
-        self.pe.domain().segments.own_address(self.sym_addr.segment) + self.sym_addr.offset
+        self.pe.domain().segments.address_of(self.sym_addr)
     }
 
     /// A part of this range.
@@ -150,17 +150,9 @@ impl<'a, T: Pod> Slice<'a, T> {
         pe: usize,
         blocking: bool,
     ) -> Result<()> {
-        let from = self.check_local(from.buffer())?;
+        let (from, pe) = (self.check_local(from.buffer())?, self.context.world_pe(pe)?);
         // SAFETY: the caller's promise; the lengths are equal.
-        unsafe {
-            self.context.put(
-                self.sym_addr,
-                from,
-                self.bytes(),
-                self.context.world_pe(pe)?,
-                blocking,
-            )
-        }
+        unsafe { self.context.put(self.sym_addr, from, self.bytes(), pe, blocking) }
     }
 
     /// # Safety
@@ -172,11 +164,9 @@ impl<'a, T: Pod> Slice<'a, T> {
         pe: usize,
         blocking: bool,
     ) -> Result<()> {
-        let to = self.check_local(to.buffer_mut())?;
+        let (to, pe) = (self.check_local(to.buffer_mut())?, self.context.world_pe(pe)?);
         // SAFETY: the caller's promise; the lengths are equal, and any bytes are a valid `T`.
-        unsafe {
-            self.context.get(to, self.sym_addr, self.bytes(), self.context.world_pe(pe)?, blocking)
-        }
+        unsafe { self.context.get(to, self.sym_addr, self.bytes(), pe, blocking) }
     }
 
     #[inline(always)]

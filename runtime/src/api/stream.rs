@@ -73,10 +73,8 @@ impl<'pe> Device<'pe> {
 
     /// The built-in stream kernel. The first call loads it, which may wait for running kernels.
     pub(crate) fn stream_kernel(&self) -> Result<&Arc<dyn backend::Kernel>> {
-        Ok(self
-            .kernels
-            .stream_kernel
-            .get_or_try_init(|| self.memory.device.built_in(BuiltIn::Stream))?)
+        let load = || self.memory.device.built_in(BuiltIn::Stream);
+        Ok(self.kernels.stream_kernel.get_or_try_init(load)?)
     }
 
     /// Has `launch` queue an operation, and keeps its allocations and its team from reuse until it
@@ -249,12 +247,8 @@ impl Stream<'_> {
         source: &Slice<'_, T>,
         op: Reduction,
     ) -> Result<()> {
-        self.collective(
-            team,
-            Operation::Reduce(data_type_of::<T>(), op),
-            source.len(),
-            [dest, source],
-        )
+        let operation = Operation::Reduce(data_type_of::<T>(), op);
+        self.collective(team, operation, source.len(), [dest, source])
     }
 
     /// Queues a [`Team::reduce_scatter`].

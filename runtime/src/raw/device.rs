@@ -94,17 +94,14 @@ impl<'pe> Raw<'pe> {
     /// Where this PE's kernels can load and store `pointer`'s copy on `pe`, if anywhere.
     pub fn device_pointer(self, pointer: *const u8, pe: i32) -> Option<u64> {
         let domain = self.pe.domain();
-        let sym_addr = domain
-            .segments
-            .locate(pointer.addr() as u64)
-            .filter(|it| it.segment == Segment::Device)?;
+        let at = domain.segments.locate(pointer.addr() as u64)?;
         let pe = usize::try_from(pe).ok().filter(|&pe| pe < domain.size)?;
-        let memory = domain.device.get()?;
+        let memory = domain.device.get().filter(|_| at.segment == Segment::Device)?;
         let base = memory.base_of(pe)?;
         if domain.settings.is_observed() && pe != domain.rank && !domain.settings.proxy {
             memory.link.complete_at_fences().ok()?;
         }
-        (pe == domain.rank || !domain.settings.proxy).then_some(base.0 + sym_addr.offset)
+        (pe == domain.rank || !domain.settings.proxy).then_some(base.0 + at.offset)
     }
 
     /// Gives a `CUmodule` that includes `nvshmem.h` this PE's handle.

@@ -59,7 +59,7 @@ impl Raw<'_> {
 
     fn pointer(self, sym_addr: SymmetricAddress) -> *mut u8 {
         std::ptr::with_exposed_provenance_mut(
-            (self.pe.domain().segments.own_address(sym_addr.segment) + sym_addr.offset) as usize,
+            self.pe.domain().segments.address_of(sym_addr) as usize
         )
     }
 }
