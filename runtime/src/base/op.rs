@@ -11,6 +11,13 @@ pub fn bytes_of<T>(count: usize) -> u64 {
     (count as u64).saturating_mul(size_of::<T>() as u64)
 }
 
+/// The atomic that has a signal's effect on its word.
+#[inline(always)]
+pub(crate) fn signal_as_atomic(op: SignalOp, operand: u64) -> Atomic {
+    let op = if op == SignalOp::Set { AtomicOp::Swap } else { AtomicOp::Add };
+    Atomic { op, width: Width::Eight, operand, expected: 0 }
+}
+
 /// The initiator's side of a transfer.
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Local {

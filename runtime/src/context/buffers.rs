@@ -109,10 +109,9 @@ impl Domain {
         });
         if !is_known && let Some(allocation) = device.allocation_at(address)? {
             if len > allocation.end - address {
-                let message = format!(
-                    "{len} bytes run past the end of their device allocation, at {:#x}",
-                    allocation.end
-                );
+                let end = allocation.end;
+                let message =
+                    format!("{len} bytes run past the end of their device allocation, at {end:#x}");
                 return Err(Error::new(ErrorKind::OutOfRange, message));
             }
             on_device = true;

@@ -105,10 +105,10 @@ impl Paths {
             Local::Private(start) if len >= LEAST_IN_PLACE && registered(start as u64) => {
                 (Some(Local::Registered(start)), None)
             }
-            Local::Symmetric(at) if at.segment == Segment::Device && own() == staged => (
-                Some(Local::Device(DevicePtr(domain.segments.own_address(at.segment) + at.offset))),
-                staged,
-            ),
+            Local::Symmetric(at) if at.segment == Segment::Device && own() == staged => {
+                let start = domain.segments.own_address(at.segment) + at.offset;
+                (Some(Local::Device(DevicePtr(start))), staged)
+            }
             Local::Symmetric(at) if at.segment == Segment::Device => (None, own()),
             Local::Device(start) if registered(start.0) => {
                 (Some(Local::Registered(start.0 as _)), own())
@@ -182,14 +182,11 @@ impl Paths {
         }
         let this = RefCell::new(self);
         let health = this.borrow().domain.health.clone();
-        health.wait_until(
-            || this.borrow().about_tokens(tokens),
-            || {
-                let mut this = this.borrow_mut();
-                this.progress()?;
-                Ok(this.reached(tokens))
-            },
-        )
+        let about = || this.borrow().about_tokens(tokens);
+        health.wait_until(about, || {
+            this.borrow_mut().progress()?;
+            Ok(this.borrow().reached(tokens))
+        })
     }
 
     #[cold]
@@ -200,11 +197,8 @@ impl Paths {
         if peers.is_empty() || self.initiator().is_some_and(Initiator::is_copying) {
             return Wait::on_copies();
         }
-        format!(
-            "in a wait for the network to complete operations on {}",
-            pe_list(&Vec::from_iter(peers))
-        )
-        .into()
+        let peers = pe_list(&Vec::from_iter(peers));
+        format!("in a wait for the network to complete operations on {peers}").into()
     }
 
     /// Completes what the network carries to `pe`.

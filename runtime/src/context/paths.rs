@@ -5,14 +5,10 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::{Acquire, Release, SeqCst};
 use std::sync::atomic::fence;
 
-use symheap_cuda_device::DevicePtr;
-
 use super::device_path::DevicePath;
 use super::observer::{ContextEvent, ContextObserver, Origin};
 use crate::base::counters::Kind;
-use crate::base::op::{
-    Atomic, AtomicOp, CompletionMode, Local, Op, SignalOp, SymmetricAddress, Width,
-};
+use crate::base::op::{CompletionMode, Local, Op, SignalOp, SymmetricAddress, signal_as_atomic};
 use crate::base::opaque;
 use crate::base::opaque::Whole;
 use crate::context::Domain;
@@ -57,13 +53,9 @@ pub(crate) unsafe fn signal_directly(word: *mut u8, op: SignalOp, value: u64) {
     unsafe {
         match op {
             SignalOp::Set => opaque::store(word, 8, value),
-            SignalOp::Add => drop(opaque::apply(word, signal_add(value))),
+            SignalOp::Add => drop(opaque::apply(word, signal_as_atomic(op, value))),
         }
     }
-}
-
-fn signal_add(operand: u64) -> Atomic {
-    Atomic { op: AtomicOp::Add, width: Width::Eight, operand, expected: 0 }
 }
 
 impl Paths {
@@ -72,14 +64,8 @@ impl Paths {
         symheap_cuda_device::process::reserve_standard_descriptors();
         let network = domain.transport().map(|transport| transport.worker()).transpose()?;
         let observer = domain.observer.as_ref().map(|it| it.new_context(domain, origin));
-        Ok(Self {
-            device: None,
-            network,
-            tokens: Vec::new(),
-            origin,
-            observer,
-            domain: domain.clone(),
-        })
+        let domain = domain.clone();
+        Ok(Self { device: None, network, tokens: Vec::new(), origin, observer, domain })
     }
 
     /// Every operation off the fast path passes here. It [starts](Self::start) now, unless an observer
@@ -135,30 +121,25 @@ impl Paths {
             match (op, target) {
                 (_, Route::Network) => return self.start_on_network(pe, op),
                 (Op::Put { from, len, .. }, _) => {
-                    return self.transfer(
-                        target,
-                        self.domain.segments.local_route(from)?,
-                        len,
-                        Whole::To,
-                    );
+                    let from = self.domain.segments.local_route(from)?;
+                    return self.transfer(target, from, len, Whole::To);
                 }
                 (Op::Get { to, len, .. }, _) => {
                     let to = self.domain.segments.local_route(to)?;
                     self.transfer(to, target, len, Whole::From)?;
                     // As in `Context::get`.
                     fence(Acquire);
-                    return Ok(if matches!(to, Route::Device(_)) {
-                        InUse::ByDevice
-                    } else {
-                        InUse::No
-                    });
+                    if let Route::Device(_) = to {
+                        return Ok(InUse::ByDevice);
+                    }
                 }
                 (Op::Atomic { atomic, old, .. }, _) => {
                     let fetched = match target {
-                        Route::Direct(word) => Some(opaque::apply(word, atomic)),
-                        _ => {
-                            self.device().atomic(device_address(target), atomic, !old.is_null())?
+                        Route::Device(word) => {
+                            self.device().atomic(word, atomic, !old.is_null())?
                         }
+                        Route::Direct(word) => Some(opaque::apply(word, atomic)),
+                        Route::Network => unreachable!("it is served above"),
                     };
                     if let (Some(value), false) = (fetched, old.is_null()) {
                         opaque::store(old, atomic.width as usize, value);
@@ -169,17 +150,13 @@ impl Paths {
                     self.quiet_split_peers(|peer| peer == pe)?;
                     match (target, op) {
                         (Route::Direct(word), _) => signal_directly(word, op, value),
-                        (_, SignalOp::Set) => drop(self.device().upload(
-                            device_address(target),
-                            (&raw const value).cast(),
-                            8,
-                            Whole::To,
-                        )?),
-                        _ => drop(self.device().atomic(
-                            device_address(target),
-                            signal_add(value),
-                            false,
-                        )?),
+                        (Route::Device(word), SignalOp::Set) => {
+                            self.device().upload(word, (&raw const value).cast(), 8, Whole::To)?;
+                        }
+                        (Route::Device(word), SignalOp::Add) => {
+                            self.device().atomic(word, signal_as_atomic(op, value), false)?;
+                        }
+                        (Route::Network, _) => unreachable!("it is served above"),
                     }
                 }
             }
@@ -222,26 +199,25 @@ impl Paths {
         len: usize,
     ) -> Result<InUse> {
         // SAFETY: the caller's promise.
-        unsafe {
+        let in_use = unsafe {
             match (to, from) {
                 (Route::Direct(to), Route::Direct(from)) => {
-                    opaque::copy_keeping(whole, to, from, len)
+                    opaque::copy_keeping(whole, to, from, len);
+                    false
                 }
-                (Route::Direct(to), _) => {
-                    self.device().download(to, device_address(from), len, whole)?
+                (Route::Direct(to), Route::Device(from)) => {
+                    self.device().download(to, from, len, whole).map(|()| false)?
                 }
-                (_, Route::Direct(from)) => {
-                    if self.device().upload(device_address(to), from, len, whole)? {
-                        return Ok(InUse::ByDevice);
-                    }
+                (Route::Device(to), Route::Direct(from)) => {
+                    self.device().upload(to, from, len, whole)?
                 }
-                _ => {
-                    self.device().copy(device_address(to), device_address(from), len, whole)?;
-                    return Ok(InUse::ByDevice);
+                (Route::Device(to), Route::Device(from)) => {
+                    self.device().copy(to, from, len, whole).map(|()| true)?
                 }
+                _ => unreachable!("the network's route is served before"),
             }
-        }
-        Ok(InUse::No)
+        };
+        Ok(if in_use { InUse::ByDevice } else { InUse::No })
     }
 
     /// Sees to it that what is queued arrives with no further call.
@@ -341,12 +317,5 @@ impl Paths {
         // SAFETY: a `SymmetricAddress` is committed, and a word has at most 8 bytes.
         unsafe { self.copy(to, self.domain.segments.route(word, self.domain.rank)?, len) }?;
         Ok(value)
-    }
-}
-
-fn device_address(route: Route) -> DevicePtr {
-    match route {
-        Route::Device(address) => address,
-        _ => unreachable!("the other routes are served before"),
     }
 }

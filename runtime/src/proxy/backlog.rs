@@ -79,16 +79,16 @@ impl Backlog {
     }
 
     pub fn turn_of(&self, request: &Request) -> Turn {
-        let copies_with =
-            |peer| self.0.iter().any(|it| matches!(it, Pending::Copy(copy, _) if copy.pe == peer));
-        let signals = |peer| {
-            let is_signal = |it: &Pending| matches!(it, Pending::Behind(Request::Signal { pe, .. }) if *pe == peer);
-            self.0.iter().any(is_signal)
+        let precedes = |peer, it: &Pending| match it {
+            Pending::Copy(LongCopy { pe, .. }, _) | Pending::Behind(Request::Signal { pe, .. }) => {
+                *pe == peer
+            }
+            Pending::Behind(_) => false,
         };
         match *request {
             Request::Fence | Request::Question { .. } | Request::Exit { .. } => Turn::Last,
             Request::Quiet { .. } => Turn::Behind,
-            Request::Signal { pe, .. } if copies_with(pe) || signals(pe) => Turn::Behind,
+            Request::Signal { pe, .. } if self.0.iter().any(|it| precedes(pe, it)) => Turn::Behind,
             _ => Turn::Now,
         }
     }

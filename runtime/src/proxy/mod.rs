@@ -145,11 +145,8 @@ impl ProxyThread {
                 self.control.completed.store(position, Release);
             }
             // Serving peers between naps would keep the thread that can be woken from doing so.
-            if served > 0
-                || is_copying
-                || progressed
-                || !backoff.naps() && self.domain.health.help()
-            {
+            let is_busy = served > 0 || is_copying || progressed;
+            if is_busy || !backoff.naps() && self.domain.health.help() {
                 backoff = self.domain.health.backoff();
             }
             self.domain.health.observer().inspect(|observer| observer.proxy_turned(link));
@@ -204,12 +201,10 @@ impl ProxyThread {
     /// Serves the next request if it is a store to memory that this thread addresses.
     #[inline(always)]
     fn store_directly(&mut self) -> bool {
-        let domain = &*self.domain;
+        let segments = &self.domain.segments;
         self.ring.take_store(|pe, to, value, len| {
-            let word = domain
-                .segments
-                .direct(to, pe)
-                .filter(|_| domain.segments.check_range(to, len, len).is_ok());
+            let word =
+                segments.direct(to, pe).filter(|_| segments.check_range(to, len, len).is_ok());
             // SAFETY: the word is committed.
             word.map(|word| unsafe { opaque::store(word, len as usize, value) }).is_some()
         })
@@ -243,9 +238,8 @@ impl ProxyThread {
             Request::Fence => return self.paths.fence(),
             Request::Question { reply } => {
                 return self.ring.answer(reply, |question| {
-                    self.paths
-                        .observed(|it, paths| it.answer(paths, question))
-                        .unwrap_or(Ok(Status::Ok))
+                    let answer = self.paths.observed(|it, paths| it.answer(paths, question));
+                    answer.unwrap_or(Ok(Status::Ok))
                 });
             }
             Request::Exit { status } => {

@@ -201,15 +201,20 @@ pub(super) struct BatchReply {
     fetched: usize,
 }
 
-impl BatchReply {
-    const EMPTY: Self = Self { words: [0; 1 + BATCH], fetched: 0 };
+impl Default for BatchReply {
+    fn default() -> Self {
+        Self { words: [0; 1 + BATCH], fetched: 0 }
+    }
+}
 
+impl BatchReply {
     pub fn bytes(&self) -> &[u8] {
         bytemuck::cast_slice(&self.words[..1 + self.fetched])
     }
 }
 
 /// The target's end of one connection.
+#[derive(Default)]
 pub(super) struct Inbox {
     waiting: VecDeque<ActiveMessage>,
     /// Started and not yet in a reply: how far each has got, and whether it fetches.
@@ -231,17 +236,6 @@ enum Running {
 }
 
 impl Inbox {
-    pub fn new() -> Self {
-        Self {
-            waiting: VecDeque::new(),
-            running: VecDeque::new(),
-            moving: 0,
-            batches: VecDeque::new(),
-            draft: (BatchReply::EMPTY, 0),
-            replies: VecDeque::new(),
-        }
-    }
-
     /// Queues a batch. A malformed one is refused whole.
     pub fn receive(&mut self, batch: &[u8]) -> Result<()> {
         let (requests, rest) = batch.as_chunks::<REQUEST_BYTES>();

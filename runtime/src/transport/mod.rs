@@ -37,10 +37,17 @@ pub(crate) fn open(
     settings: &Settings,
     choose_nics: impl FnOnce() -> Result<Vec<(String, u8)>>,
 ) -> Result<Box<dyn Transport>> {
-    match settings.transport {
-        TransportChoice::Tcp => open_tcp(host, control, settings),
-        _ => open_verbs(host, settings, &choose_nics()?),
+    if settings.transport == TransportChoice::Tcp {
+        return open_tcp(host, control, settings);
     }
+    let &Settings { service_level: level, traffic_class, gid_index, host_timeout, .. } = settings;
+    let class = verbs::ServiceClass { level, traffic_class };
+    let open_rail = |(rail, (device, port))| {
+        let options = verbs::Options { rail, device, port, gid_index, class, host_timeout };
+        verbs::open(host.clone(), &options)
+    };
+    let rails = (0..).zip(choose_nics()?).map(open_rail).collect::<Result<_>>()?;
+    Ok(striped::join(host, rails))
 }
 
 /// Collective.
@@ -58,27 +65,6 @@ pub(crate) fn open_tcp(
     let addresses = control.agree(port.as_ref().map(|port| port.address).map_err(Clone::clone))?;
     let timeout = settings.host_timeout;
     Ok(Box::new(tcp::Tcp::open(host, control.rank, port?, addresses, secret, timeout)?))
-}
-
-fn open_verbs(
-    host: Arc<dyn Host>,
-    settings: &Settings,
-    nics: &[(String, u8)],
-) -> Result<Box<dyn Transport>> {
-    let class = verbs::ServiceClass {
-        level: settings.service_level,
-        traffic_class: settings.traffic_class,
-    };
-    let open_rail = |(rail, nic): (u8, &(String, u8))| {
-        let (device, port) = nic.clone();
-        let (gid_index, host_timeout) = (settings.gid_index, settings.host_timeout);
-        verbs::open(
-            host.clone(),
-            &verbs::Options { rail, device, port, gid_index, class, host_timeout },
-        )
-    };
-    let rails = (0..).zip(nics).map(open_rail).collect::<Result<_>>()?;
-    Ok(striped::join(host, rails))
 }
 
 /// What a transport can do. Higher layers ask this, and never which transport it is.

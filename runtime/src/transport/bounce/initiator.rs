@@ -223,11 +223,8 @@ impl Initiator {
     fn release(&mut self, worker: &mut dyn Worker) -> Result<bool> {
         let (before, mut endpoint) = (self.held.len(), 0);
         while let Some((&id, step)) = self.held.range(TransferId { endpoint, number: 0 }..).next() {
-            let follows_all = matches!(
-                step,
-                Deferred::Op(Op::Signal { .. }, _) | Deferred::Fence | Deferred::Token
-            );
-            if follows_all && !self.has_started(id) {
+            let may_pass = matches!(step, Deferred::Op(op, _) if !matches!(op, Op::Signal { .. }));
+            if !may_pass && !self.has_started(id) {
                 endpoint = id.endpoint + 1;
                 continue;
             }
@@ -254,18 +251,10 @@ impl Initiator {
             _ => return unsafe { worker.submit(id.endpoint, op) },
         };
         let (remote, symmetric_offset) = (op.remote(), op.remote().offset);
+        let transfer = Transfer { id, direction, device, len, symmetric_offset, remote };
         if len > 0 {
             // SAFETY: the caller's promise, and `abandon` waits for the copies.
-            unsafe {
-                self.pipeline.push(Transfer {
-                    id,
-                    direction,
-                    device,
-                    len,
-                    symmetric_offset,
-                    remote,
-                })
-            };
+            unsafe { self.pipeline.push(transfer) };
         }
         Ok(true)
     }

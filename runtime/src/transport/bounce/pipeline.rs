@@ -171,9 +171,8 @@ impl<R: Copy, P> Pipeline<R, P> {
             }
             Stage::New | Stage::Downloading(_) => {
                 let pending = wire.start(fragment)?;
-                self.transfers
-                    .entry(transfer.id)
-                    .and_modify(|it| it.unstarted -= buffer.len as u64);
+                let len = buffer.len as u64;
+                self.transfers.entry(transfer.id).and_modify(|it| it.unstarted -= len);
                 Stage::OnWire(pending)
             }
             Stage::OnWire(pending) => match wire.poll(fragment, pending)? {

@@ -22,7 +22,7 @@ fn send(outbox: &mut Outbox, inbox: &mut Inbox) -> Result<()> {
 
 #[test]
 fn a_host_atomic_waits_for_earlier_device_atomics() {
-    let (target, mut outbox, mut inbox) = (target(), Outbox::new(), Inbox::new());
+    let (target, mut outbox, mut inbox) = (target(), Outbox::new(), Inbox::default());
     let mut olds = [u64::MAX; 6];
     olds.iter_mut().for_each(|old| add(&mut outbox, device(0), old));
     send(&mut outbox, &mut inbox).unwrap();
@@ -49,7 +49,7 @@ fn a_host_atomic_waits_for_earlier_device_atomics() {
 
 #[test]
 fn a_sender_without_credit_is_refused() {
-    let (mut outbox, mut inbox) = (Outbox::new(), Inbox::new());
+    let (mut outbox, mut inbox) = (Outbox::new(), Inbox::default());
     while outbox.has_credit() {
         outbox.push_flush();
         send(&mut outbox, &mut inbox).unwrap();
@@ -61,7 +61,7 @@ fn a_sender_without_credit_is_refused() {
 #[test]
 fn malformed_batches_are_refused_whole() {
     let good = ActiveMessage::FlushNicWrites.encode();
-    let mut inbox = Inbox::new();
+    let mut inbox = Inbox::default();
     for bad in [vec![], good[1..].to_vec(), good.repeat(BATCH + 1), [good, [9; 32]].concat()] {
         assert_eq!(inbox.receive(&bad).unwrap_err().kind(), ErrorKind::Network);
         assert!(!inbox.advance(&target(), None).unwrap());
@@ -70,7 +70,7 @@ fn malformed_batches_are_refused_whole() {
 
 #[test]
 fn a_request_out_of_bounds_is_an_error() {
-    let (mut outbox, mut inbox) = (Outbox::new(), Inbox::new());
+    let (mut outbox, mut inbox) = (Outbox::new(), Inbox::default());
     add(&mut outbox, host(SEGMENT_BYTES), ptr::null_mut());
     send(&mut outbox, &mut inbox).unwrap();
     assert_eq!(inbox.advance(&target(), None).unwrap_err().kind(), ErrorKind::OutOfRange);

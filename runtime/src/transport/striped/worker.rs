@@ -123,13 +123,9 @@ impl StripedWorker {
             return Ok(());
         }
         let tokens = self.rail_tokens(peer, rails)?;
-        self.health.clone().wait_until(
-            || Wait::on_peer("the network to complete operations on", peer),
-            || {
-                self.advance()?;
-                Ok(self.all_reached(&tokens))
-            },
-        )?;
+        let about = || Wait::on_peer("the network to complete operations on", peer);
+        let health = self.health.clone();
+        health.wait_until(about, || self.advance().map(|_| self.all_reached(&tokens)))?;
         self.peers[peer].used &= !rails;
         self.peers[peer].fenced &= !rails;
         Ok(())

@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::{Release, SeqCst};
 use std::sync::atomic::fence;
 
 use super::frame::{self, Frame};
-use super::socket::{self, LARGE, Outgoing, PIECE, SCRATCH_BYTES, Unparsed};
+use super::socket::{self, LARGE, Outgoing, PIECE, SCRATCH_BYTES};
 use super::span::HostSpan;
 use super::staged::{DeviceSpan, Download};
 use crate::Error;
@@ -72,7 +72,7 @@ pub struct TcpConnection {
     /// The socket may have bytes; and its end, which no further event will announce.
     pub readable: bool,
     pub hung_up: bool,
-    held: Unparsed,
+    held: Vec<u8>,
     /// What is held has whole frames, which had to wait.
     backlog: bool,
     /// Those frames, from this offset on, if they were left in the pinned memory they came into.
@@ -95,7 +95,7 @@ impl TcpConnection {
             peer: None,
             readable: true,
             hung_up: false,
-            held: Unparsed::default(),
+            held: Vec::new(),
             backlog: false,
             parked: None,
             receiving: None,
@@ -135,14 +135,15 @@ impl TcpConnection {
 
     /// Returns whether the socket took anything, or `None` if this needs the device.
     fn send(&mut self, resources: &mut Resources<'_>) -> Result<Option<bool>, Ending> {
+        if let Some(Payload::Direct(span)) = self.sending
+            && !self.out.is_full()
+        {
+            // SAFETY: the span was checked.
+            self.sending =
+                unsafe { span.drain(resources.host, &mut self.out) }.map(Payload::Direct);
+        }
         let sent = match &mut self.sending {
-            None => self.out.send(&self.socket).map_err(Ending::Broken)?,
-            &mut Some(Payload::Direct(span)) => {
-                if !self.out.is_full() {
-                    // SAFETY: the span was checked.
-                    self.sending =
-                        unsafe { span.drain(resources.host, &mut self.out) }.map(Payload::Direct);
-                }
+            None | Some(Payload::Direct(_)) => {
                 self.out.send(&self.socket).map_err(Ending::Broken)?
             }
             Some(Payload::Staged(download)) => {
@@ -169,7 +170,7 @@ impl TcpConnection {
         // SAFETY: there is no pool.
         self.backlog = !unsafe { self.consume(resources, &mut bytes) }?;
         resources.happened |= bytes.len() < filled;
-        self.held.keep(bytes);
+        self.held = bytes.to_vec();
         Ok(())
     }
 
@@ -200,7 +201,7 @@ impl TcpConnection {
         let consumed = bounce.len - bytes.len();
         resources.happened |= consumed > start;
         if !self.backlog || (self.receiving.is_none() && !frame::has_put(bytes)) {
-            self.held.keep(bytes);
+            self.held = bytes.to_vec();
         } else if was_parked
             || resources.pool.as_deref().is_some_and(BouncePool::has_lanes_to_spare)
         {
@@ -208,7 +209,7 @@ impl TcpConnection {
         } else {
             // What these frames wait for may depend on another connection's reads.
             resources.host.count_copy(bytes.len() as u64);
-            self.held.keep(bytes);
+            self.held = bytes.to_vec();
         }
         Ok(())
     }
@@ -217,30 +218,20 @@ impl TcpConnection {
     #[inline(always)]
     fn fill(&mut self, buffer: &mut [u8]) -> Result<usize, Ending> {
         let between_frames = self.held.is_empty() && self.receiving.is_none();
-        let held = self.held.restore(buffer);
+        let held = socket::restore(&mut self.held, buffer);
         if self.backlog {
             return Ok(held);
         }
         let room = &mut buffer[held..];
         // SAFETY: what was held is less than a short frame, so there is room.
-        Ok(held + unsafe { self.read(room.as_mut_ptr(), room.len(), between_frames) }?)
-    }
-
-    /// # Safety
-    /// As for [`socket::receive`].
-    unsafe fn read(&mut self, to: *mut u8, len: usize, may_end: bool) -> Result<usize, Ending> {
-        // SAFETY: the caller's promise.
-        match unsafe { socket::receive(&self.socket, to, len) } {
-            Ok(count) => {
-                // A short read has emptied the socket.
-                self.readable = count == len || (self.hung_up && count > 0);
-                Ok(count)
-            }
-            Err(end) if end.kind() == io::ErrorKind::UnexpectedEof && may_end => {
-                Err(Ending::Closed)
-            }
-            Err(cause) => Err(Ending::Broken(cause)),
-        }
+        let count = unsafe { socket::receive(&self.socket, room.as_mut_ptr(), room.len()) };
+        let count = count.map_err(|cause| match cause.kind() {
+            io::ErrorKind::UnexpectedEof if between_frames => Ending::Closed,
+            _ => Ending::Broken(cause),
+        })?;
+        // A short read has emptied the socket.
+        self.readable = count == room.len() || (self.hung_up && count > 0);
+        Ok(held + count)
     }
 
     /// Applies the frames at the start of `bytes`. Returns false if one of them has to wait.
@@ -345,7 +336,7 @@ impl TcpConnection {
                 self.asked = true;
             }
             (Frame::Atomics(batch), Some(_)) => {
-                self.inbox.get_or_insert_with(|| Box::new(Inbox::new())).receive(batch)?;
+                self.inbox.get_or_insert_default().receive(batch)?;
                 self.run_atomics(resources)?;
             }
             (Frame::Flush, Some(_)) => {

@@ -1,6 +1,7 @@
 //! Opens a connection to a peer.
 
 use std::io;
+use std::io::ErrorKind::{BrokenPipe, ConnectionReset};
 use std::net::TcpStream;
 use std::time::{Duration, Instant};
 
@@ -24,22 +25,16 @@ pub fn dial(shared: &TcpShared, peer: usize) -> Result<TcpStream> {
             Err(refusal) => refusal,
         };
         let (hung_up, cause) = match refusal {
-            Refusal::Io(cause) => {
-                use io::ErrorKind::{BrokenPipe, ConnectionReset};
-                (matches!(cause.kind(), BrokenPipe | ConnectionReset), cause)
-            }
-            _ => (
-                matches!(refusal, Refusal::Closed | Refusal::WrongSecret),
-                io::Error::other(refusal),
-            ),
+            Refusal::Io(cause) => (matches!(cause.kind(), BrokenPipe | ConnectionReset), cause),
+            Refusal::Closed | Refusal::WrongSecret => (true, io::Error::other(refusal)),
+            _ => (false, io::Error::other(refusal)),
         };
         if !hung_up || paused >= shared.host_timeout {
             return Err(shared.broken("connect to", peer, cause));
         }
         pause = LONGEST_PAUSE.min(2 * pause);
         paused += pause;
-        let again = Instant::now() + pause;
-        shared.host.health().wait_till(again)?;
+        shared.host.health().wait_till(Instant::now() + pause)?;
     }
 }
 

@@ -5,7 +5,7 @@ use std::net::TcpStream;
 
 use super::TcpShared;
 use super::frame::{self, Frame};
-use super::socket::{self, Outgoing, Unparsed};
+use super::socket::{self, Outgoing};
 use super::span::HostSpan;
 use crate::Result;
 use crate::base::op::{Atomic, SymmetricAddress};
@@ -34,7 +34,7 @@ pub struct TcpEndpoint {
     receiving: Option<HostSpan>,
     /// How many questions' data must be read straight into its place.
     in_place: usize,
-    held: Unparsed,
+    held: Vec<u8>,
     watch: Watch,
     pub answered: u64,
     /// There are operations that no question follows.
@@ -61,7 +61,7 @@ impl TcpEndpoint {
             questions: VecDeque::new(),
             receiving: None,
             in_place: 0,
-            held: Unparsed::default(),
+            held: Vec::new(),
             watch: Watch::new(shared.host_timeout),
             answered: 0,
             unasked: false,
@@ -169,7 +169,7 @@ impl TcpEndpoint {
             self.received(span, count);
             return Ok(count > 0);
         }
-        let held = self.held.restore(scratch);
+        let held = socket::restore(&mut self.held, scratch);
         let limit = match self.receiving {
             _ if self.in_place == 0 => scratch.len(),
             Some(span) => span.len.min(scratch.len()),
@@ -180,7 +180,7 @@ impl TcpEndpoint {
         let count = unsafe { socket::receive(&self.socket, room.as_mut_ptr(), room.len()) };
         let count = count.map_err(broken)?;
         let rest = self.consume(shared, &scratch[..held + count]);
-        self.held.keep(rest.map_err(|cause| shared.error("receive from", peer, cause))?);
+        self.held = rest.map_err(|cause| shared.error("receive from", peer, cause))?.to_vec();
         Ok(count > 0)
     }
 

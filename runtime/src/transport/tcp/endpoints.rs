@@ -1,13 +1,14 @@
 //! One context's connections: opening them, queuing on them, and waiting for room.
 
 use std::sync::Arc;
+use std::{mem, ptr};
 
 use super::TcpShared;
 use super::dial::dial;
 use super::endpoint::TcpEndpoint;
 use super::socket::{LARGE, SCRATCH_BYTES};
 use super::span::HostSpan;
-use crate::base::op::{Atomic, AtomicOp, Op, SignalOp, SymmetricAddress, Width};
+use crate::base::op::{Op, SignalOp, SymmetricAddress, signal_as_atomic};
 use crate::base::wait::Wait;
 use crate::{Error, Result};
 
@@ -107,7 +108,7 @@ impl Endpoints {
         };
         let endpoint = &mut self.endpoints[index];
         let mut first = !endpoint.active || !endpoint.has_unsent();
-        let newly_busy = !std::mem::replace(&mut endpoint.busy, true);
+        let newly_busy = !mem::replace(&mut endpoint.busy, true);
         let is_atomic = matches!(op, Op::Atomic { .. } | Op::Signal { op: SignalOp::Add, .. });
         if !endpoint.has_room() || (is_atomic && !endpoint.has_credit()) {
             self.make_room(index, is_atomic)?;
@@ -118,25 +119,18 @@ impl Endpoints {
             match op {
                 Op::Put { len: 0, .. } | Op::Get { len: 0, .. } => self.heard = true,
                 Op::Put { to, from, len } => {
-                    let fenced =
-                        std::mem::replace(&mut self.endpoints[index].fences, fences) != fences;
+                    let fenced = mem::replace(&mut self.endpoints[index].fences, fences) != fences;
                     first |= len >= LARGE;
-                    self.put(
-                        index,
-                        to,
-                        HostSpan::local(&*self.shared.host, from, len, to)?,
-                        fenced,
-                    )?;
+                    let from = HostSpan::local(&*self.shared.host, from, len, to)?;
+                    self.put(index, to, from, fenced)?;
                 }
                 Op::Get { to, from, len } => {
                     let to = HostSpan::local(&*self.shared.host, to, len, from)?;
                     self.activate(index).get(to, from);
                 }
                 Op::Atomic { at, atomic, old } => self.activate(index).atomic(at, atomic, old),
-                Op::Signal { at, op: SignalOp::Add, value: operand } => {
-                    let add =
-                        Atomic { op: AtomicOp::Add, width: Width::Eight, operand, expected: 0 };
-                    self.activate(index).atomic(at, add, std::ptr::null_mut());
+                Op::Signal { at, op: op @ SignalOp::Add, value } => {
+                    self.activate(index).atomic(at, signal_as_atomic(op, value), ptr::null_mut());
                 }
                 Op::Signal { at, op: SignalOp::Set, mut value } => {
                     self.put(index, at, HostSpan::at((&raw mut value).cast(), 8, at), true)?;
@@ -198,26 +192,19 @@ impl Endpoints {
     unsafe fn stream(&mut self, index: usize, payload: HostSpan) -> Result<()> {
         let shared = self.shared.clone();
         let (mut left, peer) = (Some(payload), self.endpoints[index].peer);
+        let about = || Wait::on_peer("room to send to", peer);
         while let Some(span) = left {
-            let count = shared.host.health().wait_for(
-                || Wait::on_peer("room to send to", peer),
-                || {
-                    let endpoint = &mut self.endpoints[index];
-                    // SAFETY: the caller's promise.
-                    let sent =
-                        unsafe { endpoint.out.send_with(&endpoint.socket, span.start, span.len) };
-                    let sent =
-                        sent.map_err(|cause| shared.broken("send to", endpoint.peer, cause))?;
-                    if sent.is_none() {
-                        endpoint.check_host(&shared)?;
-                    }
-                    // The peer may not read on until its answers have been taken.
-                    if sent.is_none() && self.progress()? {
-                        return Ok(Some(0));
-                    }
-                    Ok(sent)
-                },
-            )?;
+            let count = shared.host.health().wait_for(about, || {
+                let TcpEndpoint { out, socket, .. } = &mut self.endpoints[index];
+                // SAFETY: the caller's promise.
+                let sent = unsafe { out.send_with(socket, span.start, span.len) };
+                if let Some(count) = sent.map_err(|cause| shared.broken("send to", peer, cause))? {
+                    return Ok(Some(count));
+                }
+                self.endpoints[index].check_host(&shared)?;
+                // The peer may not read on until its answers have been taken.
+                Ok(self.progress()?.then_some(0))
+            })?;
             left = span.after(count);
         }
         Ok(())
@@ -231,15 +218,9 @@ impl Endpoints {
             // Replies travel only with an answer.
             self.activate(index).completion_token();
         }
-        self.drive_until(self.endpoints[index].peer, |endpoints| {
-            let endpoint = &endpoints.endpoints[index];
-            endpoint.has_room() && (!for_atomic || endpoint.has_credit())
-        })
-    }
-
-    fn drive_until(&mut self, peer: usize, done: impl Fn(&Self) -> bool) -> Result<()> {
-        let health = self.shared.host.health().clone();
-        while !done(self) {
+        let (health, peer) = (self.shared.host.health().clone(), self.endpoints[index].peer);
+        let is_ready = |it: &TcpEndpoint| it.has_room() && (!for_atomic || it.has_credit());
+        while !is_ready(&self.endpoints[index]) {
             health.wait_until(|| Wait::on_peer("room to send to", peer), || self.progress())?;
         }
         Ok(())

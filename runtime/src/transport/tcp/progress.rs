@@ -26,7 +26,7 @@ const STAY_AWAKE: Duration = Duration::from_micros(200);
 pub struct Wakeup {
     alarm: OwnedFd,
     /// It will look at everything again within a tick.
-    ticking: AtomicBool,
+    pub ticking: AtomicBool,
     /// Peers are using the device, so no lease is given.
     device_in_demand: AtomicBool,
     /// Nanoseconds after `start`.
@@ -55,11 +55,6 @@ impl Wakeup {
         if !self.ticking.load(SeqCst) && !self.ticking.swap(true, SeqCst) {
             self.ring();
         }
-    }
-
-    #[cfg(test)]
-    pub fn is_ticking(&self) -> bool {
-        self.ticking.load(SeqCst)
     }
 
     pub fn stop(&self) {

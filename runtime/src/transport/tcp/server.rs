@@ -161,12 +161,8 @@ impl TcpServer {
             false
         });
         let Resources { happened, wanted_device, .. } = resources;
-        StepOutcome {
-            happened,
-            wanted_device,
-            unfinished: !self.working.is_empty(),
-            has_deadline: false,
-        }
+        let unfinished = !self.working.is_empty();
+        StepOutcome { happened, wanted_device, unfinished, has_deadline: false }
     }
 
     fn accept(&mut self, shared: &TcpShared) {
@@ -180,11 +176,8 @@ impl TcpServer {
         if Errno::from_io_error(&cause).is_some_and(|errno| exhausted.contains(&errno))
             && self.callers.pop_first().is_none()
         {
-            shared.host.fail(Error::caused(
-                ErrorKind::Network,
-                "cannot accept a TCP connection",
-                cause,
-            ));
+            let what = "cannot accept a TCP connection";
+            shared.host.fail(Error::caused(ErrorKind::Network, what, cause));
             let _ = epoll::delete(&shared.epoll, listener);
             self.listener = None;
         }

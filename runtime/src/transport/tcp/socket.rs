@@ -74,30 +74,12 @@ pub unsafe fn receive(socket: &TcpStream, to: *mut u8, len: usize) -> io::Result
     }
 }
 
-/// Bytes that were read and could not yet be used. Usually there are none, so that a connection
-/// needs no buffer of its own.
-#[derive(Default)]
-pub struct Unparsed(Vec<u8>);
-
-impl Unparsed {
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
-    pub fn len(&self) -> usize {
-        self.0.len()
-    }
-
-    /// Moves them to the start of `scratch`, and returns their number.
-    pub fn restore(&mut self, scratch: &mut [u8]) -> usize {
-        let held = std::mem::take(&mut self.0);
-        scratch[..held.len()].copy_from_slice(&held);
-        held.len()
-    }
-
-    pub fn keep(&mut self, bytes: &[u8]) {
-        self.0 = bytes.to_vec();
-    }
+/// Moves bytes that were read earlier and could not yet be used to the start of `scratch`, and
+/// returns their number. Usually there are none, so that a connection needs no buffer of its own.
+pub fn restore(held: &mut Vec<u8>, scratch: &mut [u8]) -> usize {
+    let held = std::mem::take(held);
+    scratch[..held.len()].copy_from_slice(&held);
+    held.len()
 }
 
 /// Bytes that wait to be sent.

@@ -30,13 +30,8 @@ impl HostSpan {
     /// For a transfer whose target is `remote`.
     #[inline(always)]
     pub fn at(start: *mut u8, len: u64, remote: SymmetricAddress) -> Self {
-        Self {
-            start,
-            len: len as usize,
-            in_place: false,
-            shared: true,
-            counts: copies_count(remote.segment, len),
-        }
+        let counts = copies_count(remote.segment, len);
+        Self { start, len: len as usize, in_place: false, shared: true, counts }
     }
 
     /// The initiator's side of such a transfer. Checks that symmetric memory is there.

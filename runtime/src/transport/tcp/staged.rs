@@ -43,10 +43,9 @@ impl Download {
     pub unsafe fn new(device: DevicePtr, symmetric_offset: u64, len: u64) -> Self {
         let (id, direction) = (TransferId { endpoint: 0, number: 0 }, Direction::Outbound);
         let mut pipeline = Pipeline::new(2, PIECE);
+        let transfer = Transfer { id, direction, device, len, symmetric_offset, remote: () };
         // SAFETY: the caller's promise.
-        unsafe {
-            pipeline.push(Transfer { id, direction, device, len, symmetric_offset, remote: () })
-        };
+        unsafe { pipeline.push(transfer) };
         Self { pipeline, sent: 0 }
     }
 
@@ -78,11 +77,8 @@ impl Wire<(), ()> for SocketWire<'_> {
         Ok(())
     }
 
-    fn poll(
-        &mut self,
-        Fragment { offset, buffer, .. }: &Fragment<()>,
-        _: &mut (),
-    ) -> Result<bool, Ending> {
+    fn poll(&mut self, fragment: &Fragment<()>, _: &mut ()) -> Result<bool, Ending> {
+        let Fragment { offset, buffer, .. } = fragment;
         // A stream takes the fragments in order.
         let Some(done) = self.sent.checked_sub(*offset) else { return Ok(false) };
         let (rest, len) = (buffer.start.wrapping_add(done as usize), buffer.len - done as usize);

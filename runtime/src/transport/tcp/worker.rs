@@ -180,11 +180,8 @@ impl Worker for TcpWorker {
     }
 
     fn completion_token(&mut self, peer: usize) -> Result<CompletionToken> {
-        let answers = self
-            .traffic
-            .endpoints
-            .lock()
-            .guarded(|endpoints| Ok(endpoints.completion_token(peer)))?;
+        let mut endpoints = self.traffic.endpoints.lock();
+        let answers = endpoints.guarded(|endpoints| Ok(endpoints.completion_token(peer)))?;
         Ok(CompletionToken { peer, counts: [answers, 0] })
     }
 

@@ -45,11 +45,8 @@ impl Chain {
     /// # Safety
     /// The queue pair outlives every [`post`](Self::post).
     pub unsafe fn new(queue: SendQueue) -> Self {
-        let entry = WorkRequest {
-            request: Default::default(),
-            local: Default::default(),
-            inline: [0; INLINE_BYTES],
-        };
+        let (request, local) = Default::default();
+        let entry = WorkRequest { request, local, inline: [0; INLINE_BYTES] };
         Self { entries: vec![entry; LENGTH].into(), len: 0, queue }
     }
 

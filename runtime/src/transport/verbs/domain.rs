@@ -3,13 +3,13 @@
 use std::ffi::c_int;
 use std::io;
 use std::os::fd::AsRawFd;
-use std::ptr::NonNull;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use memmap2::{Advice, MmapOptions, MmapRaw};
 use rustix::process::{Resource, getrlimit};
 
+use super::handle::Handle;
 use super::keys::LocalSpan;
 use super::port::Port;
 use super::sys::{self, Library};
@@ -18,27 +18,24 @@ use crate::transport::NicAccess;
 use crate::{Error, ErrorKind, Result};
 
 // Never IBV_ACCESS_RELAXED_ORDERING, under which a signal could land before its data.
-const LOCAL: c_int = sys::IBV_ACCESS_LOCAL_WRITE as c_int;
-const REMOTE: c_int = LOCAL | (sys::IBV_ACCESS_REMOTE_WRITE | sys::IBV_ACCESS_REMOTE_READ) as c_int;
+pub(super) const LOCAL: c_int = sys::IBV_ACCESS_LOCAL_WRITE as c_int;
+pub(super) const REMOTE: c_int =
+    LOCAL | (sys::IBV_ACCESS_REMOTE_WRITE | sys::IBV_ACCESS_REMOTE_READ) as c_int;
 
 /// Everything that a transport makes belongs to its domain, and keeps it alive.
 pub(super) struct Domain {
-    pub raw: NonNull<sys::ibv_pd>,
+    pub raw: Handle<sys::ibv_pd>,
     pub port: Port,
     /// Bytes that count against the memlock limit. Only for messages, so accesses are relaxed.
     locked: AtomicU64,
 }
 
-// SAFETY: libibverbs calls are thread-safe.
-unsafe impl Send for Domain {}
-// SAFETY: as above.
-unsafe impl Sync for Domain {}
-
 impl Domain {
     pub fn new(port: Port) -> Result<Arc<Self>> {
-        // SAFETY: the context is open.
-        let raw = unsafe { (port.context.library.ibv_alloc_pd)(port.context.raw.as_ptr()) };
-        let raw = super::created(raw).map_err(|cause| {
+        let &Library { ibv_alloc_pd, ibv_dealloc_pd, .. } = port.context.library;
+        // SAFETY: the port outlives the handle, and all that is made in the domain keeps it alive.
+        let raw = unsafe { Handle::new(ibv_alloc_pd(port.context.raw.as_ptr()), ibv_dealloc_pd) };
+        let raw = raw.map_err(|cause| {
             let message = format!("cannot make a protection domain on {}", port.nic);
             Error::caused(ErrorKind::Network, message, cause)
         })?;
@@ -56,11 +53,7 @@ impl Domain {
     /// `doing` continues the sentence "cannot …".
     #[cold]
     pub fn error(&self, doing: &str, cause: impl Into<Cause>) -> Error {
-        Error::caused(
-            ErrorKind::Network,
-            format_args!("cannot {doing} on {}", self.port.nic),
-            cause,
-        )
+        Error::caused(ErrorKind::Network, format!("cannot {doing} on {}", self.port.nic), cause)
     }
 
     /// Blames a broken connection on this port if that is down, and else on a `silent` peer.
@@ -115,26 +108,14 @@ impl Domain {
     }
 }
 
-impl Drop for Domain {
-    fn drop(&mut self) {
-        // SAFETY: all that was made in the domain has been destroyed, for each kept it alive.
-        unsafe { (self.library().ibv_dealloc_pd)(self.raw.as_ptr()) };
-    }
-}
-
 /// Memory that the NIC can reach.
 pub(super) struct Region {
-    raw: NonNull<sys::ibv_mr>,
+    _raw: Handle<sys::ibv_mr>,
     pub local_key: u32,
     pub remote_key: u32,
     locked: u64,
     domain: Arc<Domain>,
 }
-
-// SAFETY: libibverbs calls are thread-safe.
-unsafe impl Send for Region {}
-// SAFETY: as above.
-unsafe impl Sync for Region {}
 
 impl Region {
     /// Opens memory to peers. A dma-buf starts at the page that `address` lies in.
@@ -151,43 +132,36 @@ impl Region {
             // SAFETY: the caller vouches for the memory.
             return unsafe { Self::by_address(domain, address, len, REMOTE) };
         };
-        let register = domain.library().ibv_reg_dmabuf_mr.ok_or_else(|| {
-            domain
-                .error("register a dma-buf", "libibverbs is too old; install rdma-core 34 or later")
-        })?;
-        let skip = address % rustix::param::page_size() as u64;
+        let cannot = |why: &str| domain.error("register a dma-buf", why);
+        let too_old = || cannot("libibverbs is too old; install rdma-core 34 or later");
+        let register = domain.library().ibv_reg_dmabuf_mr.ok_or_else(too_old)?;
+        let (pd, skip) = (domain.raw.as_ptr(), address % rustix::param::page_size() as u64);
         // SAFETY: the caller vouches for the memory. `address` and `skip` have the same offset in
         // their pages, as the call requires.
-        let raw = unsafe {
-            register(domain.raw.as_ptr(), skip, len as usize, address, fd.as_raw_fd(), REMOTE)
-        };
-        let raw = super::created(raw).map_err(|cause| match cause.kind() {
+        let raw = unsafe { register(pd, skip, len as usize, address, fd.as_raw_fd(), REMOTE) };
+        // SAFETY: it has just been registered.
+        unsafe { Self::adopt(domain, raw, 0) }.map_err(|cause| match cause.kind() {
             io::ErrorKind::OutOfMemory => {
                 let advice = "the GPU's BAR1 aperture may be full (nvidia-smi -q -d MEMORY)";
-                let error = domain.error("register a dma-buf", format!("{cause}; {advice}"));
-                Error::new(ErrorKind::OutOfMemory, error.to_string())
+                Error::new(
+                    ErrorKind::OutOfMemory,
+                    cannot(&format!("{cause}; {advice}")).to_string(),
+                )
             }
             _ => {
                 let advice = "it takes Linux 5.12 or later, and a NIC whose driver has dma-buf";
-                domain.error("register a dma-buf", format!("{cause}; {advice}"))
+                cannot(&format!("{cause}; {advice}"))
             }
-        })?;
-        Ok(Self::adopt(domain, raw, 0))
+        })
     }
 
     /// # Safety
     /// As for [`Self::expose`].
-    unsafe fn by_address(
-        domain: &Arc<Domain>,
-        address: u64,
-        len: u64,
-        access: c_int,
-    ) -> Result<Self> {
-        let register = domain.library().ibv_reg_mr;
+    unsafe fn by_address(domain: &Arc<Domain>, at: u64, len: u64, access: c_int) -> Result<Self> {
+        let (register, pd) = (domain.library().ibv_reg_mr, domain.raw.as_ptr());
         // SAFETY: the caller vouches for the memory, and the library does not dereference it.
-        let raw = unsafe { register(domain.raw.as_ptr(), address as _, len as usize, access) };
-        let raw = super::created(raw).map_err(|cause| domain.registration_error(len, cause))?;
-        Ok(Self::adopt(domain, raw, len))
+        unsafe { Self::adopt(domain, register(pd, at as _, len as usize, access), len) }
+            .map_err(|cause| domain.registration_error(len, cause))
     }
 
     pub fn span(&self, address: u64, len: u64, on_device: bool, orders_writes: bool) -> LocalSpan {
@@ -195,18 +169,19 @@ impl Region {
         LocalSpan { address, len, local_key, remote_key, on_device, orders_writes }
     }
 
-    fn adopt(domain: &Arc<Domain>, raw: NonNull<sys::ibv_mr>, locked: u64) -> Self {
+    /// # Safety
+    /// A call to register memory in `domain` has just returned `raw`.
+    unsafe fn adopt(domain: &Arc<Domain>, raw: *mut sys::ibv_mr, locked: u64) -> io::Result<Self> {
+        // SAFETY: the caller's promise. Work that names it after its end fails, and touches nothing.
+        let (_raw, &sys::ibv_mr { lkey, rkey, .. }) =
+            unsafe { (Handle::new(raw, domain.library().ibv_dereg_mr)?, &*raw) };
         domain.locked.fetch_add(locked, Ordering::Relaxed);
-        // SAFETY: the library has just returned it.
-        let &sys::ibv_mr { lkey, rkey, .. } = unsafe { raw.as_ref() };
-        Self { raw, local_key: lkey, remote_key: rkey, locked, domain: domain.clone() }
+        Ok(Self { _raw, local_key: lkey, remote_key: rkey, locked, domain: domain.clone() })
     }
 }
 
 impl Drop for Region {
     fn drop(&mut self) {
-        // SAFETY: it is registered. Work that still names it fails, and touches nothing.
-        unsafe { (self.domain.library().ibv_dereg_mr)(self.raw.as_ptr()) };
         self.domain.locked.fetch_sub(self.locked, Ordering::Relaxed);
     }
 }
@@ -219,17 +194,8 @@ pub(super) struct NicBuffer {
 }
 
 impl NicBuffer {
-    /// One that peers cannot address.
-    pub fn new(domain: &Arc<Domain>, len: usize) -> Result<Self> {
-        Self::with_access(domain, len, LOCAL)
-    }
-
-    /// One that peers can.
-    pub fn exposed(domain: &Arc<Domain>, len: usize) -> Result<Self> {
-        Self::with_access(domain, len, REMOTE)
-    }
-
-    fn with_access(domain: &Arc<Domain>, len: usize, access: c_int) -> Result<Self> {
+    /// Peers can address it if `access` is [`REMOTE`], and not if it is [`LOCAL`].
+    pub fn new(domain: &Arc<Domain>, len: usize, access: c_int) -> Result<Self> {
         let cannot = |cause| Error::system("map a network buffer", cause);
         let pages = MmapRaw::from(MmapOptions::new().len(len).map_anon().map_err(cannot)?);
         // Before Linux 5.12, copy-on-write after a fork would part these pages from the NIC's.

@@ -106,13 +106,10 @@ impl Keys {
         if chunks.last().is_none_or(ends_before) {
             chunks.clone_from(&directory.0.lock()[at.segment as usize]);
         }
-        match chunks.get(chunks.partition_point(ends_before)) {
-            Some(chunk) => Ok(chunk),
-            None => Err(Error::new(
-                ErrorKind::OutOfRange,
-                format!("offset {} of the {:?} segment is not registered", at.offset, at.segment),
-            )),
-        }
+        chunks.get(chunks.partition_point(ends_before)).map(|chunk| &**chunk).ok_or_else(|| {
+            let what = format!("offset {} of the {:?} segment", at.offset, at.segment);
+            Error::new(ErrorKind::OutOfRange, format!("{what} is not registered"))
+        })
     }
 }
 

@@ -46,10 +46,8 @@ impl OwnChain {
     pub unsafe fn new(peer: usize, queue: SendQueue) -> Self {
         // SAFETY: the caller's promise; dropping this value takes the chain back.
         let chain = UnsafeCell::new(unsafe { Chain::new(queue) });
-        Self {
-            shared: Arc::new(SharedChain { state: AtomicU8::new(OWNED), chain, peer }),
-            is_lent: false,
-        }
+        let shared = Arc::new(SharedChain { state: AtomicU8::new(OWNED), chain, peer });
+        Self { shared, is_lent: false }
     }
 
     /// Takes the chain back, if it was lent. It may have been posted meanwhile.
@@ -87,11 +85,7 @@ impl Lingering {
     pub fn new() -> Result<Self> {
         let alarm = eventfd(0, EventfdFlags::CLOEXEC | EventfdFlags::NONBLOCK)
             .map_err(|cause| Error::system("make an eventfd", cause))?;
-        Ok(Self {
-            chains: Mutex::default(),
-            is_due: AtomicBool::new(false),
-            alarm: Arc::new(alarm),
-        })
+        Ok(Self { chains: Mutex::default(), is_due: false.into(), alarm: Arc::new(alarm) })
     }
 
     pub fn enlist(&self, chain: &OwnChain) {

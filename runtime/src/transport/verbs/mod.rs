@@ -7,6 +7,7 @@ mod chain;
 mod domain;
 mod endpoint;
 mod events;
+mod handle;
 mod handshake;
 mod keys;
 mod linger;
@@ -24,16 +25,16 @@ mod sys;
 mod tests;
 mod worker;
 
+use std::collections::HashMap;
 use std::ffi::c_int;
 use std::io;
-use std::ptr::NonNull;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use parking_lot::Mutex;
 
 use self::domain::{Domain, Region};
-use self::handshake::{AnswerSlots, ConnectMessage};
+use self::handshake::{Answer, ConnectMessage};
 use self::keys::{Directory, Key, OwnChunk};
 use self::linger::Lingering;
 use self::local::Registry;
@@ -117,7 +118,10 @@ struct VerbsShared {
     local: Arc<Registry>,
     /// There if the device heap is staged. The progress thread uses it, and must not free it.
     target_pool: Mutex<Option<TargetPool>>,
-    answers: AnswerSlots,
+    /// Numbers this PE's connections. It guards no data: accesses are relaxed.
+    next_id: AtomicU64,
+    /// Where answers wait for the workers that asked.
+    answers: Mutex<HashMap<u64, Answer>>,
     lingering: Lingering,
     limits: Limits,
     rail: u8,
@@ -147,7 +151,8 @@ impl Verbs {
             directory: Directory::default(),
             local: Arc::default(),
             target_pool: Mutex::default(),
-            answers: AnswerSlots::default(),
+            next_id: AtomicU64::new(1),
+            answers: Mutex::default(),
             lingering: Lingering::new()?,
             closed: AtomicBool::new(false),
             host,
@@ -202,19 +207,20 @@ impl Transport for Verbs {
         Ok(Box::new(worker::VerbsWorker::new(&self.shared)?))
     }
 
-    fn deliver(&self, from: usize, message: &[u8]) {
-        match postcard::from_bytes(message).map(|(_rail, message): (u8, _)| message) {
-            Ok(ConnectMessage::Answer { id, target }) => self.shared.answers.put(id, target),
+    fn deliver(&self, peer: usize, message: &[u8]) {
+        let VerbsShared { answers, domain, .. } = &*self.shared;
+        self.progress.tell(match postcard::from_bytes(message).map(|(_rail, it): (u8, _)| it) {
+            Ok(ConnectMessage::Answer { id, target }) => {
+                return drop(answers.lock().insert(id, target));
+            }
             Ok(ConnectMessage::Connect { id, initiator }) => {
-                self.progress.tell(Command::Accept { peer: from, id, initiator });
+                Command::Accept { peer, id, initiator }
             }
-            Ok(ConnectMessage::Close { id }) => {
-                self.progress.tell(Command::Close { peer: from, id })
-            }
-            Err(_) => self.progress.tell(Command::Fail(
-                self.shared.domain.error(&format!("connect to PE {from}"), "a malformed handshake"),
-            )),
-        }
+            Ok(ConnectMessage::Close { id }) => Command::Close { peer, id },
+            Err(_) => Command::Fail(
+                domain.error(&format!("connect to PE {peer}"), "a malformed handshake"),
+            ),
+        });
     }
 
     fn describe(&self) -> String {
@@ -235,9 +241,4 @@ fn status(code: c_int) -> io::Result<()> {
         -1 => Err(io::Error::last_os_error()),
         _ => Err(io::Error::from_raw_os_error(code.abs())),
     }
-}
-
-/// For calls that return null and set `errno`.
-fn created<T>(object: *mut T) -> io::Result<NonNull<T>> {
-    NonNull::new(object).ok_or_else(io::Error::last_os_error)
 }

@@ -13,7 +13,7 @@ use super::sys;
 use super::worker::VerbsWorker;
 use crate::Result;
 use crate::base::counters::copies_count;
-use crate::base::op::{Atomic, AtomicOp, Local, Op, SignalOp, SymmetricAddress, Width};
+use crate::base::op::{Atomic, Local, Op, SignalOp, SymmetricAddress, signal_as_atomic};
 use crate::base::opaque;
 
 impl VerbsWorker {
@@ -90,11 +90,8 @@ impl VerbsWorker {
     /// The NIC would carry out a read or write before the peer had run earlier active messages.
     #[inline]
     fn await_fenced_messages(&mut self, index: usize) -> Result<()> {
-        let applied = |this: &Self| {
-            let endpoint = &this.endpoints[index];
-            endpoint.outbox.applied() >= endpoint.fenced_message
-        };
-        if applied(self) { Ok(()) } else { self.wait_for_peer(self.endpoints[index].peer, applied) }
+        let last = self.endpoints[index].fenced_message;
+        self.wait_unless(index, |this| this.endpoints[index].outbox.applied() >= last)
     }
 
     /// # Safety
@@ -188,18 +185,15 @@ impl VerbsWorker {
                     let len = piece as usize;
                     self.make_room(index, len)?;
                     let staged = self.stage(index, len);
-                    (
-                        Payload::Registered(staged),
-                        Some(AfterGet::Copy { from: staged.addr as _, to, len }),
-                    )
+                    let copy = AfterGet::Copy { from: staged.addr as _, to, len };
+                    (Payload::Registered(staged), Some(copy))
                 }
                 to => {
                     let local = self.local_span(to)?;
                     let payload;
                     (payload, piece) = self.in_place(to, local, cut)?;
                     self.make_room(index, 0)?;
-                    let flush = (!local.orders_writes).then_some(AfterGet::FlushNicWrites);
-                    (payload, flush)
+                    (payload, (!local.orders_writes).then_some(AfterGet::FlushNicWrites))
                 }
             };
             // SAFETY: the pool outlives the endpoint; other memory is registered while in use.
@@ -234,21 +228,14 @@ impl VerbsWorker {
             && endpoint.outbox.applied() >= endpoint.last_write_message;
         if op == SignalOp::Set && can_write {
             endpoint.order_writes(MemoryKind::of(at.segment).other());
-            let mut value = value;
-            // SAFETY: the value is copied before the call returns.
-            return unsafe { self.put(index, at, Local::Private((&raw mut value).cast()), 8) }
-                .map(drop);
+            let from = Local::Private((&raw const value).cast_mut().cast());
+            // SAFETY: the value is only read, and before the call returns.
+            return unsafe { self.put(index, at, from, 8) }.map(drop);
         }
 
         self.request_flush(index)?;
-        let atomic = Atomic {
-            op: if op == SignalOp::Set { AtomicOp::Swap } else { AtomicOp::Add },
-            width: Width::Eight,
-            operand: value,
-            expected: 0,
-        };
         // SAFETY: there is no pointer.
-        unsafe { self.atomic(index, at, atomic, ptr::null_mut()) }?;
+        unsafe { self.atomic(index, at, signal_as_atomic(op, value), ptr::null_mut()) }?;
         if op == SignalOp::Set {
             let endpoint = &mut self.endpoints[index];
             endpoint.last_write_message = endpoint.outbox.issued();
@@ -295,13 +282,10 @@ impl VerbsWorker {
             self.post(index)?;
         }
         if self.endpoints[index].outbox.open_batch().is_empty() {
-            let has_credit = |this: &Self| {
-                this.endpoints[index].outbox.has_credit()
-                    && this.batches < this.limits.worker_credits
-            };
-            if !has_credit(self) {
-                self.wait_for_peer(self.endpoints[index].peer, has_credit)?;
-            }
+            let credits = self.limits.worker_credits;
+            self.wait_unless(index, |it| {
+                it.endpoints[index].outbox.has_credit() && it.batches < credits
+            })?;
             self.batches += 1;
             self.note_unsent(index);
         }

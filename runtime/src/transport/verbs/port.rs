@@ -2,10 +2,10 @@
 
 use std::ffi::CStr;
 use std::net::Ipv6Addr;
-use std::ptr::NonNull;
 use std::{fmt, fs, io};
 
 use super::Options;
+use super::handle::Handle;
 use super::sys::{self, Library};
 use crate::{Error, ErrorKind, Result};
 
@@ -81,23 +81,11 @@ impl fmt::Display for Nic {
 /// An open device.
 pub(super) struct DeviceContext {
     pub library: &'static Library,
-    pub raw: NonNull<sys::ibv_context>,
+    pub raw: Handle<sys::ibv_context>,
     pub name: String,
     pub attributes: sys::ibv_device_attr,
     /// It follows InfiniBand's transport rules, as RoCE does and iWARP and EFA do not.
     infiniband_transport: bool,
-}
-
-// SAFETY: libibverbs calls are thread-safe.
-unsafe impl Send for DeviceContext {}
-// SAFETY: as above.
-unsafe impl Sync for DeviceContext {}
-
-impl Drop for DeviceContext {
-    fn drop(&mut self) {
-        // SAFETY: everything made from the context keeps it alive, so nothing is left.
-        unsafe { (self.library.ibv_close_device)(self.raw.as_ptr()) };
-    }
 }
 
 /// The port that a transport uses.
@@ -125,7 +113,7 @@ pub fn list() -> Result<Vec<Nic>> {
 pub(crate) fn list_for(gid_index: Option<u8>) -> Result<Vec<Nic>> {
     let mut nics = Vec::new();
     for context in open_devices(|_| true)? {
-        for port in context.ports() {
+        for port in 1..=context.attributes.phys_port_cnt {
             nics.push(context.examine(port, gid_index)?.0);
         }
     }
@@ -139,9 +127,7 @@ pub(super) fn open(options: &Options) -> Result<Port> {
     let (nic, attributes) = context.examine(port, gid_index)?;
     match (&nic.problem, nic.gid) {
         (None, Some(gid)) => Ok(Port { context, nic, gid, attributes, class }),
-        (problem, _) => {
-            Err(unavailable(format!("{nic} {}", problem.as_deref().unwrap_or_default())))
-        }
+        (why, _) => Err(unavailable(format!("{nic} {}", why.as_deref().unwrap_or_default()))),
     }
 }
 
@@ -193,26 +179,17 @@ impl DeviceContext {
         device: *mut sys::ibv_device,
         name: &str,
     ) -> Result<Self, (String, io::Error)> {
-        // SAFETY: the device is valid, and so is the context once it is not null.
+        let cannot = |doing, cause| (format!("cannot {doing} {name}: {cause}"), cause);
+        // SAFETY: the device is valid, and everything made from the context keeps that alive.
         unsafe {
-            let raw = NonNull::new((library.ibv_open_device)(device))
-                .ok_or_else(io::Error::last_os_error)
-                .map_err(|cause| (format!("cannot open {name}: {cause}"), cause))?;
-            let mut context = Self {
-                library,
-                raw,
-                name: name.to_string(),
-                attributes: Default::default(),
-                infiniband_transport: (*device).transport_type == sys::IBV_TRANSPORT_IB,
-            };
-            super::status((library.ibv_query_device)(raw.as_ptr(), &mut context.attributes))
-                .map_err(|cause| (format!("cannot query {name}: {cause}"), cause))?;
-            Ok(context)
+            let raw = Handle::new((library.ibv_open_device)(device), library.ibv_close_device)
+                .map_err(|cause| cannot("open", cause))?;
+            let mut attributes = Default::default();
+            super::status((library.ibv_query_device)(raw.as_ptr(), &mut attributes))
+                .map_err(|cause| cannot("query", cause))?;
+            let infiniband_transport = (*device).transport_type == sys::IBV_TRANSPORT_IB;
+            Ok(Self { library, raw, name: name.to_string(), attributes, infiniband_transport })
         }
-    }
-
-    fn ports(&self) -> std::ops::RangeInclusive<u8> {
-        1..=self.attributes.phys_port_cnt
     }
 
     fn examine(&self, port: u8, gid_index: Option<u8>) -> Result<(Nic, sys::ibv_port_attr)> {
@@ -245,11 +222,8 @@ impl DeviceContext {
         } else {
             None
         };
-        let mtu = mtu_bytes(attributes.active_mtu);
-        Ok((
-            Nic { name: self.name.clone(), port, link_layer, active, mtu, gid, problem },
-            attributes,
-        ))
+        let (name, mtu) = (self.name.clone(), mtu_bytes(attributes.active_mtu));
+        Ok((Nic { name, port, link_layer, active, mtu, gid, problem }, attributes))
     }
 
     pub fn query_port(&self, port: u8) -> Result<sys::ibv_port_attr> {
@@ -258,10 +232,9 @@ impl DeviceContext {
         let code = unsafe {
             (self.library.ibv_query_port)(self.raw.as_ptr(), port, (&raw mut attributes).cast())
         };
-        super::status(code).map_err(|cause| {
-            unavailable(format!("cannot query {} port {port}: {cause}", self.name))
-                .with_source(cause)
-        })?;
+        let what = || format!("cannot query {} port {port}", self.name);
+        super::status(code)
+            .map_err(|cause| Error::caused(ErrorKind::Unavailable, what(), cause))?;
         Ok(attributes)
     }
 

@@ -1,9 +1,9 @@
 //! The bounce buffers through which a worker's private host memory travels.
 
 use std::collections::VecDeque;
-use std::sync::Arc;
+use std::ffi::c_int;
 
-use super::domain::{Domain, NicBuffer};
+use super::domain::NicBuffer;
 use super::{VerbsShared, sys};
 use crate::Result;
 use crate::transport::bounce::{BounceBuffer, BouncePool, LANES};
@@ -23,12 +23,10 @@ pub(super) struct PrivatePool {
 }
 
 impl PrivatePool {
-    pub fn new(
-        shared: &VerbsShared,
-        make: fn(&Arc<Domain>, usize) -> Result<NicBuffer>,
-    ) -> Result<Self> {
+    /// `access` is as for [`NicBuffer::new`].
+    pub fn new(shared: &VerbsShared, access: c_int) -> Result<Self> {
         let bytes = shared.limits.pool_bytes;
-        let memory = make(&shared.domain, bytes)?;
+        let memory = NicBuffer::new(&shared.domain, bytes, access)?;
         let pool = BouncePool::unpinned(memory.slice(0, bytes).addr, LANES, bytes / LANES);
         Ok(Self { pool, lent: VecDeque::new(), memory })
     }

@@ -2,7 +2,7 @@
 
 use std::ffi::c_int;
 use std::hash::{BuildHasher, RandomState};
-use std::ptr::{self, NonNull};
+use std::ptr;
 use std::sync::Arc;
 use std::{fmt, io};
 
@@ -10,9 +10,10 @@ use serde::{Deserialize, Serialize};
 
 use super::ServiceClass;
 use super::domain::Domain;
+use super::handle::Handle;
 use super::port::{Gid, LinkLayer, mtu_bytes};
 use super::queues::{CompletionQueue, ReceiveQueue};
-use super::{created, status, sys};
+use super::{status, sys};
 use crate::base::error::Cause;
 use crate::{Error, ErrorKind, Result};
 
@@ -29,7 +30,7 @@ const MOST_READS_IN_FLIGHT: c_int = 16;
 /// What the other end needs in order to connect.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub(super) struct QueuePairAddress {
-    number: u32,
+    pub number: u32,
     first_packet: u32,
     link_layer: LinkLayer,
     lid: u16,
@@ -75,12 +76,8 @@ impl QueuePairAddress {
         let global = self.link_layer == LinkLayer::Ethernet
             || self.needs_global_route
             || remote.needs_global_route;
-        let mut route = sys::ibv_ah_attr {
-            dlid: remote.lid,
-            sl: class.level,
-            port_num: port,
-            ..Default::default()
-        };
+        let mut route = sys::ibv_ah_attr::default();
+        (route.dlid, route.sl, route.port_num) = (remote.lid, class.level, port);
         if self.link_layer == LinkLayer::Ethernet && class.level > 7 {
             return Err("on Ethernet the service level is a VLAN priority, from 0 to 7".into());
         }
@@ -96,7 +93,7 @@ impl QueuePairAddress {
 }
 
 pub(super) struct QueuePair {
-    raw: NonNull<sys::ibv_qp>,
+    raw: Handle<sys::ibv_qp>,
     pub address: QueuePairAddress,
     /// The most bytes that a request can carry in itself.
     pub max_inline: usize,
@@ -107,12 +104,13 @@ impl QueuePair {
     /// # Safety
     /// The queue pair is dropped before `completions` and `receives`.
     pub unsafe fn new(
-        domain: &Arc<Domain>,
         completions: &CompletionQueue,
         receives: &ReceiveQueue,
         depth: usize,
         mut inline: usize,
     ) -> Result<Self> {
+        let domain = &completions.domain;
+        let (create, destroy) = (domain.library().ibv_create_qp, domain.library().ibv_destroy_qp);
         // No query gives a device's inline limit: ask for less until it agrees.
         let raw = loop {
             let mut attributes = sys::ibv_qp_init_attr {
@@ -125,9 +123,8 @@ impl QueuePair {
             attributes.cap.max_send_wr = depth as u32;
             attributes.cap.max_send_sge = 2;
             attributes.cap.max_inline_data = inline as u32;
-            let create = domain.library().ibv_create_qp;
             // SAFETY: the domain and, by the caller's promise, the queues outlive it.
-            match created(unsafe { create(domain.raw.as_ptr(), &mut attributes) }) {
+            match unsafe { Handle::new(create(domain.raw.as_ptr(), &mut attributes), destroy) } {
                 Ok(raw) => break raw,
                 Err(_) if inline > 0 => inline /= 2,
                 Err(cause) => return Err(domain.creation_error("a queue pair", cause)),
@@ -150,10 +147,6 @@ impl QueuePair {
             max_message: port.attributes.max_msg_sz,
         };
         Ok(Self { raw, address, max_inline: inline, domain: domain.clone() })
-    }
-
-    pub fn number(&self) -> u32 {
-        self.address.number
     }
 
     /// Takes it through its states until it can send. The error is a cause, not a sentence.
@@ -209,11 +202,9 @@ impl QueuePair {
     }
 
     fn modify(&self, attributes: &mut sys::ibv_qp_attr, fields: u32) -> io::Result<()> {
-        let mask = (sys::IBV_QP_STATE | fields) as c_int;
+        let (modify, mask) = (self.domain.library().ibv_modify_qp, sys::IBV_QP_STATE | fields);
         // SAFETY: the queue pair is alive.
-        status(unsafe {
-            (self.domain.library().ibv_modify_qp)(self.raw.as_ptr(), attributes, mask)
-        })
+        status(unsafe { modify(self.raw.as_ptr(), attributes, mask as c_int) })
     }
 
     /// Posts one signalled work request. `remote` is the address and key for a read or write.
@@ -242,14 +233,14 @@ impl QueuePair {
     }
 
     pub fn send_queue(&self) -> SendQueue {
-        SendQueue { queue_pair: self.raw, context: self.domain.context() }
+        SendQueue { queue_pair: self.raw.as_ptr(), context: self.domain.context() }
     }
 }
 
 /// What posting takes of a [`QueuePair`].
 #[derive(Clone, Copy)]
 pub(super) struct SendQueue {
-    queue_pair: NonNull<sys::ibv_qp>,
+    queue_pair: *mut sys::ibv_qp,
     context: *mut sys::ibv_context,
 }
 
@@ -262,15 +253,8 @@ impl SendQueue {
         // SAFETY: the caller's promise; a queue pair keeps its context open.
         status(unsafe {
             let post = (*self.context).ops.post_send.expect("every driver has post_send");
-            post(self.queue_pair.as_ptr(), first, &mut ptr::null_mut())
+            post(self.queue_pair, first, &mut ptr::null_mut())
         })
-    }
-}
-
-impl Drop for QueuePair {
-    fn drop(&mut self) {
-        // SAFETY: it is alive, and this is legal in any state.
-        unsafe { (self.domain.library().ibv_destroy_qp)(self.raw.as_ptr()) };
     }
 }
 

@@ -2,11 +2,15 @@
 
 use std::ffi::{CStr, c_int};
 use std::os::fd::BorrowedFd;
-use std::ptr::{self, NonNull};
+use std::ptr;
 use std::sync::Arc;
+use std::time::Duration;
 
-use super::domain::{Domain, NicBuffer};
-use super::{created, status, sys};
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+
+use super::domain::{Domain, LOCAL, NicBuffer};
+use super::handle::Handle;
+use super::{status, sys};
 use crate::{Error, Result};
 
 /// Set in the id of every receive: a failed completion does not say which kind it is.
@@ -52,47 +56,31 @@ impl Completion {
     }
 }
 
-/// A descriptor that becomes readable when an armed queue gets a completion.
-struct CompletionChannel {
-    raw: NonNull<sys::ibv_comp_channel>,
-    domain: Arc<Domain>,
-}
-
-impl Drop for CompletionChannel {
-    fn drop(&mut self) {
-        // SAFETY: its queue has been destroyed.
-        unsafe { (self.domain.library().ibv_destroy_comp_channel)(self.raw.as_ptr()) };
-    }
-}
-
 pub(super) struct CompletionQueue {
-    pub raw: NonNull<sys::ibv_cq>,
-    channel: Option<CompletionChannel>,
-    domain: Arc<Domain>,
+    pub raw: Handle<sys::ibv_cq>,
+    /// Its descriptor becomes readable when the armed queue gets a completion.
+    channel: Option<Handle<sys::ibv_comp_channel>>,
+    pub domain: Arc<Domain>,
 }
 
 impl CompletionQueue {
-    pub fn polled(domain: &Arc<Domain>, depth: usize) -> Result<Self> {
-        Self::new(domain, depth, None)
-    }
-
-    /// A queue on which a thread can [`sleep`](Self::sleep).
-    pub fn with_channel(domain: &Arc<Domain>, depth: usize) -> Result<Self> {
-        // SAFETY: the context is open.
-        let raw = created(unsafe { (domain.library().ibv_create_comp_channel)(domain.context()) })
-            .map_err(|cause| domain.creation_error("a completion channel", cause))?;
-        Self::new(domain, depth, Some(CompletionChannel { raw, domain: domain.clone() }))
-    }
-
-    fn new(domain: &Arc<Domain>, depth: usize, channel: Option<CompletionChannel>) -> Result<Self> {
-        let raw_channel = channel.as_ref().map_or(ptr::null_mut(), |channel| channel.raw.as_ptr());
-        let create = domain.library().ibv_create_cq;
-        // SAFETY: the context and the channel outlive the queue.
-        let raw =
-            unsafe { create(domain.context(), depth as c_int, ptr::null_mut(), raw_channel, 0) };
-        let raw =
-            created(raw).map_err(|cause| domain.creation_error("a completion queue", cause))?;
-        Ok(Self { raw, channel, domain: domain.clone() })
+    /// With `can_sleep`, a thread can [`sleep`](Self::sleep) on it.
+    pub fn new(domain: &Arc<Domain>, depth: usize, can_sleep: bool) -> Result<Self> {
+        let (library, context) = (domain.library(), domain.context());
+        // SAFETY: the fields are dropped in order, and `QueuePair::new` is promised that the
+        // queue's users go first.
+        unsafe {
+            let (create, destroy) =
+                (library.ibv_create_comp_channel, library.ibv_destroy_comp_channel);
+            let channel = can_sleep.then(|| Handle::new(create(context), destroy)).transpose();
+            let channel =
+                channel.map_err(|why| domain.creation_error("a completion channel", why))?;
+            let events = channel.as_ref().map_or(ptr::null_mut(), Handle::as_ptr);
+            let raw = (library.ibv_create_cq)(context, depth as c_int, ptr::null_mut(), events, 0);
+            let raw = Handle::new(raw, library.ibv_destroy_cq)
+                .map_err(|cause| domain.creation_error("a completion queue", cause))?;
+            Ok(Self { raw, channel, domain: domain.clone() })
+        }
     }
 
     #[inline]
@@ -119,16 +107,10 @@ impl CompletionQueue {
     }
 
     /// Sleeps until the armed queue gets a completion, one of `others` is readable, or time is up.
-    pub fn sleep(
-        &self,
-        others: [BorrowedFd<'_>; 2],
-        limit: Option<std::time::Duration>,
-    ) -> Result<()> {
-        use rustix::event::{PollFd, PollFlags, Timespec, poll};
-
-        let channel = self.channel.as_ref().expect("made by with_channel").raw;
+    pub fn sleep(&self, others: [BorrowedFd<'_>; 2], limit: Option<Duration>) -> Result<()> {
+        let channel = self.channel.as_ref().expect("it was made for sleeping").as_ptr();
         // SAFETY: the channel owns the descriptor, and outlives this call.
-        let events = unsafe { BorrowedFd::borrow_raw(channel.as_ref().fd) };
+        let events = unsafe { BorrowedFd::borrow_raw((*channel).fd) };
         let mut fds =
             [events, others[0], others[1]].map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN));
         let limit = limit.and_then(|limit| Timespec::try_from(limit).ok());
@@ -142,7 +124,7 @@ impl CompletionQueue {
             // SAFETY: only this thread reads the channel, so the call finds the event and does not
             // block. An event left unacknowledged would hang `ibv_destroy_cq`.
             unsafe {
-                status((library.ibv_get_cq_event)(channel.as_ptr(), &mut queue, &mut context))
+                status((library.ibv_get_cq_event)(channel, &mut queue, &mut context))
                     .map_err(|cause| self.domain.error("read a completion event", cause))?;
                 (library.ibv_ack_cq_events)(queue, 1);
             }
@@ -151,16 +133,9 @@ impl CompletionQueue {
     }
 }
 
-impl Drop for CompletionQueue {
-    fn drop(&mut self) {
-        // SAFETY: `QueuePair::new` was promised that its users go first.
-        unsafe { (self.domain.library().ibv_destroy_cq)(self.raw.as_ptr()) };
-    }
-}
-
 /// Equal slots that many connections receive into.
 pub(super) struct ReceiveQueue {
-    pub raw: NonNull<sys::ibv_srq>,
+    pub raw: Handle<sys::ibv_srq>,
     slots: NicBuffer,
     slot_bytes: usize,
     domain: Arc<Domain>,
@@ -168,14 +143,14 @@ pub(super) struct ReceiveQueue {
 
 impl ReceiveQueue {
     pub fn new(domain: &Arc<Domain>, count: usize, slot_bytes: usize) -> Result<Self> {
-        let slots = NicBuffer::new(domain, count * slot_bytes)?;
+        let slots = NicBuffer::new(domain, count * slot_bytes, LOCAL)?;
         let mut attributes = sys::ibv_srq_init_attr::default();
         attributes.attr.max_wr = count as u32;
         attributes.attr.max_sge = 1;
-        // SAFETY: the domain outlives the queue.
-        let raw =
-            unsafe { (domain.library().ibv_create_srq)(domain.raw.as_ptr(), &mut attributes) };
-        let raw = created(raw).map_err(|cause| domain.creation_error("a receive queue", cause))?;
+        let (create, destroy) = (domain.library().ibv_create_srq, domain.library().ibv_destroy_srq);
+        // SAFETY: the domain outlives it, and `QueuePair::new` is promised that its users go first.
+        let raw = unsafe { Handle::new(create(domain.raw.as_ptr(), &mut attributes), destroy) }
+            .map_err(|cause| domain.creation_error("a receive queue", cause))?;
         let queue = Self { raw, slots, slot_bytes, domain: domain.clone() };
         (0..count).try_for_each(|slot| queue.post(slot))?;
         Ok(queue)
@@ -201,24 +176,13 @@ impl ReceiveQueue {
 
     fn post(&self, slot: usize) -> Result<()> {
         let mut room = self.slots.slice(slot * self.slot_bytes, self.slot_bytes);
-        let mut request = sys::ibv_recv_wr {
-            wr_id: RECEIVE | slot as u64,
-            next: ptr::null_mut(),
-            sg_list: &mut room,
-            num_sge: 1,
-        };
+        let (wr_id, next) = (RECEIVE | slot as u64, ptr::null_mut());
+        let mut request = sys::ibv_recv_wr { wr_id, next, sg_list: &mut room, num_sge: 1 };
         // SAFETY: the slot outlives the queue, and the request is copied.
         let code = unsafe {
             let post = (*self.domain.context()).ops.post_srq_recv.expect("it made the queue");
             post(self.raw.as_ptr(), &mut request, &mut ptr::null_mut())
         };
         status(code).map_err(|cause| self.domain.error("post a receive", cause))
-    }
-}
-
-impl Drop for ReceiveQueue {
-    fn drop(&mut self) {
-        // SAFETY: `QueuePair::new` was promised that its users go first.
-        unsafe { (self.domain.library().ibv_destroy_srq)(self.raw.as_ptr()) };
     }
 }

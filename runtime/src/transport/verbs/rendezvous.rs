@@ -65,10 +65,8 @@ pub(super) struct ForConnection<'a> {
 }
 
 impl Rendezvous for ForConnection<'_> {
-    fn begin(
-        &mut self,
-        RendezvousRequest { offset, len, action }: RendezvousRequest,
-    ) -> Result<u64> {
+    fn begin(&mut self, request: RendezvousRequest) -> Result<u64> {
+        let RendezvousRequest { offset, len, action } = request;
         let (at, len) = (SymmetricAddress { segment: Segment::Device, offset }, len.into());
         let Reach::Staged(device) = self.host.own_memory(at, len)? else {
             return Err(malformed("a staged transfer on memory that is not staged"));

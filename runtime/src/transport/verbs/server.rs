@@ -6,7 +6,7 @@ use std::sync::{Arc, mpsc};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use super::domain::NicBuffer;
+use super::domain::{LOCAL, NicBuffer};
 use super::events::AsyncEvents;
 use super::handshake::ConnectMessage;
 use super::queue_pair::{QueuePair, QueuePairAddress};
@@ -50,12 +50,11 @@ impl ProgressThread {
             ending: Vec::new(),
             rendezvous: RendezvousTarget::new(),
             free_replies: (0..slots).collect(),
-            replies: NicBuffer::new(domain, slots * REPLY_BYTES)?,
+            replies: NicBuffer::new(domain, slots * REPLY_BYTES, LOCAL)?,
             requests: ReceiveQueue::new(domain, slots, BATCH_BYTES)?,
-            completions: CompletionQueue::with_channel(domain, 2 * slots + FRAGMENTS)?,
+            completions: CompletionQueue::new(domain, 2 * slots + FRAGMENTS, true)?,
             events: AsyncEvents::new(domain, host_timeout)?,
             commands: inbox,
-            alarm: alarm.clone(),
             next_round: None,
             stopping: false,
             shared: shared.clone(),
@@ -96,16 +95,10 @@ struct VerbsConnection {
 
 enum State {
     Open,
-    /// That is no fault if the initiator turns out to have closed it, or died.
-    Broken {
-        since: Instant,
-        error: Error,
-        /// The peer, if it did not answer.
-        silent: Option<usize>,
-    },
-    Closed {
-        since: Instant,
-    },
+    /// Since when and why, and the peer if it did not answer. That is no fault if the initiator
+    /// turns out to have closed it, or died.
+    Broken(Instant, Error, Option<usize>),
+    Closed(Instant),
 }
 
 struct VerbsServer {
@@ -121,15 +114,11 @@ struct VerbsServer {
     completions: CompletionQueue,
     events: AsyncEvents,
     commands: mpsc::Receiver<Command>,
-    alarm: Arc<OwnedFd>,
     /// When to post the chains that linger, if any may.
     next_round: Option<Instant>,
     stopping: bool,
     shared: Arc<VerbsShared>,
 }
-
-// SAFETY: verbs objects belong to no thread.
-unsafe impl Send for VerbsServer {}
 
 impl VerbsServer {
     fn run(mut self) {
@@ -159,11 +148,12 @@ impl VerbsServer {
                 };
                 let round = self.next_round.map(|at| at.saturating_duration_since(Instant::now()));
                 let limit = [limit, round, self.events.time_left()].into_iter().flatten().min();
-                self.completions.sleep([self.alarm.as_fd(), self.events.descriptor()], limit)?;
+                let alarm = self.shared.lingering.alarm.as_fd();
+                self.completions.sleep([alarm, self.events.descriptor()], limit)?;
                 // Only here: a card or port that has failed brings no work to keep the thread awake.
                 self.events.check()?;
                 // Cleared before the commands are read, so that none is slept through.
-                let _ = rustix::io::read(&self.alarm, &mut [0; 8]);
+                let _ = rustix::io::read(alarm, &mut [0; 8]);
             }
         }
         Ok(())
@@ -222,7 +212,7 @@ impl VerbsServer {
                     if matches!(connection.state, State::Open) {
                         self.ending.push(number);
                     }
-                    connection.state = State::Closed { since: Instant::now() };
+                    connection.state = State::Closed(Instant::now());
                 }
             }
             Command::Fail(error) => return Err(error),
@@ -241,26 +231,24 @@ impl VerbsServer {
         let depth = CREDITS + FRAGMENTS;
         // SAFETY: it is dropped here or with `connections`, which is before the queues.
         let queue_pair = unsafe {
-            QueuePair::new(domain, &self.completions, &self.requests, depth, limits.inline_bytes)
+            QueuePair::new(&self.completions, &self.requests, depth, limits.inline_bytes)
         }?;
         queue_pair
             .connect(&remote)
             .map_err(|cause| domain.error(&format!("accept PE {peer} ({remote})"), cause))?;
         let address = queue_pair.address;
-        let (inbox, state) = (Inbox::new(), State::Open);
-        self.connections.insert(
-            queue_pair.number(),
-            VerbsConnection {
-                peer,
-                id,
-                remote,
-                queue_pair,
-                inbox,
-                replies_in_flight: 0,
-                lost_data: false,
-                state,
-            },
-        );
+        let (inbox, state) = (Inbox::default(), State::Open);
+        let connection = VerbsConnection {
+            peer,
+            id,
+            remote,
+            queue_pair,
+            inbox,
+            replies_in_flight: 0,
+            lost_data: false,
+            state,
+        };
+        self.connections.insert(address.number, connection);
         Ok(address)
     }
 
@@ -297,7 +285,7 @@ impl VerbsServer {
         {
             let error = connection.error(&self.shared, cause);
             let silent = completion.went_unanswered().then_some(connection.peer);
-            connection.state = State::Broken { since: Instant::now(), error, silent };
+            connection.state = State::Broken(Instant::now(), error, silent);
             self.ending.push(number);
         }
         Ok(())
@@ -307,7 +295,7 @@ impl VerbsServer {
     fn advance(&mut self, number: u32) -> Result<bool> {
         let connection = self.connections.get_mut(&number).expect("only idle ones are retired");
         if !matches!(connection.state, State::Open) && connection.inbox.has_transfers() {
-            (connection.inbox, connection.lost_data) = (Inbox::new(), true);
+            (connection.inbox, connection.lost_data) = (Inbox::default(), true);
             self.rendezvous.cancel(number);
         }
         let host = &*self.shared.host;
@@ -346,10 +334,10 @@ impl VerbsServer {
                 && connection.replies_in_flight == 0
                 && !self.rendezvous.has_posted_on(number);
             match &connection.state {
-                State::Broken { since, error, silent } if since.elapsed() >= GRACE => {
+                State::Broken(since, error, silent) if since.elapsed() >= GRACE => {
                     return Err(self.shared.domain.explain(error.clone(), *silent));
                 }
-                State::Closed { since } if drained && since.elapsed() >= LINGER => {
+                State::Closed(since) if drained && since.elapsed() >= LINGER => {
                     self.connections.remove(&number);
                     self.ending.swap_remove(position);
                 }

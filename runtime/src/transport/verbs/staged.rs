@@ -4,7 +4,7 @@
 //! writes that by RDMA, so it needs no buffer for each initiator, and a transfer of any size is
 //! one request.
 
-use super::domain::NicBuffer;
+use super::domain::REMOTE;
 use super::endpoint::AfterGet;
 use super::keys::LocalSpan;
 use super::operations::piece_at;
@@ -134,12 +134,11 @@ impl VerbsWorker {
             }
         };
         if self.exposed_pool.is_none() {
-            self.exposed_pool = Some(PrivatePool::new(&self.shared, NicBuffer::exposed)?);
+            self.exposed_pool = Some(PrivatePool::new(&self.shared, REMOTE)?);
         }
-        let has_room = |this: &Self| this.exposed_pool.iter().all(|it| it.has_room(len as usize));
-        if !has_room(self) {
-            self.wait_for_peer(self.endpoints[index].peer, has_room)?;
-        }
+        self.wait_unless(index, |this| {
+            this.exposed_pool.iter().all(|it| it.has_room(len as usize))
+        })?;
         self.open_batch(index)?;
         let user = User { endpoint: index, request: self.endpoints[index].outbox.issued() + 1 };
         let pool = self.exposed_pool.as_mut().expect("it was made above");

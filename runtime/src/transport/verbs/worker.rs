@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering;
 use std::time::Instant;
 
 use super::chain::{self, Opcode, Payload};
-use super::domain::NicBuffer;
+use super::domain::LOCAL;
 use super::endpoint::{VerbsEndpoint, finish_gets};
 use super::handshake::ConnectMessage;
 use super::keys::Keys;
@@ -82,10 +82,10 @@ impl VerbsWorker {
             fences: 0,
             in_flight: 0,
             batches: 0,
-            pool: PrivatePool::new(shared, NicBuffer::new)?,
+            pool: PrivatePool::new(shared, LOCAL)?,
             exposed_pool: None,
             replies: ReceiveQueue::new(domain, limits.worker_credits, REPLY_BYTES)?,
-            completions: CompletionQueue::polled(domain, depth)?,
+            completions: CompletionQueue::new(domain, depth, false)?,
             polled: Default::default(),
             keys: Keys::default(),
             limits: *limits,
@@ -102,26 +102,16 @@ impl VerbsWorker {
     #[cold]
     fn connect(&mut self, peer: usize) -> Result<usize> {
         let shared = self.shared.clone();
-        let Limits { endpoint_depth, inline_bytes, max_message, .. } = self.limits;
+        let Limits { endpoint_depth: depth, inline_bytes: inline, max_message, .. } = self.limits;
         // SAFETY: it is dropped here or with `endpoints`, which is before the queues.
-        let queue_pair = unsafe {
-            QueuePair::new(
-                &shared.domain,
-                &self.completions,
-                &self.replies,
-                endpoint_depth,
-                inline_bytes,
-            )
-        }?;
-        let id = shared.answers.new_id();
+        let queue_pair =
+            unsafe { QueuePair::new(&self.completions, &self.replies, depth, inline) }?;
+        let id = shared.next_id.fetch_add(1, Ordering::Relaxed);
         ConnectMessage::Connect { id, initiator: queue_pair.address }.send(&shared, peer)?;
 
-        let mut answer = None;
-        self.wait_for_peer(peer, |_| {
-            answer = answer.take().or_else(|| shared.answers.take(id));
-            answer.is_some()
-        })?;
-        let remote = answer.expect("the wait has ended").map_err(|refusal| {
+        self.wait_for_peer(peer, |_| shared.answers.lock().contains_key(&id))?;
+        let answer = shared.answers.lock().remove(&id).expect("the wait has ended");
+        let remote = answer.map_err(|refusal| {
             let doing = format!("connect to PE {peer}");
             self.broken(shared.domain.error(&doing, format!("it says: {refusal}")), None)
         })?;
@@ -130,7 +120,7 @@ impl VerbsWorker {
 
         let index = self.endpoints.len();
         self.endpoint_of_peer[peer] = index as u32;
-        self.endpoint_of_queue_pair.insert(queue_pair.number(), index);
+        self.endpoint_of_queue_pair.insert(queue_pair.address.number, index);
         self.endpoints.push(VerbsEndpoint::new(peer, id, queue_pair, remote, max_message));
         shared.lingering.enlist(&self.endpoints[index].chain);
         self.busy.reserve(self.endpoints.len());
@@ -253,9 +243,14 @@ impl VerbsWorker {
         Ok(sent)
     }
 
-    /// Waits for something that takes a peer's progress thread.
+    /// Unless `done` already, waits for it, which takes the progress thread of the endpoint's peer.
+    #[inline]
+    pub fn wait_unless(&mut self, index: usize, done: impl Fn(&Self) -> bool) -> Result<()> {
+        if done(self) { Ok(()) } else { self.wait_for_peer(self.endpoints[index].peer, done) }
+    }
+
     #[cold]
-    pub fn wait_for_peer(&mut self, peer: usize, done: impl FnMut(&Self) -> bool) -> Result<()> {
+    fn wait_for_peer(&mut self, peer: usize, done: impl FnMut(&Self) -> bool) -> Result<()> {
         self.send_all()?;
         self.wait_for_nic(peer, None, done)
     }
@@ -275,19 +270,15 @@ impl VerbsWorker {
             }
         }
         let shared = self.shared.clone();
-        shared.host.health().wait_until(
-            || Wait::on_peer("a connection or room to send to", peer),
-            || {
-                self.reap()?;
-                if done(self) {
-                    Ok(true)
-                } else if shared.closed.load(Ordering::Relaxed) {
-                    Err(shared.domain.error("send", "this PE has left the job"))
-                } else {
-                    Ok(false)
-                }
-            },
-        )
+        let about = || Wait::on_peer("a connection or room to send to", peer);
+        shared.host.health().wait_until(about, || {
+            self.reap()?;
+            let is_done = done(self);
+            if !is_done && shared.closed.load(Ordering::Relaxed) {
+                return Err(shared.domain.error("send", "this PE has left the job"));
+            }
+            Ok(is_done)
+        })
     }
 
     /// Takes in completions. Returns whether there were any.
@@ -314,7 +305,16 @@ impl VerbsWorker {
             return Err(self.broken(self.endpoint_error(index, cause), silent));
         }
         match work {
-            Work::Sent { id } => self.complete_up_to(index, id as u32),
+            Work::Sent { id } => {
+                let endpoint = &mut self.endpoints[index];
+                let count = (id as u32).wrapping_sub(endpoint.completed as u32);
+                let last = endpoint.completed + u64::from(count);
+                // SAFETY: the bounce buffers are not yet taken back, and `submit` was promised that
+                // a destination stays valid until a token after its read is reached.
+                unsafe { finish_gets(&mut endpoint.after_gets, last, &*self.shared.host) }?;
+                endpoint.completed = last;
+                self.in_flight -= count as usize;
+            }
             Work::Received { slot, len } => {
                 let outbox = &mut self.endpoints[index].outbox;
                 // SAFETY: the completion has just named the slot.
@@ -322,27 +322,15 @@ impl VerbsWorker {
                     .map_err(|cause| self.endpoint_error(index, cause))?;
                 self.batches -= 1;
                 let (endpoint, host) = (&mut self.endpoints[index], &*self.shared.host);
-                // SAFETY: as in `complete_up_to`, with the exposed pool.
+                // SAFETY: as above, with the exposed pool.
                 unsafe {
                     finish_gets(&mut endpoint.after_staged_gets, endpoint.outbox.applied(), host)
                 }?;
                 if let Some(pool) = &mut self.exposed_pool {
                     pool.take_back(|it| self.endpoints[it.endpoint].outbox.applied() >= it.request);
                 }
-                Ok(())
             }
         }
-    }
-
-    fn complete_up_to(&mut self, index: usize, low_bits: u32) -> Result<()> {
-        let endpoint = &mut self.endpoints[index];
-        let count = low_bits.wrapping_sub(endpoint.completed as u32);
-        let last = endpoint.completed + u64::from(count);
-        // SAFETY: the bounce buffers are not yet taken back, and `submit` was promised that
-        // a destination stays valid until a token after its read is reached.
-        unsafe { finish_gets(&mut endpoint.after_gets, last, &*self.shared.host) }?;
-        endpoint.completed = last;
-        self.in_flight -= count as usize;
         Ok(())
     }
 
@@ -380,10 +368,7 @@ impl Worker for VerbsWorker {
             return self.guarded(|_| Ok(false));
         }
         self.guarded(|this| {
-            let index = match this.endpoint_to(peer) {
-                Some(index) => index,
-                None => this.connect(peer)?,
-            };
+            let index = this.endpoint_to(peer).map_or_else(|| this.connect(peer), Ok)?;
             let is_short_put = matches!(op, Op::Put { to, len: ..=LONGEST_LINGERING, .. }
                 if to.segment != Segment::Runtime);
             let is_alone =

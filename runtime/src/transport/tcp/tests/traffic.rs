@@ -134,7 +134,7 @@ fn a_signal_or_a_fenced_put_never_passes_its_data() {
 fn operations_arrive_with_no_further_call_and_then_the_thread_rests() {
     let job = Job::new(2);
     let (mut context, target) = (job.context(0), &job.hosts[1]);
-    let rested = || job.transports.iter().all(|tcp| !tcp.shared.wakeup.is_ticking());
+    let rested = || job.transports.iter().all(|tcp| !tcp.shared.wakeup.ticking.load(SeqCst));
     for round in 1..=20 {
         eventually(rested);
         // More than are sent at once.
