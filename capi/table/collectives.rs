@@ -1,7 +1,7 @@
 //! Teams and collectives: blocking, non-blocking, and the deprecated ones on active sets.
 
 use super::types::*;
-use super::{Family, routine, sized, typed};
+use super::{Family, routine, routines, sized, typed};
 
 const COMPLEX: &[Type] = &[
     basic("complexd", "symheap_complex_double", "[f64; 2]"),
@@ -10,7 +10,7 @@ const COMPLEX: &[Type] = &[
 const NARROW_FLOATS: &[Type] =
     &[basic("half", "void", "collective::Half"), basic("bfloat16", "void", "collective::Bfloat16")];
 const BITWISE: &[Type] = &[
-    UCHAR, USHORT, UINT, ULONG, ULONG_LONG, INT8, INT16, INT32, INT64, UINT8, UINT16, UINT32,
+    UCHAR, USHORT, UINT, ULONG, ULONGLONG, INT8, INT16, INT32, INT64, UINT8, UINT16, UINT32,
     UINT64, SIZE,
 ];
 const ACTIVE_SET: &str = "int PE_start, int logPE_stride, int PE_size";
@@ -21,7 +21,7 @@ pub fn families() -> Vec<Family> {
 }
 
 fn teams() -> Vec<Family> {
-    [
+    routines(&[
         (
             "int shmem_team_my_pe(shmem_team_t team)",
             "team::number(team::find(on, team)?.map(|team| team.rank()))",
@@ -64,13 +64,11 @@ fn teams() -> Vec<Family> {
             "team::create_context(on, team, options, ctx)",
         ),
         ("int shmem_ctx_get_team(shmem_ctx_t ctx, shmem_team_t *team)", "team::of_context(ctx, team)"),
-    ]
-    .map(|(declaration, body)| routine(declaration, body))
-    .into()
+    ])
 }
 
 fn synchronisation() -> Vec<Family> {
-    let mut families: Vec<_> = [
+    let mut families = routines(&[
         ("int shmem_team_sync(shmem_team_t team)", "team::valid(on, team)?.sync().map(|()| 0)"),
         ("void shmem_sync_all(void)", "on.pe().world().sync()"),
         (
@@ -91,9 +89,7 @@ fn synchronisation() -> Vec<Family> {
         ),
         ("int shmemx_req_test(shmemx_req_h *request)", "collective::finish(request, false)"),
         ("int shmemx_req_wait(shmemx_req_h *request)", "collective::finish(request, true)"),
-    ]
-    .map(|(declaration, body)| routine(declaration, body))
-    .into();
+    ]);
     families.extend(["barrier", "sync"].map(|name| {
         let declaration = format!("void shmem_{name}({ACTIVE_SET}, long *pSync)");
         routine(&declaration, &format!("{ON_ACTIVE_SET} team.{name}()"))
@@ -111,19 +107,13 @@ fn on_team(
     arguments: &str,
 ) -> [Family; 2] {
     let parameters = format!("shmem_team_t team, TYPE *dest, const TYPE *source, {parameters}");
-    let body = |call: &str| format!("let team = team::valid(on, team)?; collective::{call}");
+    let body = |call: String| format!("let team = team::valid(on, team)?; collective::{call}");
+    let run = body(format!("run(on, &team, {arguments})"));
+    let start = body(format!("start(on, &team, {arguments}, request)"));
     let non_blocking = name.replace("shmem_", "shmemx_") + "_nb";
     [
-        make(
-            types,
-            &format!("int {name}({parameters})"),
-            &body(&format!("run(on, &team, {arguments})")),
-        ),
-        make(
-            types,
-            &format!("int {non_blocking}({parameters}, shmemx_req_h *request)"),
-            &body(&format!("start(on, &team, {arguments}, request)")),
-        ),
+        make(types, &format!("int {name}({parameters})"), &run),
+        make(types, &format!("int {non_blocking}({parameters}, shmemx_req_h *request)"), &start),
     ]
 }
 
@@ -150,20 +140,14 @@ fn movement() -> Vec<Family> {
         families.extend(on_team(typed, RMA, &name.replace('_', "_{T}_"), parameters, arguments));
         families.extend(on_team(sized, &[MEM], &format!("{name}{{T}}"), parameters, arguments));
     };
+    let broadcast = "Broadcast { root: PE_root as usize, writes_root: true }";
+    let strided = "AllToAllStrided { dest: dst as usize, source: sst as usize }";
     let standard = [
-        (
-            "broadcast",
-            "size_t nelems, int PE_root",
-            "Broadcast { root: PE_root as usize, writes_root: true }",
-        ),
+        ("broadcast", "size_t nelems, int PE_root", broadcast),
         ("collect", "size_t nelems", "Collect"),
         ("fcollect", "size_t nelems", "FixedCollect"),
         ("alltoall", "size_t nelems", "AllToAll"),
-        (
-            "alltoalls",
-            "ptrdiff_t dst, ptrdiff_t sst, size_t nelems",
-            "AllToAllStrided { dest: dst as usize, source: sst as usize }",
-        ),
+        ("alltoalls", "ptrdiff_t dst, ptrdiff_t sst, size_t nelems", strided),
     ];
     for (name, parameters, operation) in standard {
         typed_and_not(&format!("shmem_{name}"), parameters, &arguments(operation, "nelems"));
@@ -184,7 +168,7 @@ fn movement() -> Vec<Family> {
 }
 
 fn reductions() -> Vec<Family> {
-    let (integers, reals) = (&[SHORT, INT, LONG, LONG_LONG][..], &[FLOAT, DOUBLE, LONG_DOUBLE][..]);
+    let (integers, reals) = (&[SHORT, INT, LONG, LONGLONG][..], &[FLOAT, DOUBLE, LONGDOUBLE][..]);
     // Each operation's types: on teams, as extensions, and on active sets.
     let bitwise = [BITWISE.to_vec(), Vec::new(), integers.to_vec()];
     let ordered = [RMA.to_vec(), NARROW_FLOATS.to_vec(), [integers, reals].concat()];
@@ -210,15 +194,10 @@ fn reductions() -> Vec<Family> {
         ("sum", "Sum", &arithmetic),
         ("prod", "Product", &arithmetic),
     ];
-    let how = |op: &str| format!("(T::NUMBER, Reduction::{op})");
+    let reduction = |kind: &str, op: &str| format!("{kind}(T::NUMBER, Reduction::{op})");
     for (name, op, types) in operations {
-        on_teams(
-            types,
-            &format!("shmem_{{T}}_{name}_reduce"),
-            "nreduce",
-            &format!("Reduce{}", how(op)),
-        );
-        let scatter = format!("ReduceScatter{}", how(op));
+        let [reduce, scatter] = ["Reduce", "ReduceScatter"].map(|kind| reduction(kind, op));
+        on_teams(types, &format!("shmem_{{T}}_{name}_reduce"), "nreduce", &reduce);
         on_teams(types, &format!("shmemx_{{T}}_{name}_reduce_scatter"), "nreduce", &scatter);
     }
     for (name, inclusive) in [("inscan", true), ("exscan", false)] {
@@ -226,7 +205,7 @@ fn reductions() -> Vec<Family> {
         on_teams(&arithmetic, &format!("shmem_{{T}}_sum_{name}"), "nelems", &operation);
     }
     families.extend(operations.map(|(name, op, types)| {
-        let arguments = arguments(&format!("Reduce{}", how(op)), "collective::count(nreduce)?");
+        let arguments = arguments(&reduction("Reduce", op), "collective::count(nreduce)?");
         let name = format!("shmem_{{T}}_{name}_to_all");
         on_active_set(&types[2], &name, ["int nreduce", "TYPE *pWrk, long *pSync"], &arguments)
     }));

@@ -1,9 +1,9 @@
 //! Launching one kernel across a team.
 
-use super::{Family, routine};
+use super::{Family, routines};
 
 pub fn families() -> Vec<Family> {
-    let in_a_job = [
+    routines(&[
         (
             "shmemx_grid_array_t shmemx_grid_array_create(shmem_team_t team, const char *name, void *memory, size_t count, size_t size)",
             "grid::create_array(on, team, name, memory, (count, size))",
@@ -36,6 +36,5 @@ pub fn families() -> Vec<Family> {
             "void shmemx_grid_launch(shmemx_grid_kernel_t kernel, const shmemx_grid_config_t *config, const shmemx_grid_arg_t *args, size_t count)",
             "grid::launch(kernel, config, args, count)",
         ),
-    ];
-    in_a_job.map(|(declaration, body)| routine(declaration, body)).into()
+    ])
 }

@@ -1,5 +1,7 @@
 //! Renders the table as C: declarations, C11 generic selection and C++ overloads.
 
+use std::collections::HashSet;
+
 use super::{Family, Signature};
 
 const PREAMBLE: &str = "/* Generated from capi/table by scripts/regenerate. Do not edit. */\n";
@@ -43,15 +45,10 @@ fn declarations(families: &[&Family], name: impl Fn(&Signature) -> String) -> St
 
 /// One routine of a form for each distinct C type.
 fn distinct(family: &Family, form: &Signature) -> Vec<Signature> {
-    let mut seen = Vec::new();
-    let mut routines = family.routines(form);
-    routines.retain(|(_, ty)| {
-        let canonical = ty.map(|ty| ty.canonical);
-        let first = !seen.contains(&canonical);
-        seen.push(canonical);
-        first
-    });
-    routines.into_iter().map(|(routine, _)| routine).collect()
+    let mut seen = HashSet::new();
+    let routines = family.routines(form).into_iter();
+    let firsts = routines.filter(|(_, ty)| seen.insert(ty.map(|ty| ty.canonical)));
+    firsts.map(|(routine, _)| routine).collect()
 }
 
 fn generics(families: &[&Family]) -> String {
@@ -67,23 +64,16 @@ fn generics(families: &[&Family]) -> String {
         let mut choices = Vec::new();
         for form in family.forms() {
             let routines = distinct(family, &form);
-            for routine in routines
-                .iter()
-                .filter(|routine| untyped.as_ref().map(c_types) != Some(c_types(routine)))
-            {
-                overloads += &overload(routine, generic);
-            }
+            let is_new = |it: &&Signature| untyped.as_ref().map(c_types) != Some(c_types(it));
+            overloads.extend(routines.iter().filter(is_new).map(|it| overload(it, generic)));
             if family.types.is_empty() {
                 // The name itself is the plain form's, so only the context needs selecting.
                 let first = if form.name == *generic { "default" } else { "shmem_ctx_t" };
                 choices.push(format!("{first}: {}", form.name));
                 continue;
             }
-            let key = form
-                .parameters
-                .iter()
-                .position(|p| p.c_type.contains("TYPE"))
-                .expect("a typed parameter");
+            let key = form.parameters.iter().position(|p| p.c_type.contains("TYPE"));
+            let key = key.expect("a typed parameter");
             let cases: Vec<_> = routines.iter().flat_map(|routine| cases(routine, key)).collect();
             let cases = cases.join(", \\\n    ");
             choices.push(match key {
@@ -110,19 +100,13 @@ fn overload(routine: &Signature, generic: &str) -> String {
     let list: Vec<_> =
         routine.parameters.iter().zip(&names).map(|(p, name)| join(&p.c_type, name)).collect();
     let (head, call) = (join(&routine.returns, generic), &routine.name);
-    format!(
-        "static inline {head}({}) {{ return {call}({}); }}\n",
-        list.join(", "),
-        names.join(", ")
-    )
+    let (list, names) = (list.join(", "), names.join(", "));
+    format!("static inline {head}({list}) {{ return {call}({names}); }}\n")
 }
 
 /// A pointer to constant data also takes one to variable data.
 fn cases(routine: &Signature, key: usize) -> Vec<String> {
     let c_type = routine.parameters[key].c_type.as_str();
-    [Some(c_type), c_type.strip_prefix("const ")]
-        .into_iter()
-        .flatten()
-        .map(|c_type| format!("{c_type}: {}", routine.name))
-        .collect()
+    let c_types = [c_type].into_iter().chain(c_type.strip_prefix("const "));
+    c_types.map(|c_type| format!("{c_type}: {}", routine.name)).collect()
 }

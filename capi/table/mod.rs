@@ -17,7 +17,7 @@ pub fn families() -> Vec<Family> {
 }
 
 /// Routines that differ only in their element type, and in whether they take a context.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Family {
     /// The C declaration; `{T}` stands for a type's name, and `TYPE` for the type.
     pub declaration: String,
@@ -38,16 +38,12 @@ pub struct Family {
 
 /// A routine with no element type.
 pub fn routine(declaration: &str, body: &str) -> Family {
-    let (declaration, body) = (declaration.to_owned(), body.to_owned());
-    Family {
-        declaration,
-        body,
-        shortcut: None,
-        types: Vec::new(),
-        with_context: false,
-        generic: None,
-        anytime: false,
-    }
+    Family { declaration: declaration.into(), body: body.into(), ..Family::default() }
+}
+
+/// A [`routine`] for each declaration and body.
+pub fn routines(rows: &[(&str, &str)]) -> Vec<Family> {
+    rows.iter().map(|(declaration, body)| routine(declaration, body)).collect()
 }
 
 /// A routine for each type, and a generic name: the declared one without `{T}_`.
@@ -68,14 +64,8 @@ impl Family {
 
     /// Does `action` at once if the parameter `word` points to mapped host memory on `pe`.
     pub fn on_mapped_word(self, word: &str, action: &str) -> Self {
-        Self {
-            shortcut: Some(format!("on.mapped_word({word}, pe).map(|word| {{ word.{action} }})")),
-            ..self
-        }
-    }
-
-    pub fn anytime(self) -> Self {
-        Self { anytime: true, ..self }
+        let shortcut = format!("on.mapped_word({word}, pe).map(|word| {{ word.{action} }})");
+        Self { shortcut: Some(shortcut), ..self }
     }
 
     /// The plain form and, if there is one, the context form: with `{T}` and `TYPE` still in them.
@@ -83,9 +73,8 @@ impl Family {
         let plain = Signature::parse(&self.declaration);
         let mut with_context = plain.clone();
         with_context.name = plain.name.replacen('_', "_ctx_", 1);
-        with_context
-            .parameters
-            .insert(0, Parameter { c_type: "shmem_ctx_t".into(), name: "ctx".into() });
+        let context = Parameter { c_type: "shmem_ctx_t".into(), name: "ctx".into() };
+        with_context.parameters.insert(0, context);
         [Some(plain), self.with_context.then_some(with_context)].into_iter().flatten().collect()
     }
 
@@ -128,19 +117,15 @@ impl Signature {
     }
 
     fn of(&self, ty: &Type) -> Self {
-        let mut signature = self.clone();
-        signature.name = self.name.replace("{T}", ty.name);
-        for c_type in
-            signature.parameters.iter_mut().map(|p| &mut p.c_type).chain([&mut signature.returns])
-        {
-            *c_type = c_type.replace("TYPE", ty.c);
-        }
-        signature
+        let fill = |text: &str| text.replace("TYPE", ty.c).replace("{T}", ty.name);
+        let parameter = |p: &Parameter| Parameter { c_type: fill(&p.c_type), ..p.clone() };
+        let parameters = self.parameters.iter().map(parameter).collect();
+        Self { returns: fill(&self.returns), name: fill(&self.name), parameters, ..*self }
     }
 
-    /// The parameters' names, as a call passes them on.
-    pub fn arguments(&self) -> Vec<&str> {
-        self.parameters.iter().map(|parameter| parameter.name.as_str()).collect()
+    /// The parameters' names, each with a comma after it, as a call passes them on.
+    pub fn arguments(&self) -> String {
+        self.parameters.iter().map(|parameter| format!("{}, ", parameter.name)).collect()
     }
 
     /// Its name in the profiling interface, which has the `shmem_` routines and the oldest ones.

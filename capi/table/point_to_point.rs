@@ -24,40 +24,22 @@ fn transfers() -> Vec<Family> {
         let body = format!("rma::put_signal({arguments}, (sig_addr, signal, sig_op))");
         add("put", &format!("_signal{nbi}"), &format!("size_t nelems, {signal}"), &untyped, &body);
     }
-    for verb in ["put", "get"] {
-        let body = |blocks: &str| {
-            format!("rma::strided(on, {}, dest, source, [dst, sst], [{blocks}], pe)", verb == "put")
-        };
-        let strides = "ptrdiff_t dst, ptrdiff_t sst, ";
-        add(
-            &format!("i{verb}"),
-            "",
-            &format!("{strides}size_t nelems, "),
-            BITS,
-            &body("1, nelems"),
-        );
-        add(
-            &format!("ib{verb}"),
-            "",
-            &format!("{strides}size_t bsize, size_t nblocks, "),
-            BITS,
-            &body("bsize, nblocks"),
-        );
+    for (verb, put) in [("put", true), ("get", false)] {
+        for (prefix, counts, blocks) in [
+            ("i", "size_t nelems", "1, nelems"),
+            ("ib", "size_t bsize, size_t nblocks", "bsize, nblocks"),
+        ] {
+            let parameters = format!("ptrdiff_t dst, ptrdiff_t sst, {counts}, ");
+            let body = format!("rma::strided(on, {put}, dest, source, [dst, sst], [{blocks}], pe)");
+            add(&format!("{prefix}{verb}"), "", &parameters, BITS, &body);
+        }
     }
-    families.extend([
-        typed(
-            RMA,
-            "void shmem_{T}_p(TYPE *dest, TYPE value, int pe)",
-            "on.put_word(\"dest\", dest, value, pe)",
-        )
-        .on_mapped_word("dest", "put(value)"),
-        typed(
-            RMA,
-            "TYPE shmem_{T}_g(const TYPE *source, int pe)",
-            "on.get_word(\"source\", source, pe)",
-        )
-        .on_mapped_word("source", "get()"),
-    ]);
+    let (put, get) =
+        ("on.put_word(\"dest\", dest, value, pe)", "on.get_word(\"source\", source, pe)");
+    let put = typed(RMA, "void shmem_{T}_p(TYPE *dest, TYPE value, int pe)", put);
+    let get = typed(RMA, "TYPE shmem_{T}_g(const TYPE *source, int pe)", get);
+    families.push(put.on_mapped_word("dest", "put(value)"));
+    families.push(get.on_mapped_word("source", "get()"));
     for (verb, op) in [("set", "Set"), ("add", "Add")] {
         let name = format!("shmem_signal_{verb}");
         let family = routine(
@@ -72,19 +54,13 @@ fn transfers() -> Vec<Family> {
 fn atomics() -> Vec<Family> {
     let extended = [&[FLOAT, DOUBLE], STANDARD_AMO].concat();
     let (value, zero) = ("TYPE *dest, TYPE value", "T::default()");
+    let compared = "TYPE *dest, TYPE cond, TYPE value";
     // Types, operation, parameters, operand; the fetching and the updating name; the same from
     // before version 1.4, which programs use with every type.
     let table = [
         (&extended[..], "Fetch", "const TYPE *source", zero, ["fetch", ""], ["fetch", ""]),
         (&extended, "Swap", value, "value", ["swap", "set"], ["swap", "set"]),
-        (
-            STANDARD_AMO,
-            "CompareSwap",
-            "TYPE *dest, TYPE cond, TYPE value",
-            "value",
-            ["compare_swap", ""],
-            ["cswap", ""],
-        ),
+        (STANDARD_AMO, "CompareSwap", compared, "value", ["compare_swap", ""], ["cswap", ""]),
         (STANDARD_AMO, "Add", "TYPE *dest", "1", ["fetch_inc", "inc"], ["finc", "inc"]),
         (STANDARD_AMO, "Add", value, "value", ["fetch_add", "add"], ["fadd", "add"]),
         (BITWISE_AMO, "And", value, "value", ["fetch_and", "and"], ["", ""]),
@@ -95,27 +71,23 @@ fn atomics() -> Vec<Family> {
     for (types, op, parameters, operand, names, old_names) in table {
         let word = if op == "Fetch" { "source" } else { "dest" };
         let expected = if op == "CompareSwap" { "cond" } else { zero };
+        let arguments = format!("{word:?}, {word}, AtomicOp::{op}, {operand}");
         let bodies = [
-            (
-                "TYPE",
-                format!("on.fetch({word:?}, {word}, AtomicOp::{op}, {operand}, {expected}, pe)"),
-            ),
-            ("void", format!("on.update({word:?}, {word}, AtomicOp::{op}, {operand}, pe)")),
+            ("TYPE", format!("on.fetch({arguments}, {expected}, pe)")),
+            ("void", format!("on.update({arguments}, pe)")),
         ];
         for (((returns, body), name), old_name) in bodies.iter().zip(names).zip(old_names) {
             let discard = if *returns == "void" { ";" } else { "" };
             let action = format!("apply(AtomicOp::{op}, {operand}, {expected}){discard}");
-            let declare =
-                |name: &str| format!("{returns} shmem_{{T}}_{name}({parameters}, int pe)");
+            let family = |name: &str| {
+                let declaration = format!("{returns} shmem_{{T}}_{name}({parameters}, int pe)");
+                typed(types, &declaration, body).on_mapped_word(word, &action)
+            };
             if !name.is_empty() {
-                families.push(
-                    typed(types, &declare(&format!("atomic_{name}")), body)
-                        .on_mapped_word(word, &action)
-                        .with_context(),
-                );
+                families.push(family(&format!("atomic_{name}")).with_context());
             }
             if !old_name.is_empty() {
-                families.push(typed(types, &declare(old_name), body).on_mapped_word(word, &action));
+                families.push(family(old_name));
             }
         }
         let declaration =
@@ -137,16 +109,13 @@ fn waits() -> Vec<Family> {
     let types = [&[SHORT, USHORT], STANDARD_AMO].concat();
     let until = "wait::until(on, \"ivar\", ivar, cmp, cmp_value).map(drop)";
     let changed = "wait::until(on, \"ivar\", ivar, Compare::Ne as i32, cmp_value).map(drop)";
+    let test = "wait::test(on, ivar, cmp, cmp_value)";
     let mut families = vec![
         typed(&types, "void shmem_{T}_wait_until(TYPE *ivar, int cmp, TYPE cmp_value)", until),
         routine("void shmem_wait_until(long *ivar, int cmp, long cmp_value)", until),
         sized(&types, "void shmem_{T}_wait(TYPE *ivar, TYPE cmp_value)", changed),
         routine("void shmem_wait(long *ivar, long cmp_value)", changed),
-        typed(
-            &types,
-            "int shmem_{T}_test(TYPE *ivar, int cmp, TYPE cmp_value)",
-            "wait::test(on, ivar, cmp, cmp_value)",
-        ),
+        typed(&types, "int shmem_{T}_test(TYPE *ivar, int cmp, TYPE cmp_value)", test),
         routine(
             "uint64_t shmem_signal_wait_until(uint64_t *sig_addr, int cmp, uint64_t cmp_value)",
             "wait::until(on, \"sig_addr\", sig_addr, cmp, cmp_value)",

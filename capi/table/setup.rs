@@ -1,6 +1,6 @@
 //! Start-up, queries, memory and contexts.
 
-use super::{Family, routine};
+use super::{Family, routines};
 
 pub fn families() -> Vec<Family> {
     let anytime = [
@@ -121,9 +121,6 @@ pub fn families() -> Vec<Family> {
         ),
         ("void shmem_barrier_all(void)", "on.pe().barrier()"),
     ];
-    let anytime = anytime.map(|(declaration, body)| routine(declaration, body).anytime());
-    anytime
-        .into_iter()
-        .chain(in_a_job.map(|(declaration, body)| routine(declaration, body)))
-        .collect()
+    let anytime = routines(&anytime).into_iter().map(|family| Family { anytime: true, ..family });
+    anytime.chain(routines(&in_a_job)).collect()
 }

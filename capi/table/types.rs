@@ -1,4 +1,4 @@
-//! OpenSHMEM's tables of types, on LP64.
+//! OpenSHMEM's tables of types, on LP64. Each is named by the specification's TYPENAME.
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Type {
@@ -20,18 +20,18 @@ const fn alias(name: &'static str, c: &'static str, of: Type) -> Type {
 
 pub const FLOAT: Type = basic("float", "float", "f32");
 pub const DOUBLE: Type = basic("double", "double", "f64");
-pub const LONG_DOUBLE: Type = basic("longdouble", "long double", "LongDouble");
+pub const LONGDOUBLE: Type = basic("longdouble", "long double", "LongDouble");
 pub const CHAR: Type = basic("char", "char", "std::ffi::c_char");
 pub const SCHAR: Type = basic("schar", "signed char", "i8");
 pub const SHORT: Type = basic("short", "short", "i16");
 pub const INT: Type = basic("int", "int", "i32");
 pub const LONG: Type = basic("long", "long", "i64");
-pub const LONG_LONG: Type = basic("longlong", "long long", "i64");
+pub const LONGLONG: Type = basic("longlong", "long long", "i64");
 pub const UCHAR: Type = basic("uchar", "unsigned char", "u8");
 pub const USHORT: Type = basic("ushort", "unsigned short", "u16");
 pub const UINT: Type = basic("uint", "unsigned int", "u32");
 pub const ULONG: Type = basic("ulong", "unsigned long", "u64");
-pub const ULONG_LONG: Type = basic("ulonglong", "unsigned long long", "u64");
+pub const ULONGLONG: Type = basic("ulonglong", "unsigned long long", "u64");
 pub const INT8: Type = alias("int8", "int8_t", SCHAR);
 pub const INT16: Type = alias("int16", "int16_t", SHORT);
 pub const INT32: Type = alias("int32", "int32_t", INT);
@@ -44,34 +44,12 @@ pub const SIZE: Type = alias("size", "size_t", ULONG);
 pub const PTRDIFF: Type = alias("ptrdiff", "ptrdiff_t", LONG);
 
 pub const RMA: &[Type] = &[
-    FLOAT,
-    DOUBLE,
-    LONG_DOUBLE,
-    CHAR,
-    SCHAR,
-    SHORT,
-    INT,
-    LONG,
-    LONG_LONG,
-    UCHAR,
-    USHORT,
-    UINT,
-    ULONG,
-    ULONG_LONG,
-    INT8,
-    INT16,
-    INT32,
-    INT64,
-    UINT8,
-    UINT16,
-    UINT32,
-    UINT64,
-    SIZE,
-    PTRDIFF,
+    FLOAT, DOUBLE, LONGDOUBLE, CHAR, SCHAR, SHORT, INT, LONG, LONGLONG, UCHAR, USHORT, UINT, ULONG,
+    ULONGLONG, INT8, INT16, INT32, INT64, UINT8, UINT16, UINT32, UINT64, SIZE, PTRDIFF,
 ];
 pub const STANDARD_AMO: &[Type] =
-    &[INT, LONG, LONG_LONG, UINT, ULONG, ULONG_LONG, INT32, INT64, UINT32, UINT64, SIZE, PTRDIFF];
-pub const BITWISE_AMO: &[Type] = &[UINT, ULONG, ULONG_LONG, INT32, INT64, UINT32, UINT64];
+    &[INT, LONG, LONGLONG, UINT, ULONG, ULONGLONG, INT32, INT64, UINT32, UINT64, SIZE, PTRDIFF];
+pub const BITWISE_AMO: &[Type] = &[UINT, ULONG, ULONGLONG, INT32, INT64, UINT32, UINT64];
 
 /// Untyped elements, named by their bits.
 pub const BITS: &[Type] = &[
@@ -86,12 +64,10 @@ pub const MEM: Type = basic("mem", "void", "u8");
 /// The Rust spelling of a C type in a declaration, where `TYPE` is `element`.
 pub fn in_rust(c_type: &str, element: &str) -> String {
     if let Some(pointee) = c_type.strip_suffix('*').map(str::trim) {
-        return match pointee.strip_prefix("const ") {
-            Some("void") => "*const u8".into(),
-            Some(pointee) => format!("*const {}", in_rust(pointee, element)),
-            None if pointee == "void" => "*mut u8".into(),
-            None => format!("*mut {}", in_rust(pointee, element)),
-        };
+        let constant = pointee.strip_prefix("const ").map(|pointee| ("const", pointee));
+        let (access, pointee) = constant.unwrap_or(("mut", pointee));
+        let pointee = if pointee == "void" { "u8".into() } else { in_rust(pointee, element) };
+        return format!("*{access} {pointee}");
     }
     match c_type {
         "void" => "()".into(),
