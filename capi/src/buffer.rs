@@ -7,7 +7,6 @@ use crate::pointers::output;
 use crate::state;
 
 #[repr(C)]
-#[allow(non_camel_case_types)]
 pub struct shmemx_counters_t {
     fields: [u64; 6],
     /// Programs allocate the struct, so its size can never change.
@@ -24,14 +23,11 @@ pub unsafe fn query_counters(on: Raw<'_>, counters: *mut shmemx_counters_t) -> R
 
 /// A buffer that the NIC or the device refuses can still be used, so that does not end the job.
 pub unsafe fn register(on: Raw<'_>, buffer: *const u8, size: usize) -> Result<i32> {
+    let misuses = [ErrorKind::InvalidArgument, ErrorKind::OutOfRange];
     // SAFETY: the crate's contract.
     match unsafe { on.register("buffer", buffer, size as u64) } {
         Ok(()) => Ok(0),
-        Err(error)
-            if matches!(error.kind(), ErrorKind::InvalidArgument | ErrorKind::OutOfRange) =>
-        {
-            Err(error)
-        }
+        Err(error) if misuses.contains(&error.kind()) => Err(error),
         Err(error) => {
             state::complain("shmemx_buffer_register returns -1", &error);
             Ok(-1)

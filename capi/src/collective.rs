@@ -1,7 +1,5 @@
 //! Collectives, and the requests of non-blocking ones.
 
-#![allow(non_camel_case_types, reason = "the names are C's")]
-
 use std::ptr::{null, null_mut};
 
 use symheap::internal::{Arguments, Operation, Raw, invalid};

@@ -1,7 +1,5 @@
 //! Context handles.
 
-#![allow(non_camel_case_types, reason = "the names are C's")]
-
 use std::ffi::c_long;
 
 use symheap::internal::{Raw, bytes_of, invalid};
@@ -117,7 +115,6 @@ pub unsafe fn pe_quiet(on: Raw<'_>, target_pes: *const i32, npes: usize) -> Resu
     }
     on.local("target_pes", target_pes, bytes_of::<i32>(npes))?;
     // SAFETY: the crate's contract.
-    unsafe { std::slice::from_raw_parts(target_pes, npes) }
-        .iter()
-        .try_for_each(|&pe| on.quiet_pe(pe))
+    let pes = unsafe { std::slice::from_raw_parts(target_pes, npes) };
+    pes.iter().try_for_each(|&pe| on.quiet_pe(pe))
 }

@@ -1,7 +1,5 @@
 //! Launching one kernel across a team.
 
-#![allow(non_camel_case_types, reason = "the names are C's")]
-
 use std::ffi::{CStr, c_char};
 use std::ptr::without_provenance;
 

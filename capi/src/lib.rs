@@ -17,6 +17,7 @@
 //! A panic cannot leave an `extern "C"` function, and ends the process there.
 
 #![warn(clippy::print_stderr)]
+#![allow(non_camel_case_types, reason = "the names are C's")]
 
 mod buffer;
 mod collective;

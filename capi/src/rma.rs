@@ -17,16 +17,9 @@ pub unsafe fn put<T>(
     if len == 0 {
         return on.check_pe(pe);
     }
+    let dest = on.symmetric("dest", dest, len, 1)?;
     // SAFETY: the crate's contract, and the checks.
-    unsafe {
-        on.put(
-            on.symmetric("dest", dest, len, 1)?,
-            on.local("source", source, len)?,
-            len,
-            pe,
-            blocking,
-        )
-    }
+    unsafe { on.put(dest, on.local("source", source, len)?, len, pe, blocking) }
 }
 
 #[inline(always)]

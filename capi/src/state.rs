@@ -108,9 +108,8 @@ extern "C" fn symheap_check_stamp(stamp: u64) {
 
 /// The rank that a launcher gave the process, if one started it.
 pub fn launched_rank() -> Option<String> {
-    ["SYMHEAP_RANK", "RANK", "PMI_RANK", "PMIX_RANK"]
-        .into_iter()
-        .find_map(|name| std::env::var(name).ok())
+    let names = ["SYMHEAP_RANK", "RANK", "PMI_RANK", "PMIX_RANK"];
+    names.into_iter().find_map(|name| std::env::var(name).ok())
 }
 
 /// Skips exit handlers: other threads are running, and a handler may call back into the library.

@@ -1,7 +1,5 @@
 //! Team handles.
 
-#![allow(non_camel_case_types, reason = "the names are C's")]
-
 use std::borrow::Cow;
 
 use symheap::internal::{Raw, invalid};
@@ -101,9 +99,8 @@ pub unsafe fn split<const N: usize>(
         outcome => outcome.transpose()?,
     };
     let status = teams.is_none().into();
-    for (team, (config, mask, handle)) in
-        teams.unwrap_or([const { None }; N]).into_iter().zip(outputs)
-    {
+    let teams = teams.unwrap_or([const { None }; N]);
+    for (team, (config, mask, handle)) in teams.into_iter().zip(outputs) {
         // SAFETY: the crate's contract.
         unsafe {
             let number = match team {

@@ -169,12 +169,8 @@ impl<'a, T: Pod + PartialOrd + Debug> Set<'a, T> {
         thread_local!(static DRAW: Cell<u64> = const { Cell::new(0) });
         DRAW.set(DRAW.get().wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1));
         let start = ((u128::from(DRAW.get()) * self.len as u128) >> 64) as usize;
-        let search = || {
-            let mut order = (start..self.len).chain(0..start);
-            order
-                .find_map(|index| self.holds(index).map(|holds| holds.then_some(index)).transpose())
-                .transpose()
-        };
+        let found = |index| self.holds(index).map(|holds| holds.then_some(index)).transpose();
+        let search = || (start..self.len).chain(0..start).find_map(found).transpose();
         Ok(self.poll("any", search)?.unwrap_or(usize::MAX))
     }
 

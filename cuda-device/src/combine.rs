@@ -4,30 +4,21 @@ use crate::link::vocabulary::shared_enum;
 
 shared_enum! {
     /// What a reduction's elements are.
+    #[allow(missing_docs, reason = "the plain ones are named after Rust's types")]
     DataType {
-        /// `i8`
         I8 = 0,
-        /// `i16`
         I16 = 1,
-        /// `i32`
         I32 = 2,
-        /// `i64`
         I64 = 3,
-        /// `u8`
         U8 = 4,
-        /// `u16`
         U16 = 5,
-        /// `u32`
         U32 = 6,
-        /// `u64`
         U64 = 7,
         /// IEEE binary16.
         F16 = 8,
         /// bfloat16.
         BF16 = 9,
-        /// `f32`
         F32 = 10,
-        /// `f64`
         F64 = 11,
         /// A complex number of two `f32`.
         C32 = 12,

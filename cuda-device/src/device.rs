@@ -175,10 +175,6 @@ fn only_on_a_gpu(what: &str) -> crate::Error {
     crate::Error::Unavailable(format!("{what} needs a GPU, and this PE has the CPU device"))
 }
 
-fn only_on_the_cpu(what: &str) -> crate::Error {
-    crate::Error::Unavailable(format!("{what} needs the CPU device"))
-}
-
 /// A queue of copies and launches that run in order. No call here blocks, and dropping a stream
 /// waits for its work.
 pub trait Stream: Send + Sync {
@@ -223,7 +219,7 @@ pub trait Stream: Send + Sync {
         _blocks: Range<u64>,
         _args: &[&[u8]],
     ) -> Result<()> {
-        Err(only_on_the_cpu("launching part of a grid"))
+        Err(crate::Error::Unavailable("launching part of a grid needs the CPU device".into()))
     }
 
     /// The end of the work that is queued so far. `None` while the stream is captured into a graph.

@@ -54,6 +54,11 @@ impl Error {
     pub fn system(call: &'static str, cause: impl Into<std::io::Error>) -> Self {
         Self::System { call, cause: cause.into().into() }
     }
+
+    /// What a CUDA program is told when this error ends a stream's work.
+    pub fn failure_cause(&self) -> FailureCause {
+        if let Self::Kernel(failure) = self { failure.cause } else { FailureCause::Other }
+    }
 }
 
 /// Why a kernel cannot go on.
@@ -87,11 +92,4 @@ pub enum FailureCause {
     MisalignedAddress = 716,
     /// A trap, a deadlock or anything else.
     Other = 719,
-}
-
-impl Error {
-    /// What a CUDA program is told when this error ends a stream's work.
-    pub fn failure_cause(&self) -> FailureCause {
-        if let Self::Kernel(failure) = self { failure.cause } else { FailureCause::Other }
-    }
 }

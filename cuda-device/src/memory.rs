@@ -86,16 +86,12 @@ impl<T> Pieces<T> {
     /// Fails unless these bytes can become a piece.
     pub fn check_free(&self, offset: u64, len: u64) -> Result<()> {
         let end = offset.saturating_add(len);
+        let below = self.backed.range(..end).next_back();
         let problem = if len == 0 || !(offset | len).is_multiple_of(self.granularity) {
             format!("are not whole granules of {}", self.granularity)
         } else if end > self.reserved {
             format!("run past the {} reserved", self.reserved)
-        } else if self
-            .backed
-            .range(..end)
-            .next_back()
-            .is_some_and(|(at, (len, _))| at + len > offset)
-        {
+        } else if below.is_some_and(|(at, (len, _))| at + len > offset) {
             "overlap a piece that is already backed".into()
         } else {
             return Ok(());

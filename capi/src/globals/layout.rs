@@ -1,14 +1,14 @@
 //! Finds the executable's global and static variables.
 
-use std::ffi::{c_int, c_void};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
+
+use symheap_cuda_device::process::any_loaded_object;
 
 /// The widest gap that a linker leaves between two segments, for alignment.
 const WIDEST_GAP: usize = 2 << 20;
 
 /// Whole pages of the executable's writable data.
-#[derive(Clone)]
 pub struct Piece {
     pub pages: Range<usize>,
     /// From here on the pages began as zeros, with no file behind them.
@@ -21,22 +21,12 @@ pub fn page_size() -> usize {
 }
 
 /// Where the executable is loaded, and its program headers.
-fn executable() -> (usize, &'static [libc::Elf64_Phdr]) {
-    unsafe extern "C" fn first_object(
-        info: *mut libc::dl_phdr_info,
-        _: usize,
-        found: *mut c_void,
-    ) -> c_int {
-        // SAFETY: the loader describes the executable first; `found` is the pair below.
-        unsafe {
-            let headers = std::slice::from_raw_parts((*info).dlpi_phdr, (*info).dlpi_phnum.into());
-            *found.cast() = ((*info).dlpi_addr as usize, headers);
-        }
-        1
-    }
-    let mut found: (usize, &[libc::Elf64_Phdr]) = (0, &[]);
-    // SAFETY: the callback takes this pair.
-    unsafe { libc::dl_iterate_phdr(Some(first_object), (&raw mut found).cast()) };
+fn executable() -> (usize, Vec<libc::Elf64_Phdr>) {
+    let mut found = (0, Vec::new());
+    any_loaded_object(&mut |first, headers| {
+        found = (first.dlpi_addr as usize, headers.to_vec());
+        true
+    });
     found
 }
 
@@ -48,11 +38,9 @@ pub fn fingerprint() -> u64 {
     for note in headers.iter().filter(|header| header.p_type == libc::PT_NOTE) {
         let (start, len) = (note.p_vaddr, note.p_memsz);
         if loads().any(|load| load.p_vaddr <= start && start + len <= load.p_vaddr + load.p_memsz) {
+            let first = (base + start as usize) as *const u8;
             // SAFETY: the note lies in a loaded segment, and nothing writes it.
-            unsafe {
-                std::slice::from_raw_parts((base + start as usize) as *const u8, len as usize)
-            }
-            .hash(&mut hasher);
+            unsafe { std::slice::from_raw_parts(first, len as usize) }.hash(&mut hasher);
         }
     }
     hasher.finish()
@@ -60,11 +48,7 @@ pub fn fingerprint() -> u64 {
 
 /// The run of writable segments, less what the loader has made read-only, in address order.
 pub fn pieces() -> Vec<Piece> {
-    let (base, headers) = executable();
-    writable(base, headers, page_size())
-}
-
-fn writable(base: usize, headers: &[libc::Elf64_Phdr], page: usize) -> Vec<Piece> {
+    let ((base, headers), page) = (executable(), page_size());
     let relro = headers.iter().find(|header| header.p_type == libc::PT_GNU_RELRO);
     let read_only_end =
         relro.map_or(0, |header| base + (header.p_vaddr + header.p_memsz) as usize) / page * page;
@@ -78,10 +62,8 @@ fn writable(base: usize, headers: &[libc::Elf64_Phdr], page: usize) -> Vec<Piece
             break;
         }
         if is_data && !pages.is_empty() {
-            pieces.push(Piece {
-                pages,
-                anonymous_from: (start + header.p_filesz as usize).next_multiple_of(page),
-            });
+            let anonymous_from = (start + header.p_filesz as usize).next_multiple_of(page);
+            pieces.push(Piece { pages, anonymous_from });
         }
     }
     pieces

@@ -8,12 +8,13 @@ mod layout;
 use std::fs::File;
 use std::io;
 use std::ops::Range;
-use std::os::fd::{AsRawFd, BorrowedFd};
+use std::os::fd::{AsRawFd, BorrowedFd, RawFd};
 use std::os::unix::fs::FileExt;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicI32, AtomicU64};
 
 use layout::Piece;
+use libc::syscall;
 use symheap::internal::{Globals, with_remedy};
 use symheap_cuda_device::process::{ForkHook, Sharer, inode, memory_file};
 
@@ -68,23 +69,17 @@ pub fn share() -> Globals {
     let span = span(&layout::pieces());
     // SAFETY: the descriptor is open, and the library never closes it in this process.
     let file = moved.map(|()| unsafe { BorrowedFd::borrow_raw(FILE.load(Relaxed)) });
-    Globals {
-        base: span.start as u64,
-        len: span.len() as u64,
-        executable: layout::fingerprint(),
-        file,
-    }
+    let executable = layout::fingerprint();
+    Globals { base: span.start as u64, len: span.len() as u64, executable, file }
 }
 
 fn span(pieces: &[Piece]) -> Range<usize> {
-    pieces
-        .first()
-        .zip(pieces.last())
-        .map_or(0..0, |(first, last)| first.pages.start..last.pages.end)
+    let ends = pieces.first().zip(pieces.last());
+    ends.map_or(0..0, |(first, last)| first.pages.start..last.pages.end)
 }
 
-fn checked<T: PartialEq>(result: T, failure: T) -> io::Result<T> {
-    if result == failure { Err(io::Error::last_os_error()) } else { Ok(result) }
+fn checked(result: i64) -> io::Result<i64> {
+    if result == -1 { Err(io::Error::last_os_error()) } else { Ok(result) }
 }
 
 fn move_to_file() -> io::Result<()> {
@@ -92,6 +87,8 @@ fn move_to_file() -> io::Result<()> {
     let span = span(&pieces);
     let file = File::from(memory_file("symheap-globals", span.len() as u64)?);
     let runs: Vec<_> = pieces.iter().flat_map(used_pages).collect();
+    let (fd, access) = (file.as_raw_fd(), libc::PROT_READ | libc::PROT_WRITE);
+    let flags = libc::MAP_SHARED | libc::MAP_FIXED;
 
     // SAFETY: from the first copy to the mapping nothing writes a global: this thread takes no
     // signal and makes only raw system calls, and callers rule out other threads. The new pages
@@ -100,30 +97,15 @@ fn move_to_file() -> io::Result<()> {
         let (mut all, mut before) = (std::mem::zeroed(), std::mem::zeroed());
         libc::sigfillset(&mut all);
         libc::pthread_sigmask(libc::SIG_SETMASK, &all, &mut before);
-        let moved = runs
-            .into_iter()
-            .try_for_each(|run| write_pages(&file, run, span.start))
-            .and_then(|()| {
-                let (access, flags) =
-                    (libc::PROT_READ | libc::PROT_WRITE, libc::MAP_SHARED | libc::MAP_FIXED);
-                checked(
-                    libc::syscall(
-                        libc::SYS_mmap,
-                        span.start,
-                        span.len(),
-                        access,
-                        flags,
-                        file.as_raw_fd(),
-                        0usize,
-                    ),
-                    -1,
-                )
-            });
+        let written = runs.into_iter().try_for_each(|run| write_pages(fd, run, span.start));
+        let moved = written.and_then(|()| {
+            checked(syscall(libc::SYS_mmap, span.start, span.len(), access, flags, fd, 0usize))
+        });
         libc::pthread_sigmask(libc::SIG_SETMASK, &before, std::ptr::null_mut());
         moved?;
     }
-    INODE.store(inode(file.as_raw_fd()).unwrap_or_default(), Relaxed);
-    FILE.store(file.as_raw_fd(), Relaxed);
+    INODE.store(inode(fd).unwrap_or_default(), Relaxed);
+    FILE.store(fd, Relaxed);
     // SAFETY: the pages stay on the file for the process's whole life.
     std::mem::forget(unsafe { ForkHook::copy(span, Sharer::Program, Some(file.into())) });
     // A child's globals are ordinary memory again.
@@ -132,19 +114,12 @@ fn move_to_file() -> io::Result<()> {
 }
 
 /// A raw call, which no sanitizer intercepts: the pages include the red zones between variables.
-fn write_pages(file: &File, mut run: Range<usize>, first: usize) -> io::Result<()> {
+fn write_pages(fd: RawFd, mut run: Range<usize>, first: usize) -> io::Result<()> {
     while !run.is_empty() {
         // SAFETY: the kernel only reads the range.
-        let written = unsafe {
-            libc::syscall(
-                libc::SYS_pwrite64,
-                file.as_raw_fd(),
-                run.start,
-                run.len(),
-                run.start - first,
-            )
-        };
-        run.start += checked(written, -1)? as usize;
+        let written =
+            unsafe { syscall(libc::SYS_pwrite64, fd, run.start, run.len(), run.start - first) };
+        run.start += checked(written)? as usize;
     }
     Ok(())
 }

@@ -1,7 +1,5 @@
 //! Starting a job from inside another runtime, such as MPI. Each call returns 0, or says why not.
 
-#![allow(non_camel_case_types, reason = "the names are C's")]
-
 use symheap::internal::{Start, invalid};
 use symheap::{Result, Settings, UniqueId};
 

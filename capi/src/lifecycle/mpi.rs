@@ -54,10 +54,8 @@ unsafe fn handles(communicator: *const u8) -> Result<(Handle, Handle)> {
         if ["MPICH", "Intel(R) MPI"].iter().any(|family| text.contains(family)) {
             return Ok((communicator.cast::<u32>().read() as Handle, MPICH_BYTE));
         }
-        Err(unusable(&format!(
-            "{:?} is neither Open MPI nor an MPICH",
-            text.lines().next().unwrap_or("")
-        )))
+        let library = text.lines().next().unwrap_or("");
+        Err(unusable(&format!("{library:?} is neither Open MPI nor an MPICH")))
     }
 }
 

@@ -79,13 +79,9 @@ unsafe extern "C" fn symheap_nv_reduce(
     stream: Stream,
 ) -> i32 {
     let (data_type, op) = (DataType::ALL[data_type as usize], Reduction::ALL[op as usize]);
-    let operation = if scatters != 0 {
-        Operation::ReduceScatter(data_type, op)
-    } else {
-        Operation::Reduce(data_type, op)
-    };
+    let reduce = if scatters != 0 { Operation::ReduceScatter } else { Operation::Reduce };
     let element = data_type.size() as usize;
-    let arguments = Arguments { element, ..arguments(operation, dest, source, count) };
+    let arguments = Arguments { element, ..arguments(reduce(data_type, op), dest, source, count) };
     // SAFETY: the crate's contract.
     unsafe { run(call, team, arguments, stream) }
 }

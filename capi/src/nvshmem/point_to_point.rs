@@ -100,12 +100,10 @@ unsafe extern "C" fn symheap_nv_strided(
         if dst < 1 || sst < 1 {
             return Err(invalid(format!("dst ({dst}) and sst ({sst}) are not both at least 1")));
         }
-        let extent = |stride: isize| match nelems.checked_sub(1) {
-            Some(last) => {
-                last.saturating_mul(stride as usize).saturating_add(1).saturating_mul(size)
-            }
-            None => 0,
-        } as u64;
+        let extent = |stride: isize| {
+            let span = |last: usize| last.saturating_mul(stride as usize).saturating_add(1);
+            nelems.checked_sub(1).map_or(0, span).saturating_mul(size) as u64
+        };
         let (direction, strides) = (direction(get), [dst as i64, sst as i64]);
         let sides = check_sides(on, direction, [(dest, extent(dst)), (source, extent(sst))], pe)?;
         let elements = (nelems as u64, size as u8);

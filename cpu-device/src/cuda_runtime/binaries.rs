@@ -13,7 +13,7 @@ use symheap_cuda_device::{Kernel, Module};
 
 use super::errors::{Code, Outcome, refuse};
 use super::fatbin::{self, Obstacle, Wrapper};
-use super::memory::MemoryType;
+use super::memory::{MemoryType, Origin};
 use super::{Handle, LIBRARY, RUNTIME, Runtime, kernels, new_handle};
 use crate::ptx::PtxModule;
 
@@ -36,10 +36,6 @@ struct Loaded {
 
 /// In the order of registration. It is taken before the runtime's locks and the table of kernels.
 static BINARIES: Mutex<BTreeMap<Handle, Binary>> = Mutex::new(BTreeMap::new());
-
-fn addresses(range: Range<u64>) -> Range<usize> {
-    range.start as usize..range.end as usize
-}
 
 impl Binary {
     /// The executable or shared object that holds it.
@@ -86,7 +82,7 @@ impl Binary {
         if self.loaded.is_none() {
             self.loaded = Some(self.link(runtime));
             for (range, kind) in self.ranges() {
-                runtime.allocations.lock().add_variable(range, kind);
+                runtime.allocations.lock().insert(range, kind, Origin::Variable, Box::new(()));
             }
             for (&pointer, name) in &self.managed {
                 let address = self.variable(name).map_or(0, |range| range.start);
@@ -98,7 +94,8 @@ impl Binary {
     }
 
     fn variable(&self, name: &str) -> Option<Range<usize>> {
-        self.loaded.as_ref()?.as_ref().ok()?.module.variable(name).map(addresses)
+        let range = self.loaded.as_ref()?.as_ref().ok()?.module.variable(name)?;
+        Some(range.start as usize..range.end as usize)
     }
 
     fn ranges(&self) -> impl Iterator<Item = (Range<usize>, MemoryType)> {
@@ -206,10 +203,8 @@ register!(__cudaRegisterManagedVar, managed);
 
 /// Precedes the host's first use of a `__managed__` variable, which has no way to fail.
 pub(super) extern "C" fn __cudaInitModule(handle: Handle) -> c_char {
-    let load = |runtime| match BINARIES.lock().get_mut(&handle) {
-        Some(binary) => binary.load(runtime).is_ok(),
-        None => false,
-    };
+    let load =
+        |runtime| BINARIES.lock().get_mut(&handle).is_some_and(|it| it.load(runtime).is_ok());
     if !Runtime::get().as_ref().is_ok_and(load) {
         LIBRARY.end_job("using a __managed__ variable", "its file's kernels are not loaded".into());
     }

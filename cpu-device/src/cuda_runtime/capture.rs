@@ -55,7 +55,7 @@ impl State {
         let mut outcome = Ok(());
         for capture in self.captures.values_mut().filter(|capture| affected(capture)) {
             capture.is_invalidated = true;
-            outcome = Err(Code::CaptureUnsupported);
+            outcome = Err(Code::StreamCaptureUnsupported);
         }
         outcome
     }
@@ -81,7 +81,7 @@ impl State {
         let frontier = stream.frontier.as_mut().ok_or(Code::IllegalState)?;
         let capture =
             self.captures.get_mut(&frontier.origin).filter(|capture| !capture.is_invalidated);
-        let nodes = &mut capture.ok_or(Code::CaptureInvalidated)?.nodes;
+        let nodes = &mut capture.ok_or(Code::StreamCaptureInvalidated)?.nodes;
         let dependencies = std::mem::replace(&mut frontier.nodes, vec![nodes.len()]);
         nodes.push(Node { action, priority, dependencies });
         Ok(())
@@ -94,9 +94,9 @@ impl State {
         match &mut self.stream(key).frontier {
             None if key == LEGACY => self
                 .forbid_captures(|capture| capture.has(&event))
-                .or(Err(Code::CaptureImplicit))?,
+                .or(Err(Code::StreamCaptureImplicit))?,
             Some(own) if own.id == event.id => own.nodes.extend(event.nodes),
-            Some(_) => self.forbid_capture_of(key).or(Err(Code::CaptureMerge))?,
+            Some(_) => self.forbid_capture_of(key).or(Err(Code::StreamCaptureMerge))?,
             none => *none = Some(event),
         }
         Ok(())
@@ -117,7 +117,7 @@ calls! {
         require((GLOBAL..=RELAXED).contains(&mode), Code::InvalidValue)?;
         let state = &mut *runtime.state.lock();
         let (origin, id, thread) = (state.resolve(stream)?, new_handle(), thread::current().id());
-        require(origin != LEGACY, Code::CaptureUnsupported)?;
+        require(origin != LEGACY, Code::StreamCaptureUnsupported)?;
         require(state.stream(origin).frontier.is_none(), Code::IllegalState)?;
         state.stream(origin).frontier = Some(Frontier { origin, id, nodes: Vec::new() });
         let capture = Capture { origin, id, mode, thread, nodes: Vec::new(), is_invalidated: false };
@@ -131,12 +131,12 @@ calls! {
         let key = state.resolve(stream)?;
         let frontier = state.stream(key).frontier.clone().ok_or(Code::IllegalState)?;
         let Some(capture) = state.abandon_capture(key) else {
-            return state.forbid_capture_of(key).or(Err(Code::CaptureUnmatched));
+            return state.forbid_capture_of(key).or(Err(Code::StreamCaptureUnmatched));
         };
         let is_own = capture.mode == RELAXED || capture.thread == thread::current().id();
-        require(is_own, Code::CaptureWrongThread)?;
-        require(!capture.is_invalidated, Code::CaptureInvalidated)?;
-        require(capture.is_joined_at(&frontier), Code::CaptureUnjoined)?;
+        require(is_own, Code::StreamCaptureWrongThread)?;
+        require(!capture.is_invalidated, Code::StreamCaptureInvalidated)?;
+        require(capture.is_joined_at(&frontier), Code::StreamCaptureUnjoined)?;
         state.graphs.insert(capture.id, Graph::from(capture.nodes));
         *graph = capture.id;
         Ok(())
@@ -147,7 +147,7 @@ calls! {
         give(status, || {
             let key = state.resolve(stream)?;
             let is_shut_out = key == LEGACY && !state.blocking_captures().is_empty();
-            require(!is_shut_out, Code::CaptureImplicit)?;
+            require(!is_shut_out, Code::StreamCaptureImplicit)?;
             let origin = state.stream(key).frontier.as_ref().map(|frontier| frontier.origin);
             let capture = origin.and_then(|origin| state.captures.get(&origin));
             Ok(capture.map_or(0, |capture| 1 + i32::from(capture.is_invalidated)))

@@ -18,7 +18,7 @@ pub(super) const DEVICE_TO_DEVICE: i32 = 3;
 pub(super) const DEFAULT: i32 = 4;
 
 #[derive(Clone, Copy)]
-struct Rows {
+pub struct Rows {
     start: usize,
     pitch: usize,
     width: usize,
@@ -26,7 +26,7 @@ struct Rows {
 }
 
 impl Rows {
-    fn one(start: usize, len: usize) -> Self {
+    pub fn one(start: usize, len: usize) -> Self {
         Self { start, pitch: len, width: len, height: 1 }
     }
 
@@ -64,7 +64,7 @@ impl Rows {
 }
 
 /// Without a `stream`, the call is one of the synchronous ones.
-fn copy(runtime: &Runtime, to: Rows, from: Rows, kind: i32, stream: Option<Handle>) -> Outcome {
+pub fn copy(runtime: &Runtime, to: Rows, from: Rows, kind: i32, stream: Option<Handle>) -> Outcome {
     require((0..=DEFAULT).contains(&kind), Code::InvalidMemcpyDirection)?;
     if to.is_empty() {
         return runtime.healthy();
@@ -84,17 +84,6 @@ fn copy(runtime: &Runtime, to: Rows, from: Rows, kind: i32, stream: Option<Handl
     let waits = kinds.contains(&MemoryType::Pageable) || blocks(stream, on_device);
     // SAFETY: the module's contract.
     queue(runtime, handle, on_device, waits, move || unsafe { to.copy_from(from) })
-}
-
-pub(super) fn copy_bytes(
-    runtime: &Runtime,
-    to: usize,
-    from: usize,
-    len: usize,
-    kind: i32,
-    stream: Option<Handle>,
-) -> Outcome {
-    copy(runtime, Rows::one(to, len), Rows::one(from, len), kind, stream)
 }
 
 /// A call with no stream returns early only on device memory, and not even then once a PE has a
@@ -152,16 +141,16 @@ fn fill(runtime: &Runtime, to: Rows, value: i32, stream: Option<Handle>) -> Outc
 
 calls! {
     fn cudaMemcpy(runtime, to: usize, from: usize, len: usize, kind: i32) {
-        copy_bytes(runtime, to, from, len, kind, None)
+        copy(runtime, Rows::one(to, len), Rows::one(from, len), kind, None)
     }
 
     fn cudaMemcpyAsync(runtime, to: usize, from: usize, len: usize, kind: i32, stream: Handle) {
-        copy_bytes(runtime, to, from, len, kind, Some(stream))
+        copy(runtime, Rows::one(to, len), Rows::one(from, len), kind, Some(stream))
     }
 
     fn cudaMemcpyPeer(runtime, to: usize, to_device: i32, from: usize, from_device: i32, len: usize) {
         device::check(to_device).and(device::check(from_device))?;
-        copy_bytes(runtime, to, from, len, DEVICE_TO_DEVICE, Some(0))
+        copy(runtime, Rows::one(to, len), Rows::one(from, len), DEVICE_TO_DEVICE, Some(0))
     }
 
     fn cudaMemcpyPeerAsync(
@@ -169,7 +158,7 @@ calls! {
         len: usize, stream: Handle,
     ) {
         device::check(to_device).and(device::check(from_device))?;
-        copy_bytes(runtime, to, from, len, DEVICE_TO_DEVICE, Some(stream))
+        copy(runtime, Rows::one(to, len), Rows::one(from, len), DEVICE_TO_DEVICE, Some(stream))
     }
 
     fn cudaMemset(runtime, start: usize, value: i32, len: usize) {

@@ -11,83 +11,68 @@ use super::{LIBRARY, RUNTIME};
 pub(super) type Outcome<T = ()> = Result<T, Code>;
 
 macro_rules! codes {
-    ($($variant:ident = $number:literal, $name:literal, $text:literal;)*) => {
-        /// Those of `symheap/cpu/runtime/errors.h`.
+    ($($variant:ident = $number:literal, $text:literal;)*) => {
+        /// Those of `symheap/cpu/runtime/errors.h`, without their prefix.
         #[derive(Clone, Copy, PartialEq, Eq)]
         #[repr(i32)]
         pub(super) enum Code {
+            Success = 0,
             $($variant = $number),*
         }
 
-        const DESCRIPTIONS: &[(Code, &CStr, &CStr)] = &[$((Code::$variant, $name, $text)),*];
+        /// Each code, its name with a final NUL, and its description.
+        const DESCRIPTIONS: &[(Code, &str, &CStr)] = &[
+            (Code::Success, "cudaSuccess\0", c"no error"),
+            $((Code::$variant, concat!("cudaError", stringify!($variant), "\0"), $text)),*
+        ];
     };
 }
 
 codes! {
-    Success = 0, c"cudaSuccess", c"no error";
-    InvalidValue = 1, c"cudaErrorInvalidValue", c"invalid argument";
-    MemoryAllocation = 2, c"cudaErrorMemoryAllocation", c"out of memory";
-    InitializationError = 3, c"cudaErrorInitializationError", c"the device could not be opened";
-    CudartUnloading = 4, c"cudaErrorCudartUnloading", c"the runtime is shutting down";
-    InvalidConfiguration = 9, c"cudaErrorInvalidConfiguration",
-        c"the grid or block has an illegal shape";
-    InvalidPitchValue = 12, c"cudaErrorInvalidPitchValue", c"a row is wider than its pitch";
-    InvalidSymbol = 13, c"cudaErrorInvalidSymbol", c"not a device variable";
-    InvalidDevicePointer = 17, c"cudaErrorInvalidDevicePointer", c"not a device pointer";
-    InvalidMemcpyDirection = 21, c"cudaErrorInvalidMemcpyDirection", c"no such kind of copy";
-    InsufficientDriver = 35, c"cudaErrorInsufficientDriver", c"the driver is too old";
-    MissingConfiguration = 52, c"cudaErrorMissingConfiguration",
-        c"a __global__ function was called without <<<...>>>";
-    InvalidDeviceFunction = 98, c"cudaErrorInvalidDeviceFunction", c"not a __global__ function";
-    NoDevice = 100, c"cudaErrorNoDevice", c"there is no device";
-    InvalidDevice = 101, c"cudaErrorInvalidDevice", c"no device has that number";
-    InvalidKernelImage = 200, c"cudaErrorInvalidKernelImage",
-        c"the program's kernels cannot be read";
-    NoKernelImageForDevice = 209, c"cudaErrorNoKernelImageForDevice",
-        c"the kernel was not compiled for this device";
-    UnsupportedLimit = 215, c"cudaErrorUnsupportedLimit", c"no such limit";
-    InvalidPtx = 218, c"cudaErrorInvalidPtx", c"the program's PTX cannot be linked";
-    InvalidResourceHandle = 400, c"cudaErrorInvalidResourceHandle",
-        c"no such stream or event, or an unsuitable one";
-    IllegalState = 401, c"cudaErrorIllegalState", c"the stream is in the wrong state for that";
-    NotReady = 600, c"cudaErrorNotReady", c"the work has not ended yet";
-    IllegalAddress = 700, c"cudaErrorIllegalAddress", c"a kernel made an illegal memory access";
-    LaunchOutOfResources = 701, c"cudaErrorLaunchOutOfResources",
-        c"the launch needs more than the device has";
-    PeerAccessAlreadyEnabled = 704, c"cudaErrorPeerAccessAlreadyEnabled",
-        c"peer access is on already";
-    PeerAccessNotEnabled = 705, c"cudaErrorPeerAccessNotEnabled", c"peer access is not on";
-    Assert = 710, c"cudaErrorAssert", c"a kernel failed an assert";
-    HostMemoryAlreadyRegistered = 712, c"cudaErrorHostMemoryAlreadyRegistered",
-        c"the memory is registered already";
-    HostMemoryNotRegistered = 713, c"cudaErrorHostMemoryNotRegistered",
-        c"the memory is not registered";
-    IllegalInstruction = 715, c"cudaErrorIllegalInstruction",
-        c"a kernel used an unsupported instruction";
-    MisalignedAddress = 716, c"cudaErrorMisalignedAddress", c"a kernel used a misaligned address";
-    LaunchFailure = 719, c"cudaErrorLaunchFailure", c"a kernel failed";
-    CooperativeLaunchTooLarge = 720, c"cudaErrorCooperativeLaunchTooLarge",
-        c"the cooperative grid cannot all be resident";
-    NotPermitted = 800, c"cudaErrorNotPermitted",
-        c"a host function in a stream may not call the runtime";
-    NotSupported = 801, c"cudaErrorNotSupported", c"the CPU device cannot do that";
-    CaptureUnsupported = 900, c"cudaErrorStreamCaptureUnsupported",
-        c"that is forbidden during stream capture";
-    CaptureInvalidated = 901, c"cudaErrorStreamCaptureInvalidated",
-        c"an earlier error has spoilt the capture";
-    CaptureMerge = 902, c"cudaErrorStreamCaptureMerge", c"that would join two separate captures";
-    CaptureUnmatched = 903, c"cudaErrorStreamCaptureUnmatched",
-        c"the capture began in another stream";
-    CaptureUnjoined = 904, c"cudaErrorStreamCaptureUnjoined",
-        c"a captured stream was not joined back";
-    CaptureIsolation = 905, c"cudaErrorStreamCaptureIsolation",
-        c"a capture cannot wait for work outside it";
-    CaptureImplicit = 906, c"cudaErrorStreamCaptureImplicit",
-        c"the default stream would wait for a capturing stream";
-    CapturedEvent = 907, c"cudaErrorCapturedEvent", c"the event was last recorded in a capture";
-    CaptureWrongThread = 908, c"cudaErrorStreamCaptureWrongThread",
-        c"the capture began in another thread";
-    Unknown = 999, c"cudaErrorUnknown", c"unknown error";
+    InvalidValue = 1, c"invalid argument";
+    MemoryAllocation = 2, c"out of memory";
+    InitializationError = 3, c"the device could not be opened";
+    CudartUnloading = 4, c"the runtime is shutting down";
+    InvalidConfiguration = 9, c"the grid or block has an illegal shape";
+    InvalidPitchValue = 12, c"a row is wider than its pitch";
+    InvalidSymbol = 13, c"not a device variable";
+    InvalidDevicePointer = 17, c"not a device pointer";
+    InvalidMemcpyDirection = 21, c"no such kind of copy";
+    InsufficientDriver = 35, c"the driver is too old";
+    MissingConfiguration = 52, c"a __global__ function was called without <<<...>>>";
+    InvalidDeviceFunction = 98, c"not a __global__ function";
+    NoDevice = 100, c"there is no device";
+    InvalidDevice = 101, c"no device has that number";
+    InvalidKernelImage = 200, c"the program's kernels cannot be read";
+    NoKernelImageForDevice = 209, c"the kernel was not compiled for this device";
+    UnsupportedLimit = 215, c"no such limit";
+    InvalidPtx = 218, c"the program's PTX cannot be linked";
+    InvalidResourceHandle = 400, c"no such stream or event, or an unsuitable one";
+    IllegalState = 401, c"the stream is in the wrong state for that";
+    NotReady = 600, c"the work has not ended yet";
+    IllegalAddress = 700, c"a kernel made an illegal memory access";
+    LaunchOutOfResources = 701, c"the launch needs more than the device has";
+    PeerAccessAlreadyEnabled = 704, c"peer access is on already";
+    PeerAccessNotEnabled = 705, c"peer access is not on";
+    Assert = 710, c"a kernel failed an assert";
+    HostMemoryAlreadyRegistered = 712, c"the memory is registered already";
+    HostMemoryNotRegistered = 713, c"the memory is not registered";
+    IllegalInstruction = 715, c"a kernel used an unsupported instruction";
+    MisalignedAddress = 716, c"a kernel used a misaligned address";
+    LaunchFailure = 719, c"a kernel failed";
+    CooperativeLaunchTooLarge = 720, c"the cooperative grid cannot all be resident";
+    NotPermitted = 800, c"a host function in a stream may not call the runtime";
+    NotSupported = 801, c"the CPU device cannot do that";
+    StreamCaptureUnsupported = 900, c"that is forbidden during stream capture";
+    StreamCaptureInvalidated = 901, c"an earlier error has spoilt the capture";
+    StreamCaptureMerge = 902, c"that would join two separate captures";
+    StreamCaptureUnmatched = 903, c"the capture began in another stream";
+    StreamCaptureUnjoined = 904, c"a captured stream was not joined back";
+    StreamCaptureIsolation = 905, c"a capture cannot wait for work outside it";
+    StreamCaptureImplicit = 906, c"the default stream would wait for a capturing stream";
+    CapturedEvent = 907, c"the event was last recorded in a capture";
+    StreamCaptureWrongThread = 908, c"the capture began in another thread";
+    Unknown = 999, c"unknown error";
 }
 
 impl From<FailureCause> for Code {
@@ -131,20 +116,21 @@ pub(super) extern "C" fn cudaPeekAtLastError() -> i32 {
     or_failure(LAST.get())
 }
 
-fn describe(code: i32) -> (&'static CStr, &'static CStr) {
+/// A code's name and description, as C strings.
+fn describe(code: i32) -> [*const c_char; 2] {
     let row = DESCRIPTIONS.iter().find(|row| row.0 as i32 == code);
-    let unknown = c"unrecognized error code";
-    row.map_or((unknown, unknown), |&(_, name, text)| (name, text))
+    let unknown = c"unrecognized error code".as_ptr();
+    row.map_or([unknown; 2], |(_, name, text)| [name.as_ptr().cast(), text.as_ptr()])
 }
 
 #[unsafe(export_name = "symheap_cudaGetErrorName")]
 pub(super) extern "C" fn cudaGetErrorName(code: i32) -> *const c_char {
-    describe(code).0.as_ptr()
+    describe(code)[0]
 }
 
 #[unsafe(export_name = "symheap_cudaGetErrorString")]
 pub(super) extern "C" fn cudaGetErrorString(code: i32) -> *const c_char {
-    describe(code).1.as_ptr()
+    describe(code)[1]
 }
 
 #[unsafe(no_mangle)]

@@ -86,7 +86,7 @@ calls! {
             Recorded::Captured(frontier) => state.join_capture(key, frontier),
             Recorded::Queued(None) => Ok(()),
             Recorded::Queued(step) => {
-                state.forbid_capture_of(key).map_err(|_| Code::CaptureIsolation)?;
+                state.forbid_capture_of(key).map_err(|_| Code::StreamCaptureIsolation)?;
                 runtime.submit(state, key, Action::default(), step).map(drop)
             }
         }

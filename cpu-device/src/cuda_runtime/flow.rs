@@ -62,7 +62,7 @@ struct Links {
     task: Option<Task>,
     despite_failure: bool,
     /// How many steps it still waits for.
-    dependencies: usize,
+    unmet: usize,
     dependents: Vec<Arc<StepState>>,
     awaited: bool,
 }
@@ -101,8 +101,8 @@ fn release(mut nodes: Vec<Arc<StepState>>) -> Vec<(Task, Arc<dyn Owner>)> {
     let mut ready = Vec::new();
     while let Some(node) = nodes.pop() {
         let mut links = node.links.lock();
-        links.dependencies -= 1;
-        if links.dependencies > 0 {
+        links.unmet -= 1;
+        if links.unmet > 0 {
             continue;
         }
         let may_start = links.despite_failure || node.shared.failure.get().is_none();
@@ -172,12 +172,8 @@ impl Flow {
             unsafe { Task::new(work, priority, needs_multiprocessor) }
         });
         // This call counts as a dependency too, so that the step cannot start while it is being linked.
-        let links = Mutex::new(Links {
-            task,
-            despite_failure,
-            dependencies: 1 + dependencies.len(),
-            ..Links::default()
-        });
+        let unmet = 1 + dependencies.len();
+        let links = Mutex::new(Links { task, despite_failure, unmet, ..Links::default() });
         let node =
             Arc::new(StepState { shared: self.shared.clone(), ended: OnceLock::new(), links });
         let mut due = vec![node.clone()];

@@ -57,7 +57,10 @@ pub fn lookup(name: &str) -> *const () {
         errors::record(Err(Code::NotSupported))
     }
     let stem = name.strip_suffix("_ptsz").or(name.strip_suffix("_ptds"));
-    let wanted = stem.unwrap_or(name);
+    let wanted = match stem.unwrap_or(name) {
+        "__cudaLaunchKernel" => "cudaLaunchKernel",
+        other => other,
+    };
     match CALLS.iter().copied().flatten().find(|call| call.name == wanted) {
         Some(call) if stem.is_some() => call.per_thread,
         Some(call) => call.function,

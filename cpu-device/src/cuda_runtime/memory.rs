@@ -21,7 +21,7 @@ pub(super) enum MemoryType {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Origin {
+pub(super) enum Origin {
     Allocated,
     /// By `cudaMallocAsync`.
     StreamOrdered,
@@ -31,19 +31,15 @@ enum Origin {
     Variable,
 }
 
+/// A buffer or a pinning. Kernels of PTX may touch the memory for as long as it lives.
+type Backing = Box<dyn Send + Sync>;
+
 struct Allocation {
     len: usize,
     kind: MemoryType,
     device: i32,
     origin: Origin,
-    /// The buffer or the pinning. Kernels of PTX may touch the memory for as long as this lives.
-    backing: Box<dyn Send + Sync>,
-}
-
-impl Allocation {
-    fn new(len: usize, kind: MemoryType, origin: Origin, backing: Box<dyn Send + Sync>) -> Self {
-        Self { len, kind, device: device::CURRENT.get(), origin, backing }
-    }
+    backing: Backing,
 }
 
 /// By their first addresses.
@@ -61,11 +57,9 @@ impl Allocations {
         self.0.retain(|_, allocation| allocation.origin == Origin::StreamOrdered);
     }
 
-    pub fn add_variable(&mut self, bytes: Range<usize>, kind: MemoryType) {
-        self.0.insert(
-            bytes.start,
-            Allocation::new(bytes.len(), kind, Origin::Variable, Box::new(())),
-        );
+    pub fn insert(&mut self, at: Range<usize>, kind: MemoryType, origin: Origin, backing: Backing) {
+        let (len, device) = (at.len(), device::CURRENT.get());
+        self.0.insert(at.start, Allocation { len, kind, device, origin, backing });
     }
 
     pub fn remove_variable(&mut self, address: usize) {
@@ -123,14 +117,13 @@ impl Runtime {
             return Ok(0);
         }
         let device = &self.flow.device;
-        let made: Result<(_, Box<dyn Send + Sync>), _> = match kind {
+        let made: Result<(_, Backing), _> = match kind {
             MemoryType::Pinned => device.alloc_pinned(len).map(|it| (it.device(), it as _)),
             _ => device.alloc(len).map(|it| (it.ptr(), it as _)),
         };
         let (address, buffer) = made.or(Err(Code::MemoryAllocation))?;
-        let (address, allocation) =
-            (address.0 as usize, Allocation::new(len, kind, origin, buffer));
-        self.allocations.lock().0.insert(address, allocation);
+        let address = address.0 as usize;
+        self.allocations.lock().insert(address..address + len, kind, origin, buffer);
         Ok(address)
     }
 
@@ -218,14 +211,14 @@ calls! {
 
     fn cudaHostRegister(runtime, pointer: usize, len: usize, flags: u32) {
         let end = pointer.checked_add(len).filter(|_| pointer != 0 && len > 0 && flags < 16);
-        let allocations = &mut runtime.allocations.lock().0;
-        let below = allocations.range(..end.ok_or(Code::InvalidValue)?).next_back();
+        let mut allocations = runtime.allocations.lock();
+        let below = allocations.0.range(..end.ok_or(Code::InvalidValue)?).next_back();
         let is_new = below.is_none_or(|(start, allocation)| start + allocation.len <= pointer);
         require(is_new, Code::HostMemoryAlreadyRegistered)?;
         // SAFETY: the program keeps the memory until it has unregistered it.
         let pinning = unsafe { runtime.flow.device.pin(pointer as _, len) };
         let pinning = pinning.or(Err(Code::HostMemoryAlreadyRegistered))?;
-        allocations.insert(pointer, Allocation::new(len, MemoryType::Pinned, Origin::Registered, pinning));
+        allocations.insert(pointer..pointer + len, MemoryType::Pinned, Origin::Registered, pinning);
         Ok(())
     }
 

@@ -132,9 +132,7 @@ impl Runtime {
     }
 
     fn usable() -> Outcome<&'static Self> {
-        if IN_HOST_FUNCTION.get() {
-            return Err(Code::NotPermitted);
-        }
+        require(!IN_HOST_FUNCTION.get(), Code::NotPermitted)?;
         Self::get().as_ref().map_err(|_| Code::InitializationError)
     }
 

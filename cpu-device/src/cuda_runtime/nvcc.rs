@@ -73,15 +73,6 @@ calls! {
         give(stream, || Ok(shape.stream))
     }
 
-    fn __cudaLaunchKernel(
-        runtime, stub: usize, grid: Dim3, block: Dim3,
-        arguments: *const *const u8, shared_bytes: usize, stream: Handle,
-    ) {
-        let shape = Shape { grid, block, shared_bytes, stream };
-        // SAFETY: the module's contract.
-        unsafe { launch::launch(runtime, stub, shape, arguments, false) }
-    }
-
     fn cudaLaunchKernelExC(
         runtime, config: Option<&LaunchConfig>, stub: usize, arguments: *const *const u8,
     ) {

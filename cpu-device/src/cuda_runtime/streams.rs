@@ -88,18 +88,15 @@ impl State {
         let dependencies = self.blocking().filter_map(Stream::pending).collect();
         let capturing = self.blocking_captures();
         let outcome = self.forbid_captures(|capture| capturing.contains(&capture.origin));
-        outcome.map(|()| dependencies).map_err(|_| Code::CaptureImplicit)
+        outcome.map(|()| dependencies).map_err(|_| Code::StreamCaptureImplicit)
     }
 
     /// What a stream that is synchronised or queried has to finish.
     pub(super) fn outstanding(&mut self, handle: Handle) -> Outcome<Vec<Step>> {
         let key = self.resolve(handle)?;
         self.forbid_capture_of(key)?;
-        if key == LEGACY {
-            self.dependencies(key)
-        } else {
-            Ok(Vec::from_iter(self.stream(key).pending()))
-        }
+        let own = Vec::from_iter(self.stream(key).pending());
+        if key == LEGACY { self.dependencies(key) } else { Ok(own) }
     }
 }
 

@@ -1,32 +1,23 @@
 //! `__device__`, `__constant__` and `__managed__` variables, as the host names them.
 
-use std::ffi::c_void;
 use std::ops::Range;
 
-use super::copies::{self, DEFAULT, DEVICE_TO_DEVICE, DEVICE_TO_HOST, HOST_TO_DEVICE};
+use symheap_cuda_device::process::any_loaded_object;
+
+use super::copies::{self, DEFAULT, DEVICE_TO_DEVICE, DEVICE_TO_HOST, HOST_TO_DEVICE, Rows};
 use super::errors::{Code, Outcome};
 use super::{Handle, LIBRARY, Out, Runtime, binaries, give, require};
 
 /// Whether `bytes` may be a variable that `symheap cc --cpu` built. Such a variable is an ordinary
 /// one, so any part of the program or of a shared object may.
-pub(super) fn is_a_variable(mut bytes: Range<usize>) -> bool {
-    unsafe extern "C" fn has(object: *mut libc::dl_phdr_info, _: usize, bytes: *mut c_void) -> i32 {
-        // SAFETY: the loader describes a loaded object, and `bytes` is the argument above.
-        let (object, bytes, headers) = unsafe {
-            let count = (*object).dlpi_phnum.into();
-            let headers = std::slice::from_raw_parts((*object).dlpi_phdr, count);
-            (&*object, &*bytes.cast::<Range<usize>>(), headers)
-        };
-        let mut loaded = headers.iter().filter(|header| header.p_type == libc::PT_LOAD);
-        let covers = |header: &libc::Elf64_Phdr| {
+pub(super) fn is_a_variable(bytes: Range<usize>) -> bool {
+    let mut has_bytes = |object: &libc::dl_phdr_info, headers: &[libc::Elf64_Phdr]| {
+        headers.iter().filter(|header| header.p_type == libc::PT_LOAD).any(|header| {
             let start = (object.dlpi_addr + header.p_vaddr) as usize;
             start <= bytes.start && bytes.end <= start + header.p_memsz as usize
-        };
-        loaded.any(covers).into()
-    }
-    // SAFETY: `has` is given what it expects. The walk returns its first nonzero answer.
-    LIBRARY.has_compiled_kernels()
-        && unsafe { libc::dl_iterate_phdr(Some(has), (&raw mut bytes).cast()) != 0 }
+        })
+    };
+    LIBRARY.has_compiled_kernels() && any_loaded_object(&mut has_bytes)
 }
 
 /// The device's address of `len` bytes at `offset` in a variable.
@@ -52,7 +43,7 @@ fn copy(
     require([usual, DEVICE_TO_DEVICE, DEFAULT].contains(&kind), Code::InvalidMemcpyDirection)?;
     let variable = locate(runtime, symbol, offset, len)?;
     let (to, from) = if usual == HOST_TO_DEVICE { (variable, other) } else { (other, variable) };
-    copies::copy_bytes(runtime, to, from, len, kind, stream)
+    copies::copy(runtime, Rows::one(to, len), Rows::one(from, len), kind, stream)
 }
 
 calls! {

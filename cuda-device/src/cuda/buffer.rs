@@ -6,49 +6,31 @@ use std::sync::Arc;
 
 use cudarc::driver::sys::{CU_MEMHOSTALLOC_DEVICEMAP, CU_MEMHOSTALLOC_PORTABLE};
 
-use super::context::Context;
+use super::context::{Context, Owned};
 use super::driver::{call, query};
 use crate::{DeviceBuffer, DevicePtr, Error, PinnedBuffer, Result};
 
-pub(super) struct Private {
-    context: Arc<Context>,
-    ptr: DevicePtr,
+pub(super) fn alloc(context: &Arc<Context>, len: usize) -> Result<Owned<DevicePtr>> {
+    let _entered = context.enter()?;
+    // SAFETY: writes only its result. The driver refuses a length of zero.
+    let ptr = unsafe { query!(cuMemAlloc_v2(_, len.max(1))) }
+        .map_err(|failure| failure.allocating(len as u64))?;
+    // SAFETY: it is freed only here.
+    Ok(Owned::new(context, DevicePtr(ptr), |ptr| unsafe { call!(cuMemFree_v2(ptr.0)) }))
 }
 
-impl Private {
-    pub fn new(context: &Arc<Context>, len: usize) -> Result<Self> {
-        let _entered = context.enter()?;
-        // SAFETY: writes only its result. The driver refuses a length of zero.
-        let ptr = unsafe { query!(cuMemAlloc_v2(_, len.max(1))) }
-            .map_err(|failure| failure.allocating(len as u64))?;
-        Ok(Self { context: context.clone(), ptr: DevicePtr(ptr) })
-    }
-}
-
-impl DeviceBuffer for Private {
+impl DeviceBuffer for Owned<DevicePtr> {
     fn ptr(&self) -> DevicePtr {
-        self.ptr
-    }
-}
-
-impl Drop for Private {
-    fn drop(&mut self) {
-        // SAFETY: allocated in `new`, and freed only here.
-        self.context.clean_up(|| unsafe { call!(cuMemFree_v2(self.ptr.0)) });
+        self.raw
     }
 }
 
 pub(super) struct Pinned {
-    context: Arc<Context>,
-    allocation: *mut c_void,
-    host: NonNull<u8>,
+    allocation: Owned<*mut c_void>,
+    /// The bytes before the allocation's first page boundary.
+    skip: usize,
     device: DevicePtr,
 }
-
-// SAFETY: it owns its memory, and only hands out the addresses.
-unsafe impl Send for Pinned {}
-// SAFETY: as above.
-unsafe impl Sync for Pinned {}
 
 impl Pinned {
     pub fn new(context: &Arc<Context>, len: usize) -> Result<Self> {
@@ -58,37 +40,27 @@ impl Pinned {
         let flags = CU_MEMHOSTALLOC_PORTABLE | CU_MEMHOSTALLOC_DEVICEMAP;
         let _entered = context.enter()?;
         // SAFETY: writes only its result.
-        let allocation = unsafe { query!(cuMemHostAlloc(_, padded, flags)) }
+        let raw = unsafe { query!(cuMemHostAlloc(_, padded, flags)) }
             .map_err(|failure| failure.allocating(len as u64))?;
-        let skip = allocation.addr().next_multiple_of(page) - allocation.addr();
-        // SAFETY: the allocation is not null, and `skip + len` is less than its length.
-        let host = unsafe {
-            let host = NonNull::new_unchecked(allocation.cast::<u8>().add(skip));
-            host.write_bytes(0, len);
-            host
-        };
-        let mut pinned = Self { context: context.clone(), allocation, host, device: DevicePtr(0) };
+        // SAFETY: it is freed only here.
+        let allocation = Owned::new(context, raw, |raw| unsafe { call!(cuMemFreeHost(raw)) });
+        let skip = raw.addr().next_multiple_of(page) - raw.addr();
+        // SAFETY: `skip + len` is less than the allocation's length.
+        unsafe { raw.cast::<u8>().add(skip).write_bytes(0, len) };
         // SAFETY: writes only its result.
-        let mapped = unsafe { query!(cuMemHostGetDevicePointer_v2(_, allocation, 0))? };
-        pinned.device = DevicePtr(mapped) + skip as u64;
-        Ok(pinned)
+        let mapped = unsafe { query!(cuMemHostGetDevicePointer_v2(_, raw, 0))? };
+        Ok(Self { allocation, skip, device: DevicePtr(mapped) + skip as u64 })
     }
 }
 
 // SAFETY: it owns its memory.
 unsafe impl PinnedBuffer for Pinned {
     fn host(&self) -> NonNull<u8> {
-        self.host
+        // SAFETY: the allocation is not null, and is longer than `skip`.
+        unsafe { NonNull::new_unchecked(self.allocation.raw.cast::<u8>().add(self.skip)) }
     }
 
     fn device(&self) -> DevicePtr {
         self.device
-    }
-}
-
-impl Drop for Pinned {
-    fn drop(&mut self) {
-        // SAFETY: allocated in `new`, and freed only here.
-        self.context.clean_up(|| unsafe { call!(cuMemFreeHost(self.allocation)) });
     }
 }

@@ -2,11 +2,12 @@
 
 use std::ffi::c_int;
 use std::marker::PhantomData;
+use std::sync::Arc;
 
 use cudarc::driver::sys::{CUcontext, CUmodule};
 use parking_lot::Mutex;
 
-use super::driver::{self, Failure, call, log_cleanup, query};
+use super::driver::{self, Outcome, call, log_cleanup, query};
 use super::gpu::Handle;
 use crate::{Error, Result};
 
@@ -59,7 +60,7 @@ impl Context {
     }
 
     /// Makes this the thread's current context for as long as the result lives.
-    pub fn enter(&self) -> std::result::Result<Entered<'_>, Failure> {
+    pub fn enter(&self) -> Outcome<Entered<'_>> {
         // SAFETY: `raw` is a live context.
         unsafe {
             let pushed = query!(cuCtxGetCurrent(_))? != self.raw;
@@ -71,7 +72,7 @@ impl Context {
     }
 
     /// Gives something back to the driver, in this context.
-    pub fn clean_up(&self, give_back: impl FnOnce() -> std::result::Result<(), Failure>) {
+    pub fn clean_up(&self, give_back: impl FnOnce() -> Outcome) {
         log_cleanup(self.enter().and_then(|_entered| give_back()));
     }
 
@@ -97,6 +98,30 @@ impl Drop for Context {
             // SAFETY: pairs with the retain in `primary`.
             log_cleanup(unsafe { call!(cuDevicePrimaryCtxRelease_v2(self.gpu.raw)) });
         }
+    }
+}
+
+/// A handle or an address of the driver's, which is given back in its context when dropped.
+pub(super) struct Owned<T: Copy> {
+    pub context: Arc<Context>,
+    pub raw: T,
+    give_back: fn(T) -> Outcome,
+}
+
+// SAFETY: the driver's handles are valid on every thread, and its calls are thread-safe.
+unsafe impl<T: Copy> Send for Owned<T> {}
+// SAFETY: as above.
+unsafe impl<T: Copy> Sync for Owned<T> {}
+
+impl<T: Copy> Owned<T> {
+    pub fn new(context: &Arc<Context>, raw: T, give_back: fn(T) -> Outcome) -> Self {
+        Self { context: context.clone(), raw, give_back }
+    }
+}
+
+impl<T: Copy> Drop for Owned<T> {
+    fn drop(&mut self) {
+        self.context.clean_up(|| (self.give_back)(self.raw));
     }
 }
 

@@ -1,19 +1,19 @@
 //! A GPU as a [`Device`].
 
-use std::ffi::{CStr, CString, c_int, c_void};
+use std::ffi::{CStr, c_int, c_void};
 use std::os::fd::OwnedFd;
 use std::sync::Arc;
 
 use cudarc::driver::sys::{self, CUdevice_P2PAttribute, CUdevice_attribute::*};
 
-use super::buffer::{Pinned, Private};
+use super::buffer::{self, Pinned};
 use super::compiler::Compiler;
 use super::context::Context;
 use super::driver::{call, query};
 use super::foreign;
 use super::gpu::{ComputeCapability, Handle};
 use super::instrument::instrument;
-use super::module::{Code, Function, Functions, set_variable};
+use super::module::{Code, Function, Functions, set_variable, terminated};
 use super::range::{Backing, Range, adopt};
 use super::stream::CudaStream;
 use crate::{
@@ -23,13 +23,6 @@ use crate::{
 
 /// The first with scoped atomics, and with threads of a warp that can wait on each other.
 const OLDEST_ARCHITECTURE: ComputeCapability = ComputeCapability { major: 7, minor: 0 };
-
-/// Made from `kernels/service.cu` by `scripts/build-service-ptx`.
-const SERVICE_PTX: &str = concat!(include_str!("../../kernels/service.ptx"), "\0");
-/// Made from `kernels/combine.cu` by the same script.
-const COMBINE_PTX: &str = concat!(include_str!("../../kernels/combine.ptx"), "\0");
-/// Made from `kernels/stream.cu` by the same script.
-const STREAM_PTX: &str = concat!(include_str!("../../kernels/stream.ptx"), "\0");
 
 /// An NVIDIA GPU, in one CUDA context.
 pub struct CudaDevice {
@@ -50,11 +43,9 @@ impl CudaDevice {
     pub fn open(local_rank: usize) -> Result<Arc<dyn Device>> {
         let context = Context::open(local_rank)?;
         if !context.retained {
-            return Err(Error::Invalid(
-                "the current CUDA context is not its GPU's primary one: \
-                 open the device with Pe::adopt_cuda_context"
-                    .into(),
-            ));
+            let why = "the current CUDA context is not its GPU's primary one: \
+                       open the device with Pe::adopt_cuda_context";
+            return Err(Error::Invalid(why.into()));
         }
         Self::in_context(context)
     }
@@ -78,10 +69,7 @@ impl CudaDevice {
                 described.name
             )));
         }
-        let backing = {
-            let _entered = context.enter()?;
-            Backing::of(gpu)?
-        };
+        let backing = context.enter().map(|_entered| Backing::of(gpu))??;
         let to_owner = sys::CUGPUDirectRDMAWritesOrdering::CU_GPU_DIRECT_RDMA_WRITES_ORDERING_OWNER;
         let from_host =
             sys::CUflushGPUDirectRDMAWritesOptions::CU_FLUSH_GPU_DIRECT_RDMA_WRITES_OPTION_HOST;
@@ -137,7 +125,7 @@ unsafe impl Device for CudaDevice {
     }
 
     fn alloc(&self, len: usize) -> Result<Box<dyn DeviceBuffer>> {
-        Ok(Box::new(Private::new(&self.context, len)?))
+        Ok(Box::new(buffer::alloc(&self.context, len)?))
     }
 
     fn alloc_pinned(&self, len: usize) -> Result<Box<dyn PinnedBuffer>> {
@@ -156,35 +144,24 @@ unsafe impl Device for CudaDevice {
 
     unsafe fn compile_watched(&self, source: Source<'_>) -> Result<Box<dyn Module>> {
         let binary = Compiler::find()?.compile(source, self.architecture)?;
-        let ptx = instrument(binary.ptx.trim_end_matches('\0'))? + "\0";
-        // SAFETY: the PTX ends in a NUL.
-        let code = unsafe { Code::load(&self.context, ptx.as_bytes())? };
+        let code = Code::load_ptx(&self.context, &instrument(binary.ptx.trim_end_matches('\0'))?)?;
         Ok(Box::new(Functions::load(&code, source.kernels, &binary.symbols)?))
     }
 
     fn built_in(&self, kernel: BuiltIn) -> Result<Arc<dyn Kernel>> {
+        // `scripts/build-service-ptx` makes each from the `.cu` file beside it.
         let (ptx, symbol) = match kernel {
-            BuiltIn::Service => (SERVICE_PTX, c"symheap_service"),
-            BuiltIn::Combine => (COMBINE_PTX, c"symheap_combine"),
-            BuiltIn::Stream => (STREAM_PTX, c"symheap_stream"),
+            BuiltIn::Service => (include_str!("../../kernels/service.ptx"), c"symheap_service"),
+            BuiltIn::Combine => (include_str!("../../kernels/combine.ptx"), c"symheap_combine"),
+            BuiltIn::Stream => (include_str!("../../kernels/stream.ptx"), c"symheap_stream"),
         };
-        // SAFETY: the PTX ends in a NUL.
-        let code = unsafe { Code::load(&self.context, ptx.as_bytes())? };
+        let code = Code::load_ptx(&self.context, ptx)?;
         Ok(Arc::new(Function::load(&code, &symbol.to_string_lossy(), symbol)?))
     }
 
     fn load_ptx(&self, ptx: &str, kernels: &[&str]) -> Result<Box<dyn Module>> {
-        let terminated = |text: &str| {
-            CString::new(text.trim_end_matches('\0'))
-                .map_err(|_| Error::Invalid("the PTX, or a kernel's name, has a NUL byte".into()))
-        };
-        // The driver would take it for a cubin, and trust the lengths in that.
-        if ptx.starts_with('\x7f') {
-            return Err(Error::Invalid("the PTX starts as a binary does".into()));
-        }
         let symbols = kernels.iter().copied().map(terminated).collect::<Result<Vec<_>>>()?;
-        // SAFETY: the PTX ends in a NUL.
-        let code = unsafe { Code::load(&self.context, terminated(ptx)?.as_bytes_with_nul())? };
+        let code = Code::load_ptx(&self.context, ptx)?;
         Ok(Box::new(Functions::load(&code, kernels, &symbols)?))
     }
 
@@ -221,7 +198,7 @@ unsafe impl Device for CudaDevice {
     }
 
     fn allocation_at(&self, address: u64) -> Result<Option<std::ops::Range<u64>>> {
-        foreign::allocation_at(&self.context, address)
+        foreign::allocation_at(&self.context, address, sys::CUmemorytype::CU_MEMORYTYPE_DEVICE)
     }
 
     fn admit_nic(&self) -> Result<()> {

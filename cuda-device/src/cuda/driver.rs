@@ -11,7 +11,7 @@ use crate::{Error, Result};
 const OLDEST_VERSION: c_int = 12_010;
 const SUCCESS: u32 = CUresult::CUDA_SUCCESS as u32;
 
-/// Calls the driver, giving a `Result<(), Failure>`. Only for use after [`init`].
+/// Calls the driver, giving an [`Outcome`]. Only for use after [`init`].
 macro_rules! call {
     ($name:ident($($arg:expr),* $(,)?)) => {
         $crate::cuda::driver::check(
@@ -29,6 +29,8 @@ macro_rules! query {
     }};
 }
 pub(super) use {call, query};
+
+pub(super) type Outcome<T = ()> = std::result::Result<T, Failure>;
 
 /// A driver call that did not succeed.
 #[derive(Debug, Clone, Copy)]
@@ -80,18 +82,15 @@ impl From<Failure> for Error {
     }
 }
 
-pub(super) fn check(call: &'static str, code: Option<u32>) -> std::result::Result<(), Failure> {
+pub(super) fn check(call: &'static str, code: Option<u32>) -> Outcome {
     if code == Some(SUCCESS) { Ok(()) } else { Err(Failure { call, code }) }
 }
 
 /// Logs a failure to give something back, which no caller could act on.
-pub(super) fn log_cleanup(result: std::result::Result<(), Failure>) {
-    match result {
-        // At exit the driver may shut down first, and has then freed everything itself.
-        Err(failure) if !failure.is(CUresult::CUDA_ERROR_DEINITIALIZED) => {
-            tracing::warn!("{}", Error::from(failure));
-        }
-        _ => {}
+pub(super) fn log_cleanup(result: Outcome) {
+    // At exit the driver may shut down first, and has then freed everything itself.
+    if let Some(failure) = result.err().filter(|it| !it.is(CUresult::CUDA_ERROR_DEINITIALIZED)) {
+        tracing::warn!("{}", Error::from(failure));
     }
 }
 
@@ -134,21 +133,17 @@ fn load() -> Result<c_int> {
 
 const NO_GPU_REMEDY: &str = "check nvidia-smi and CUDA_VISIBLE_DEVICES";
 
-const REMEDIES: [(CUresult, &str); 4] = [
-    (CUresult::CUDA_ERROR_NO_DEVICE, NO_GPU_REMEDY),
-    (
-        CUresult::CUDA_ERROR_STUB_LIBRARY,
-        "take the toolkit's stubs directory out of LD_LIBRARY_PATH",
-    ),
-    (
-        CUresult::CUDA_ERROR_SYSTEM_DRIVER_MISMATCH,
-        "libcuda and the kernel module differ in version; reboot or reinstall the driver",
-    ),
-    (CUresult::CUDA_ERROR_SYSTEM_NOT_READY, "start nvidia-fabricmanager"),
-];
-
 fn unusable(failure: Failure) -> Error {
-    let known = REMEDIES.into_iter().find(|&(code, _)| failure.is(code));
-    let remedy = known.map_or("check that nvidia-smi works", |(_, remedy)| remedy);
+    let remedy = if failure.is(CUresult::CUDA_ERROR_NO_DEVICE) {
+        NO_GPU_REMEDY
+    } else if failure.is(CUresult::CUDA_ERROR_STUB_LIBRARY) {
+        "take the toolkit's stubs directory out of LD_LIBRARY_PATH"
+    } else if failure.is(CUresult::CUDA_ERROR_SYSTEM_DRIVER_MISMATCH) {
+        "libcuda and the kernel module differ in version; reboot or reinstall the driver"
+    } else if failure.is(CUresult::CUDA_ERROR_SYSTEM_NOT_READY) {
+        "start nvidia-fabricmanager"
+    } else {
+        "check that nvidia-smi works"
+    };
     Error::Unavailable(failure.explained(remedy).to_string())
 }

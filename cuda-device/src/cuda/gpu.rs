@@ -91,12 +91,8 @@ impl Handle {
         let (mut name, mut bus_id) = ([0u8; 256], [0u8; 32]);
         // SAFETY: each writes no more than the length it is given.
         let memory = unsafe {
-            call!(cuDeviceGetName(name.as_mut_ptr().cast(), name.len() as c_int, self.raw))?;
-            call!(cuDeviceGetPCIBusId(
-                bus_id.as_mut_ptr().cast(),
-                bus_id.len() as c_int,
-                self.raw
-            ))?;
+            call!(cuDeviceGetName(name.as_mut_ptr().cast(), name.len() as _, self.raw))?;
+            call!(cuDeviceGetPCIBusId(bus_id.as_mut_ptr().cast(), bus_id.len() as _, self.raw))?;
             query!(cuDeviceTotalMem_v2(_, self.raw))?
         };
         Ok(Gpu {

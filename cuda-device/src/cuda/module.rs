@@ -27,34 +27,32 @@ unsafe impl Send for Code {}
 unsafe impl Sync for Code {}
 
 impl Code {
-    /// # Safety
-    /// `image` is a whole cubin, or PTX that ends in a NUL: the driver is not told its length.
-    pub unsafe fn load(context: &Arc<Context>, image: &[u8]) -> Result<Arc<Self>> {
-        // SAFETY: by this function's contract.
-        unsafe { Self::try_load(context, image) }.map_err(Error::from)
+    pub fn load_ptx(context: &Arc<Context>, ptx: &str) -> Result<Arc<Self>> {
+        // The driver would take it for a cubin, and trust the lengths in that.
+        if ptx.starts_with('\x7f') {
+            return Err(Error::Invalid("the PTX starts as a binary does".into()));
+        }
+        // SAFETY: the PTX ends in a NUL.
+        Ok(unsafe { Self::load(context, terminated(ptx)?.as_bytes_with_nul()) }?)
     }
 
     /// Loads the cubin, or the PTX if there is none or the driver cannot run it.
     pub fn load_compiled(context: &Arc<Context>, binary: &Binary) -> Result<Arc<Self>> {
         if !binary.cubin.is_empty() {
             // SAFETY: the cubin is whole, as the compiler made it.
-            match unsafe { Self::try_load(context, &binary.cubin) } {
+            match unsafe { Self::load(context, &binary.cubin) } {
                 Err(refusal) if refusal.failure.is(CUresult::CUDA_ERROR_NO_BINARY_FOR_GPU) => {
                     tracing::info!("loading PTX, since {}", Error::from(refusal));
                 }
                 loaded => return loaded.map_err(Error::from),
             }
         }
-        // SAFETY: the PTX ends in a NUL.
-        unsafe { Self::load(context, format!("{}\0", binary.ptx).as_bytes()) }
+        Self::load_ptx(context, &binary.ptx)
     }
 
     /// # Safety
-    /// As for [`load`](Self::load).
-    unsafe fn try_load(
-        context: &Arc<Context>,
-        image: &[u8],
-    ) -> std::result::Result<Arc<Self>, Refusal> {
+    /// `image` is a whole cubin, or PTX that ends in a NUL: the driver is not told its length.
+    unsafe fn load(context: &Arc<Context>, image: &[u8]) -> Loaded {
         context.unload_retired();
         let _entered =
             context.enter().map_err(|failure| Refusal { failure, log: String::new() })?;
@@ -73,6 +71,13 @@ impl Code {
         Ok(Arc::new(Self { context: context.clone(), raw }))
     }
 }
+
+pub(super) fn terminated(text: &str) -> Result<CString> {
+    CString::new(text.trim_end_matches('\0'))
+        .map_err(|_| Error::Invalid("the PTX, or a kernel's name, has a NUL byte".into()))
+}
+
+type Loaded = std::result::Result<Arc<Code>, Refusal>;
 
 /// Why the driver did not load an image.
 struct Refusal {

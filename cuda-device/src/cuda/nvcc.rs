@@ -30,14 +30,9 @@ pub(super) fn compile(source: Source<'_>, options: &[String], assemble: bool) ->
     let file = |name| directory.path().join(name);
     let translate = |kind, from, to| {
         let mut command = Command::new(&nvcc);
-        command
-            .env("TMPDIR", directory.path())
-            .args(options)
-            .arg(kind)
-            .arg("-I")
-            .arg(file("include"))
-            .arg("--compiler-options")
-            .arg(format!("-iquote{}", file("beside").display()));
+        command.env("TMPDIR", directory.path()).args(options).arg(kind);
+        command.arg("-I").arg(file("include"));
+        command.arg("--compiler-options").arg(format!("-iquote{}", file("beside").display()));
         let output = command.arg(file(from)).arg("-o").arg(file(to)).output().map_err(failed)?;
         let log = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
         if !output.status.success() {

@@ -155,10 +155,8 @@ fn anchor_includes(path: &str, text: &str) -> String {
 fn include_paths() -> Vec<PathBuf> {
     // Conda's toolkit has them only under `targets`.
     let target = if cfg!(target_arch = "aarch64") { "sbsa-linux" } else { "x86_64-linux" };
-    let mut headers = [toolkit(), toolkit().join("targets").join(target)]
-        .map(|it| it.join("include"))
-        .into_iter();
-    let headers = headers.find(|directory| directory.join("cuda_fp16.h").is_file());
+    let headers = [toolkit(), toolkit().join("targets").join(target)].map(|it| it.join("include"));
+    let headers = headers.into_iter().find(|directory| directory.join("cuda_fp16.h").is_file());
     let headers = headers.unwrap_or_else(|| toolkit().join("include"));
     [headers.join("cccl"), headers].into_iter().filter(|directory| directory.is_dir()).collect()
 }

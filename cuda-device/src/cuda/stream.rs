@@ -42,10 +42,7 @@ impl CudaStream {
         // SAFETY: these write only their results.
         let raw = unsafe {
             call!(cuCtxGetStreamPriorityRange(&mut least, &mut greatest))?;
-            let priority = match priority {
-                Priority::Normal => 0,
-                Priority::High => greatest,
-            };
+            let priority = if priority == Priority::High { greatest } else { 0 };
             let flags = CUstream_flags::CU_STREAM_NON_BLOCKING as u32;
             query!(cuStreamCreateWithPriority(_, flags, priority))?
         };

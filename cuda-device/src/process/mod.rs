@@ -6,6 +6,7 @@
 
 mod files;
 mod forks;
+mod objects;
 mod signals;
 mod snapshot;
 mod threads;
@@ -14,5 +15,6 @@ pub use files::{
     identity, inode, making_files, memory_file, new_descriptor, reserve_standard_descriptors,
 };
 pub use forks::{ForkHook, ParentOnly, Process, Sharer, copy_peers_at_fork};
+pub use objects::any_loaded_object;
 pub use signals::without_signals;
 pub use threads::{bind_library_threads, library_cores, print_note, spawn};
