@@ -46,9 +46,9 @@ pub fn ports_are_listed_and_chosen() {
     // A third device, on an interface that is down.
     let run =
         |line: &str| assert!(Command::new("sh").args(["-c", line]).status().unwrap().success());
-    run("rdma endpoint add down0 type rxe netdev lo && ip endpoint set lo down");
+    run("rdma link add down0 type rxe netdev lo && ip link set lo down");
     let down = on("down0", None);
-    run("rdma endpoint delete down0 && ip endpoint set lo up");
+    run("rdma link delete down0 && ip link set lo up");
     assert_mentions(&down.unwrap_err(), &["down0 port 1", "is down"]);
 }
 

@@ -225,7 +225,7 @@ pub fn ports_with_different_mtus_agree() {
     let set_mtu = |bytes| {
         assert!(
             Command::new("ip")
-                .args(["endpoint", "set", "eth1", "mtu", bytes])
+                .args(["link", "set", "eth1", "mtu", bytes])
                 .status()
                 .unwrap()
                 .success()
