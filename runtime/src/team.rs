@@ -103,7 +103,7 @@ impl Teams {
             self.splits.fetch_add(1, Relaxed) * MAX_PES as u64 + self.domain().rank as u64;
         let mut id = 2 * proposal;
         // SAFETY: the call ends before `id` does.
-        unsafe { self.engine.run(parent, &Call::largest(tag, &raw mut id)) }?;
+        unsafe { self.engine.run(parent, &Call::fold(tag, crate::Reduction::Max, &raw mut id)) }?;
         Ok(id)
     }
 

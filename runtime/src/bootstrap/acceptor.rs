@@ -42,13 +42,8 @@ impl Acceptor {
     /// `listener` listens, and does not block.
     pub fn new(listener: OwnedFd, secret: &Secret, same_user_only: bool) -> Self {
         crate::net::forks::withhold(&listener);
-        Self {
-            listener,
-            secret: secret.clone(),
-            same_user_only,
-            unproven: VecDeque::new(),
-            starved: None,
-        }
+        let secret = secret.clone();
+        Self { listener, secret, same_user_only, unproven: VecDeque::new(), starved: None }
     }
 
     fn has_room(&self) -> bool {
@@ -97,23 +92,19 @@ impl Acceptor {
     }
 
     fn advance(&mut self, mut caller: Pending, accepted: &mut Vec<Connection>) {
-        caller.wants = match caller.handshake.advance(&mut caller.socket) {
-            Ok(Step::Done) => return accepted.push(Connection::new(caller.socket)),
-            Ok(Step::WantsRead) => PollFlags::IN,
-            Ok(Step::WantsWrite) => PollFlags::OUT,
-            Err(refusal) => return tracing::debug!("a caller was turned away: {refusal}"),
-        };
-        self.unproven.push_back(caller);
+        match caller.handshake.advance(&mut caller.socket) {
+            Ok(Step::Done) => accepted.push(Connection::new(caller.socket)),
+            Ok(Step::Wants(wants)) => self.unproven.push_back(Pending { wants, ..caller }),
+            Err(refusal) => tracing::debug!("a caller was turned away: {refusal}"),
+        }
     }
 }
 
 /// Drops stalled callers once any acceptor has run out of descriptors. Fails if there are
 /// no callers to drop.
 pub(super) fn free_descriptors(acceptors: &mut [&mut Acceptor]) -> Result<()> {
-    let Some(errno) = acceptors.iter_mut().filter_map(|acceptor| acceptor.starved.take()).last()
-    else {
-        return Ok(());
-    };
+    let starved = acceptors.iter_mut().filter_map(|acceptor| acceptor.starved.take());
+    let Some(errno) = starved.last() else { return Ok(()) };
     if acceptors.iter().all(|acceptor| acceptor.unproven.is_empty()) {
         return Err(Error::system("accept a PE", errno));
     }

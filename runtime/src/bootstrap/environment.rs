@@ -3,7 +3,7 @@
 use std::net::IpAddr;
 
 use super::rendezvous::{Rendezvous, RootAddress};
-use super::{Config, Position, number, variable};
+use super::{Config, Position, required, variable};
 use crate::control::BootstrapInfo;
 use crate::net::Secret;
 use crate::{Error, ErrorKind, Result};
@@ -13,18 +13,15 @@ const LAUNCHER: &str = "the torchrun variables";
 const PORT_OFFSET: u16 = 271;
 
 pub(super) fn bootstrap(config: &Config) -> Result<BootstrapInfo> {
-    let position = Position::new(number("RANK", LAUNCHER)?, number("WORLD_SIZE", LAUNCHER)?)?;
+    let position = Position::new(required("RANK", LAUNCHER)?, required("WORLD_SIZE", LAUNCHER)?)?;
     if position.size == 1 {
         return Ok(BootstrapInfo::in_process(1, config.extension)?.remove(0));
     }
-    let refuse = |why: String| Error::new(ErrorKind::Setting, why);
-    let host = variable("MASTER_ADDR").ok_or_else(|| {
-        refuse(format!("MASTER_ADDR is not set, and starting under {LAUNCHER} needs it"))
-    })?;
+    let host: String = required("MASTER_ADDR", LAUNCHER)?;
     let host = host.trim_matches(['[', ']']).to_owned();
     let port = match config.settings.port {
         Some(port) => port,
-        None => beside(number("MASTER_PORT", LAUNCHER)?),
+        None => beside(required("MASTER_PORT", LAUNCHER)?),
     };
     let given = variable("SYMHEAP_SECRET");
     let loopback =
@@ -37,26 +34,20 @@ pub(super) fn bootstrap(config: &Config) -> Result<BootstrapInfo> {
         None => loopback && !may_be_first_pod,
     };
     if given.is_none() && !one_host && !config.settings.insecure {
-        return Err(refuse(format!(
+        let why = format!(
             "a job that meets at MASTER_ADDR={host} listens beyond loopback, and needs a secret: \
              give every PE the same long random SYMHEAP_SECRET, or set SYMHEAP_INSECURE=1 to let \
              anyone who reaches its ports write to its memory"
-        )));
+        );
+        return Err(Error::new(ErrorKind::Setting, why));
     }
     // The same on every host, whichever name each has for the master.
     let secret =
         Secret::from_text(given.as_deref().unwrap_or("")).derive("port", &port.to_le_bytes());
-    Rendezvous {
-        position,
-        secret,
-        secret_is_public: given.is_none(),
-        root_address: if one_host {
-            RootAddress::ThisHost
-        } else {
-            RootAddress::HostOfFirstPe { host, port }
-        },
-    }
-    .join(None, config)
+    let root_address =
+        if one_host { RootAddress::ThisHost } else { RootAddress::HostOfFirstPe { host, port } };
+    let secret_is_public = given.is_none();
+    Rendezvous { position, secret, secret_is_public, root_address }.join(None, config)
 }
 
 fn beside(master_port: u16) -> u16 {

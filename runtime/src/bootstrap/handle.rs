@@ -11,11 +11,12 @@ use serde::{Deserialize, Serialize};
 
 use super::rendezvous::{self, Rendezvous, RootAddress};
 use super::{Config, KeyValueStore, LONGEST_POST, Position, acceptor, failed, variable};
+use crate::base::error::invalid;
 use crate::control::BootstrapInfo;
 use crate::control::socket::encode;
 use crate::net::handshake::PROTOCOL;
 use crate::net::{Secret, interface};
-use crate::{Error, ErrorKind, Result, Settings};
+use crate::{Error, Result, Settings};
 
 #[derive(Serialize, Deserialize)]
 struct Handle {
@@ -56,9 +57,8 @@ impl Handle {
         listeners: Option<Listeners>,
         config: &Config,
     ) -> Result<BootstrapInfo> {
-        let (local, remote) =
-            listeners.map_or((None, None), |listeners| (Some(listeners.local), listeners.remote));
-        let root_address = match (remote, self.address) {
+        let (local, remote) = listeners.map(|it| (it.local, it.remote)).unzip();
+        let root_address = match (remote.flatten(), self.address) {
             (Some(listener), _) => RootAddress::Here(listener),
             (None, Some(address)) => RootAddress::At(address),
             (None, None) => RootAddress::ThisHost,
@@ -155,10 +155,7 @@ impl UniqueId {
 }
 
 fn not_an_id() -> Error {
-    Error::new(
-        ErrorKind::InvalidArgument,
-        "the bytes are not a unique id of this version of symheap",
-    )
+    invalid("the bytes are not a unique id of this version of symheap".into())
 }
 
 impl fmt::Debug for UniqueId {

@@ -131,9 +131,7 @@ impl Leader<'_> {
 
     fn timed_out(&self) -> Error {
         match &self.root {
-            Root::ThisPe => {
-                self.config.timed_out(format!("{} did not arrive", self.roster.missing()))
-            }
+            Root::ThisPe => self.config.timed_out(self.roster.missing() + " did not arrive"),
             Root::Connecting(connector) => {
                 let (target, cause) = (connector.target(), connector.last_error());
                 let why = format!("the job's root at {target} ({cause}) was not reached");
@@ -144,9 +142,8 @@ impl Leader<'_> {
     }
 
     fn accept(&mut self) -> Result<()> {
-        for (acceptor, is_local) in
-            [(&mut self.local_acceptor, true), (&mut self.remote_acceptor, false)]
-        {
+        let both = [(&mut self.local_acceptor, true), (&mut self.remote_acceptor, false)];
+        for (acceptor, is_local) in both {
             for mut connection in acceptor.as_mut().map_or(Ok(Vec::new()), Acceptor::accept)? {
                 if !is_local {
                     connection.watch(self.config.settings.host_timeout)?;

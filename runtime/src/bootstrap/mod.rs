@@ -71,18 +71,13 @@ impl Start<'_> {
         let config = Config::new(usable.cloned().unwrap_or_default(), extension);
         let info = match self {
             Self::Launcher => launcher::bootstrap(&config),
-            Self::UniqueId { id, rank, size } => {
-                let position = Position::new(rank, size);
-                position
-                    .and_then(|position| id.join(position, &config))
-                    .map(BootstrapInfo::in_framework)
-            }
-            Self::Allgather { allgather, rank, size } => {
-                Position::new(rank, size).and_then(|position| {
-                    handle::join_through(&mut Callback { allgather, position }, &config)
-                        .map(BootstrapInfo::in_framework)
-                })
-            }
+            Self::UniqueId { id, rank, size } => Position::new(rank, size)
+                .and_then(|position| id.join(position, &config))
+                .map(BootstrapInfo::in_framework),
+            Self::Allgather { allgather, rank, size } => Position::new(rank, size)
+                .map(|position| Callback { allgather, position })
+                .and_then(|mut store| handle::join_through(&mut store, &config))
+                .map(BootstrapInfo::in_framework),
         };
         // A misspelt or bad setting may be the very one that this needed.
         if info.is_err() {
@@ -144,14 +139,11 @@ trait KeyValueStore {
 
     /// Collective. Posts `mine` unless it is empty, and returns what the PEs in `wanted` posted,
     /// perhaps followed by zeros. A post has at most [`LONGEST_POST`] bytes.
-    fn exchange(
-        &mut self,
-        mine: &[u8],
-        wanted: Range<usize>,
-        config: &Config,
-    ) -> Result<Vec<Vec<u8>>>;
+    fn exchange(&mut self, mine: &[u8], wanted: Range<usize>, config: &Config) -> Result<Posts>;
 }
 
+/// What some PEs have posted, in the order of their ranks.
+type Posts = Vec<Vec<u8>>;
 const LONGEST_POST: usize = 256;
 
 struct Callback<'a> {
@@ -164,7 +156,7 @@ impl KeyValueStore for Callback<'_> {
         self.position
     }
 
-    fn exchange(&mut self, mine: &[u8], wanted: Range<usize>, _: &Config) -> Result<Vec<Vec<u8>>> {
+    fn exchange(&mut self, mine: &[u8], wanted: Range<usize>, _: &Config) -> Result<Posts> {
         let Position { rank, size } = self.position;
         let mut post = [0; LONGEST_POST];
         post[..mine.len()].copy_from_slice(mine);
@@ -185,8 +177,8 @@ fn variable(name: &str) -> Option<String> {
     (!value.is_empty()).then_some(value)
 }
 
-/// A number that `launcher` must have set.
-fn number<T: std::str::FromStr>(name: &str, launcher: &str) -> Result<T> {
+/// A number or text that `launcher` must have set.
+fn required<T: std::str::FromStr>(name: &str, launcher: &str) -> Result<T> {
     let why = match variable(name) {
         None => format!("{name} is not set, and starting under {launcher} needs it"),
         Some(text) => match text.parse() {

@@ -9,7 +9,7 @@ use std::time::Instant;
 use libloading::os::unix::{Library, RTLD_GLOBAL, RTLD_NOW};
 
 use super::launcher::Launcher;
-use super::{Config, KeyValueStore, Position, failed};
+use super::{Config, KeyValueStore, Position, Posts, failed};
 use crate::{Error, ErrorKind, Result};
 
 /// Every release since 2.0 has this name, and these layouts and numbers.
@@ -148,8 +148,8 @@ impl Pmix {
         let (owner, name, mut value) = (Proc { rank, ..self.own }, c_string(key), null_mut());
         // SAFETY: the arguments outlive the call, which gives the caller a value from `malloc`.
         unsafe {
-            self.api
-                .check("PMIx_Get", (self.api.get)(&owner, name.as_ptr(), null(), 0, &mut value))?;
+            let status = (self.api.get)(&owner, name.as_ptr(), null(), 0, &mut value);
+            self.api.check("PMIx_Get", status)?;
             let taken =
                 value.as_ref().filter(|value| value.kind == kind).map(|value| take(&value.data));
             libc::free(value.cast());
@@ -196,12 +196,7 @@ impl KeyValueStore for Pmix {
         self.position
     }
 
-    fn exchange(
-        &mut self,
-        mine: &[u8],
-        wanted: Range<usize>,
-        config: &Config,
-    ) -> Result<Vec<Vec<u8>>> {
+    fn exchange(&mut self, mine: &[u8], wanted: Range<usize>, config: &Config) -> Result<Posts> {
         self.round += 1;
         let (pmix, key, text) = (*self, format!("symheap.{}", self.round), hex::encode(mine));
         in_time(config, "not all PEs arrived", move || {

@@ -18,7 +18,7 @@ use serde::{Deserialize, Serialize};
 use super::roster::PeInfo;
 use super::{Config, Position, acceptor, failed, failed_by, leader};
 use crate::base::error::Sent;
-use crate::control::connection::{self, Connection, Socket};
+use crate::control::connection::{Connection, Socket};
 use crate::control::socket::{self, Failure};
 use crate::control::{BootstrapInfo, Layout, broker};
 use crate::net::Secret;
@@ -198,7 +198,7 @@ impl Rendezvous {
     fn follow(&self, mut leader: Upstream, config: &Config) -> Result<BootstrapInfo> {
         let deadline = config.deadline + PATIENCE;
         let wait = |leader: &Upstream| {
-            let in_time = connection::wait(&leader.connection.socket, PollFlags::IN, deadline);
+            let in_time = crate::net::wait(&leader.connection.socket, PollFlags::IN, deadline);
             in_time.then_some(()).ok_or_else(|| config.timed_out("not all PEs arrived"))
         };
         leader.connection.send_by(&Message::Arrived(PeInfo::of_this_pe(self.position)), deadline);

@@ -36,6 +36,7 @@ impl PeInfo {
     }
 }
 
+#[derive(Default)]
 pub(super) struct Roster {
     /// For each PE, the label of its host.
     labels: Vec<Option<usize>>,
@@ -55,12 +56,7 @@ struct Host {
 
 impl Roster {
     pub fn new(size: usize) -> Self {
-        Self {
-            labels: vec![None; size],
-            arrived: 0,
-            hosts: HashMap::new(),
-            machines: HashMap::new(),
-        }
+        Self { labels: vec![None; size], ..Self::default() }
     }
 
     /// PEs with equal labels share a host.

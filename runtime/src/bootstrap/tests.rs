@@ -9,7 +9,7 @@ use rustix::event::PollFlags;
 use super::rendezvous::{Message, PURPOSE, Rendezvous, RootAddress, listen_locally};
 use super::*;
 use crate::control::Control;
-use crate::control::connection::{self, Connection, Socket};
+use crate::control::connection::{Connection, Socket};
 use crate::net::handshake::{Handshake, Role};
 use crate::net::{Secret, interface};
 
@@ -119,7 +119,7 @@ fn join_halfway(mut connection: Connection, message: Message) {
     connection.flush();
     let deadline = deadline();
     while connection.receive::<Message>().unwrap().is_none() {
-        assert!(connection::wait(&connection.socket, PollFlags::IN, deadline), "no answer came");
+        assert!(crate::net::wait(&connection.socket, PollFlags::IN, deadline), "no answer came");
     }
 }
 

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use symheap_cuda_device::combine::{DataType, Reduction};
 
+use super::combine::Arithmetic;
 use super::schedule::{Pattern, Plan, Spacing};
 use super::tag::{Purpose, Tag};
 use crate::Result;
@@ -84,12 +85,41 @@ impl Operation<'_> {
     }
 
     #[inline(always)]
-    pub(crate) fn arithmetic(self) -> Option<(DataType, Reduction)> {
+    pub(crate) fn arithmetic(self) -> Option<Arithmetic> {
         match self {
             Self::Reduce(number, op) | Self::ReduceScatter(number, op) => Some((number, op)),
             Self::Scan { number, .. } => Some((number, Reduction::Sum)),
             _ => None,
         }
+    }
+
+    /// Whether dest may be the very same buffer as source.
+    #[inline(always)]
+    fn works_in_place(self) -> bool {
+        matches!(self, Self::Broadcast { .. } | Self::Reduce(..) | Self::Scan { .. })
+    }
+
+    /// Shows the observer the buffers, of elements of `size` bytes, and any other arguments.
+    #[cold]
+    pub(crate) fn show(
+        self,
+        domain: &Domain,
+        [dest, source]: [Span; 2],
+        size: u64,
+        others: &[Operand],
+    ) -> Result<()> {
+        let [to, from] = [dest, source].map(|it| (domain.segments.address_of(it.sym_addr), it.len));
+        let ends = |sides| Operand::ends(domain, true, sides, domain.rank);
+        let operands = match self {
+            Self::AllToAllStrided { dest: to_stride, source: from_stride } if dest.len > 0 => {
+                let steps = [to_stride, from_stride].map(|it| size.saturating_mul(it as u64));
+                let first = ends([(to.0, size), (from.0, size)]);
+                Operand::spaced(first, (dest.len - size) / steps[0] + 1, steps)
+            }
+            _ if self.works_in_place() && to == from => ends([to, (from.0, 0)]),
+            _ => ends([to, from]),
+        };
+        domain.notify(Event::Call(&"collective", &[&operands, others].concat()))
     }
 }
 
@@ -140,7 +170,7 @@ pub(crate) struct Call<'a> {
     pub(super) tag: Tag,
     pub(super) dest: Local,
     pub(super) source: Local,
-    pub(super) arithmetic: (DataType, Reduction),
+    pub(super) arithmetic: Arithmetic,
     pub(super) varying: Option<Varying<'a>>,
 }
 
@@ -158,16 +188,9 @@ impl<'a> Call<'a> {
     /// Replaces `word` with the reduction of the members' words. Only messages carry it, so it need
     /// not be symmetric.
     pub fn fold(tag: Tag, op: Reduction, word: *mut u64) -> Self {
-        let (plan, word) = (
-            Plan { pattern: Pattern::Reduce, len: 8, on_device: false },
-            Local::Private(word.cast()),
-        );
+        let plan = Plan { pattern: Pattern::Reduce, len: 8, on_device: false };
+        let word = Local::Private(word.cast());
         Self { plan, dest: word, source: word, arithmetic: (DataType::U64, op), ..Self::sync(tag) }
-    }
-
-    /// A [`fold`](Self::fold) to the largest word.
-    pub fn largest(tag: Tag, word: *mut u64) -> Self {
-        Self::fold(tag, Reduction::Max, word)
     }
 
     /// Fills `all` with each member's `len` bytes of `mine`. Only messages carry them, so they need
@@ -199,7 +222,7 @@ impl<'a> Call<'a> {
             (call.arithmetic, details) = ((number, op), [number as u64, op as u64]);
         }
         match operation {
-            Broadcast { .. } | Reduce(..) | Scan { .. } if dest.sym_addr == source.sym_addr => {}
+            _ if operation.works_in_place() && dest.sym_addr == source.sym_addr => {}
             // Strided elements may interleave; a collect learns its length later.
             AllToAllStrided { .. } | Collect => {}
             _ => dest.check_apart(source)?,
@@ -256,15 +279,9 @@ impl<'a> Call<'a> {
 
     /// Where each symmetric buffer that it uses starts.
     pub fn sym_addrs(&self) -> [Option<SymmetricAddress>; 3] {
-        let buffers = match &self.varying {
-            Some(Varying { dest, source, received, .. }) => [
-                Some(Local::Symmetric(dest.sym_addr)),
-                Some(Local::Symmetric(source.sym_addr)),
-                *received,
-            ],
-            None if self.plan.len == 0 => [None; 3],
-            None => [Some(self.dest), Some(self.source), None],
-        };
+        let received = self.varying.as_ref().and_then(|varying| varying.received);
+        let is_used = self.varying.is_some() || self.plan.len > 0;
+        let buffers = [is_used.then_some(self.dest), is_used.then_some(self.source), received];
         buffers.map(|buffer| if let Some(Local::Symmetric(at)) = buffer { Some(at) } else { None })
     }
 
@@ -280,38 +297,5 @@ impl<'a> Call<'a> {
         let varying =
             self.varying.map(|it| Varying { counts: it.counts.into_owned().into(), ..it });
         Call { varying, ..self }
-    }
-}
-
-impl Operation<'_> {
-    /// Shows the observer the buffers, of elements of `size` bytes, and any other arguments.
-    #[cold]
-    pub(crate) fn show(
-        self,
-        domain: &Domain,
-        [dest, source]: [Span; 2],
-        size: u64,
-        others: &[Operand],
-    ) -> Result<()> {
-        let [to, mut from] =
-            [dest, source].map(|it| (domain.segments.address_of(it.sym_addr), it.len));
-        let operands = match self {
-            Self::AllToAllStrided { dest: to_stride, source: from_stride } if dest.len > 0 => {
-                let steps = [to_stride, from_stride].map(|it| size.saturating_mul(it as u64));
-                let first =
-                    Operand::ends(domain, true, [(to.0, size), (from.0, size)], domain.rank);
-                Operand::spaced(first, (dest.len - size) / steps[0] + 1, steps)
-            }
-            _ => {
-                // These may work in place.
-                if matches!(self, Self::Broadcast { .. } | Self::Reduce(..) | Self::Scan { .. })
-                    && to == from
-                {
-                    from.1 = 0;
-                }
-                Operand::ends(domain, true, [to, from], domain.rank)
-            }
-        };
-        domain.notify(Event::Call(&"collective", &[&operands, others].concat()))
     }
 }

@@ -34,13 +34,8 @@ impl Communicator {
         };
         let shape =
             Shape::new(members.member(domain.rank)?, members.size, domain.health.crowded, host);
-        Some(Arc::new(Self {
-            id,
-            members,
-            shape,
-            queue: Queue::default(),
-            kernel_id: OnceLock::new(),
-        }))
+        let (queue, kernel_id) = Default::default();
+        Some(Arc::new(Self { id, members, shape, queue, kernel_id }))
     }
 
     #[inline(always)]

@@ -12,8 +12,8 @@ use symheap_cuda_device::link::abi::TEAMS;
 use super::communicator::{SHARED, WORLD};
 use super::{Call, Communicator, Engine, Purpose, Tag};
 use crate::base::events::Events;
-use crate::context::Domain;
-use crate::{Error, ErrorKind, Result};
+use crate::context::{Domain, Members};
+use crate::{Error, ErrorKind, Reduction, Result};
 
 /// Which team has each number on this PE. The device has a copy from its attachment on.
 pub(crate) struct KernelIds {
@@ -25,7 +25,7 @@ struct Table {
     teams: [TeamInfo; TEAMS],
     /// The ends of each team's collectives on streams.
     queued: [Events; TEAMS],
-    /// KernelIds whose teams are gone, and which are free once their queued collectives have ended.
+    /// Numbers whose teams are gone, and which are free once their queued collectives have ended.
     retired: Vec<usize>,
     published: bool,
 }
@@ -37,17 +37,16 @@ pub(crate) struct KernelId {
 }
 
 impl Communicator {
-    fn facts(&self) -> TeamInfo {
-        let members = self.members;
-        let (start, stride) = (members.start, members.stride);
-        TeamInfo { size: members.size, rank: self.rank(), start, stride }
+    fn info(&self) -> TeamInfo {
+        let Members { start, stride, size } = self.members;
+        TeamInfo { size, rank: self.rank(), start, stride }
     }
 }
 
 impl KernelIds {
     pub fn new(domain: Arc<Domain>, world: &Communicator, shared: &Communicator) -> Arc<Self> {
         let mut teams = [TeamInfo::default(); TEAMS];
-        (teams[WORLD as usize], teams[SHARED as usize]) = (world.facts(), shared.facts());
+        (teams[WORLD as usize], teams[SHARED as usize]) = (world.info(), shared.info());
         let queued = std::array::from_fn(|_| Events::default());
         let table = Table { teams, queued, retired: Vec::new(), published: false };
         Arc::new(Self { table: Mutex::new(table), domain })
@@ -61,10 +60,8 @@ impl KernelIds {
     /// Waits for no one: a member's collective has awaited all that the others write to it.
     fn free_retired(&self, table: &mut Table) -> Result<()> {
         for number in std::mem::take(&mut table.retired) {
-            if table.queued[number]
-                .have_occurred()
-                .map_err(|error| self.domain.fail(error.into()))?
-            {
+            let has_ended = table.queued[number].have_occurred();
+            if has_ended.map_err(|error| self.domain.fail(error.into()))? {
                 table.teams[number] = TeamInfo::default();
                 self.copy_to_device(table, number..number + 1)?;
             } else {
@@ -97,25 +94,11 @@ impl KernelIds {
         let Some(value) = (lowest..TEAMS).find(|&value| table.teams[value].size == 0) else {
             return Ok(None);
         };
-        table.teams[value] = team.facts();
+        table.teams[value] = team.info();
         self.copy_to_device(&table, value..value + 1)?;
         Ok(Some(KernelId { value, all: self.clone() }))
     }
-}
 
-impl Drop for KernelId {
-    fn drop(&mut self) {
-        if self.all.domain.health.check_process().is_err() {
-            return;
-        }
-        let mut table = self.all.table.lock();
-        table.retired.push(self.value);
-        // An error has failed the job, and so shows in the next call.
-        let _ = self.all.free_retired(&mut table);
-    }
-}
-
-impl KernelIds {
     /// Collective the first time for a split. Members claim before they compare, so teams that are
     /// numbered at once by different threads never get the same number.
     pub fn of(self: &Arc<Self>, engine: &Engine, team: &Communicator) -> Result<usize> {
@@ -126,7 +109,7 @@ impl KernelIds {
             return Ok(number.value);
         }
         let largest = |mut word: u64| {
-            let call = Call::largest(Tag::plain(Purpose::NumberTeam), &raw mut word);
+            let call = Call::fold(Tag::plain(Purpose::NumberTeam), Reduction::Max, &raw mut word);
             // SAFETY: the call ends before `word` does.
             unsafe { engine.run(team, &call) }.map(|()| word)
         };
@@ -148,5 +131,17 @@ impl KernelIds {
              one: destroy a team that has one"
         );
         Err(Error::new(ErrorKind::OutOfMemory, message))
+    }
+}
+
+impl Drop for KernelId {
+    fn drop(&mut self) {
+        if self.all.domain.health.check_process().is_err() {
+            return;
+        }
+        let mut table = self.all.table.lock();
+        table.retired.push(self.value);
+        // An error has failed the job, and so shows in the next call.
+        let _ = self.all.free_retired(&mut table);
     }
 }

@@ -32,7 +32,7 @@ const RECEIPT: u64 = RING_LINES * LINE as u64;
 const RING_BYTES: u64 = RECEIPT + LINE as u64;
 
 /// The bytes of the runtime's segment in a job of `size` PEs: a multiple of every page size.
-pub(crate) fn segment_bytes(size: usize) -> u64 {
+pub(crate) fn runtime_bytes(size: usize) -> u64 {
     (size as u64 * RING_BYTES + OBSERVER_BYTES).next_multiple_of(64 << 10)
 }
 
@@ -412,7 +412,7 @@ pub(crate) mod tests {
 
     #[test]
     fn an_idle_peer_costs_under_a_kibibyte() {
-        let each = (segment_bytes(4096) - segment_bytes(2048)) / 2048 + size_of::<Pair>() as u64;
+        let each = (runtime_bytes(4096) - runtime_bytes(2048)) / 2048 + size_of::<Pair>() as u64;
         assert_eq!(each, 704);
     }
 }

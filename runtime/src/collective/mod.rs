@@ -27,11 +27,16 @@ use combine::DeviceArithmetic;
 pub(crate) use communicator::Communicator;
 pub(crate) use kernel_ids::KernelIds;
 use mailbox::Mailbox;
-pub(crate) use mailbox::segment_bytes as runtime_bytes;
+pub(crate) use mailbox::runtime_bytes;
 pub(crate) use progress::ProgressThread;
 pub(crate) use queue::{Queue, about_queue};
 pub(crate) use schedule::Shape;
 pub(crate) use tag::{Purpose, Tag};
+
+/// The start and length of each piece of `len` bytes.
+pub(crate) fn pieces(len: u64, piece: u64) -> impl Iterator<Item = (u64, u64)> {
+    (0..len).step_by(piece as usize).map(move |done| (done, piece.min(len - done)))
+}
 
 /// What all of a PE's teams share.
 pub(crate) struct Engine {

@@ -94,7 +94,7 @@ fn serve(engine: &Engine, inbox: &Mutex<Inbox>) {
         }
         // An error has failed the job, which is what the callers' waits report.
         teams.retain(|team| {
-            moved |= engine.nudge(team).unwrap_or(false);
+            moved |= engine.try_advance(team).unwrap_or(false);
             let goes_on =
                 domain.health.check().is_ok() && !team.queue.has_finished(team.queue.started());
             // A wait inside a step may have used up a wake-up, so look at the inbox once more.

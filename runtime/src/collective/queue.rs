@@ -85,11 +85,8 @@ impl Engine {
         let number = front.run.number;
         let about = || format!("in {}", call.tag.numbered(number, team)).into();
         let text = move || call.tag.numbered(number, team);
-        let _span = self
-            .domain()
-            .observer
-            .as_deref()
-            .and_then(|it| Span::begin(it, Activity::Collective, &text));
+        let observer = self.domain().observer.as_deref();
+        let _span = observer.and_then(|it| Span::begin(it, Activity::Collective, &text));
         // A network needs the thread that waits to drive it.
         let eager = !health.crowded && team.shape.leaders.len() == 1;
         // SAFETY: the caller's promise.
@@ -108,17 +105,16 @@ impl Engine {
 
     /// Waits for the team's non-blocking collective of this number, and helps it along.
     pub fn wait(&self, team: &Communicator, number: u64) -> Result<()> {
-        let finished = || team.queue.has_finished(number);
+        let (health, finished) = (&self.domain().health, || team.queue.has_finished(number));
         while !finished() {
-            self.domain()
-                .health
-                .wait_until(|| about_queue(team), || Ok(finished() || self.nudge(team)?))?;
+            health
+                .wait_until(|| about_queue(team), || Ok(finished() || self.try_advance(team)?))?;
         }
         Ok(())
     }
 
     /// Advances the team's queue unless another thread is at it. Returns whether anything happened.
-    pub(super) fn nudge(&self, team: &Communicator) -> Result<bool> {
+    pub(super) fn try_advance(&self, team: &Communicator) -> Result<bool> {
         self.domain().health.check_process()?;
         let Some(mut front) = team.queue.front.try_lock() else { return Ok(false) };
         self.advance_queue(team, &mut front)

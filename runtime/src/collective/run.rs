@@ -3,7 +3,7 @@
 use super::Engine;
 use super::call::{Call, Span, Varying};
 use super::combine::RemoteAddress;
-use super::schedule::{At, Buffer, NOTE, Plan, Schedule, Step};
+use super::schedule::{At, Buffer, NOTE, Plan, Schedule, Spacing, Step};
 use super::tag::{Numbering, Tag, pack, unpack};
 use crate::base::op::Local;
 use crate::collective::Communicator;
@@ -198,13 +198,10 @@ impl Stepper<'_> {
                     engine.copy(self.address(to), self.address(from), len)?
                 }
                 Step::CopyStrided { to, from, count, strides } => {
+                    let Spacing { element, dest, source } = strides;
                     let (to, from) = (self.address(to), self.address(from));
                     for i in 0..count {
-                        engine.copy(
-                            to + i * strides.dest,
-                            from + i * strides.source,
-                            strides.element,
-                        )?;
+                        engine.copy(to + i * dest, from + i * source, element)?;
                     }
                 }
                 Step::Gather => self.gather(call.varying.as_ref().expect("its plan varies"))?,
@@ -244,10 +241,8 @@ impl Stepper<'_> {
                 let sym_addr = sym_addr.expect("a member's note names an address");
                 domain.segments.check_range(sym_addr, len, 1)?;
                 let to = RemoteAddress { local: self.call.dest, pe: domain.rank } + offset;
-                let from = RemoteAddress {
-                    local: Local::Symmetric(sym_addr),
-                    pe: self.team.pe(member as u32),
-                };
+                let pe = self.team.pe(member as u32);
+                let from = RemoteAddress { local: Local::Symmetric(sym_addr), pe };
                 // SAFETY: both ranges were checked above.
                 unsafe { self.engine.copy(to, from, len) }?;
                 offset += len;
@@ -280,9 +275,7 @@ impl Stepper<'_> {
 
     #[cold]
     fn mismatch(&self, pe: usize, heard: Tag) -> Error {
-        self.engine
-            .domain()
-            .control
-            .fail(&format!("is in {}, but PE {pe} is in {heard}", self.call.tag))
+        let what = format!("is in {}, but PE {pe} is in {heard}", self.call.tag);
+        self.engine.domain().control.fail(&what)
     }
 }

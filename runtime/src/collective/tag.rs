@@ -75,12 +75,8 @@ impl Tag {
     }
 
     pub fn about(purpose: Purpose, segment: Segment, len: u64, offset: Option<u64>) -> Self {
-        Self::new(
-            purpose,
-            [0; 2],
-            len,
-            [offset.map(|offset| SymmetricAddress { segment, offset }), None],
-        )
+        let at = offset.map(|offset| SymmetricAddress { segment, offset });
+        Self::new(purpose, [0; 2], len, [at, None])
     }
 
     pub fn split(purpose: Purpose, [start, stride, size]: [i64; 3]) -> Self {
@@ -96,31 +92,10 @@ impl Tag {
         sym_addrs: [Option<SymmetricAddress>; 2],
     ) -> Self {
         let [first, second] = details.map(|detail| detail.min((1 << 28) - 1));
-        Self([
-            purpose as u64 | first << 8 | second << 36,
-            len,
-            pack(sym_addrs[0]),
-            pack(sym_addrs[1]),
-        ])
+        let [dest, source] = sym_addrs.map(pack);
+        Self([purpose as u64 | first << 8 | second << 36, len, dest, source])
     }
-}
 
-/// How many calls of each purpose a team has begun.
-#[derive(Default)]
-pub(super) struct Numbering([u64; PURPOSES.len()]);
-
-impl Numbering {
-    /// Returns the call's number, from 1.
-    #[inline]
-    pub fn count(&mut self, tag: Tag) -> u64 {
-        self.0.get_mut(tag.0[0] as usize & 0xff).map_or(0, |count| {
-            *count += 1;
-            *count
-        })
-    }
-}
-
-impl Tag {
     /// As "barrier 41 of the world team".
     #[cold]
     pub(super) fn numbered(self, number: u64, team: &dyn fmt::Display) -> String {
@@ -169,5 +144,20 @@ impl fmt::Display for Tag {
             (Some(sym_addr), None) => write!(f, " at {}", named(sym_addr)),
             _ => Ok(()),
         }
+    }
+}
+
+/// How many calls of each purpose a team has begun.
+#[derive(Default)]
+pub(super) struct Numbering([u64; PURPOSES.len()]);
+
+impl Numbering {
+    /// Returns the call's number, from 1.
+    #[inline]
+    pub fn count(&mut self, tag: Tag) -> u64 {
+        self.0.get_mut(tag.0[0] as usize & 0xff).map_or(0, |count| {
+            *count += 1;
+            *count
+        })
     }
 }

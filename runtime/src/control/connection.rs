@@ -4,13 +4,14 @@ use std::io::{self, Read, Write};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::time::{Duration, Instant};
 
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::event::{PollFd, PollFlags};
 use rustix::io::retry_on_intr;
 use rustix::net::{self, RecvFlags, SendFlags};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::net::liveness::{self, Watch};
+use crate::net::wait;
 
 /// Room for the host numbers of the largest job.
 const LONGEST_FRAME: usize = 256 << 10;
@@ -39,14 +40,6 @@ impl AsFd for Socket {
     fn as_fd(&self) -> BorrowedFd<'_> {
         self.0.as_fd()
     }
-}
-
-/// Waits for `events`. Returns false once `deadline` has passed.
-pub(crate) fn wait(socket: impl AsFd, events: PollFlags, deadline: Instant) -> bool {
-    let Some(left) = deadline.checked_duration_since(Instant::now()) else { return false };
-    // If this fails, so does the next read or write, or the deadline passes.
-    let _ = poll(&mut [PollFd::new(&socket, events)], Timespec::try_from(left).ok().as_ref());
-    true
 }
 
 pub(crate) struct Connection {

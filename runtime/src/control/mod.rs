@@ -31,7 +31,7 @@ use crate::base::health::Health;
 use crate::base::shortened;
 use crate::base::wait::Wait;
 use crate::base::watchdog::Watchdog;
-use crate::net::Secret;
+use crate::net::{self, Secret};
 use crate::topology::placement::LaunchKind;
 use crate::{Error, Result};
 use broker::{Broker, NewExtension};
@@ -46,7 +46,6 @@ const EXIT_DELAY: Duration = Duration::from_secs(1);
 pub(crate) struct BootstrapInfo {
     pub socket: OwnedFd,
     pub rank: usize,
-    pub size: usize,
     pub layout: Layout,
     /// Whether the PEs of this host outnumber their cores.
     pub crowded: bool,
@@ -60,18 +59,9 @@ pub(crate) struct BootstrapInfo {
 
 impl BootstrapInfo {
     pub fn new(socket: OwnedFd, rank: usize, layout: Layout, crowded: bool) -> Self {
-        let size = layout.size();
-        Self {
-            socket,
-            rank,
-            size,
-            layout,
-            crowded,
-            launch_kind: LaunchKind::Other,
-            secret: None,
-            broker_owner: None,
-            broker: None,
-        }
+        let (secret, broker_owner, broker) = (None, None, None);
+        let launch_kind = LaunchKind::Other;
+        Self { socket, rank, layout, crowded, launch_kind, secret, broker_owner, broker }
     }
 
     /// Marks a start inside a framework, whose threads are not to be bound.
@@ -87,24 +77,13 @@ impl BootstrapInfo {
         let (ours, brokers): (Vec<_>, Vec<_>) = pairs.into_iter().unzip();
         Broker::for_one_host(brokers).spawn(extension(), |_| ())?;
         let crowded = size > std::thread::available_parallelism().map_or(1, usize::from);
-        Ok(ours
-            .into_iter()
-            .enumerate()
-            .map(|(rank, socket)| Self::new(socket, rank, Layout::one_host(size), crowded))
-            .collect())
+        let info = |(rank, socket)| Self::new(socket, rank, Layout::one_host(size), crowded);
+        Ok(ours.into_iter().enumerate().map(info).collect())
     }
 }
 
 /// One PE's contribution to an exchange.
 type Part = (Vec<u8>, Option<OwnedFd>);
-
-/// What a PE's exchanges are part of, for reports.
-#[derive(Clone, Copy)]
-pub(crate) enum Stage {
-    Init,
-    Running,
-    Finalize,
-}
 
 /// A PE's end of the notes that it exchanges with the brokers' [extensions](broker::Extension).
 pub(crate) trait NoteHandler: Send + Sync {
@@ -135,7 +114,8 @@ pub(crate) struct Control {
     pub on_exit: OnceLock<fn(i32) -> !>,
     /// Set before this PE does what closes the channel.
     closing: OnceLock<()>,
-    stage: Mutex<Stage>,
+    /// What a hang report says of a wait in an exchange, such as "in init".
+    stage: Mutex<&'static str>,
 }
 
 /// Listens to the channel. Dropping it leaves the job, as a failure unless [`Control::leave`] came first.
@@ -158,22 +138,22 @@ impl Drop for Listener {
 
 impl Control {
     pub fn open(info: BootstrapInfo, notes: Arc<dyn NoteHandler>) -> Result<(Arc<Self>, Listener)> {
-        crate::net::forks::withhold(&info.socket);
+        net::forks::withhold(&info.socket);
         let control = Arc::new(Self {
             socket: info.socket,
             rank: info.rank,
+            parts: Mutex::new((0..info.layout.size()).map(|_| VecDeque::new()).collect()),
             layout: info.layout,
             secret: info.secret,
             broker_owner: info.broker_owner,
             health: Arc::new(Health::new(info.crowded)),
-            parts: Mutex::new((0..info.size).map(|_| VecDeque::new()).collect()),
             changed: Condvar::new(),
             notes,
             on_message: OnceLock::new(),
             on_exit: OnceLock::new(),
             on_failure: OnceLock::new(),
             closing: OnceLock::new(),
-            stage: Mutex::new(Stage::Init),
+            stage: Mutex::new("in init"),
         });
         let listening = control.clone();
         let thread = Some(crate::spawn("control", move || listening.listen())?);
@@ -208,7 +188,7 @@ impl Control {
         let deadline = Instant::now() + patience;
         loop {
             match socket::send(self.socket.as_fd(), &bytes, None, SendFlags::DONTWAIT) {
-                Err(Errno::AGAIN) if connection::wait(&self.socket, PollFlags::OUT, deadline) => {}
+                Err(Errno::AGAIN) if net::wait(&self.socket, PollFlags::OUT, deadline) => {}
                 outcome => return outcome.is_ok(),
             }
         }
@@ -260,16 +240,9 @@ impl Control {
         }
     }
 
-    pub fn begin(&self, stage: Stage) {
+    /// Says what the next exchanges are part of, in words that continue "PE 3 is …".
+    pub fn begin(&self, stage: &'static str) {
         *self.stage.lock() = stage;
-    }
-
-    fn about_exchange(&self) -> Wait {
-        match *self.stage.lock() {
-            Stage::Init => "in init".into(),
-            Stage::Running => "in a set-up exchange, to open the device or to grow a heap".into(),
-            Stage::Finalize => "in the last exchange of finalize".into(),
-        }
     }
 
     /// Tells the broker that this PE's socket is about to close, and that this is no failure.
@@ -309,25 +282,22 @@ impl Control {
         };
         self.send_to_broker(&Message::Part { from: self.rank, bytes: socket::encode(&part) }, fd)
             .map_err(|error| self.fail(&format!("failed: {error}")))?;
+        let about = || Wait::from(*self.stage.lock());
         let (mut watchdog, mut parts) = (None, self.parts.lock());
         while parts.iter().any(VecDeque::is_empty) {
             self.health.check()?;
             if self.changed.wait_for(&mut parts, Duration::from_millis(10)).timed_out() {
-                let about = || self.about_exchange();
                 MutexGuard::unlocked(&mut parts, || {
-                    watchdog
-                        .get_or_insert_with(|| Watchdog::new(&self.health, &about))
-                        .attend(&about)
+                    let start = || Watchdog::new(&self.health, &about);
+                    watchdog.get_or_insert_with(start).attend(&about)
                 });
             }
         }
         let round: Vec<Part> = parts.iter_mut().filter_map(VecDeque::pop_front).collect();
         drop(parts);
-        let decode = |(pe, (bytes, fd)): (usize, Part)| match postcard::from_bytes::<Result<T, Sent>>(
-            &bytes,
-        ) {
+        let decode = |(pe, (bytes, fd)): (usize, Part)| match postcard::from_bytes(&bytes) {
             Ok(Ok(value)) => Ok((value, fd)),
-            Ok(Err(sent)) => Err(sent.on_pe(pe)),
+            Ok(Err(sent)) => Err(Sent::on_pe(&sent, pe)),
             Err(_) => Err(self.fail(&format!("is not at the same step of set-up as PE {pe}"))),
         };
         round.into_iter().enumerate().map(decode).collect()
@@ -347,9 +317,8 @@ impl Control {
     }
 
     fn record(&self, failure: &Failure) -> Error {
-        let first = self
-            .health
-            .fail(Error::job_failed(failure.pe, &failure.what).exiting(failure.exit_status));
+        let error = Error::job_failed(failure.pe, &failure.what).exiting(failure.exit_status);
+        let first = self.health.fail(error);
         self.on_failure.get().inspect(|hook| hook());
         self.wake();
         first

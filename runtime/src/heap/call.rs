@@ -5,7 +5,7 @@ use std::panic::Location;
 use parking_lot::MutexGuard;
 
 use super::allocator::Block;
-use super::layout::{Heap, Placed};
+use super::layout::{Heap, Placed, Request};
 use super::{Heaps, grow, is_in_heap};
 use crate::base::error::invalid;
 use crate::base::op::{Local, Segment, SymmetricAddress};
@@ -34,7 +34,7 @@ impl HeapCall<'_> {
     /// `align` has passed [`Heaps::check_alignment`].
     #[track_caller]
     pub fn allocate(&self, len: u64, align: u64, zeroed: bool) -> Result<SymmetricAddress> {
-        let (placed, grown) = self.make_room(None, len, align)?;
+        let (placed, grown) = self.make_room(Request { old: None, len, align })?;
         self.heap().take(placed);
         let (at, room) = (self.address(placed.block.offset), placed.block.len);
         let caller = ("Pe::alloc", Some(Location::caller()));
@@ -51,7 +51,7 @@ impl HeapCall<'_> {
     #[track_caller]
     pub fn reallocate(&self, offset: u64, len: u64, zero_from: u64) -> Result<SymmetricAddress> {
         let (domain, was) = (self.heaps.domain(), self.block_at(offset)?);
-        let (placed, _) = self.make_room(Some(was), len, 1)?;
+        let (placed, _) = self.make_room(Request { old: Some(was), len, align: 1 })?;
         let (block, kept) = (placed.block, zero_from.min(len));
         let (old, new) = (self.address(offset), self.address(block.offset));
         if new != old {
@@ -109,24 +109,21 @@ impl HeapCall<'_> {
         Err(invalid(format!("no allocation starts at {}; was it freed already?", named(at))))
     }
 
-    /// Finds and commits a new block, or `old` with a new length. Also tells whether that took
-    /// growth, in which case a barrier must come before the block's use.
-    fn make_room(&self, old: Option<Placed>, len: u64, align: u64) -> Result<(Placed, bool)> {
+    /// Finds and commits a block. Also tells whether that took growth, in which case a barrier must
+    /// come before the block's use.
+    fn make_room(&self, request: Request) -> Result<(Placed, bool)> {
+        let Request { old, len, .. } = request;
         let purpose = if old.is_some() { Purpose::Reallocate } else { Purpose::Allocate };
         let tag = Tag::about(purpose, self.segment, len, None);
         self.reclaim(tag)?;
         let is_full = |error: &Error| error.kind() == ErrorKind::OutOfMemory;
         let could_fit = len <= self.heap().capacity;
-        let attempt =
-            |short| self.commit(purpose, len, old, |heap| heap.find(old, len, align, short));
         loop {
-            let outcome = match attempt(false) {
-                // Red zones and quarantine take memory that the machine may not have.
-                Err(error) if is_full(&error) && self.heaps.domain().settings.check => {
-                    attempt(true)
-                }
-                outcome => outcome,
-            };
+            let mut outcome = self.commit(purpose, request, false);
+            // Red zones and quarantine take memory that the machine may not have.
+            if outcome.as_ref().is_err_and(is_full) && self.heaps.domain().settings.check {
+                outcome = self.commit(purpose, request, true);
+            }
             match outcome {
                 Err(error) if is_full(&error) && could_fit => self.await_reclaim(tag, error)?,
                 outcome => return outcome,
@@ -136,16 +133,11 @@ impl HeapCall<'_> {
 
     /// Finds a block that no PE can touch, checks that every PE found the same, and grows the heap to
     /// hold it.
-    fn commit(
-        &self,
-        purpose: Purpose,
-        len: u64,
-        old: Option<Placed>,
-        find: impl Fn(&mut Heap) -> Option<Placed>,
-    ) -> Result<(Placed, bool)> {
+    fn commit(&self, purpose: Purpose, request: Request, short: bool) -> Result<(Placed, bool)> {
+        let Request { old, len, .. } = request;
         let (domain, segment) = (self.heaps.domain(), self.segment);
         let found = loop {
-            let found = find(&mut self.heap());
+            let found = self.heap().find(request, short);
             let block = found.map(|it| it.block);
             let gained = match (block, old.map(|it| it.block)) {
                 (Some(new), Some(old)) if new.offset == old.offset => old.end()..new.end(),

@@ -33,10 +33,8 @@ pub(crate) fn grow(domain: &Domain, segment: Segment, needed: u64) -> Result<()>
         }
         outcome => outcome.map(|()| roomy),
     }?;
-    domain.debug(format_args!(
-        "memory is ready up to {}",
-        named(SymmetricAddress { segment, offset: end })
-    ));
+    let limit = named(SymmetricAddress { segment, offset: end });
+    domain.debug(format_args!("memory is ready up to {limit}"));
     domain.set_committed(segment, end).map_err(|error| domain.fail(error))
 }
 

@@ -33,6 +33,14 @@ pub(super) struct Placed {
     unchecked: Block,
 }
 
+/// A new block, or `old` with a new length.
+#[derive(Clone, Copy)]
+pub(super) struct Request {
+    pub old: Option<Placed>,
+    pub len: u64,
+    pub align: u64,
+}
+
 impl Heap {
     /// Blocks never share a cache line.
     pub fn host(settings: &Settings) -> Self {
@@ -45,12 +53,10 @@ impl Heap {
     }
 
     fn new(settings: &Settings, start: u64, capacity: u64, quantum: u64) -> Self {
-        let red_zones = || {
-            RedZoneAllocator::new(start..start + settings.heap_extent(capacity), quantum, capacity)
-        };
+        let extent = start..start + settings.heap_extent(capacity);
         Self {
             allocator: Allocator::new(start..start + capacity, quantum),
-            red_zones: settings.check.then(red_zones),
+            red_zones: settings.check.then(|| RedZoneAllocator::new(extent, quantum, capacity)),
             capacity,
             pristine_from: 0,
             holds: Holds::default(),
@@ -72,14 +78,8 @@ impl Heap {
         Some(Placed { block, unchecked })
     }
 
-    /// Where a new block would go, or `old` with a new length. Memory may be `short`.
-    pub fn find(
-        &mut self,
-        old: Option<Placed>,
-        len: u64,
-        align: u64,
-        short: bool,
-    ) -> Option<Placed> {
+    /// Where a block would go. Memory may be `short`.
+    pub fn find(&mut self, Request { old, len, align }: Request, short: bool) -> Option<Placed> {
         let unchecked = match old {
             Some(old) => self.allocator.find_resized(old.unchecked, len),
             None => self.allocator.find(len, align),

@@ -18,8 +18,9 @@ use std::sync::Arc;
 use parking_lot::{Mutex, MutexGuard};
 use symheap_cuda_device::Event;
 
+use crate::base::error::invalid;
 use crate::base::op::{Local, Segment, SymmetricAddress};
-use crate::collective::{Communicator, Engine};
+use crate::collective::{Communicator, Engine, pieces};
 use crate::context::{Domain, observer};
 use crate::segment::{HOST_GRANULARITY, host};
 use crate::{Error, ErrorKind, Result};
@@ -80,8 +81,7 @@ impl Heaps {
             Memory::Device => crate::device::MAX_ALIGN,
         };
         if !align.is_power_of_two() {
-            let message = format!("alignment {align} is not a power of two");
-            return Err(Error::new(ErrorKind::InvalidArgument, message));
+            return Err(invalid(format!("alignment {align} is not a power of two")));
         }
         if align > limit {
             let message =
@@ -141,10 +141,10 @@ impl Heaps {
         const PIECE: u64 = 256 << 10;
         let (context, rank) = (self.engine.context(), self.domain().rank);
         let mut zeros = vec![0; len.min(PIECE) as usize];
-        for done in (0..len).step_by(PIECE as usize) {
+        for (done, part) in pieces(len, PIECE) {
             let source = Local::Private(zeros.as_mut_ptr());
             // SAFETY: `zeros` is long enough, and the put is blocking.
-            unsafe { context.put(from + done, source, PIECE.min(len - done), rank, true) }?;
+            unsafe { context.put(from + done, source, part, rank, true) }?;
         }
         context.quiet()
     }

@@ -16,7 +16,7 @@ use crate::{Error, ErrorKind, Reduction, Result};
 const PATIENCE: Duration = Duration::from_secs(5);
 const LONGEST_PAUSE: Duration = Duration::from_millis(10);
 /// One vote decides on this many withheld ranges, a bit for each.
-const BALLOT: usize = u64::BITS as usize;
+const RANGES_PER_VOTE: usize = u64::BITS as usize;
 
 impl HeapCall<'_> {
     /// A barrier that also combines a word from each PE. Work that a PE saw ended before the call has
@@ -50,14 +50,14 @@ impl HeapCall<'_> {
     /// Collective. Of the withheld ranges that have waited longest for a vote, gives back those that
     /// no PE holds any more. Returns whether there were any.
     pub(super) fn reclaim(&self, tag: Tag) -> Result<bool> {
-        let count = self.heap().withheld.len().min(BALLOT);
+        let count = self.heap().withheld.len().min(RANGES_PER_VOTE);
         if count == 0 {
             return Ok(false);
         }
         let (ranges, mut mine): (Vec<_>, _) = (self.heap().withheld.drain(..count).collect(), 0);
         for (bit, range) in ranges.iter().enumerate() {
-            mine |=
-                u64::from(self.heaps.first_in_use(self.segment, range.clone())?.is_some()) << bit;
+            let in_use = self.heaps.first_in_use(self.segment, range.clone())?;
+            mine |= u64::from(in_use.is_some()) << bit;
         }
         let held = self.vote(tag, Reduction::Or, mine)?;
         let mut heap = self.heap();
@@ -77,8 +77,8 @@ impl HeapCall<'_> {
             return Err(full);
         }
         let bytes: u64 = self.heap().withheld.iter().map(|it| it.end - it.start).sum();
-        let sweep =
-            || (0..count.div_ceil(BALLOT)).try_fold(false, |any, _| Ok(self.reclaim(tag)? || any));
+        let votes = count.div_ceil(RANGES_PER_VOTE);
+        let sweep = || (0..votes).try_fold(false, |any, _| Ok(self.reclaim(tag)? || any));
         self.retry(tag, sweep, &format!("{full}; {bytes} freed bytes are still used by"))
     }
 

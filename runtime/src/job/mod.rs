@@ -26,7 +26,7 @@ use crate::collective::{Purpose, Tag, runtime_bytes};
 use crate::context::observer::Origin;
 use crate::context::paths::Paths;
 use crate::context::{Context, Domain, Sharing};
-use crate::control::{BootstrapInfo, Control, Listener, Stage};
+use crate::control::{BootstrapInfo, Control, Listener};
 use crate::heap::{HeapCall, Heaps, Traffic, grow};
 use crate::segment::globals::Globals;
 use crate::team::Teams;
@@ -70,7 +70,7 @@ impl Job {
         settings: Result<Settings>,
         globals: Option<Globals>,
     ) -> Result<Self> {
-        let BootstrapInfo { rank, size, launch_kind, .. } = info;
+        let (rank, size, launch_kind) = (info.rank, info.layout.size(), info.launch_kind);
         let settings = settings.and_then(|settings| settings.check().map(|()| settings));
         // Declared first, so that it outlives the listener on an error too.
         let transport = OnceLock::new();
@@ -126,7 +126,7 @@ impl Job {
             }
             control.agree(Ok(()))?;
         }
-        control.begin(Stage::Running);
+        control.begin("in a set-up exchange, to open the device or to grow a heap");
         let (process, heap) = (std::process::id(), domain.segments.own_address(Segment::Host));
         domain.debug(format_args!(
             "process {process} is one of {size} PEs, with its host heap at {heap:#x}"
@@ -199,7 +199,7 @@ impl Job {
         self.contexts.lock().quiet(|_| true)?;
         self.barrier(Purpose::Finalize)?;
         self.teams.progress.stop();
-        control.begin(Stage::Finalize);
+        control.begin("in the last exchange of finalize");
         // The barrier's own writes must land before any connection closes.
         self.teams.engine.context().quiet()?;
         if self.transport.get().is_some() {

@@ -10,7 +10,7 @@ use std::os::fd::AsFd;
 use std::time::Instant;
 
 use hmac::{Hmac, Mac};
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::event::PollFlags;
 use rustix::fs::{OFlags, fcntl_getfl, fcntl_setfl};
 use sha2::Sha256;
 
@@ -50,9 +50,10 @@ pub(crate) enum Refusal {
 /// How far [`Handshake::advance`] got.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Step {
+    /// Both ends have proven themselves.
     Done,
-    WantsRead,
-    WantsWrite,
+    /// Go on once the stream has these events.
+    Wants(PollFlags),
 }
 
 /// One end's progress. Both ends must name the same purpose.
@@ -108,7 +109,7 @@ impl Handshake {
                 Ok(count) => self.take(count)?,
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
                 Err(error) if error.kind() == io::ErrorKind::WouldBlock => {
-                    return Ok(if writing { Step::WantsWrite } else { Step::WantsRead });
+                    return Ok(Step::Wants(if writing { PollFlags::OUT } else { PollFlags::IN }));
                 }
                 Err(error) => return Err(error.into()),
             }
@@ -123,17 +124,12 @@ impl Handshake {
     ) -> Result<(), Refusal> {
         let flags = fcntl_getfl(&stream).map_err(io::Error::from)?;
         fcntl_setfl(&stream, flags | OFlags::NONBLOCK).map_err(io::Error::from)?;
-        loop {
-            let wanted = match self.advance(&mut stream)? {
-                Step::Done => return Ok(fcntl_setfl(&stream, flags).map_err(io::Error::from)?),
-                Step::WantsRead => PollFlags::IN,
-                Step::WantsWrite => PollFlags::OUT,
-            };
-            let left = deadline.checked_duration_since(Instant::now()).ok_or(Refusal::TimedOut)?;
-            // If this fails, so does the next read or write, or the deadline passes.
-            let _ =
-                poll(&mut [PollFd::new(&stream, wanted)], Timespec::try_from(left).ok().as_ref());
+        while let Step::Wants(events) = self.advance(&mut stream)? {
+            if !super::wait(&stream, events, deadline) {
+                return Err(Refusal::TimedOut);
+            }
         }
+        Ok(fcntl_setfl(&stream, flags).map_err(io::Error::from)?)
     }
 
     /// Checks `count` more bytes from the other end.

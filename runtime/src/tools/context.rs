@@ -18,7 +18,7 @@ use crate::segment::RESERVED;
 
 /// An operation as it was made, before any delay. Its PE and addresses are checked.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Issued {
+pub(crate) struct Issued {
     /// The PE's number in the job.
     pub pe: usize,
     pub op: Op,

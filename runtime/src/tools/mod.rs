@@ -12,12 +12,7 @@ pub(crate) mod trace;
 pub(crate) mod waits;
 
 use std::sync::{Arc, OnceLock};
-use std::time::Duration;
 
-use symheap_cuda_device::link::KernelLink;
-
-use crate::base::wait::Wait;
-use crate::base::watchdog::{Activity, WaitObserver};
 use crate::context::Domain;
 use crate::context::observer::{ContextObserver, Event, Observer, Origin};
 use crate::control::Control;
@@ -71,7 +66,7 @@ impl Tools {
 
     /// Collective. If the trace's file cannot be written, all PEs get that error.
     pub fn start(&self, domain: &Arc<Domain>) -> Result<ToolThreads> {
-        self.waits.include_kernels(domain);
+        self.waits.domain.get_or_init(|| Arc::downgrade(domain));
         let export = |path| {
             let recorder =
                 self.recorder.get_or_init(|| Recorder::new(domain.rank, domain.size).into());
@@ -81,32 +76,6 @@ impl Tools {
         let delay_thread = self.shuffler.as_ref().map(|it| DelayThread::start(domain, it));
         let _delay_thread = delay_thread.transpose().map_err(|error| domain.fail(error))?;
         Ok(ToolThreads { _delay_thread, exporter })
-    }
-}
-
-impl WaitObserver for Tools {
-    fn begin_span(&self, activity: Activity<'_>, text: &dyn Fn() -> String) -> bool {
-        self.recorder.get().is_some_and(|recorder| recorder.begin(activity, text))
-    }
-
-    fn end_span(&self, activity: Activity<'_>) {
-        self.recorder.get().inspect(|recorder| recorder.end(activity));
-    }
-
-    fn set_waiting(&self, is_waiting: bool) {
-        self.waits.set_waiting(is_waiting);
-    }
-
-    fn polled(&self, waited: Duration, about: &dyn Fn() -> Wait) {
-        self.waits.polled(waited, about);
-    }
-
-    fn set_blocked(&self, what: Option<&'static str>) {
-        self.waits.set_blocked(what);
-    }
-
-    fn proxy_turned(&self, link: &KernelLink) {
-        self.waits.time_kernels(link);
     }
 }
 

@@ -17,12 +17,12 @@ pub(crate) enum Up {
     /// A wait has run out of time. The words continue "PE 3 …".
     Overdue(String),
     /// The PE's part of the wait dump of this number.
-    Waits {
-        dump: u32,
-        waits: Vec<Wait>,
-    },
+    Waits { dump: u32, waits: Vec<Wait> },
+    /// From PE 0: make the trace file at this path.
     OpenTrace(OsString),
+    /// Asks for the time on the root broker's clock.
     AskClock,
+    /// The PE's next events.
     Trace(Batch),
 }
 

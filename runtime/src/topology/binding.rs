@@ -96,16 +96,8 @@ pub(super) fn prefer_node(mapping: &Range<u64>, node: u32) {
         libc::syscall(libc::SYS_get_mempolicy, &raw mut policy, none, none, none, none);
         if policy == libc::MPOL_DEFAULT {
             let (len, bits) = (mapping.end - mapping.start, mask.len() * BITS + 1);
-            let preferred = libc::MPOL_PREFERRED as usize;
-            libc::syscall(
-                libc::SYS_mbind,
-                mapping.start,
-                len,
-                preferred,
-                mask.as_ptr(),
-                bits,
-                none,
-            );
+            let (mode, nodes) = (libc::MPOL_PREFERRED as usize, mask.as_ptr());
+            libc::syscall(libc::SYS_mbind, mapping.start, len, mode, nodes, bits, none);
         }
     }
 }

@@ -163,7 +163,7 @@ impl State {
     }
 
     fn row(&self) -> Row {
-        Row::new(&self.survey.machine, self.share.clone(), self.nics.iter())
+        Row::new(&self.survey.machine, self.share.clone(), self.nics.iter().collect())
     }
 }
 

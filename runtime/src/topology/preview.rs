@@ -68,7 +68,7 @@ impl Preview {
         };
         let row = |share: Share| {
             let nics = plan::nics(machine, &eligible, &share, settings);
-            Row::new(machine, share, nics.into_iter())
+            Row::new(machine, share, nics)
         };
         Ok(plan::shares(machine, &pes).into_iter().map(row).collect())
     }

@@ -16,12 +16,9 @@ pub struct Row {
 }
 
 impl Row {
-    pub(super) fn new<'m>(
-        machine: &Machine,
-        share: Share,
-        nics: impl Iterator<Item = &'m Nic>,
-    ) -> Self {
-        let nics = nics.map(|nic| (nic.clone(), plan::distance_to(machine, &share, nic))).collect();
+    pub(super) fn new(machine: &Machine, share: Share, nics: Vec<&Nic>) -> Self {
+        let with_distance = |nic: &Nic| (nic.clone(), plan::distance_to(machine, &share, nic));
+        let nics = nics.into_iter().map(with_distance).collect();
         Self { share, nics }
     }
 

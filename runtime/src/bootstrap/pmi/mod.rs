@@ -11,9 +11,9 @@ use std::time::{Duration, Instant};
 use rustix::event::PollFlags;
 
 use super::launcher::Launcher;
-use super::{Config, KeyValueStore, Position, failed, failed_by, number, variable};
+use super::{Config, KeyValueStore, Position, Posts, failed, failed_by, required, variable};
 use crate::base::error::Cause;
-use crate::control::connection::{self, Socket};
+use crate::control::connection::Socket;
 use crate::{Error, ErrorKind, Result};
 use wire::Reply;
 
@@ -46,8 +46,8 @@ pub(super) fn connect(config: &Config) -> Result<Box<dyn Launcher>> {
     if variable("PMI_FD").is_none() && variable("PMI_PORT").is_some() {
         return Err(refuse("PMI_PORT is not supported: run mpiexec without -pmi-port".into()));
     }
-    let fd: RawFd = number("PMI_FD", LAUNCHER)?;
-    let position = Position::new(number("PMI_RANK", LAUNCHER)?, number("PMI_SIZE", LAUNCHER)?)?;
+    let fd: RawFd = required("PMI_FD", LAUNCHER)?;
+    let position = Position::new(required("PMI_RANK", LAUNCHER)?, required("PMI_SIZE", LAUNCHER)?)?;
     check_mpi_is_not_over()?;
     // SAFETY: `fcntl` takes any number, and gives a new descriptor if it succeeds.
     let copy = unsafe {
@@ -112,7 +112,7 @@ impl Pmi {
                 Err(error) if error.kind() == io::ErrorKind::WouldBlock => {}
                 outcome => return outcome.map(|()| line),
             }
-            if !connection::wait(&self.socket, PollFlags::IN, deadline) {
+            if !crate::net::wait(&self.socket, PollFlags::IN, deadline) {
                 return Err(io::ErrorKind::TimedOut.into());
             }
         }
@@ -124,12 +124,7 @@ impl KeyValueStore for Pmi {
         self.position
     }
 
-    fn exchange(
-        &mut self,
-        mine: &[u8],
-        wanted: Range<usize>,
-        config: &Config,
-    ) -> Result<Vec<Vec<u8>>> {
+    fn exchange(&mut self, mine: &[u8], wanted: Range<usize>, config: &Config) -> Result<Posts> {
         check_mpi_is_not_over()?;
         self.round += 1;
         let prefix = format!("kvsname={} key=symheap-{}", self.store, self.round);

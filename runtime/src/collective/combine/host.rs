@@ -7,15 +7,18 @@
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
 use symheap_cuda_device::combine::{DataType, Reduction};
 
-use super::long_double;
+use super::{Arithmetic, long_double};
 use crate::base::opaque::{self, BaselineVector, Vector};
+
+/// The left and right operands.
+type Inputs = [*const u8; 2];
 
 /// Makes `to[i] = left[i] op right[i]` for `len` bytes of elements.
 ///
 /// # Safety
 /// The ranges are valid and aligned for the type, and `to` equals each input or lies apart from it.
 #[inline]
-pub unsafe fn combine(how: (DataType, Reduction), to: *mut u8, inputs: [*const u8; 2], len: usize) {
+pub unsafe fn combine(how: Arithmetic, to: *mut u8, inputs: Inputs, len: usize) {
     // SAFETY: the caller's promise; the processor has the loop's instructions.
     unsafe {
         #[cfg(target_arch = "x86_64")]
@@ -27,35 +30,20 @@ pub unsafe fn combine(how: (DataType, Reduction), to: *mut u8, inputs: [*const u
 }
 
 #[inline(never)]
-pub(super) unsafe fn combine_baseline(
-    how: (DataType, Reduction),
-    to: *mut u8,
-    inputs: [*const u8; 2],
-    len: usize,
-) {
+pub(super) unsafe fn combine_baseline(how: Arithmetic, to: *mut u8, inputs: Inputs, len: usize) {
     // SAFETY: as for `combine`.
     unsafe { dispatch::<BaselineVector>(how, to, inputs, len) }
 }
 
 #[cfg(target_arch = "x86_64")]
 #[target_feature(enable = "avx2")]
-unsafe fn combine_avx2(
-    how: (DataType, Reduction),
-    to: *mut u8,
-    inputs: [*const u8; 2],
-    len: usize,
-) {
+unsafe fn combine_avx2(how: Arithmetic, to: *mut u8, inputs: Inputs, len: usize) {
     // SAFETY: as for `combine`.
     unsafe { dispatch::<std::arch::x86_64::__m256i>(how, to, inputs, len) }
 }
 
 #[inline(always)]
-unsafe fn dispatch<V: Vector>(
-    (ty, op): (DataType, Reduction),
-    to: *mut u8,
-    inputs: [*const u8; 2],
-    len: usize,
-) {
+unsafe fn dispatch<V: Vector>((ty, op): Arithmetic, to: *mut u8, inputs: Inputs, len: usize) {
     use DataType::*;
     use Reduction::*;
     macro_rules! loops {
@@ -118,7 +106,7 @@ unsafe fn dispatch<V: Vector>(
 #[inline(always)]
 unsafe fn run<V: Vector, T: Pod>(
     to: *mut u8,
-    [left, right]: [*const u8; 2],
+    [left, right]: Inputs,
     len: usize,
     apply: impl Fn(T, T) -> T,
 ) {

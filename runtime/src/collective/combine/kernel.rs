@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use symheap_cuda_device::combine::{DataType, Reduction};
 use symheap_cuda_device::{Device, DevicePtr, Kernel, LaunchConfig, Priority, Result, Stream};
+
+use super::Arithmetic;
 
 /// That kernel, and a stream for it.
 pub struct CombineKernel {
@@ -25,7 +26,7 @@ impl CombineKernel {
     /// As for [`host::combine`](super::host::combine), until [`is_idle`](Self::is_idle). The type is not `LongDouble`.
     pub unsafe fn start(
         &self,
-        (ty, op): (DataType, Reduction),
+        (ty, op): Arithmetic,
         to: DevicePtr,
         [left, right]: [DevicePtr; 2],
         len: u64,
@@ -35,10 +36,9 @@ impl CombineKernel {
         let [to, left, right, len] = [to.0, left.0, right.0, len].map(u64::to_le_bytes);
         let [ty, op] = [ty as u32, op as u32].map(u32::to_le_bytes);
         let args: [&[u8]; 6] = [&to, &left, &right, &len, &ty, &op];
+        let config = LaunchConfig::new(blocks as u32, THREADS);
         // SAFETY: the caller's promise; these are the kernel's parameters.
-        unsafe {
-            self.stream.launch(&self.kernel, LaunchConfig::new(blocks as u32, THREADS), &args)
-        }
+        unsafe { self.stream.launch(&self.kernel, config, &args) }
     }
 
     /// Whether all that was started has ended.

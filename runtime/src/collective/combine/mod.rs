@@ -11,12 +11,15 @@ use symheap_cuda_device::combine::{DataType, Reduction};
 use symheap_cuda_device::{BuiltIn, Device, PinnedBuffer};
 
 use self::kernel::CombineKernel;
-use super::Engine;
+use super::{Engine, pieces};
 use crate::Result;
 use crate::base::op::Local;
 use crate::base::opaque;
 use crate::context::observer::Event;
 use crate::segment::Route;
+
+/// What a reduction combines, and how.
+pub(super) type Arithmetic = (DataType, Reduction);
 
 /// The room for each operand that has to be staged.
 const STAGE: u64 = 128 << 10;
@@ -48,11 +51,8 @@ impl Engine {
     /// Loads the reduction kernel now, since loading can wait for running kernels.
     pub fn attach_device(&self, device: &dyn Device) -> Result<()> {
         let staging = device.alloc_pinned(3 * STAGE as usize)?;
-        let loaded = DeviceArithmetic {
-            kernel: CombineKernel::new(device, device.built_in(BuiltIn::Combine)?)?,
-            staging,
-        };
-        self.on_device.get_or_init(|| Mutex::new(loaded));
+        let kernel = CombineKernel::new(device, device.built_in(BuiltIn::Combine)?)?;
+        self.on_device.get_or_init(|| Mutex::new(DeviceArithmetic { kernel, staging }));
         Ok(())
     }
 
@@ -103,7 +103,7 @@ impl Engine {
     #[inline(always)]
     pub(super) unsafe fn combine(
         &self,
-        how: (DataType, Reduction),
+        how: Arithmetic,
         operands: [RemoteAddress; 3],
         len: u64,
     ) -> Result<()> {
@@ -126,9 +126,8 @@ impl Engine {
             return;
         }
         for (index, RemoteAddress { local, pe }) in operands.into_iter().enumerate() {
-            if let (Local::Symmetric(at), true) =
-                (local, in_place[index] && pe != self.domain().rank)
-            {
+            let is_remote = in_place[index] && pe != self.domain().rank;
+            if let (Local::Symmetric(at), true) = (local, is_remote) {
                 self.domain().inform(Event::AccessedInPlace { pe, at, len, stores: index == 0 });
             }
         }
@@ -141,7 +140,7 @@ impl Engine {
     #[inline(never)]
     unsafe fn combine_with_device(
         &self,
-        how: (DataType, Reduction),
+        how: Arithmetic,
         operands: [RemoteAddress; 3],
         routes: [Route; 3],
         len: u64,
@@ -157,8 +156,9 @@ impl Engine {
         let on_host_side =
             |i: usize| device.staging.host().as_ptr().wrapping_add(i * STAGE as usize);
         let staged = |i| RemoteAddress { local: Local::Private(on_host_side(i)), pe: domain.rank };
-        for done in (0..len).step_by(piece as usize) {
-            let part = piece.min(len - done);
+        let about =
+            || "in a wait for a reduction's kernel, which needs a free multiprocessor".into();
+        for (done, part) in pieces(len, piece) {
             let on_device_side = |i: usize| {
                 in_place[i].map_or(device.staging.device() + i as u64 * STAGE, |first| first + done)
             };
@@ -170,16 +170,8 @@ impl Engine {
                     self.mailbox.context.quiet()?;
                 }
                 if in_kernel {
-                    device.kernel.start(
-                        how,
-                        on_device_side(0),
-                        [1, 2].map(on_device_side),
-                        part,
-                    )?;
-                    let about = || {
-                        "in a wait for a reduction's kernel, which needs a free multiprocessor"
-                            .into()
-                    };
+                    let [to, left, right] = [0, 1, 2].map(on_device_side);
+                    device.kernel.start(how, to, [left, right], part)?;
                     domain.health.wait_until(about, || Ok(device.kernel.is_idle()?))?;
                 } else {
                     let inputs = [1, 2].map(|i| on_host_side(i).cast_const());

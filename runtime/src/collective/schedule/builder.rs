@@ -2,6 +2,7 @@
 
 use super::shape::{Group, Shape};
 use super::{At, Buffer, Schedule, Step};
+use crate::collective::pieces;
 
 pub(super) struct Builder<'a> {
     schedule: &'a mut Schedule,
@@ -10,11 +11,6 @@ pub(super) struct Builder<'a> {
     /// The previous member's greeting is yet to be received.
     awaits_greeting: bool,
     copies_under_way: bool,
-}
-
-/// The start and length of each piece of `len` bytes.
-pub(super) fn pieces(len: u64, piece: u64) -> impl Iterator<Item = (u64, u64)> {
-    (0..len).step_by(piece as usize).map(move |done| (done, piece.min(len - done)))
 }
 
 pub(super) fn at(member: u32, buffer: Buffer) -> At {

@@ -57,44 +57,20 @@ pub(crate) struct Spacing {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Step {
     /// Sends a message with `len` bytes of this member's host memory.
-    Send {
-        to: u32,
-        from: At,
-        len: u64,
-    },
-    Receive {
-        from: u32,
-        to: At,
-        len: u64,
-    },
+    Send { to: u32, from: At, len: u64 },
+    /// Takes the next message from a member, whose `len` bytes go to this member's host memory.
+    Receive { from: u32, to: At, len: u64 },
     /// A put or a get. Unless both sides are this member's host memory, it lasts until `Complete`.
-    Copy {
-        to: At,
-        from: At,
-        len: u64,
-    },
+    Copy { to: At, from: At, len: u64 },
     /// Gets `count` elements, as `Copy` does.
-    CopyStrided {
-        to: At,
-        from: At,
-        count: u64,
-        strides: Spacing,
-    },
+    CopyStrided { to: At, from: At, count: u64, strides: Spacing },
     /// Gets the pieces that the first notes in `Work` name, one from each member, and packs them
     /// into `Dest`, as `Copy` does.
     Gather,
     /// `to`, this member's, is `left op right`. The inputs are read where they lie, on this host.
-    Combine {
-        to: At,
-        left: At,
-        right: At,
-        len: u64,
-    },
+    Combine { to: At, left: At, right: At, len: u64 },
     /// Clears part of `Work`.
-    Zero {
-        offset: u64,
-        len: u64,
-    },
+    Zero { offset: u64, len: u64 },
     /// Waits for the copies so far.
     Complete,
 }
@@ -102,11 +78,10 @@ pub(crate) enum Step {
 /// What is to be done with `len` bytes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Pattern {
+    /// A barrier.
     Sync,
-    Broadcast {
-        root: u32,
-        writes_root: bool,
-    },
+    /// From `root` to the others, and to itself if `writes_root`.
+    Broadcast { root: u32, writes_root: bool },
     /// `len` bytes from each member.
     Concatenate,
     /// Each member's own note starts in its place among the first notes in `Work`.
@@ -115,12 +90,12 @@ pub(crate) enum Pattern {
     Exchange(Option<Spacing>),
     /// The notes for each member start behind the room for those from each.
     ExchangeVarying,
+    /// All members' bytes combined, for all.
     Reduce,
     /// `len` bytes for each member.
     ReduceScatter,
-    Scan {
-        inclusive: bool,
-    },
+    /// The sum over earlier members, and over itself if `inclusive`.
+    Scan { inclusive: bool },
 }
 
 /// All that a schedule depends on, besides the team's shape.

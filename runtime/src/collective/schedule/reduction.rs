@@ -5,9 +5,10 @@
 //! size and its hosts.
 
 use super::Buffer::{self, Dest, Source};
-use super::builder::{Builder, at, pieces};
+use super::builder::{Builder, at};
 use super::shape::Group;
 use super::{At, Step};
+use crate::collective::pieces;
 
 /// How many other hosts' pieces are fetched at once.
 const FETCHES: u64 = 8;

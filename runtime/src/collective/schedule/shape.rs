@@ -41,7 +41,7 @@ impl Limits {
 pub(crate) struct Shape {
     pub me: u32,
     pub size: u32,
-    /// For each member, its host's place in `leaders`.
+    /// For each member, its host's index in `leaders`.
     pub hosts: Vec<u32>,
     /// Each host's first member.
     pub leaders: Vec<u32>,
@@ -55,13 +55,13 @@ impl Shape {
     /// Members whose `host` is the same map each other's memory.
     pub fn new(me: usize, size: usize, crowded: bool, host: impl Fn(usize) -> usize) -> Self {
         let (mut leaders, mut known) = (Vec::new(), HashMap::new());
-        let place = |member: usize| {
+        let host_index = |member: usize| {
             *known.entry(host(member)).or_insert_with(|| {
                 leaders.push(member as u32);
                 leaders.len() as u32 - 1
             })
         };
-        let hosts: Vec<u32> = (0..size).map(place).collect();
+        let hosts: Vec<u32> = (0..size).map(host_index).collect();
         let (me, size) = (me as u32, size as u32);
         let neighbours = (0..size).filter(|&m| hosts[m as usize] == hosts[me as usize]).collect();
         Self { me, size, hosts, leaders, neighbours, crowded, limits: Limits::DEFAULT }

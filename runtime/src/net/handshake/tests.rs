@@ -45,8 +45,8 @@ fn what_follows_is_left_unread_and_a_recording_proves_nothing() {
     near.set_nonblocking(true).unwrap();
     far.set_nonblocking(true).unwrap();
     let (mut caller, mut listener) = (end(Role::Caller, "s", "p"), end(Role::Listener, "s", "p"));
-    assert_eq!(listener.advance(&far).unwrap(), Step::WantsRead);
-    assert_eq!(caller.advance(&near).unwrap(), Step::WantsRead);
+    assert_eq!(listener.advance(&far).unwrap(), Step::Wants(PollFlags::IN));
+    assert_eq!(caller.advance(&near).unwrap(), Step::Wants(PollFlags::IN));
     near.write_all(b"next").unwrap();
     assert_eq!(listener.advance(&far).unwrap(), Step::Done);
     assert_eq!(caller.advance(&near).unwrap(), Step::Done);

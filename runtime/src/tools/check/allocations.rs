@@ -44,19 +44,13 @@ impl Holder<'_> {
             Self::Global(symbol, _) => symbol.len,
         }
     }
-
-    fn is_freed(&self) -> bool {
-        matches!(self, Self::Allocation(Allocation { freed: Some(_), .. }))
-    }
 }
 
 impl fmt::Display for Holder<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (len, at) = (self.len(), named(self.start()));
         match self {
-            Self::Global(symbol, _) => {
-                write!(f, "the global {} ({len} bytes at {at})", symbol.name)
-            }
+            Self::Global(it, _) => write!(f, "the global {} ({len} bytes at {at})", it.name),
             Self::Allocation(Allocation { number, made, freed, .. }) => {
                 write!(f, "allocation {number} ({len} bytes at {at}, made by {made}")?;
                 freed.iter().try_for_each(|site| write!(f, ", freed by {site}"))?;
@@ -109,7 +103,7 @@ impl Allocations {
             // A global that has no symbol may still be one.
             return (at.segment != Segment::Globals).then(|| self.whereabouts(at));
         };
-        if holder.is_freed() {
+        if let Holder::Allocation(Allocation { freed: Some(_), .. }) = holder {
             return Some(format!("is used after the free of {holder}"));
         }
         let excess = len.saturating_sub(holder.start().offset + holder.len() - at.offset);

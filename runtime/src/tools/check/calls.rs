@@ -6,9 +6,8 @@ use symheap_cuda_device::combine::DataType;
 use symheap_cuda_device::stream_operation::{Opcode, StreamOperation};
 
 use super::{Checker, Operand};
-use crate::base::op::{CompletionMode, Op};
-
 use crate::Result;
+use crate::base::op::{CompletionMode, Op};
 use crate::context::Domain;
 
 thread_local! {
@@ -38,12 +37,8 @@ impl Checker {
         };
         match op {
             Op::Put { from, len, .. } => {
-                let operands = Operand::ends(
-                    domain,
-                    true,
-                    [(remote, len), (domain.segments.address_of_local(from), len)],
-                    pe,
-                );
+                let sides = [(remote, len), (domain.segments.address_of_local(from), len)];
+                let operands = Operand::ends(domain, true, sides, pe);
                 LAST_PUT.set(operands);
                 examine(transfer_verb(true), &operands)
             }
@@ -66,39 +61,31 @@ impl Checker {
 
     /// What a stream is to do. A collective has been checked as the host's are.
     pub fn on_stream(&self, domain: &Domain, operation: &StreamOperation) -> Result<()> {
+        let StreamOperation { dest, source, word, count, .. } = *operation;
         let (pe, size) = (operation.pe as usize, u64::from(operation.size));
-        let signal = signal_word(domain, operation.word, pe);
+        let signal = signal_word(domain, word, pe);
         let examine = |verb, operands: &[Operand]| {
             self.examine(domain, format_args!("{verb} PE {pe} on a stream"), operands)
         };
-        let both = |puts, len| {
-            Operand::ends(domain, puts, [(operation.dest, len), (operation.source, len)], pe)
-        };
+        let both = |puts, len| Operand::ends(domain, puts, [(dest, len), (source, len)], pe);
         match Opcode::from_code(operation.opcode.into()) {
             Some(verb @ (Opcode::Put | Opcode::Get)) => {
-                let [dest, source] = both(verb == Opcode::Put, operation.count);
+                let [dest, source] = both(verb == Opcode::Put, count);
                 examine(transfer_verb(verb == Opcode::Put), &[dest, source, signal])
             }
             Some(verb @ (Opcode::PutStrided | Opcode::GetStrided)) => {
-                let (puts, steps) =
-                    (verb == Opcode::PutStrided, operation.strides.map(|it| it as u64 * size));
-                examine(
-                    transfer_verb(puts),
-                    &Operand::spaced(both(puts, size), operation.count, steps),
-                )
+                let puts = verb == Opcode::PutStrided;
+                let steps = operation.strides.map(|it| it as u64 * size);
+                examine(transfer_verb(puts), &Operand::spaced(both(puts, size), count, steps))
             }
             Some(Opcode::PutValue) => examine(transfer_verb(true), &both(true, size)),
             Some(Opcode::Signal) => examine("signal to", &[signal]),
             Some(Opcode::Wait) => {
-                let len = operation.count * DataType::ALL[operation.data_type as usize].size();
+                let len = count * DataType::ALL[operation.data_type as usize].size();
                 let operands = [
-                    Operand::written("ivars", operation.dest, len),
-                    Operand::read(
-                        "status",
-                        operation.word,
-                        operation.count * size_of::<i32>() as u64,
-                    ),
-                    Operand::read("cmp_values", operation.source, len),
+                    Operand::written("ivars", dest, len),
+                    Operand::read("status", word, count * size_of::<i32>() as u64),
+                    Operand::read("cmp_values", source, len),
                 ];
                 self.examine(domain, "wait on a stream", &operands)
             }

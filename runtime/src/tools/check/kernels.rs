@@ -26,11 +26,8 @@ impl Checker {
             (Topic::PutLater, Some(from)) => {
                 paths.domain.segments.check_range(from, len, 1)?;
                 let (from, site) = (Local::Symmetric(from), Site::Kernel(position));
-                self.watch_source(
-                    paths,
-                    Origin::Kernel,
-                    Put { context: KERNELS, pe, from, len, site },
-                )
+                let put = Put { context: KERNELS, pe, from, len, site };
+                self.watch_source(paths, Origin::Kernel, put)
             }
             (Topic::Learned | Topic::Get | Topic::Collective, _)
                 if self.sources.note_learning(Origin::Kernel) =>
@@ -47,23 +44,18 @@ impl Checker {
             *question;
         let written = |name, (address, len)| Operand::written(name, address, len);
         let read = |name, (address, len)| Operand::read(name, address, len);
+        let ivars = written("ivars", first);
         let (call, operands) = match topic {
             Topic::Put | Topic::PutLater | Topic::Get => {
                 let puts = topic != Topic::Get;
                 let sides = if puts { [first, second] } else { [second, first] };
-                let operands = match elements {
-                    0 | 1 => Operand::ends(domain, puts, sides, pe),
-                    _ => {
-                        let steps = sides
-                            .map(|(_, extent)| extent.saturating_sub(element) / (elements - 1));
-                        let one = Operand::ends(
-                            domain,
-                            puts,
-                            sides.map(|(address, _)| (address, element)),
-                            pe,
-                        );
-                        Operand::spaced(one, elements, steps)
-                    }
+                let ends = |sides| Operand::ends(domain, puts, sides, pe);
+                let operands = if elements <= 1 {
+                    ends(sides)
+                } else {
+                    let steps = sides.map(|(_, len)| len.saturating_sub(element) / (elements - 1));
+                    let one = ends(sides.map(|(address, _)| (address, element)));
+                    Operand::spaced(one, elements, steps)
                 };
                 (format!("{} PE {pe}", transfer_verb(puts)), operands)
             }
@@ -74,12 +66,8 @@ impl Checker {
             Topic::Atomic => {
                 (format!("atomic on PE {pe}"), [written("the word", first), read("", second)])
             }
-            Topic::Wait => {
-                ("wait or test".into(), [written("ivars", first), read("status", second)])
-            }
-            Topic::WaitForSome => {
-                ("wait or test".into(), [written("ivars", first), written("indices", second)])
-            }
+            Topic::Wait => ("wait or test".into(), [ivars, read("status", second)]),
+            Topic::WaitForSome => ("wait or test".into(), [ivars, written("indices", second)]),
             // Kernels always refuse a collective's overlapping buffers.
             Topic::Collective => {
                 ("collective".into(), [read("dest", first), read("source", second)])

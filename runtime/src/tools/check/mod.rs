@@ -5,7 +5,6 @@ mod allocations;
 mod calls;
 mod executable;
 mod kernels;
-
 mod outstanding;
 mod site;
 mod sources;
@@ -81,9 +80,8 @@ impl Checker {
         for (index, operand) in operands.iter().enumerate() {
             let described = |operand: &Operand| operand.describe(domain);
             let sym_addr = domain.segments.locate(operand.address);
-            if let Some(why) =
-                sym_addr.and_then(|at| allocations.objection(domain, at, operand.extent()))
-            {
+            let objection = |at| allocations.objection(domain, at, operand.extent());
+            if let Some(why) = sym_addr.and_then(objection) {
                 return Err(finding(domain, call, format!("{} {why}", described(operand))));
             }
             if let Some(other) = operands[..index].iter().find(|other| other.clashes(operand)) {
@@ -99,11 +97,9 @@ impl Checker {
     /// Notes a free, after which nothing may be under way on the allocation.
     fn freed(&self, domain: &Domain, at: SymmetricAddress, site: Site) -> Result<()> {
         let mut allocations = self.allocations.write();
-        let outcome =
-            self.outstanding.take_of(at).zip(allocations.holder(domain, at)).map(|(use_, it)| {
-                finding(domain, "free", format!("{use_} is still under way on {it}"))
-            });
+        let found = self.outstanding.take_of(at).zip(allocations.holder(domain, at));
+        let why = found.map(|(operation, it)| format!("{operation} is still under way on {it}"));
         allocations.free(at, site);
-        outcome.map_or(Ok(()), Err)
+        why.map_or(Ok(()), |why| Err(finding(domain, "free", why)))
     }
 }

@@ -15,7 +15,7 @@ use super::{Checker, Operand, Site, finding};
 use crate::Result;
 use crate::base::op::{Atomic, AtomicOp, Local, Op, Segment, SymmetricAddress, Width};
 use crate::base::opaque;
-use crate::collective::runtime_bytes;
+use crate::collective::{pieces, runtime_bytes};
 use crate::context::Domain;
 use crate::context::observer::{OBSERVER_BYTES, Origin};
 use crate::context::paths::Paths;
@@ -41,8 +41,8 @@ pub(super) struct Put {
 // SAFETY: a private source is only ever read by way of the kernel, which any thread may do.
 unsafe impl Send for Put {}
 
-struct Source {
-    put: Put,
+pub(super) struct Source {
+    pub put: Put,
     checksum: u64,
     /// How often the other side had learned when the put was announced.
     announced: Option<u64>,
@@ -96,22 +96,13 @@ impl Checker {
         oldest.map_or(Ok(()), |source| self.compare(paths, other, &source))
     }
 
-    /// Compares the sources of puts that are now complete.
-    pub(super) fn complete_sources(
-        &self,
-        paths: &mut Paths,
-        origin: Origin,
-        which: impl Fn(&Put) -> bool,
-    ) -> Result<()> {
-        self.let_go(paths, origin, |source| which(&source.put))
-    }
-
     /// Compares the sources of puts that the program may now know to be delivered.
     pub(super) fn release_announced(&self, paths: &mut Paths, origin: Origin) -> Result<()> {
-        self.let_go(paths, origin, |source| source.announced.is_some())
+        self.release(paths, origin, |source| source.announced.is_some())
     }
 
-    fn let_go(
+    /// Compares the sources that `which` picks for the last time, and forgets them.
+    pub(super) fn release(
         &self,
         paths: &mut Paths,
         origin: Origin,
@@ -137,15 +128,15 @@ impl Checker {
             return Ok(());
         }
         let domain = paths.domain.clone();
-        let sym_addr = domain.segments.locate(domain.segments.address_of_local(from));
+        let address = domain.segments.address_of_local(from);
+        let sym_addr = domain.segments.locate(address);
         if let Some(learnings) = source.announced
             && (learnings != other.learnings.load(SeqCst)
                 || sym_addr.map_or(Ok(false), |at| self.peer_writes(paths, at))?)
         {
             return Ok(());
         }
-        let operand =
-            Operand::read("source", domain.segments.address_of_local(from), len).describe(&domain);
+        let operand = Operand::read("source", address, len).describe(&domain);
         let fate = if now.is_some() { "changed" } else { "was unmapped or freed" };
         let holder =
             sym_addr.and_then(|at| Some(self.allocations.read().holder(&domain, at)?.to_string()));
@@ -171,9 +162,8 @@ impl Checker {
             let get = Op::Get { to: Local::Private(flags.as_mut_ptr()), from: flag_word, len: 4 };
             // SAFETY: the word is committed, and the get is awaited or abandoned while `flags` lives.
             let started = unsafe { paths.start(pe, get) };
-            started
-                .and_then(|in_use| paths.await_buffer(pe, in_use))
-                .inspect_err(|_| paths.abandon())?;
+            let done = started.and_then(|in_use| paths.await_buffer(pe, in_use));
+            done.inspect_err(|_| paths.abandon())?;
             if u64::from(flags[0]) & WRITES_IT != 0 {
                 own_flags(&domain, flag_word, PEER_WRITES_IT);
                 return Ok(true);
@@ -211,8 +201,8 @@ fn checksum(paths: &mut Paths, from: Local, len: u64) -> Result<Option<u64>> {
         return Ok(None);
     }
     let (mut hasher, mut buffer) = (DefaultHasher::new(), vec![0; len.min(PIECE) as usize]);
-    for done in (0..len).step_by(PIECE as usize) {
-        let piece = &mut buffer[..PIECE.min(len - done) as usize];
+    for (done, part) in pieces(len, PIECE) {
+        let piece = &mut buffer[..part as usize];
         match from + done {
             Local::Private(start) if !read_if_mapped(piece, start) => return Ok(None),
             Local::Private(_) => {}

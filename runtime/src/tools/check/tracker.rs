@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::outstanding::Use;
-use super::sources::Put;
+use super::sources::{Put, Source};
 use super::{Checker, Site};
 use crate::Result;
 use crate::base::op::{AtomicOp, CompletionMode, Local, Op};
@@ -89,8 +89,8 @@ impl Tracker {
             Use::Put { context, pe } | Use::Get { context, pe } => covers(context, pe),
             Use::Collective { .. } => false,
         });
-        let compared =
-            self.checker.complete_sources(paths, self.origin, |put| covers(put.context, put.pe));
+        let is_complete = |source: &Source| covers(source.put.context, source.put.pe);
+        let compared = self.checker.release(paths, self.origin, is_complete);
         match self.origin {
             Origin::Kernel => self.checker.keep_for_host(&paths.domain, compared).map(drop),
             _ => compared,

@@ -26,6 +26,7 @@ struct Exposure {
     caught_up: Once,
 }
 
+#[derive(Default)]
 pub(crate) struct Shuffler {
     seed: u64,
     /// Rust has no store to symmetric memory, but a put to its own PE.
@@ -46,17 +47,8 @@ impl Shuffler {
     pub fn new(seed: u64, rank: usize, size: usize, is_c: bool) -> Self {
         let peer =
             |pe| Exposure { is_exposed: (is_c && pe == rank).into(), caught_up: Once::new() };
-        Self {
-            seed,
-            puts_are_stores: !is_c,
-            peers: (0..size).map(peer).collect(),
-            streams_made: AtomicU64::new(0),
-            numbered: AtomicU64::new(0),
-            newest_started: AtomicU64::new(0),
-            contexts: Mutex::default(),
-            delay_thread: OnceLock::new(),
-            stop: AtomicBool::new(false),
-        }
+        let peers = (0..size).map(peer).collect();
+        Self { seed, puts_are_stores: !is_c, peers, ..Self::default() }
     }
 
     /// Has the delay thread look after a context. A proxy looks after itself.

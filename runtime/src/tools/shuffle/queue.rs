@@ -7,16 +7,14 @@ use crate::base::op::{Op, SignalOp, SymmetricAddress};
 /// What a signal must follow, besides what a fence has put before it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Follows {
+    /// No operation.
     Nothing,
     /// The pieces of the call with this number.
     Call(u64),
     /// Earlier signals on its own word.
     ItsWord,
     /// Earlier puts to any of these bytes.
-    PutsTo {
-        first: SymmetricAddress,
-        len: u64,
-    },
+    PutsTo { first: SymmetricAddress, len: u64 },
     /// Earlier puts, of which a signal-set is one.
     Puts,
 }

@@ -45,7 +45,7 @@ pub(super) struct Operation {
     pub opcode: Opcode,
     pub peer: u32,
     pub bytes: u64,
-    pub way: RouteName,
+    pub route: RouteName,
     pub by: Initiator,
     /// The segment's code and the offset, on the peer.
     pub at: (u8, u64),

@@ -21,16 +21,11 @@ const CLOCK_SAMPLES: usize = 8;
 /// How long an ending PE waits for a root broker that says nothing.
 const PATIENCE: Duration = Duration::from_secs(5);
 
+#[derive(Default)]
 pub(super) struct Sender {
     alignment: Alignment,
     /// Events that may still be sent before the end.
-    allowance: usize,
-}
-
-impl Sender {
-    pub fn new(allowance: usize) -> Self {
-        Self { alignment: Alignment::default(), allowance }
-    }
+    pub allowance: usize,
 }
 
 #[derive(Default)]
@@ -71,14 +66,8 @@ impl Log {
             }
         }
         let is_last = self.ended && self.events.is_empty();
-        Batch {
-            alignment,
-            names,
-            events,
-            dropped: self.dropped,
-            traffic: self.traffic.summary(),
-            is_last,
-        }
+        let (dropped, traffic) = (self.dropped, self.traffic.summary());
+        Batch { alignment, names, events, dropped, traffic, is_last }
     }
 }
 
@@ -157,11 +146,8 @@ impl Recorder {
     /// Only the exporter's thread asks, under the inbox's lock, which comes after the others.
     fn is_filling(&self) -> bool {
         let may_send = self.sender.try_lock().is_some_and(|sender| sender.allowance > 0);
-        may_send
-            && self
-                .log
-                .try_lock()
-                .is_some_and(|log| !log.ended && log.events.len() >= self.ring / 4)
+        let has_many = |log: &Log| !log.ended && log.events.len() >= self.ring / 4;
+        may_send && self.log.try_lock().is_some_and(|log| has_many(&log))
     }
 
     /// Ends the recording, and sends what is left, with the spans that are under way.
@@ -200,11 +186,8 @@ impl TraceExporter {
         control.agree(recorder.set_up(&control, path))?;
         let shared = (control.clone(), recorder.clone());
         let thread = crate::spawn("trace", move || shared.1.send_until_stopped(&shared.0));
-        Ok(Self {
-            control,
-            recorder,
-            thread: Some(thread.map_err(|error| domain.fail(error))?).into(),
-        })
+        let thread = thread.map_err(|error| domain.fail(error))?;
+        Ok(Self { control, recorder, thread: Some(thread).into() })
     }
 
     /// Returns once the file is complete, since the process may be about to end.

@@ -20,8 +20,7 @@ pub(crate) use event::{Batch, Reply, now};
 use event::{Category, Event, Track, What};
 pub(crate) use exporter::TraceExporter;
 use traffic::TrafficMatrix;
-pub(crate) use writer::Writer;
-pub(crate) use writer::create as create_file;
+pub(crate) use writer::{Writer, create_file};
 
 /// Events that a job's PEs together send while they run. Each then keeps only its ring's worth.
 const EVENTS_IN_A_JOB: usize = 2_000_000;
@@ -49,6 +48,7 @@ struct Log {
     ended: bool,
 }
 
+#[derive(Default)]
 pub(crate) struct Recorder {
     rank: usize,
     ring: usize,
@@ -96,14 +96,10 @@ impl Log {
 impl Recorder {
     pub fn new(rank: usize, size: usize) -> Self {
         let share = EVENTS_IN_A_JOB / size;
-        Self {
-            rank,
-            ring: share.clamp(*RING.start(), *RING.end()),
-            log: Mutex::default(),
-            sender: Mutex::new(exporter::Sender::new(share)),
-            inbox: Mutex::default(),
-            changed: Condvar::new(),
-        }
+        let ring = share.clamp(*RING.start(), *RING.end());
+        let mut recorder = Self { rank, ring, ..Self::default() };
+        recorder.sender.get_mut().allowance = share;
+        recorder
     }
 
     fn push(&self, log: &mut Log, event: Event) {

@@ -2,7 +2,6 @@
 
 use super::Recorder;
 use super::event::{Initiator, Opcode, Operation, RouteName, What, now};
-
 use crate::base::op::{Op, Segment, SymmetricAddress};
 use crate::context::Domain;
 use crate::context::observer::{ContextEvent, Origin};
@@ -20,11 +19,7 @@ impl Drop for Starting<'_> {
 }
 
 impl Recorder {
-    pub(in crate::tools) fn operation(
-        &self,
-        domain: &Domain,
-        issued: &Issued,
-    ) -> Result<Option<Starting<'_>>> {
+    pub fn operation(&self, domain: &Domain, issued: &Issued) -> Result<Option<Starting<'_>>> {
         let remote = issued.op.remote();
         let (opcode, bytes) = match issued.op {
             Op::Put { len, .. } => (Opcode::Put, len),
@@ -32,7 +27,7 @@ impl Recorder {
             Op::Atomic { atomic, .. } => (Opcode::Atomic, atomic.width as u64),
             Op::Signal { .. } => (Opcode::Signal, 8),
         };
-        let way = match (domain.segments.route(remote, issued.pe)?, domain.settings.transport) {
+        let route = match (domain.segments.route(remote, issued.pe)?, domain.settings.transport) {
             (Route::Network, TransportChoice::Verbs) => RouteName::Verbs,
             (Route::Network, _) => RouteName::Tcp,
             _ => RouteName::Mapped,
@@ -43,7 +38,7 @@ impl Recorder {
             Origin::Runtime => Initiator::Library,
         };
         let at = (remote.segment as u8, remote.offset);
-        let operation = Operation { opcode, peer: issued.pe as u32, bytes, way, by, at };
+        let operation = Operation { opcode, peer: issued.pe as u32, bytes, route, by, at };
         self.count(&operation);
         // A collective's span stands for its small messages.
         Ok((remote.segment != Segment::Runtime).then(|| Starting(self, now(), operation)))
@@ -65,24 +60,10 @@ impl Recorder {
 
     /// Counts a reduction's loads or stores in a mapped peer's memory, which pass no context.
     #[cold]
-    pub fn count_in_place(
-        &self,
-        peer: usize,
-        sym_addr: SymmetricAddress,
-        bytes: u64,
-        stores: bool,
-    ) {
-        let (opcode, at) = (
-            if stores { Opcode::Put } else { Opcode::Get },
-            (sym_addr.segment as u8, sym_addr.offset),
-        );
-        self.count(&Operation {
-            opcode,
-            peer: peer as u32,
-            bytes,
-            way: RouteName::Mapped,
-            by: Initiator::Library,
-            at,
-        });
+    pub fn count_in_place(&self, pe: usize, at: SymmetricAddress, bytes: u64, stores: bool) {
+        let opcode = if stores { Opcode::Put } else { Opcode::Get };
+        let (route, by) = (RouteName::Mapped, Initiator::Library);
+        let at = (at.segment as u8, at.offset);
+        self.count(&Operation { opcode, peer: pe as u32, bytes, route, by, at });
     }
 }

@@ -15,7 +15,7 @@ const ROWS: usize = 32;
 struct Flow {
     from: u32,
     to: u32,
-    way: RouteName,
+    route: RouteName,
     by: Initiator,
     /// Whether the receiver asked for it.
     fetched: bool,
@@ -46,10 +46,11 @@ pub(super) struct Summary {
 }
 
 impl TrafficMatrix {
-    pub fn add(&mut self, rank: u32, &Operation { opcode, peer, bytes, way, by, .. }: &Operation) {
+    pub fn add(&mut self, rank: u32, operation: &Operation) {
+        let Operation { opcode, peer, bytes, route, by, .. } = *operation;
         let fetched = opcode == Opcode::Get;
         let (from, to) = if fetched { (peer, rank) } else { (rank, peer) };
-        let amount = self.0.entry(Flow { from, to, way, by, fetched }).or_default();
+        let amount = self.0.entry(Flow { from, to, route, by, fetched }).or_default();
         amount.add(Amount { operations: 1, bytes });
     }
 
@@ -57,7 +58,7 @@ impl TrafficMatrix {
         let largest = self.0.iter().map(|(&flow, &amount)| (flow, amount)).collect();
         let mut summary = Summary { flows: self.0.len() as u64, largest, totals: BTreeMap::new() };
         for &(flow, amount) in &summary.largest {
-            summary.totals.entry(flow.way).or_default().add(amount);
+            summary.totals.entry(flow.route).or_default().add(amount);
         }
         summary.trim();
         summary
@@ -73,26 +74,28 @@ impl Summary {
     pub fn absorb(&mut self, other: &Self) {
         self.flows = self.flows.saturating_add(other.flows);
         self.largest.extend(&other.largest);
-        other.totals.iter().for_each(|(&way, &more)| self.totals.entry(way).or_default().add(more));
+        for (&route, &more) in &other.totals {
+            self.totals.entry(route).or_default().add(more);
+        }
         self.trim();
     }
 
     pub fn table(mut self) -> String {
         use std::fmt::Display;
-        let line = |[from, to, way, by, operations, bytes]: [&dyn Display; 6]| {
-            format!("  {from:>5} {to:>5}  {way:6}  {by:12} {operations:>12} {bytes:>16}\n")
+        let line = |[from, to, route, by, operations, bytes]: [&dyn Display; 6]| {
+            format!("  {from:>5} {to:>5}  {route:6}  {by:12} {operations:>12} {bytes:>16}\n")
         };
         let mut table = line([&"From", &"To", &"Route", &"By", &"Operations", &"Bytes"]);
         self.largest.sort_unstable_by_key(|&(flow, _)| flow);
-        for (Flow { from, to, way, by, fetched }, amount) in &self.largest {
+        for (Flow { from, to, route, by, fetched }, amount) in &self.largest {
             let by = format!("{by}{}", if *fetched { " get" } else { "" });
-            table += &line([from, to, way, &by, &amount.operations, &amount.bytes]);
+            table += &line([from, to, route, &by, &amount.operations, &amount.bytes]);
         }
         if let rest @ 1.. = self.flows.saturating_sub(self.largest.len() as u64) {
             table += &format!("  and {rest} smaller rows, which the totals include\n");
         }
-        for (way, amount) in &self.totals {
-            table += &line([&"all", &"all", way, &"all", &amount.operations, &amount.bytes]);
+        for (route, amount) in &self.totals {
+            table += &line([&"all", &"all", route, &"all", &amount.operations, &amount.bytes]);
         }
         table
     }
@@ -108,11 +111,11 @@ mod tests {
         for rank in 0..100 {
             let mut traffic = TrafficMatrix::default();
             for peer in 0..100 {
-                let (bytes, way, by) =
+                let (bytes, route, by) =
                     (u64::from(100 * rank + peer), RouteName::Tcp, Initiator::Host);
                 traffic.add(
                     rank,
-                    &Operation { opcode: Opcode::Put, peer, bytes, way, by, at: (0, 0) },
+                    &Operation { opcode: Opcode::Put, peer, bytes, route, by, at: (0, 0) },
                 );
             }
             job.absorb(&traffic.summary());

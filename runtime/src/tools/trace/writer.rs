@@ -18,7 +18,7 @@ use crate::segment::named;
 use crate::{Error, MAX_PES, Result};
 
 /// Makes an empty trace file, or says why not.
-pub(crate) fn create(path: &Path) -> Result<File> {
+pub(crate) fn create_file(path: &Path) -> Result<File> {
     let mut options = File::options();
     // A pipe with no reader is refused, not waited for.
     options.write(true).create(true).truncate(true).custom_flags(libc::O_NONBLOCK);
@@ -79,7 +79,7 @@ impl fmt::Display for Quoted<'_> {
 impl Writer {
     pub fn open(path: PathBuf, size: usize) -> Result<Self> {
         Ok(Self {
-            out: BufWriter::with_capacity(1 << 16, create(&path)?),
+            out: BufWriter::with_capacity(1 << 16, create_file(&path)?),
             path,
             outcome: Ok(()),
             separator: "\n",
@@ -99,11 +99,8 @@ impl Writer {
     }
 
     fn describe(&mut self, pe: usize, track: u32, what: &str, key: &str, value: &dyn fmt::Display) {
-        self.line(
-            pe,
-            track,
-            format_args!(r#""ph":"M","name":"{what}","args":{{"{key}":{value}}}"#),
-        );
+        let args = format!(r#"{{"{key}":{value}}}"#);
+        self.line(pe, track, format_args!(r#""ph":"M","name":"{what}","args":{args}"#));
     }
 
     pub fn write(&mut self, pe: usize, batch: Batch) {
@@ -142,11 +139,11 @@ impl Writer {
         match what {
             What::Fence => slice(format_args!(r#""cat":"ordering","name":"fence""#)),
             What::Quiet => slice(format_args!(r#""cat":"ordering","name":"quiet""#)),
-            What::Operation(Operation { opcode, peer, bytes, way, by, at: (segment, offset) }) => {
-                let at = Segment::from_code(segment.into())
+            What::Operation(Operation { opcode, peer, bytes, route, by, at: (code, offset) }) => {
+                let at = Segment::from_code(code.into())
                     .map(|segment| named(SymmetricAddress { segment, offset }));
                 slice(format_args!(
-                    r#""cat":"{by}","name":"{opcode}","args":{{"peer":{peer},"bytes":{bytes},"route":"{way}","at":"{}"}}"#,
+                    r#""cat":"{by}","name":"{opcode}","args":{{"peer":{peer},"bytes":{bytes},"route":"{route}","at":"{}"}}"#,
                     at.unwrap_or_default()
                 ))
             }

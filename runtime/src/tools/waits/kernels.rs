@@ -9,13 +9,14 @@ use symheap_cuda_device::link::{Awaited, KernelLink, KernelWait};
 use super::{Wait, Waits, word_wait};
 use crate::base::op::Segment;
 use crate::context::Domain;
+use crate::device::DeviceMemory;
 use crate::segment::named;
 
 /// Kernels' waits in one PE's answer.
 const MOST_SHOWN: usize = 8;
 
-fn link(domain: &Domain) -> &KernelLink {
-    &domain.device.get().expect("a proxy has a device").link
+pub(super) fn device(domain: &Domain) -> &DeviceMemory {
+    domain.device.get().expect("a proxy has a device")
 }
 
 impl Waits {
@@ -44,12 +45,9 @@ impl Waits {
     }
 }
 
-pub(super) fn open_roll_call(domain: &Domain, number: u32) {
-    link(domain).open_wait_dump(number);
-}
-
-pub(super) fn close_roll_call(domain: &Domain, number: u32) -> Vec<Wait> {
-    let (mut waits, overflowed) = link(domain).close_wait_dump(number);
+/// Ends the kernels' part of a wait dump, and describes their waits.
+pub(super) fn close_wait_dump(domain: &Domain, number: u32) -> Vec<Wait> {
+    let (mut waits, overflowed) = device(domain).link.close_wait_dump(number);
     // A wait on a word of the host heap asks the proxy for it again and again.
     let polls_host = |wait: &KernelWait| {
         wait.is_on_words()
@@ -70,7 +68,7 @@ pub(super) fn close_roll_call(domain: &Domain, number: u32) -> Vec<Wait> {
 
 /// Where threads run that are in none of these waits, and so may spin in a loop of their own.
 fn own_loops(domain: &Domain, waits: &[KernelWait]) -> Vec<Wait> {
-    let mut threads = domain.device.get().expect("a proxy has a device").device.running_threads();
+    let mut threads = device(domain).device.running_threads();
     threads.retain(|it| {
         !waits.iter().any(|wait| (wait.block, wait.thread) == (it.block, it.thread.into()))
     });
@@ -85,7 +83,7 @@ fn own_loops(domain: &Domain, waits: &[KernelWait]) -> Vec<Wait> {
 }
 
 fn describe(domain: &Domain, wait: &KernelWait) -> Wait {
-    let KernelWait { address, count, block, thread, .. } = *wait;
+    let KernelWait { address, count, block, thread, held, wanted, compare, .. } = *wait;
     let on_words = |call: &str| {
         let at = domain.segments.locate(address).map_or_else(|| format!("{address:#x}"), named);
         let unused = 64 - 8 * wait.size.clamp(1, 8);
@@ -93,13 +91,10 @@ fn describe(domain: &Domain, wait: &KernelWait) -> Wait {
             true => i128::from((bits << unused) as i64 >> unused),
             false => i128::from(bits),
         };
-        let (held, wanted, compare) = (wait.held, wait.wanted, wait.compare);
-        let float = |bits: u64| f32::from_bits(bits as u32);
+        let (float, double) = (|bits: u64| f32::from_bits(bits as u32), f64::from_bits);
         match (wait.is_float, wait.size) {
             (true, 4) => word_wait(call, &at, Ok(float(held)), compare, float(wanted)),
-            (true, 8) => {
-                word_wait(call, &at, Ok(f64::from_bits(held)), compare, f64::from_bits(wanted))
-            }
+            (true, 8) => word_wait(call, &at, Ok(double(held)), compare, double(wanted)),
             _ => word_wait(call, &at, Ok(integer(held)), compare, integer(wanted)),
         }
         .text
@@ -117,7 +112,7 @@ fn describe(domain: &Domain, wait: &KernelWait) -> Wait {
                 1 => "the shared team".into(),
                 number => format!("kernel team {number}"),
             };
-            format!("in sync {} of {team}", wait.wanted)
+            format!("in sync {wanted} of {team}")
         }
         Awaited::Reply => {
             "in a wait for the proxy to complete a quiet, a transfer or a fetch".into()

@@ -8,15 +8,17 @@ pub(crate) mod report;
 
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, OnceLock, Weak};
+use std::sync::{OnceLock, Weak};
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 use rustix::thread::{Pid, gettid};
+use symheap_cuda_device::link::KernelLink;
 
+use super::Tools;
 use super::notes::Up;
 use crate::base::wait::{Wait, summarize, word_wait};
-use crate::base::watchdog::Stopwatch;
+use crate::base::watchdog::{Activity, Stopwatch, WaitObserver};
 use crate::context::Domain;
 use crate::control::Control;
 
@@ -63,7 +65,8 @@ pub(crate) struct Waits {
     /// Relaxed: the answers are under `waiters`'s lock.
     is_dumping: AtomicBool,
     waiters: Mutex<Waiters>,
-    domain: OnceLock<Weak<Domain>>,
+    /// Lets dumps list the waits of kernels too, once the device is open.
+    pub(super) domain: OnceLock<Weak<Domain>>,
     /// The proxy's clock, and when it next ticks for kernels.
     kernel_clock: Mutex<(Stopwatch, Duration)>,
     /// The first wait that ran out of time.
@@ -86,43 +89,14 @@ impl Waits {
         }
     }
 
-    /// Makes dumps list the waits of kernels too, once the device is open.
-    pub fn include_kernels(&self, domain: &Arc<Domain>) {
-        self.domain.get_or_init(|| Arc::downgrade(domain));
-    }
-
-    pub fn set_waiting(&self, is_waiting: bool) {
-        let (thread, waiting) = (gettid(), &mut self.waiters.lock().waiting);
-        if is_waiting {
-            waiting.push(thread);
-        } else if let Some(index) = waiting.iter().position(|&it| it == thread) {
-            waiting.swap_remove(index);
-        }
-    }
-
-    pub fn polled(&self, waited: Duration, about: &dyn Fn() -> Wait) {
-        if self.is_dumping.load(Relaxed) && !self.waiters.lock().has_answered(gettid()) {
-            self.answer(gettid(), about());
-        }
-        if self.limit.is_some_and(|limit| waited >= limit) {
-            self.expire(about);
-        }
-    }
-
     fn answer(&self, thread: Pid, mut wait: Wait) {
-        if let Some(role) = std::thread::current().name().and_then(|it| it.strip_prefix("symheap-"))
-        {
+        let current = std::thread::current();
+        if let Some(role) = current.name().and_then(|it| it.strip_prefix("symheap-")) {
             wait.text += &format!(" (the {role} thread)");
         }
         let answers = &mut self.waiters.lock().answers;
         answers.retain(|answer| answer.0 != thread);
         answers.push((thread, wait));
-    }
-
-    pub fn set_blocked(&self, what: Option<&'static str>) {
-        let (thread, blocked) = (gettid(), &mut self.waiters.lock().blocked);
-        blocked.retain(|blocked| blocked.thread != thread);
-        blocked.extend(what.map(|what| Blocked { thread, what, ticks: 0 }));
     }
 
     /// What this PE's threads and kernels wait for. Takes about a second at most.
@@ -131,7 +105,7 @@ impl Waits {
             self.domain.get().and_then(Weak::upgrade).filter(|it| it.device.get().is_some());
         self.waiters.lock().answers.clear();
         self.is_dumping.store(true, Relaxed);
-        kernels.iter().for_each(|domain| kernels::open_roll_call(domain, number));
+        kernels.iter().for_each(|domain| kernels::device(domain).link.open_wait_dump(number));
         let start = Instant::now();
         std::thread::sleep(SHORTEST_DUMP[usize::from(kernels.is_some())]);
         while self.waiters.lock().silent() && start.elapsed() < LONGEST_DUMP {
@@ -148,7 +122,7 @@ impl Waits {
         if waits.is_empty() {
             waits.push("outside the library".into());
         }
-        waits.extend(kernels.iter().flat_map(|domain| kernels::close_roll_call(domain, number)));
+        waits.extend(kernels.iter().flat_map(|domain| kernels::close_wait_dump(domain, number)));
         waits
     }
 
@@ -156,10 +130,8 @@ impl Waits {
     /// is in the report, and calls this again: if the broker is silent, the PE fails by itself.
     #[cold]
     fn expire(&self, about: &dyn Fn() -> Wait) {
-        let (Some(limit), Some(control)) = (self.limit, self.control.get().and_then(Weak::upgrade))
-        else {
-            return;
-        };
+        let control = self.control.get().and_then(Weak::upgrade);
+        let (Some(limit), Some(control)) = (self.limit, control) else { return };
         let Some((since, what)) = self.expired.get() else {
             let seconds = limit.as_secs_f64();
             let what = format!("timed out after {seconds} s (SYMHEAP_TIMEOUT) {}", about().text);
@@ -173,5 +145,44 @@ impl Waits {
                 "no other PE can be asked, since a process that runs a broker does not answer";
             control.fail(&format!("{what}; {why}"));
         }
+    }
+}
+
+impl WaitObserver for Tools {
+    fn begin_span(&self, activity: Activity<'_>, text: &dyn Fn() -> String) -> bool {
+        self.recorder.get().is_some_and(|recorder| recorder.begin(activity, text))
+    }
+
+    fn end_span(&self, activity: Activity<'_>) {
+        self.recorder.get().inspect(|recorder| recorder.end(activity));
+    }
+
+    fn set_waiting(&self, is_waiting: bool) {
+        let (thread, waiting) = (gettid(), &mut self.waits.waiters.lock().waiting);
+        if is_waiting {
+            waiting.push(thread);
+        } else if let Some(index) = waiting.iter().position(|&it| it == thread) {
+            waiting.swap_remove(index);
+        }
+    }
+
+    fn polled(&self, waited: Duration, about: &dyn Fn() -> Wait) {
+        let waits = &self.waits;
+        if waits.is_dumping.load(Relaxed) && !waits.waiters.lock().has_answered(gettid()) {
+            waits.answer(gettid(), about());
+        }
+        if waits.limit.is_some_and(|limit| waited >= limit) {
+            waits.expire(about);
+        }
+    }
+
+    fn set_blocked(&self, what: Option<&'static str>) {
+        let (thread, blocked) = (gettid(), &mut self.waits.waiters.lock().blocked);
+        blocked.retain(|blocked| blocked.thread != thread);
+        blocked.extend(what.map(|what| Blocked { thread, what, ticks: 0 }));
+    }
+
+    fn proxy_turned(&self, link: &KernelLink) {
+        self.waits.time_kernels(link);
     }
 }

@@ -152,7 +152,7 @@ fn a_pe_whose_late_gpu_has_a_nearer_nic_is_told() {
     let rows = plan(&machine, 4, &settings);
     let advice = |gpu: usize| {
         let first_nic = machine.nics[..1].iter();
-        Row::new(&machine, rows[gpu].share.clone(), first_nic).advice(&machine, &settings)
+        Row::new(&machine, rows[gpu].share.clone(), first_nic.collect()).advice(&machine, &settings)
     };
     assert_eq!([advice(0), advice(1)], [None, None]);
     let words =

@@ -206,7 +206,7 @@ impl TcpServer {
                 self.connections.insert(number, TcpConnection::new(caller.socket));
                 self.notify(number, flags);
             }
-            Ok(Step::WantsRead | Step::WantsWrite) => drop(self.callers.insert(number, caller)),
+            Ok(Step::Wants(_)) => drop(self.callers.insert(number, caller)),
             Err(refusal) => tracing::debug!("hung up on a caller: {refusal}"),
         }
     }
