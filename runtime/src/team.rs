@@ -66,10 +66,8 @@ impl Teams {
         let all = Members { start: 0, stride: 1, size: domain.size };
         let team =
             |id, members| Communicator::new(domain, id, members).expect("this PE is a member");
-        let (world, shared) = (
-            team(WORLD, all),
-            team(SHARED, members_where(domain, |pe| domain.segments.is_mapped(pe))),
-        );
+        let world = team(WORLD, all);
+        let shared = team(SHARED, members_where(domain, |pe| domain.segments.is_mapped(pe)));
         Self {
             progress: ProgressThread::default(),
             kernel_ids: KernelIds::new(context.domain.clone(), &world, &shared),

@@ -27,11 +27,8 @@ impl Pe {
     pub fn device(&self) -> Result<Device<'_>> {
         self.domain().health.check_process()?;
         let kernels = self.job.open_device()?;
-        Ok(Device {
-            pe: self,
-            memory: self.domain().device.get().expect("kernels have a device"),
-            kernels,
-        })
+        let memory = self.domain().device.get().expect("kernels have a device");
+        Ok(Device { pe: self, memory, kernels })
     }
 
     /// As [`device`](Self::device), which refuses a thread's context from `cuCtxCreate`: only a

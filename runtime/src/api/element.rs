@@ -160,10 +160,8 @@ impl<T: AtomicValue> Element<'_, T> {
     /// delivered before it is then visible.
     #[inline]
     pub fn wait_until(self, compare: Compare, value: T) -> Result<T> {
-        self.context.wait_for(
-            move || self.describe_wait(compare, value),
-            || self.satisfying(compare, value),
-        )
+        let about = move || self.describe_wait(compare, value);
+        self.context.wait_for(about, || self.satisfying(compare, value))
     }
 
     /// Whether [`wait_until`](Self::wait_until) would return at once. If not, and the job has

@@ -217,10 +217,8 @@ pub(super) fn resolve(range: impl RangeBounds<usize>, len: usize) -> Result<(usi
 
 #[cold]
 fn out_of_range(start: u128, end: u128, len: usize) -> Error {
-    Error::new(
-        ErrorKind::OutOfRange,
-        format!("elements {start}..{end} are not within a slice of {len}"),
-    )
+    let message = format!("elements {start}..{end} are not within a slice of {len}");
+    Error::new(ErrorKind::OutOfRange, message)
 }
 
 #[cold]

@@ -160,10 +160,8 @@ pub fn invalid(message: String) -> Error {
 
 #[cold]
 pub(crate) fn no_such_pe(pe: i64, group: &str, size: usize) -> Error {
-    Error::new(
-        ErrorKind::NoSuchPe,
-        format!("PE {pe} is not in the {group}, whose PEs are 0 to {}", size - 1),
-    )
+    let message = format!("PE {pe} is not in the {group}, whose PEs are 0 to {}", size - 1);
+    Error::new(ErrorKind::NoSuchPe, message)
 }
 
 pub(crate) fn check_job_size(size: usize) -> Result<()> {

@@ -30,13 +30,8 @@ pub(crate) struct Health {
 
 impl Health {
     pub fn new(crowded: bool) -> Self {
-        Self {
-            failure: OnceLock::new(),
-            process: Process::current(),
-            crowded,
-            helper: OnceLock::new(),
-            observer: OnceLock::new(),
-        }
+        let (failure, helper, observer) = Default::default();
+        Self { failure, process: Process::current(), crowded, helper, observer }
     }
 
     #[inline]

@@ -49,28 +49,14 @@ impl std::ops::Add<u64> for Local {
 /// One operation on one peer. `SymmetricAddress`s are checked before it is made.
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Op {
-    Put {
-        to: SymmetricAddress,
-        from: Local,
-        len: u64,
-    },
-    Get {
-        to: Local,
-        from: SymmetricAddress,
-        len: u64,
-    },
+    /// Copies local bytes to the peer.
+    Put { to: SymmetricAddress, from: Local, len: u64 },
+    /// Copies the peer's bytes to a local buffer.
+    Get { to: Local, from: SymmetricAddress, len: u64 },
     /// The word's old value goes to `old` (`width` bytes of host memory) unless that is null.
-    Atomic {
-        at: SymmetricAddress,
-        atomic: Atomic,
-        old: *mut u8,
-    },
+    Atomic { at: SymmetricAddress, atomic: Atomic, old: *mut u8 },
     /// Updates a 64-bit word, never before an earlier put to that peer has arrived.
-    Signal {
-        at: SymmetricAddress,
-        op: SignalOp,
-        value: u64,
-    },
+    Signal { at: SymmetricAddress, op: SignalOp, value: u64 },
 }
 
 /// What an operation's call has promised.

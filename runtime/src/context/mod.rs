@@ -176,15 +176,12 @@ impl Context {
 
     #[inline(always)]
     pub fn get_word(&self, from: SymmetricAddress, len: usize, pe: usize) -> Result<u64> {
+        let get = |to| Op::Get { to: Local::Private(to), from, len: len as u64 };
         // SAFETY: the address is committed; the get is blocking, and a word has at most 8 bytes.
         unsafe {
             match self.domain.segments.direct(from, pe) {
                 Some(word) => Ok(opaque::load_acquire(word, len)),
-                None => self.fetch_indirectly(pe, |to| Op::Get {
-                    to: Local::Private(to),
-                    from,
-                    len: len as u64,
-                }),
+                None => self.fetch_indirectly(pe, get),
             }
         }
     }

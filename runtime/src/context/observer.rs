@@ -47,33 +47,17 @@ pub(crate) enum Event<'a> {
     /// An operation is about to be queued on a stream.
     OnStream(&'a StreamOperation),
     /// A block of `len` bytes was allocated, and takes `room` with its red zone.
-    Allocated {
-        at: SymmetricAddress,
-        len: u64,
-        room: u64,
-        caller: Caller,
-    },
+    Allocated { at: SymmetricAddress, len: u64, room: u64, caller: Caller },
+    /// The block at this address was freed.
     Freed(SymmetricAddress, Caller),
     /// The program tried to free or resize an address at which no block starts.
     BadFree(SymmetricAddress),
     /// A team's non-blocking collective of this number uses these buffers.
-    CollectiveStarted {
-        team: u64,
-        number: u64,
-        buffers: [Local; 2],
-    },
+    CollectiveStarted { team: u64, number: u64, buffers: [Local; 2] },
     /// The program knows that a team's collectives have finished, up to this number.
-    CollectiveFinished {
-        team: u64,
-        number: u64,
-    },
+    CollectiveFinished { team: u64, number: u64 },
     /// A reduction loaded or stored a mapped peer's memory, which passes no context.
-    AccessedInPlace {
-        pe: usize,
-        at: SymmetricAddress,
-        len: u64,
-        stores: bool,
-    },
+    AccessedInPlace { pe: usize, at: SymmetricAddress, len: u64, stores: bool },
     /// The program was given a pointer into this PE's memory.
     PointerGiven(usize),
     /// The host has synchronised with kernels, and can report a finding about them.

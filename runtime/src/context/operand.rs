@@ -65,10 +65,8 @@ impl Operand {
     }
 
     pub(crate) fn describe(&self, domain: &Domain) -> String {
-        let at = domain
-            .segments
-            .locate(self.address)
-            .map_or_else(|| format!("{:#x}", self.address), named);
+        let sym_addr = domain.segments.locate(self.address);
+        let at = sym_addr.map_or_else(|| format!("{:#x}", self.address), named);
         let Self { name, block, step, blocks, .. } = self;
         match blocks {
             1 => format!("{name} ({block} bytes at {at})"),

@@ -72,9 +72,8 @@ impl DeviceMemory {
                 );
                 return Err(Error::new(ErrorKind::Unavailable, why));
             }
-            Ok(Some(device.reserve(
-                (RESERVED + settings.heap_extent(capacity)).next_multiple_of(granularity),
-            )?))
+            let len = RESERVED + settings.heap_extent(capacity);
+            Ok(Some(device.reserve(len.next_multiple_of(granularity))?))
         };
         let attached = (0..size).map(reserve).collect::<Result<Vec<_>>>().and_then(|ranges| {
             let bases: Vec<_> =

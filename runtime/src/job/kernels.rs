@@ -87,12 +87,8 @@ impl Job {
             let stream = memory.device.stream(Priority::Normal)?;
             let proxy = Proxy::start(domain.clone(), memory.link.clone(), paths)?;
             self.barrier(Purpose::OpenDevice)?;
-            Ok(Kernels {
-                proxy,
-                stream,
-                other_streams: Mutex::default(),
-                stream_kernel: OnceCell::new(),
-            })
+            let (other_streams, stream_kernel) = Default::default();
+            Ok(Kernels { proxy, stream, other_streams, stream_kernel })
         };
         let kernels = prepare().map_err(|error| domain.fail(error))?;
         Ok(self.kernels.get_or_init(|| kernels))

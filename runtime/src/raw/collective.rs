@@ -101,10 +101,8 @@ impl<'pe> Raw<'pe> {
         if let (Operation::Collect, Some(sym_addr)) =
             (operation, domain.segments.locate(dest.addr() as u64))
         {
-            spans[0] = Span {
-                sym_addr,
-                len: domain.segments.committed(sym_addr.segment) - sym_addr.offset,
-            };
+            let len = domain.segments.committed(sym_addr.segment) - sym_addr.offset;
+            spans[0] = Span { sym_addr, len };
         }
         let received: Option<Local> = match received.is_null() {
             true => None,

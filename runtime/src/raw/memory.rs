@@ -58,8 +58,7 @@ impl Raw<'_> {
     }
 
     fn pointer(self, sym_addr: SymmetricAddress) -> *mut u8 {
-        std::ptr::with_exposed_provenance_mut(
-            self.pe.domain().segments.address_of(sym_addr) as usize
-        )
+        let address = self.pe.domain().segments.address_of(sym_addr);
+        std::ptr::with_exposed_provenance_mut(address as usize)
     }
 }

@@ -88,10 +88,8 @@ fn not_symmetric(name: &str, address: u64, domain: &Domain) -> Error {
         None => "nor among the executable's global and static variables".into(),
         Some(obstacle) => format!("and global variables are not symmetric: {obstacle}"),
     };
-    Error::new(
-        ErrorKind::NotSymmetric,
-        format!("{name} ({address:#x}) is not in a symmetric heap, {why}"),
-    )
+    let message = format!("{name} ({address:#x}) is not in a symmetric heap, {why}");
+    Error::new(ErrorKind::NotSymmetric, message)
 }
 
 impl<'pe> Raw<'pe> {
@@ -127,10 +125,8 @@ impl<'pe> Raw<'pe> {
         operands: impl FnOnce() -> [Operand; N],
     ) -> Result<()> {
         let domain = self.pe.domain();
-        domain
-            .observer
-            .as_ref()
-            .map_or(Ok(()), |it| it.observe(domain, Event::Call(&call, &operands())))
+        let Some(observer) = &domain.observer else { return Ok(()) };
+        observer.observe(domain, Event::Call(&call, &operands()))
     }
 
     /// The job's number for a PE of the context. A negative number becomes one that no job has,
@@ -270,11 +266,8 @@ impl<'pe> Raw<'pe> {
     pub fn mapped_word<T: Pod>(self, pointer: *const T, pe: i32) -> Option<MappedWord<'pe, T>> {
         let pe = pe as isize as usize;
         let pe = if self.on_world { pe } else { self.context.try_world_pe(pe)? };
-        let word = self.context.domain.segments.mapped_word(
-            pointer.addr() as u64,
-            word_bytes::<T>() as u64,
-            pe,
-        )?;
+        let (address, len) = (pointer.addr() as u64, word_bytes::<T>() as u64);
+        let word = self.context.domain.segments.mapped_word(address, len, pe)?;
         Some(MappedWord(word.cast(), std::marker::PhantomData))
     }
 
@@ -303,9 +296,8 @@ impl<'pe> Raw<'pe> {
         expected: T,
         pe: i32,
     ) -> Result<T> {
-        self.context
-            .fetch(self.word(name, at)?.0, atomic(op, operand, expected), self.world_pe(pe)?)
-            .map(from_bits)
+        let (at, pe) = (self.word(name, at)?.0, self.world_pe(pe)?);
+        self.context.fetch(at, atomic(op, operand, expected), pe).map(from_bits)
     }
 
     /// Starts an atomic whose old value is not wanted.
@@ -318,11 +310,8 @@ impl<'pe> Raw<'pe> {
         operand: T,
         pe: i32,
     ) -> Result<()> {
-        self.context.update(
-            self.word(name, at)?.0,
-            atomic(op, operand, operand),
-            self.world_pe(pe)?,
-        )
+        let (at, pe) = (self.word(name, at)?.0, self.world_pe(pe)?);
+        self.context.update(at, atomic(op, operand, operand), pe)
     }
 
     /// Starts an atomic whose old value is in `old` after the next quiet.

@@ -17,9 +17,8 @@ impl<'pe> Raw<'pe> {
     /// `first` was checked for that many aligned words of `T`, which has at most 8 bytes.
     #[inline(always)]
     pub unsafe fn observe<T: Pod>(self, first: CheckedAddress, index: usize) -> Result<T> {
-        self.context
-            .observe(first.0 + (index * size_of::<T>()) as u64, size_of::<T>())
-            .map(from_bits)
+        let word = first.0 + (index * size_of::<T>()) as u64;
+        self.context.observe(word, size_of::<T>()).map(from_bits)
     }
 
     /// Describes `call`'s wait on word `index`.

@@ -37,17 +37,11 @@ impl GlobalsMap {
         own: Option<Globals>,
         mapped: bool,
     ) -> Result<Self> {
-        let own = own.unwrap_or(Globals {
-            base: 0,
-            len: 0,
-            executable: 0,
-            file: Err("it is not a C program".into()),
-        });
+        let file = Err("it is not a C program".into());
+        let own = own.unwrap_or(Globals { base: 0, len: 0, executable: 0, file });
         let obstacle = own.file.as_ref().err().filter(|_| mapped || own.len == 0).cloned();
-        let offers = control.agree_with_fd(Ok((
-            ((own.len, own.executable), obstacle),
-            own.file.ok().filter(|_| mapped),
-        )))?;
+        let offer = ((own.len, own.executable), obstacle);
+        let offers = control.agree_with_fd(Ok((offer, own.file.ok().filter(|_| mapped))))?;
         let obstacle =
             offers.iter().enumerate().find_map(|(pe, ((program, obstacle), _))| match obstacle {
                 Some(why) => Some(format!("on PE {pe}, {why}")),

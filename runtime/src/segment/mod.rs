@@ -297,9 +297,7 @@ fn bad_range(at: SymmetricAddress, len: u64, align: u64, committed: u64) -> Erro
     if !is_aligned {
         Error::new(ErrorKind::Misaligned, format!("{at} is not aligned to {align} bytes"))
     } else {
-        Error::new(
-            ErrorKind::OutOfRange,
-            format!("{len} bytes at {at} run past the segment's end at {committed:#x}"),
-        )
+        let message = format!("{len} bytes at {at} run past the segment's end at {committed:#x}");
+        Error::new(ErrorKind::OutOfRange, message)
     }
 }
