@@ -8,8 +8,8 @@ use crate::collective::mailbox::tests::exchange_every_length;
 use crate::collective::{Communicator, Shape};
 use crate::context::Sharing;
 use crate::{
-    DeviceChoice, ErrorKind, Memory, Pe, Reduction, Result, Settings, Team, TransportChoice,
-    UniqueId, run_threads,
+    DataPath, DeviceChoice, ErrorKind, Memory, Pe, Reduction, Result, Settings, Team,
+    TransportChoice, UniqueId, run_threads,
 };
 
 fn count_everyone(pe: Pe) -> Result<u64> {
@@ -114,6 +114,39 @@ fn messages_of_every_length_survive_wrapping_and_being_set_aside() {
     let shared = Default::default();
     let part = |pe: &Pe| exchange_every_length(&pe.job.teams.engine, &shared);
     run_threads(2, &Default::default(), part).unwrap();
+}
+
+/// Only such a put could have a word of its target cut by a border between the source's chunks.
+#[test]
+fn a_misaligned_put_to_a_staged_peer_goes_through_bounce_buffers() {
+    let id = UniqueId::new(&on_loopback()).unwrap();
+    let outcomes = each(2, |rank| {
+        let (device, transport) = (DeviceChoice::Cpu, TransportChoice::Tcp);
+        let data_path = [None, Some(DataPath::Staged)][rank];
+        let pe = Pe::init_with_id(
+            &id,
+            rank,
+            2,
+            Settings { device, transport, data_path, ..on_loopback() },
+        )?;
+        let array = pe.alloc::<u8>(Memory::Device, 64)?;
+        array.put(&Vec::from_iter(0..64), rank)?;
+        pe.barrier()?;
+        let bounced = || {
+            let paths = pe.job.context.paths.paths.lock();
+            paths.device.as_ref().unwrap().initiator.as_ref().unwrap().last_transfer() > 0
+        };
+        if rank == 0 {
+            array.slice(32..48)?.put(&array.slice(8..24)?, 1)?;
+            assert!(!bounced());
+            array.slice(48..)?.put(&array.slice(3..19)?, 1)?;
+            assert!(bounced());
+        }
+        pe.barrier()?;
+        assert_eq!(array.slice(32..)?.to_vec(1)?, Vec::from_iter((8..24).chain(3..19)));
+        pe.barrier()
+    });
+    outcomes.into_iter().collect::<Result<()>>().unwrap();
 }
 
 /// Users come to rely on these traits, and a private field could take one away unnoticed.

@@ -37,9 +37,12 @@ pub(crate) struct DevicePath {
 impl DevicePath {
     /// Allocates, and so may wait for running kernels.
     pub fn new(domain: &Arc<Domain>, memory: &DeviceMemory, is_proxys: bool) -> Result<Self> {
+        let has_staged_peer =
+            (0..domain.size).any(|pe| domain.data_path(pe) == Some(DataPath::Staged));
+        let may_stage = has_staged_peer || !memory.device.info().host_addressable;
         let network_lane_bytes = match domain.data_path(domain.rank) {
             Some(DataPath::Staged) => Some(bounce::lane_bytes(memory.capacity)),
-            _ => (!memory.device.info().host_addressable).then_some(SHORT_NETWORK_LANE_BYTES),
+            _ => may_stage.then_some(SHORT_NETWORK_LANE_BYTES),
         };
         let initiator = domain.transport().zip(network_lane_bytes).map(|(transport, bytes)| {
             let pool = BouncePool::new(&*memory.device, bytes)?;

@@ -39,9 +39,9 @@ impl Paths {
         let remote = op.remote();
         let mut renamed = None;
         if let Op::Put { from: local, len, .. } | Op::Get { to: local, len, .. } = &op {
-            let near;
-            (renamed, near) = self.for_network(local, *len);
             let far = self.domain.data_path(pe).filter(|_| remote.segment == Segment::Device);
+            let near;
+            (renamed, near) = self.for_network(local, *len, (far, remote.offset));
             if remote.segment != Segment::Runtime {
                 self.domain.tally.add(near.max(far).into(), *len);
             }
@@ -97,15 +97,24 @@ impl Paths {
     /// How the network is to name a local buffer, unless as it is: [`Local::Device`] must be
     /// staged. Also gives the data path at this end, if the buffer is device memory.
     #[inline]
-    fn for_network(&self, local: &Local, len: u64) -> (Option<Local>, Option<DataPath>) {
+    fn for_network(
+        &self,
+        local: &Local,
+        len: u64,
+        (far, far_offset): (Option<DataPath>, u64),
+    ) -> (Option<Local>, Option<DataPath>) {
         let domain = &*self.domain;
         let registered = |start: u64| domain.buffers.network_reaches(start, len);
         let (own, staged) = (|| domain.data_path(domain.rank), Some(DataPath::Staged));
+        // A staged peer fetches each of this heap's chunks apart, which would cut a word across two.
+        let could_tear = |offset: u64| far == staged && offset % 8 != far_offset % 8;
         match *local {
             Local::Private(start) if len >= LEAST_IN_PLACE && registered(start as u64) => {
                 (Some(Local::Registered(start)), None)
             }
-            Local::Symmetric(at) if at.segment == Segment::Device && own() == staged => {
+            Local::Symmetric(at)
+                if at.segment == Segment::Device && (own() == staged || could_tear(at.offset)) =>
+            {
                 let start = domain.segments.own_address(at.segment) + at.offset;
                 (Some(Local::Device(DevicePtr(start))), staged)
             }

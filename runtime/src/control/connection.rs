@@ -10,7 +10,7 @@ use rustix::net::{self, RecvFlags, SendFlags};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::net::liveness::{self, Watch};
+use crate::net::liveness::{self, SilenceDetector};
 use crate::net::wait;
 
 /// Room for the host numbers of the largest job.
@@ -47,7 +47,7 @@ pub(crate) struct Connection {
     /// The part of one frame that has arrived. No byte past a frame is read.
     incoming: Vec<u8>,
     outgoing: Vec<u8>,
-    watch: Option<Watch>,
+    watch: Option<SilenceDetector>,
 }
 
 impl Connection {
@@ -59,7 +59,7 @@ impl Connection {
     /// For a connection between hosts: [`receive`](Self::receive) fails once the other has been silent
     /// for `limit`, if it is called every [`liveness::PERIOD`].
     pub fn watch(&mut self, limit: Duration) -> crate::Result<()> {
-        self.watch = Some(Watch::new(limit));
+        self.watch = Some(SilenceDetector::new(limit));
         liveness::keep_alive(&self.socket, limit)
             .and_then(|()| Ok(net::sockopt::set_tcp_nodelay(&self.socket, true)?))
             .map_err(|cause| crate::Error::system("set up a connection between hosts", cause))

@@ -1,7 +1,7 @@
 //! Tells a host that is cut off from a process that is slow or stopped: only the latter's kernel
 //! still answers.
 //!
-//! The kernel probes an idle connection, and a [`Watch`] covers one that has bytes to deliver.
+//! The kernel probes an idle connection, and a [`SilenceDetector`] covers one that has bytes to deliver.
 //! `TCP_USER_TIMEOUT` would not do for that: it also ends a connection whose reader has stopped.
 
 use std::io;
@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use rustix::net::sockopt;
 
-/// How often a [`Watch`] looks. It is longer than an acknowledgement may be delayed.
+/// How often a [`SilenceDetector`] looks. It is longer than an acknowledgement may be delayed.
 pub(crate) const PERIOD: Duration = Duration::from_millis(250);
 /// The longest time between probes that Linux takes, in seconds.
 const LONGEST_PAUSE: u64 = 32767;
@@ -27,14 +27,14 @@ pub(crate) fn keep_alive(socket: impl AsFd, limit: Duration) -> io::Result<()> {
 }
 
 /// Notices that what one connection sends goes unanswered.
-pub(crate) struct Watch {
+pub(crate) struct SilenceDetector {
     limit: Duration,
     last_look: Instant,
     /// At the last look, the answer may only have been on its way.
     suspicious: bool,
 }
 
-impl Watch {
+impl SilenceDetector {
     pub fn new(limit: Duration) -> Self {
         Self { limit, last_look: Instant::now(), suspicious: false }
     }

@@ -11,7 +11,7 @@ use super::{TcpShared, purpose, socket};
 use crate::Result;
 use crate::base::wait::Wait;
 use crate::net::handshake::{Handshake, Refusal, Role, Step};
-use crate::net::liveness::Watch;
+use crate::net::liveness::SilenceDetector;
 
 /// A listener with too many callers hangs up on some. The pause after each attempt doubles.
 const LONGEST_PAUSE: Duration = Duration::from_millis(50);
@@ -62,7 +62,7 @@ fn try_once(shared: &TcpShared, peer: usize) -> Result<Result<TcpStream, Refusal
         Err(refusal) => return Ok(Err(refusal)),
     };
     // If the connection failed, the first write says why.
-    let mut watch = Watch::new(shared.host_timeout);
+    let mut watch = SilenceDetector::new(shared.host_timeout);
     let outcome = health.wait_for(about, || {
         Ok(match handshake.advance(&socket) {
             Ok(Step::Done) => Some(Ok(())),

@@ -9,7 +9,7 @@ use super::socket::{self, Outgoing};
 use super::span::HostSpan;
 use crate::Result;
 use crate::base::op::{Atomic, SymmetricAddress};
-use crate::net::liveness::Watch;
+use crate::net::liveness::SilenceDetector;
 use crate::transport::message::{Outbox, malformed};
 
 /// The most gets and flushes that may be unanswered.
@@ -35,7 +35,7 @@ pub struct TcpEndpoint {
     /// How many questions' data must be read straight into its place.
     in_place: usize,
     held: Vec<u8>,
-    watch: Watch,
+    watch: SilenceDetector,
     pub answered: u64,
     /// There are operations that no question follows.
     unasked: bool,
@@ -62,7 +62,7 @@ impl TcpEndpoint {
             receiving: None,
             in_place: 0,
             held: Vec::new(),
-            watch: Watch::new(shared.host_timeout),
+            watch: SilenceDetector::new(shared.host_timeout),
             answered: 0,
             unasked: false,
             fences: 0,

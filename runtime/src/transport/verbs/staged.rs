@@ -123,11 +123,10 @@ impl VerbsWorker {
             _ => {
                 let span = self.local_span(local)?;
                 match cut(span.len) {
-                    // The buffer's chunk ends inside a word, and a request has one key. The CPU
-                    // can keep that word whole only in host memory.
-                    0 if !span.on_device => (span.address as _, cut(8)),
+                    // The buffer's chunk ends inside a word, and a request has one key, so the CPU
+                    // copies that word. A context never passes such a buffer in device memory.
+                    0 => (span.address as _, cut(8)),
                     len => {
-                        let len = if len == 0 { span.len } else { len };
                         return self.open_batch(index).map(|()| (LocalSpan { len, ..span }, None));
                     }
                 }

@@ -61,19 +61,18 @@ pub fn every_size_and_memory() {
 pub fn a_word_may_straddle_local_chunks() {
     let (job, border) = (job(Limits::DEFAULT), SEGMENT_BYTES / 4);
     let (mut context, there) = (job.context(0), device(64));
-    for (seed, segment) in [(1, Segment::Host), (3, Segment::Device)] {
-        job.grow(segment, border / CHUNK, true);
-        let here = SymmetricAddress { segment, offset: border - 11 };
-        job.hosts[0].write(here, &pattern(seed, 32));
-        context.submit(1, Op::Put { to: there, from: Local::Symmetric(here), len: 32 });
-        context.quiet();
-        assert!(job.hosts[1].read(there, 32) == pattern(seed, 32));
+    let (seed, segment) = (1, Segment::Host);
+    job.grow(segment, border / CHUNK, true);
+    let here = SymmetricAddress { segment, offset: border - 11 };
+    job.hosts[0].write(here, &pattern(seed, 32));
+    context.submit(1, Op::Put { to: there, from: Local::Symmetric(here), len: 32 });
+    context.quiet();
+    assert!(job.hosts[1].read(there, 32) == pattern(seed, 32));
 
-        job.hosts[1].write(there, &pattern(seed + 1, 32));
-        context.submit(1, Op::Get { to: Local::Symmetric(here), from: there, len: 32 });
-        context.quiet();
-        assert!(job.hosts[0].read(here, 32) == pattern(seed + 1, 32));
-    }
+    job.hosts[1].write(there, &pattern(seed + 1, 32));
+    context.submit(1, Op::Get { to: Local::Symmetric(here), from: there, len: 32 });
+    context.quiet();
+    assert!(job.hosts[0].read(here, 32) == pattern(seed + 1, 32));
 }
 
 pub fn nothing_passes_a_staged_put() {
