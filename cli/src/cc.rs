@@ -5,19 +5,18 @@ mod nvcc_flags;
 
 use std::ffi::OsString;
 use std::os::unix::process::CommandExt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Command, ExitCode};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use symheap_cuda_device::cuda::locate_nvcc;
 
+use crate::installation::folder_with;
+
 /// Flags with which the compiler stops before linking.
 const NO_LINK: &str = "-c -S -E -M -MM -fsyntax-only -dc -dw -dlink -lib -ptx -cubin -fatbin \
                        --compile --preprocess --device-c --device-w --device-link --lib --ptx \
                        --cubin --fatbin";
-
-pub const HOW_TO_GET_THE_LIBRARY: &str = "`cargo install` gives only the command. For the C library \
-    and the headers, run `make install` in symheap's source, or `make` to use them from there";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -33,7 +32,9 @@ pub fn main(Args { mut args }: Args, variable: &str, default: &str) -> Result<Ex
     let (cpu, nvcc, static_library) = (take("--cpu"), take("--nvcc"), take("--static-symheap"));
     ensure!(!(cpu && nvcc), "--cpu and --nvcc cannot both be given");
     let has = |flags: &str| args.iter().any(|arg| flags.split(' ').any(|flag| arg == flag));
-    let product = Product::find(static_library || has("-static -static-pie"))?;
+    let source_tree = concat!(env!("CARGO_MANIFEST_DIR"), "/../include");
+    let include = folder_with("shmem.h", ["../include", source_tree])?;
+    let product = Product { include, is_static: static_library || has("-static -static-pie") };
     if cpu {
         return cpu::build(args, &product);
     }
@@ -70,46 +71,25 @@ fn find_nvcc() -> Result<OsString> {
     })
 }
 
-/// Where symheap's headers and library are.
+/// Where symheap's headers are, and which form of its library to link.
 struct Product {
-    bin: PathBuf,
     include: PathBuf,
-    library: &'static str,
+    is_static: bool,
 }
 
 impl Product {
-    fn find(wants_static: bool) -> Result<Self> {
-        let exe = std::env::current_exe().context("cannot find this program")?;
-        let bin = exe.parent().context("this program is in no folder")?.to_owned();
-        let source_tree = Path::new(env!("CARGO_MANIFEST_DIR")).join("../include");
-        let include = folder_with("shmem.h", [bin.join("../include"), source_tree])?;
-        Ok(Self { bin, include, library: if wants_static { "libshmem.a" } else { "libshmem.so" } })
-    }
-
     /// Adds the library, in words that gcc, clang and nvcc all take.
     fn link(&self, command: &mut Command) -> Result<()> {
-        let Self { bin, library, .. } = self;
+        let library = if self.is_static { "libshmem.a" } else { "libshmem.so" };
         // Cargo always puts a library in `deps`, and beside the program only if it was asked for.
-        let folder = folder_with(library, [bin.join("deps"), bin.into(), bin.join("../lib")])?;
+        let folder = folder_with(library, ["deps", ".", "../lib"])?;
         command.arg("-L").arg(&folder).arg(format!("-l:{library}"));
-        match *library {
+        if self.is_static {
             // A profiler's own `shmem_` routines come first, and replace the library's.
-            "libshmem.a" => command.args([
-                "-Xlinker",
-                "--allow-multiple-definition",
-                "-lpthread",
-                "-ldl",
-                "-lm",
-            ]),
-            _ => command.args(["-Xlinker", "-rpath", "-Xlinker"]).arg(&folder),
-        };
+            command.args(["-Xlinker", "--allow-multiple-definition", "-lpthread", "-ldl", "-lm"]);
+        } else {
+            command.args(["-Xlinker", "-rpath", "-Xlinker"]).arg(&folder);
+        }
         Ok(())
     }
-}
-
-fn folder_with<const N: usize>(file: &str, folders: [PathBuf; N]) -> Result<PathBuf> {
-    let found = folders.iter().find(|folder| folder.join(file).is_file());
-    let found = found
-        .with_context(|| format!("{file} is in none of {folders:?}; {HOW_TO_GET_THE_LIBRARY}"))?;
-    Ok(found.canonicalize()?)
 }

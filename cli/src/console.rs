@@ -1,7 +1,7 @@
 //! The command's standard output and error. Text that could not be written fails the command.
 
 use std::fmt::Display;
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind};
 use std::os::fd::{AsFd, BorrowedFd};
 use std::sync::OnceLock;
 
@@ -40,9 +40,9 @@ pub enum Console {
 }
 
 impl Console {
-    pub fn print(mut self, text: impl Display) {
+    pub fn print(self, text: impl Display) {
         // `write` has noted any loss.
-        let _ = self.write_all(text.to_string().as_bytes());
+        let _ = self.write(text.to_string().as_bytes());
     }
 
     pub fn say(self, line: impl Display) {
@@ -60,20 +60,14 @@ impl Console {
                 .get_or_init(|| with_remedy(format!("cannot write to {name}: {cause}"), cause));
         }
     }
-}
 
-impl Write for Console {
-    /// The locks keep what one thread writes together.
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+    /// Writes all of `bytes`. The locks keep what one thread writes together.
+    pub fn write(self, bytes: &[u8]) -> io::Result<()> {
         let written = match self {
             Self::Output => write_whole(io::stdout().lock().as_fd(), bytes),
             Self::Error => write_whole(io::stderr().lock().as_fd(), bytes),
         };
-        written.map(|()| bytes.len()).inspect_err(|cause| self.note_loss(cause))
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
+        written.inspect_err(|cause| self.note_loss(cause))
     }
 }
 

@@ -9,13 +9,15 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use serde_json::{Value, json};
+use symheap::TransportChoice::{Tcp, Verbs};
 use symheap::internal::topology::Preview;
-use symheap::internal::{Nic, choose_interface, describe_settings, list_nics};
-use symheap::{DeviceChoice, Settings, TransportChoice};
+use symheap::internal::{
+    choose_interface, describe_settings, list_nics, preview_here, verbs_obstacle,
+};
+use symheap::{DeviceChoice, Settings};
 use symheap_cuda_device::cuda::{self, Gpu};
 
-use self::data_path::Trial;
-use self::plan::Plan;
+use crate::console::Console;
 use crate::options::JobOptions;
 
 #[derive(clap::Args)]
@@ -33,158 +35,120 @@ pub struct Args {
     options: JobOptions,
 }
 
-/// A transport or device.
-struct Choice {
-    name: &'static str,
-    selected: bool,
-    unavailable: Option<String>,
-}
-
-impl Choice {
-    fn json(&self) -> Value {
-        let available = self.unavailable.is_none();
-        json!({"name": self.name, "selected": self.selected, "available": available, "reason": self.unavailable})
-    }
-
-    fn line(&self) -> String {
-        let state = match (&self.unavailable, self.selected) {
-            (None, true) => "selected".into(),
-            (None, false) => "available".into(),
-            (Some(why), true) => format!("asked for, but unavailable: {why}"),
-            (Some(why), false) => format!("unavailable: {why}"),
-        };
-        format!("{:<6} {state}", self.name)
-    }
-}
-
+/// The answer, built up in both of its forms.
 struct Report {
-    gpus: Vec<Gpu>,
-    nics: Vec<Nic>,
-    /// The interface that a job across hosts would use, or why there is none.
-    interface: Result<String, String>,
-    transports: [Choice; 3],
-    devices: [Choice; 2],
-    /// Initiator, memory, and the way to another PE.
-    routes: [[&'static str; 3]; 4],
-    data_path: Trial,
-    settings: Settings,
+    text: String,
+    json: Value,
 }
 
 impl Report {
-    fn gather(settings: Settings) -> Self {
-        let (gpus, nics) = (cuda::list(), list_nics());
-        let no_gpu = gpus.as_ref().err().map(ToString::to_string);
-        let no_verbs = symheap::internal::verbs_obstacle(&settings).map(|error| error.to_string());
-        let verbs = settings.transport == TransportChoice::Verbs;
-        let tcp = settings.transport == TransportChoice::Tcp;
-        let interface = choose_interface(settings.interface.as_deref());
-        let cuda = settings.device == DeviceChoice::Cuda
-            || (settings.device == DeviceChoice::Auto && no_gpu.is_none());
-        let (mapped, by_nic) =
-            ("loads and stores", "RDMA; atomics by the target's progress thread");
-        let from_host = |by_device| match (verbs, by_device) {
-            (true, _) => by_nic,
-            (_, true) if tcp => "socket, then copy engine; atomics by a kernel",
-            _ if tcp => "socket",
-            (_, true) => "copy engine; atomics by a kernel",
-            _ => mapped,
-        };
-        let from_kernel = |by_ring| match (verbs, by_ring) {
-            (true, _) => "ring, proxy, then verbs",
-            _ if tcp => "ring, proxy, then tcp",
-            (_, true) => "ring, proxy, then mapped memory",
-            _ => mapped,
-        };
-        Self {
-            data_path: Trial::run(&settings, no_verbs.is_none(), cuda),
-            gpus: gpus.unwrap_or_default(),
-            nics: nics.unwrap_or_default(),
-            interface: interface.map(|it| it.to_string()).map_err(|why| why.to_string()),
-            transports: [
-                Choice { name: "shm", selected: !verbs && !tcp, unavailable: None },
-                Choice { name: "verbs", selected: verbs, unavailable: no_verbs },
-                Choice { name: "tcp", selected: tcp, unavailable: None },
-            ],
-            devices: [
-                Choice { name: "cuda", selected: cuda, unavailable: no_gpu },
-                Choice { name: "cpu", selected: !cuda, unavailable: None },
-            ],
-            routes: [
-                ["host", "host", from_host(false)],
-                ["host", "device", from_host(cuda || settings.cpu_discrete)],
-                ["kernel", "host", from_kernel(true)],
-                ["kernel", "device", from_kernel(settings.proxy)],
-            ],
-            settings,
-        }
+    fn section(&mut self, title: &str, lines: impl IntoIterator<Item = String>) {
+        let lines = Vec::from_iter(lines);
+        let body = if lines.is_empty() { "none".into() } else { lines.join("\n  ") };
+        self.text += &format!("\n{title}\n  {body}\n");
     }
 
-    fn json(&self) -> Value {
-        let gpu = |gpu: &Gpu| {
+    /// Adds transports or devices: each one's name, whether it is selected, and why it is unavailable.
+    fn choices(&mut self, title: &str, choices: &[(&str, bool, Option<String>)]) {
+        let line = |(name, selected, obstacle): &(_, _, _)| match (obstacle, selected) {
+            (None, true) => format!("{name:<6} selected"),
+            (None, false) => format!("{name:<6} available"),
+            (Some(why), true) => format!("{name:<6} asked for, but unavailable: {why}"),
+            (Some(why), false) => format!("{name:<6} unavailable: {why}"),
+        };
+        self.section(title, choices.iter().map(line));
+        let objects = choices.iter().map(|(name, selected, why)| {
+            json!({"name": name, "selected": selected, "available": why.is_none(), "reason": why})
+        });
+        self.json[title.to_lowercase()] = objects.collect();
+    }
+
+    fn gpus(&mut self, gpus: &[Gpu]) {
+        let line = |gpu: &Gpu| {
+            format!("{}: {}, {} MiB, at {}", gpu.ordinal, gpu.name, gpu.memory >> 20, gpu.bus_id)
+        };
+        let object = |gpu: &Gpu| {
             json!({"ordinal": gpu.ordinal, "name": gpu.name, "bus_id": gpu.bus_id, "memory": gpu.memory,
                    "compute_capability": gpu.compute_capability.to_string()})
         };
-        let setting = |(name, value, _): (&str, String, _)| {
-            (name.to_owned(), json!((!value.is_empty()).then_some(value)))
-        };
-        json!({
-            "version": env!("CARGO_PKG_VERSION"),
-            "gpus": self.gpus.iter().map(gpu).collect::<Value>(),
-            "nics": self.nics,
-            "interface": self.interface.as_ref().ok(),
-            "transports": self.transports.each_ref().map(Choice::json),
-            "devices": self.devices.each_ref().map(Choice::json),
-            "routes": self.routes.map(|[from, to, path]| json!({"initiator": from, "memory": to, "path": path})),
-            "data_path": self.data_path.json(),
-            "settings": describe_settings(&self.settings).into_iter().map(setting).collect::<serde_json::Map<_, _>>(),
-        })
+        self.section("GPUs", gpus.iter().map(line));
+        self.json["gpus"] = gpus.iter().map(object).collect();
     }
 
-    fn text(&self, plan: &Plan) -> String {
-        let mut out = format!("symheap {}\n", env!("CARGO_PKG_VERSION"));
-        let mut section = |title: &str, lines: Vec<String>| out += &section_text(title, &lines);
-        let gpu = |gpu: &Gpu| {
-            format!("{}: {}, {} MiB, at {}", gpu.ordinal, gpu.name, gpu.memory >> 20, gpu.bus_id)
+    /// Adds the way to another PE, for each initiator and heap.
+    fn routes(&mut self, settings: &Settings, on_gpu: bool) {
+        let from_host = |by_device| match (settings.transport, by_device) {
+            (Verbs, _) => "RDMA; atomics by the target's progress thread",
+            (Tcp, true) => "socket, then copy engine; atomics by a kernel",
+            (Tcp, false) => "socket",
+            (_, true) => "copy engine; atomics by a kernel",
+            _ => "loads and stores",
         };
-        let route =
-            |[from, to, path]: [&str; 3]| format!("{:<22} {path}", format!("{from} to {to} heap"));
-        let setting = |(name, value, _): (&str, String, _)| {
-            format!("{name:<22} {}", if value.is_empty() { "unset" } else { &value })
+        let from_kernel = |by_ring| match (settings.transport, by_ring) {
+            (Verbs, _) => "ring, proxy, then verbs",
+            (Tcp, _) => "ring, proxy, then tcp",
+            (_, true) => "ring, proxy, then mapped memory",
+            _ => "loads and stores",
         };
-        section("GPUs", self.gpus.iter().map(gpu).collect());
-        section("NICs", self.nics.iter().map(ToString::to_string).collect());
-        plan.sections().into_iter().for_each(|(title, lines)| section(title, lines));
-        section("Interface between hosts", vec![self.interface.clone().unwrap_or_else(|why| why)]);
-        section("Transports", self.transports.iter().map(Choice::line).collect());
-        section("Devices", self.devices.iter().map(Choice::line).collect());
-        section("Routes to another PE", self.routes.map(route).into());
-        section(&self.data_path.title(), self.data_path.lines());
-        section("Settings", describe_settings(&self.settings).into_iter().map(setting).collect());
-        out
+        let routes = [
+            ("host", "host", from_host(false)),
+            ("host", "device", from_host(on_gpu || settings.cpu_discrete)),
+            ("kernel", "host", from_kernel(true)),
+            ("kernel", "device", from_kernel(settings.proxy)),
+        ];
+        let line = |(from, to, path)| format!("{:<22} {path}", format!("{from} to {to} heap"));
+        let object = |(from, to, path)| json!({"initiator": from, "memory": to, "path": path});
+        self.section("Routes to another PE", routes.map(line));
+        self.json["routes"] = routes.map(object).into();
     }
-}
 
-fn section_text(title: &str, lines: &[String]) -> String {
-    let body = if lines.is_empty() { "none".into() } else { lines.join("\n  ") };
-    format!("\n{title}\n  {body}\n")
+    fn settings(&mut self, settings: &Settings) {
+        let mut lines = Vec::new();
+        for (name, value, _) in describe_settings(settings) {
+            let value = (!value.is_empty()).then_some(&*value);
+            lines.push(format!("{name:<22} {}", value.unwrap_or("unset")));
+            self.json["settings"][name] = value.into();
+        }
+        self.section("Settings", lines);
+    }
+
+    /// Adds every section, for the machine that this runs on.
+    fn this_machine(&mut self, pes: Option<usize>, settings: &Settings) -> Result<()> {
+        let (gpus, nics) = (cuda::list(), list_nics().unwrap_or_default());
+        let no_gpu = gpus.as_ref().err().map(ToString::to_string);
+        let gpus = gpus.unwrap_or_default();
+        self.gpus(&gpus);
+        self.section("NICs", nics.iter().map(ToString::to_string));
+        self.json["nics"] = json!(nics);
+        plan::add_to(self, &preview_here(settings, &gpus, &nics)?, pes, settings)?;
+
+        let interface = choose_interface(settings.interface.as_deref()).map(|it| it.to_string());
+        self.json["interface"] = json!(interface.as_ref().ok());
+        self.section("Interface between hosts", [interface.unwrap_or_else(|why| why.to_string())]);
+
+        let no_verbs = verbs_obstacle(settings).map(|error| error.to_string());
+        let (verbs, tcp) = (settings.transport == Verbs, settings.transport == Tcp);
+        let transports =
+            [("shm", !verbs && !tcp, None), ("verbs", verbs, no_verbs.clone()), ("tcp", tcp, None)];
+        self.choices("Transports", &transports);
+        let on_gpu = settings.device == DeviceChoice::Cuda
+            || (settings.device == DeviceChoice::Auto && no_gpu.is_none());
+        self.choices("Devices", &[("cuda", on_gpu, no_gpu), ("cpu", !on_gpu, None)]);
+        self.routes(settings, on_gpu);
+        data_path::add_to(self, settings.clone(), no_verbs.is_none(), on_gpu);
+        self.settings(settings);
+        Ok(())
+    }
 }
 
 pub fn main(args: Args) -> Result<ExitCode> {
-    let settings = args.options.settings()?;
-    let (plan, mut json, text);
-    if let Some(file) = &args.topology {
-        plan = Plan::new(Preview::of_file(file)?, args.pes, &settings)?;
-        json = json!({"version": env!("CARGO_PKG_VERSION")});
-        let sections = plan.sections().map(|(title, lines)| section_text(title, &lines));
-        text = format!("symheap {}\n{}", env!("CARGO_PKG_VERSION"), sections.concat());
-    } else {
-        let report = Report::gather(settings.clone());
-        let preview = symheap::internal::preview_here(&settings, &report.gpus, &report.nics)?;
-        plan = Plan::new(preview, args.pes, &settings)?;
-        (json, text) = (report.json(), report.text(&plan));
+    let (settings, version) = (args.options.settings()?, env!("CARGO_PKG_VERSION"));
+    let mut report =
+        Report { text: format!("symheap {version}\n"), json: json!({"version": version}) };
+    match &args.topology {
+        Some(file) => plan::add_to(&mut report, &Preview::of_file(file)?, args.pes, &settings)?,
+        None => report.this_machine(args.pes, &settings)?,
     }
-    plan.add_to(&mut json);
-    let output = if args.json { format!("{json:#}\n") } else { text };
-    crate::console::Console::Output.print(output);
+    Console::Output.print(if args.json { format!("{:#}\n", report.json) } else { report.text });
     Ok(ExitCode::SUCCESS)
 }

@@ -4,16 +4,16 @@ mod bench;
 mod cc;
 mod columns;
 mod console;
-mod cudart;
 mod demo;
 mod info;
+mod installation;
 mod manuals;
-mod nvshmem_home;
 mod options;
 mod run;
 mod selftest;
 mod spelling;
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
@@ -53,13 +53,11 @@ enum Command {
     #[command(hide = true)]
     BenchPe,
     #[command(hide = true)]
-    DemoPe(demo::Problem),
-    #[command(hide = true)]
-    DemoGridPe(demo::grid::Problem),
+    DemoPe(demo::Args),
     #[command(hide = true)]
     SelftestPe(selftest::worker::Args),
     #[command(hide = true)]
-    WriteManuals { share: std::path::PathBuf },
+    WriteManuals { share: PathBuf },
 }
 
 fn main() -> ExitCode {
@@ -89,20 +87,24 @@ fn complain(message: String) -> ExitCode {
     ExitCode::FAILURE
 }
 
+fn print_path(path: PathBuf) -> ExitCode {
+    Console::Output.say(path.display());
+    ExitCode::SUCCESS
+}
+
 fn execute(command: Command) -> anyhow::Result<ExitCode> {
     match command {
         Command::Run(args) => run::main(args),
         Command::Cc(args) => cc::main(args, "SYMHEAP_CC", "cc"),
         Command::Cxx(args) => cc::main(args, "SYMHEAP_CXX", "c++"),
-        Command::NvshmemHome => nvshmem_home::main(),
-        Command::Cudart => cudart::main(),
+        Command::NvshmemHome => installation::nvshmem_home().map(print_path),
+        Command::Cudart => installation::cudart().map(print_path),
         Command::Info(args) => info::main(args),
         Command::Demo(args) => demo::main(args),
         Command::Selftest(args) => selftest::main(args),
         Command::Bench(args) => bench::main(args),
         Command::BenchPe => bench::empty_pe(),
-        Command::DemoPe(problem) => demo::solver::main(problem),
-        Command::DemoGridPe(problem) => demo::grid::launched(&problem),
+        Command::DemoPe(args) => demo::started_pe(args),
         Command::SelftestPe(args) => selftest::worker::main(args),
         Command::WriteManuals { share } => manuals::write(Cli::command(), &share),
     }

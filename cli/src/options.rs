@@ -41,20 +41,18 @@ pub struct JobOptions {
 impl JobOptions {
     /// The variables that the given flags stand for.
     pub fn variables(&self) -> Vec<(&'static str, String)> {
-        [
+        let given = [
             self.transport.map(|choice| ("SYMHEAP_TRANSPORT", choice.to_string())),
             self.device.map(|choice| ("SYMHEAP_DEVICE", choice.to_string())),
             self.proxy.then(|| ("SYMHEAP_PROXY", "1".into())),
             self.no_bind.then(|| ("SYMHEAP_BIND", "0".into())),
             self.timeout.map(|seconds| ("SYMHEAP_TIMEOUT", format!("{seconds:?}"))),
-        ]
-        .into_iter()
-        .flatten()
-        .collect()
+        ];
+        given.into_iter().flatten().collect()
     }
 
     /// The settings that a job started with these flags would have.
-    pub fn settings(&self) -> symheap::Result<symheap::Settings> {
+    pub fn settings(&self) -> symheap::Result<Settings> {
         symheap::internal::settings_with(&self.variables())
     }
 }

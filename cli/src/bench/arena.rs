@@ -14,11 +14,11 @@ pub struct Work {
     pub operation: Operation,
     /// In a message, or in one PE's block of a collective.
     pub words: usize,
-    /// At 1, each operation is completed before the next. Otherwise a transfer is made in this many
-    /// ranges at a time; single values go round this many words, a power of two, with one quiet
-    /// at the end, as do adds on one word.
+    /// At 1, each operation is completed before the next. Otherwise this many transfers are in
+    /// flight together; single values cycle through this many words, a power of two; and those
+    /// values, like adds, are completed by one quiet at the end.
     pub window: usize,
-    /// Its count is of a transfer's whole windows, and otherwise of operations.
+    /// The count is of whole windows for transfers, and otherwise of operations.
     pub pace: Pace,
     /// The run's data derives from this, so none that another run left can pass for it.
     pub seed: u64,

@@ -16,11 +16,11 @@ pub fn bind(pe: &Pe, opens_device: bool) -> Result<()> {
     if !opens_device {
         return Ok(());
     }
-    // Its threads inherit the mask, and are known by it.
+    // The device's threads inherit this thread's mask, which tells them from other PEs' threads.
     pe.device()?;
     let threads = threads_on(&first);
     pe.barrier()?;
-    // The share follows the GPU.
+    // Opening the device may have moved the share to the GPU's NUMA node.
     let share = row_of(pe).share.cpus;
     let others = (0..CpuSet::MAX_CPU).filter(|cpu| node.is_set(*cpu) && !share.contains(cpu));
     let (own, proxy) = divide(&share, others.collect());

@@ -51,10 +51,16 @@ impl Row {
     }
 }
 
-#[derive(PartialEq)]
+#[derive(PartialEq, serde::Serialize)]
 pub struct Skipped {
     pub what: String,
     pub reason: String,
+}
+
+impl Skipped {
+    pub fn new(what: impl ToString, reason: impl ToString) -> Self {
+        Self { what: what.to_string(), reason: reason.to_string() }
+    }
 }
 
 /// What one job measured.
@@ -94,9 +100,7 @@ impl Trial {
 
 pub fn json(trials: &[Trial], skipped: &[Skipped]) -> String {
     let with = |mut object: Value, figures: &Figures| {
-        for &(Measure { key, .. }, Summary { median, least, most }) in figures {
-            object[key] = json!({"median": median, "least": least, "most": most});
-        }
+        figures.iter().for_each(|(measure, summary)| object[measure.key] = json!(summary));
         object
     };
     let row = |Row { way, operation, bytes, figures }: &Row| {
@@ -124,11 +128,10 @@ pub fn json(trials: &[Trial], skipped: &[Skipped]) -> String {
             "start_up": with(Value::Null, &trial.start_up),
         })
     };
-    let skip = |Skipped { what, reason }: &Skipped| json!({"what": what, "reason": reason});
     let report = json!({
         "version": env!("CARGO_PKG_VERSION"),
         "trials": trials.iter().map(trial).collect::<Value>(),
-        "skipped": skipped.iter().map(skip).collect::<Value>(),
+        "skipped": skipped,
     });
     format!("{report:#}\n")
 }

@@ -39,15 +39,11 @@ fn transfers(arena: &Arena<'_>, work: Work) -> symheap::Result<f64> {
     })
 }
 
+/// Puts single values, with no quiet between them.
 #[inline(never)]
-fn stream(
-    dest: &Slice<'_, u64>,
-    count: u64,
-    mask: u64,
-    seed: u64,
-    pe: usize,
-) -> symheap::Result<()> {
-    for index in (0..count).map(|at| at & mask) {
+fn stream(dest: &Slice<'_, u64>, work: Work, pe: usize) -> symheap::Result<()> {
+    let (mask, seed) = (work.window as u64 - 1, work.seed);
+    for index in (0..work.pace.count).map(|at| at & mask) {
         dest.at(index as usize)?.put(seed.wrapping_add(index), pe)?;
     }
     Ok(())
@@ -55,14 +51,14 @@ fn stream(
 
 fn words(arena: &Arena<'_>, work: Work) -> symheap::Result<Outcome> {
     let Arena { pe, target, ref dest, .. } = *arena;
-    let (word, seed, mask) = (dest.at(0)?, work.seed, work.window as u64 - 1);
+    let (word, seed) = (dest.at(0)?, work.seed);
     let mut fetched = 0u64;
     let mut keep = |old| fetched = fetched.wrapping_add(old);
     let issuing = match (work.operation, work.window) {
         (Operation::PutValue, 1) => {
             repeat(work, |_| word.put(seed, target).and_then(|()| pe.quiet()))
         }
-        (Operation::PutValue, _) => timed(|| stream(dest, work.pace.count, mask, seed, target)),
+        (Operation::PutValue, _) => timed(|| stream(dest, work, target)),
         (Operation::Add, 1) => repeat(work, |_| word.add(1, target).and_then(|()| pe.quiet())),
         (Operation::Add, _) => repeat(work, |_| word.add(1, target)),
         (Operation::FetchAdd, _) => repeat(work, |_| word.fetch_add(1, target).map(&mut keep)),

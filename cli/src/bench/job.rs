@@ -1,11 +1,13 @@
 //! One job's measurements, as each of its PEs goes through them.
 
+use std::collections::BTreeSet;
+
 use anyhow::{Context, Result, anyhow, ensure};
 use symheap::internal::topology::row_of;
 use symheap::internal::{Raw, format_size};
 use symheap::{Memory, Pe, Settings, Stream};
 
-use super::arena::{Arena, Outcome, Work};
+use super::arena::Arena;
 use super::figures::{BANDWIDTH, COMMON, Figures, LATENCY, RATE, Row, Skipped, Trial, Way, named};
 use super::kernel::Kernels;
 use super::operation::{Family, Initiator, Operation};
@@ -19,7 +21,7 @@ use crate::options;
 /// A stream of transfers has this many under way, or as many as fit in [`WINDOW_WORDS`].
 const WINDOW: usize = 64;
 const WINDOW_WORDS: usize = (4 << 20) / 8;
-/// The words that streamed values go round: on the host, as many as in `benches/host.c`.
+/// How many words streamed single values cycle through: on the host, as many as in `benches/host.c`.
 const HOST_VALUES: usize = 512;
 const KERNEL_VALUES: usize = 1 << 20;
 
@@ -45,20 +47,19 @@ pub fn measure(pe: &Pe, args: &Args, setup: &Setup, as_threads: bool) -> Result<
     if as_threads && setup.settings.bind {
         cores::bind(pe, setup.opens_device())?;
     }
-    let (sizes, mut skipped) = (args.sizes_in_words(), Vec::new());
+    let sizes = Vec::from_iter(args.sizes.iter().map(|bytes| bytes / 8).collect::<BTreeSet<_>>());
     let room = room(setup, &sizes, pe.size());
     let arenas = setup.busy_heaps().map(|heap| Ok((heap, Arena::new(pe, heap.into(), room)?)));
     let arenas = arenas.collect::<Result<Vec<_>>>()?;
 
     let stream = setup.uses(Initiator::Stream).then(|| pe.device()?.stream()).transpose()?;
-    let mut kernels = None;
+    let (mut kernels, mut skipped) = (None, Vec::new());
     if setup.uses(Initiator::Kernel) {
         pe.device()?;
         match on_all_or_none(&arenas[0].1, Kernels::compile(pe))? {
             Ok(compiled) => kernels = Some(compiled),
             Err(why) if args.initiator.contains(&Initiator::Kernel) => return Err(why),
-            Err(why) => skipped
-                .push(Skipped { what: "kernels".into(), reason: crate::console::describe(&why) }),
+            Err(why) => skipped.push(Skipped::new("kernels", crate::console::describe(&why))),
         }
     }
 
@@ -73,7 +74,7 @@ pub fn measure(pe: &Pe, args: &Args, setup: &Setup, as_threads: bool) -> Result<
         for &(heap, ref arena) in &arenas {
             let through_proxy = initiator != Initiator::Host && !kernels_map(arena);
             let way = Way { initiator, heap, through_proxy };
-            let bench = Bench { arena, runner, way, timing: args.timing() };
+            let bench = Bench { arena, runner, way, timing: args.timing };
             for operation in setup.operations_of(initiator, heap) {
                 rows.extend(bench.rows(operation, &sizes)?);
             }
@@ -97,7 +98,7 @@ pub fn measure(pe: &Pe, args: &Args, setup: &Setup, as_threads: bool) -> Result<
     }))
 }
 
-/// Collective.
+/// Collective. Turns this PE's success into an error if another PE has failed.
 fn on_all_or_none<T>(arena: &Arena<'_>, own: Result<T>) -> Result<Result<T>> {
     let last_failed = arena.most(if own.is_err() { arena.pe.rank() as u64 + 1 } else { 0 })?;
     Ok(own.and_then(|value| match last_failed.checked_sub(1) {
@@ -165,18 +166,16 @@ impl Bench<'_> {
             Ok((!figures.is_empty()).then_some(Row { way, operation, bytes, figures }))
         };
         let rows = || sizes.iter().filter_map(|it| row(it).transpose()).collect();
-        match operation {
-            _ if operation.family() == Family::Collective => rows(),
-            Operation::Overlap | Operation::Staged => rows(),
-            // Kernels and the proxy need the cores more than the target does.
-            _ => {
-                let is_remote = arena.pe.shared().size() < arena.pe.size();
-                arena.by_first(way.initiator == Initiator::Host && is_remote, rows)
-            }
+        let involves_all = matches!(operation, Operation::Overlap | Operation::Staged);
+        if involves_all || operation.family() == Family::Collective {
+            return rows();
         }
+        // Kernels and the proxy need the cores more than the target does.
+        let is_remote = arena.pe.shared().size() < arena.pe.size();
+        arena.by_first(way.initiator == Initiator::Host && is_remote, rows)
     }
 
-    /// None if the route does not allow the operation.
+    /// Empty if the route does not allow the operation.
     fn figures(&self, operation: Operation, words: usize) -> Result<Figures> {
         let Self { arena, timing, way: Way { through_proxy, .. }, .. } = *self;
         let study = match self.runner {
@@ -218,17 +217,13 @@ impl Bench<'_> {
         let in_a_round = if operation.family() == Family::Transfer { window } else { 1 };
         self.timing.sample(|pace| {
             let work = self.arena.work(operation, words, window, pace);
-            let seconds = self.arena.checked(work, || self.run(work))?;
+            let seconds = self.arena.checked(work, || match self.runner {
+                Runner::Host => host::run(self.arena, work),
+                Runner::Stream(stream) => stream::run(stream, self.arena, work),
+                Runner::Kernel(kernels) => kernels.run(self.arena, work),
+            })?;
             let rate = pace.count as f64 * in_a_round as f64 / seconds / 1e6;
             Ok((seconds, [1.0 / rate, rate * (8 * words) as f64, rate]))
         })
-    }
-
-    fn run(&self, work: Work) -> Result<Outcome> {
-        match self.runner {
-            Runner::Host => host::run(self.arena, work),
-            Runner::Stream(stream) => stream::run(stream, self.arena, work),
-            Runner::Kernel(kernels) => kernels.run(self.arena, work),
-        }
     }
 }

@@ -1,5 +1,7 @@
 //! Operations that a kernel starts.
 
+use std::collections::HashMap;
+
 use anyhow::Result;
 use clap::ValueEnum;
 use symheap::{Array, Device, Kernel, LaunchConfig, Memory, Pe};
@@ -35,15 +37,7 @@ type Task = [u64; 10];
 
 pub struct Kernels<'pe> {
     device: Device<'pe>,
-    transfers: Kernel<'pe>,
-    one_by_one: Kernel<'pe>,
-    streamed: Kernel<'pe>,
-    collectives: Kernel<'pe>,
-    pub issue: Kernel<'pe>,
-    pub quiet_beside_bulk: Kernel<'pe>,
-    pub read_beside_bulk: Kernel<'pe>,
-    pub grid_put: Kernel<'pe>,
-    pub plain_copy: Kernel<'pe>,
+    by_name: HashMap<&'static str, Kernel<'pe>>,
     results: Array<'pe, u64>,
 }
 
@@ -53,30 +47,7 @@ impl<'pe> Kernels<'pe> {
         let (device, results) = (pe.device()?, pe.alloc(Memory::Device, 5)?);
         // SAFETY: the source has no static constructor.
         let compiled = unsafe { device.compile("kernels.cu", &source(), NAMES) }?;
-        let [
-            transfers,
-            one_by_one,
-            streamed,
-            issue,
-            collectives,
-            quiet_beside_bulk,
-            read_beside_bulk,
-            grid_put,
-            plain_copy,
-        ] = compiled;
-        Ok(Self {
-            device,
-            transfers,
-            one_by_one,
-            streamed,
-            collectives,
-            issue,
-            quiet_beside_bulk,
-            read_beside_bulk,
-            grid_put,
-            plain_copy,
-            results,
-        })
+        Ok(Self { device, by_name: NAMES.into_iter().zip(compiled).collect(), results })
     }
 
     /// A GPU needs many threads to keep busy, and the CPU device's would only take turns.
@@ -86,19 +57,19 @@ impl<'pe> Kernels<'pe> {
 
     pub fn run(&self, arena: &Arena<'_>, work: Work) -> Result<Outcome> {
         let (kernel, shape) = match work.operation.family() {
-            Family::Transfer => (&self.transfers, self.blocks(1)),
-            Family::Word if work.window == 1 => (&self.one_by_one, LaunchConfig::new(1, 1)),
-            Family::Word => (&self.streamed, self.blocks(1)),
-            _ => (&self.collectives, self.blocks(1)),
+            Family::Transfer => ("transfers", self.blocks(1)),
+            Family::Word if work.window == 1 => ("one_by_one", LaunchConfig::new(1, 1)),
+            Family::Word => ("streamed", self.blocks(1)),
+            _ => ("collectives", self.blocks(1)),
         };
         let [nanoseconds, fetched, _] = self.results_of(kernel, shape, arena, work)?;
         Ok(Outcome { seconds: nanoseconds as f64 / 1e9, fetched })
     }
 
-    /// Runs one of these kernels to its end.
+    /// Runs the kernel of this name to its end.
     pub fn results_of(
         &self,
-        kernel: &Kernel<'_>,
+        kernel: &str,
         shape: LaunchConfig,
         arena: &Arena<'_>,
         work: Work,
@@ -112,10 +83,10 @@ impl<'pe> Kernels<'pe> {
         Ok(results)
     }
 
-    /// Queues one of these kernels.
+    /// Queues the kernel of this name.
     pub fn launch(
         &self,
-        kernel: &Kernel<'_>,
+        kernel: &str,
         shape: LaunchConfig,
         arena: &Arena<'_>,
         work: Work,
@@ -129,7 +100,7 @@ impl<'pe> Kernels<'pe> {
             [op, target, words, window, pace.count, seed, dest, source, signal, results];
         // SAFETY: every kernel has these parameters. An arena has room for its work, and the caller
         // waits for the kernel or else fails the job, whose heaps outlast its kernels.
-        Ok(unsafe { kernel.launch(shape, &[arena.pe, &task]) }?)
+        Ok(unsafe { self.by_name[kernel].launch(shape, &[arena.pe, &task]) }?)
     }
 }
 

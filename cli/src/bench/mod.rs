@@ -19,7 +19,6 @@ mod table;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::ValueEnum;
@@ -60,13 +59,8 @@ pub struct Args {
     /// The number of PEs to start [default: 2; under a launcher, be one of its PEs]
     #[arg(short = 'n', value_name = "N", value_parser = clap::value_parser!(u16).range(2..))]
     pes: Option<u16>,
-    /// Timed runs of each figure
-    #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u16).range(1..=1000))]
-    runs: u16,
-    /// Milliseconds that a run should last
-    #[arg(long, value_name = "MS", default_value_t = 4)]
-    #[arg(value_parser = clap::value_parser!(u16).range(1..=10_000))]
-    run_time: u16,
+    #[command(flatten)]
+    timing: Timing,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -99,23 +93,6 @@ fn chosen<T: ValueEnum + PartialEq>(named: &[T], usual: impl Fn(&T) -> bool) -> 
 impl Args {
     fn operations(&self) -> Vec<Operation> {
         chosen(&self.operations, |it| self.all || it.is_default())
-    }
-
-    fn initiators(&self) -> Vec<Initiator> {
-        chosen(&self.initiator, |_| true)
-    }
-
-    fn heaps(&self) -> Vec<Heap> {
-        chosen(&self.memory, |_| true)
-    }
-
-    fn sizes_in_words(&self) -> Vec<usize> {
-        let words: std::collections::BTreeSet<_> = self.sizes.iter().map(|it| it / 8).collect();
-        words.into_iter().collect()
-    }
-
-    fn timing(&self) -> Timing {
-        Timing { runs: self.runs.into(), run_time: Duration::from_millis(self.run_time.into()) }
     }
 }
 
@@ -162,7 +139,7 @@ fn alone(args: &Args, setup: &Setup) -> Result<Option<Trial>> {
         variables.push(("SYMHEAP_TRANSPORT", setup.settings.transport.to_string()));
         variables.push(("SYMHEAP_NIC_CHOICE", setup.settings.nic_choice.to_string()));
         variables.push(("SYMHEAP_MAX_NICS", setup.settings.max_nics.to_string()));
-        trial.start_up = start_up::whole_job(pes, &variables, args.runs.into())?;
+        trial.start_up = start_up::whole_job(pes, &variables, args.timing.runs)?;
     }
     Ok(trial)
 }
@@ -172,7 +149,7 @@ fn as_pe(args: &Args, setup: &Setup) -> Result<Option<Trial>> {
     let trial = job::measure(&pe, args, setup, false);
     let trial = trial.inspect_err(|error| pe.abort(&crate::console::describe(error)))?;
     pe.finalize()?;
-    let rejoin = || start_up::rejoin(&setup.settings, args.runs.into());
+    let rejoin = || start_up::rejoin(&setup.settings, args.timing.runs);
     let start_up = setup.times_start_up().then(rejoin).transpose()?.unwrap_or_default();
     Ok(trial.map(|trial| Trial { start_up, ..trial }))
 }
@@ -181,13 +158,11 @@ fn report(args: &Args, mut trials: Vec<Trial>, mut skipped: Vec<Skipped>) -> Res
     trials.retain(|it| !it.is_empty());
     for operation in args.operations() {
         if !trials.iter().any(|it| it.has(operation)) {
-            let reason = operation.requirement().into();
-            skipped.push(Skipped { what: operation.to_string(), reason });
+            skipped.push(Skipped::new(operation, operation.requirement()));
         }
     }
     if trials.is_empty() {
-        let reasons =
-            skipped.iter().map(|Skipped { what, reason }| format!("\n  {what}: {reason}"));
+        let reasons = skipped.iter().map(|it| format!("\n  {}: {}", it.what, it.reason));
         bail!("nothing that was chosen can be timed{}", reasons.collect::<String>());
     }
     let form = if args.json { figures::json } else { table::ending };

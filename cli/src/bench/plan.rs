@@ -1,12 +1,13 @@
 //! The jobs to run, and what each one times.
 
 use anyhow::{Result, ensure};
+use symheap::TransportChoice::{self, Auto, Shm, Tcp, Verbs};
 use symheap::internal::verbs_obstacle;
-use symheap::{DataPath, NicChoice, Settings, TransportChoice};
+use symheap::{DataPath, NicChoice, Settings};
 
 use super::figures::Skipped;
 use super::operation::{Family, Heap, Initiator, Operation};
-use super::{Args, Nics};
+use super::{Args, Nics, chosen};
 
 /// One job.
 #[derive(Clone)]
@@ -44,10 +45,6 @@ impl Setup {
         self.operations.contains(&Operation::StartUp)
     }
 
-    fn has_work(&self) -> bool {
-        self.times_start_up() || self.busy_heaps().next().is_some()
-    }
-
     fn over(&self, transport: TransportChoice) -> Self {
         let mut setup = self.clone();
         setup.settings.transport = transport;
@@ -55,26 +52,26 @@ impl Setup {
     }
 
     fn through(&self, nic: NicChoice) -> Self {
-        let mut setup = self.over(TransportChoice::Verbs);
+        let mut setup = self.over(Verbs);
         (setup.nic, setup.settings.nic_choice, setup.settings.max_nics) = (Some(nic), nic, 1);
         setup
     }
 
-    /// Only what `--proxy` changes between mapped PEs.
-    fn through_proxy(&self) -> Self {
-        let mut setup = self.over(TransportChoice::Shm);
-        setup.settings.proxy = true;
-        setup.operations.retain(|it| ![Operation::StartUp, Operation::Copy].contains(it));
-        setup.initiators.retain(|&it| it != Initiator::Host);
-        setup.heaps.retain(|&it| it == Heap::Device);
-        setup
+    /// The job between mapped PEs, and unless it has `--proxy`, one for what that flag changes.
+    fn mapped(&self) -> Vec<Self> {
+        let mut proxied = self.over(Shm);
+        proxied.settings.proxy = true;
+        proxied.operations.retain(|it| ![Operation::StartUp, Operation::Copy].contains(it));
+        proxied.initiators.retain(|&it| it != Initiator::Host);
+        proxied.heaps.retain(|&it| it == Heap::Device);
+        if self.settings.proxy { vec![self.over(Shm)] } else { vec![self.over(Shm), proxied] }
     }
 
     /// The staged study needs a job of its own, to name the data path.
     fn with_staged_apart(mut self) -> [Self; 2] {
         let mut staged = self.clone();
         staged.settings.data_path = Some(DataPath::Staged);
-        let has_network = self.settings.transport != TransportChoice::Shm;
+        let has_network = self.settings.transport != Shm;
         staged.operations.retain(|&it| it == Operation::Staged && has_network);
         self.operations.retain(|&it| it != Operation::Staged);
         [self, staged]
@@ -89,13 +86,13 @@ pub fn setups(
     launched: bool,
 ) -> Result<(Vec<Setup>, Vec<Skipped>)> {
     let transport = settings.transport;
-    let (operations, initiators, heaps) = (args.operations(), args.initiators(), args.heaps());
-    let base = Setup { settings, nic: None, operations, initiators, heaps };
+    let (initiators, heaps) = (chosen(&args.initiator, |_| true), chosen(&args.memory, |_| true));
+    let base = Setup { settings, nic: None, operations: args.operations(), initiators, heaps };
     let mut skipped = Vec::new();
     let routes = match args.nic {
         Some(nics) => {
             ensure!(
-                matches!(transport, TransportChoice::Auto | TransportChoice::Verbs),
+                matches!(transport, Auto | Verbs),
                 "--nic chooses among the NICs of verbs, but the transport is {transport}"
             );
             let nearest = (nics != Nics::Farthest).then_some(NicChoice::Nearest);
@@ -103,23 +100,14 @@ pub fn setups(
             nearest.into_iter().chain(farthest).map(|nic| base.through(nic)).collect()
         }
         None if launched => vec![base.clone()],
+        None if transport == Shm => base.mapped(),
+        // A route that was named fails by itself.
+        None if transport != Auto => vec![base.clone()],
         None => {
-            let is_open = |it| [TransportChoice::Auto, it].contains(&transport);
-            let mut routes = Vec::new();
-            if is_open(TransportChoice::Shm) {
-                routes.push(base.over(TransportChoice::Shm));
-                routes.extend((!base.settings.proxy).then(|| base.through_proxy()));
-            }
-            routes.extend(is_open(TransportChoice::Tcp).then(|| base.over(TransportChoice::Tcp)));
-            // A route that was named fails by itself.
-            let is_auto = transport == TransportChoice::Auto;
-            match is_auto.then(|| verbs_obstacle(&base.settings)).flatten() {
-                Some(why) => {
-                    skipped.push(Skipped { what: "verbs".into(), reason: why.to_string() })
-                }
-                None => routes.extend(
-                    is_open(TransportChoice::Verbs).then(|| base.over(TransportChoice::Verbs)),
-                ),
+            let mut routes = [base.mapped(), vec![base.over(Tcp)]].concat();
+            match verbs_obstacle(&base.settings) {
+                Some(why) => skipped.push(Skipped::new("verbs", why)),
+                None => routes.push(base.over(Verbs)),
             }
             routes
         }
@@ -127,11 +115,12 @@ pub fn setups(
     if base.initiators.contains(&Initiator::Stream) {
         let on_words = base.operations.iter().filter(|it| it.family() == Family::Word);
         let names: Vec<_> = on_words.map(Operation::to_string).collect();
-        skipped.extend((!names.is_empty()).then(|| Skipped {
-            what: format!("{} on a stream", names.join(", ")),
-            reason: "the Rust API's streams have no such call".into(),
-        }));
+        if !names.is_empty() {
+            let what = format!("{} on a stream", names.join(", "));
+            skipped.push(Skipped::new(what, "the Rust API's streams have no such call"));
+        }
     }
-    let setups = routes.into_iter().flat_map(Setup::with_staged_apart).filter(Setup::has_work);
-    Ok((setups.collect(), skipped))
+    let setups = routes.into_iter().flat_map(Setup::with_staged_apart);
+    let has_work = |it: &Setup| it.times_start_up() || it.busy_heaps().next().is_some();
+    Ok((setups.filter(has_work).collect(), skipped))
 }

@@ -3,6 +3,7 @@
 use anyhow::Result;
 use clap::ValueEnum;
 use plotters::coord::Shift;
+use plotters::element::DashedPathElement;
 use plotters::prelude::*;
 use symheap::internal::format_size;
 
@@ -15,7 +16,6 @@ const HEADER: u32 = 84;
 const FONT: &str = "sans-serif";
 
 type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
-type Point = (f64, f64);
 
 /// What a row of panels shows: one operation over sizes, or side by side those that have no size.
 struct Subject {
@@ -104,9 +104,7 @@ fn legend(area: &Area<'_>, trials: &[&Trial]) -> Result<()> {
         let (ends, style) = ([(x, y), (x + 36, y)], colour(by).stroke_width(2));
         match heap {
             Heap::Host => area.draw(&PathElement::new(ends, style)),
-            Heap::Device => {
-                area.draw(&plotters::element::DashedPathElement::new(ends, 6, 4, style))
-            }
+            Heap::Device => area.draw(&DashedPathElement::new(ends, 6, 4, style)),
         }?;
         area.draw(&Circle::new((x + 18, y), 4, marker(by, heap)))?;
         area.draw(&Text::new(format!("{by}, {heap} heap"), (x + 44, y - 6), (FONT, 15)))?;
@@ -155,7 +153,7 @@ fn panel(area: &Area<'_>, subject: &Subject, trial: &Trial, all: &[&Trial]) -> R
         let aside = if subject.has_sizes() { 0.0 } else { (at as f64 - 2.5) / 10.0 };
         let rows = trial.rows.iter().filter(|it| (it.way.initiator, it.way.heap) == (by, heap));
         let points: Vec<_> = rows.flat_map(|it| subject.point(it)).collect();
-        let at = |x: f64, figure: f64| -> Point { (x + aside, figure.log10()) };
+        let at = |x: f64, figure: f64| (x + aside, figure.log10());
         let medians: Vec<_> = points.iter().map(|&(x, it)| at(x, it.median)).collect();
         let (line, style) = (medians.clone(), colour(by).stroke_width(2));
         if subject.has_sizes() {

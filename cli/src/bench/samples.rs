@@ -4,10 +4,15 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, clap::Args)]
 pub struct Timing {
-    pub runs: usize,
-    pub run_time: Duration,
+    /// Timed runs of each figure
+    #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u16).range(1..=1000))]
+    pub runs: u16,
+    /// Milliseconds that a run should last
+    #[arg(long, value_name = "MS", default_value_t = 4)]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..=10_000))]
+    run_time: u16,
 }
 
 /// How often a run repeats its work, and how long that should take, going by the run before.
@@ -27,8 +32,8 @@ impl Timing {
         let mut pace = Pace { count: 1, expected: Duration::ZERO };
         // It opens connections, touches pages and starts threads.
         run(pace)?;
-        let (wanted, mut samples) = (self.run_time.as_secs_f64(), Vec::new());
-        while samples.len() < self.runs {
+        let (wanted, mut samples) = (f64::from(self.run_time) / 1e3, Vec::new());
+        while samples.len() < self.runs.into() {
             let (seconds, figures) = run(pace)?;
             // A GPU's clock may not tick at all in a short run.
             let growth = if seconds < wanted / 2.0 { (wanted / seconds).min(100.0) } else { 1.0 };
@@ -50,7 +55,7 @@ pub fn timed<E>(work: impl FnOnce() -> Result<(), E>) -> Result<f64, E> {
     work().map(|()| start.elapsed().as_secs_f64())
 }
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, serde::Serialize)]
 pub struct Summary {
     pub median: f64,
     pub least: f64,
@@ -82,6 +87,6 @@ fn a_short_run_that_was_interrupted_does_not_count() {
         let each = seconds_each.next().unwrap();
         Ok((each * count as f64, [each, count as f64]))
     };
-    let [each, count] = Timing { runs: 3, run_time: Duration::from_secs(1) }.sample(run).unwrap();
+    let [each, count] = Timing { runs: 3, run_time: 1000 }.sample(run).unwrap();
     assert_eq!((each.most, count.least, count.most), (1.0 / 1024.0, 1024.0, 1024.0));
 }

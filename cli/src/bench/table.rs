@@ -99,8 +99,7 @@ pub fn ending(trials: &[Trial], skipped: &[Skipped]) -> String {
         [near, far] => nearest_against_farthest(near, far),
         _ => Vec::new(),
     };
-    lines
-        .extend(skipped.iter().map(|Skipped { what, reason }| format!("Skipped {what}: {reason}")));
+    lines.extend(skipped.iter().map(|it| format!("Skipped {}: {}", it.what, it.reason)));
     lines.push("Medians, with the least and the most of the runs. All data was checked.\n".into());
     lines.join("\n")
 }

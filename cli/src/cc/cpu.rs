@@ -4,7 +4,7 @@
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::{Command, ExitCode, ExitStatus};
+use std::process::{Command, ExitCode};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use symheap_cpu_device::{FOLLOWING_FLAGS, FOLLOWING_NOTE, KERNEL_FLAGS, Unit, must_follow_lanes};
@@ -25,16 +25,9 @@ const CUDA_FLAGS: [&str; 4] = [
 ];
 
 /// A step has failed, and has said why.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("the compiler exited with {0}")]
 struct Reported(u8);
-
-impl std::fmt::Display for Reported {
-    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(out, "the compiler exited with {}", self.0)
-    }
-}
-
-impl std::error::Error for Reported {}
 
 pub fn build(args: Vec<OsString>, product: &Product) -> Result<ExitCode> {
     let text = |arg: OsString| arg.into_string().map_err(|arg| anyhow!("{arg:?} is not UTF-8"));
@@ -202,7 +195,7 @@ fn object_name(source: &str) -> String {
 
 fn run(command: &mut Command) -> Result<()> {
     let program = command.get_program().display().to_string();
-    let status: ExitStatus = command.status().with_context(|| {
+    let status = command.status().with_context(|| {
         format!("cannot run {program} (-ccbin or SYMHEAP_CXX names the compiler)")
     })?;
     match status.code() {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 
 /// These concern only a GPU's code, or nvcc's own messages.
 const IGNORED: &str = "-lineinfo --generate-line-info -use_fast_math --use_fast_math -dlto -m64 \
@@ -174,13 +174,10 @@ impl Request {
             "-D" | "-U" | "-include" | "-isystem" | "-iquote" | "-idirafter" | "-MF" | "-MT"
             | "-MQ" => self.preprocessor.extend([flag.to_owned(), value()?]),
             "-MD" | "-MMD" | "-MP" => self.preprocessor.push(arg),
-            "-default-stream" => {
-                if value()? == "per-thread" {
-                    bail!(
-                        "--cpu has no --default-stream per-thread; name cudaStreamPerThread instead"
-                    );
-                }
-            }
+            "-default-stream" => ensure!(
+                value()? != "per-thread",
+                "--cpu has no --default-stream per-thread; name cudaStreamPerThread instead"
+            ),
             _ if among("-ptx --ptx -cubin --cubin -fatbin --fatbin -optix-ir -S", flag) => {
                 bail!("--cpu makes no code for a GPU and no assembly, so it has no {flag}")
             }

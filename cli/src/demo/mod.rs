@@ -1,19 +1,20 @@
 //! `symheap demo`: heat spreads through a plate whose rows are shared among the PEs' devices.
 
-pub mod grid;
+mod grid;
 mod picture;
 mod plate;
-pub mod solver;
+mod solver;
 
-use std::ffi::OsString;
 use std::io::IsTerminal;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use symheap::{Pe, Settings};
 
 use crate::console::Console;
+use crate::installation::this_program;
 use crate::options::{DEFAULT_PES, JobOptions};
 use crate::run::{self, Job};
 
@@ -41,7 +42,7 @@ pub struct Args {
 }
 
 #[derive(clap::Args)]
-pub struct Problem {
+struct Problem {
     /// Rows and columns of the plate, up to 16384
     #[arg(long, default_value_t = 512, value_parser = clap::value_parser!(u32).range(1..=16384))]
     size: u32,
@@ -55,43 +56,51 @@ pub struct Problem {
 
 impl Problem {
     fn check_shared_by(&self, pes: usize) -> Result<()> {
-        let rows = self.size;
-        ensure!(
-            pes <= rows as usize,
-            "{pes} PEs cannot share {rows} rows: lower -n or raise --size"
-        );
+        let rows = self.size as usize;
+        ensure!(pes <= rows, "{pes} PEs cannot share {rows} rows: lower -n or raise --size");
         Ok(())
-    }
-
-    fn command(&self) -> Result<Vec<OsString>> {
-        let mut command = vec![
-            std::env::current_exe().context("cannot find this program")?.into(),
-            "demo-pe".into(),
-            format!("--size={}", self.size).into(),
-            format!("--steps={}", self.steps).into(),
-        ];
-        if let Some(path) = &self.picture {
-            command.push(OsString::from_iter(["--picture=".as_ref(), path.as_os_str()]));
-        }
-        Ok(command)
     }
 }
 
-pub fn main(Args { other, pes, problem, options }: Args) -> Result<ExitCode> {
-    if let Some(Other::Grid(args)) = other {
-        return grid::main(args);
-    }
-    let settings = options.settings()?;
+pub fn main(args: Args) -> Result<ExitCode> {
+    let (pes, options) = match &args.other {
+        Some(Other::Grid(grid)) => (grid.pes, &grid.options),
+        None => (args.pes, &args.options),
+    };
+    let (settings, mut progress) = (options.settings()?, Progress::new(args.problem.steps.into()));
     if pes.is_none() && symheap::internal::has_launcher(&settings) {
-        let mut progress = Progress::new(problem.steps.into());
-        return solver::as_pe(&problem, settings, &mut |line| progress.show(line));
+        return as_pe(&args, settings, &mut |line| progress.show(line));
     }
-    let pes = pes.unwrap_or(DEFAULT_PES);
-    problem.check_shared_by(pes)?;
-    let mut job = Job::new(pes, problem.command()?, options.variables());
-    let mut progress = Progress::new(problem.steps.into());
-    job.stdout = run::by_line(move |line| progress.show(line));
+    // Each PE is `symheap demo-pe`, with the arguments that `symheap demo` was given.
+    let mut command = vec![this_program()?.into(), "demo-pe".into()];
+    command.extend(std::env::args_os().skip(2));
+    let mut job = Job::new(pes.unwrap_or(DEFAULT_PES), command, options.variables());
+    if args.other.is_none() {
+        args.problem.check_shared_by(job.pes)?;
+        job.stdout = run::by_line(move |line| progress.show(line));
+    }
     run::to_the_end(job)
+}
+
+/// A PE of the job that [`main`] starts.
+pub fn started_pe(args: Args) -> Result<ExitCode> {
+    as_pe(&args, Settings::from_env()?, &mut |line| Console::Output.say(line))
+}
+
+/// Takes each line of a PE's output.
+type Say<'a> = &'a mut dyn FnMut(&str);
+
+/// Runs either demo as one PE. Only PE 0's lines reach `say`.
+fn as_pe(args: &Args, settings: Settings, say: Say<'_>) -> Result<ExitCode> {
+    let pe = Pe::init_with(settings.clone())?;
+    let say: Say<'_> = if pe.rank() == 0 { say } else { &mut |_| () };
+    let outcome = match &args.other {
+        Some(Other::Grid(grid)) => grid::demonstrate(&pe, grid, &settings, say),
+        None => solver::demonstrate(&pe, &args.problem, &settings, say),
+    };
+    outcome.inspect_err(|error| pe.abort(&error.to_string()))?;
+    pe.finalize()?;
+    Ok(ExitCode::SUCCESS)
 }
 
 /// Shows PE 0's output: its progress as a bar on a terminal, and elsewhere as a line for each tenth.
@@ -111,15 +120,14 @@ impl Progress {
     }
 
     fn show(&mut self, line: &str) {
-        let print = |line: &str| Console::Output.say(line);
         match (line.strip_prefix(PROGRESS).and_then(|done| done.parse::<u64>().ok()), &self.bar) {
-            (None, _) => print(line),
+            (None, _) => Console::Output.say(line),
             (Some(done), Some(bar)) if done == self.steps => bar.finish_and_clear(),
             (Some(done), Some(bar)) => bar.set_position(done),
             (Some(done), None) => {
                 let tenths = done * 10 / self.steps;
                 if std::mem::replace(&mut self.tenths_shown, tenths) < tenths {
-                    print(&format!("step {done} of {}", self.steps));
+                    Console::Output.say(format_args!("step {done} of {}", self.steps));
                 }
             }
         }

@@ -1,6 +1,6 @@
 //! Temperatures as a PNG.
 
-use std::io::{BufWriter, Write};
+use std::io::Write;
 
 use super::plate::{COLDEST, HOTTEST, Plate};
 
@@ -26,11 +26,9 @@ pub fn write(file: impl Write, plate: Plate, cells: &[f32]) -> anyhow::Result<()
     let rows = cells.chunks(plate.width()).skip(1).take(plate.size);
     let pixels: Vec<u8> =
         rows.flat_map(|row| &row[1..=plate.size]).flat_map(|&cell| colour(cell)).collect();
-    let mut file = BufWriter::new(file);
-    let mut encoder = png::Encoder::new(&mut file, plate.size as u32, plate.size as u32);
+    let mut encoder = png::Encoder::new(file, plate.size as u32, plate.size as u32);
     encoder.set_color(png::ColorType::Rgb);
     let mut writer = encoder.write_header()?;
     writer.write_image_data(&pixels)?;
-    writer.finish()?;
-    Ok(file.flush()?)
+    Ok(writer.finish()?)
 }

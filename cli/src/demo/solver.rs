@@ -1,38 +1,21 @@
 //! A PE of the demo.
 
 use std::fs::File;
-use std::process::ExitCode;
 use std::time::Instant;
 
 use anyhow::{Context, Result, bail};
 use symheap::{Array, LaunchConfig, Memory, Pe, Settings, TransportChoice};
 
 use super::plate::Plate;
-use super::{PROGRESS, Problem, picture};
+use super::{PROGRESS, Problem, Say, picture};
 
 const THREADS: u32 = 128;
 const ROWS_PER_BLOCK: usize = 8;
 /// Steps queued between two reports of progress.
 const BATCH: u32 = 20;
 
-/// Takes each line of PE 0's output.
-type Say<'a> = &'a mut dyn FnMut(&str);
-
-pub fn main(problem: Problem) -> Result<ExitCode> {
-    as_pe(&problem, Settings::from_env()?, &mut |line| crate::console::Console::Output.say(line))
-}
-
-pub fn as_pe(problem: &Problem, settings: Settings, say: Say<'_>) -> Result<ExitCode> {
-    let pe = Pe::init_with(settings.clone())?;
-    problem
-        .check_shared_by(pe.size())
-        .and_then(|()| demonstrate(&pe, problem, &settings, say))
-        .inspect_err(|error| pe.abort(&error.to_string()))?;
-    pe.finalize()?;
-    Ok(ExitCode::SUCCESS)
-}
-
-fn demonstrate(pe: &Pe, problem: &Problem, settings: &Settings, say: Say<'_>) -> Result<()> {
+pub fn demonstrate(pe: &Pe, problem: &Problem, settings: &Settings, say: Say<'_>) -> Result<()> {
+    problem.check_shared_by(pe.size())?;
     let &Problem { size, steps, ref picture } = problem;
     let plate = Plate { size: size as usize };
     if pe.rank() != 0 {
@@ -102,19 +85,12 @@ fn solve<'pe>(pe: &'pe Pe, plate: Plate, steps: u32, say: Say<'_>) -> Result<Arr
         std::mem::swap(&mut now, &mut next);
         if done % BATCH == 0 || done == steps {
             device.synchronize()?;
-            if pe.rank() == 0 {
-                say(&format!("{PROGRESS}{done}"));
-            }
+            say(&format!("{PROGRESS}{done}"));
         }
     }
     pe.barrier()?;
-    if pe.rank() == 0 {
-        let seconds = start.elapsed().as_secs_f64();
-        say(&format!(
-            "Solved in {seconds:.2} s, {:.0} µs a step",
-            seconds * 1e6 / f64::from(steps)
-        ));
-    }
+    let seconds = start.elapsed().as_secs_f64();
+    say(&format!("Solved in {seconds:.2} s, {:.0} µs a step", seconds * 1e6 / f64::from(steps)));
     Ok(now)
 }
 

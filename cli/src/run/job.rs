@@ -1,6 +1,7 @@
 //! One job on this machine, from start to exit status.
 
 use std::ffi::OsString;
+use std::io::ErrorKind;
 use std::os::unix::process::ExitStatusExt;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver};
@@ -8,7 +9,7 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use rustix::process::Signal;
+use rustix::process::{Pid, Signal, kill_process};
 use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGTERM, SIGUSR1};
 use signal_hook::iterator::Signals;
 use signal_hook::low_level::signal_name;
@@ -63,10 +64,16 @@ pub struct Failure {
     pub message: String,
 }
 
+impl Failure {
+    fn new(status: i32, message: impl Into<String>) -> Self {
+        Self { status: status as u8, message: message.into() }
+    }
+}
+
 impl Job {
     pub fn new(pes: usize, command: Vec<OsString>, variables: Vec<(&'static str, String)>) -> Self {
-        let (stdout, stderr) =
-            (Arc::new(Mutex::new(Console::Output)), Arc::new(Mutex::new(Console::Error)));
+        let stdout: Sink = Box::new(|bytes| Console::Output.write(bytes));
+        let stderr: Sink = Box::new(|bytes| Console::Error.write(bytes));
         Self { pes, command, variables, deadline: Deadline::default(), stdout, stderr }
     }
 
@@ -80,9 +87,8 @@ impl Job {
         let launcher = Arc::new(launcher);
         let server = &launcher.server;
         let heeded = |&signal: &i32| !processes::is_ignored(signal);
-        let mut signals = Signals::new(
-            [SIGINT, SIGTERM, SIGHUP, SIGUSR1].into_iter().filter(heeded).chain([SIGCHLD]),
-        )?;
+        let heeded = [SIGINT, SIGTERM, SIGHUP, SIGUSR1].into_iter().filter(heeded);
+        let mut signals = Signals::new(heeded.chain([SIGCHLD]))?;
         let (listening, (sender, events)) = (signals.handle(), mpsc::channel());
         let asked = launcher.clone();
         let handle = move |signal| {
@@ -100,23 +106,20 @@ impl Job {
         for (rank, info) in pes.into_iter().enumerate() {
             match processes::spawn(self.command_of(rank), info) {
                 Ok(mut child) => {
-                    streams
-                        .extend(child.stdout.take().map(|pipe| (pipe.into(), self.stdout.clone())));
-                    streams
-                        .extend(child.stderr.take().map(|pipe| (pipe.into(), self.stderr.clone())));
+                    streams.extend(child.stdout.take().map(|pipe| (pipe.into(), 0)));
+                    streams.extend(child.stderr.take().map(|pipe| (pipe.into(), 1)));
                     monitor.pes.push((child, None));
                 }
                 Err(cause) => {
-                    let status =
-                        if cause.kind() == std::io::ErrorKind::NotFound { 127 } else { 126 };
-                    let message =
-                        format!("cannot start {} as PE {rank}: {cause}", self.command[0].display());
-                    failure = Some(Failure { status, message: with_remedy(message, &cause) });
+                    let status = if cause.kind() == ErrorKind::NotFound { 127 } else { 126 };
+                    let program = self.command[0].display();
+                    let message = format!("cannot start {program} as PE {rank}: {cause}");
+                    failure = Some(Failure::new(status, with_remedy(message, &cause)));
                     break;
                 }
             }
         }
-        let output = Forwarder::start(streams)?;
+        let output = Forwarder::start(streams, [self.stdout, self.stderr])?;
         let failure = failure.or_else(|| monitor.first_failure(&self.deadline));
         let trace_grace = if settings.trace.is_some() { TRACE_GRACE } else { Duration::ZERO };
         if failure.is_some() {
@@ -136,7 +139,7 @@ impl Job {
         if let Some(signal) = monitor.interrupted {
             signal_hook::low_level::emulate_default_handler(signal)?;
         }
-        let lost = Failure { status: 1, message: "the job's trace is incomplete".into() };
+        let lost = Failure::new(1, "the job's trace is incomplete");
         Ok(failure.or(launcher.has_lost_a_trace().then_some(lost)))
     }
 
@@ -170,19 +173,17 @@ impl Monitor<'_> {
         loop {
             let running = self.pes.iter_mut().enumerate().filter(|(_, pe)| pe.1.is_none());
             for (rank, (child, status)) in running {
-                *status = child
-                    .try_wait()
-                    .ok()
-                    .flatten()
-                    .inspect(|_| self.launcher.server.disconnect(rank));
+                if let Ok(Some(ended)) = child.try_wait() {
+                    *status = Some(ended);
+                    self.launcher.server.disconnect(rank);
+                }
             }
             let left = limit.saturating_sub(start.elapsed());
             if done(self) || left.is_zero() {
                 return done(self);
             }
-            let signal =
-                self.events.recv_timeout(left.min(POLL)).ok().filter(|&signal| signal != SIGCHLD);
-            self.interrupted = self.interrupted.or(signal);
+            let signal = self.events.recv_timeout(left.min(POLL)).ok();
+            self.interrupted = self.interrupted.or(signal.filter(|&signal| signal != SIGCHLD));
         }
     }
 
@@ -215,15 +216,11 @@ impl Monitor<'_> {
         };
         while !self.wait(POLL, settled) {
             if let Some(limit) = deadline.exceeded() {
-                let message = format!("the time limit of {limit:?} ran out");
-                return Some(Failure { status: 124, message });
+                return Some(Failure::new(124, format!("the time limit of {limit:?} ran out")));
             }
         }
         if let Some(signal) = self.interrupted {
-            return Some(Failure {
-                status: 128 + signal as u8,
-                message: "the launcher was told to end".into(),
-            });
+            return Some(Failure::new(128 + signal, "the launcher was told to end"));
         }
         // The processes can be reaped before the broker has read what they left in their sockets.
         let reaped = Instant::now();
@@ -235,42 +232,38 @@ impl Monitor<'_> {
         let first = server.first_failure();
         let pe = first.as_ref().map(|failure| failure.pe).or_else(|| self.unsuccessful())?;
         if let Some(failure) = first.as_ref().filter(|failure| failure.timed_out) {
-            return Some(Failure { status: 124, message: format!("PE {pe} {}", failure.what) });
+            return Some(Failure::new(124, format!("PE {pe} {}", failure.what)));
         }
         self.wait(CULPRIT_GRACE, |monitor| monitor.pes[pe].1.is_some());
         if let Some(status) = server.first_failure().and_then(|failure| failure.exit_status) {
             // The PEs are flushing their output, and the first may be running exit handlers.
             self.wait(TERM_GRACE, Self::all_ended);
-            return Some(Failure {
-                status: status as u8,
-                message: format!("PE {pe} called shmem_global_exit({status})"),
-            });
+            let message = format!("PE {pe} called shmem_global_exit({status})");
+            return Some(Failure::new(status, message));
         }
-        let status = self.pes[pe].1;
-        let (status, how) = match (
-            status.and_then(|status| status.signal()),
-            status.and_then(|status| status.code()),
-        ) {
-            (Some(signal), _) => {
-                let name =
-                    signal_name(signal).map_or_else(|| format!("signal {signal}"), str::to_owned);
-                (128 + signal as u8, format!("was killed by {name}"))
-            }
+        // A PE that is still running is treated as one that ended with status 0.
+        let status = self.pes[pe].1.unwrap_or_default();
+        let (status, how) = match (status.signal(), status.code()) {
+            (Some(signal), _) => match signal_name(signal) {
+                Some(name) => (128 + signal, format!("was killed by {name}")),
+                None => (128 + signal, format!("was killed by signal {signal}")),
+            },
             (_, Some(code @ 1..)) => match first.filter(|failure| failure.by_launcher) {
                 // The PE may have heard no reason.
-                Some(failure) => (code as u8, failure.what),
-                None => (code as u8, format!("exited with status {code}")),
+                Some(failure) => (code, failure.what),
+                None => (code, format!("exited with status {code}")),
             },
             _ => (1, first?.what),
         };
-        Some(Failure { status, message: format!("PE {pe} {how}") })
+        Some(Failure::new(status, format!("PE {pe} {how}")))
     }
 
     fn end_all(&mut self) {
         for (grace, signal) in [(GRACE, Signal::TERM), (TERM_GRACE, Signal::KILL)] {
             self.wait(grace, Self::all_ended);
             let running = self.pes.iter().filter(|(_, status)| status.is_none());
-            running.for_each(|(child, _)| processes::signal(child, signal));
+            // These have not been waited for, so their ids are still their own.
+            running.for_each(|(child, _)| _ = kill_process(Pid::from_child(child), signal));
         }
         self.wait(Duration::MAX, Self::all_ended);
     }

@@ -14,6 +14,7 @@ use anyhow::Result;
 use symheap::DeviceChoice;
 
 use crate::console::{Console, first_loss};
+use crate::installation::{self, CUDART};
 use crate::options::{JobOptions, ToolOptions};
 pub use job::Job;
 pub use output::by_line;
@@ -39,22 +40,42 @@ pub fn main(args: Args) -> Result<ExitCode> {
     let mut variables = args.options.variables();
     variables.extend(args.tools.variables());
     if symheap::internal::settings_with(&variables)?.device == DeviceChoice::Cpu {
-        variables.extend(crate::cudart::variables());
+        variables.extend(cudart_variables());
     }
     to_the_end(Job::new(args.pes, args.command, variables))
 }
 
 /// Runs a job, names its first failure, and returns that failure's status.
 pub fn to_the_end(job: Job) -> Result<ExitCode> {
+    let Some(failure) = job.run()? else { return Ok(ExitCode::SUCCESS) };
     // Such a PE only wrote to a pipe that the launcher had closed, and `main` names the cause.
-    let is_symptom = |status| status == 128 + libc::SIGPIPE as u8 && first_loss().is_some();
-    Ok(job.run()?.filter(|failure| !is_symptom(failure.status)).map_or(
-        ExitCode::SUCCESS,
-        |failure| {
-            if failure.status != 0 {
-                Console::Error.say(format_args!("symheap: {}", failure.message));
-            }
-            ExitCode::from(failure.status)
-        },
-    ))
+    if failure.status == 128 + libc::SIGPIPE as u8 && first_loss().is_some() {
+        return Ok(ExitCode::SUCCESS);
+    }
+    if failure.status != 0 {
+        Console::Error.say(format_args!("symheap: {}", failure.message));
+    }
+    Ok(failure.status.into())
+}
+
+/// The variables that preload [`CUDART`] into a job's processes. There are none where the command
+/// was installed alone, since Rust programs need no more than that.
+fn cudart_variables() -> Vec<(&'static str, String)> {
+    let Ok(file) = installation::cudart() else { return Vec::new() };
+    // The user's own entries come first, so they keep their effect.
+    let extend = |name: &'static str, entry: &str| match std::env::var(name) {
+        Ok(own) if !own.is_empty() => (name, format!("{own}:{entry}")),
+        _ => (name, entry.to_owned()),
+    };
+    // AddressSanitizer would refuse to start after a preloaded library. This one allocates nothing.
+    let mut variables = vec![extend("ASAN_OPTIONS", "verify_asan_link_order=0")];
+    let path = file.to_string_lossy();
+    if path.contains(' ') {
+        // A space ends an entry of LD_PRELOAD, and cannot be quoted.
+        variables.push(extend("LD_LIBRARY_PATH", path.trim_end_matches(CUDART)));
+        variables.push(extend("LD_PRELOAD", CUDART));
+    } else {
+        variables.push(extend("LD_PRELOAD", &path));
+    }
+    variables
 }

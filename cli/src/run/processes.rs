@@ -18,10 +18,8 @@ pub fn prepare() {
     // The launcher holds five descriptors a PE, and each PE receives one for every peer.
     let limit = getrlimit(Resource::Nofile);
     let wanted = limit.maximum.map_or(1 << 16, |hard| hard.min(1 << 16));
-    let _ = setrlimit(
-        Resource::Nofile,
-        Rlimit { current: limit.current.map(|soft| soft.max(wanted)), ..limit },
-    );
+    let current = limit.current.map(|soft| soft.max(wanted));
+    let _ = setrlimit(Resource::Nofile, Rlimit { current, ..limit });
 }
 
 /// The calling thread must outlive the PE, which is killed when that thread ends.
@@ -41,11 +39,6 @@ pub fn spawn(mut command: Command, info: LaunchInfo) -> std::io::Result<Child> {
     // SAFETY: the closure makes only system calls, which are safe between fork and exec.
     unsafe { command.pre_exec(in_child) };
     command.envs(info.variables).spawn()
-}
-
-/// Signals a child that has not been waited for, whose id is therefore still its own.
-pub fn signal(child: &Child, signal: Signal) {
-    let _ = kill_process(Pid::from_child(child), signal);
 }
 
 /// Whether this process was started with the signal ignored, as `nohup` does.

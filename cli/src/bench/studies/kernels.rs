@@ -1,7 +1,7 @@
 //! What only kernels have: the cost of a request, a shared proxy, and a put by a whole grid.
 
 use anyhow::Result;
-use symheap::{Kernel, LaunchConfig};
+use symheap::LaunchConfig;
 
 use crate::bench::arena::{Arena, Work, expect};
 use crate::bench::figures::{Figures, Measure, named};
@@ -42,7 +42,7 @@ impl Study<'_> {
             let seconds = arena.checked(work, || {
                 let whole;
                 [whole, issuing, _] =
-                    kernels.results_of(&kernels.issue, LaunchConfig::new(1, 1), arena, work)?;
+                    kernels.results_of("issue", LaunchConfig::new(1, 1), arena, work)?;
                 Ok((whole as f64 / 1e9).into())
             })?;
             Ok((seconds, [issuing as f64 / pace.count as f64]))
@@ -52,15 +52,14 @@ impl Study<'_> {
 
     /// The stream is of `window` puts of `words` at a time.
     pub fn beside_bulk(&self, words: usize, window: usize) -> Result<Figures> {
-        let [alone, beside, slowdown, bulk] =
-            self.small_puts(&self.kernels.read_beside_bulk, words, window)?;
+        let [alone, beside, slowdown, bulk] = self.small_puts("read_beside_bulk", words, window)?;
         let [quiet_alone, quiet_beside, ..] =
-            self.small_puts(&self.kernels.quiet_beside_bulk, words, window)?;
+            self.small_puts("quiet_beside_bulk", words, window)?;
         Ok(named(BESIDE_BULK, [alone, beside, slowdown, bulk, quiet_alone, quiet_beside]))
     }
 
     /// Their microseconds alone and beside the stream, the ratio, and the stream's MB/s.
-    fn small_puts(&self, kernel: &Kernel<'_>, words: usize, window: usize) -> Result<[Summary; 4]> {
+    fn small_puts(&self, kernel: &str, words: usize, window: usize) -> Result<[Summary; 4]> {
         let Self { kernels, arena, timing } = *self;
         let run = |blocks, work: Work| {
             let shape = kernels.blocks(blocks).cooperative();
@@ -91,7 +90,7 @@ impl Study<'_> {
     pub fn copy(&self, words: usize) -> Result<Figures> {
         let Self { kernels, arena, timing } = *self;
         let shape = kernels.blocks(words.div_ceil(BLOCK_WORDS) as u32);
-        let seconds_of = |kernel: &Kernel<'_>, pace: Pace| {
+        let seconds_of = |kernel: &str, pace: Pace| {
             let work = arena.work(Operation::Put, words, 1, pace);
             let shared_out = Work { window: BLOCK_WORDS, ..work };
             let launches = || {
@@ -102,8 +101,8 @@ impl Study<'_> {
             arena.checked(work, || Ok(timed(launches)?.into()))
         };
         let run = |pace: Pace| {
-            let put = seconds_of(&kernels.grid_put, pace)?;
-            let copy = seconds_of(&kernels.plain_copy, pace)?;
+            let put = seconds_of("grid_put", pace)?;
+            let copy = seconds_of("plain_copy", pace)?;
             let megabytes = (8 * words) as f64 * pace.count as f64 / 1e6;
             Ok((put, [megabytes / put, megabytes / copy, 100.0 * copy / put]))
         };

@@ -1,7 +1,6 @@
 //! What a job that does nothing takes.
 
 use std::process::{Command, ExitCode, Stdio};
-use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use symheap::{Pe, Settings};
@@ -13,16 +12,15 @@ const WHOLE_JOB: Measure = Measure::new("job_ms", "Start and end of a job of pro
 const REJOIN: Measure = Measure::new("init_and_finalize_ms", "Init and finalize once more, ms");
 
 /// From the start of `symheap run` to its exit.
-pub fn whole_job(pes: usize, variables: &[(&str, String)], runs: usize) -> Result<Figures> {
-    let program = std::env::current_exe().context("cannot find this program")?;
+pub fn whole_job(pes: usize, variables: &[(&str, String)], runs: u16) -> Result<Figures> {
+    let program = crate::installation::this_program()?;
     let mut job = Command::new(&program);
     job.args(["run", "-n", &pes.to_string()]).arg(&program).arg("bench-pe");
     job.envs(variables.iter().cloned()).stdin(Stdio::null());
     milliseconds(WHOLE_JOB, runs, || {
-        let start = Instant::now();
         let status = job.status().context("cannot start this program")?;
         ensure!(status.success(), "an empty job failed ({status})");
-        Ok(start.elapsed().as_secs_f64())
+        Ok(())
     })
 }
 
@@ -33,15 +31,15 @@ pub fn empty_pe() -> Result<ExitCode> {
 }
 
 /// Collective, under a launcher: further jobs among processes that are running already.
-pub fn rejoin(settings: &Settings, runs: usize) -> Result<Figures> {
-    milliseconds(REJOIN, runs, || Ok(timed(|| Pe::init_with(settings.clone())?.finalize())?))
+pub fn rejoin(settings: &Settings, runs: u16) -> Result<Figures> {
+    milliseconds(REJOIN, runs, || Ok(Pe::init_with(settings.clone())?.finalize()?))
 }
 
 fn milliseconds(
     measure: Measure,
-    runs: usize,
-    mut run: impl FnMut() -> Result<f64>,
+    runs: u16,
+    mut run: impl FnMut() -> Result<()>,
 ) -> Result<Figures> {
-    let seconds = (0..runs).map(|_| run()).collect::<Result<Vec<_>>>()?;
+    let seconds = (0..runs).map(|_| timed(&mut run)).collect::<Result<Vec<_>>>()?;
     Ok(vec![(measure, Summary::of(seconds.into_iter().map(|it| 1e3 * it)))])
 }

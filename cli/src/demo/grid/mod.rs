@@ -3,16 +3,12 @@
 mod trial;
 mod workloads;
 
-use std::ffi::OsString;
-use std::process::ExitCode;
-
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::ValueEnum;
 use symheap::{Pe, Settings};
 
-use crate::console::Console;
-use crate::options::{DEFAULT_PES, JobOptions, route};
-use crate::run::{self, Job};
+use super::Say;
+use crate::options::{JobOptions, route};
 use trial::{Figures, Trial};
 use workloads::{KERNELS, Kind, Workload};
 
@@ -22,15 +18,7 @@ const SOURCE: &str = include_str!("kernels.cu");
 pub struct Args {
     /// The number of PEs to start [default: 2; under mpirun, srun or torchrun, be one of their PEs]
     #[arg(short = 'n', value_name = "N")]
-    pes: Option<usize>,
-    #[command(flatten)]
-    problem: Problem,
-    #[command(flatten)]
-    options: JobOptions,
-}
-
-#[derive(clap::Args)]
-pub struct Problem {
+    pub pes: Option<usize>,
     /// The kernels to run [default: all]
     #[arg(value_name = "KERNEL")]
     kinds: Vec<Kind>,
@@ -40,6 +28,8 @@ pub struct Problem {
     /// How often each kernel is timed
     #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..))]
     repeats: u32,
+    #[command(flatten)]
+    pub options: JobOptions,
 }
 
 fn scale(text: &str) -> Result<f64, &'static str> {
@@ -47,46 +37,14 @@ fn scale(text: &str) -> Result<f64, &'static str> {
     scale.ok_or("it is not a number from 0.001 to 100")
 }
 
-pub fn main(Args { pes, problem, options }: Args) -> Result<ExitCode> {
-    let settings = options.settings()?;
-    if pes.is_none() && symheap::internal::has_launcher(&settings) {
-        return as_pe(&problem, settings);
-    }
-    let mut command: Vec<OsString> = vec![
-        std::env::current_exe().context("cannot find this program")?.into(),
-        "demo-grid-pe".into(),
-        format!("--scale={}", problem.scale).into(),
-        format!("--repeats={}", problem.repeats).into(),
-    ];
-    let kinds = problem.kinds.iter().filter_map(Kind::to_possible_value);
-    command.extend(kinds.map(|kind| kind.get_name().into()));
-    run::to_the_end(Job::new(pes.unwrap_or(DEFAULT_PES), command, options.variables()))
-}
-
-pub fn launched(problem: &Problem) -> Result<ExitCode> {
-    as_pe(problem, Settings::from_env()?)
-}
-
-fn as_pe(problem: &Problem, settings: Settings) -> Result<ExitCode> {
-    let pe = Pe::init_with(settings.clone())?;
-    demonstrate(&pe, problem, &settings).inspect_err(|error| pe.abort(&error.to_string()))?;
-    pe.finalize()?;
-    Ok(ExitCode::SUCCESS)
-}
-
-fn demonstrate(pe: &Pe, problem: &Problem, settings: &Settings) -> Result<()> {
-    let say = |line: String| {
-        if pe.rank() == 0 {
-            Console::Output.say(line);
-        }
-    };
-    let (device, repeats) = (pe.device()?, problem.repeats);
+pub fn demonstrate(pe: &Pe, args: &Args, settings: &Settings, say: Say<'_>) -> Result<()> {
+    let (device, repeats) = (pe.device()?, args.repeats);
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    say(format!("PEs:    {} (cores of PE 0: {cores})", pe.size()));
-    say(format!("Device: {}", device.name()));
-    say(format!("Route:  {}", route(pe, settings)));
-    say(format!("Timed:  from inputs to results in PE 0's host memory; the best of {repeats}"));
-    say("Alone:  ordinary launches on PE 0's device\n".into());
+    say(&format!("PEs:    {} (cores of PE 0: {cores})", pe.size()));
+    say(&format!("Device: {}", device.name()));
+    say(&format!("Route:  {}", route(pe, settings)));
+    say(&format!("Timed:  from inputs to results in PE 0's host memory; the best of {repeats}"));
+    say("Alone:  ordinary launches on PE 0's device\n");
     // SAFETY: the source holds only device code.
     let shared = unsafe { pe.world().compile_grid("kernels.cu", SOURCE, KERNELS) }?;
     // SAFETY: the source holds only device code.
@@ -95,15 +53,15 @@ fn demonstrate(pe: &Pe, problem: &Problem, settings: &Settings) -> Result<()> {
     let row = |[title, alone, together, gain, moved, last]: [&str; 6]| {
         format!("{title:<44}{alone:>10}{together:>11}{gain:>10}{moved:>13}{last:>16}")
     };
-    say(row(["", "alone", "all PEs", "speed-up", "bytes moved", "in last launch"]));
-    let kinds = if problem.kinds.is_empty() { Kind::value_variants() } else { &problem.kinds };
+    say(&row(["", "alone", "all PEs", "speed-up", "bytes moved", "in last launch"]));
+    let kinds = if args.kinds.is_empty() { Kind::value_variants() } else { &args.kinds };
     for &kind in kinds {
-        let workload = &Workload::new(kind, problem.scale);
+        let workload = &Workload::new(kind, args.scale);
         let trial =
             Trial { pe, workload, plain: &plain[kind as usize], shared: &shared[kind as usize] };
         let Figures { alone, together, moved, moved_in_last_launch } = trial.run(repeats)?;
         let [alone, together] = [alone, together].map(|time| time.as_secs_f64() * 1e3);
-        say(row([
+        say(&row([
             &workload.title,
             &format!("{alone:.1} ms"),
             &format!("{together:.1} ms"),
@@ -112,6 +70,6 @@ fn demonstrate(pe: &Pe, problem: &Problem, settings: &Settings) -> Result<()> {
             &moved_in_last_launch.to_string(),
         ]));
     }
-    say(format!("\nAll {} results match the run on one PE bit for bit", kinds.len()));
+    say(&format!("\nAll {} results match the run on one PE bit for bit", kinds.len()));
     Ok(())
 }

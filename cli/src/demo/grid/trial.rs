@@ -92,10 +92,8 @@ impl Trial<'_> {
         results: &mut Arrays,
     ) -> Result<(Duration, [u64; 2])> {
         let Self { pe, workload, .. } = self;
-        let mut arrays = Vec::new();
-        for data in &workload.arrays {
-            arrays.push(Shared::new(pe, data)?);
-        }
+        let arrays = workload.arrays.iter().map(|data| Shared::new(pe, data));
+        let arrays = arrays.collect::<Result<Vec<_>, _>>()?;
         let moved = || arrays.iter().map(Shared::moved_bytes).sum::<u64>();
         let start = Instant::now();
         for (array, input) in arrays.iter().zip(inputs) {
@@ -118,21 +116,18 @@ impl Trial<'_> {
     }
 
     fn compare(&self, found: &Arrays, expected: &Arrays) -> Result<()> {
-        for (&index, (found, expected)) in
-            self.workload.results.iter().zip(found.iter().zip(expected))
-        {
-            if found == expected {
-                continue;
+        let Workload { title, arrays, results, .. } = self.workload;
+        for ((found, expected), &index) in found.iter().zip(expected).zip(results) {
+            if found != expected {
+                let wrong =
+                    Vec::from_iter((0..found.len()).filter(|&at| found[at] != expected[at]));
+                let (name, count, first) = (arrays[index].name, wrong.len(), wrong[0]);
+                let (found, expected) = (found[first], expected[first]);
+                bail!(
+                    "{title}: {count} words of `{name}` differ from the run on one PE; \
+                     word {first} is {found:#x} and not {expected:#x}"
+                );
             }
-            let wrong: Vec<_> = (0..found.len()).filter(|&at| found[at] != expected[at]).collect();
-            let (name, first) = (self.workload.arrays[index].name, wrong[0]);
-            bail!(
-                "{}: {} words of `{name}` differ from the run on one PE; word {first} is {:#x} and not {:#x}",
-                self.workload.title,
-                wrong.len(),
-                found[first],
-                expected[first]
-            );
         }
         Ok(())
     }
@@ -146,11 +141,10 @@ enum Shared<'pe> {
 
 impl<'pe> Shared<'pe> {
     fn new(pe: &'pe Pe, &Data { name, words, is_bytes, .. }: &Data) -> symheap::Result<Self> {
+        let team = pe.world();
         match is_bytes {
-            true => {
-                pe.world().grid_array(name, pe.alloc(Memory::Device, 4 * words)?).map(Self::Bytes)
-            }
-            false => pe.world().grid_array(name, pe.alloc(Memory::Device, words)?).map(Self::Words),
+            true => team.grid_array(name, pe.alloc(Memory::Device, 4 * words)?).map(Self::Bytes),
+            false => team.grid_array(name, pe.alloc(Memory::Device, words)?).map(Self::Words),
         }
     }
 
