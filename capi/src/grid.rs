@@ -115,9 +115,9 @@ pub unsafe fn transfer(
     // SAFETY: the crate's contract.
     let array = unsafe { find(&ARRAYS, "array", array) }?;
     let root = root.map(|root| root as isize as usize);
-    let buffer = match count == 0 || root.is_some_and(|root| root != array.team().rank()) {
+    let buffer = match count == 0 || root.is_some_and(|root| root != array.team.rank()) {
         true => on.local(name, std::ptr::dangling::<u8>(), 0),
-        false => on.local(name, buffer, array.element_bytes().saturating_mul(count as u64)),
+        false => on.local(name, buffer, array.element.saturating_mul(count as u64)),
     }?;
     // SAFETY: the crate's contract; a buffer that is not used was replaced.
     unsafe {

@@ -49,7 +49,8 @@ pub fn measure(pe: &Pe, args: &Args, setup: &Setup, as_threads: bool) -> Result<
     }
     let sizes = Vec::from_iter(args.sizes.iter().map(|bytes| bytes / 8).collect::<BTreeSet<_>>());
     let room = room(setup, &sizes, pe.size());
-    let arenas = setup.busy_heaps().map(|heap| Ok((heap, Arena::new(pe, heap.into(), room)?)));
+    let heaps = setup.heaps.iter().filter(|&&heap| setup.busy().any(|(_, it)| it == heap));
+    let arenas = heaps.map(|&heap| Ok((heap, Arena::new(pe, heap.into(), room)?)));
     let arenas = arenas.collect::<Result<Vec<_>>>()?;
 
     let stream = setup.uses(Initiator::Stream).then(|| pe.device()?.stream()).transpose()?;
@@ -75,7 +76,7 @@ pub fn measure(pe: &Pe, args: &Args, setup: &Setup, as_threads: bool) -> Result<
             let through_proxy = initiator != Initiator::Host && !kernels_map(arena);
             let way = Way { initiator, heap, through_proxy };
             let bench = Bench { arena, runner, way, timing: args.timing };
-            for operation in setup.operations_of(initiator, heap) {
+            for &operation in setup.operations.iter().filter(|it| it.suits(initiator, heap)) {
                 rows.extend(bench.rows(operation, &sizes)?);
             }
         }

@@ -20,25 +20,19 @@ pub struct Setup {
 }
 
 impl Setup {
-    pub fn operations_of(&self, initiator: Initiator, heap: Heap) -> Vec<Operation> {
-        self.operations.iter().copied().filter(|it| it.suits(initiator, heap)).collect()
+    /// Each initiator with each heap in which it has something to time.
+    pub fn busy(&self) -> impl Iterator<Item = (Initiator, Heap)> {
+        let pairs =
+            self.initiators.iter().flat_map(|&by| self.heaps.iter().map(move |&it| (by, it)));
+        pairs.filter(|&(by, heap)| self.operations.iter().any(|it| it.suits(by, heap)))
     }
 
     pub fn uses(&self, initiator: Initiator) -> bool {
-        let is_busy = |&heap: &Heap| !self.operations_of(initiator, heap).is_empty();
-        self.initiators.contains(&initiator) && self.heaps.iter().any(is_busy)
-    }
-
-    pub fn busy_heaps(&self) -> impl Iterator<Item = Heap> {
-        let is_busy =
-            |heap| self.initiators.iter().any(|&by| !self.operations_of(by, heap).is_empty());
-        self.heaps.iter().copied().filter(move |&heap| is_busy(heap))
+        self.busy().any(|(by, _)| by == initiator)
     }
 
     pub fn opens_device(&self) -> bool {
-        self.busy_heaps().any(|heap| heap == Heap::Device)
-            || self.uses(Initiator::Stream)
-            || self.uses(Initiator::Kernel)
+        self.busy().any(|pair| pair != (Initiator::Host, Heap::Host))
     }
 
     pub fn times_start_up(&self) -> bool {
@@ -121,6 +115,6 @@ pub fn setups(
         }
     }
     let setups = routes.into_iter().flat_map(Setup::with_staged_apart);
-    let has_work = |it: &Setup| it.times_start_up() || it.busy_heaps().next().is_some();
+    let has_work = |it: &Setup| it.times_start_up() || it.busy().next().is_some();
     Ok((setups.filter(has_work).collect(), skipped))
 }

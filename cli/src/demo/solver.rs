@@ -4,7 +4,7 @@ use std::fs::File;
 use std::time::Instant;
 
 use anyhow::{Context, Result, bail};
-use symheap::{Array, LaunchConfig, Memory, Pe, Settings, TransportChoice};
+use symheap::{Array, KernelArg, LaunchConfig, Memory, Pe, Settings, TransportChoice};
 
 use super::plate::Plate;
 use super::{PROGRESS, Problem, Say, picture};
@@ -76,12 +76,11 @@ fn solve<'pe>(pe: &'pe Pe, plate: Plate, steps: u32, say: Say<'_>) -> Result<Arr
     let start = Instant::now();
     for done in 1..=steps {
         let step = u64::from(done - 1);
+        let args: &[&dyn KernelArg] =
+            &[pe, &now, &next, &arrived, &step, &width, &rows, &rows_above];
         // SAFETY: these are the kernel's parameters, and both grids hold any PE's band with its
         // halos. They last until the `synchronize` of the last step.
-        unsafe {
-            heat_step
-                .launch(config, &[pe, &now, &next, &arrived, &step, &width, &rows, &rows_above])
-        }?;
+        unsafe { heat_step.launch(config, args) }?;
         std::mem::swap(&mut now, &mut next);
         if done % BATCH == 0 || done == steps {
             device.synchronize()?;

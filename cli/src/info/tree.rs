@@ -6,16 +6,22 @@ use symheap::internal::topology::{Location, Preview};
 
 /// A device, and the bridges above it within its node.
 struct Leaf {
+    node: Option<u32>,
     above: Vec<String>,
     label: String,
 }
 
 pub fn lines(Preview { machine, visible, .. }: &Preview) -> Vec<String> {
-    let mut devices: Vec<(&Location, String)> = Vec::new();
+    let mut leaves = Vec::new();
+    let mut add = |at: &Location, label| {
+        let root = at.host_bridge.iter().map(|bus| format!("host bridge {bus}"));
+        let switches = at.bridges.iter().map(|bridge| format!("switch {bridge}"));
+        leaves.push(Leaf { node: at.node, above: root.chain(switches).collect(), label });
+    };
     for gpu in &machine.gpus {
         let ordinal = visible.iter().position(|&it| it == gpu.bus_id);
         let state = ordinal.map_or("not visible".into(), |ordinal| format!("CUDA {ordinal}"));
-        devices.push((&gpu.location, format!("GPU {} ({state})", gpu.bus_id)));
+        add(&gpu.location, format!("GPU {} ({state})", gpu.bus_id));
     }
     for nic in &machine.nics {
         let label = match (nic.bus_id, &nic.port) {
@@ -23,25 +29,19 @@ pub fn lines(Preview { machine, visible, .. }: &Preview) -> Vec<String> {
             _ => format!("NIC {nic}"),
         };
         let state = if nic.problem.is_some() { ", not usable" } else { "" };
-        devices.push((&nic.location, label + state));
+        add(&nic.location, label + state);
     }
+    leaves.sort_by(|a, b| a.above.cmp(&b.above));
 
     let cpus = machine.cpus_by_node();
-    let nodes: BTreeSet<_> =
-        cpus.keys().copied().chain(devices.iter().map(|(at, _)| at.node)).collect();
+    let nodes: BTreeSet<_> = cpus.keys().copied().chain(leaves.iter().map(|it| it.node)).collect();
     let mut lines = Vec::new();
     for node in nodes {
         let cores = cpus.get(&node).filter(|cpus| !cpus.is_empty());
         let cores = cores.map(|cpus| format!(", cores {cpus}")).unwrap_or_default();
         lines.push(format!("NUMA node {}{cores}", super::plan::node_number(node)));
-        let leaf = |(at, label): &(&Location, String)| {
-            let root = at.host_bridge.iter().map(|bus| format!("host bridge {bus}"));
-            let switches = at.bridges.iter().map(|bridge| format!("switch {bridge}"));
-            Leaf { above: root.chain(switches).collect(), label: label.clone() }
-        };
-        let mut leaves: Vec<_> = devices.iter().filter(|it| it.0.node == node).map(leaf).collect();
-        leaves.sort_by(|a, b| a.above.cmp(&b.above));
-        draw(&leaves, 0, "", &mut lines);
+        let in_node: Vec<_> = leaves.extract_if(.., |it| it.node == node).collect();
+        draw(&in_node, 0, "", &mut lines);
     }
     lines
 }

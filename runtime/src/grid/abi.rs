@@ -1,6 +1,6 @@
 //! Mirrors the layouts of `include/symheap/grid`. Every field is a 64-bit word.
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::{CheckedBitPattern, Pod, Zeroable};
 
 /// The unit in which changes are found and data moves.
 pub const PAGE: u64 = 256;
@@ -38,7 +38,9 @@ impl Use {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, CheckedBitPattern)]
+#[repr(u64)]
+#[allow(dead_code, reason = "kernels make these")]
 pub enum Fault {
     WrongAtomic = 1,
     FloatAtomic,
@@ -46,15 +48,6 @@ pub enum Fault {
     StrayRead,
     StrayWrite,
     StrayAtomic,
-}
-
-impl Fault {
-    pub fn from_code(code: u64) -> Option<Self> {
-        use Fault::*;
-        [WrongAtomic, FloatAtomic, UsedResult, StrayRead, StrayWrite, StrayAtomic]
-            .into_iter()
-            .find(|fault| *fault as u64 == code)
-    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Pod, Zeroable)]

@@ -17,10 +17,6 @@ pub fn digest(text: &str) -> [u8; 8] {
     Sha256::digest(text)[..8].try_into().expect("a digest is longer")
 }
 
-fn encode(value: &impl Serialize) -> Vec<u8> {
-    postcard::to_stdvec(value).expect("plain data can be encoded")
-}
-
 impl Team<'_> {
     /// Every member's bytes, of any length.
     fn gather(&self, mine: &[u8]) -> Result<Vec<Vec<u8>>> {
@@ -49,16 +45,17 @@ impl Team<'_> {
         Ok(all.into_iter().map(|mut bytes| bytes.split_off(LENGTH_BYTES)).collect())
     }
 
-    /// Every member's value, in a step that all are known to have come to.
+    /// Every member's value, at a step that all members are known to reach.
     pub(super) fn exchange<T: Serialize + DeserializeOwned>(&self, mine: &T) -> Result<Vec<T>> {
         let decode = |bytes: Vec<u8>| {
             let garbled = |_| self.pe.domain().fail(invalid("a member is out of step".into()));
             postcard::from_bytes(&bytes).map_err(garbled)
         };
-        self.gather(&encode(mine))?.into_iter().map(decode).collect()
+        let encoded = postcard::to_stdvec(mine).expect("plain data can be encoded");
+        self.gather(&encoded)?.into_iter().map(decode).collect()
     }
 
-    /// Begins a collective call, which `terms` describe, a line for each. All members get every
+    /// Begins a collective call, whose arguments `terms` describe, one to a line. All members get every
     /// member's number, or else the same error: the first member's, or that their terms differ.
     pub(super) fn agree(&self, terms: &str, outcome: Result<u64>) -> Result<Vec<u64>> {
         let all = self.exchange(&(digest(terms), outcome.map_err(|error| Sent::of(&error))))?;

@@ -68,9 +68,8 @@ impl Footprint {
         let mut axes = self.axes;
         for (axis, unit) in axes.iter_mut().zip([element, 1, 1]) {
             if axis.origin >= axis.size {
-                return Err(invalid(format!(
-                    "a footprint's origin is outside its shape, {shape:?}"
-                )));
+                let why = format!("a footprint's origin is outside its shape, {shape:?}");
+                return Err(invalid(why));
             }
             let [size, tile, origin, halo] =
                 [axis.size, axis.tile, axis.origin, axis.halo].map(|it| it.min(axis.size) * unit);

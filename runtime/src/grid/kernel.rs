@@ -7,7 +7,7 @@ use parking_lot::Mutex;
 use super::GridArg;
 use super::exchange::digest;
 use super::launch::Launch;
-use super::module::GridModule;
+use super::module::{GridModule, Program};
 use crate::base::error::invalid;
 use crate::{LaunchConfig, Result, Team};
 
@@ -61,8 +61,10 @@ impl<'pe> Team<'pe> {
         if self.size() < self.pe.size() && self.pe.job.kernels.get().is_none() {
             return Err(invalid("all PEs must open the device before a team compiles".into()));
         }
+        let names = kernels.map(String::from).into();
+        let program = Program { file_name: file_name.into(), source: source.into(), names };
         // SAFETY: the caller's promise.
-        let module = unsafe { GridModule::new(self.pe.device()?, file_name, source, &kernels) };
+        let module = unsafe { GridModule::new(self.pe.device()?, program) };
         let source = format!("a source with digest {}", hex::encode(digest(source)));
         let terms = format!("a compilation of {kernels:?}\n{source}");
         self.agree(&terms, module.as_ref().map(|_| 0).map_err(Clone::clone))?;
@@ -113,7 +115,7 @@ impl GridKernel<'_> {
         };
         let Some(mixed) = run(None)? else { return Ok(()) };
         (0..self.team.size()).try_for_each(|member| run(Some(member)).map(drop))?;
-        mixed.check(self)
+        mixed.check()
     }
 }
 

@@ -15,7 +15,7 @@ use super::share::{boxes, share_of};
 use super::snapshots::{self, Changes, LaunchArray};
 use super::{GridArg, GridKernel, Replica, Use, merge};
 use crate::base::error::{Sent, invalid};
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, ErrorKind, Result, Team};
 
 /// An array as one argument gives it.
 struct ArrayArgument<'a> {
@@ -38,18 +38,16 @@ pub struct Launch<'a> {
 }
 
 impl<'a> ArrayArgument<'a> {
-    fn new(
-        kernel: &GridKernel<'_>,
-        (parameter, arg): (usize, &GridArg<'a>),
-    ) -> Result<Option<Self>> {
+    /// `None` if the argument is a value.
+    fn new(team: &Team<'_>, parameter: usize, arg: &GridArg<'a>) -> Result<Option<Self>> {
         let (array, usage) = match (&arg.given, arg.footprint) {
             (Given::Array(array, usage), _) => (*array, *usage),
             (_, None) => return Ok(None),
             (_, Some(_)) => return Err(invalid("a value cannot have a footprint".into())),
         };
-        kernel.team.pe.check_owns(array.team.pe)?;
+        team.pe.check_owns(array.team.pe)?;
         let name = &array.name;
-        if array.team.comm.members != kernel.team.comm.members {
+        if array.team.comm.members != team.comm.members {
             return Err(invalid(format!("array `{name}` is not of the kernel's team")));
         }
         if usage == Use::Unsupported || usage.accumulates() && !matches!(array.element, 4 | 8) {
@@ -76,24 +74,21 @@ impl<'a> ArrayArgument<'a> {
 
 /// Refuses arguments that could not be merged.
 fn check_together(passed: &[ArrayArgument<'_>]) -> Result<()> {
-    if passed.len() > MOST_ARRAYS {
-        return Err(invalid(format!(
-            "a launch has up to {MOST_ARRAYS} arrays, not {}",
-            passed.len()
-        )));
+    let count = passed.len();
+    if count > MOST_ARRAYS {
+        return Err(invalid(format!("a launch has up to {MOST_ARRAYS} arrays, not {count}")));
     }
     for (index, one) in passed.iter().enumerate() {
         for other in &passed[..index] {
-            let [a, b] = [one, other].map(|it| it.array);
-            let end = |array: &Replica<'_>| array.address() + array.bytes();
-            if !std::ptr::eq(a, b) && a.address().max(b.address()) < end(a).min(end(b)) {
-                return Err(invalid(format!("arrays `{}` and `{}` overlap", b.name, a.name)));
+            let (name, is_same) = (&one.array.name, std::ptr::eq(one.array, other.array));
+            let [a, b] = [one, other].map(|it| it.array.addresses());
+            if !is_same && a.start.max(b.start) < a.end.min(b.end) {
+                return Err(invalid(format!("arrays `{}` and `{name}` overlap", other.array.name)));
             }
             let accumulates = one.usage.accumulates() || other.usage.accumulates();
-            if std::ptr::eq(a, b) && accumulates && one.usage != other.usage {
+            if is_same && accumulates && one.usage != other.usage {
                 return Err(invalid(format!(
-                    "array `{}` is accumulated, and has another mark",
-                    a.name
+                    "array `{name}` is accumulated, and has another mark"
                 )));
             }
         }
@@ -123,9 +118,8 @@ impl<'a> Launch<'a> {
         }
         let share = share_of(config.grid, weights, team.rank())?;
         let share = if turn.is_none_or(|member| member == team.rank()) { share } else { 0..0 };
-        let passed =
-            args.iter().enumerate().filter_map(|arg| ArrayArgument::new(kernel, arg).transpose());
-        let passed = passed.collect::<Result<Vec<_>>>()?;
+        let passed = (0..).zip(args).map(|(at, arg)| ArrayArgument::new(team, at, arg));
+        let passed = passed.filter_map(Result::transpose).collect::<Result<Vec<_>>>()?;
         check_together(&passed)?;
 
         let value = |arg: &GridArg<'_>| match &arg.given {
@@ -153,18 +147,17 @@ impl<'a> Launch<'a> {
             if self.passed[..index].iter().any(|earlier| is_same(&earlier)) {
                 continue;
             }
-            let (mut touched, mut written, mut usage) =
-                (RangeSet::new(), RangeSet::new(), Use::Read);
-            let mut element = array.element;
+            let (mut touched, mut written) = (RangeSet::new(), RangeSet::new());
+            let (mut usage, mut element) = (Use::Read, array.element);
             for passed in self.passed.iter().filter(is_same) {
                 if passed.usage == Use::Write {
-                    element =
-                        element.max(module.pointee_bytes(&self.kernel.name, passed.parameter)?);
+                    let pointee = module.pointee_bytes(&self.kernel.name, passed.parameter)?;
+                    element = element.max(pointee);
                 }
                 let pages = if passed.usage == Use::Read { &mut touched } else { &mut written };
-                boxes
-                    .iter()
-                    .for_each(|&blocks| passed.extent.add_pages(blocks, array.bytes(), pages));
+                for &blocks in &boxes {
+                    passed.extent.add_pages(blocks, array.bytes(), pages);
+                }
                 usage = if usage == Use::Read { passed.usage } else { usage };
             }
             let mut read_only = if self.kernel.checked { touched.clone() } else { RangeSet::new() };
@@ -173,13 +166,8 @@ impl<'a> Launch<'a> {
             let mut directory = array.directory.lock();
             touched.iter().try_for_each(|pages| array.start_fetch(&mut directory, pages))?;
             if self.kernel.team.size() > 1 {
-                self.arrays.push(LaunchArray::new(
-                    array,
-                    directory,
-                    (usage, element),
-                    [written, read_only],
-                    module,
-                )?);
+                let (access, pages) = ((usage, element), [written, read_only]);
+                self.arrays.push(LaunchArray::new(array, directory, access, pages, module)?);
             }
         }
         Ok(())
@@ -243,11 +231,9 @@ impl<'a> Launch<'a> {
         Some(Error::new(ErrorKind::OutOfRange, message))
     }
 
-    fn describe(
-        &self,
-        Report { fault, argument, offset, block: [x, y, z] }: Report,
-    ) -> Option<Error> {
-        let fault = Fault::from_code(fault)?;
+    fn describe(&self, report: Report) -> Option<Error> {
+        let Report { fault, argument, offset, block: [x, y, z] } = report;
+        let fault = bytemuck::checked::try_cast(fault).ok()?;
         let ArrayArgument { array, usage, .. } = self.passed.get(argument as usize)?;
         let atomic = "made an atomic on";
         let only_atomics = "which is marked as accumulated, and so takes only atomics";
@@ -279,9 +265,7 @@ impl<'a> Launch<'a> {
             _ => ErrorKind::InvalidArgument,
         };
         let (kernel, byte) = (&self.kernel.name, array.byte_named(offset));
-        Some(Error::new(
-            kind,
-            format!("block ({x}, {y}, {z}) of kernel {kernel} {did} {byte}, {why}"),
-        ))
+        let message = format!("block ({x}, {y}, {z}) of kernel {kernel} {did} {byte}, {why}");
+        Some(Error::new(kind, message))
     }
 }

@@ -3,8 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::abi::{MIXED, NO_CONFLICT, PAGE};
-use super::module::{GridModule, PageKernel, SCRATCH_BYTES};
+use super::module::{GridModule, SCRATCH_BYTES};
 use super::snapshots::{Changes, LaunchArray};
+use super::source::MERGE;
 use super::{GridKernel, Pages, Replica};
 use crate::base::error::Sent;
 use crate::base::op::Local;
@@ -33,33 +34,25 @@ struct Conflict {
     merged: Vec<u8>,
 }
 
-impl Conflict {
-    fn to_error(&self, kernel: &GridKernel<'_>, array: &Replica<'_>) -> Error {
-        let (name, pe) = (&kernel.name, kernel.team.comm.pe(self.member));
-        let byte = array.byte_named(self.offset);
-        let message =
-            format!("in kernel {name}, PE {pe} and another changed {byte} to different values");
-        Error::new(ErrorKind::Conflict, message)
-    }
-}
-
 /// An element of which two members changed different bytes. The data cannot tell stores to separate
 /// fields from racing stores to the whole, whose bytes must not be merged. So the shares must run
 /// again, one after another.
 pub struct Mixed<'a> {
     array: &'a Replica<'a>,
     conflict: Conflict,
+    /// What to report if the stores turn out to have raced.
+    error: Error,
 }
 
 impl Mixed<'_> {
     /// Follows that second run. If it left another word than the merge did, the stores raced.
-    pub fn check(self, kernel: &GridKernel<'_>) -> Result<()> {
-        let Conflict { offset, ref merged, .. } = self.conflict;
+    pub fn check(self) -> Result<()> {
+        let Conflict { offset, merged, .. } = self.conflict;
         let mut found = vec![0; merged.len()];
         let (bytes, to) = (offset..offset + found.len() as u64, Local::Private(found.as_mut_ptr()));
         // SAFETY: the bytes are those of an element, and `found` is as long.
         unsafe { self.array.read_bytes(bytes, CheckedBuffer(to)) }?;
-        if found == *merged { Ok(()) } else { Err(self.conflict.to_error(kernel, self.array)) }
+        if found == merged { Ok(()) } else { Err(self.error) }
     }
 }
 
@@ -124,11 +117,12 @@ pub fn settle<'a>(
     team.first_failure(all.iter().map(|outcome| outcome.as_ref().err()))?;
     let Some(conflict) = all.into_iter().flatten().flatten().min() else { return Ok(None) };
     let array = arrays[conflict.array].array;
-    if conflict.is_mixed {
-        Ok(Some(Mixed { array, conflict }))
-    } else {
-        Err(conflict.to_error(kernel, array))
-    }
+    let (name, pe) = (&kernel.name, team.comm.pe(conflict.member));
+    let byte = array.byte_named(conflict.offset);
+    let message =
+        format!("in kernel {name}, PE {pe} and another changed {byte} to different values");
+    let error = Error::new(ErrorKind::Conflict, message);
+    if conflict.is_mixed { Ok(Some(Mixed { array, conflict, error })) } else { Err(error) }
 }
 
 /// Returns the least conflict.
@@ -156,7 +150,7 @@ fn merge(
             }
             kernel.team.pe.quiet()?;
             // SAFETY: each piece lies in its array, its snapshots and the scratch.
-            unsafe { module.run_on_pieces(PageKernel::Merge, &mut pieces) }?;
+            let pieces = unsafe { module.run_on(MERGE, pieces) }?;
             let conflicts = pieces.iter().zip(origins).filter(|(it, _)| it.result != NO_CONFLICT);
             let conflicts =
                 conflicts.map(|(piece, &Contribution { array, member, .. })| Conflict {

@@ -13,7 +13,7 @@ use symheap_cuda_device::{
 
 use super::abi::{LaunchInfo, Piece, Report};
 use super::share::boxes;
-use super::source::{self, RUNTIME_KERNELS, Variant};
+use super::source::{self, ENTER, MEASURE, RUNTIME_KERNELS, Variant};
 use crate::base::op::Local;
 use crate::context::Domain;
 use crate::{LaunchConfig, Result};
@@ -23,24 +23,12 @@ pub const SCRATCH_BYTES: u64 = 4 << 20;
 /// How often a wait for the CPU device looks at the job's health.
 const DOZE: Duration = Duration::from_millis(2);
 
-/// The kernels of `symheap/grid/pages.cuh`, by their index in [`RUNTIME_KERNELS`].
-#[derive(Clone, Copy)]
-pub enum PageKernel {
-    Snapshot = 1,
-    Compare,
-    Merge,
-    Digest,
-    Measure,
-}
-
 pub struct GridModule {
     pub device: Arc<dyn Device>,
     domain: Arc<Domain>,
     /// Idle between calls, so that the host may then touch the pinned memory.
     stream: Box<dyn Stream>,
-    file_name: String,
-    source: String,
-    names: Vec<String>,
+    program: Program,
     /// The answers of [`pointee_bytes`](Self::pointee_bytes) so far, by kernel and parameter.
     pointees: HashMap<[u64; 2], u64>,
     plain: Box<dyn Module>,
@@ -52,30 +40,35 @@ pub struct GridModule {
     scratch: Option<Box<dyn DeviceBuffer>>,
 }
 
-/// A kernel, and the one of its module that tells it of a launch.
+/// A user's kernel, and its module's `enter`, which runs first to store the launch's description.
 pub struct KernelPair {
     pub kernel: Arc<dyn Kernel>,
     enter: Arc<dyn Kernel>,
 }
 
-/// # Safety
-/// As for [`Device::compile`].
-unsafe fn compile(
-    device: &dyn Device,
-    [name, source]: [&str; 2],
-    names: &[String],
-    variant: Variant,
-) -> Result<Box<dyn Module>> {
-    let page_kernels = if variant.is_watched { &RUNTIME_KERNELS[..1] } else { &RUNTIME_KERNELS };
-    let kernels: Vec<_> =
-        names.iter().map(String::as_str).chain(page_kernels.iter().copied()).collect();
-    let epilogue = if variant.is_watched { String::new() } else { source::epilogue(names) };
-    let text = source::prepare(name, source, variant)? + &epilogue;
-    let source = Source { name, text: &text, kernels: &kernels };
-    // SAFETY: the caller's promise; what `prepare` adds has no constructor.
-    Ok(making_files(|| unsafe {
-        if variant.is_watched { device.compile_watched(source) } else { device.compile(source) }
-    })?)
+/// The user's source, and the names of its kernels.
+pub struct Program {
+    pub file_name: String,
+    pub source: String,
+    pub names: Vec<String>,
+}
+
+impl Program {
+    /// # Safety
+    /// As for [`Device::compile`].
+    unsafe fn compile(&self, device: &dyn Device, is_watched: bool) -> Result<Box<dyn Module>> {
+        let Self { file_name: name, source, names } = self;
+        let added = if is_watched { &[ENTER][..] } else { &RUNTIME_KERNELS };
+        let kernels = Vec::from_iter(names.iter().map(String::as_str).chain(added.iter().copied()));
+        let epilogue = if is_watched { String::new() } else { source::epilogue(names) };
+        let text =
+            source::prepare(name, source, Variant::of(device.info(), is_watched))? + &epilogue;
+        let source = Source { name, text: &text, kernels: &kernels };
+        // SAFETY: the caller's promise; what `prepare` adds has no constructor.
+        Ok(making_files(|| unsafe {
+            if is_watched { device.compile_watched(source) } else { device.compile(source) }
+        })?)
+    }
 }
 
 /// # Safety
@@ -88,25 +81,16 @@ unsafe fn contents<T: Pod>(buffer: &mut Box<dyn PinnedBuffer>, len: usize) -> &m
 impl GridModule {
     /// # Safety
     /// As for [`Device::compile`].
-    pub unsafe fn new(
-        on: crate::Device<'_>,
-        file_name: &str,
-        source: &str,
-        names: &[&str],
-    ) -> Result<Self> {
+    pub unsafe fn new(on: crate::Device<'_>, program: Program) -> Result<Self> {
         let (device, domain) = (on.memory.device.clone(), on.pe.job.context.domain.clone());
-        let names: Vec<_> = names.iter().map(|name| (*name).to_owned()).collect();
-        let variant = Variant::of(device.info(), false);
         Ok(Self {
             // SAFETY: the caller's promise.
-            plain: unsafe { compile(&*device, [file_name, source], &names, variant) }?,
+            plain: unsafe { program.compile(&*device, false) }?,
             stream: device.stream(Priority::Normal)?,
             launch_info: device.alloc_pinned(size_of::<LaunchInfo>())?,
-            file_name: file_name.to_owned(),
-            source: source.to_owned(),
             device,
             domain,
-            names,
+            program,
             pointees: HashMap::new(),
             watched: None,
             pieces: None,
@@ -115,28 +99,24 @@ impl GridModule {
     }
 
     pub fn entry(&mut self, name: &str, watched: bool) -> Result<KernelPair> {
-        let variant = Variant::of(self.device.info(), true);
         let module = match &mut self.watched {
             _ if !watched => &self.plain,
             Some(module) => module,
-            absent => {
-                let file = [&*self.file_name, &self.source];
-                // SAFETY: `new` was promised this of the source.
-                absent.insert(unsafe { compile(&*self.device, file, &self.names, variant) }?)
-            }
+            // SAFETY: `new` was promised this of the source.
+            absent => absent.insert(unsafe { self.program.compile(&*self.device, true) }?),
         };
-        Ok(KernelPair { kernel: module.kernel(name)?, enter: module.kernel(RUNTIME_KERNELS[0])? })
+        Ok(KernelPair { kernel: module.kernel(name)?, enter: module.kernel(ENTER)? })
     }
 
     /// The size of what a kernel's parameter points to, or 0 if that has none.
     pub fn pointee_bytes(&mut self, name: &str, parameter: usize) -> Result<u64> {
-        let kernel = self.names.iter().take_while(|listed| *listed != name).count();
+        let kernel = self.program.names.iter().take_while(|listed| *listed != name).count();
         let key @ [phase, element] = [kernel as u64, parameter as u64];
         if !self.pointees.contains_key(&key) {
-            let mut question = [Piece { phase, element, ..Piece::zeroed() }];
+            let question = Piece { phase, element, ..Piece::zeroed() };
             // SAFETY: this page kernel uses no address.
-            unsafe { self.run_on_pieces(PageKernel::Measure, &mut question) }?;
-            self.pointees.insert(key, question[0].result);
+            let answer = unsafe { self.run_on(MEASURE, vec![question]) }?;
+            self.pointees.insert(key, answer[0].result);
         }
         Ok(self.pointees[&key])
     }
@@ -172,17 +152,13 @@ impl GridModule {
         ended.map_err(Into::into).and(waited)
     }
 
-    /// Runs a page kernel on each piece, and fills in their results.
+    /// Runs a kernel of `pages.cuh` on each piece, and returns them with their results.
     ///
     /// # Safety
     /// The addresses that the page kernel uses have each piece's bytes.
-    pub unsafe fn run_on_pieces(
-        &mut self,
-        page_kernel: PageKernel,
-        pieces: &mut [Piece],
-    ) -> Result<()> {
+    pub unsafe fn run_on(&mut self, kernel: &str, pieces: Vec<Piece>) -> Result<Vec<Piece>> {
         if pieces.is_empty() {
-            return Ok(());
+            return Ok(pieces);
         }
         let threads = Variant::of(self.device.info(), false).threads;
         let (table, _) = match &mut self.pieces {
@@ -194,17 +170,16 @@ impl GridModule {
             }
         };
         let config = LaunchConfig::new(pieces.len() as u32, threads);
-        let kernel = self.plain.kernel(RUNTIME_KERNELS[page_kernel as usize])?;
+        let kernel = self.plain.kernel(kernel)?;
         // SAFETY: the table has room and the stream is idle; the caller vouches for the pieces.
         unsafe {
-            contents(table, pieces.len()).copy_from_slice(pieces);
+            contents(table, pieces.len()).copy_from_slice(&pieces);
             self.stream.launch(&kernel, config, &[bytes_of(&table.device())])?;
         }
         self.drain()?;
         let (table, _) = self.pieces.as_mut().expect("it was made above");
         // SAFETY: the stream is idle again.
-        pieces.copy_from_slice(unsafe { contents(table, pieces.len()) });
-        Ok(())
+        Ok(unsafe { contents(table, pieces.len()) }.to_vec())
     }
 
     /// Runs a share of a grid. Returns how that went, and what the kernel has reported.

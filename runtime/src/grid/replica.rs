@@ -16,11 +16,13 @@ use crate::{Error, ErrorKind, Result, Team};
 
 /// The untyped array under [`GridArray`](crate::GridArray). It does not own its memory.
 pub struct Replica<'pe> {
-    pub(super) team: Team<'pe>,
+    /// Whose it is.
+    pub team: Team<'pe>,
     pub(super) name: String,
     pub(super) base: SymmetricAddress,
     pub(super) len: usize,
-    pub(super) element: u64,
+    /// The bytes in an element.
+    pub element: u64,
     pub(super) directory: Mutex<PageDirectory>,
 }
 
@@ -70,16 +72,6 @@ impl<'pe> Replica<'pe> {
         Ok(Self { team, name, base: base?, len, element, directory: Mutex::default() })
     }
 
-    /// Whose it is.
-    pub fn team(&self) -> &Team<'pe> {
-        &self.team
-    }
-
-    /// The bytes in an element.
-    pub fn element_bytes(&self) -> u64 {
-        self.element
-    }
-
     /// The bytes that this PE has fetched from others.
     pub fn moved(&self) -> u64 {
         self.directory.lock().moved
@@ -91,6 +83,10 @@ impl<'pe> Replica<'pe> {
 
     pub(super) fn address(&self) -> u64 {
         self.team.pe.domain().segments.own_address(Segment::Device) + self.base.offset
+    }
+
+    pub(super) fn addresses(&self) -> Range<u64> {
+        self.address()..self.address() + self.bytes()
     }
 
     /// The last page may be short.
@@ -108,17 +104,12 @@ impl<'pe> Replica<'pe> {
     }
 
     fn range(&self, start: usize, count: usize) -> Result<Range<u64>> {
-        match start.checked_add(count) {
-            Some(end) if end <= self.len => {
-                Ok(start as u64 * self.element..end as u64 * self.element)
-            }
-            _ => {
-                let Self { name, len, .. } = self;
-                let why =
-                    format!("{count} elements from {start} are not within the {len} of `{name}`");
-                Err(Error::new(ErrorKind::OutOfRange, why))
-            }
-        }
+        let Self { name, len, element, .. } = self;
+        let Some(end) = start.checked_add(count).filter(|end| end <= len) else {
+            let why = format!("{count} elements from {start} are not within the {len} of `{name}`");
+            return Err(Error::new(ErrorKind::OutOfRange, why));
+        };
+        Ok(start as u64 * element..end as u64 * element)
     }
 
     /// Starts a copy of a member's pages, which is complete after a quiet.
@@ -138,7 +129,7 @@ impl<'pe> Replica<'pe> {
         unsafe { self.team.pe.job.context.get(to, from, len, pe, false) }
     }
 
-    /// Starts to bring pages up to date. They are after a quiet.
+    /// Starts to bring pages up to date. They are current after a quiet.
     pub(super) fn start_fetch(&self, directory: &mut PageDirectory, pages: &Pages) -> Result<()> {
         if pages.is_empty() {
             return Ok(());

@@ -18,9 +18,8 @@ pub struct Blocks {
 /// A member's blocks, numbered with x fastest. Shares follow each other in the members' order.
 pub fn share_of(grid: [u32; 3], weights: &[u32], member: usize) -> Result<Range<u64>> {
     if grid.iter().zip(LARGEST_GRID).any(|(size, limit)| !(1..=limit).contains(size)) {
-        return Err(invalid(format!(
-            "a grid of {grid:?} is not between [1, 1, 1] and {LARGEST_GRID:?}"
-        )));
+        let why = format!("a grid of {grid:?} is not between [1, 1, 1] and {LARGEST_GRID:?}");
+        return Err(invalid(why));
     }
     let sum = |weights: &[u32]| weights.iter().copied().map(u128::from).sum::<u128>();
     if sum(weights) == 0 {

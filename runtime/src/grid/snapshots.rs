@@ -5,22 +5,24 @@ use parking_lot::MutexGuard;
 use rangemap::RangeSet;
 
 use super::abi::{PAGE, PIECE_PAGES, Piece};
-use super::module::{GridModule, PageKernel};
+use super::module::GridModule;
 use super::replica::PageDirectory;
+use super::source::{COMPARE, DIGEST, SNAPSHOT};
 use super::{Pages, Replica, Use};
 use crate::Result;
 
-/// The pages of one array that a member has changed: for each run of them, the pages since the last
-/// run and its own, which are small numbers and so short to send.
+/// The runs of one array's pages that a member has changed. Each is its distance from the last run
+/// and its length, which are small numbers and so short to send.
 #[derive(Default, serde::Serialize, serde::Deserialize)]
 pub struct Changes(Vec<(u64, u64)>);
 
 impl Changes {
-    /// From an array's pieces, in order, whose results have a bit for each changed page.
-    fn of(array: &Replica<'_>, pieces: impl Iterator<Item = Piece>) -> Self {
+    /// From those of `pieces` that lie in `array`, in order. Results have a bit for each changed page.
+    fn of(array: &Replica<'_>, pieces: &[Piece]) -> Self {
         let (mut runs, mut end) = (Vec::<(u64, u64)>::new(), 0);
-        for Piece { mine, mut result, .. } in pieces {
-            let mut page = (mine - array.address()) / PAGE;
+        let own = array.addresses();
+        for &Piece { mine, mut result, .. } in pieces.iter().filter(|it| own.contains(&it.mine)) {
+            let mut page = (mine - own.start) / PAGE;
             while result != 0 {
                 let unchanged = result.trailing_zeros();
                 let changed = (result >> unchanged).trailing_ones();
@@ -79,14 +81,8 @@ impl<'a> LaunchArray<'a> {
             next += bytes(&run);
             (run, snapshot)
         };
-        Ok(Self {
-            array,
-            directory,
-            usage,
-            element,
-            runs: pages.into_iter().map(lay_out).collect(),
-            read_only,
-        })
+        let runs = pages.into_iter().map(lay_out).collect();
+        Ok(Self { array, directory, usage, element, runs, read_only })
     }
 
     /// Some pages as the page kernels take them, given the addresses of their snapshots and of another
@@ -123,68 +119,47 @@ impl<'a> LaunchArray<'a> {
     }
 }
 
-/// # Safety
-/// As for [`GridModule::run_on_pieces`].
-unsafe fn run_on_all(
-    page_kernel: PageKernel,
-    pieces: impl Iterator<Item = Piece>,
-    module: &mut GridModule,
-) -> Result<Vec<Piece>> {
-    let mut pieces: Vec<_> = pieces.collect();
-    // SAFETY: the caller's promise.
-    unsafe { module.run_on_pieces(page_kernel, &mut pieces) }?;
-    Ok(pieces)
-}
-
-/// The read-only pieces of all arrays, each with its digest.
-pub struct Digests(Vec<Piece>);
-
-fn digests(arrays: &[LaunchArray<'_>], module: &mut GridModule) -> Result<Digests> {
-    let pieces = arrays.iter().flat_map(LaunchArray::read_only_pieces);
+/// The read-only pieces of all arrays, each with its digest for a result.
+fn digests(arrays: &[LaunchArray<'_>], module: &mut GridModule) -> Result<Vec<Piece>> {
+    let pieces = arrays.iter().flat_map(LaunchArray::read_only_pieces).collect();
     // SAFETY: each piece lies in its array, and the page kernel uses no other address.
-    unsafe { run_on_all(PageKernel::Digest, pieces, module) }.map(Digests)
+    unsafe { module.run_on(DIGEST, pieces) }
 }
 
-/// Precedes a launch.
-pub fn take(arrays: &[LaunchArray<'_>], module: &mut GridModule) -> Result<Digests> {
-    let pieces = arrays.iter().flat_map(LaunchArray::writable_pieces);
+/// Takes the snapshots before a launch, and returns the digests.
+pub fn take(arrays: &[LaunchArray<'_>], module: &mut GridModule) -> Result<Vec<Piece>> {
+    let pieces = arrays.iter().flat_map(LaunchArray::writable_pieces).collect();
     // SAFETY: each piece lies in its array and its snapshots, and the page kernel does not use `theirs`.
-    unsafe { run_on_all(PageKernel::Snapshot, pieces, module) }?;
+    unsafe { module.run_on(SNAPSHOT, pieces) }?;
     digests(arrays, module)
 }
 
 /// Undoes a launch in this member's copies.
 pub fn restore(arrays: &[LaunchArray<'_>], module: &mut GridModule) -> Result<()> {
     let pieces = arrays.iter().flat_map(LaunchArray::writable_pieces);
-    let reversed =
-        pieces.map(|piece| Piece { mine: piece.snapshot, snapshot: piece.mine, ..piece });
+    let reversed = pieces.map(|it| Piece { mine: it.snapshot, snapshot: it.mine, ..it });
     // SAFETY: as in `take`.
-    unsafe { run_on_all(PageKernel::Snapshot, reversed, module) }.map(drop)
+    unsafe { module.run_on(SNAPSHOT, reversed.collect()) }.map(drop)
 }
 
 /// For each array, the pages that differ from their snapshots.
 pub fn changes(arrays: &[LaunchArray<'_>], module: &mut GridModule) -> Result<Vec<Changes>> {
-    let pieces = arrays.iter().flat_map(LaunchArray::writable_pieces);
+    let pieces = arrays.iter().flat_map(LaunchArray::writable_pieces).collect();
     // SAFETY: as in `take`.
-    let mut compared = unsafe { run_on_all(PageKernel::Compare, pieces, module) }?.into_iter();
-    let of_array = |it: &LaunchArray<'_>| {
-        Changes::of(it.array, compared.by_ref().take(it.writable_pieces().count()))
-    };
-    Ok(arrays.iter().map(of_array).collect())
+    let compared = unsafe { module.run_on(COMPARE, pieces) }?;
+    Ok(arrays.iter().map(|it| Changes::of(it.array, &compared)).collect())
 }
 
-/// For each array, all pages of the read-only pieces that have changed since `before`.
+/// For each array, all pages of the read-only pieces whose digests are no longer those `before`.
 pub fn stray_writes(
     arrays: &[LaunchArray<'_>],
-    before: Digests,
+    before: Vec<Piece>,
     module: &mut GridModule,
 ) -> Result<Vec<Changes>> {
-    let mut compared = digests(arrays, module)?.0.into_iter().zip(before.0).map(|(now, then)| {
+    let mut compared = digests(arrays, module)?;
+    for (now, then) in compared.iter_mut().zip(before) {
         let every_page = u64::MAX >> (PIECE_PAGES - now.bytes.div_ceil(PAGE));
-        Piece { result: if now.result == then.result { 0 } else { every_page }, ..now }
-    });
-    let of_array = |it: &LaunchArray<'_>| {
-        Changes::of(it.array, compared.by_ref().take(it.read_only_pieces().count()))
-    };
-    Ok(arrays.iter().map(of_array).collect())
+        now.result = if now.result == then.result { 0 } else { every_page };
+    }
+    Ok(arrays.iter().map(|it| Changes::of(it.array, &compared)).collect())
 }

@@ -2,22 +2,22 @@
 
 use std::ops::Range;
 
+use symheap_cuda_device::DeviceInfo;
+
 use crate::Result;
 use crate::base::error::invalid;
-use symheap_cuda_device::DeviceInfo;
 
 /// The threads in a block of the runtime's own kernels.
 const SERIAL_THREADS: u32 = 1;
 const PARALLEL_THREADS: u32 = 128;
-/// Those kernels, in the order of `PageKernel`.
-pub const RUNTIME_KERNELS: [&str; 6] = [
-    "symheap_grid::enter",
-    "symheap_grid::snapshot",
-    "symheap_grid::compare",
-    "symheap_grid::merge",
-    "symheap_grid::digest",
-    "symheap_grid::measure",
-];
+/// Those kernels. `share.cuh` has the first, and `pages.cuh` the others, which work on pieces.
+pub const RUNTIME_KERNELS: [&str; 6] = [ENTER, SNAPSHOT, COMPARE, MERGE, DIGEST, MEASURE];
+pub const ENTER: &str = "symheap_grid::enter";
+pub const SNAPSHOT: &str = "symheap_grid::snapshot";
+pub const COMPARE: &str = "symheap_grid::compare";
+pub const MERGE: &str = "symheap_grid::merge";
+pub const DIGEST: &str = "symheap_grid::digest";
+pub const MEASURE: &str = "symheap_grid::measure";
 
 const ATOMICS: [&str; 11] =
     ["Add", "Sub", "Min", "Max", "Exch", "CAS", "And", "Or", "Xor", "Inc", "Dec"];
@@ -38,9 +38,6 @@ const FOREIGN_HEADERS: [&str; 6] =
 /// What shows that a header is named by its path, and so is the user's own.
 const PATHS: [&str; 3] = ["\"/", "</", "../"];
 
-const GRID_SYNC: &str = "synchronises the whole grid, whose blocks run on different PEs: split it \
-                         into two launches";
-
 /// How a source is compiled.
 #[derive(Clone, Copy)]
 pub struct Variant {
@@ -48,7 +45,7 @@ pub struct Variant {
     pub threads: u32,
     /// A share is launched as grids of its own, so `blockIdx` and `gridDim` must be replaced.
     pub offsets_blocks: bool,
-    /// Each load and store is checked. Of the runtime's own kernels it has only the first.
+    /// Each load and store is checked. Of the runtime's own kernels it has only `enter`.
     pub is_watched: bool,
 }
 
@@ -91,21 +88,19 @@ pub fn prepare(file_name: &str, source: &str, variant: Variant) -> Result<String
             "{file_name}:{line}: cannot be launched across PEs: it {why}"
         )));
     }
-    let mut unit = match variant {
-        Variant { is_watched: true, .. } => "#define SYMHEAP_GRID_WATCHED\n".to_owned(),
-        Variant { threads, .. } => format!("#define SYMHEAP_GRID_THREADS {threads}\n"),
-    };
-    let headers = [
-        ("pages.cuh", !variant.is_watched),
-        ("indices.cuh", variant.offsets_blocks),
-        ("watch.h", variant.is_watched),
-        ("atomics.cuh", true),
-    ];
-    let headers = headers.into_iter().filter(|(_, is_wanted)| *is_wanted);
-    unit.extend(headers.map(|(header, _)| format!("#include <symheap/grid/{header}>\n")));
+    let Variant { threads, offsets_blocks, is_watched } = variant;
+    let include = |header| format!("#include <symheap/grid/{header}>\n");
+    let indices = if offsets_blocks { include("indices.cuh") } else { String::new() };
+    let unit = match is_watched {
+        true => format!("#define SYMHEAP_GRID_WATCHED\n{indices}{}", include("watch.h")),
+        false => {
+            format!("#define SYMHEAP_GRID_THREADS {threads}\n{}{indices}", include("pages.cuh"))
+        }
+    } + &include("atomics.cuh");
     Ok(format!("{unit}#line 1 {file_name:?}\n{}", text.with_guarded_atomics()))
 }
 
+/// A source, split into tokens.
 struct Text<'a> {
     source: &'a str,
     words: Vec<&'a str>,
@@ -167,7 +162,7 @@ impl<'a> Text<'a> {
         &rest[..end.map_or(rest.len(), |end| end + 1)]
     }
 
-    /// The names that `declared` finds, given the place of any word.
+    /// The names that `declared` finds, given the index of any word.
     fn names(&self, declared: impl Fn(usize) -> Option<&'a str>) -> Vec<&'a str> {
         (0..self.words.len()).filter_map(declared).filter(|name| is_name(name)).collect()
     }
@@ -197,7 +192,7 @@ impl<'a> Text<'a> {
             let declaration = rest.split(|word| !is_name(word) && *word != "*").next()?;
             declaration.contains(&"*").then(|| declaration[declaration.len() - 1])
         });
-        let lasting = self.with_aliases(&["__device__", "__managed__", "static"]);
+        let storage = self.with_aliases(&["__device__", "__managed__", "static"]);
         let harmless =
             self.with_aliases(&["const", "constexpr", "__constant__", "__shared__", "operator"]);
         let is_grid = |word: &&str| *word == "this_grid" || grids.contains(word);
@@ -209,7 +204,9 @@ impl<'a> Text<'a> {
                     if self.word(at, -1) == "." && is_grid(&receiver())
                         || self.bracketed(at).iter().any(is_grid) =>
                 {
-                    GRID_SYNC.into()
+                    "synchronises the whole grid, whose blocks run on different PEs: split it into \
+                     two launches"
+                        .into()
                 }
                 "while" if self.bracketed(at).iter().any(is_volatile) => {
                     "waits on volatile memory, which a block on another PE cannot write".into()
@@ -217,7 +214,7 @@ impl<'a> Text<'a> {
                 "__cluster_dims__" | "this_cluster" => {
                     "uses clusters, which a PE's share of the blocks would split".into()
                 }
-                word if lasting.contains(&word) && self.declares_variable(at, &harmless) => {
+                word if storage.contains(&word) && self.declares_variable(at, &harmless) => {
                     "has a static or device variable, which PEs would not share: pass it as an \
                      array, or make it const"
                         .into()
@@ -263,7 +260,7 @@ impl<'a> Text<'a> {
         statement.iter().any(|word| word.trim_matches('_') == "asm")
     }
 
-    /// The places among `all` that are in the same directive as `at`, or like it in none.
+    /// The indices among `all` that are in the same directive as `at`, or like it in none.
     fn beside(&self, at: usize, all: Range<usize>) -> impl DoubleEndedIterator<Item = usize> {
         all.filter(move |&other| self.directives[other] == self.directives[at])
     }

@@ -9,7 +9,7 @@ use symheap::{Pe, Settings};
 
 use super::Say;
 use crate::options::{JobOptions, route};
-use trial::{Figures, Trial};
+use trial::Trial;
 use workloads::{KERNELS, Kind, Workload};
 
 const SOURCE: &str = include_str!("kernels.cu");
@@ -59,8 +59,8 @@ pub fn demonstrate(pe: &Pe, args: &Args, settings: &Settings, say: Say<'_>) -> R
         let workload = &Workload::new(kind, args.scale);
         let trial =
             Trial { pe, workload, plain: &plain[kind as usize], shared: &shared[kind as usize] };
-        let Figures { alone, together, moved, moved_in_last_launch } = trial.run(repeats)?;
-        let [alone, together] = [alone, together].map(|time| time.as_secs_f64() * 1e3);
+        let (times, [moved, moved_in_last_launch]) = trial.run(repeats)?;
+        let [alone, together] = times.map(|time| time.as_secs_f64() * 1e3);
         say(&row([
             &workload.title,
             &format!("{alone:.1} ms"),

@@ -14,14 +14,6 @@ const CHECKED_LAUNCHES: usize = 2;
 
 type Arrays = Vec<Vec<u32>>;
 
-/// PE 0's best times, and what all PEs together fetched.
-pub struct Figures {
-    pub alone: Duration,
-    pub together: Duration,
-    pub moved: u64,
-    pub moved_in_last_launch: u64,
-}
-
 pub struct Trial<'a> {
     pub pe: &'a Pe,
     pub workload: &'a Workload,
@@ -30,7 +22,9 @@ pub struct Trial<'a> {
 }
 
 impl Trial<'_> {
-    pub fn run(&self, repeats: u32) -> Result<Figures> {
+    /// Returns PE 0's best times, alone and with all PEs; and the bytes that all PEs fetched, in
+    /// all and in the last launch.
+    pub fn run(&self, repeats: u32) -> Result<([Duration; 2], [u64; 2])> {
         let Self { pe, workload, shared, .. } = self;
         let is_root = pe.rank() == ROOT;
         let inputs = if is_root { workload.inputs() } else { vec![vec![]; workload.arrays.len()] };
@@ -52,7 +46,7 @@ impl Trial<'_> {
         totals.put(&moved, pe.rank())?;
         pe.world().reduce(&totals, &totals, Reduction::Sum)?;
         totals.get(&mut moved, pe.rank())?;
-        Ok(Figures { alone, together, moved: moved[0], moved_in_last_launch: moved[1] })
+        Ok(([alone, together], moved))
     }
 
     /// Ordinary launches on the root's device, while the other PEs wait.
