@@ -95,12 +95,12 @@ fn forward(mut pipes: Vec<Pipe>, mut sinks: [Sink; 2], stopped: &io::PipeReader)
         let last_round = ready[pipes.len()];
         let mut ready = ready.into_iter();
         pipes.retain_mut(|pipe| {
-            let (is_ready, sink) = (ready.next() == Some(true), &mut sinks[pipe.sink]);
-            let open = (!(is_ready || last_round) || pipe.pump(&mut buffer, sink)) && !last_round;
-            if !open {
+            let (is_due, sink) = (ready.next() == Some(true) || last_round, &mut sinks[pipe.sink]);
+            let has_ended = is_due && !pipe.pump(&mut buffer, sink);
+            if has_ended || last_round {
                 let _ = sink(&pipe.unfinished);
             }
-            open
+            !has_ended && !last_round
         });
     }
 }
