@@ -3,7 +3,7 @@
 use anyhow::Result;
 use symheap::{Kernel, Pe};
 
-use super::cases::families;
+use super::cases::{Case, families};
 use super::interpreter::kernel;
 
 /// Values that `flood` puts.
@@ -29,11 +29,12 @@ pub struct Kernels<'pe> {
 }
 
 impl<'pe> Kernels<'pe> {
-    pub fn compile(pe: &'pe Pe, with_families: bool) -> Result<Self> {
+    pub fn compile(pe: &'pe Pe, cases: &[Case]) -> Result<Self> {
         // SAFETY: the source holds only device code.
         let [thread, warp, block, contend, flood, occupy] =
             unsafe { pe.device()?.compile("kernels.cu", &source(), NAMES) }?;
-        let families = with_families.then(|| families::compile(pe)).transpose()?;
+        let is_family = |case: &Case| families::ALL.iter().any(|it| case.name.ends_with(it.0));
+        let families = cases.iter().any(is_family).then(|| families::compile(pe)).transpose()?;
         Ok(Self { play: [thread, warp, block], contend, flood, occupy, families })
     }
 }

@@ -20,7 +20,6 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 
 use crate::options::JobOptions;
-use supervisor::Supervisor;
 use table::Table;
 
 #[derive(clap::Args)]
@@ -69,10 +68,7 @@ pub fn main(args: Args) -> Result<ExitCode> {
     for setup in plan::setups(&settings) {
         match &setup.obstacle {
             Some(obstacle) => table.add_unavailable(&setup, obstacle),
-            None => {
-                let passed = Supervisor { args: &args, setup: &setup, cases: &cases }.run()?;
-                table.add(&setup, &cases, &passed);
-            }
+            None => table.add(&setup, &cases, &supervisor::run(&args, &setup, &cases)?),
         }
     }
     say(format_args!("\n{table}\n{} in {:.1?}", table.summary(), start.elapsed()));

@@ -43,13 +43,8 @@ impl Noise {
 
     fn take(&self, seed: u64, len: usize) -> Vec<u8> {
         let (head, tail) = self.0.split_at(scramble(seed) as usize % Self::PERIOD);
-        let mut bytes = Vec::with_capacity(len);
-        for part in [tail, head].into_iter().cycle() {
-            if bytes.len() == len {
-                break;
-            }
-            bytes.extend_from_slice(&part[..part.len().min(len - bytes.len())]);
-        }
+        let mut bytes = [tail, head].concat().repeat(len.div_ceil(Self::PERIOD));
+        bytes.truncate(len);
         bytes
     }
 }
@@ -99,16 +94,9 @@ pub struct Trial<'a> {
 }
 
 /// Wrong data of the kind that a missing guard causes. No PE is still waiting for this one.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
 pub struct Stale(pub anyhow::Error);
-
-impl std::fmt::Display for Stale {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.0.fmt(f)
-    }
-}
-
-impl std::error::Error for Stale {}
 
 impl<'a> Trial<'a> {
     pub fn next(&self) -> usize {
@@ -190,13 +178,12 @@ impl<'a> Trial<'a> {
             Some(kind) => refused(outcome, kind).with_context(|| format!("{steps:?}"))?,
             None => outcome?,
         }
-        for (index, (step, &value)) in steps.iter().zip(&returned).enumerate() {
+        for (index, (&Step { op, pe, returns, .. }, &value)) in
+            steps.iter().zip(&returned).enumerate()
+        {
             ensure!(
-                value == step.returns,
-                "step {index}, {:?} on PE {}, returned {value:#x} and not {:#x}",
-                step.op,
-                step.pe,
-                step.returns
+                value == returns,
+                "step {index}, {op:?} on PE {pe}, returned {value:#x} and not {returns:#x}"
             );
         }
 

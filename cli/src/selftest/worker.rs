@@ -6,6 +6,7 @@ use anyhow::Result;
 use symheap::Pe;
 
 use super::cases::{self, Case};
+use super::interpreter::Initiator;
 use super::kernels::Kernels;
 use super::trial::{MEMORIES, Noise, Trial};
 
@@ -54,26 +55,19 @@ pub fn run_cases(pe: &Pe, cases: &[Case], report: &mut dyn FnMut(&str)) -> Resul
         // No PE starts the next case, and so none can fail it, before the line is out.
         Ok(pe.barrier()?)
     };
-    let compile = || Kernels::compile(pe, cases.iter().any(Case::needs_families));
-    let kernels = cases.iter().any(Case::needs_kernels).then(compile).transpose()?;
+    let needs_kernels = cases.iter().any(|case| case.initiator != Initiator::Host);
+    let kernels = needs_kernels.then(|| Kernels::compile(pe, cases)).transpose()?;
+    let kernels = kernels.as_ref();
     for memory in MEMORIES {
         if cases.iter().any(|case| case.memory == memory) {
             cases::grow_in_chunks(pe, memory)?;
         }
     }
-    let noise = Noise::new();
+    let noise = &Noise::new();
     milestone(READY)?;
     for (number, case) in cases.iter().enumerate() {
         let &Case { memory, initiator, .. } = case;
-        (case.run)(&Trial {
-            pe,
-            memory,
-            initiator,
-            kernels: kernels.as_ref(),
-            noise: &noise,
-            number,
-            guarded: true,
-        })?;
+        (case.run)(&Trial { pe, memory, initiator, kernels, noise, number, guarded: true })?;
         milestone(&format!("{PASSED}{}", case.name))?;
     }
     Ok(())

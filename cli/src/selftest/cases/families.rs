@@ -1,7 +1,7 @@
 //! The calls that only kernels have in this form. `families.cu` makes them, and checks them itself.
 
 use anyhow::{Result, bail, ensure};
-use symheap::{ErrorKind, Kernel, LaunchConfig, Memory, Pe};
+use symheap::{ErrorKind, Kernel, KernelArg, LaunchConfig, Memory, Pe};
 
 use crate::selftest::interpreter::Initiator;
 use crate::selftest::trial::{Trial, refused};
@@ -56,15 +56,11 @@ pub fn exercise(trial: &Trial<'_>, family: Family) -> Result<()> {
     let in_device_heap = u32::from(trial.memory == Memory::Device);
     let launches = 1 + usize::from(on_teams || trial.initiator == Initiator::Warp);
     for actor in [40u32, 70].into_iter().take(launches) {
+        let args: &[&dyn KernelArg] =
+            &[pe, &(family as u32), &actor, &number, &areas, &in_device_heap, &failed_line];
         // SAFETY: these are the kernel's parameters, it keeps within its areas, and all outlive
         // `synchronize`.
-        unsafe {
-            let family = family as u32;
-            kernel.launch(
-                config,
-                &[pe, &family, &actor, &number, &areas, &in_device_heap, &failed_line],
-            )
-        }?;
+        unsafe { kernel.launch(config, args) }?;
     }
     let reported = pe.device()?.synchronize();
     match family {

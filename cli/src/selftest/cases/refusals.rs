@@ -5,7 +5,7 @@ use symheap::ErrorKind;
 
 use super::HEAP_BYTES;
 use crate::selftest::interpreter::{Initiator, Op, Step};
-use crate::selftest::trial::{Buffer, Contents, Scene, Trial};
+use crate::selftest::trial::{Buffer, Contents, Trial};
 
 const LEN: usize = 64;
 
@@ -35,16 +35,14 @@ pub fn bad_input(trial: &Trial<'_>) -> Result<()> {
         ]);
     }
 
-    let mut scene = Scene {
-        buffer: Buffer::Private,
-        ..trial.scene(Contents {
-            data: trial.bytes(rank, 0, LEN),
-            source: trial.bytes(rank, 1, LEN),
-            sink: trial.bytes(rank, 2, LEN),
-            words: vec![1u64, 2],
-            signals: vec![3, 4],
-        })
-    };
+    let mut scene = trial.scene(Contents {
+        data: trial.bytes(rank, 0, LEN),
+        source: trial.bytes(rank, 1, LEN),
+        sink: trial.bytes(rank, 2, LEN),
+        words: vec![1u64, 2],
+        signals: vec![3, 4],
+    });
+    scene.buffer = Buffer::Private;
     for (step, kind) in calls {
         // A kernel's call returns its `symheap::Status`, or zero in place of a value.
         let returns = match kind {

@@ -1,7 +1,7 @@
 //! Many initiators at once.
 
 use anyhow::Result;
-use symheap::{Compare, LaunchConfig, Memory, SignalOp, Slice};
+use symheap::{Compare, KernelArg, LaunchConfig, Memory, SignalOp, Slice};
 
 use crate::selftest::kernels::FLOOD_VALUES;
 use crate::selftest::trial::{Stale, Trial, same};
@@ -20,15 +20,13 @@ pub fn contended_counters(trial: &Trial<'_>) -> Result<()> {
     let started = pe.alloc::<u64>(trial.memory, 1)?;
     let wide = pe.alloc::<u64>(trial.memory, 4)?;
     let narrow = pe.alloc::<u32>(trial.memory, 4)?;
+    let guarded = u32::from(trial.guarded);
+    let args: &[&dyn KernelArg] =
+        &[pe, &started, &wide, &narrow, &KERNEL_BURSTS, &burst_len, &guarded];
     // SAFETY: these are the kernel's parameters, and the arrays outlive `synchronize`.
-    unsafe {
-        trial.kernels().contend.launch(
-            LaunchConfig::new(BLOCKS, THREADS),
-            &[pe, &started, &wide, &narrow, &KERNEL_BURSTS, &burst_len, &u32::from(trial.guarded)],
-        )
-    }?;
+    unsafe { trial.kernels().contend.launch(LaunchConfig::new(BLOCKS, THREADS), args) }?;
     started.at(0)?.wait_until(Compare::Eq, 1)?;
-    (0..HOST_BURSTS).try_for_each(|_| hammer(&wide, &narrow, burst_len, trial.guarded))?;
+    (0..HOST_BURSTS).try_for_each(|_| burst(&wide, &narrow, burst_len, trial.guarded))?;
     pe.device()?.synchronize()?;
     pe.barrier()?;
 
@@ -43,12 +41,7 @@ pub fn contended_counters(trial: &Trial<'_>) -> Result<()> {
 }
 
 /// One burst, as in `contend` of `stress.cu`.
-fn hammer(
-    wide: &Slice<'_, u64>,
-    narrow: &Slice<'_, u32>,
-    len: u32,
-    guarded: bool,
-) -> symheap::Result<()> {
+fn burst(wide: &Slice<'_, u64>, narrow: &Slice<'_, u32>, len: u32, guarded: bool) -> Result<()> {
     for _ in 0..len {
         wide.at(0)?.add(1, 0)?;
         narrow.at(1)?.add(1, 0)?;

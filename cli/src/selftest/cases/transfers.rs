@@ -56,7 +56,7 @@ pub fn large(trial: &Trial<'_>, [blocking, nonblocking]: [Op; 2], buffer: Buffer
 
 fn play(trial: &Trial<'_>, Layout { steps, end }: Layout, buffer: Buffer) -> Result<()> {
     let (data, local) = (|pe| trial.bytes(pe, 0, end), |pe| trial.bytes(pe, 1, end));
-    let (rank, putting) = (trial.pe.rank(), matches!(steps[0].op, Op::Put | Op::PutNbi));
+    let (rank, putting) = (trial.pe.rank(), !steps[0].op.is_get());
     let mut before = Contents::<u64> { data: data(rank), ..Contents::default() };
     *(if putting { &mut before.source } else { &mut before.sink }) = local(rank);
     let mut scene = trial.scene(before);

@@ -9,11 +9,10 @@ use crate::selftest::trial::{Contents, Trial};
 
 /// Runs a generic case for each type, and names the type in its error.
 macro_rules! for_types {
-    ($case:ident($($arg:expr),*): $first:ty $(, $rest:ty)*) => {{
-        $case::<$first>($($arg),*).context(std::any::type_name::<$first>())?;
-        for_types!($case($($arg),*): $($rest),*)
+    ($case:ident $args:tt: $($ty:ty),*) => {{
+        $($case::<$ty> $args.context(std::any::type_name::<$ty>())?;)*
+        Ok(())
     }};
-    ($case:ident($($arg:expr),*):) => { Ok(()) };
 }
 
 pub fn values(trial: &Trial<'_>) -> Result<()> {
