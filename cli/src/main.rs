@@ -55,7 +55,7 @@ enum Command {
     #[command(hide = true)]
     DemoPe(demo::Args),
     #[command(hide = true)]
-    SelftestPe(selftest::worker::Args),
+    SelftestPe { done: usize, filters: Vec<String> },
     #[command(hide = true)]
     WriteManuals { share: PathBuf },
 }
@@ -105,7 +105,7 @@ fn execute(command: Command) -> anyhow::Result<ExitCode> {
         Command::Bench(args) => bench::main(args),
         Command::BenchPe => bench::empty_pe(),
         Command::DemoPe(args) => demo::started_pe(args),
-        Command::SelftestPe(args) => selftest::worker::main(args),
+        Command::SelftestPe { done, filters } => selftest::worker::main(done, &filters),
         Command::WriteManuals { share } => manuals::write(Cli::command(), &share),
     }
 }

@@ -1,7 +1,5 @@
 //! The flags that shape a job. Each stands for an environment variable, and overrides it.
 
-use std::path::PathBuf;
-
 use symheap::internal::Raw;
 use symheap::{DeviceChoice, Pe, Settings, TransportChoice};
 
@@ -54,32 +52,5 @@ impl JobOptions {
     /// The settings that a job started with these flags would have.
     pub fn settings(&self) -> symheap::Result<Settings> {
         symheap::internal::settings_with(&self.variables())
-    }
-}
-
-/// The flags that look for a program's bugs.
-#[derive(clap::Args)]
-pub struct ToolOptions {
-    /// Look for bugs in the program's calls [env: SYMHEAP_CHECK=1]
-    #[arg(long)]
-    check: bool,
-    /// Delay and reorder operations as far as OpenSHMEM allows [env: SYMHEAP_SHUFFLE]
-    #[arg(long, value_name = "SEED")]
-    shuffle: Option<u64>,
-    /// Write a timeline of all PEs, which Perfetto opens [env: SYMHEAP_TRACE]
-    #[arg(long, value_name = "FILE")]
-    trace: Option<PathBuf>,
-}
-
-impl ToolOptions {
-    /// The variables that the given flags stand for.
-    pub fn variables(&self) -> impl Iterator<Item = (&'static str, String)> {
-        [
-            self.check.then(|| ("SYMHEAP_CHECK", "1".into())),
-            self.shuffle.map(|seed| ("SYMHEAP_SHUFFLE", seed.to_string())),
-            self.trace.as_ref().map(|file| ("SYMHEAP_TRACE", file.display().to_string())),
-        ]
-        .into_iter()
-        .flatten()
     }
 }

@@ -32,9 +32,6 @@ fn source() -> String {
     )
 }
 
-/// `Task` of `kernels.cu`.
-type Task = [u64; 10];
-
 pub struct Kernels<'pe> {
     device: Device<'pe>,
     by_name: HashMap<&'static str, Kernel<'pe>>,
@@ -96,8 +93,8 @@ impl<'pe> Kernels<'pe> {
             [operation as usize, arena.target, words, window].map(|it| it as u64);
         let [dest, source, signal, results] =
             [&arena.dest, &arena.source, &arena.signal, &self.results].map(|it| it.address());
-        let task: Task =
-            [op, target, words, window, pace.count, seed, dest, source, signal, results];
+        // `Task` of `kernels.cu`.
+        let task = [op, target, words, window, pace.count, seed, dest, source, signal, results];
         // SAFETY: every kernel has these parameters. An arena has room for its work, and the caller
         // waits for the kernel or else fails the job, whose heaps outlast its kernels.
         Ok(unsafe { self.by_name[kernel].launch(shape, &[arena.pe, &task]) }?)

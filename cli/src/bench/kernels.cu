@@ -6,7 +6,7 @@ using symheap::Block;
 using symheap::Pe;
 using u64 = unsigned long long;
 
-// `Task` of kernel.rs.
+// `Kernels::launch` in kernel.rs fills this in.
 struct Task {
   u64 op, target, words, window, count, seed;
   u64 *dest, *source, *signal;

@@ -84,7 +84,7 @@ fn size(text: &str) -> Result<usize, String> {
     fits.then_some(bytes as usize).ok_or_else(|| "expected a multiple of 8, from 8 to 256M".into())
 }
 
-/// Those that were named, once each and in their own order, or else those that are `usual`.
+/// The values that were named, or else the `usual` ones: each once, in the enum's order.
 fn chosen<T: ValueEnum + PartialEq>(named: &[T], usual: impl Fn(&T) -> bool) -> Vec<T> {
     let is_chosen = |it: &&T| if named.is_empty() { usual(it) } else { named.contains(it) };
     T::value_variants().iter().filter(is_chosen).cloned().collect()
@@ -130,6 +130,7 @@ pub fn main(args: Args) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
+/// Runs a job whose PEs are threads of this process.
 fn alone(args: &Args, setup: &Setup) -> Result<Option<Trial>> {
     let pes = args.pes.map_or(DEFAULT_PES, usize::from);
     let measure = |pe: &Pe| job::measure(pe, args, setup, true);

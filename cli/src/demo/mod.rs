@@ -35,14 +35,6 @@ pub struct Args {
     /// The number of PEs to start [default: 2; under mpirun, srun or torchrun, be one of their PEs]
     #[arg(short = 'n', value_name = "N")]
     pes: Option<usize>,
-    #[command(flatten)]
-    problem: Problem,
-    #[command(flatten)]
-    options: JobOptions,
-}
-
-#[derive(clap::Args)]
-struct Problem {
     /// Rows and columns of the plate, up to 16384
     #[arg(long, default_value_t = 512, value_parser = clap::value_parser!(u32).range(1..=16384))]
     size: u32,
@@ -52,9 +44,11 @@ struct Problem {
     /// Write the final temperatures as a picture
     #[arg(long, value_name = "FILE.png")]
     picture: Option<PathBuf>,
+    #[command(flatten)]
+    options: JobOptions,
 }
 
-impl Problem {
+impl Args {
     fn check_shared_by(&self, pes: usize) -> Result<()> {
         let rows = self.size as usize;
         ensure!(pes <= rows, "{pes} PEs cannot share {rows} rows: lower -n or raise --size");
@@ -67,7 +61,7 @@ pub fn main(args: Args) -> Result<ExitCode> {
         Some(Other::Grid(grid)) => (grid.pes, &grid.options),
         None => (args.pes, &args.options),
     };
-    let (settings, mut progress) = (options.settings()?, Progress::new(args.problem.steps.into()));
+    let (settings, mut progress) = (options.settings()?, Progress::new(args.steps.into()));
     if pes.is_none() && symheap::internal::has_launcher(&settings) {
         return as_pe(&args, settings, &mut |line| progress.show(line));
     }
@@ -76,7 +70,7 @@ pub fn main(args: Args) -> Result<ExitCode> {
     command.extend(std::env::args_os().skip(2));
     let mut job = Job::new(pes.unwrap_or(DEFAULT_PES), command, options.variables());
     if args.other.is_none() {
-        args.problem.check_shared_by(job.pes)?;
+        args.check_shared_by(job.pes)?;
         job.stdout = run::by_line(move |line| progress.show(line));
     }
     run::to_the_end(job)
@@ -96,7 +90,7 @@ fn as_pe(args: &Args, settings: Settings, say: Say<'_>) -> Result<ExitCode> {
     let say: Say<'_> = if pe.rank() == 0 { say } else { &mut |_| () };
     let outcome = match &args.other {
         Some(Other::Grid(grid)) => grid::demonstrate(&pe, grid, &settings, say),
-        None => solver::demonstrate(&pe, &args.problem, &settings, say),
+        None => solver::demonstrate(&pe, args, &settings, say),
     };
     outcome.inspect_err(|error| pe.abort(&error.to_string()))?;
     pe.finalize()?;

@@ -7,16 +7,16 @@ use anyhow::{Context, Result, bail};
 use symheap::{Array, KernelArg, LaunchConfig, Memory, Pe, Settings, TransportChoice};
 
 use super::plate::Plate;
-use super::{PROGRESS, Problem, Say, picture};
+use super::{Args, PROGRESS, Say, picture};
 
 const THREADS: u32 = 128;
 const ROWS_PER_BLOCK: usize = 8;
 /// Steps queued between two reports of progress.
 const BATCH: u32 = 20;
 
-pub fn demonstrate(pe: &Pe, problem: &Problem, settings: &Settings, say: Say<'_>) -> Result<()> {
-    problem.check_shared_by(pe.size())?;
-    let &Problem { size, steps, ref picture } = problem;
+pub fn demonstrate(pe: &Pe, args: &Args, settings: &Settings, say: Say<'_>) -> Result<()> {
+    args.check_shared_by(pe.size())?;
+    let &Args { size, steps, ref picture, .. } = args;
     let plate = Plate { size: size as usize };
     if pe.rank() != 0 {
         // The grid must last until PE 0 has read it.

@@ -8,6 +8,7 @@ mod processes;
 mod reaper;
 
 use std::ffi::OsString;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -15,7 +16,7 @@ use symheap::DeviceChoice;
 
 use crate::console::{Console, first_loss};
 use crate::installation::{self, CUDART};
-use crate::options::{JobOptions, ToolOptions};
+use crate::options::JobOptions;
 pub use job::Job;
 pub use output::by_line;
 pub use processes::is_ignored;
@@ -27,8 +28,15 @@ pub struct Args {
     pes: usize,
     #[command(flatten)]
     options: JobOptions,
-    #[command(flatten)]
-    tools: ToolOptions,
+    /// Look for bugs in the program's calls [env: SYMHEAP_CHECK=1]
+    #[arg(long)]
+    check: bool,
+    /// Delay and reorder operations as far as OpenSHMEM allows [env: SYMHEAP_SHUFFLE]
+    #[arg(long, value_name = "SEED")]
+    shuffle: Option<u64>,
+    /// Write a timeline of all PEs, which Perfetto opens [env: SYMHEAP_TRACE]
+    #[arg(long, value_name = "FILE")]
+    trace: Option<PathBuf>,
     /// The program and its arguments
     #[arg(required = true, trailing_var_arg = true, value_name = "PROGRAM")]
     command: Vec<OsString>,
@@ -38,7 +46,9 @@ pub fn main(args: Args) -> Result<ExitCode> {
     // SAFETY: no thread has been started yet.
     unsafe { reaper::split() }?;
     let mut variables = args.options.variables();
-    variables.extend(args.tools.variables());
+    variables.extend(args.check.then(|| ("SYMHEAP_CHECK", "1".into())));
+    variables.extend(args.shuffle.map(|seed| ("SYMHEAP_SHUFFLE", seed.to_string())));
+    variables.extend(args.trace.map(|file| ("SYMHEAP_TRACE", file.display().to_string())));
     if symheap::internal::settings_with(&variables)?.device == DeviceChoice::Cpu {
         variables.extend(cudart_variables());
     }

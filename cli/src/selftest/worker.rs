@@ -14,19 +14,12 @@ pub const READY: &str = "started";
 /// Followed by the case's name.
 pub const PASSED: &str = "ok ";
 
-#[derive(clap::Args)]
-#[group(id = "selftest-pe")]
-pub struct Args {
-    /// How many of the matching cases to leave out
-    first: usize,
-    filters: Vec<String>,
-}
-
-pub fn main(args: Args) -> Result<ExitCode> {
-    let cases = cases::matching(&args.filters);
+/// Runs the cases that match `filters`, but for the first `done` of them.
+pub fn main(done: usize, filters: &[String]) -> Result<ExitCode> {
+    let cases = cases::matching(filters);
     let pe = Pe::init()?;
     let first = pe.rank() == 0;
-    let outcome = run_cases(&pe, cases.get(args.first..).unwrap_or_default(), &mut |line| {
+    let outcome = run_cases(&pe, cases.get(done..).unwrap_or_default(), &mut |line| {
         if first {
             println!("{line}");
         }

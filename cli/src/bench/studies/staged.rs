@@ -77,11 +77,8 @@ fn pinned_copies(pe: &Pe, bytes: usize, timing: Timing) -> Result<[Summary; 2]> 
     };
     let (host, on_device) = (pinned.host().as_ptr(), memory.ptr());
     // SAFETY: both buffers have this length, and the stream is dropped before them.
-    let ([up], [down]) = unsafe {
-        (
-            time(&|stream| stream.copy_to_device(on_device, host, bytes))?,
-            time(&|stream| stream.copy_to_host(host, on_device, bytes))?,
-        )
-    };
+    let [up] = time(&|stream| unsafe { stream.copy_to_device(on_device, host, bytes) })?;
+    // SAFETY: as above.
+    let [down] = time(&|stream| unsafe { stream.copy_to_host(host, on_device, bytes) })?;
     Ok([up, down])
 }
