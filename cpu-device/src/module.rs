@@ -118,10 +118,8 @@ pub(crate) struct CpuKernel {
 
 pub(crate) enum Body {
     /// `code` is `None` for a kernel that is linked in.
-    Native {
-        run: RunThreads,
-        code: Option<Arc<Code>>,
-    },
+    Native { run: RunThreads, code: Option<Arc<Code>> },
+    /// A kernel that is interpreted.
     Ptx(PtxKernel),
 }
 

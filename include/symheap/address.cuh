@@ -30,14 +30,14 @@ SYMHEAP_SLOW_FN Status report(State* state, Status status, Call call, int pe, co
 }
 
 // A caller's address never lies in the reserved bytes; the library's own buffers start from 0.
-SYMHEAP_FN Status locate(const State* state, const void* pointer, u64 len, SymmetricAddress* at, u64 first = SYMHEAP_RESERVED_BYTES) {
+SYMHEAP_FN Status locate(const State* state, const void* pointer, u64 len, SymAddr* at, u64 first = SYMHEAP_RESERVED_BYTES) {
   const PeInfo& info = state->info;
   const u64 address = reinterpret_cast<u64>(pointer);
   u64 end = info.device_len;
-  *at = SymmetricAddress{Segment::Device, address - info.device_base};
+  *at = SymAddr{Segment::Device, address - info.device_base};
   if (at->offset < first || at->offset >= end) {
     end = info.host_len;
-    *at = SymmetricAddress{Segment::Host, address - info.host_base};
+    *at = SymAddr{Segment::Host, address - info.host_base};
     if (at->offset >= end) return Status::NotSymmetric;
   }
   return len <= end - at->offset ? Status::Ok : Status::OutOfRange;
@@ -45,12 +45,12 @@ SYMHEAP_FN Status locate(const State* state, const void* pointer, u64 len, Symme
 
 struct Target {
   Status status;
-  SymmetricAddress at;
+  SymAddr at;
   int pe;
   char* mapped;  // null when it is reached through the ring
 };
 
-SYMHEAP_FN Target target_at(const State* state, SymmetricAddress at, int pe) {
+SYMHEAP_FN Target target_at(const State* state, SymAddr at, int pe) {
   const u64 base = at.segment == Segment::Device ? mapped_base(state, pe) : 0;
   return Target{Status::Ok, at, pe, base != 0 ? reinterpret_cast<char*>(base + at.offset) : nullptr};
 }
@@ -62,12 +62,12 @@ SYMHEAP_FN char* mapped_address(const State* state, const void* pointer, u64 len
   const u64 offset = reinterpret_cast<u64>(pointer) - info.device_base;
   const bool is_right = (static_cast<u64>(pe) < info.size) & (offset >= SYMHEAP_RESERVED_BYTES) & (offset < info.device_len) &
                         (len <= info.device_len - offset) & ((offset & (alignment - 1)) == 0);
-  return is_right ? target_at(state, SymmetricAddress{Segment::Device, offset}, pe).mapped : nullptr;
+  return is_right ? target_at(state, SymAddr{Segment::Device, offset}, pe).mapped : nullptr;
 }
 
 // `alignment` is a power of two. An empty range may have any address.
 SYMHEAP_FN Target resolve(State* state, Call call, const void* pointer, u64 len, u64 alignment, int pe) {
-  SymmetricAddress at{Segment::Host, 0};
+  SymAddr at{Segment::Host, 0};
   Status status = Status::Ok;
   if (static_cast<u64>(pe) >= state->info.size) {
     status = Status::NoSuchPe;
@@ -80,7 +80,7 @@ SYMHEAP_FN Target resolve(State* state, Call call, const void* pointer, u64 len,
 }
 
 // Where this kernel can reach a symmetric address on `pe`, or null. Its own heap it always can.
-SYMHEAP_FN char* address_on(const State* state, SymmetricAddress at, int pe) {
+SYMHEAP_FN char* address_on(const State* state, SymAddr at, int pe) {
   if (at.segment == Segment::Device && static_cast<u64>(pe) == state->info.rank) {
     return reinterpret_cast<char*>(state->info.device_base + at.offset);
   }
@@ -96,7 +96,7 @@ SYMHEAP_SLOW_FN void lend_pointer(State* state) {
 }
 
 SYMHEAP_FN void* peer_address(State* state, const void* pointer, int pe) {
-  SymmetricAddress at;
+  SymAddr at;
   const bool exists = static_cast<u64>(pe) < state->info.size && locate(state, pointer, 0, &at) == Status::Ok;
   char* address = exists ? address_on(state, at, pe) : nullptr;
   if (address != nullptr || !exists || at.segment != Segment::Device) return address;

@@ -11,8 +11,8 @@ namespace detail {
 
 SYMHEAP_FN Reserved* reserved(const State* state) { return reinterpret_cast<Reserved*>(state->info.device_base); }
 
-SYMHEAP_FN SymmetricAddress symmetric_address_of(const State* state, const void* in_device_heap) {
-  return SymmetricAddress{Segment::Device, reinterpret_cast<u64>(in_device_heap) - state->info.device_base};
+SYMHEAP_FN SymAddr symmetric_address_of(const State* state, const void* in_device_heap) {
+  return SymAddr{Segment::Device, reinterpret_cast<u64>(in_device_heap) - state->info.device_base};
 }
 
 // Null unless this PE is in a team of that number.
@@ -57,7 +57,7 @@ constexpr u64 PLAIN_SYNC = 0;
 
 // Keeps what members must agree on, for `Signature` in cuda-device/src/link/signature.rs, and returns
 // its digest. The factors are odd, so calls that differ in one word never have the same.
-template <class Group> SYMHEAP_FN u64 note_call(TeamState* team, Pattern pattern, u32 detail, u64 len, SymmetricAddress to, SymmetricAddress from) {
+template <class Group> SYMHEAP_FN u64 note_call(TeamState* team, Pattern pattern, u32 detail, u64 len, SymAddr to, SymAddr from) {
   const u64 what = (static_cast<u64>(pattern) << SYMHEAP_PE_BITS | detail) << SYMHEAP_OFFSET_BITS | len;
   const u64 dest = pack(Kind{}, to, 0), source = pack(Kind{}, from, 0);
   if (Group::rank() == 0) team->call[0] = what, team->call[1] = dest, team->call[2] = source;
@@ -157,7 +157,7 @@ template <class Group> SYMHEAP_FN Status barrier(State* state, int number, bool 
 }
 
 // Checks a collective's symmetric buffer.
-SYMHEAP_FN Status find_operand(State* state, int team, const void* pointer, u64 len, u64 alignment, SymmetricAddress* at) {
+SYMHEAP_FN Status find_operand(State* state, int team, const void* pointer, u64 len, u64 alignment, SymAddr* at) {
   Status status = locate(state, pointer, len, at);
   if (status == Status::Ok && (at->offset & (alignment - 1)) != 0) status = Status::Misaligned;
   return status == Status::Ok ? status : report(state, status, Call::Collective, team, pointer, len);
@@ -174,7 +174,7 @@ struct Scatter {
   State* state;
   TeamState* team;
   u32 receivers;
-  SymmetricAddress to;
+  SymAddr to;
   const char* from;
   u64 step, len;
 };
@@ -236,13 +236,13 @@ template <class Group> SYMHEAP_SLOW_FN Status put_between_syncs(Scatter& scatter
 
 // `len` is what one member has for another.
 template <class Group> SYMHEAP_FN Status spread(State* state, int team, Pattern pattern, void* to, const void* from, u64 len, int root) {
-  Scatter scatter{state, nullptr, 0, SymmetricAddress{}, static_cast<const char*>(from), 0, len};
+  Scatter scatter{state, nullptr, 0, SymAddr{}, static_cast<const char*>(from), 0, len};
   Status status = plan_spread(scatter, team, pattern, static_cast<char*>(to), root);
   if (status == Status::Ok && scatter.team != nullptr) status = ask_about_spread<Group>(scatter, pattern, to);
   if (scatter.team == nullptr) return status;
-  SymmetricAddress dest;
+  SymAddr dest;
   locate(state, to, len, &dest);  // `scatter.to` is this member's block of it
-  const Status sent = put_between_syncs<Group>(scatter, note_call<Group>(scatter.team, pattern, root, len, dest, SymmetricAddress{}));
+  const Status sent = put_between_syncs<Group>(scatter, note_call<Group>(scatter.team, pattern, root, len, dest, SymAddr{}));
   return sent == Status::Ok ? status : sent;
 }
 

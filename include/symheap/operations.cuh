@@ -14,7 +14,7 @@ struct BounceTransfer {
   State* state;
   Direction direction;
   int pe;
-  SymmetricAddress remote;
+  SymAddr remote;
   char* local;
   u64 len;
 };
@@ -49,7 +49,7 @@ template <class Group> SYMHEAP_SLOW_FN Status bounce(BounceTransfer& transfer) {
 }
 
 // Has the proxy move data between two symmetric addresses.
-SYMHEAP_SLOW_FN Status delegate(State* state, Direction direction, int pe, SymmetricAddress remote, SymmetricAddress local, u64 len, bool blocking) {
+SYMHEAP_SLOW_FN Status delegate(State* state, Direction direction, int pe, SymAddr remote, SymAddr local, u64 len, bool blocking) {
   SYMHEAP_OWN_REGISTERS(delegate);
   const Entry first{pack(direction == Direction::Put ? Kind::Put : Kind::Get, remote, pe), len};
   const u64 head = pack(Kind::Put, local, 0);
@@ -64,7 +64,7 @@ struct Buffer {
   Status status;
   char* address;
   bool symmetric;
-  SymmetricAddress at;  // if it is
+  SymAddr at;  // if it is
 
   SYMHEAP_FN bool addressable() const { return !symmetric || at.segment == Segment::Device; }
 };
@@ -72,7 +72,7 @@ struct Buffer {
 SYMHEAP_FN Call call_of(Direction direction) { return direction == Direction::Put ? Call::Put : Call::Get; }
 
 SYMHEAP_FN Buffer buffer_at(State* state, Call call, const void* address, u64 len, int pe) {
-  SymmetricAddress at;
+  SymAddr at;
   const Status located = locate(state, address, len, &at, 0);
   const Status status = located == Status::OutOfRange ? report(state, located, call, pe, address, len) : Status::Ok;
   return Buffer{status, static_cast<char*>(const_cast<void*>(address)), located == Status::Ok, at};
@@ -179,7 +179,7 @@ SYMHEAP_SLOW_FN Status request_signal(State* state, const void* word, SignalOp o
   if (allowed != Status::Ok) return allowed;
   const u64 head = pack(op == SignalOp::Set ? Kind::SignalSet : Kind::SignalAdd, target.at, pe);
   if (data_len == ALL_PUTS || !is_shuffled(state)) return send<true>(state, pe, {Entry{head, value}});
-  SymmetricAddress first{Segment::Host, 0};
+  SymAddr first{Segment::Host, 0};
   if (data_len != 0) locate(state, data, data_len, &first);  // the put has checked it
   return send<true>(state, pe, {Entry{head | SYMHEAP_NARROW_SIGNAL, value}, Entry{pack(Kind::Put, first, 0), data_len}});
 }

@@ -18,7 +18,7 @@ struct ReduceState {
   u64 call;  // its digest
   char* scratch;
   u32 part;        // each member's share of the scratch
-  SymmetricAddress from, to;  // of the current round
+  SymAddr from, to;  // of the current round
   u32 len;         // of the current round; 0 before the first
   u64 rest;        // after the current round
   u32 longest;     // of the rounds
@@ -182,7 +182,7 @@ template <class Group, class Combine>
 SYMHEAP_FN Status reduce_bytes(State* state, int team, void* to, const void* from, u64 len, u32 alignment, DataType type,
                                Reduction op, bool is_defined, bool scatter, Combine combine_round) {
   ReduceState reduction{};
-  reduction.puts = Scatter{state, nullptr, 0, SymmetricAddress{}, static_cast<const char*>(from), 0, len};
+  reduction.puts = Scatter{state, nullptr, 0, SymAddr{}, static_cast<const char*>(from), 0, len};
   Status status = check_reduction(reduction, team, to, alignment, is_defined, scatter);
   if (status != Status::Ok || len == 0) return status;
   const u32 detail = static_cast<u32>(type) << 8 | static_cast<u32>(op);

@@ -6,24 +6,24 @@
 namespace symheap {
 namespace detail {
 
-struct SymmetricAddress {
+struct SymAddr {
   Segment segment;
   u64 offset;
 };
 
-SYMHEAP_FN SymmetricAddress operator+(SymmetricAddress at, u64 bytes) { return SymmetricAddress{at.segment, at.offset + bytes}; }
+SYMHEAP_FN SymAddr operator+(SymAddr at, u64 bytes) { return SymAddr{at.segment, at.offset + bytes}; }
 
 // A slot's content.
 struct Entry {
   u64 head, value;
 };
 
-SYMHEAP_FN u64 pack(Kind kind, SymmetricAddress at, int pe) {
+SYMHEAP_FN u64 pack(Kind kind, SymAddr at, int pe) {
   const u64 top = static_cast<u64>(kind) << SYMHEAP_SEGMENT_BITS | static_cast<u64>(at.segment);
   return (top << SYMHEAP_PE_BITS | static_cast<u64>(pe)) << SYMHEAP_OFFSET_BITS | at.offset;
 }
 
-SYMHEAP_FN u64 pack(Kind kind) { return pack(kind, SymmetricAddress{Segment::Host, 0}, 0); }
+SYMHEAP_FN u64 pack(Kind kind) { return pack(kind, SymAddr{Segment::Host, 0}, 0); }
 
 // Where this kernel can address `pe`'s device heap, or 0.
 SYMHEAP_FN u64 mapped_base(const State* state, int pe) { return reinterpret_cast<const u64*>(state + 1)[pe]; }

@@ -19,7 +19,7 @@ struct StridedTransfer {
   u64 next;
   bool delegated;  // a request still uses the buffer
 
-  SYMHEAP_FN SymmetricAddress remote() const { return target.at + next * remote_step; }
+  SYMHEAP_FN SymAddr remote() const { return target.at + next * remote_step; }
   SYMHEAP_FN char* local() const { return buffer.address + next * local_step; }
 };
 

@@ -12,7 +12,7 @@ SYMHEAP_FN Kind store_of(u32 width) { return width == 8 ? Kind::Store8 : static_
 SYMHEAP_FN int highest(u32 lanes) { return 31 - __clz(static_cast<int>(lanes)); }
 
 // `lanes` are all here, for one PE's ring. Each writes one slot.
-SYMHEAP_FN Status send_together(State* state, u32 lanes, int pe, SymmetricAddress at, u32 width, u64 value) {
+SYMHEAP_FN Status send_together(State* state, u32 lanes, int pe, SymAddr at, u32 width, u64 value) {
   const u32 me = 1u << Warp::rank(), below = lanes & (me - 1);
   u64 head = pack(store_of(width), at, pe);
   const u64 previous = __shfl_sync(lanes, head, highest(below != 0 ? below : me));
@@ -44,7 +44,7 @@ SYMHEAP_SLOW_FN Status send_value(State* state, const void* remote, u32 width, u
   if (target.status != Status::Ok) return target.status;
   const Status allowed = has_asked ? Status::Ok : ask<Thread>(state, Topic::Put, pe, remote, width);
   if (allowed != Status::Ok) return allowed;
-  const SymmetricAddress at = target.at;
+  const SymAddr at = target.at;
   const u32 lanes = __activemask();
   if ((lanes & (lanes - 1)) != 0) {
     // A kernel may hold the handles of several PEs.

@@ -4,7 +4,7 @@
 //! half names that PE's successor and says whether the lock was handed to it. A name is a PE's
 //! number plus one. So each PE waits on its own memory.
 
-use crate::base::op::{Atomic, AtomicOp, SymmetricAddress, Width};
+use crate::base::op::{Atomic, AtomicOp, SymAddr, Width};
 use crate::base::wait::Wait;
 use crate::context::Context;
 use crate::segment::named;
@@ -15,14 +15,14 @@ const GRANTED: u64 = 1 << 31;
 /// One PE's view of a lock, which one of its threads uses at a time.
 pub struct Lock<'a> {
     context: &'a Context,
-    tail: SymmetricAddress,
-    node: SymmetricAddress,
+    tail: SymAddr,
+    node: SymAddr,
     home: usize,
     own_name: u64,
 }
 
 impl<'a> Lock<'a> {
-    pub(crate) fn new(context: &'a Context, word: SymmetricAddress) -> Self {
+    pub(crate) fn new(context: &'a Context, word: SymAddr) -> Self {
         let domain = &context.domain;
         // Neighbours in an array, and separate allocations, get different homes.
         let home = (word.offset / 8 + word.offset / 64) as usize % domain.size;
@@ -81,7 +81,7 @@ impl<'a> Lock<'a> {
 
     fn apply(
         &self,
-        at: SymmetricAddress,
+        at: SymAddr,
         op: AtomicOp,
         operand: u64,
         expected: u64,

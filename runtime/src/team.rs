@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use parking_lot::Mutex;
 
 use crate::base::error::invalid;
-use crate::base::op::SymmetricAddress;
+use crate::base::op::SymAddr;
 use crate::collective::communicator::{ACTIVE_SET, HOST, SHARED, WORLD};
 use crate::collective::{Call, Communicator, Engine, KernelIds, ProgressThread, Purpose, Tag};
 use crate::context::Domain;
@@ -135,11 +135,7 @@ impl Teams {
 
     /// The team of a deprecated C collective. Calls with different `sync` words are independent.
     #[inline]
-    pub fn active_set(
-        &self,
-        triplet: Triplet,
-        sync: SymmetricAddress,
-    ) -> Result<Arc<Communicator>> {
+    pub fn active_set(&self, triplet: Triplet, sync: SymAddr) -> Result<Arc<Communicator>> {
         let id = ACTIVE_SET | (sync.segment as u64) << 56 | sync.offset;
         let mut kept = self.active_sets.lock();
         if let Some((_, team)) = kept.iter().find(|(set, team)| team.id == id && *set == triplet) {

@@ -27,13 +27,12 @@ pub const RESERVED_SHARED: usize = 1;
 /// What a name at a module's level stands for.
 #[derive(Debug, Clone, Copy)]
 pub enum Definition {
+    /// An index among the module's functions.
     Function(usize),
+    /// An index among the module's shared variables.
     Shared(usize),
     /// A global or constant variable.
-    Global {
-        address: u64,
-        len: u64,
-    },
+    Global { address: u64, len: u64 },
 }
 
 impl Definition {

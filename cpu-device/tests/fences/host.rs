@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::SeqCst;
 
 use symheap_cuda_device::link::abi::{PinnedState, RESERVED_BYTES, State};
 use symheap_cuda_device::link::{
-    AtomicOp, Heaps, KernelLink, Request, Ring, Segment, SignalOp, Status, SymmetricAddress,
+    AtomicOp, Heaps, KernelLink, Request, Ring, Segment, SignalOp, Status, SymAddr,
 };
 
 /// The start of `Arena` in stage.cuh.
@@ -130,7 +130,7 @@ impl Host {
         let ring = &mut self.rings[rank];
         let Some(request) = ring.take().map_err(|why| why.to_string())? else { return Ok(false) };
         ring.release_slots();
-        let at = |pe: usize, place: SymmetricAddress| match place.segment {
+        let at = |pe: usize, place: SymAddr| match place.segment {
             Segment::Device => (self.heaps[pe].device_base.0 + place.offset) as *mut u8,
             _ => (self.heaps[pe].host_base + place.offset) as *mut u8,
         };

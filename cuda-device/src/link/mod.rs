@@ -19,7 +19,6 @@ pub use ring::{BounceHandle, Request, Ring};
 pub use shared::{Fault, Heaps, KernelLink, TeamInfo};
 pub use signature::Signature;
 pub use vocabulary::{
-    Atomic, AtomicOp, Awaited, Call, Coded, Compare, Segment, SignalOp, Status, SymmetricAddress,
-    Width,
+    Atomic, AtomicOp, Awaited, Call, Coded, Compare, Segment, SignalOp, Status, SymAddr, Width,
 };
 pub use wait_dump::KernelWait;

@@ -8,9 +8,7 @@ use super::abi::{
     BOUNCE_BUFFERS, BOUNCE_BYTES, CheckQuestion, Kind, NARROW_SIGNAL, NO_BOUNCE, OFFSET_BITS,
     PE_BITS, PinnedState, RING_SLOTS, SEGMENT_BITS,
 };
-use super::{
-    Atomic, AtomicOp, KernelLink, Question, Segment, SignalOp, Status, SymmetricAddress, Width,
-};
+use super::{Atomic, AtomicOp, KernelLink, Question, Segment, SignalOp, Status, SymAddr, Width};
 use crate::{Error, Result};
 
 const TOP_BIT: u64 = 1 << 63;
@@ -25,69 +23,30 @@ pub struct BounceHandle(usize);
 #[derive(Debug, PartialEq, Eq)]
 #[allow(missing_docs, reason = "the fields are those of `abi::Kind`")]
 pub enum Request {
-    Store {
-        pe: usize,
-        to: SymmetricAddress,
-        value: u64,
-        len: u64,
-    },
-    // The values are in `Ring::run` until the next request is taken.
-    StoreRun {
-        pe: usize,
-        to: SymmetricAddress,
-        width: u64,
-        len: u64,
-    },
-    Put {
-        pe: usize,
-        to: SymmetricAddress,
-        from: SymmetricAddress,
-        len: u64,
-        reply: Option<BounceHandle>,
-    },
-    Get {
-        pe: usize,
-        to: SymmetricAddress,
-        from: SymmetricAddress,
-        len: u64,
-        reply: Option<BounceHandle>,
-    },
-    PutBounced {
-        pe: usize,
-        to: SymmetricAddress,
-        from: BounceHandle,
-        len: u64,
-    },
-    GetBounced {
-        pe: usize,
-        to: BounceHandle,
-        from: SymmetricAddress,
-        len: u64,
-    },
-    Atomic {
-        pe: usize,
-        at: SymmetricAddress,
-        atomic: Atomic,
-        reply: Option<BounceHandle>,
-    },
-    // It follows the earlier puts to the bytes of `data`, or with none, all earlier puts to `pe`.
-    Signal {
-        pe: usize,
-        at: SymmetricAddress,
-        op: SignalOp,
-        value: u64,
-        data: Option<(SymmetricAddress, u64)>,
-    },
+    /// A put of the low `len` bytes of `value`.
+    Store { pe: usize, to: SymAddr, value: u64, len: u64 },
+    /// The values are in `Ring::run` until the next request is taken.
+    StoreRun { pe: usize, to: SymAddr, width: u64, len: u64 },
+    /// A put from symmetric memory. A blocking one has a `reply`.
+    Put { pe: usize, to: SymAddr, from: SymAddr, len: u64, reply: Option<BounceHandle> },
+    /// A get into symmetric memory. A blocking one has a `reply`.
+    Get { pe: usize, to: SymAddr, from: SymAddr, len: u64, reply: Option<BounceHandle> },
+    /// A put of what the kernel has copied to a bounce buffer.
+    PutBounced { pe: usize, to: SymAddr, from: BounceHandle, len: u64 },
+    /// A get into a bounce buffer, which the kernel then empties.
+    GetBounced { pe: usize, to: BounceHandle, from: SymAddr, len: u64 },
+    /// The old value goes to `reply`, if the kernel wants it.
+    Atomic { pe: usize, at: SymAddr, atomic: Atomic, reply: Option<BounceHandle> },
+    /// It follows the earlier puts to the bytes of `data`, or with none, all earlier puts to `pe`.
+    Signal { pe: usize, at: SymAddr, op: SignalOp, value: u64, data: Option<(SymAddr, u64)> },
+    /// Orders the earlier requests to each PE before the later ones.
     Fence,
-    Quiet {
-        reply: BounceHandle,
-    },
-    Exit {
-        status: i32,
-    },
-    Question {
-        reply: BounceHandle,
-    },
+    /// It is answered once all earlier requests are complete.
+    Quiet { reply: BounceHandle },
+    /// Ends the job with this status.
+    Exit { status: i32 },
+    /// In a checked job, asks whether the call that `reply` describes may go ahead.
+    Question { reply: BounceHandle },
 }
 
 /// The consumer of a link's ring. A link has one.
@@ -115,10 +74,7 @@ impl Ring {
     /// Takes the next request if it is a [`Request::Store`], and `serve(pe, to, value, len)` accepts
     /// it. That is the one which comes in floods, and this way it stays in registers.
     #[inline(always)]
-    pub fn take_store(
-        &mut self,
-        serve: impl FnOnce(usize, SymmetricAddress, u64, u64) -> bool,
-    ) -> bool {
+    pub fn take_store(&mut self, serve: impl FnOnce(usize, SymAddr, u64, u64) -> bool) -> bool {
         let Some((head, value)) = self.slot(self.position) else { return false };
         let is_served = kind_code(head) <= Kind::Store8 as u64
             && address_in(head)
@@ -161,7 +117,7 @@ impl Ring {
                     self.position += 1;
                     data = Some((address_in(first).ok_or_else(corrupt)?, len));
                 }
-                let at = SymmetricAddress { offset: at.offset & !(NARROW_SIGNAL as u64), ..at };
+                let at = SymAddr { offset: at.offset & !(NARROW_SIGNAL as u64), ..at };
                 Request::Signal { pe, at, op, value, data }
             }
             Kind::Fence => Request::Fence,
@@ -172,7 +128,7 @@ impl Ring {
         Ok(Some(request))
     }
 
-    fn take_run(&mut self, pe: usize, to: SymmetricAddress) -> Result<Option<Request>> {
+    fn take_run(&mut self, pe: usize, to: SymAddr) -> Result<Option<Request>> {
         let Some((shape, _)) = self.slot(self.position + 1) else { return Ok(None) };
         let (slots, width) = (shape >> 8, shape & 0xff);
         if !(2..=LONGEST_RUN as u64).contains(&slots) || ![1, 2, 4, 8].contains(&width) {
@@ -256,9 +212,9 @@ fn target(head: u64) -> usize {
 }
 
 #[inline]
-pub(super) fn address_in(head: u64) -> Option<SymmetricAddress> {
+pub(super) fn address_in(head: u64) -> Option<SymAddr> {
     let segment = Segment::from_code(head >> (OFFSET_BITS + PE_BITS) & ((1 << SEGMENT_BITS) - 1))?;
-    Some(SymmetricAddress { segment, offset: head & ((1 << OFFSET_BITS) - 1) })
+    Some(SymAddr { segment, offset: head & ((1 << OFFSET_BITS) - 1) })
 }
 
 fn buffer(code: u64) -> Option<BounceHandle> {
@@ -268,7 +224,7 @@ fn buffer(code: u64) -> Option<BounceHandle> {
 fn two_slots(
     kind: Kind,
     pe: usize,
-    at: SymmetricAddress,
+    at: SymAddr,
     value: u64,
     second: (u64, u64),
 ) -> Option<Request> {

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::abi::{OFFSET_BITS, PE_BITS};
 use super::vocabulary::{Coded, shared_enum};
-use super::{SymmetricAddress, ring};
+use super::{SymAddr, ring};
 use crate::combine::{DataType, Reduction};
 
 shared_enum! {
@@ -37,12 +37,12 @@ impl Signature {
     }
 
     /// Its destination, unless it is only a sync.
-    pub fn dest(self) -> Option<SymmetricAddress> {
+    pub fn dest(self) -> Option<SymAddr> {
         ring::address_in(self.0[1]).filter(|_| self.pattern() != Pattern::Sync)
     }
 
     /// Its source, if it is a reduction. No other collective's need be symmetric.
-    pub fn source(self) -> Option<SymmetricAddress> {
+    pub fn source(self) -> Option<SymAddr> {
         let reduces = matches!(self.pattern(), Pattern::Reduce | Pattern::ReduceScatter);
         ring::address_in(self.0[2]).filter(|_| reduces)
     }

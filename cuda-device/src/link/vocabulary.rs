@@ -205,14 +205,14 @@ shared_enum! {
 
 /// A symmetric address: the same on every PE.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub struct SymmetricAddress {
+pub struct SymAddr {
     /// The segment.
     pub segment: Segment,
     /// Bytes from the segment's start.
     pub offset: u64,
 }
 
-impl std::ops::Add<u64> for SymmetricAddress {
+impl std::ops::Add<u64> for SymAddr {
     type Output = Self;
 
     #[inline]

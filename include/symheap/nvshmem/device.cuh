@@ -77,7 +77,7 @@ template <int Size> SYMHEAP_NV_FN typename Bits<Size>::type* bits(const void* po
 
 // Programs run one kernel with and without peers, and so name their own PE with ordinary memory.
 SYMHEAP_NV_FN bool is_local(Pe on, const void* remote, int target) {
-  detail::SymmetricAddress at;
+  detail::SymAddr at;
   return target == on.rank() && remote != nullptr && detail::locate(on.state, remote, 0, &at, 0) == Status::NotSymmetric;
 }
 

@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 
 use bytemuck::Pod;
 
-use crate::base::op::{Atomic, AtomicOp, SignalOp, SymmetricAddress, Width};
+use crate::base::op::{Atomic, AtomicOp, SignalOp, SymAddr, Width};
 use crate::base::opaque;
 use crate::base::wait::{Wait, word_wait};
 use crate::segment::{Shortcut, named};
@@ -46,7 +46,7 @@ pub(crate) fn from_bits<T: Pod>(bits: u64) -> T {
 #[inline(never)]
 fn put_by_route(
     context: &context::Context,
-    to: SymmetricAddress,
+    to: SymAddr,
     value: u64,
     len: usize,
     pe: usize,
@@ -56,12 +56,7 @@ fn put_by_route(
 
 #[cold]
 #[inline(never)]
-fn get_by_route(
-    context: &context::Context,
-    from: SymmetricAddress,
-    len: usize,
-    pe: usize,
-) -> Result<u64> {
+fn get_by_route(context: &context::Context, from: SymAddr, len: usize, pe: usize) -> Result<u64> {
     context.get_word(from, len, context.world_pe(pe)?)
 }
 
@@ -90,7 +85,7 @@ pub struct Element<'a, T> {
     pub(crate) pe: &'a Pe,
     pub(crate) context: &'a context::Context,
     shortcut: Shortcut<'a>,
-    pub(crate) sym_addr: SymmetricAddress,
+    pub(crate) sym_addr: SymAddr,
     value: PhantomData<T>,
 }
 

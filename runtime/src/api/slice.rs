@@ -5,7 +5,7 @@ use std::ops::{Bound, RangeBounds};
 
 use bytemuck::Pod;
 
-use crate::base::op::{CompletionMode, Local, SignalOp, SymmetricAddress};
+use crate::base::op::{CompletionMode, Local, SignalOp, SymAddr};
 use crate::segment::Shortcut;
 use crate::{Array, Context, Element, Error, ErrorKind, HostBuffer, Pe, Result, context};
 
@@ -40,7 +40,7 @@ pub struct Slice<'a, T> {
     pub(crate) pe: &'a Pe,
     pub(crate) context: &'a context::Context,
     pub(super) shortcut: Shortcut<'a>,
-    pub(crate) sym_addr: SymmetricAddress,
+    pub(crate) sym_addr: SymAddr,
     pub(super) len: usize,
     pub(super) elements: PhantomData<T>,
 }
@@ -55,7 +55,7 @@ impl<'a, T> Slice<'a, T> {
 
 impl<'a, T: Pod> Slice<'a, T> {
     #[inline]
-    pub(crate) fn new(pe: &'a Pe, sym_addr: SymmetricAddress, len: usize) -> Self {
+    pub(crate) fn new(pe: &'a Pe, sym_addr: SymAddr, len: usize) -> Self {
         let (context, shortcut) = (&pe.job.context, pe.job.context.shortcut(sym_addr.segment));
         Self { pe, context, shortcut, sym_addr, len, elements: PhantomData }
     }

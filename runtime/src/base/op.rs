@@ -1,9 +1,7 @@
 //! The byte-level operations that every front end produces and every route serves.
 
 use symheap_cuda_device::DevicePtr;
-pub(crate) use symheap_cuda_device::link::{
-    Atomic, AtomicOp, Segment, SignalOp, SymmetricAddress, Width,
-};
+pub(crate) use symheap_cuda_device::link::{Atomic, AtomicOp, Segment, SignalOp, SymAddr, Width};
 
 /// The bytes in `count` elements. A product too large for any memory stays too large.
 #[inline(always)]
@@ -24,7 +22,7 @@ pub(crate) enum Local {
     /// Host memory outside every segment.
     Private(*mut u8),
     /// This PE's own symmetric memory, within its committed part.
-    Symmetric(SymmetricAddress),
+    Symmetric(SymAddr),
     /// Device memory outside every segment. No transport is given it.
     Device(DevicePtr),
     /// Host or device memory within one [registration](crate::transport::Transport::register_local),
@@ -46,17 +44,17 @@ impl std::ops::Add<u64> for Local {
     }
 }
 
-/// One operation on one peer. `SymmetricAddress`s are checked before it is made.
+/// One operation on one peer. `SymAddr`s are checked before it is made.
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Op {
     /// Copies local bytes to the peer.
-    Put { to: SymmetricAddress, from: Local, len: u64 },
+    Put { to: SymAddr, from: Local, len: u64 },
     /// Copies the peer's bytes to a local buffer.
-    Get { to: Local, from: SymmetricAddress, len: u64 },
+    Get { to: Local, from: SymAddr, len: u64 },
     /// The word's old value goes to `old` (`width` bytes of host memory) unless that is null.
-    Atomic { at: SymmetricAddress, atomic: Atomic, old: *mut u8 },
+    Atomic { at: SymAddr, atomic: Atomic, old: *mut u8 },
     /// Updates a 64-bit word, never before an earlier put to that peer has arrived.
-    Signal { at: SymmetricAddress, op: SignalOp, value: u64 },
+    Signal { at: SymAddr, op: SignalOp, value: u64 },
 }
 
 /// What an operation's call has promised.
@@ -92,7 +90,7 @@ impl Op {
 
     /// Where on the peer it acts.
     #[inline(always)]
-    pub fn remote(self) -> SymmetricAddress {
+    pub fn remote(self) -> SymAddr {
         let (Self::Put { to: remote, .. }
         | Self::Get { from: remote, .. }
         | Self::Atomic { at: remote, .. }

@@ -9,7 +9,7 @@ use super::schedule::{Pattern, Plan, Spacing};
 use super::tag::{Purpose, Tag};
 use crate::Result;
 use crate::base::error::invalid;
-use crate::base::op::{Local, Segment, SymmetricAddress};
+use crate::base::op::{Local, Segment, SymAddr};
 use crate::context::Domain;
 use crate::context::Operand;
 use crate::context::observer::Event;
@@ -126,13 +126,13 @@ impl Operation<'_> {
 /// Committed bytes of symmetric memory.
 #[derive(Clone, Copy)]
 pub(crate) struct Span {
-    pub sym_addr: SymmetricAddress,
+    pub sym_addr: SymAddr,
     pub len: u64,
 }
 
 impl Span {
     pub const EMPTY: Self =
-        Self { sym_addr: SymmetricAddress { segment: Segment::Runtime, offset: 0 }, len: 0 };
+        Self { sym_addr: SymAddr { segment: Segment::Runtime, offset: 0 }, len: 0 };
 
     #[inline(always)]
     pub(super) fn check_apart(self, source: Self) -> Result<()> {
@@ -278,7 +278,7 @@ impl<'a> Call<'a> {
     }
 
     /// Where each symmetric buffer that it uses starts.
-    pub fn sym_addrs(&self) -> [Option<SymmetricAddress>; 3] {
+    pub fn sym_addrs(&self) -> [Option<SymAddr>; 3] {
         let received = self.varying.as_ref().and_then(|varying| varying.received);
         let is_used = self.varying.is_some() || self.plan.len > 0;
         let buffers = [is_used.then_some(self.dest), is_used.then_some(self.source), received];

@@ -12,7 +12,7 @@ use parking_lot::Mutex;
 
 use super::tag::Tag;
 use crate::Result;
-use crate::base::op::{Local, Segment, SignalOp, SymmetricAddress};
+use crate::base::op::{Local, Segment, SignalOp, SymAddr};
 use crate::base::opaque;
 use crate::context::Context;
 use crate::context::observer::OBSERVER_BYTES;
@@ -37,13 +37,13 @@ pub(crate) fn runtime_bytes(size: usize) -> u64 {
 }
 
 #[inline]
-fn ring_of(sender: usize) -> SymmetricAddress {
-    SymmetricAddress { segment: Segment::Runtime, offset: sender as u64 * RING_BYTES }
+fn ring_of(sender: usize) -> SymAddr {
+    SymAddr { segment: Segment::Runtime, offset: sender as u64 * RING_BYTES }
 }
 
 /// Where the line at this position of a sender's stream lies.
 #[inline]
-fn line(sender: usize, position: u64) -> SymmetricAddress {
+fn line(sender: usize, position: u64) -> SymAddr {
     ring_of(sender) + position % RING_LINES * LINE as u64
 }
 
@@ -334,13 +334,13 @@ impl Mailbox {
     }
 
     #[inline]
-    fn own(&self, sym_addr: SymmetricAddress) -> *mut u8 {
+    fn own(&self, sym_addr: SymAddr) -> *mut u8 {
         let address = self.context.domain.segments.own_address(Segment::Runtime) + sym_addr.offset;
         std::ptr::with_exposed_provenance_mut(address as usize)
     }
 
     #[inline]
-    fn read(&self, word: SymmetricAddress) -> u64 {
+    fn read(&self, word: SymAddr) -> u64 {
         // SAFETY: the word lies in this PE's segment.
         unsafe { opaque::load_acquire(self.own(word), 8) }
     }

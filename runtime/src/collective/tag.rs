@@ -5,7 +5,7 @@ use std::fmt;
 use symheap_cuda_device::combine::{DataType, Reduction};
 use symheap_cuda_device::link::Coded;
 
-use crate::base::op::{Segment, SymmetricAddress};
+use crate::base::op::{Segment, SymAddr};
 use crate::segment::named;
 
 macro_rules! purposes {
@@ -47,12 +47,12 @@ const NOWHERE: u64 = u64::MAX;
 
 /// An address as one word.
 #[inline]
-pub(super) fn pack(sym_addr: Option<SymmetricAddress>) -> u64 {
+pub(super) fn pack(sym_addr: Option<SymAddr>) -> u64 {
     sym_addr.map_or(NOWHERE, |sym_addr| (sym_addr.segment as u64) << 56 | sym_addr.offset)
 }
 
-pub(super) fn unpack(word: u64) -> Option<SymmetricAddress> {
-    Some(SymmetricAddress { segment: Segment::from_code(word >> 56)?, offset: word << 8 >> 8 })
+pub(super) fn unpack(word: u64) -> Option<SymAddr> {
+    Some(SymAddr { segment: Segment::from_code(word >> 56)?, offset: word << 8 >> 8 })
 }
 
 /// The purpose and two details of 28 bits; a length; and two addresses, or a split's numbers.
@@ -75,7 +75,7 @@ impl Tag {
     }
 
     pub fn about(purpose: Purpose, segment: Segment, len: u64, offset: Option<u64>) -> Self {
-        let at = offset.map(|offset| SymmetricAddress { segment, offset });
+        let at = offset.map(|offset| SymAddr { segment, offset });
         Self::new(purpose, [0; 2], len, [at, None])
     }
 
@@ -89,7 +89,7 @@ impl Tag {
         purpose: Purpose,
         details: [u64; 2],
         len: u64,
-        sym_addrs: [Option<SymmetricAddress>; 2],
+        sym_addrs: [Option<SymAddr>; 2],
     ) -> Self {
         let [first, second] = details.map(|detail| detail.min((1 << 28) - 1));
         let [dest, source] = sym_addrs.map(pack);

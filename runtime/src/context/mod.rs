@@ -24,7 +24,7 @@ use std::sync::atomic::{AtomicBool, fence};
 
 use crate::Result;
 use crate::base::op::CompletionMode::{Blocking, Nonblocking};
-use crate::base::op::{Atomic, CompletionMode, Local, Op, Segment, SignalOp, SymmetricAddress};
+use crate::base::op::{Atomic, CompletionMode, Local, Op, Segment, SignalOp, SymAddr};
 use crate::base::opaque;
 use crate::base::routine::Routine;
 
@@ -40,7 +40,7 @@ use paths::Paths;
 
 /// A stream of operations with its own ordering and completion.
 ///
-/// Callers have checked that each `SymmetricAddress` is committed and aligned for its use, and that a word
+/// Callers have checked that each `SymAddr` is committed and aligned for its use, and that a word
 /// has 1, 2, 4 or 8 bytes; PEs are checked here. Direct access takes no lock, and never looks at
 /// the other paths unless they were used.
 pub(crate) struct Context {
@@ -102,7 +102,7 @@ impl Context {
     #[inline(always)]
     pub unsafe fn put(
         &self,
-        to: SymmetricAddress,
+        to: SymAddr,
         from: Local,
         len: u64,
         pe: usize,
@@ -117,7 +117,7 @@ impl Context {
     pub unsafe fn put_for(
         &self,
         routine: Routine,
-        to: SymmetricAddress,
+        to: SymAddr,
         from: Local,
         len: u64,
         pe: usize,
@@ -140,7 +140,7 @@ impl Context {
     pub unsafe fn get(
         &self,
         to: Local,
-        from: SymmetricAddress,
+        from: SymAddr,
         len: u64,
         pe: usize,
         blocking: bool,
@@ -161,7 +161,7 @@ impl Context {
 
     /// Puts the low `len` bytes of `value`, a word.
     #[inline(always)]
-    pub fn put_word(&self, to: SymmetricAddress, value: u64, len: usize, pe: usize) -> Result<()> {
+    pub fn put_word(&self, to: SymAddr, value: u64, len: usize, pe: usize) -> Result<()> {
         // SAFETY: the address is committed; the put is blocking, and a word has at most 8 bytes.
         unsafe {
             let Some(word) = self.domain.segments.direct(to, pe) else {
@@ -175,7 +175,7 @@ impl Context {
     }
 
     #[inline(always)]
-    pub fn get_word(&self, from: SymmetricAddress, len: usize, pe: usize) -> Result<u64> {
+    pub fn get_word(&self, from: SymAddr, len: usize, pe: usize) -> Result<u64> {
         let get = |to| Op::Get { to: Local::Private(to), from, len: len as u64 };
         // SAFETY: the address is committed; the get is blocking, and a word has at most 8 bytes.
         unsafe {
@@ -188,7 +188,7 @@ impl Context {
 
     /// Applies an atomic, and returns the old value.
     #[inline(always)]
-    pub fn fetch(&self, at: SymmetricAddress, atomic: Atomic, pe: usize) -> Result<u64> {
+    pub fn fetch(&self, at: SymAddr, atomic: Atomic, pe: usize) -> Result<u64> {
         // SAFETY: the address is committed and aligned, and the call waits for the old value.
         unsafe {
             match self.domain.segments.direct(at, pe) {
@@ -205,7 +205,7 @@ impl Context {
     #[inline(always)]
     pub unsafe fn fetch_later(
         &self,
-        at: SymmetricAddress,
+        at: SymAddr,
         atomic: Atomic,
         old: *mut u8,
         pe: usize,
@@ -225,14 +225,14 @@ impl Context {
 
     /// Starts an atomic whose old value is not wanted.
     #[inline(always)]
-    pub fn update(&self, at: SymmetricAddress, atomic: Atomic, pe: usize) -> Result<()> {
+    pub fn update(&self, at: SymAddr, atomic: Atomic, pe: usize) -> Result<()> {
         // SAFETY: there is no buffer.
         unsafe { self.fetch_later(at, atomic, std::ptr::null_mut(), pe) }
     }
 
     /// Updates a signal word, after this context's earlier puts to `pe`.
     #[inline(always)]
-    pub fn signal(&self, at: SymmetricAddress, op: SignalOp, value: u64, pe: usize) -> Result<()> {
+    pub fn signal(&self, at: SymAddr, op: SignalOp, value: u64, pe: usize) -> Result<()> {
         self.signal_as(Nonblocking, at, op, value, pe)
     }
 
@@ -241,7 +241,7 @@ impl Context {
     pub fn signal_as(
         &self,
         mode: CompletionMode,
-        at: SymmetricAddress,
+        at: SymAddr,
         op: SignalOp,
         value: u64,
         pe: usize,

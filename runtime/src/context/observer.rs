@@ -16,7 +16,7 @@ use symheap_cuda_device::stream_operation::StreamOperation;
 use super::Operand;
 use super::paths::{InUse, Paths};
 use crate::Result;
-use crate::base::op::{CompletionMode, Local, Op, SymmetricAddress};
+use crate::base::op::{CompletionMode, Local, Op, SymAddr};
 use crate::base::watchdog::WaitObserver;
 use crate::context::Domain;
 
@@ -47,17 +47,17 @@ pub(crate) enum Event<'a> {
     /// An operation is about to be queued on a stream.
     OnStream(&'a StreamOperation),
     /// A block of `len` bytes was allocated, and takes `room` with its red zone.
-    Allocated { at: SymmetricAddress, len: u64, room: u64, caller: Caller },
+    Allocated { at: SymAddr, len: u64, room: u64, caller: Caller },
     /// The block at this address was freed.
-    Freed(SymmetricAddress, Caller),
+    Freed(SymAddr, Caller),
     /// The program tried to free or resize an address at which no block starts.
-    BadFree(SymmetricAddress),
+    BadFree(SymAddr),
     /// A team's non-blocking collective of this number uses these buffers.
     CollectiveStarted { team: u64, number: u64, buffers: [Local; 2] },
     /// The program knows that a team's collectives have finished, up to this number.
     CollectiveFinished { team: u64, number: u64 },
     /// A reduction loaded or stored a mapped peer's memory, which passes no context.
-    AccessedInPlace { pe: usize, at: SymmetricAddress, len: u64, stores: bool },
+    AccessedInPlace { pe: usize, at: SymAddr, len: u64, stores: bool },
     /// The program was given a pointer into this PE's memory.
     PointerGiven(usize),
     /// The host has synchronised with kernels, and can report a finding about them.
@@ -88,7 +88,7 @@ pub(crate) enum ContextEvent {
     /// See [`Observer::note_learning`].
     Learned,
     /// The next signal may overtake every put but those to these bytes.
-    NarrowSignal(SymmetricAddress, u64),
+    NarrowSignal(SymAddr, u64),
     /// The program is about to store to a peer itself, so earlier fences must take effect.
     PointerGiven,
     /// The job has failed, and no caller's buffer may be touched again.

@@ -8,7 +8,7 @@ use std::sync::atomic::fence;
 use super::device_path::DevicePath;
 use super::observer::{ContextEvent, ContextObserver, Origin};
 use crate::base::counters::Kind;
-use crate::base::op::{CompletionMode, Local, Op, SignalOp, SymmetricAddress, signal_as_atomic};
+use crate::base::op::{CompletionMode, Local, Op, SignalOp, SymAddr, signal_as_atomic};
 use crate::base::opaque;
 use crate::base::opaque::Whole;
 use crate::context::Domain;
@@ -311,10 +311,10 @@ impl Paths {
     }
 
     /// Reads one of this PE's own words.
-    pub fn read_own(&mut self, word: SymmetricAddress, len: usize) -> Result<u64> {
+    pub fn read_own(&mut self, word: SymAddr, len: usize) -> Result<u64> {
         let mut value = 0u64;
         let to = Route::Direct((&raw mut value).cast());
-        // SAFETY: a `SymmetricAddress` is committed, and a word has at most 8 bytes.
+        // SAFETY: a `SymAddr` is committed, and a word has at most 8 bytes.
         unsafe { self.copy(to, self.domain.segments.route(word, self.domain.rank)?, len) }?;
         Ok(value)
     }

@@ -9,7 +9,7 @@ use symheap_cuda_device::DevicePtr;
 use super::Domain;
 use crate::base::counters::Kind;
 use crate::base::health::Health;
-use crate::base::op::{Atomic, Segment, SymmetricAddress};
+use crate::base::op::{Atomic, Segment, SymAddr};
 use crate::base::opaque;
 use crate::segment::Route;
 use crate::transport::bounce::{BouncePool, lane_bytes};
@@ -33,7 +33,7 @@ impl Host for Domain {
         Domain::fail(self, error)
     }
 
-    fn start_atomic(&self, at: SymmetricAddress, atomic: Atomic) -> Result<Started> {
+    fn start_atomic(&self, at: SymAddr, atomic: Atomic) -> Result<Started> {
         self.segments.check_range(at, atomic.width as u64, atomic.width as u64)?;
         match (self.segments.route(at, self.rank)?, self.device.get()) {
             (Route::Direct(word), _) => {
@@ -61,7 +61,7 @@ impl Host for Domain {
         self.device.get().map_or(Ok(()), |memory| Ok(memory.device.flush_nic_writes()?))
     }
 
-    fn own_memory(&self, at: SymmetricAddress, len: u64) -> Result<Reach> {
+    fn own_memory(&self, at: SymAddr, len: u64) -> Result<Reach> {
         self.segments.check_range(at, len, 1)?;
         let staged =
             at.segment == Segment::Device && self.data_path(self.rank) == Some(DataPath::Staged);

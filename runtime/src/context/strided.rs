@@ -4,7 +4,7 @@ use super::observer::Event;
 use super::{Context, Operand};
 use crate::Result;
 use crate::base::error::invalid;
-use crate::base::op::{Local, SymmetricAddress};
+use crate::base::op::{Local, SymAddr};
 
 /// The shape of a strided transfer, in elements.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -45,7 +45,7 @@ impl Strides {
         mut self,
         context: &Context,
         put: bool,
-        remote: SymmetricAddress,
+        remote: SymAddr,
         local: Local,
         size: usize,
         pe: usize,

@@ -5,14 +5,14 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::observer::Event;
 use super::{Context, Operand, Paths};
 use crate::Result;
-use crate::base::op::{Local, SymmetricAddress};
+use crate::base::op::{Local, SymAddr};
 use crate::base::opaque;
 use crate::base::wait::Wait;
 
 impl Context {
     /// Reads one of this PE's words, and then sees all that was delivered before it.
     #[inline(always)]
-    pub fn observe(&self, word: SymmetricAddress, len: usize) -> Result<u64> {
+    pub fn observe(&self, word: SymAddr, len: usize) -> Result<u64> {
         match self.domain.segments.direct(word, self.domain.rank) {
             // SAFETY: the address is committed.
             Some(word) => Ok(unsafe { opaque::load_acquire(word, len) }),
@@ -21,7 +21,7 @@ impl Context {
     }
 
     #[inline(never)]
-    fn observe_indirectly(&self, word: SymmetricAddress, len: usize) -> Result<u64> {
+    fn observe_indirectly(&self, word: SymAddr, len: usize) -> Result<u64> {
         self.domain.health.check_process()?;
         if self.is_observed {
             let word = Operand::read("the word", self.domain.segments.address_of(word), len as u64);

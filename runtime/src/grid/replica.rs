@@ -9,7 +9,7 @@ use symheap_cuda_device::DeviceBuffer;
 use super::abi::PAGE;
 use super::{Pages, pages_of};
 use crate::base::error::invalid;
-use crate::base::op::{Local, Segment, SymmetricAddress};
+use crate::base::op::{Local, Segment, SymAddr};
 use crate::raw::{CheckedAddress, CheckedBuffer};
 use crate::segment::named;
 use crate::{Error, ErrorKind, Result, Team};
@@ -19,7 +19,7 @@ pub struct Replica<'pe> {
     /// Whose it is.
     pub team: Team<'pe>,
     pub(super) name: String,
-    pub(super) base: SymmetricAddress,
+    pub(super) base: SymAddr,
     pub(super) len: usize,
     /// The bytes in an element.
     pub element: u64,

@@ -8,7 +8,7 @@ use super::allocator::Block;
 use super::layout::{Heap, Placed, Request};
 use super::{Heaps, grow, is_in_heap};
 use crate::base::error::invalid;
-use crate::base::op::{Local, Segment, SymmetricAddress};
+use crate::base::op::{Local, Segment, SymAddr};
 use crate::collective::{Purpose, Tag};
 use crate::context::observer::Event;
 use crate::segment::named;
@@ -33,7 +33,7 @@ pub(crate) struct HeapCall<'a> {
 impl HeapCall<'_> {
     /// `align` has passed [`Heaps::check_alignment`].
     #[track_caller]
-    pub fn allocate(&self, len: u64, align: u64, zeroed: bool) -> Result<SymmetricAddress> {
+    pub fn allocate(&self, len: u64, align: u64, zeroed: bool) -> Result<SymAddr> {
         let (placed, grown) = self.make_room(Request { old: None, len, align })?;
         self.heap().take(placed);
         let (at, room) = (self.address(placed.block.offset), placed.block.len);
@@ -49,7 +49,7 @@ impl HeapCall<'_> {
     /// Keeps the alignment and the content; after an error, the old block too. Bytes from
     /// `zero_from` on are zeroed.
     #[track_caller]
-    pub fn reallocate(&self, offset: u64, len: u64, zero_from: u64) -> Result<SymmetricAddress> {
+    pub fn reallocate(&self, offset: u64, len: u64, zero_from: u64) -> Result<SymAddr> {
         let (domain, was) = (self.heaps.domain(), self.block_at(offset)?);
         let (placed, _) = self.make_room(Request { old: Some(was), len, align: 1 })?;
         let (block, kept) = (placed.block, zero_from.min(len));
@@ -91,8 +91,8 @@ impl HeapCall<'_> {
         self.heaps.lock(self.segment)
     }
 
-    fn address(&self, offset: u64) -> SymmetricAddress {
-        SymmetricAddress { segment: self.segment, offset }
+    fn address(&self, offset: u64) -> SymAddr {
+        SymAddr { segment: self.segment, offset }
     }
 
     fn barrier(&self, tag: Tag) -> Result<()> {
@@ -156,7 +156,7 @@ impl HeapCall<'_> {
     }
 
     /// Zeroes `len` bytes of a new block, leaving untouched pages untouched.
-    fn first_use(&self, from: SymmetricAddress, len: u64, block: Block) -> Result<()> {
+    fn first_use(&self, from: SymAddr, len: u64, block: Block) -> Result<()> {
         let pristine_from = self.heap().pristine_from;
         self.heap().pristine_from = pristine_from.max(block.end());
         self.heaps.zero(from, len.min(pristine_from.saturating_sub(from.offset)))

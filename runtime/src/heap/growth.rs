@@ -1,6 +1,6 @@
 //! Commits and registers a segment's next chunk, on every PE or on none.
 
-use crate::base::op::{Segment, SymmetricAddress};
+use crate::base::op::{Segment, SymAddr};
 use crate::collective::runtime_bytes;
 use crate::context::Domain;
 use crate::device::DeviceMemory;
@@ -33,7 +33,7 @@ pub(crate) fn grow(domain: &Domain, segment: Segment, needed: u64) -> Result<()>
         }
         outcome => outcome.map(|()| roomy),
     }?;
-    let limit = named(SymmetricAddress { segment, offset: end });
+    let limit = named(SymAddr { segment, offset: end });
     domain.debug(format_args!("memory is ready up to {limit}"));
     domain.set_committed(segment, end).map_err(|error| domain.fail(error))
 }

@@ -19,7 +19,7 @@ use parking_lot::{Mutex, MutexGuard};
 use symheap_cuda_device::Event;
 
 use crate::base::error::invalid;
-use crate::base::op::{Local, Segment, SymmetricAddress};
+use crate::base::op::{Local, Segment, SymAddr};
 use crate::collective::{Communicator, Engine, pieces};
 use crate::context::{Domain, observer};
 use crate::segment::{HOST_GRANULARITY, host};
@@ -92,7 +92,7 @@ impl Heaps {
     }
 
     /// Frees a block without waiting for peers, or for operations.
-    pub fn drop_block(&self, at: SymmetricAddress) {
+    pub fn drop_block(&self, at: SymAddr) {
         // The observer hears before another thread can be given the address, unless queued work
         // still has a right to it.
         let is_unused =
@@ -107,7 +107,7 @@ impl Heaps {
     /// `record` gives the event of that end, and is called only if an address lies in a heap.
     pub fn hold(
         &self,
-        addresses: impl IntoIterator<Item = SymmetricAddress>,
+        addresses: impl IntoIterator<Item = SymAddr>,
         record: impl FnOnce() -> Result<Option<Event>>,
     ) -> Result<()> {
         let mut addresses = addresses.into_iter().filter(|&at| is_in_heap(at)).peekable();
@@ -137,7 +137,7 @@ impl Heaps {
         held.map_err(|error| self.domain().fail(error))
     }
 
-    pub fn zero(&self, from: SymmetricAddress, len: u64) -> Result<()> {
+    pub fn zero(&self, from: SymAddr, len: u64) -> Result<()> {
         const PIECE: u64 = 256 << 10;
         let (context, rank) = (self.engine.context(), self.domain().rank);
         let mut zeros = vec![0; len.min(PIECE) as usize];
@@ -150,6 +150,6 @@ impl Heaps {
     }
 }
 
-fn is_in_heap(at: SymmetricAddress) -> bool {
+fn is_in_heap(at: SymAddr) -> bool {
     matches!(at.segment, Segment::Host | Segment::Device)
 }

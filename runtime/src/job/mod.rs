@@ -20,7 +20,7 @@ use self::device_choice::DeviceRequest;
 #[cfg(feature = "cpu-device")]
 pub use self::device_choice::cpu_options;
 pub(crate) use self::kernels::{Kernels, outlast};
-use crate::base::op::{Segment, SymmetricAddress};
+use crate::base::op::{Segment, SymAddr};
 use crate::bootstrap::Start;
 use crate::collective::{Purpose, Tag, runtime_bytes};
 use crate::context::observer::Origin;
@@ -142,13 +142,7 @@ impl Job {
 
     /// Collective. The first allocation on the device opens it.
     #[track_caller]
-    pub fn allocate(
-        &self,
-        memory: Memory,
-        len: u64,
-        align: u64,
-        zeroed: bool,
-    ) -> Result<SymmetricAddress> {
+    pub fn allocate(&self, memory: Memory, len: u64, align: u64, zeroed: bool) -> Result<SymAddr> {
         self.heaps.check_alignment(memory, align)?;
         if memory == Memory::Device {
             self.open_device()?;
@@ -159,19 +153,14 @@ impl Job {
 
     /// Collective. See [`HeapCall::reallocate`].
     #[track_caller]
-    pub fn reallocate(
-        &self,
-        old: SymmetricAddress,
-        len: u64,
-        zero_from: u64,
-    ) -> Result<SymmetricAddress> {
+    pub fn reallocate(&self, old: SymAddr, len: u64, zero_from: u64) -> Result<SymAddr> {
         let _turn = self.has_left.lock();
         self.heap_call(old.segment).reallocate(old.offset, len, zero_from)
     }
 
     /// Collective.
     #[track_caller]
-    pub fn deallocate(&self, at: SymmetricAddress) -> Result<()> {
+    pub fn deallocate(&self, at: SymAddr) -> Result<()> {
         let _turn = self.has_left.lock();
         self.heap_call(at.segment).deallocate(at.offset)
     }

@@ -126,7 +126,7 @@ impl Backlog {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::base::op::{Segment, SignalOp, SymmetricAddress};
+    use crate::base::op::{Segment, SignalOp, SymAddr};
 
     #[test]
     fn only_what_must_follow_a_long_copy_waits_for_it() {
@@ -140,7 +140,7 @@ mod tests {
             whole: Whole::To,
         };
         backlog.push_copy(copy, None);
-        let at = SymmetricAddress { segment: Segment::Host, offset: 0 };
+        let at = SymAddr { segment: Segment::Host, offset: 0 };
         let signal = |pe| Request::Signal { pe, at, op: SignalOp::Set, value: 1, data: None };
         let store = Request::Store { pe: 1, to: at, value: 1, len: 8 };
         assert!(matches!(backlog.turn_of(&store), Turn::Now));

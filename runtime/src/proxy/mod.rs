@@ -15,7 +15,7 @@ use std::thread::JoinHandle;
 use symheap_cuda_device::link::{BounceHandle, KernelLink, Request, Ring, Status};
 
 use crate::Result;
-use crate::base::op::{CompletionMode, Local, Op, SymmetricAddress};
+use crate::base::op::{CompletionMode, Local, Op, SymAddr};
 use crate::base::opaque;
 use crate::context::Domain;
 use crate::context::observer::ContextEvent;
@@ -217,7 +217,7 @@ impl ProxyThread {
     unsafe fn store(
         &mut self,
         pe: usize,
-        to: SymmetricAddress,
+        to: SymAddr,
         from: *mut u8,
         width: u64,
         len: u64,
@@ -231,9 +231,8 @@ impl ProxyThread {
 
     #[inline(never)]
     fn serve(&mut self, request: Request) -> Result<()> {
-        let checked = |at: SymmetricAddress, len, align| {
-            self.domain.segments.check_range(at, len, align).map(|()| at)
-        };
+        let checked =
+            |at: SymAddr, len, align| self.domain.segments.check_range(at, len, align).map(|()| at);
         let (pe, op, reply) = match request {
             Request::Fence => return self.paths.fence(),
             Request::Question { reply } => {

@@ -1,7 +1,7 @@
 //! Allocating, registering and finding memory by its address.
 
 use super::Raw;
-use crate::base::op::SymmetricAddress;
+use crate::base::op::SymAddr;
 use crate::context::observer::Event;
 use crate::heap::Traffic;
 use crate::{Memory, Result};
@@ -57,7 +57,7 @@ impl Raw<'_> {
         self.routine.run(|| self.pe.job.deallocate(sym_addr))
     }
 
-    fn pointer(self, sym_addr: SymmetricAddress) -> *mut u8 {
+    fn pointer(self, sym_addr: SymAddr) -> *mut u8 {
         let address = self.pe.domain().segments.address_of(sym_addr);
         std::ptr::with_exposed_provenance_mut(address as usize)
     }

@@ -16,7 +16,7 @@ pub use self::collective::Arguments;
 pub use self::job::init_for_c;
 use crate::api::element::{atomic, from_bits, to_bits};
 use crate::base::error::invalid;
-use crate::base::op::{CompletionMode, Local, SymmetricAddress, bytes_of};
+use crate::base::op::{CompletionMode, Local, SymAddr, bytes_of};
 use crate::base::opaque;
 use crate::base::routine::Routine;
 use crate::context::Domain;
@@ -36,7 +36,7 @@ pub struct Raw<'pe> {
 
 /// A checked symmetric address.
 #[derive(Clone, Copy)]
-pub struct CheckedAddress(pub(crate) SymmetricAddress);
+pub struct CheckedAddress(pub(crate) SymAddr);
 
 /// A checked local buffer.
 #[derive(Clone, Copy)]

@@ -14,7 +14,7 @@ use symheap_cuda_device::link::abi::RESERVED_BYTES;
 use symheap_cuda_device::process::ForkHook;
 
 pub(crate) use crate::base::error::no_such_pe;
-use crate::base::op::{Local, Segment, SymmetricAddress};
+use crate::base::op::{Local, Segment, SymAddr};
 use crate::control::Control;
 use crate::{Error, ErrorKind, MAX_HEAP_BYTES, Result, Settings};
 use globals::GlobalsMap;
@@ -141,7 +141,7 @@ impl Segments {
     }
 
     /// This PE's address of its own copy.
-    pub fn address_of(&self, at: SymmetricAddress) -> u64 {
+    pub fn address_of(&self, at: SymAddr) -> u64 {
         self.own_address(at.segment) + at.offset
     }
 
@@ -171,17 +171,17 @@ impl Segments {
 
     /// The address of `at` on `pe`, if that is a PE and host threads can use one.
     #[inline(always)]
-    pub fn mapped(&self, at: SymmetricAddress, pe: usize) -> Option<*mut u8> {
+    pub fn mapped(&self, at: SymAddr, pe: usize) -> Option<*mut u8> {
         address_in(&self.maps[at.segment as usize].mapped, at, pe)
     }
 
     /// As [`mapped`](Self::mapped), but `None` under check, trace or shuffle, and after a failure.
     #[inline(always)]
-    pub fn direct(&self, at: SymmetricAddress, pe: usize) -> Option<*mut u8> {
+    pub fn direct(&self, at: SymAddr, pe: usize) -> Option<*mut u8> {
         address_in(&self.maps[at.segment as usize].direct, at, pe)
     }
 
-    pub fn route(&self, at: SymmetricAddress, pe: usize) -> Result<Route> {
+    pub fn route(&self, at: SymAddr, pe: usize) -> Result<Route> {
         self.check_pe(pe)?;
         if let Some(address) = self.mapped(at, pe) {
             return Ok(Route::Direct(address));
@@ -214,11 +214,11 @@ impl Segments {
 
     /// The symmetric address of one of this PE's addresses in symmetric memory.
     #[inline(always)]
-    pub fn locate(&self, address: u64) -> Option<SymmetricAddress> {
+    pub fn locate(&self, address: u64) -> Option<SymAddr> {
         let within = |segment, first| {
             let offset = address.wrapping_sub(self.own_address(segment));
             (offset >= first && offset < self.committed(segment))
-                .then_some(SymmetricAddress { segment, offset })
+                .then_some(SymAddr { segment, offset })
         };
         within(Segment::Host, 0)
             .or_else(|| within(Segment::Globals, 0))
@@ -231,8 +231,7 @@ impl Segments {
         let within = |segment| {
             let offset = address.wrapping_sub(self.own_address(segment));
             // Segments are whole pages, so an aligned word that starts in one lies in it.
-            (offset < self.committed(segment))
-                .then(|| self.direct(SymmetricAddress { segment, offset }, pe))
+            (offset < self.committed(segment)).then(|| self.direct(SymAddr { segment, offset }, pe))
         };
         if address & (len - 1) != 0 {
             return None;
@@ -247,7 +246,7 @@ impl Segments {
 
     /// Checks that `len` bytes at `at` are committed, and aligned to `align`, a power of two.
     #[inline(always)]
-    pub fn check_range(&self, at: SymmetricAddress, len: u64, align: u64) -> Result<()> {
+    pub fn check_range(&self, at: SymAddr, len: u64, align: u64) -> Result<()> {
         let committed = self.committed(at.segment);
         if at.offset <= committed && len <= committed - at.offset && at.offset & (align - 1) == 0 {
             Ok(())
@@ -258,7 +257,7 @@ impl Segments {
 }
 
 #[inline(always)]
-fn address_in(bases: &[AtomicU64], at: SymmetricAddress, pe: usize) -> Option<*mut u8> {
+fn address_in(bases: &[AtomicU64], at: SymAddr, pe: usize) -> Option<*mut u8> {
     let base = bases.get(pe)?.load(Relaxed);
     (base != 0).then(|| std::ptr::with_exposed_provenance_mut((base + at.offset) as usize))
 }
@@ -275,12 +274,12 @@ impl<'a> Shortcut<'a> {
 
     /// `at` is in its segment.
     #[inline(always)]
-    pub fn to(self, at: SymmetricAddress, pe: usize) -> Option<*mut u8> {
+    pub fn to(self, at: SymAddr, pe: usize) -> Option<*mut u8> {
         address_in(self.0, at, pe)
     }
 }
 
-pub(crate) fn named(at: SymmetricAddress) -> String {
+pub(crate) fn named(at: SymAddr) -> String {
     let segment = match at.segment {
         Segment::Host => "host heap",
         Segment::Device => "device heap",
@@ -291,7 +290,7 @@ pub(crate) fn named(at: SymmetricAddress) -> String {
 }
 
 #[cold]
-fn bad_range(at: SymmetricAddress, len: u64, align: u64, committed: u64) -> Error {
+fn bad_range(at: SymAddr, len: u64, align: u64, committed: u64) -> Error {
     let is_aligned = at.offset & (align - 1) == 0;
     let at = named(at);
     if !is_aligned {

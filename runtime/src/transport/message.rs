@@ -10,7 +10,7 @@ use std::collections::VecDeque;
 
 pub(super) use self::rendezvous::{Action, Rendezvous, RendezvousRequest};
 use super::{Host, Started};
-use crate::base::op::{Atomic, AtomicOp, Segment, SymmetricAddress, Width};
+use crate::base::op::{Atomic, AtomicOp, Segment, SymAddr, Width};
 use crate::base::opaque;
 use crate::{Error, ErrorKind, Result};
 
@@ -25,7 +25,7 @@ pub(super) const CREDITS: usize = 16;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum ActiveMessage {
-    Atomic { at: SymmetricAddress, atomic: Atomic, fetches: bool },
+    Atomic { at: SymAddr, atomic: Atomic, fetches: bool },
     FlushNicWrites,
     Transfer(RendezvousRequest),
 }
@@ -74,7 +74,7 @@ impl ActiveMessage {
             }
             Self::FLUSH_NIC_WRITES => Some(Self::FlushNicWrites),
             Self::ATOMIC | Self::FETCHING_ATOMIC => Some(Self::Atomic {
-                at: SymmetricAddress { segment: Segment::from_code(segment.into())?, offset },
+                at: SymAddr { segment: Segment::from_code(segment.into())?, offset },
                 atomic: Atomic {
                     op: AtomicOp::from_code(op.into())?,
                     width: Width::from_code(width.into())?,
@@ -146,7 +146,7 @@ impl Outbox {
     /// # Safety
     /// `old` is null, or valid for the atomic's width until the request is applied or `self` is
     /// dropped.
-    pub unsafe fn push_atomic(&mut self, at: SymmetricAddress, atomic: Atomic, old: *mut u8) {
+    pub unsafe fn push_atomic(&mut self, at: SymAddr, atomic: Atomic, old: *mut u8) {
         self.push(ActiveMessage::Atomic { at, atomic, fetches: !old.is_null() });
         if !old.is_null() {
             self.fetches.push_back(Fetch { request: self.issued, old, width: atomic.width });

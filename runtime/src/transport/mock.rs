@@ -16,18 +16,18 @@ use symheap_cuda_device::DevicePtr;
 use super::bounce::BouncePool;
 use super::{Host, Reach, Started, Transport};
 use crate::base::health::Health;
-use crate::base::op::{Atomic, AtomicOp, Segment, SymmetricAddress, Width};
+use crate::base::op::{Atomic, AtomicOp, Segment, SymAddr, Width};
 use crate::{Error, ErrorKind, Result};
 
 pub const SEGMENT_BYTES: u64 = 2 << 20;
 const DEVICE_QUEUE: usize = 4;
 
-pub fn host(offset: u64) -> SymmetricAddress {
-    SymmetricAddress { segment: Segment::Host, offset }
+pub fn host(offset: u64) -> SymAddr {
+    SymAddr { segment: Segment::Host, offset }
 }
 
-pub fn device(offset: u64) -> SymmetricAddress {
-    SymmetricAddress { segment: Segment::Device, offset }
+pub fn device(offset: u64) -> SymAddr {
+    SymAddr { segment: Segment::Device, offset }
 }
 
 pub fn atomic(op: AtomicOp, operand: u64) -> Atomic {
@@ -60,7 +60,7 @@ pub struct MockHost {
     job: Arc<Switchboard>,
     segments: [Memory; 2],
     /// Tickets given so far, and the atomics still queued.
-    device_queue: Mutex<(u64, VecDeque<(SymmetricAddress, Atomic)>)>,
+    device_queue: Mutex<(u64, VecDeque<(SymAddr, Atomic)>)>,
     pub device_stalled: AtomicBool,
     pub times_busy: AtomicUsize,
     pub flushes: AtomicUsize,
@@ -91,33 +91,33 @@ impl MockHost {
     }
 
     /// The address that the transport knows.
-    pub fn address(&self, at: SymmetricAddress) -> u64 {
+    pub fn address(&self, at: SymAddr) -> u64 {
         self.segments[at.segment as usize].for_transport.as_ptr() as u64 + at.offset
     }
 
-    fn pointer(&self, at: SymmetricAddress, len: usize) -> *mut u8 {
+    fn pointer(&self, at: SymAddr, len: usize) -> *mut u8 {
         assert!(at.offset + len as u64 <= SEGMENT_BYTES);
         self.segments[at.segment as usize].for_test.as_mut_ptr().wrapping_add(at.offset as usize)
     }
 
-    pub fn read(&self, at: SymmetricAddress, len: usize) -> Vec<u8> {
+    pub fn read(&self, at: SymAddr, len: usize) -> Vec<u8> {
         // SAFETY: the range is mapped, and tests read only what is at rest.
         unsafe { std::slice::from_raw_parts(self.pointer(at, len), len) }.to_vec()
     }
 
-    pub fn write(&self, at: SymmetricAddress, bytes: &[u8]) {
+    pub fn write(&self, at: SymAddr, bytes: &[u8]) {
         // SAFETY: the range is mapped, and tests write only what is at rest.
         unsafe { self.pointer(at, bytes.len()).copy_from(bytes.as_ptr(), bytes.len()) }
     }
 
-    pub fn word(&self, at: SymmetricAddress) -> u64 {
+    pub fn word(&self, at: SymAddr) -> u64 {
         assert!(at.offset.is_multiple_of(8));
         // SAFETY: the word is mapped and aligned.
         unsafe { std::sync::atomic::AtomicU64::from_ptr(self.pointer(at, 8).cast()) }.load(SeqCst)
     }
 
     /// Only the progress thread applies atomics, so they need not be atomic.
-    fn apply(&self, at: SymmetricAddress, atomic: Atomic) -> u64 {
+    fn apply(&self, at: SymAddr, atomic: Atomic) -> u64 {
         let width = atomic.width as usize;
         let mut bytes = [0; 8];
         bytes[..width].copy_from_slice(&self.read(at, width));
@@ -155,7 +155,7 @@ impl Host for MockHost {
         self.job.health.fail(Error::job_failed(self.rank, &format!("says: {error}")))
     }
 
-    fn start_atomic(&self, at: SymmetricAddress, atomic: Atomic) -> Result<Started> {
+    fn start_atomic(&self, at: SymAddr, atomic: Atomic) -> Result<Started> {
         self.own_memory(at, atomic.width as u64)?;
         if at.segment != Segment::Device {
             return Ok(Started::Done(self.apply(at, atomic)));
@@ -186,7 +186,7 @@ impl Host for MockHost {
         Ok(())
     }
 
-    fn own_memory(&self, at: SymmetricAddress, len: u64) -> Result<Reach> {
+    fn own_memory(&self, at: SymAddr, len: u64) -> Result<Reach> {
         if at.segment as usize >= self.segments.len()
             || at.offset.saturating_add(len) > SEGMENT_BYTES
         {

@@ -21,7 +21,7 @@ use symheap_cuda_device::DevicePtr;
 
 use self::bounce::BouncePool;
 use crate::base::health::Health;
-use crate::base::op::{Atomic, Op, Segment, SymmetricAddress};
+use crate::base::op::{Atomic, Op, Segment, SymAddr};
 use crate::control::Control;
 use crate::net::interface;
 use crate::{Result, Settings, TransportChoice};
@@ -220,7 +220,7 @@ pub(crate) trait Host: Send + Sync {
 
     /// Checks a peer's atomic and hands it to the engine that owns the word. Those on device
     /// memory are applied in the order in which they start. Never waits.
-    fn start_atomic(&self, at: SymmetricAddress, atomic: Atomic) -> Result<Started>;
+    fn start_atomic(&self, at: SymAddr, atomic: Atomic) -> Result<Started>;
 
     /// The old value of a [`Started::Pending`] atomic once it is applied, given exactly once.
     fn finish_atomic(&self, ticket: u64) -> Result<Option<u64>>;
@@ -229,7 +229,7 @@ pub(crate) trait Host: Send + Sync {
     fn flush_nic_writes(&self) -> Result<()>;
 
     /// Checks a range of this PE's memory.
-    fn own_memory(&self, at: SymmetricAddress, len: u64) -> Result<Reach>;
+    fn own_memory(&self, at: SymAddr, len: u64) -> Result<Reach>;
 
     /// Allocates a way to the device's memory. That, and dropping it, may wait for running kernels.
     fn bounce_pool(&self) -> Result<BouncePool>;

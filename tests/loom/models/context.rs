@@ -11,9 +11,7 @@ use crate::sync::{AtomicU64, Plain, fence, spin};
 use crate::{Error, Result};
 
 pub mod op {
-    pub use symheap_cuda_device::link::{
-        Atomic, AtomicOp, Segment, SignalOp, SymmetricAddress, Width,
-    };
+    pub use symheap_cuda_device::link::{Atomic, AtomicOp, Segment, SignalOp, SymAddr, Width};
 
     pub enum Local {
         Private(*mut u8),
@@ -38,7 +36,7 @@ pub mod wait {
 }
 
 pub mod segment {
-    pub fn named(place: super::SymmetricAddress) -> String {
+    pub fn named(place: super::SymAddr) -> String {
         format!("{place:?}")
     }
 }
@@ -121,7 +119,7 @@ impl Segments {
         (FIRST_ADDRESS + self.rank * SEGMENT_BYTES) as u64
     }
 
-    pub fn direct(&self, place: SymmetricAddress, pe: usize) -> Option<*mut u8> {
+    pub fn direct(&self, place: SymAddr, pe: usize) -> Option<*mut u8> {
         Some(address(place, pe))
     }
 }
@@ -132,7 +130,7 @@ impl Domain {
     }
 }
 
-fn address(place: SymmetricAddress, pe: usize) -> *mut u8 {
+fn address(place: SymAddr, pe: usize) -> *mut u8 {
     std::ptr::without_provenance_mut(FIRST_ADDRESS + pe * SEGMENT_BYTES + place.offset as usize)
 }
 
@@ -153,28 +151,21 @@ pub fn job<const PES: usize>() -> [Context; PES] {
 }
 
 impl Context {
-    pub unsafe fn put(
-        &self,
-        to: SymmetricAddress,
-        from: Local,
-        len: u64,
-        pe: usize,
-        _: bool,
-    ) -> Result<()> {
+    pub unsafe fn put(&self, to: SymAddr, from: Local, len: u64, pe: usize, _: bool) -> Result<()> {
         let Local::Private(from) = from;
         // SAFETY: the caller's promise.
         unsafe { opaque::copy(address(to, pe), from, len as usize) };
         Ok(())
     }
 
-    pub fn signal(&self, at: SymmetricAddress, _: SignalOp, value: u64, pe: usize) -> Result<()> {
+    pub fn signal(&self, at: SymAddr, _: SignalOp, value: u64, pe: usize) -> Result<()> {
         fence(Release);
         // SAFETY: it is the model's memory.
         unsafe { opaque::store(address(at, pe), 8, value) };
         Ok(())
     }
 
-    pub fn fetch(&self, at: SymmetricAddress, atomic: Atomic, pe: usize) -> Result<u64> {
+    pub fn fetch(&self, at: SymAddr, atomic: Atomic, pe: usize) -> Result<u64> {
         let word = word(address(at, pe));
         let Some(Word::Polled(AtomicU64(word))) = word.as_deref() else { unreachable!() };
         let Atomic { op, operand, expected, .. } = atomic;
@@ -188,7 +179,7 @@ impl Context {
         })
     }
 
-    pub fn observe(&self, word: SymmetricAddress, len: usize) -> Result<u64> {
+    pub fn observe(&self, word: SymAddr, len: usize) -> Result<u64> {
         // SAFETY: it is the model's memory.
         Ok(unsafe { opaque::load_acquire(address(word, self.domain.rank), len) })
     }

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use crate::context::{Context, job};
-use crate::op::{Segment, SymmetricAddress};
+use crate::op::{Segment, SymAddr};
 use crate::sync::{Plain, check, spawn};
 
 product!("lock.rs");
 
-const WORD: SymmetricAddress = SymmetricAddress { segment: Segment::Host, offset: 0 };
+const WORD: SymAddr = SymAddr { segment: Segment::Host, offset: 0 };
 
 /// PE `pe` adds 1 to the counter under the lock, `rounds[pe]` times.
 fn count<const PES: usize>(rounds: [u64; PES]) {

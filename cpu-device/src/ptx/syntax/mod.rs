@@ -45,15 +45,14 @@ pub enum Linkage {
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Operand<'a> {
+    /// An integer literal, in two's complement.
     Integer(u64),
+    /// The bits of a `0f` literal.
     Single(u32),
+    /// Any other floating-point literal.
     Double(f64),
     /// A register, variable, function or label, with the `x` of `%tid.x` and the 4 of `array+4`.
-    Name {
-        name: &'a str,
-        component: Option<&'a str>,
-        offset: u64,
-    },
+    Name { name: &'a str, component: Option<&'a str>, offset: u64 },
     /// `!p`
     Not(Box<Self>),
     /// `[base+offset]`

@@ -5,14 +5,14 @@ use std::fmt;
 
 use super::Site;
 use super::executable::{Symbol, executable};
-use crate::base::op::{Segment, SymmetricAddress};
+use crate::base::op::{Segment, SymAddr};
 use crate::context::Domain;
 use crate::segment::named;
 
 pub(super) struct Allocation {
     /// From 1, in the order in which both heaps' were made.
     number: u64,
-    at: SymmetricAddress,
+    at: SymAddr,
     len: u64,
     made: Site,
     freed: Option<Site>,
@@ -27,11 +27,11 @@ impl Allocation {
 /// What a symmetric address lies in.
 pub(super) enum Holder<'a> {
     Allocation(&'a Allocation),
-    Global(&'static Symbol, SymmetricAddress),
+    Global(&'static Symbol, SymAddr),
 }
 
 impl Holder<'_> {
-    pub fn start(&self) -> SymmetricAddress {
+    pub fn start(&self) -> SymAddr {
         match self {
             Self::Allocation(allocation) => allocation.at,
             Self::Global(_, at) => *at,
@@ -69,7 +69,7 @@ pub(super) struct Allocations {
 }
 
 impl Allocations {
-    pub fn add(&mut self, at: SymmetricAddress, len: u64, room: u64, made: Site) {
+    pub fn add(&mut self, at: SymAddr, len: u64, room: u64, made: Site) {
         let heap = &mut self.heaps[at.segment as usize];
         while let Some((&offset, last)) = heap.range(..at.offset + room).next_back()
             && (offset >= at.offset || last.end() > at.offset)
@@ -80,25 +80,25 @@ impl Allocations {
         heap.insert(at.offset, Allocation { number: self.made, at, len, made, freed: None });
     }
 
-    pub fn free(&mut self, at: SymmetricAddress, site: Site) {
+    pub fn free(&mut self, at: SymAddr, site: Site) {
         if let Some(allocation) = self.heaps[at.segment as usize].get_mut(&at.offset) {
             allocation.freed = Some(site);
         }
     }
 
-    pub fn holder(&self, domain: &Domain, at: SymmetricAddress) -> Option<Holder<'_>> {
+    pub fn holder(&self, domain: &Domain, at: SymAddr) -> Option<Holder<'_>> {
         if at.segment == Segment::Globals {
             let base = domain.segments.own_address(Segment::Globals);
             let symbol = executable().variable_at(base + at.offset)?;
             let offset = symbol.address.checked_sub(base)?;
-            return Some(Holder::Global(symbol, SymmetricAddress { offset, ..at }));
+            return Some(Holder::Global(symbol, SymAddr { offset, ..at }));
         }
         let (_, last) = self.heaps.get(at.segment as usize)?.range(..=at.offset).next_back()?;
         (at.offset < last.end() || at == last.at).then_some(Holder::Allocation(last))
     }
 
     /// What is wrong with using `len` bytes at `at`, as a sentence's predicate.
-    pub fn objection(&self, domain: &Domain, at: SymmetricAddress, len: u64) -> Option<String> {
+    pub fn objection(&self, domain: &Domain, at: SymAddr, len: u64) -> Option<String> {
         let Some(holder) = self.holder(domain, at) else {
             // A global that has no symbol may still be one.
             return (at.segment != Segment::Globals).then(|| self.whereabouts(at));
@@ -110,7 +110,7 @@ impl Allocations {
         (excess > 0).then(|| format!("runs {excess} bytes past the end of {holder}"))
     }
 
-    pub fn why_not_a_start(&self, domain: &Domain, at: SymmetricAddress) -> Option<String> {
+    pub fn why_not_a_start(&self, domain: &Domain, at: SymAddr) -> Option<String> {
         let holder = self.holder(domain, at)?;
         Some(match (at.offset - holder.start().offset, &holder) {
             (_, Holder::Global(..)) => format!("{holder} is no allocation"),
@@ -120,7 +120,7 @@ impl Allocations {
     }
 
     /// Where an address between allocations lies, by the nearer of them.
-    fn whereabouts(&self, at: SymmetricAddress) -> String {
+    fn whereabouts(&self, at: SymAddr) -> String {
         let heap = &self.heaps[at.segment as usize];
         let behind = heap.range(..at.offset).next_back().map(|(_, it)| it);
         let ahead = heap.range(at.offset..).next().map(|(_, it)| it);

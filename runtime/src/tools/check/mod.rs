@@ -14,7 +14,7 @@ use std::fmt::Display;
 
 use parking_lot::{Mutex, RwLock};
 
-use crate::base::op::SymmetricAddress;
+use crate::base::op::SymAddr;
 use crate::context::Domain;
 use crate::context::Operand;
 use crate::context::observer::{Event, Origin};
@@ -95,7 +95,7 @@ impl Checker {
     }
 
     /// Notes a free, after which nothing may be under way on the allocation.
-    fn freed(&self, domain: &Domain, at: SymmetricAddress, site: Site) -> Result<()> {
+    fn freed(&self, domain: &Domain, at: SymAddr, site: Site) -> Result<()> {
         let mut allocations = self.allocations.write();
         let found = self.outstanding.take_of(at).zip(allocations.holder(domain, at));
         let why = found.map(|(operation, it)| format!("{operation} is still under way on {it}"));

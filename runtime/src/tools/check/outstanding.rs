@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use parking_lot::Mutex;
 
-use crate::base::op::SymmetricAddress;
+use crate::base::op::SymAddr;
 
 /// An operation that has not been completed. A context is known by its tracker's number.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -30,7 +30,7 @@ impl fmt::Display for Use {
 #[derive(Default)]
 pub(super) struct Outstanding {
     /// With the starts of the allocations that each uses.
-    uses: Mutex<HashMap<Use, HashSet<SymmetricAddress>>>,
+    uses: Mutex<HashMap<Use, HashSet<SymAddr>>>,
     contexts: AtomicU64,
 }
 
@@ -40,7 +40,7 @@ impl Outstanding {
         self.contexts.fetch_add(1, Relaxed)
     }
 
-    pub fn add(&self, operation: Use, allocation: SymmetricAddress) {
+    pub fn add(&self, operation: Use, allocation: SymAddr) {
         self.uses.lock().entry(operation).or_default().insert(allocation);
     }
 
@@ -49,7 +49,7 @@ impl Outstanding {
     }
 
     /// One of the operations on an allocation, all of which are forgotten.
-    pub fn take_of(&self, allocation: SymmetricAddress) -> Option<Use> {
+    pub fn take_of(&self, allocation: SymAddr) -> Option<Use> {
         let mut found = None;
         for (&operation, allocations) in self.uses.lock().iter_mut() {
             if allocations.remove(&allocation) {

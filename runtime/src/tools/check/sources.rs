@@ -13,7 +13,7 @@ use parking_lot::Mutex;
 
 use super::{Checker, Operand, Site, finding};
 use crate::Result;
-use crate::base::op::{Atomic, AtomicOp, Local, Op, Segment, SymmetricAddress, Width};
+use crate::base::op::{Atomic, AtomicOp, Local, Op, Segment, SymAddr, Width};
 use crate::base::opaque;
 use crate::collective::{pieces, runtime_bytes};
 use crate::context::Domain;
@@ -146,12 +146,12 @@ impl Checker {
     }
 
     /// Notes that this PE is about to write to another's copy of `at`.
-    pub(super) fn note_written(&self, domain: &Domain, at: SymmetricAddress) {
+    pub(super) fn note_written(&self, domain: &Domain, at: SymAddr) {
         own_flags(domain, self.flags_of(domain, at), WRITES_IT);
     }
 
     /// Whether any other PE has written to a copy of the allocation around `at`, perhaps this one's.
-    fn peer_writes(&self, paths: &mut Paths, at: SymmetricAddress) -> Result<bool> {
+    fn peer_writes(&self, paths: &mut Paths, at: SymAddr) -> Result<bool> {
         let domain = paths.domain.clone();
         let flag_word = self.flags_of(&domain, at);
         if own_flags(&domain, flag_word, 0) & PEER_WRITES_IT != 0 {
@@ -173,16 +173,16 @@ impl Checker {
     }
 
     /// The word of flags for an allocation, which shares it with others by a hash.
-    fn flags_of(&self, domain: &Domain, at: SymmetricAddress) -> SymmetricAddress {
+    fn flags_of(&self, domain: &Domain, at: SymAddr) -> SymAddr {
         let start = self.allocations.read().holder(domain, at).map_or(0, |it| it.start().offset);
         let hash = (start + at.segment as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32;
         let offset = runtime_bytes(domain.size) - OBSERVER_BYTES + hash % (OBSERVER_BYTES / 4) * 4;
-        SymmetricAddress { segment: Segment::Runtime, offset }
+        SymAddr { segment: Segment::Runtime, offset }
     }
 }
 
 /// Sets flags in one of this PE's words, and returns the earlier ones.
-fn own_flags(domain: &Domain, flag_word: SymmetricAddress, flags: u64) -> u64 {
+fn own_flags(domain: &Domain, flag_word: SymAddr, flags: u64) -> u64 {
     let word =
         domain.segments.mapped(flag_word, domain.rank).expect("a PE maps its own runtime segment");
     let or = Atomic { op: AtomicOp::Or, width: Width::Four, operand: flags, expected: 0 };

@@ -13,7 +13,7 @@ use std::time::Instant;
 
 use super::Issued;
 use crate::Result;
-use crate::base::op::{CompletionMode, Local, Op, Segment, SymmetricAddress};
+use crate::base::op::{CompletionMode, Local, Op, Segment, SymAddr};
 use crate::context::observer::{ContextEvent, Origin};
 use crate::context::paths::{InUse, Paths};
 use crate::segment::Route;
@@ -119,7 +119,7 @@ impl Shuffle {
         &mut self,
         paths: &mut Paths,
         issued: &Issued,
-        to: SymmetricAddress,
+        to: SymAddr,
         from: Local,
         len: u64,
     ) -> Result<()> {

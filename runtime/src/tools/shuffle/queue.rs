@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use crate::base::op::{Op, SignalOp, SymmetricAddress};
+use crate::base::op::{Op, SignalOp, SymAddr};
 
 /// What a signal must follow, besides what a fence has put before it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -14,7 +14,7 @@ pub(super) enum Follows {
     /// Earlier signals on its own word.
     ItsWord,
     /// Earlier puts to any of these bytes.
-    PutsTo { first: SymmetricAddress, len: u64 },
+    PutsTo { first: SymAddr, len: u64 },
     /// Earlier puts, of which a signal-set is one.
     Puts,
 }
@@ -114,12 +114,12 @@ mod tests {
     use super::*;
     use crate::base::op::{Local, Segment};
 
-    const WORD: SymmetricAddress = SymmetricAddress { segment: Segment::Host, offset: 0 };
+    const WORD: SymAddr = SymAddr { segment: Segment::Host, offset: 0 };
     const PUT: Op = Op::Put { to: WORD, from: Local::Symmetric(WORD), len: 8 };
     const GET: Op = Op::Get { to: Local::Symmetric(WORD), from: WORD, len: 8 };
     const SET: Op = Op::Signal { at: WORD, op: SignalOp::Set, value: 1 };
     const ELSEWHERE: Op =
-        Op::Signal { at: SymmetricAddress { offset: 8, ..WORD }, op: SignalOp::Set, value: 1 };
+        Op::Signal { at: SymAddr { offset: 8, ..WORD }, op: SignalOp::Set, value: 1 };
 
     fn held(op: Op, due: Instant) -> Held {
         Held {

@@ -2,7 +2,7 @@
 
 use super::Recorder;
 use super::event::{Initiator, Opcode, Operation, RouteName, What, now};
-use crate::base::op::{Op, Segment, SymmetricAddress};
+use crate::base::op::{Op, Segment, SymAddr};
 use crate::context::Domain;
 use crate::context::observer::{ContextEvent, Origin};
 use crate::segment::Route;
@@ -60,7 +60,7 @@ impl Recorder {
 
     /// Counts a reduction's loads or stores in a mapped peer's memory, which pass no context.
     #[cold]
-    pub fn count_in_place(&self, pe: usize, at: SymmetricAddress, bytes: u64, stores: bool) {
+    pub fn count_in_place(&self, pe: usize, at: SymAddr, bytes: u64, stores: bool) {
         let opcode = if stores { Opcode::Put } else { Opcode::Get };
         let (route, by) = (RouteName::Mapped, Initiator::Library);
         let at = (at.segment as u8, at.offset);

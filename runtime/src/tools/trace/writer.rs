@@ -12,7 +12,7 @@ use symheap_cuda_device::process::making_files;
 use super::MOST_TRACKS;
 use super::event::{Batch, Event, Operation, What, now};
 use super::traffic::Summary;
-use crate::base::op::{Segment, SymmetricAddress};
+use crate::base::op::{Segment, SymAddr};
 use crate::base::wait::pe_list;
 use crate::segment::named;
 use crate::{Error, MAX_PES, Result};
@@ -141,7 +141,7 @@ impl Writer {
             What::Quiet => slice(format_args!(r#""cat":"ordering","name":"quiet""#)),
             What::Operation(Operation { opcode, peer, bytes, route, by, at: (code, offset) }) => {
                 let at = Segment::from_code(code.into())
-                    .map(|segment| named(SymmetricAddress { segment, offset }));
+                    .map(|segment| named(SymAddr { segment, offset }));
                 slice(format_args!(
                     r#""cat":"{by}","name":"{opcode}","args":{{"peer":{peer},"bytes":{bytes},"route":"{route}","at":"{}"}}"#,
                     at.unwrap_or_default()

@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use super::pipeline::{Direction, Fragment, Pipeline, Remaining, Transfer, TransferId, Wire};
 use super::pool::BouncePool;
 use crate::base::health::Health;
-use crate::base::op::{Local, Op, SymmetricAddress};
+use crate::base::op::{Local, Op, SymAddr};
 use crate::base::opaque;
 use crate::transport::{CompletionToken, LocalMemory, LocalRegistration, NicAccess, Worker};
 use crate::{Error, Result};
@@ -28,7 +28,7 @@ enum Deferred {
 
 /// Endpoints are peers. Transfers, and whatever is held back, are numbered in one sequence.
 pub(crate) struct Initiator {
-    pipeline: Pipeline<SymmetricAddress, Option<CompletionToken>>,
+    pipeline: Pipeline<SymAddr, Option<CompletionToken>>,
     held: BTreeMap<TransferId, Deferred>,
     /// The transport's token for each of ours that is no longer held, and not yet reached.
     tokens: BTreeMap<TransferId, CompletionToken>,
@@ -261,10 +261,10 @@ impl Initiator {
 }
 
 /// A fragment is a put or get of its own. It is followed by a token if its buffer stays in use.
-impl Wire<SymmetricAddress, Option<CompletionToken>> for &mut (dyn Worker + '_) {
+impl Wire<SymAddr, Option<CompletionToken>> for &mut (dyn Worker + '_) {
     type Error = Error;
 
-    fn start(&mut self, fragment: &Fragment<SymmetricAddress>) -> Result<Option<CompletionToken>> {
+    fn start(&mut self, fragment: &Fragment<SymAddr>) -> Result<Option<CompletionToken>> {
         let Fragment { transfer, offset, buffer, .. } = fragment;
         let (peer, remote) = (transfer.id.endpoint, transfer.remote + *offset);
         let (local, len) = (Local::Registered(buffer.start), buffer.len as u64);
@@ -277,11 +277,7 @@ impl Wire<SymmetricAddress, Option<CompletionToken>> for &mut (dyn Worker + '_) 
         in_use.then(|| self.completion_token(peer)).transpose()
     }
 
-    fn poll(
-        &mut self,
-        _: &Fragment<SymmetricAddress>,
-        token: &mut Option<CompletionToken>,
-    ) -> Result<bool> {
+    fn poll(&mut self, _: &Fragment<SymAddr>, token: &mut Option<CompletionToken>) -> Result<bool> {
         Ok(token.is_none_or(|token| self.reached(token)))
     }
 }

@@ -14,21 +14,12 @@ pub(in crate::transport) struct RendezvousRequest {
 /// What the target does for a [`RendezvousRequest`]. Addresses and keys are the initiator's.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(in crate::transport) enum Action {
-    Pull {
-        address: u64,
-        key: u32,
-    },
+    /// For a put, the target reads the initiator's memory.
+    Pull { address: u64, key: u32 },
     /// With `settle`, it makes sure that the bytes have landed before it answers.
-    Push {
-        address: u64,
-        key: u32,
-        settle: bool,
-    },
+    Push { address: u64, key: u32, settle: bool },
     /// Writes up to 8 bytes; if `ordered`, after all that came before.
-    Store {
-        value: u64,
-        ordered: bool,
-    },
+    Store { value: u64, ordered: bool },
 }
 
 /// Carries out transfers for an [`Inbox`](super::Inbox).

@@ -11,7 +11,7 @@ fn target() -> MockHost {
     MockHost::new(0, &Switchboard::new(1))
 }
 
-fn add(outbox: &mut Outbox, at: SymmetricAddress, old: *mut u64) {
+fn add(outbox: &mut Outbox, at: SymAddr, old: *mut u64) {
     // SAFETY: each test's old values outlive its outbox's last reply.
     unsafe { outbox.push_atomic(at, atomic(AtomicOp::Add, 1), old.cast()) }
 }
@@ -100,7 +100,7 @@ proptest! {
         fetches in any::<bool>(),
     ) {
         let atomic = Atomic { op, width, operand, expected };
-        let request = ActiveMessage::Atomic { at: SymmetricAddress { segment, offset }, atomic, fetches };
+        let request = ActiveMessage::Atomic { at: SymAddr { segment, offset }, atomic, fetches };
         prop_assert_eq!(ActiveMessage::decode(request.encode()), Some(request));
     }
 }

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::atomic;
 use crate::Result;
-use crate::base::op::{AtomicOp, Local, Op, SignalOp, SymmetricAddress};
+use crate::base::op::{AtomicOp, Local, Op, SignalOp, SymAddr};
 use crate::transport::Worker;
 
 pub struct Context(pub Box<dyn Worker>);
@@ -20,16 +20,16 @@ impl Context {
         self.try_submit(peer, op).unwrap()
     }
 
-    pub fn put(&mut self, peer: usize, to: SymmetricAddress, bytes: &[u8]) {
+    pub fn put(&mut self, peer: usize, to: SymAddr, bytes: &[u8]) {
         let from = Local::Private(bytes.as_ptr().cast_mut());
         assert!(!self.submit(peer, Op::Put { to, from, len: bytes.len() as u64 }));
     }
 
-    pub fn put_word(&mut self, peer: usize, to: SymmetricAddress, word: u64) {
+    pub fn put_word(&mut self, peer: usize, to: SymAddr, word: u64) {
         self.put(peer, to, &word.to_ne_bytes());
     }
 
-    pub fn get(&mut self, peer: usize, from: SymmetricAddress, len: usize) -> Vec<u8> {
+    pub fn get(&mut self, peer: usize, from: SymAddr, len: usize) -> Vec<u8> {
         let mut bytes = vec![0xee; len];
         self.submit(
             peer,
@@ -39,12 +39,12 @@ impl Context {
         bytes
     }
 
-    pub fn add(&mut self, peer: usize, at: SymmetricAddress, operand: u64) {
+    pub fn add(&mut self, peer: usize, at: SymAddr, operand: u64) {
         let atomic = atomic(AtomicOp::Add, operand);
         assert!(!self.submit(peer, Op::Atomic { at, atomic, old: ptr::null_mut() }));
     }
 
-    pub fn signal(&mut self, peer: usize, at: SymmetricAddress, op: SignalOp, value: u64) {
+    pub fn signal(&mut self, peer: usize, at: SymAddr, op: SignalOp, value: u64) {
         assert!(!self.submit(peer, Op::Signal { at, op, value }));
     }
 

@@ -8,7 +8,7 @@ use super::frame::{self, Frame};
 use super::socket::{self, Outgoing};
 use super::span::HostSpan;
 use crate::Result;
-use crate::base::op::{Atomic, SymmetricAddress};
+use crate::base::op::{Atomic, SymAddr};
 use crate::net::liveness::SilenceDetector;
 use crate::transport::message::{Outbox, malformed};
 
@@ -104,7 +104,7 @@ impl TcpEndpoint {
 
     /// The payload must be queued or sent next.
     #[inline(always)]
-    pub fn begin_put(&mut self, to: SymmetricAddress, len: usize, ordered: bool) {
+    pub fn begin_put(&mut self, to: SymAddr, len: usize, ordered: bool) {
         self.close_batch();
         Frame::Put { to, len: len as u64, ordered }.append_to(&mut self.out.bytes);
         self.unasked = true;
@@ -112,14 +112,14 @@ impl TcpEndpoint {
 
     /// # Safety
     /// `to` may be written until the question is answered, or the endpoint is dropped.
-    pub unsafe fn get(&mut self, to: HostSpan, from: SymmetricAddress) {
+    pub unsafe fn get(&mut self, to: HostSpan, from: SymAddr) {
         self.in_place += usize::from(to.in_place);
         self.ask(Frame::Get { from, len: to.len as u64 }, Some(to));
     }
 
     /// # Safety
     /// As for [`Outbox::push_atomic`]. The endpoint has credit.
-    pub unsafe fn atomic(&mut self, at: SymmetricAddress, atomic: Atomic, old: *mut u8) {
+    pub unsafe fn atomic(&mut self, at: SymAddr, atomic: Atomic, old: *mut u8) {
         let atomics = self.atomics.get_or_insert_with(|| Box::new(Outbox::new()));
         // SAFETY: the caller's promise.
         unsafe { atomics.push_atomic(at, atomic, old) };

@@ -8,7 +8,7 @@ use super::dial::dial;
 use super::endpoint::TcpEndpoint;
 use super::socket::{LARGE, SCRATCH_BYTES};
 use super::span::HostSpan;
-use crate::base::op::{Op, SignalOp, SymmetricAddress, signal_as_atomic};
+use crate::base::op::{Op, SignalOp, SymAddr, signal_as_atomic};
 use crate::base::wait::Wait;
 use crate::{Error, Result};
 
@@ -146,7 +146,7 @@ impl Endpoints {
     unsafe fn put(
         &mut self,
         index: usize,
-        to: SymmetricAddress,
+        to: SymAddr,
         from: HostSpan,
         ordered: bool,
     ) -> Result<()> {

@@ -3,7 +3,7 @@
 //! A frame starts with two little-endian words: a kind, a segment and a 48-bit length; then an
 //! offset. Fields that a kind does not use are zero.
 
-use crate::base::op::{Segment, SymmetricAddress};
+use crate::base::op::{Segment, SymAddr};
 use crate::transport::message::{BATCH_BYTES, REPLY_BYTES, malformed};
 use crate::{MAX_HEAP_BYTES, MAX_PES, Result};
 
@@ -15,29 +15,20 @@ const _: () = assert!(MAX_HEAP_BYTES < 1 << 48);
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Frame<'a> {
     /// The initiator's first frame.
-    Hello {
-        pe: usize,
-    },
+    Hello { pe: usize },
     /// The payload follows. An ordered put waits for all that came before it.
-    Put {
-        to: SymmetricAddress,
-        len: u64,
-        ordered: bool,
-    },
+    Put { to: SymAddr, len: u64, ordered: bool },
     /// Answered by `Data` once all that came before it is applied.
-    Get {
-        from: SymmetricAddress,
-        len: u64,
-    },
+    Get { from: SymAddr, len: u64 },
     /// A batch of active messages. Its `Reply` travels with the next answer.
     Atomics(&'a [u8]),
     /// Answered by `Ack` once all that came before it is applied.
     Flush,
     /// The payload follows.
-    Data {
-        len: u64,
-    },
+    Data { len: u64 },
+    /// The answer to `Atomics`.
     Reply(&'a [u8]),
+    /// The answer to `Flush`.
     Ack,
 }
 
@@ -81,7 +72,7 @@ impl<'a> Frame<'a> {
         let [word, offset] = bytemuck::cast::<_, [u64; 2]>(*header).map(u64::from_le);
         let (kind, segment, len) = (header[0], header[1], word >> 16);
         let address = || match Segment::from_code(segment.into()) {
-            Some(segment) => Ok(SymmetricAddress { segment, offset }),
+            Some(segment) => Ok(SymAddr { segment, offset }),
             None => Err(bad_header(header)),
         };
         let with_payload =

@@ -36,7 +36,7 @@ use super::{
     Registration, Transport, Worker,
 };
 use crate::base::error::Cause;
-use crate::base::op::SymmetricAddress;
+use crate::base::op::SymAddr;
 use crate::net::{Secret, liveness};
 use crate::{Error, ErrorKind, Result};
 
@@ -149,7 +149,7 @@ impl Transport for Tcp {
     /// that later could wait for a kernel which waits for a peer.
     unsafe fn register(&self, chunk: Chunk) -> Result<Registration> {
         let TcpShared { host, server, has_pool, .. } = &*self.shared;
-        let reach = host.own_memory(SymmetricAddress { segment: chunk.segment, offset: 0 }, 0)?;
+        let reach = host.own_memory(SymAddr { segment: chunk.segment, offset: 0 }, 0)?;
         match (chunk.access, reach) {
             (NicAccess::Staged, _) if !has_pool.load(Relaxed) => {
                 let pool = host.bounce_pool()?;

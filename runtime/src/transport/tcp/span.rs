@@ -2,7 +2,7 @@
 
 use crate::Result;
 use crate::base::counters::copies_count;
-use crate::base::op::{Local, SymmetricAddress};
+use crate::base::op::{Local, SymAddr};
 use crate::base::opaque;
 use crate::transport::{Host, Reach};
 
@@ -29,19 +29,14 @@ unsafe impl Send for HostSpan {}
 impl HostSpan {
     /// For a transfer whose target is `remote`.
     #[inline(always)]
-    pub fn at(start: *mut u8, len: u64, remote: SymmetricAddress) -> Self {
+    pub fn at(start: *mut u8, len: u64, remote: SymAddr) -> Self {
         let counts = copies_count(remote.segment, len);
         Self { start, len: len as usize, in_place: false, shared: true, counts }
     }
 
     /// The initiator's side of such a transfer. Checks that symmetric memory is there.
     #[inline(always)]
-    pub fn local(
-        host: &dyn Host,
-        local: Local,
-        len: u64,
-        remote: SymmetricAddress,
-    ) -> Result<Self> {
+    pub fn local(host: &dyn Host, local: Local, len: u64, remote: SymAddr) -> Result<Self> {
         let reach = match local {
             Local::Private(start) | Local::Registered(start) => Reach::Direct(start),
             Local::Symmetric(at) => host.own_memory(at, len)?,

@@ -6,7 +6,7 @@ use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
 use super::domain::Region;
-use crate::base::op::{Segment, SymmetricAddress};
+use crate::base::op::{Segment, SymAddr};
 use crate::{Error, ErrorKind, Result};
 
 /// How a NIC names one PE's copy of a chunk.
@@ -85,14 +85,14 @@ impl Keys {
         &mut self,
         directory: &Directory,
         peer: usize,
-        at: SymmetricAddress,
+        at: SymAddr,
     ) -> Result<RemoteSpan> {
         let chunk = self.find(directory, at)?;
         Ok(span(&chunk.own, chunk.peers[peer], at))
     }
 
     #[inline]
-    pub fn local(&mut self, directory: &Directory, at: SymmetricAddress) -> Result<LocalSpan> {
+    pub fn local(&mut self, directory: &Directory, at: SymAddr) -> Result<LocalSpan> {
         let own = &self.find(directory, at)?.own;
         let region = own.region.as_ref().expect("staged memory is never a local buffer");
         let RemoteSpan { start, len } = span(own, own.remote, at);
@@ -100,7 +100,7 @@ impl Keys {
     }
 
     #[inline]
-    fn find(&mut self, directory: &Directory, at: SymmetricAddress) -> Result<&Published> {
+    fn find(&mut self, directory: &Directory, at: SymAddr) -> Result<&Published> {
         let chunks = &mut self.0[at.segment as usize];
         let ends_before = |chunk: &Arc<Published>| chunk.own.offset + chunk.own.len <= at.offset;
         if chunks.last().is_none_or(ends_before) {
@@ -114,7 +114,7 @@ impl Keys {
 }
 
 #[inline]
-fn span(chunk: &OwnChunk, key: Key, at: SymmetricAddress) -> RemoteSpan {
+fn span(chunk: &OwnChunk, key: Key, at: SymAddr) -> RemoteSpan {
     let skip = at.offset - chunk.offset;
     RemoteSpan { start: Key { address: key.address + skip, ..key }, len: chunk.len - skip }
 }

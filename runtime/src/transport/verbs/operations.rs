@@ -13,7 +13,7 @@ use super::sys;
 use super::worker::VerbsWorker;
 use crate::Result;
 use crate::base::counters::copies_count;
-use crate::base::op::{Atomic, Local, Op, SignalOp, SymmetricAddress, signal_as_atomic};
+use crate::base::op::{Atomic, Local, Op, SignalOp, SymAddr, signal_as_atomic};
 use crate::base::opaque;
 
 impl VerbsWorker {
@@ -71,7 +71,7 @@ impl VerbsWorker {
 
     /// Notes that the CPU copies `piece` bytes of a transfer of `len`.
     #[inline]
-    pub(super) fn count_copy(&self, remote: SymmetricAddress, len: u64, piece: u64) {
+    pub(super) fn count_copy(&self, remote: SymAddr, len: u64, piece: u64) {
         if copies_count(remote.segment, len) {
             self.shared.host.count_copy(piece);
         }
@@ -97,13 +97,7 @@ impl VerbsWorker {
     /// # Safety
     /// A private source is readable.
     #[inline]
-    unsafe fn put(
-        &mut self,
-        index: usize,
-        to: SymmetricAddress,
-        from: Local,
-        len: u64,
-    ) -> Result<bool> {
+    unsafe fn put(&mut self, index: usize, to: SymAddr, from: Local, len: u64) -> Result<bool> {
         self.await_fenced_messages(index)?;
         let endpoint = &self.endpoints[index];
         let (peer, max_message, max_inline) =
@@ -158,13 +152,7 @@ impl VerbsWorker {
 
     /// # Safety
     /// A private destination is writable until a later token is reached, or the worker dies.
-    unsafe fn get(
-        &mut self,
-        index: usize,
-        to: Local,
-        from: SymmetricAddress,
-        len: u64,
-    ) -> Result<()> {
+    unsafe fn get(&mut self, index: usize, to: Local, from: SymAddr, len: u64) -> Result<()> {
         self.await_fenced_messages(index)?;
         let (peer, max_message) = (self.endpoints[index].peer, self.endpoints[index].max_message);
         let mut done = 0;
@@ -209,13 +197,7 @@ impl VerbsWorker {
         Ok(())
     }
 
-    fn signal(
-        &mut self,
-        index: usize,
-        at: SymmetricAddress,
-        op: SignalOp,
-        value: u64,
-    ) -> Result<()> {
+    fn signal(&mut self, index: usize, at: SymAddr, op: SignalOp, value: u64) -> Result<()> {
         let endpoint = &mut self.endpoints[index];
         let word = self.keys.remote(&self.shared.directory, endpoint.peer, at)?;
         if word.start.staged && op == SignalOp::Set {
@@ -248,7 +230,7 @@ impl VerbsWorker {
     unsafe fn atomic(
         &mut self,
         index: usize,
-        at: SymmetricAddress,
+        at: SymAddr,
         atomic: Atomic,
         old: *mut u8,
     ) -> Result<()> {
@@ -364,7 +346,7 @@ impl VerbsWorker {
 /// The length of the next request of a transfer, which ends between the words of `remote`. It is
 /// zero if `most` does not reach the end of a word.
 #[inline]
-pub(super) fn piece_at(remote: SymmetricAddress, left: u64, most: u64) -> u64 {
+pub(super) fn piece_at(remote: SymAddr, left: u64, most: u64) -> u64 {
     // A NIC cuts packets from a request's start, so one that starts inside a word gets one packet.
     const SHORTEST_PACKET: u64 = 256;
     let most = if remote.offset.is_multiple_of(8) { most } else { most.min(SHORTEST_PACKET) };

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::domain::{Domain, Region};
 use super::{VerbsShared, sys};
-use crate::base::op::{Segment, SymmetricAddress};
+use crate::base::op::{Segment, SymAddr};
 use crate::transport::bounce::{
     BouncePool, Direction, Fragment, Pipeline, Transfer, TransferId, Wire,
 };
@@ -67,7 +67,7 @@ pub(super) struct ForConnection<'a> {
 impl Rendezvous for ForConnection<'_> {
     fn begin(&mut self, request: RendezvousRequest) -> Result<u64> {
         let RendezvousRequest { offset, len, action } = request;
-        let (at, len) = (SymmetricAddress { segment: Segment::Device, offset }, len.into());
+        let (at, len) = (SymAddr { segment: Segment::Device, offset }, len.into());
         let Reach::Staged(device) = self.host.own_memory(at, len)? else {
             return Err(malformed("a staged transfer on memory that is not staged"));
         };

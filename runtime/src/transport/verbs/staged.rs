@@ -11,7 +11,7 @@ use super::operations::piece_at;
 use super::private::{PrivatePool, User};
 use super::worker::VerbsWorker;
 use crate::Result;
-use crate::base::op::{Local, SymmetricAddress};
+use crate::base::op::{Local, SymAddr};
 use crate::base::opaque;
 use crate::transport::message::{Action, RendezvousRequest};
 
@@ -23,7 +23,7 @@ impl VerbsWorker {
     pub(super) unsafe fn put_staged(
         &mut self,
         index: usize,
-        to: SymmetricAddress,
+        to: SymAddr,
         from: Local,
         len: u64,
     ) -> Result<bool> {
@@ -56,7 +56,7 @@ impl VerbsWorker {
         &mut self,
         index: usize,
         to: Local,
-        from: SymmetricAddress,
+        from: SymAddr,
         len: u64,
     ) -> Result<()> {
         let mut done = 0;
@@ -84,7 +84,7 @@ impl VerbsWorker {
     pub(super) fn store_staged(
         &mut self,
         index: usize,
-        to: SymmetricAddress,
+        to: SymAddr,
         value: u64,
         len: u64,
         ordered: bool,
@@ -96,7 +96,7 @@ impl VerbsWorker {
     }
 
     /// Adds a request to the open batch, and returns its number.
-    fn ask(&mut self, index: usize, remote: SymmetricAddress, len: u64, action: Action) -> u64 {
+    fn ask(&mut self, index: usize, remote: SymAddr, len: u64, action: Action) -> u64 {
         let outbox = &mut self.endpoints[index].outbox;
         outbox.push_transfer(RendezvousRequest { offset: remote.offset, len: len as u32, action });
         outbox.issued()
@@ -113,7 +113,7 @@ impl VerbsWorker {
         &mut self,
         index: usize,
         local: Local,
-        remote: SymmetricAddress,
+        remote: SymAddr,
         left: u64,
     ) -> Result<(LocalSpan, Option<*mut u8>)> {
         let max_message = self.endpoints[index].max_message;

@@ -12,7 +12,7 @@ use super::super::server::CALLERS;
 use super::super::{Tcp, TcpPort, purpose};
 use super::frames::encoded;
 use super::{A_WHILE, HOST_TIMEOUT, Job, SECRET};
-use crate::base::op::{Local, Op, Segment, SymmetricAddress};
+use crate::base::op::{Local, Op, Segment, SymAddr};
 use crate::net::Secret;
 use crate::net::handshake::{Handshake, Refusal, Role};
 use crate::transport::mock::driver::{Context, assert_mentions, eventually, pattern};
@@ -22,7 +22,7 @@ use crate::{Error, ErrorKind};
 
 const HELLO: Frame<'_> = Frame::Hello { pe: 0 };
 
-fn put(to: SymmetricAddress, len: u64) -> Frame<'static> {
+fn put(to: SymAddr, len: u64) -> Frame<'static> {
     Frame::Put { to, len, ordered: false }
 }
 
@@ -55,7 +55,7 @@ fn strangers_do_not_disturb_the_job() {
 
 #[test]
 fn a_members_bad_frame_fails_the_job_and_writes_nothing() {
-    let globals = SymmetricAddress { segment: Segment::Globals, offset: 0 };
+    let globals = SymAddr { segment: Segment::Globals, offset: 0 };
     let cases = [
         (encoded(&[HELLO, put(host(SEGMENT_BYTES - 8), 9)]), "past the end"),
         (encoded(&[HELLO, put(host(u64::MAX - 3), 8)]), "past the end"),

@@ -12,7 +12,7 @@ use super::super::endpoint::TcpEndpoint;
 use super::super::frame::{Frame, HEADER, WHOLE};
 use super::super::span::HostSpan;
 use super::Job;
-use crate::base::op::{AtomicOp, Segment, SymmetricAddress};
+use crate::base::op::{AtomicOp, Segment, SymAddr};
 use crate::transport::Host;
 use crate::transport::message::{BATCH_BYTES, Outbox};
 use crate::transport::mock::{SEGMENT_BYTES, atomic, device, host};
@@ -37,7 +37,7 @@ fn frame() -> impl Strategy<Value = Vec<u8>> {
     let segment = prop_oneof![9 => select(&Segment::ALL[..2]), 1 => select(Segment::ALL.to_vec())];
     let len = prop_oneof![Just(8), 1..2 * WHOLE];
     (0..10, segment, offset, len).prop_map(|(kind, segment, offset, len)| {
-        let (at, payload) = (SymmetricAddress { segment, offset }, vec![1; len as usize]);
+        let (at, payload) = (SymAddr { segment, offset }, vec![1; len as usize]);
         let mut batch = Outbox::new();
         // SAFETY: there is no buffer.
         unsafe { batch.push_atomic(at, atomic(AtomicOp::Add, 1), std::ptr::null_mut()) };
@@ -166,7 +166,7 @@ fn a_payload_that_comes_byte_by_byte_lands_word_by_word() {
             let flows = unsafe { connection.consume(&mut resources, &mut &payload[landed..come]) };
             assert!(flows.unwrap());
             while !resources.pool.as_mut().unwrap().poll().unwrap() {}
-            landed = assert_whole(&mock.read(SymmetricAddress { offset: 0, ..at }, 2 * len));
+            landed = assert_whole(&mock.read(SymAddr { offset: 0, ..at }, 2 * len));
         }
         assert_eq!(landed, len);
     }

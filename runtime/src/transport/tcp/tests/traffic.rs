@@ -8,15 +8,15 @@ use super::super::frame::WHOLE;
 use super::super::socket::{LARGE, PIECE, SCRATCH_BYTES};
 use super::{A_WHILE, Job};
 use crate::base::health::Helper;
-use crate::base::op::{AtomicOp, Local, Op, SignalOp, SymmetricAddress};
+use crate::base::op::{AtomicOp, Local, Op, SignalOp, SymAddr};
 use crate::transport::mock::driver::{Context, eventually, pattern};
 use crate::transport::mock::{atomic, device, host};
 
-const MEMORIES: [fn(u64) -> SymmetricAddress; 2] = [host, device];
+const MEMORIES: [fn(u64) -> SymAddr; 2] = [host, device];
 const MIB: u64 = 1 << 20;
 
 /// Queues more than sockets' buffers hold.
-fn ask_for_much(context: &mut Context, peer: usize, memory: fn(u64) -> SymmetricAddress) {
+fn ask_for_much(context: &mut Context, peer: usize, memory: fn(u64) -> SymAddr) {
     for _ in 0..24 {
         context
             .submit(peer, Op::Get { to: Local::Symmetric(host(MIB)), from: memory(0), len: MIB });

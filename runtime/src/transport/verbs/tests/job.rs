@@ -7,7 +7,7 @@ use rustix::mm::{MprotectFlags, mprotect};
 
 use super::super::{Limits, Options, Verbs};
 use crate::Result;
-use crate::base::op::{Segment, SymmetricAddress};
+use crate::base::op::{Segment, SymAddr};
 pub use crate::transport::mock::driver::{Context, assert_mentions, eventually, pattern};
 use crate::transport::mock::{MockHost, Switchboard};
 use crate::transport::{Chunk, NicAccess, Registration, Transport};
@@ -75,7 +75,7 @@ impl Job {
 
     pub fn chunk(&self, pe: usize, segment: Segment, number: u64) -> Chunk {
         let offset = number * CHUNK;
-        let address = self.hosts[pe].address(SymmetricAddress { segment, offset });
+        let address = self.hosts[pe].address(SymAddr { segment, offset });
         let access = NicAccess::Address;
         Chunk { segment, offset, len: CHUNK, address, access, orders_writes: true }
     }

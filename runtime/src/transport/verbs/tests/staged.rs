@@ -4,7 +4,7 @@ use std::sync::atomic::Ordering::SeqCst;
 
 use super::super::Limits;
 use super::job::{CHUNK, Job, SMALL, eventually, pattern};
-use crate::base::op::{Local, Op, Segment, SignalOp, SymmetricAddress};
+use crate::base::op::{Local, Op, Segment, SignalOp, SymAddr};
 use crate::transport::mock::{SEGMENT_BYTES, device, host};
 use crate::transport::{Chunk, NicAccess};
 
@@ -63,7 +63,7 @@ pub fn a_word_may_straddle_local_chunks() {
     let (mut context, there) = (job.context(0), device(64));
     let (seed, segment) = (1, Segment::Host);
     job.grow(segment, border / CHUNK, true);
-    let here = SymmetricAddress { segment, offset: border - 11 };
+    let here = SymAddr { segment, offset: border - 11 };
     job.hosts[0].write(here, &pattern(seed, 32));
     context.submit(1, Op::Put { to: there, from: Local::Symmetric(here), len: 32 });
     context.quiet();

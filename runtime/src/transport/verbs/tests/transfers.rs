@@ -32,8 +32,7 @@ fn transfer_every_way(limits: Limits) {
         for (peer, there) in [(1, host(CHUNK - 3)), (1, device(CHUNK - 3)), (0, host(CHUNK - 3))] {
             let target = &job.hosts[peer];
             let edges = || {
-                let before =
-                    crate::base::op::SymmetricAddress { offset: there.offset - 1, ..there };
+                let before = crate::base::op::SymAddr { offset: there.offset - 1, ..there };
                 (target.read(before, 1), target.read(there + len as u64, 1))
             };
             let edges_before = edges();
