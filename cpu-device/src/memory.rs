@@ -9,13 +9,13 @@ use memmap2::{MmapMut, MmapRaw};
 use parking_lot::Mutex;
 use rustix::fs::fstat;
 use rustix::mm::{MapFlags, ProtFlags, mmap, mmap_anonymous, munmap};
-
-use crate::address_map::{AddressMap, Exposure, Region};
-use crate::failed;
 use symheap_cuda_device::process::{ForkHook, Sharer, memory_file};
 use symheap_cuda_device::{
     AddressRange, DeviceBuffer, DevicePtr, Error, MemoryHandle, Pieces, PinnedBuffer, Result,
 };
+
+use crate::address_map::{AddressMap, Exposure, Region};
+use crate::failed;
 
 const MARGIN: usize = 4096;
 const UNBACKED: MapFlags = MapFlags::PRIVATE.union(MapFlags::NORESERVE);

@@ -10,6 +10,7 @@ use std::sync::Arc;
 
 use libloading::os::unix::{Library, RTLD_LOCAL, RTLD_NOW};
 use rustix::fs::{MemfdFlags, memfd_create};
+use symheap_cuda_device::{BuiltIn, Error, Kernel, Module, Result, Source};
 
 use crate::compile::record_symbol;
 use crate::executor::{
@@ -17,7 +18,6 @@ use crate::executor::{
 };
 use crate::failed;
 use crate::ptx::PtxKernel;
-use symheap_cuda_device::{BuiltIn, Error, Kernel, Module, Result, Source};
 
 /// A private copy of a shared object. The loader would hand out one copy of a file to all who
 /// open it, and with it one set of `__device__` variables.

@@ -13,13 +13,13 @@ use std::time::{Duration, Instant};
 
 use parking_lot::{Condvar, Mutex, MutexGuard};
 use rustix::thread::sched_getcpu;
+use symheap_cuda_device::{Error, Priority, Result};
 
 use crate::executor::Executor;
 use crate::failed;
 use crate::ptx::weak;
 use crate::task::Task;
 use crate::watchdog::{self, BlockWatchdog};
-use symheap_cuda_device::{Error, Priority, Result};
 
 /// How long one idle worker stays awake, so that the next launch needs no system call.
 const LINGER: Duration = Duration::from_micros(20);

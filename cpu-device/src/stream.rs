@@ -8,14 +8,14 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use parking_lot::{Condvar, Mutex};
+use symheap_cuda_device::{
+    DevicePtr, Error, Event, Kernel, LaunchConfig, Priority, Result, Stream,
+};
 
 use crate::address_map::AddressMap;
 use crate::grid::Grid;
 use crate::scheduler::{Owner, Pool};
 use crate::task::{Task, Transfer, Work};
-use symheap_cuda_device::{
-    DevicePtr, Error, Event, Kernel, LaunchConfig, Priority, Result, Stream,
-};
 
 /// A copy this short takes no longer than handing it to a worker.
 const INLINE_COPY_BYTES: usize = 256 << 10;

@@ -96,6 +96,7 @@ pub use base::error::{Error, ErrorKind, Result};
 pub use base::settings::{
     BootstrapChoice, DataPath, DeviceChoice, NicChoice, Settings, TransportChoice,
 };
+use base::{MAX_HEAP_BYTES, MAX_PES, spawn};
 pub use bootstrap::UniqueId;
 pub use bytemuck::Pod;
 #[cfg(feature = "grid")]
@@ -105,8 +106,6 @@ pub use heap::Memory;
 pub use symheap_cuda_device::LaunchConfig;
 pub use symheap_cuda_device::combine::Reduction;
 pub use symheap_cuda_device::link::{Compare, SignalOp};
-
-use base::{MAX_HEAP_BYTES, MAX_PES, spawn};
 use symheap_cuda_device::note;
 
 #[doc(hidden)]

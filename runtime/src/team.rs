@@ -10,8 +10,7 @@ use crate::base::error::invalid;
 use crate::base::op::SymAddr;
 use crate::collective::communicator::{ACTIVE_SET, HOST, SHARED, WORLD};
 use crate::collective::{Call, Communicator, Engine, KernelIds, ProgressThread, Purpose, Tag};
-use crate::context::Domain;
-use crate::context::{Context, Members};
+use crate::context::{Context, Domain, Members};
 use crate::{MAX_PES, Result};
 
 const KEPT_ACTIVE_SETS: usize = 64;

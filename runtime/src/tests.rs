@@ -153,10 +153,10 @@ fn a_misaligned_put_to_a_staged_peer_goes_through_bounce_buffers() {
 const _: () = {
     use crate::{
         Array, Context, Counters, Device, DeviceBuffer, Element, Error, HostBuffer, Kernel,
+        LaunchConfig, LockGuard, Request, Scope, Slice, Stream, Strides,
     };
     #[cfg(feature = "grid")]
     use crate::{Footprint, GridArg, GridArray, GridKernel};
-    use crate::{LaunchConfig, LockGuard, Request, Scope, Slice, Stream, Strides};
 
     const fn shared<T: Send + Sync + std::fmt::Debug>() {}
     const fn printable<T: std::fmt::Debug>() {}

@@ -4,10 +4,9 @@ use std::collections::HashMap;
 use std::ffi::{CStr, CString, c_int, c_void};
 use std::sync::Arc;
 
-use cudarc::driver::sys::{
-    CUdevice_attribute::CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, CUfunction,
-    CUfunction_attribute::*, CUjit_option, CUmodule, CUresult,
-};
+use cudarc::driver::sys::CUdevice_attribute::CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN;
+use cudarc::driver::sys::CUfunction_attribute::*;
+use cudarc::driver::sys::{CUfunction, CUjit_option, CUmodule, CUresult};
 
 use super::compiler::Binary;
 use super::context::Context;

@@ -17,9 +17,8 @@ pub(crate) mod shortage;
 pub(crate) mod wait;
 pub(crate) mod watchdog;
 
-use symheap_cuda_device::link::abi;
-
 use error::{Error, Result};
+use symheap_cuda_device::link::abi;
 
 pub(crate) const MAX_PES: usize = 1 << abi::PE_BITS;
 /// What the ring can address, less room for reserved bytes and rounding.

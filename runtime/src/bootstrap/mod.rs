@@ -22,7 +22,6 @@ use std::time::Instant;
 
 pub use handle::UniqueId;
 pub use launcher::{announce_unknown_variables, has_launcher, leave_launcher};
-
 use symheap_cuda_device::process::reserve_standard_descriptors;
 
 use crate::base::error::{Cause, check_job_size, no_such_pe};

@@ -10,9 +10,8 @@ use super::tag::{Purpose, Tag};
 use crate::Result;
 use crate::base::error::invalid;
 use crate::base::op::{Local, Segment, SymAddr};
-use crate::context::Domain;
-use crate::context::Operand;
 use crate::context::observer::Event;
+use crate::context::{Domain, Operand};
 use crate::segment::{named, no_such_pe};
 
 /// A collective that moves data. Its `count` is of the elements that one member has for another.

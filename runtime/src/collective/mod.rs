@@ -16,11 +16,6 @@ mod tag;
 
 use std::sync::OnceLock;
 
-use parking_lot::Mutex;
-
-use crate::context::Context;
-use crate::context::Domain;
-use crate::{Error, Result};
 pub use call::Operation;
 pub(crate) use call::{Call, Span};
 use combine::DeviceArithmetic;
@@ -28,10 +23,14 @@ pub(crate) use communicator::Communicator;
 pub(crate) use kernel_ids::KernelIds;
 use mailbox::Mailbox;
 pub(crate) use mailbox::runtime_bytes;
+use parking_lot::Mutex;
 pub(crate) use progress::ProgressThread;
 pub(crate) use queue::{Queue, about_queue};
 pub(crate) use schedule::Shape;
 pub(crate) use tag::{Purpose, Tag};
+
+use crate::context::{Context, Domain};
+use crate::{Error, Result};
 
 /// The start and length of each piece of `len` bytes.
 pub(crate) fn pieces(len: u64, piece: u64) -> impl Iterator<Item = (u64, u64)> {

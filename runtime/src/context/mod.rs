@@ -22,13 +22,6 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
 use std::sync::atomic::{AtomicBool, fence};
 
-use crate::Result;
-use crate::base::op::CompletionMode::{Blocking, Nonblocking};
-use crate::base::op::{Atomic, CompletionMode, Local, Op, Segment, SignalOp, SymAddr};
-use crate::base::opaque;
-use crate::base::routine::Routine;
-
-use crate::segment::Shortcut;
 use access::Access;
 pub(crate) use access::Sharing;
 use device_path::DevicePath;
@@ -37,6 +30,13 @@ pub(crate) use members::Members;
 use observer::{ContextEvent, Origin};
 pub use operand::Operand;
 use paths::Paths;
+
+use crate::Result;
+use crate::base::op::CompletionMode::{Blocking, Nonblocking};
+use crate::base::op::{Atomic, CompletionMode, Local, Op, Segment, SignalOp, SymAddr};
+use crate::base::opaque;
+use crate::base::routine::Routine;
+use crate::segment::Shortcut;
 
 /// A stream of operations with its own ordering and completion.
 ///

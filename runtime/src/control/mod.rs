@@ -18,12 +18,15 @@ use std::sync::{Arc, OnceLock};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
+use broker::{Broker, NewExtension};
+pub(crate) use layout::Layout;
 use parking_lot::{Condvar, Mutex, MutexGuard};
 use rustix::event::PollFlags;
 use rustix::io::Errno;
 use rustix::net::{SendFlags, Shutdown};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use socket::{Failure, LONGEST_REASON, Message};
 use symheap_cuda_device::process::reserve_standard_descriptors;
 
 use crate::base::error::{Sent, check_job_size};
@@ -34,9 +37,6 @@ use crate::base::watchdog::Watchdog;
 use crate::net::{self, Secret};
 use crate::topology::placement::LaunchKind;
 use crate::{Error, Result};
-use broker::{Broker, NewExtension};
-pub(crate) use layout::Layout;
-use socket::{Failure, LONGEST_REASON, Message};
 
 /// After the job's failure, how long a C program has to notice it in a call, whose name is then in
 /// the message.

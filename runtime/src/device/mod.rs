@@ -8,6 +8,7 @@ pub(crate) mod data_path;
 use std::os::fd::AsFd;
 use std::sync::{Arc, OnceLock};
 
+use data_path::DataPaths;
 use symheap_cuda_device::link::{AtomicQueue, Heaps, KernelLink};
 use symheap_cuda_device::process::making_files;
 use symheap_cuda_device::{AddressRange, Device, DevicePtr, MemoryHandle};
@@ -16,7 +17,6 @@ use crate::base::op::Segment;
 use crate::control::Control;
 use crate::segment::{RESERVED, Segments};
 use crate::{Error, ErrorKind, MAX_HEAP_BYTES, Result, Settings, TransportChoice};
-use data_path::DataPaths;
 
 /// Every device aligns its heap to this at least.
 pub(crate) const MAX_ALIGN: u64 = 64 << 10;

@@ -15,6 +15,9 @@ mod reuse;
 use std::ops::Range;
 use std::sync::Arc;
 
+pub(crate) use call::{HeapCall, Traffic};
+pub(crate) use growth::grow;
+use layout::Heap;
 use parking_lot::{Mutex, MutexGuard};
 use symheap_cuda_device::Event;
 
@@ -24,9 +27,6 @@ use crate::collective::{Communicator, Engine, pieces};
 use crate::context::{Domain, observer};
 use crate::segment::{HOST_GRANULARITY, host};
 use crate::{Error, ErrorKind, Result};
-pub(crate) use call::{HeapCall, Traffic};
-pub(crate) use growth::grow;
-use layout::Heap;
 
 /// Which symmetric heap.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -12,7 +12,6 @@ use std::os::fd::AsFd;
 use std::time::Instant;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
-
 pub(crate) use secret::Secret;
 
 /// Waits for `events`. Returns false once `deadline` has passed.

@@ -12,6 +12,8 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::thread::JoinHandle;
 
+use backlog::{Backlog, Due, LongCopy, Turn};
+use flood::Flood;
 use symheap_cuda_device::link::{BounceHandle, KernelLink, Request, Ring, Status};
 
 use crate::Result;
@@ -21,8 +23,6 @@ use crate::context::Domain;
 use crate::context::observer::ContextEvent;
 use crate::context::paths::Paths;
 use crate::transport::CompletionToken;
-use backlog::{Backlog, Due, LongCopy, Turn};
-use flood::Flood;
 
 /// Requests served between two visits to the network, and between two returns of slots.
 const BATCH: usize = 256;

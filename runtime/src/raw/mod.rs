@@ -19,9 +19,8 @@ use crate::base::error::invalid;
 use crate::base::op::{CompletionMode, Local, SymAddr, bytes_of};
 use crate::base::opaque;
 use crate::base::routine::Routine;
-use crate::context::Domain;
-use crate::context::Operand;
 use crate::context::observer::Event;
+use crate::context::{Domain, Operand};
 use crate::{AtomicValue, Context, Error, ErrorKind, Pe, Result, SignalOp, Strides, context};
 
 /// A PE's operations on raw addresses. `name` parameters are the arguments' names in messages.

@@ -9,6 +9,8 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::{Arc, OnceLock};
 
+use globals::GlobalsMap;
+use host::HostMemory;
 use symheap_cuda_device::DevicePtr;
 use symheap_cuda_device::link::abi::RESERVED_BYTES;
 use symheap_cuda_device::process::ForkHook;
@@ -17,8 +19,6 @@ pub(crate) use crate::base::error::no_such_pe;
 use crate::base::op::{Local, Segment, SymAddr};
 use crate::control::Control;
 use crate::{Error, ErrorKind, MAX_HEAP_BYTES, Result, Settings};
-use globals::GlobalsMap;
-use host::HostMemory;
 
 /// The device heap's first bytes, which are for the teams of kernels.
 pub(crate) const RESERVED: u64 = RESERVED_BYTES as u64;

@@ -16,9 +16,8 @@ pub(crate) use block::Runner;
 pub use frame::MAX_LOCAL_BYTES;
 pub use memory::{Memory, Pointer, Semantics};
 pub use special::special_register;
-pub use system::system_call;
-
 use symheap_cuda_device::{FailureCause, KernelFailure};
+pub use system::system_call;
 
 use super::code::{Predicate, Register, Row, Source, each_lane, lanes_where};
 

@@ -9,13 +9,13 @@ use std::os::fd::{FromRawFd, OwnedFd, RawFd};
 use std::time::{Duration, Instant};
 
 use rustix::event::PollFlags;
+use wire::Reply;
 
 use super::launcher::Launcher;
 use super::{Config, KeyValueStore, Position, Posts, failed, failed_by, required, variable};
 use crate::base::error::Cause;
 use crate::control::connection::Socket;
 use crate::{Error, ErrorKind, Result};
-use wire::Reply;
 
 const LAUNCHER: &str = "PMI";
 const FINALIZE_TIME: Duration = Duration::from_secs(2);

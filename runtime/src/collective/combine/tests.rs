@@ -2,7 +2,6 @@
 
 use bytemuck::Pod;
 use half::{bf16, f16};
-
 use symheap_cpu_device::{CpuDevice, Options};
 use symheap_cuda_device::BuiltIn;
 use symheap_cuda_device::combine::DataType;

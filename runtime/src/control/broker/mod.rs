@@ -11,6 +11,7 @@ use std::sync::Arc;
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
+pub(crate) use extension::{Extension, NewExtension};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::Errno;
 use rustix::net::SendFlags;
@@ -18,7 +19,6 @@ use rustix::net::SendFlags;
 use super::connection::Connection;
 use super::socket::{self, Failure, LONGEST_MESSAGE, Message};
 use crate::net::{forks, liveness};
-pub(crate) use extension::{Extension, NewExtension};
 
 /// How long a wait lasts while there is work that no descriptor will announce.
 const RETRY: Duration = Duration::from_millis(1);

@@ -12,19 +12,18 @@ mod tracker;
 
 use std::fmt::Display;
 
-use parking_lot::{Mutex, RwLock};
-
-use crate::base::op::SymAddr;
-use crate::context::Domain;
-use crate::context::Operand;
-use crate::context::observer::{Event, Origin};
-use crate::{Error, ErrorKind, Result};
 use allocations::Allocations;
 use outstanding::{Outstanding, Use};
+use parking_lot::{Mutex, RwLock};
 use site::Site;
 pub use site::with_caller;
 use sources::Sources;
 pub(super) use tracker::Tracker;
+
+use crate::base::op::SymAddr;
+use crate::context::observer::{Event, Origin};
+use crate::context::{Domain, Operand};
+use crate::{Error, ErrorKind, Result};
 
 /// What a PE of a checked job knows.
 #[derive(Default)]

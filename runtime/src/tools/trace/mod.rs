@@ -12,15 +12,15 @@ mod writer;
 
 use std::collections::{BTreeMap, VecDeque};
 
-use parking_lot::{Condvar, Mutex};
-use rustix::thread::gettid;
-
-use crate::base::watchdog::Activity;
 pub(crate) use event::{Batch, Reply, now};
 use event::{Category, Event, Track, What};
 pub(crate) use exporter::TraceExporter;
+use parking_lot::{Condvar, Mutex};
+use rustix::thread::gettid;
 use traffic::TrafficMatrix;
 pub(crate) use writer::{Writer, create_file};
+
+use crate::base::watchdog::Activity;
 
 /// Events that a job's PEs together send while they run. Each then keeps only its ring's worth.
 const EVENTS_IN_A_JOB: usize = 2_000_000;

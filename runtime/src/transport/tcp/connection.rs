@@ -1,10 +1,9 @@
 //! The target's end of one connection: applies frames in order, and never waits for the network.
 
-use std::io;
 use std::net::TcpStream;
-use std::slice;
 use std::sync::atomic::Ordering::{Release, SeqCst};
 use std::sync::atomic::fence;
+use std::{io, slice};
 
 use super::frame::{self, Frame};
 use super::socket::{self, LARGE, Outgoing, PIECE, SCRATCH_BYTES};

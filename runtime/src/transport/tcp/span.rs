@@ -1,13 +1,12 @@
 //! What is left of a transfer's memory on this PE.
 
+use super::frame::WHOLE;
+use super::socket::{LARGE, Outgoing, SCRATCH_BYTES};
 use crate::Result;
 use crate::base::counters::copies_count;
 use crate::base::op::{Local, SymAddr};
 use crate::base::opaque;
 use crate::transport::{Host, Reach};
-
-use super::frame::WHOLE;
-use super::socket::{LARGE, Outgoing, SCRATCH_BYTES};
 
 /// Memory that host threads, and so sockets, can address.
 #[derive(Clone, Copy)]

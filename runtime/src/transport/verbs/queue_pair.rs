@@ -2,18 +2,16 @@
 
 use std::ffi::c_int;
 use std::hash::{BuildHasher, RandomState};
-use std::ptr;
 use std::sync::Arc;
-use std::{fmt, io};
+use std::{fmt, io, ptr};
 
 use serde::{Deserialize, Serialize};
 
-use super::ServiceClass;
 use super::domain::Domain;
 use super::handle::Handle;
 use super::port::{Gid, LinkLayer, mtu_bytes};
 use super::queues::{CompletionQueue, ReceiveQueue};
-use super::{status, sys};
+use super::{ServiceClass, status, sys};
 use crate::base::error::Cause;
 use crate::{Error, ErrorKind, Result};
 

@@ -6,9 +6,8 @@ mod traffic;
 
 use std::process::ExitCode;
 
-use symheap::{Pe, Result};
-
 use fault::{Fault, Phase, note};
+use symheap::{Pe, Result};
 use traffic::Traffic;
 
 /// The launcher's word for it, which is there before the job is.

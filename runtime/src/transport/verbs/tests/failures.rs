@@ -5,7 +5,6 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::SeqCst;
 use std::{fs, ptr, thread};
 
-use crate::transport::NicAccess;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use rustix::thread::{CapabilitySet, capabilities, set_capabilities};
 
@@ -17,7 +16,7 @@ use super::job::{A_WHILE, CHUNK, Job, OUTAGE, assert_mentions, eventually, patte
 use crate::base::op::{AtomicOp, Local, Op, Segment};
 use crate::transport::message::BATCH_BYTES;
 use crate::transport::mock::{MockHost, SEGMENT_BYTES, Switchboard, atomic, device, host};
-use crate::transport::{Chunk, Transport, Worker};
+use crate::transport::{Chunk, NicAccess, Transport, Worker};
 use crate::{Error, ErrorKind, Result};
 
 pub fn ports_are_listed_and_chosen() {
