@@ -55,10 +55,10 @@ pub unsafe fn put_signal<T>(
     // SAFETY: the crate's contract, and the checks.
     unsafe {
         if nelems == 0 {
-            return on.signal(word, op, signal, pe);
+            return on.signal(word, op, signal, pe, false);
         }
         put(on, dest, source, nelems, pe, blocking)?;
-        on.signal_put(word, op, signal, pe)
+        on.signal(word, op, signal, pe, true)
     }
 }
 

@@ -44,7 +44,9 @@ fn transfers() -> Vec<Family> {
         let name = format!("shmem_signal_{verb}");
         let family = routine(
             &format!("void {name}(uint64_t *sig_addr, uint64_t signal, int pe)"),
-            &format!("on.signal(on.word(\"sig_addr\", sig_addr)?, SignalOp::{op}, signal, pe)"),
+            &format!(
+                "on.signal(on.word(\"sig_addr\", sig_addr)?, SignalOp::{op}, signal, pe, false)"
+            ),
         );
         families.push(Family { generic: Some(name), ..family });
     }

@@ -1,20 +1,16 @@
-//! The one definition of what kernels and the host share. [`header`] words it in C++.
+//! The one definition of what kernels and the host share. `tests/abi.rs` words it in C++.
 
-use std::fmt::{Debug, Write};
+use std::fmt::Write;
 use std::mem::offset_of;
 use std::sync::atomic::AtomicU64;
 
-use super::Topic;
-use super::signature::Pattern;
-use super::vocabulary::{
-    AtomicOp, Awaited, Call, Coded, Compare, Segment, SignalOp, Status, shared_enum,
-};
-use crate::combine::{DataType, Reduction};
+use super::vocabulary::shared_enum;
 
 macro_rules! constants {
     ($($(#[$doc:meta])* $name:ident: $ty:ty = $value:expr;)*) => {
         $($(#[$doc])* pub const $name: $ty = $value;)*
-        const CONSTANTS: &[(&str, u64)] = &[$((stringify!($name), $name as u64)),*];
+        /// Each constant, with its name.
+        pub const CONSTANTS: &[(&str, u64)] = &[$((stringify!($name), $name as u64)),*];
     };
 }
 
@@ -131,7 +127,8 @@ macro_rules! shared_structs {
             }
         )*
 
-        fn write_structs(out: &mut String) -> std::fmt::Result {
+        /// Declares the structs in C++.
+        pub fn write_structs(out: &mut String) -> std::fmt::Result {
             $(
                 let name = stringify!($name);
                 writeln!(out, "\n//{}\nstruct alignas({}) {name} {{", $doc, $align)?;
@@ -349,53 +346,6 @@ shared_structs! {
     }
 }
 
-fn write_enum<T: Copy + Debug>(out: &mut String, name: &str, all: &[T], code: fn(T) -> u8) {
-    let variants: Vec<_> = all.iter().map(|&v| format!("  {v:?} = {},\n", code(v))).collect();
-    *out += &format!("\nenum class {name} {{\n{}}};\n", variants.concat());
-}
-
 /// Differs between releases whose kernels share memory with the host in different layouts. It is
-/// the value of [`stamp`], kept in a file so that no program has to compute it when it starts.
+/// a hash of the C++ header, kept in a file so that no program has to compute it when it starts.
 pub const STAMP: u64 = include!("stamp.in");
-
-/// A hash of the definitions in [`header`].
-pub fn stamp() -> u64 {
-    // FNV-1a, which unlike the standard library's hash is the same in every build.
-    let mix = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
-    definitions().bytes().fold(0xcbf2_9ce4_8422_2325, mix)
-}
-
-/// The text of `include/symheap/abi.cuh`.
-pub fn header() -> String {
-    format!(
-        "{}\nconstexpr u64 SYMHEAP_STAMP = {:#x};\n\n\
-         }}  // namespace detail\n}}  // namespace symheap\n\n#undef SYMHEAP_ASSERT_OFFSET\n",
-        definitions(),
-        stamp()
-    )
-}
-
-fn definitions() -> String {
-    let mut out = String::from(
-        "// Generated from cuda-device/src/link/abi.rs by scripts/regenerate. Do not edit.\n\
-         #pragma once\n\n\
-         #ifdef __CUDACC_RTC__  // NVRTC has no offsetof\n\
-         #define SYMHEAP_ASSERT_OFFSET(type, field, offset)\n\
-         #else\n\
-         #define SYMHEAP_ASSERT_OFFSET(type, field, offset) \\\n  \
-         static_assert(__builtin_offsetof(type, field) == offset, \"layout\");\n\
-         #endif\n\n\
-         namespace symheap {\n",
-    );
-    macro_rules! enums {
-        ($($name:ident),*) => { $(write_enum(&mut out, stringify!($name), $name::ALL, |v| v as u8);)* };
-    }
-    enums!(Status, Compare, SignalOp, Reduction);
-    out += "\nnamespace detail {\n\nusing u32 = unsigned int;\nusing u64 = unsigned long long;\n\n";
-    for (name, value) in CONSTANTS {
-        out += &format!("constexpr u64 SYMHEAP_{name} = {value};\n");
-    }
-    enums!(Segment, AtomicOp, Awaited, Call, Kind, DataType, Pattern, Topic);
-    write_structs(&mut out).expect("writing to a string");
-    out
-}

@@ -7,8 +7,9 @@ use bytemuck::Pod;
 use crate::base::op::{Atomic, AtomicOp, SignalOp, SymAddr, Width};
 use crate::base::opaque;
 use crate::base::wait::{Wait, word_wait};
+use crate::context::Context;
 use crate::segment::{Shortcut, named};
-use crate::{Compare, Pe, Result, Slice, context};
+use crate::{Compare, Pe, Result, Slice};
 
 mod sealed {
     pub trait Sealed: std::fmt::Debug {}
@@ -44,19 +45,13 @@ pub(crate) fn from_bits<T: Pod>(bits: u64) -> T {
 /// This and `get_by_route` are cold, so that a loop's registers go to the mapped path.
 #[cold]
 #[inline(never)]
-fn put_by_route(
-    context: &context::Context,
-    to: SymAddr,
-    value: u64,
-    len: usize,
-    pe: usize,
-) -> Result<()> {
+fn put_by_route(context: &Context, to: SymAddr, value: u64, len: usize, pe: usize) -> Result<()> {
     context.put_word(to, value, len, context.world_pe(pe)?)
 }
 
 #[cold]
 #[inline(never)]
-fn get_by_route(context: &context::Context, from: SymAddr, len: usize, pe: usize) -> Result<u64> {
+fn get_by_route(context: &Context, from: SymAddr, len: usize, pe: usize) -> Result<u64> {
     context.get_word(from, len, context.world_pe(pe)?)
 }
 
@@ -83,7 +78,7 @@ pub(crate) fn atomic<T: AtomicValue>(op: AtomicOp, operand: T, expected: T) -> A
 #[derive(Clone, Copy)]
 pub struct Element<'a, T> {
     pub(crate) pe: &'a Pe,
-    pub(crate) context: &'a context::Context,
+    pub(crate) context: &'a Context,
     shortcut: Shortcut<'a>,
     pub(crate) sym_addr: SymAddr,
     value: PhantomData<T>,

@@ -81,15 +81,9 @@ struct Details {
 impl Error {
     #[cold]
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        let message = message.into();
-        Self(Arc::new(Details {
-            kind,
-            message,
-            source: None,
-            failed_pe: None,
-            exit_status: None,
-            lost_pe: None,
-        }))
+        let (message, (source, failed_pe, exit_status, lost_pe)) =
+            (message.into(), Default::default());
+        Self(Arc::new(Details { kind, message, source, failed_pe, exit_status, lost_pe }))
     }
 
     /// Reads "`what`: `cause`".

@@ -22,6 +22,7 @@ use parking_lot::{Mutex, MutexGuard};
 use symheap_cuda_device::Event;
 
 use crate::base::error::invalid;
+use crate::base::error::invalid;
 use crate::base::op::{Local, Segment, SymAddr};
 use crate::collective::{Communicator, Engine, pieces};
 use crate::context::{Domain, observer};

@@ -340,7 +340,7 @@ impl<'pe> Raw<'pe> {
         }
     }
 
-    /// Updates a signal word.
+    /// Updates a signal word: alone, or `after_put`, which this thread has just made to `pe`.
     ///
     /// # Safety
     /// `at` was checked as a 64-bit word.
@@ -351,22 +351,9 @@ impl<'pe> Raw<'pe> {
         op: SignalOp,
         value: u64,
         pe: i32,
+        after_put: bool,
     ) -> Result<()> {
-        self.context.signal_as(CompletionMode::LoneSignal, at.0, op, value, self.world_pe(pe)?)
-    }
-
-    /// Updates a signal word, after the put to `pe` that this thread has just made.
-    ///
-    /// # Safety
-    /// As for [`signal`](Self::signal).
-    #[inline(always)]
-    pub unsafe fn signal_put(
-        self,
-        at: CheckedAddress,
-        op: SignalOp,
-        value: u64,
-        pe: i32,
-    ) -> Result<()> {
-        self.context.signal_as(CompletionMode::SignalOfPut, at.0, op, value, self.world_pe(pe)?)
+        let mode = if after_put { CompletionMode::SignalOfPut } else { CompletionMode::LoneSignal };
+        self.context.signal_as(mode, at.0, op, value, self.world_pe(pe)?)
     }
 }

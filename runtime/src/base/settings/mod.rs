@@ -323,6 +323,16 @@ impl Settings {
         settings_with(&[])
     }
 
+    /// Holds for a PE's settings, in which `auto` is left only if all PEs are on one host.
+    pub(crate) fn uses_network(&self) -> bool {
+        matches!(self.transport, TransportChoice::Verbs | TransportChoice::Tcp)
+    }
+
+    /// Whether a tool sees every operation, for which the fast paths' tables are left empty.
+    pub(crate) fn is_observed(&self) -> bool {
+        self.check || self.shuffle.is_some() || self.trace.is_some()
+    }
+
     /// How long a PE waits for the others to start, and the variable that says so.
     pub(crate) fn start_limit(&self) -> (Duration, &'static str) {
         match self.timeout {
@@ -358,18 +368,6 @@ pub fn settings_with(overrides: &[(&str, String)]) -> Result<Settings> {
         None => variable(name.into())
             .or_else(|| variable(format!("SMA_{}", name.strip_prefix("SHMEM_")?))),
     })
-}
-
-impl Settings {
-    /// Holds for a PE's settings, in which `auto` is left only if all PEs are on one host.
-    pub(crate) fn uses_network(&self) -> bool {
-        matches!(self.transport, TransportChoice::Verbs | TransportChoice::Tcp)
-    }
-
-    /// Whether a tool sees every operation, for which the fast paths' tables are left empty.
-    pub(crate) fn is_observed(&self) -> bool {
-        self.check || self.shuffle.is_some() || self.trace.is_some()
-    }
 }
 
 #[cfg(test)]
