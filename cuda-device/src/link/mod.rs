@@ -17,7 +17,7 @@ pub use atomic_queue::AtomicQueue;
 pub use question::{Position, Question, Topic};
 pub use ring::{BounceHandle, Request, Ring};
 pub use shared::{Fault, Heaps, KernelLink, TeamInfo};
-pub use signature::Signature;
+pub use signature::{Pattern, Signature};
 pub use vocabulary::{
     Atomic, AtomicOp, Awaited, Call, Coded, Compare, Segment, SignalOp, Status, SymAddr, Width,
 };

@@ -124,12 +124,10 @@ impl Domain {
     /// # Safety
     /// The memory stays valid until it is unregistered, or `self` is dropped.
     pub unsafe fn register_buffer(&self, buffer: Local, len: u64) -> Result<()> {
-        let (address, on_device) = match buffer {
-            Local::Private(start) | Local::Registered(start) => (start as u64, false),
-            Local::Device(start) => (start.0, true),
-            Local::Symmetric(at) => {
-                (self.segments.own_address(at.segment) + at.offset, at.segment == Segment::Device)
-            }
+        let address = self.segments.address_of_local(buffer);
+        let on_device = match buffer {
+            Local::Symmetric(at) => at.segment == Segment::Device,
+            other => matches!(other, Local::Device(_)),
         };
         let invalid = |why: &str| {
             let message = format!("cannot register {len} bytes at {address:#x}: {why}");

@@ -115,8 +115,7 @@ impl Paths {
             Local::Symmetric(at)
                 if at.segment == Segment::Device && (own() == staged || could_tear(at.offset)) =>
             {
-                let start = domain.segments.own_address(at.segment) + at.offset;
-                (Some(Local::Device(DevicePtr(start))), staged)
+                (Some(Local::Device(DevicePtr(domain.segments.address_of(at)))), staged)
             }
             Local::Symmetric(at) if at.segment == Segment::Device => (None, own()),
             Local::Device(start) if registered(start.0) => {

@@ -8,7 +8,7 @@ use std::sync::atomic::fence;
 use super::device_path::DevicePath;
 use super::observer::{ContextEvent, ContextObserver, Origin};
 use crate::base::counters::Kind;
-use crate::base::op::{CompletionMode, Local, Op, SignalOp, SymAddr, signal_as_atomic};
+use crate::base::op::{CompletionMode, Local, Op, SignalOp, signal_as_atomic};
 use crate::base::opaque;
 use crate::base::opaque::Whole;
 use crate::context::Domain;
@@ -177,27 +177,14 @@ impl Paths {
             self.domain.tally.add(Kind::CopyEngine, len);
         }
         // SAFETY: the caller's promise.
-        unsafe { self.copy_keeping(whole, to, from, len as usize) }
+        unsafe { self.copy(whole, to, from, len as usize) }
     }
 
     /// Returns whether the source is still in use.
     ///
     /// # Safety
     /// Both ranges are valid.
-    pub unsafe fn copy(&mut self, to: Route, from: Route, len: usize) -> Result<InUse> {
-        // SAFETY: the caller's promise.
-        unsafe { self.copy_keeping(Whole::To, to, from, len) }
-    }
-
-    /// # Safety
-    /// Both ranges are valid.
-    unsafe fn copy_keeping(
-        &mut self,
-        whole: Whole,
-        to: Route,
-        from: Route,
-        len: usize,
-    ) -> Result<InUse> {
+    unsafe fn copy(&mut self, whole: Whole, to: Route, from: Route, len: usize) -> Result<InUse> {
         // SAFETY: the caller's promise.
         let in_use = unsafe {
             match (to, from) {
@@ -307,15 +294,15 @@ impl Paths {
     pub unsafe fn write_own(&mut self, word: Local, mut value: u64, len: usize) -> Result<()> {
         let from = Route::Direct((&raw mut value).cast());
         // SAFETY: the caller's promise; a word is always staged, so `value` is free on return.
-        unsafe { self.copy(self.domain.segments.local_route(word)?, from, len) }.map(drop)
+        unsafe { self.copy(Whole::To, self.domain.segments.local_route(word)?, from, len) }
+            .map(drop)
     }
 
-    /// Reads one of this PE's own words.
-    pub fn read_own(&mut self, word: SymAddr, len: usize) -> Result<u64> {
-        let mut value = 0u64;
-        let to = Route::Direct((&raw mut value).cast());
-        // SAFETY: a `SymAddr` is committed, and a word has at most 8 bytes.
-        unsafe { self.copy(to, self.domain.segments.route(word, self.domain.rank)?, len) }?;
-        Ok(value)
+    /// # Safety
+    /// `from` has as many bytes as `to`.
+    pub unsafe fn read_own(&mut self, to: &mut [u8], from: Local) -> Result<()> {
+        let from = self.domain.segments.local_route(from)?;
+        // SAFETY: the caller's promise; a copy to host memory has ended on return.
+        unsafe { self.copy(Whole::To, Route::Direct(to.as_mut_ptr()), from, to.len()) }.map(drop)
     }
 }

@@ -67,7 +67,7 @@ impl Host for Domain {
             at.segment == Segment::Device && self.data_path(self.rank) == Some(DataPath::Staged);
         Ok(match self.segments.mapped(at, self.rank) {
             Some(address) if !staged => Reach::Direct(address),
-            _ => Reach::Staged(DevicePtr(self.segments.own_address(at.segment) + at.offset)),
+            _ => Reach::Staged(DevicePtr(self.segments.address_of(at))),
         })
     }
 

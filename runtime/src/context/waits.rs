@@ -27,12 +27,17 @@ impl Context {
             let word = Operand::read("the word", self.domain.segments.address_of(word), len as u64);
             self.domain.notify(Event::Call(&"wait or test", &[word]))?;
         }
-        let value = match self.domain.segments.mapped(word, self.domain.rank) {
-            // SAFETY: the address is committed.
-            Some(word) => unsafe { opaque::load_acquire(word, len) },
-            None => self.with_paths(|paths| paths.read_own(word, len))?,
-        };
-        self.note_learning().map(|()| value)
+        let mut bytes = [0; 8];
+        // SAFETY: the address is committed.
+        unsafe {
+            match self.domain.segments.mapped(word, self.domain.rank) {
+                Some(word) => bytes = opaque::load_acquire(word, len).to_le_bytes(),
+                None => {
+                    self.with_paths(|it| it.read_own(&mut bytes[..len], Local::Symmetric(word)))?
+                }
+            }
+        }
+        self.note_learning().map(|()| u64::from_le_bytes(bytes))
     }
 
     /// Writes the low `len` bytes of `value` to a local word that host threads cannot address.

@@ -35,6 +35,8 @@ pub(crate) struct DeviceMemory {
     pub has_split_peers: bool,
     /// Set once the heap is on a network.
     pub data_paths: OnceLock<DataPaths>,
+    /// Whether this PE maps some other PE's host memory.
+    has_neighbours: bool,
     rank: usize,
 }
 
@@ -43,12 +45,11 @@ impl DeviceMemory {
     /// committed yet. If any PE has no device, all get its error.
     pub fn attach(
         device: Result<Arc<dyn Device>>,
-        rank: usize,
         segments: &Segments,
         control: &Control,
         settings: &Settings,
     ) -> Result<Self> {
-        let size = control.layout.size();
+        let (rank, size) = (control.rank, control.layout.size());
         let offers = control.agree(device.as_ref().map_err(Error::clone).map(|device| {
             let info = device.info();
             (info.host_addressable, info.uuid, info.memory, info.granularity)
@@ -104,6 +105,7 @@ impl DeviceMemory {
                 capacity,
                 has_split_peers: false,
                 data_paths: OnceLock::new(),
+                has_neighbours: (0..size).any(|pe| pe != rank && segments.is_mapped(pe)),
                 rank,
             })
         });
@@ -134,16 +136,10 @@ impl DeviceMemory {
     }
 
     /// Collective. Backs a piece of every PE's heap; after an error, [`release`](Self::release) it.
-    pub fn commit(
-        &self,
-        segments: &Segments,
-        control: &Control,
-        offset: u64,
-        len: u64,
-    ) -> Result<()> {
+    pub fn commit(&self, control: &Control, offset: u64, len: u64) -> Result<()> {
         let own = making_files(|| self.own().commit(offset, len)).map_err(Error::from);
         // A peer may reach this device although this device does not reach the peer's.
-        let shared = (0..self.ranges.len()).any(|pe| pe != self.rank && segments.is_mapped(pe));
+        let shared = self.has_neighbours;
         let offer = own.as_ref().map_err(Error::clone).map(|handle| {
             (handle.bytes.clone(), handle.descriptor.as_ref().filter(|_| shared).map(AsFd::as_fd))
         });

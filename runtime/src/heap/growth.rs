@@ -45,7 +45,7 @@ fn add_chunk(domain: &Domain, segment: Segment, offset: u64, len: u64) -> Result
     let Some(memory) = domain.device.get().filter(|_| segment == Segment::Device) else {
         return register_on_host(domain, chunk(NicAccess::Address, true));
     };
-    let added = memory.commit(&domain.segments, &domain.control, offset, len).and_then(|()| {
+    let added = memory.commit(&domain.control, offset, len).and_then(|()| {
         let ordered = memory.device.info().orders_nic_writes;
         register_on_device(domain, memory, address..address + len, |access| chunk(access, ordered))
     });

@@ -22,7 +22,6 @@ use parking_lot::{Mutex, MutexGuard};
 use symheap_cuda_device::Event;
 
 use crate::base::error::invalid;
-use crate::base::error::invalid;
 use crate::base::op::{Local, Segment, SymAddr};
 use crate::collective::{Communicator, Engine, pieces};
 use crate::context::{Domain, observer};

@@ -20,7 +20,7 @@ impl Job {
     }
 }
 
-fn with_places(call: Signature) -> String {
+fn with_addresses(call: Signature) -> String {
     let source = call.source().map_or(String::new(), |it| format!(" from {}", named(it)));
     let dest = call.dest().map_or(String::new(), |it| format!(" to {}", named(it)));
     format!("{call}{source}{dest}")
@@ -34,7 +34,7 @@ fn describe(Fault { status, call, pe, address, len, calls }: Fault, size: usize)
             return Error::new(ErrorKind::NoSuchPe, message);
         }
         Status::Mismatch => {
-            let [own, other] = calls.map(with_places);
+            let [own, other] = calls.map(with_addresses);
             let message = format!("a kernel called {own}, but PE {pe} called {other}");
             return Error::new(ErrorKind::InvalidArgument, message);
         }

@@ -63,7 +63,7 @@ impl Job {
         let gpu = self.placement.choose_gpu(*rank, settings, |gpus| control.agree_on_host(gpus))?;
         let opened = super::device_choice::open(settings, &self.device_request, gpu);
         let device = opened.clone().map(|(device, _)| device);
-        let memory = DeviceMemory::attach(device, *rank, segments, control, settings)?;
+        let memory = DeviceMemory::attach(device, segments, control, settings)?;
         let memory = domain.device.get_or_init(|| memory);
         if let (0, Ok((_, Some(why)))) = (rank, opened) {
             crate::note!("using the CPU device (SYMHEAP_DEVICE=cpu asks for it quietly): {why}");

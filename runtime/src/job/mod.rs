@@ -80,7 +80,7 @@ impl Job {
         let observer = tools.install(&control);
         // Every PE gets such an error alike, so none needs to hear of it.
         let unanimous = |_: &Error| control.leave();
-        let opened = setup::open_domain(&control, rank, settings, globals, launch_kind, observer);
+        let opened = setup::open_domain(&control, settings, globals, launch_kind, observer);
         let (domain, placement) = opened.inspect_err(unanimous)?;
         let domain = Arc::new(domain);
         let tools = tools.start(&domain).inspect_err(unanimous)?;

@@ -47,11 +47,7 @@ pub(crate) fn nics(
 }
 
 /// Collective. The transport between hosts, or what was asked for if there is one host.
-pub(crate) fn between_hosts(
-    control: &Control,
-    rank: usize,
-    settings: &Settings,
-) -> Result<TransportChoice> {
+pub(crate) fn between_hosts(control: &Control, settings: &Settings) -> Result<TransportChoice> {
     match (settings.transport, control.layout.first_remote()) {
         (TransportChoice::Shm, Some(remote)) => {
             let why = format!(
@@ -67,7 +63,7 @@ pub(crate) fn between_hosts(
                 Ok(_) => Ok(TransportChoice::Verbs),
                 Err(error) if nic_is_named || error.kind() == ErrorKind::JobFailed => Err(error),
                 Err(why) => {
-                    if rank == 0 {
+                    if control.rank == 0 {
                         crate::note!("using TCP between hosts, since verbs is not usable: {why}");
                     }
                     Ok(TransportChoice::Tcp)

@@ -32,13 +32,12 @@ struct Offer {
 /// Collective. Creates this PE's host segments, and maps those of the peers reached that way.
 pub(super) fn open_domain(
     control: &Arc<Control>,
-    rank: usize,
     settings: Result<Settings>,
     globals: Option<Globals>,
     launch_kind: LaunchKind,
     observer: Option<Arc<dyn Observer>>,
 ) -> Result<(Domain, Placement)> {
-    let (layout, size) = (&control.layout, control.layout.size());
+    let (rank, layout, size) = (control.rank, &control.layout, control.layout.size());
     let created = settings.and_then(|settings| {
         let pending = PendingPlacement::new(&settings, layout.local_rank(rank), launch_kind)?;
         let memory = HostMemory::create(runtime_bytes(size), settings.host_span())?;
@@ -79,7 +78,7 @@ pub(super) fn open_domain(
     let maps_peers = settings.transport.maps_peers();
     let has_mapped_peers = maps_peers && constraints.len() > 1;
     let placement = pending.resolve(constraints, layout.local_rank(rank), own.span(), &settings);
-    settings.transport = network_choice::between_hosts(control, rank, &settings)?;
+    settings.transport = network_choice::between_hosts(control, &settings)?;
     let mut own = Some(own);
     let map = |(pe, file): (usize, Option<OwnedFd>)| match file {
         _ if pe == rank => Ok(own.take()),
@@ -88,7 +87,7 @@ pub(super) fn open_domain(
     };
     let host = files.into_iter().enumerate().map(map).collect::<Result<Vec<_>>>();
     let host = host.map_err(|error| control.fail(&format!("failed: {error}")))?;
-    let globals = GlobalsMap::attach(control, rank, globals, has_mapped_peers)?;
+    let globals = GlobalsMap::attach(control, globals, has_mapped_peers)?;
     let domain = Domain {
         rank,
         size,
@@ -100,7 +99,7 @@ pub(super) fn open_domain(
         tally: Default::default(),
         buffers: Default::default(),
         device: OnceLock::new(),
-        segments: Segments::new(control, rank, &settings, host, runtime_bytes(size), globals),
+        segments: Segments::new(control, &settings, host, runtime_bytes(size), globals),
         settings,
     };
     Ok((domain, placement))

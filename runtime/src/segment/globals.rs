@@ -31,12 +31,7 @@ pub(crate) struct GlobalsMap {
 
 impl GlobalsMap {
     /// Collective. With `mapped` this PE maps those of its host; a network reaches the rest in place.
-    pub fn attach(
-        control: &Control,
-        rank: usize,
-        own: Option<Globals>,
-        mapped: bool,
-    ) -> Result<Self> {
+    pub fn attach(control: &Control, own: Option<Globals>, mapped: bool) -> Result<Self> {
         let file = Err("it is not a C program".into());
         let own = own.unwrap_or(Globals { base: 0, len: 0, executable: 0, file });
         let obstacle = own.file.as_ref().err().filter(|_| mapped || own.len == 0).cloned();
@@ -52,8 +47,8 @@ impl GlobalsMap {
             return Ok(Self { obstacle, ..Self::default() });
         }
         let mut map = Self { bases: vec![0; offers.len()], len: own.len, ..Self::default() };
-        map.bases[rank] = own.base;
-        for (pe, (_, file)) in offers.iter().enumerate().filter(|(pe, _)| *pe != rank) {
+        map.bases[control.rank] = own.base;
+        for (pe, (_, file)) in offers.iter().enumerate().filter(|(pe, _)| *pe != control.rank) {
             let Some(file) = file else { continue };
             let peer = SharedMap::new(file.as_fd(), None)
                 .map_err(|error| control.fail(&format!("failed: {error}")))?;

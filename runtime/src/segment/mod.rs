@@ -78,13 +78,12 @@ impl Segments {
     /// `host` has an entry for each PE. `control` empties the `direct` tables when the job fails.
     pub fn new(
         control: &Control,
-        rank: usize,
         settings: &Settings,
         host: Vec<Option<HostMemory>>,
         runtime_bytes: u64,
         globals: GlobalsMap,
     ) -> Self {
-        let size = host.len();
+        let (rank, size) = (control.rank, host.len());
         let maps = std::array::from_fn(|index| {
             let in_file = |base: fn(&HostMemory) -> u64| {
                 host.iter().map(|memory| memory.as_ref().map_or(0, base)).collect()

@@ -19,7 +19,6 @@ use crate::collective::{pieces, runtime_bytes};
 use crate::context::Domain;
 use crate::context::observer::{OBSERVER_BYTES, Origin};
 use crate::context::paths::Paths;
-use crate::segment::Route;
 
 /// Sources that hosts have watched at once, and kernels. Beyond that the oldest is let go.
 const MOST: usize = 1024;
@@ -206,13 +205,8 @@ fn checksum(paths: &mut Paths, from: Local, len: u64) -> Result<Option<u64>> {
         match from + done {
             Local::Private(start) if !read_if_mapped(piece, start) => return Ok(None),
             Local::Private(_) => {}
-            local => {
-                let (to, from) =
-                    (Route::Direct(piece.as_mut_ptr()), paths.domain.segments.local_route(local)?);
-                // SAFETY: symmetric memory stays committed, and other device memory was just
-                // found allocated. A copy to the host ends before it returns.
-                unsafe { paths.copy(to, from, piece.len()) }?;
-            }
+            // SAFETY: symmetric memory stays committed, and other device memory was just found.
+            local => unsafe { paths.read_own(piece, local) }?,
         }
         hasher.write(piece);
     }

@@ -16,7 +16,7 @@ use crate::Result;
 use crate::base::op::{CompletionMode, Local, Op, Segment, SymAddr};
 use crate::context::observer::{ContextEvent, Origin};
 use crate::context::paths::{InUse, Paths};
-use crate::segment::Route;
+
 pub(crate) use delay_thread::{DelayThread, Shuffler};
 use queue::{Follows, Held, Queue};
 use random::{END_BYTES, Random};
@@ -144,9 +144,9 @@ impl Shuffle {
         let mut copies = Vec::new();
         for at in pieces.iter().filter(|at| !at.is_empty()) {
             let mut copy = vec![0; (at.end - at.start) as usize];
-            let source = paths.domain.segments.local_route(from + at.start)?;
-            // SAFETY: the caller's promise; a copy to host memory has ended on return.
-            unsafe { paths.copy(Route::Direct(copy.as_mut_ptr()), source, copy.len()) }?;
+
+            // SAFETY: the caller's promise.
+            unsafe { paths.read_own(&mut copy, from + at.start) }?;
             copies.push((at, copy));
         }
         // After the copies and before their release, since source and target may overlap.
