@@ -89,7 +89,7 @@ mod transport;
 pub use api::{
     Array, AtomicInteger, AtomicValue, Context, Destination, Device, DeviceBuffer, Element,
     HostBuffer, Kernel, KernelArg, LockGuard, Number, Pe, Request, Scope, Slice, Source, Stream,
-    Strides, Team, run, run_threads,
+    Team, run, run_threads,
 };
 pub use base::counters::Counters;
 pub use base::error::{Error, ErrorKind, Result};
@@ -99,6 +99,7 @@ pub use base::settings::{
 use base::{MAX_HEAP_BYTES, MAX_PES, spawn};
 pub use bootstrap::UniqueId;
 pub use bytemuck::Pod;
+pub use context::strided::Strides;
 #[cfg(feature = "grid")]
 pub use grid::{Footprint, GridArg, GridArray, GridKernel};
 pub use half::{bf16, f16};

@@ -2,6 +2,7 @@
 //!
 //! With no launcher the PEs are threads. So they can share a GPU without taking turns, and on the
 //! CPU device a kernel and the proxy can each have a core.
+//! Start with `plan`, which chooses the jobs, and then `job`.
 
 mod arena;
 mod cores;

@@ -1,4 +1,5 @@
 //! `symheap demo`: heat spreads through a plate whose rows are shared among the PEs' devices.
+//! It uses only the public API. Start with `solver`.
 
 mod grid;
 mod picture;

@@ -1,5 +1,6 @@
 //! Rewrites the syntax of CUDA that a C++ compiler cannot parse, and nothing else. Every line stays
 //! where it was, so diagnostics and debuggers name the user's own.
+//! It uses only its lexer, `tokens`, and each construct has a file.
 
 mod assembly;
 mod kernel;

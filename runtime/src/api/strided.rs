@@ -3,8 +3,8 @@
 use bytemuck::Pod;
 
 use super::slice::LocalBuffer;
-pub use crate::context::strided::Strides;
-use crate::{Destination, Error, ErrorKind, Result, Slice, Source};
+
+use crate::{Destination, Error, ErrorKind, Result, Slice, Source, Strides};
 
 impl<T: Pod> Slice<'_, T> {
     /// As [`put`](Self::put), for evenly spaced blocks at the start of each side.

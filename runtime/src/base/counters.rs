@@ -45,14 +45,8 @@ impl Counters {
     }
 
     fn to_array(self) -> [u64; KINDS] {
-        [
-            self.host,
-            self.dma_buf,
-            self.peer_memory,
-            self.staged,
-            self.copy_engine,
-            self.copied_by_cpu,
-        ]
+        let Self { host, dma_buf, peer_memory, staged, copy_engine, copied_by_cpu } = self;
+        [host, dma_buf, peer_memory, staged, copy_engine, copied_by_cpu]
     }
 
     fn from_array(counts: [u64; KINDS]) -> Self {

@@ -42,7 +42,7 @@ impl Operand {
         if puts { [dest.on(domain, pe), source] } else { [dest, source.on(domain, pe)] }
     }
 
-    /// Repeats each of two operands, with a step of its own.
+    /// Repeats each of two operands so many times, with a step of its own.
     pub(crate) fn spaced([a, b]: [Self; 2], blocks: u64, steps: [u64; 2]) -> [Self; 2] {
         [a.repeated(blocks, steps[0]), b.repeated(blocks, steps[1])]
     }

@@ -126,10 +126,6 @@ impl DeviceMemory {
         Ok(memory)
     }
 
-    fn own(&self) -> &dyn AddressRange {
-        self.ranges[self.rank].as_deref().expect("a PE maps itself")
-    }
-
     /// Where this device addresses `pe`'s heap.
     pub fn base_of(&self, pe: usize) -> Option<DevicePtr> {
         Some(self.ranges[pe].as_ref()?.base())
@@ -137,7 +133,8 @@ impl DeviceMemory {
 
     /// Collective. Backs a piece of every PE's heap; after an error, [`release`](Self::release) it.
     pub fn commit(&self, control: &Control, offset: u64, len: u64) -> Result<()> {
-        let own = making_files(|| self.own().commit(offset, len)).map_err(Error::from);
+        let range = self.ranges[self.rank].as_ref().expect("a PE maps itself");
+        let own = making_files(|| range.commit(offset, len)).map_err(Error::from);
         // A peer may reach this device although this device does not reach the peer's.
         let shared = self.has_neighbours;
         let offer = own.as_ref().map_err(Error::clone).map(|handle| {

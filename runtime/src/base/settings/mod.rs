@@ -1,4 +1,5 @@
 //! One table of settings yields their parsing, their listing and the reference page.
+//! Start with the `settings!` table below.
 
 pub(crate) mod size;
 pub(crate) mod unknown;

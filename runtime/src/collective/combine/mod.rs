@@ -1,4 +1,5 @@
 //! Copies and arithmetic on a schedule's bytes, wherever they lie.
+//! Start with [`Engine::combine`], which chooses between the `host` and the `kernel`.
 
 mod host;
 mod kernel;

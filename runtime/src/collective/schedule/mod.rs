@@ -5,6 +5,7 @@
 //!
 //! Every schedule first sends to the next member, and hears from the previous one before it waits
 //! for any other. Messages name their call, so if any members disagree, two neighbours find out.
+//! Nothing here touches memory or a network. Start with [`Step`].
 
 mod builder;
 #[cfg(test)]

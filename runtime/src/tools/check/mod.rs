@@ -1,5 +1,6 @@
 //! `--check`: compares each call's arguments with the allocations and with each other, and watches
 //! the buffers of operations that are under way. Only the PE that makes a call checks it.
+//! Start with [`Checker::observe`], and for a context with [`Tracker`].
 
 mod allocations;
 mod calls;

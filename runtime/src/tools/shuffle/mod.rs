@@ -1,5 +1,6 @@
 //! `--shuffle`: holds operations back for seeded times, and releases them to the ordinary routes in
 //! any order that their calls allow.
+//! Start with [`Shuffle::start`], and then `queue`.
 
 mod delay_thread;
 mod queue;

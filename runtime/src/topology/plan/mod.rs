@@ -1,4 +1,5 @@
 //! Shares a machine out among the PEs of one host. Nothing here touches the system.
+//! Each resource has a file: `gpus`, `nics` and `cores`.
 
 mod cores;
 mod gpus;

@@ -1,4 +1,5 @@
 //! `symheap cc` and `symheap c++`: the compiler, with symheap's headers and library.
+//! `cpu` builds for the CPU device, from the arguments that `nvcc_flags` reads.
 
 mod cpu;
 mod nvcc_flags;
