@@ -36,5 +36,4 @@ pub use request::Request;
 pub use run::{run, run_threads, try_data_paths};
 pub use slice::{Destination, Slice, Source};
 pub use stream::Stream;
-
 pub use team::Team;

@@ -3,7 +3,6 @@
 use bytemuck::Pod;
 
 use super::slice::LocalBuffer;
-
 use crate::{Destination, Error, ErrorKind, Result, Slice, Source, Strides};
 
 impl<T: Pod> Slice<'_, T> {

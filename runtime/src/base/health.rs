@@ -72,10 +72,7 @@ impl Health {
     #[inline]
     pub fn check(&self) -> Result<()> {
         self.check_process()?;
-        match self.failure.get() {
-            None => Ok(()),
-            Some(error) => Err(error.clone()),
-        }
+        self.failure.get().map_or(Ok(()), |error| Err(error.clone()))
     }
 
     #[inline]

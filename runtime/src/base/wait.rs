@@ -82,21 +82,6 @@ pub(crate) fn pe_list(pes: &[usize]) -> String {
     format!("PE{} {}", if pes.len() == 1 { "" } else { "s" }, ranges.join(", "))
 }
 
-/// Counts the threads that wait alike, and keeps `most` kinds.
-pub(crate) fn summarize(mut waits: Vec<Wait>, most: usize) -> Vec<Wait> {
-    waits.sort();
-    let counted = |alike: &[Wait]| match alike.len() {
-        1 => alike[0].clone(),
-        count => format!("{} ({count} threads)", alike[0].text).into(),
-    };
-    let mut kinds: Vec<_> = waits.chunk_by(Wait::eq).map(counted).collect();
-    if kinds.len() > most {
-        let rest = kinds.drain(most..).count();
-        kinds.push(format!("in {rest} more waits").into());
-    }
-    kinds
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -105,12 +90,5 @@ mod tests {
     fn neighbours_become_ranges() {
         assert_eq!(pe_list(&[3]), "PE 3");
         assert_eq!(pe_list(&[0, 1, 2, 5, 7, 8]), "PEs 0-2, 5, 7-8");
-    }
-
-    #[test]
-    fn many_threads_make_a_short_answer() {
-        let waits = ["in c", "in a", "in d", "in b", "in a"].map(Wait::from).to_vec();
-        let wanted = ["in a (2 threads)", "in b", "in 2 more waits"].map(Wait::from);
-        assert_eq!(summarize(waits, 2), wanted);
     }
 }

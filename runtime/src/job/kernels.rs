@@ -46,10 +46,7 @@ pub(crate) fn outlast(stream: &dyn Stream) {
 impl Job {
     /// Collective the first time. If a PE has no device, all get its error and the job goes on.
     pub fn open_device(&self) -> Result<&Kernels> {
-        match self.kernels.get() {
-            Some(kernels) => Ok(kernels),
-            None => self.attach_device(),
-        }
+        self.kernels.get().map_or_else(|| self.attach_device(), Ok)
     }
 
     fn attach_device(&self) -> Result<&Kernels> {

@@ -17,7 +17,7 @@ use symheap_cuda_device::link::KernelLink;
 
 use super::Tools;
 use super::notes::Up;
-use crate::base::wait::{Wait, summarize, word_wait};
+use crate::base::wait::{Wait, word_wait};
 use crate::base::watchdog::{Activity, Stopwatch, WaitObserver};
 use crate::context::Domain;
 use crate::control::Control;
@@ -184,5 +184,32 @@ impl WaitObserver for Tools {
 
     fn proxy_turned(&self, link: &KernelLink) {
         self.waits.time_kernels(link);
+    }
+}
+
+/// Counts the threads that wait alike, and keeps `most` kinds.
+fn summarize(mut waits: Vec<Wait>, most: usize) -> Vec<Wait> {
+    waits.sort();
+    let counted = |alike: &[Wait]| match alike.len() {
+        1 => alike[0].clone(),
+        count => format!("{} ({count} threads)", alike[0].text).into(),
+    };
+    let mut kinds: Vec<_> = waits.chunk_by(Wait::eq).map(counted).collect();
+    if kinds.len() > most {
+        let rest = kinds.drain(most..).count();
+        kinds.push(format!("in {rest} more waits").into());
+    }
+    kinds
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn many_threads_make_a_short_answer() {
+        let waits = ["in c", "in a", "in d", "in b", "in a"].map(Wait::from).to_vec();
+        let wanted = ["in a (2 threads)", "in b", "in 2 more waits"].map(Wait::from);
+        assert_eq!(summarize(waits, 2), wanted);
     }
 }
