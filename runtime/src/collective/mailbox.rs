@@ -114,7 +114,7 @@ impl Mailbox {
     ///
     /// # Safety
     /// `payload` has `len` bytes, no more than [`PAYLOAD`].
-    #[inline]
+    #[inline(always)]
     pub unsafe fn send(
         &self,
         to: usize,
@@ -198,7 +198,7 @@ impl Mailbox {
     ///
     /// # Safety
     /// `payload` has room for `len` bytes, no more than [`PAYLOAD`].
-    #[inline]
+    #[inline(always)]
     pub unsafe fn receive(
         &self,
         from: usize,
@@ -301,7 +301,7 @@ impl Mailbox {
     }
 
     /// Gives the first message's lines back. The caller holds the pair's lock.
-    #[inline]
+    #[inline(always)]
     fn take(&self, from: usize, header: Header) -> Result<()> {
         let pair = &self.pairs[from];
         let position = pair.taken.load(Relaxed);

@@ -94,7 +94,7 @@ impl Run {
     ///
     /// # Safety
     /// `call` is the one begun, and its private buffers are valid.
-    #[inline]
+    #[inline(always)]
     pub(super) unsafe fn advance(
         &mut self,
         engine: &Engine,

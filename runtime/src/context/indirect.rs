@@ -37,10 +37,9 @@ impl Context {
                 return self.read_own_copy(pe, op).ok_or(forked);
             }
             if self.is_observed {
-                self.issue_observed(pe, op, mode)
-            } else {
-                self.issue(pe, op, mode)
+                return self.issue_observed(pe, op, mode);
             }
+            self.issue(pe, op, mode)
         }
     }
 
@@ -106,7 +105,7 @@ impl Context {
             }
             self.indirect.store(true, Relaxed);
             // SAFETY: the caller's promise.
-            let in_use = unsafe { paths.issue(pe, op, mode) }?;
+            let in_use = unsafe { paths.issue(pe, &op, mode) }?;
             match paths.settle(pe, if mode == Blocking { in_use } else { InUse::No })? {
                 Some(token) => paths.await_tokens(&[token]),
                 None => paths.dispatch(),

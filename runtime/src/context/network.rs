@@ -35,10 +35,10 @@ impl Paths {
     /// # Safety
     /// As for [`start`](Self::start).
     #[inline]
-    pub(super) unsafe fn start_on_network(&mut self, pe: usize, op: Op) -> Result<InUse> {
+    pub(super) unsafe fn start_on_network(&mut self, pe: usize, op: &Op) -> Result<InUse> {
         let remote = op.remote();
         let mut renamed = None;
-        if let Op::Put { from: local, len, .. } | Op::Get { to: local, len, .. } = &op {
+        if let Op::Put { from: local, len, .. } | Op::Get { to: local, len, .. } = op {
             let far = self.domain.data_path(pe).filter(|_| remote.segment == Segment::Device);
             let near;
             (renamed, near) = self.for_network(local, *len, (far, remote.offset));
@@ -59,12 +59,12 @@ impl Paths {
         let in_use = unsafe {
             match renamed {
                 _ if is_staged || at_work(&mut self.device).is_some() => {
-                    let op = renamed.map_or(op, |local| with_local(op, local));
+                    let op = renamed.map_or(*op, |local| with_local(*op, local));
                     return self.start_by_initiator(pe, op, is_staged);
                 }
                 // Untouched: copying an operation that was just written stalls the processor.
-                None => network.submit(pe, op)?,
-                Some(local) => network.submit(pe, with_local(op, local))?,
+                None => network.submit(pe, *op)?,
+                Some(local) => network.submit(pe, with_local(*op, local))?,
             }
         };
         Ok(if in_use { InUse::ByNetwork } else { InUse::No })

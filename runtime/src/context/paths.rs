@@ -75,10 +75,10 @@ impl Paths {
     /// As for `start`. For a blocking one, the caller settles what this returns; any other's
     /// buffer is valid until the next quiet.
     #[inline(always)]
-    pub unsafe fn issue(&mut self, pe: usize, op: Op, mode: CompletionMode) -> Result<InUse> {
+    pub unsafe fn issue(&mut self, pe: usize, op: &Op, mode: CompletionMode) -> Result<InUse> {
         // SAFETY: the caller's promise.
         unsafe {
-            self.observed(|observer, paths| observer.issue(paths, pe, op, mode))
+            self.observed(|observer, paths| observer.issue(paths, pe, *op, mode))
                 .unwrap_or_else(|| self.start(pe, op))
         }
     }
@@ -114,11 +114,11 @@ impl Paths {
     ///
     /// # Safety
     /// Its addresses are committed and suitably aligned, and its host pointers valid while in use.
-    pub unsafe fn start(&mut self, pe: usize, op: Op) -> Result<InUse> {
+    pub unsafe fn start(&mut self, pe: usize, op: &Op) -> Result<InUse> {
         let target = self.domain.segments.route(op.remote(), pe)?;
         // SAFETY: the caller's promise.
         unsafe {
-            match (op, target) {
+            match (*op, target) {
                 (_, Route::Network) => return self.start_on_network(pe, op),
                 (Op::Put { from, len, .. }, _) => {
                     let from = self.domain.segments.local_route(from)?;

@@ -27,14 +27,12 @@ impl Context {
             let word = Operand::read("the word", self.domain.segments.address_of(word), len as u64);
             self.domain.notify(Event::Call(&"wait or test", &[word]))?;
         }
-        let mut bytes = [0; 8];
+        let (mut bytes, own) = ([0; 8], Local::Symmetric(word));
         // SAFETY: the address is committed.
         unsafe {
             match self.domain.segments.mapped(word, self.domain.rank) {
                 Some(word) => bytes = opaque::load_acquire(word, len).to_le_bytes(),
-                None => {
-                    self.with_paths(|it| it.read_own(&mut bytes[..len], Local::Symmetric(word)))?
-                }
+                None => self.with_paths(|paths| paths.read_own(&mut bytes[..len], own))?,
             }
         }
         self.note_learning().map(|()| u64::from_le_bytes(bytes))

@@ -225,7 +225,7 @@ impl ProxyThread {
         self.domain.segments.check_range(to, len, width)?;
         let put = Op::Put { to, from: Local::Private(from), len };
         // SAFETY: the address is checked, and the use of `from` is awaited.
-        let in_use = unsafe { self.paths.issue(pe, put, CompletionMode::Blocking) }?;
+        let in_use = unsafe { self.paths.issue(pe, &put, CompletionMode::Blocking) }?;
         self.paths.await_buffer(pe, in_use)
     }
 
@@ -296,7 +296,7 @@ impl ProxyThread {
             return Ok(());
         }
         // SAFETY: the addresses are checked, and a bounce buffer is ours until the reply.
-        let in_use = unsafe { self.paths.issue(pe, op, CompletionMode::of(reply.is_some())) }?;
+        let in_use = unsafe { self.paths.issue(pe, &op, CompletionMode::of(reply.is_some())) }?;
         if let Some(buffer) = reply {
             match self.paths.settle(pe, in_use)? {
                 Some(token) => self.replies.push((buffer, vec![token])),

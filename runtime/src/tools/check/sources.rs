@@ -160,7 +160,7 @@ impl Checker {
             let mut flags = [0; 4];
             let get = Op::Get { to: Local::Private(flags.as_mut_ptr()), from: flag_word, len: 4 };
             // SAFETY: the word is committed, and the get is awaited or abandoned while `flags` lives.
-            let started = unsafe { paths.start(pe, get) };
+            let started = unsafe { paths.start(pe, &get) };
             let done = started.and_then(|in_use| paths.await_buffer(pe, in_use));
             done.inspect_err(|_| paths.abandon())?;
             if u64::from(flags[0]) & WRITES_IT != 0 {
