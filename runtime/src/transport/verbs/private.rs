@@ -18,6 +18,7 @@ pub(super) struct User {
 /// Lends buffers to requests, and takes them back in the same order.
 pub(super) struct PrivatePool {
     pool: BouncePool,
+    /// It never grows, so that a put allocates nothing however far the NIC falls behind.
     lent: VecDeque<(BounceBuffer, User)>,
     pub memory: NicBuffer,
 }
@@ -28,7 +29,7 @@ impl PrivatePool {
         let bytes = shared.limits.pool_bytes;
         let memory = NicBuffer::new(&shared.domain, bytes, access)?;
         let pool = BouncePool::unpinned(memory.slice(0, bytes).addr, LANES, bytes / LANES);
-        Ok(Self { pool, lent: VecDeque::new(), memory })
+        Ok(Self { pool, lent: VecDeque::with_capacity(shared.limits.worker_depth), memory })
     }
 
     /// The longest buffer: short enough that the CPU fills one while the NIC sends others.
@@ -38,7 +39,7 @@ impl PrivatePool {
 
     #[inline]
     pub fn has_room(&self, len: usize) -> bool {
-        self.pool.has_room(len)
+        self.lent.len() < self.lent.capacity() && self.pool.has_room(len)
     }
 
     #[inline]
