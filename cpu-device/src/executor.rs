@@ -6,6 +6,7 @@ use std::ptr::NonNull;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
+use symheap_cuda_device::stream_operation::StreamKernel;
 use symheap_cuda_device::{FailureCause, KernelFailure};
 
 use crate::watchdog::BlockWatchdog;
@@ -42,7 +43,7 @@ pub(crate) extern "C" fn call_owner(owner: &&dyn Fn()) {
 unsafe extern "C" {
     pub(crate) safe static symheap_cpu_combine: Record;
     pub(crate) safe static symheap_cpu_service: Record;
-    pub(crate) safe static symheap_cpu_stream: Record;
+    pub(crate) safe static symheap_cpu_stream: [Record; StreamKernel::ALL.len()];
     fn symheap_cpu_executor_new(watchdog: *const c_void) -> Option<NonNull<c_void>>;
     fn symheap_cpu_executor_free(executor: NonNull<c_void>);
     fn symheap_cpu_executor_rest(executor: NonNull<c_void>);

@@ -33,6 +33,7 @@ pub use self::rewrite::words;
 use self::scheduler::Pool;
 use self::stream::CpuStream;
 pub use self::unit::{FOLLOWING_FLAGS, FOLLOWING_NOTE, KERNEL_FLAGS, Unit, must_follow_lanes};
+use symheap_cuda_device::stream_operation::StreamKernel;
 use symheap_cuda_device::{
     AddressRange, BuiltIn, Device, DeviceBuffer, DeviceInfo, DevicePtr, Error, Kernel, Module,
     PinnedBuffer, Pinning, Priority, Result, RunningThread, Source, Stream,
@@ -92,6 +93,9 @@ impl CpuDevice {
             identifies_pointers: false,
             parallel_threads: false,
             launches_partial_grids: true,
+            streams_write_words: true,
+            // Its wait kernel takes no multiprocessor, and still ends with the job.
+            streams_await_words: false,
             shares_cuda_context: false,
             orders_nic_writes: !discrete,
             peer_memory_remedy: None,
@@ -165,6 +169,10 @@ unsafe impl Device for CpuDevice {
 
     fn built_in(&self, kernel: BuiltIn) -> Result<Arc<dyn Kernel>> {
         Ok(Arc::new(CpuKernel::built_in(kernel)))
+    }
+
+    fn stream_kernels(&self) -> Result<Vec<Arc<dyn Kernel>>> {
+        Ok(StreamKernel::ALL.iter().map(|&it| Arc::new(CpuKernel::for_streams(it)) as _).collect())
     }
 
     fn load_ptx(&self, ptx: &str, kernels: &[&str]) -> Result<Box<dyn Module>> {

@@ -10,6 +10,7 @@ use std::sync::Arc;
 
 use libloading::os::unix::{Library, RTLD_LOCAL, RTLD_NOW};
 use rustix::fs::{MemfdFlags, memfd_create};
+use symheap_cuda_device::stream_operation::StreamKernel;
 use symheap_cuda_device::{BuiltIn, Error, Kernel, Module, Result, Source};
 
 use crate::compile::record_symbol;
@@ -114,6 +115,8 @@ pub(crate) struct CpuKernel {
     pub name: String,
     pub parameter_sizes: Vec<usize>,
     pub body: Body,
+    /// False for the wait on a stream, which a GPU's stream makes by itself.
+    pub needs_multiprocessor: bool,
 }
 
 pub(crate) enum Body {
@@ -134,9 +137,15 @@ impl CpuKernel {
             match kernel {
                 BuiltIn::Service => Self::new("symheap_service", &symheap_cpu_service, None),
                 BuiltIn::Combine => Self::new("symheap_combine", &symheap_cpu_combine, None),
-                BuiltIn::Stream => Self::new("symheap_stream", &symheap_cpu_stream, None),
             }
         }
+    }
+
+    pub fn for_streams(kernel: StreamKernel) -> Self {
+        // SAFETY: as for `built_in`.
+        let built =
+            unsafe { Self::new(&kernel.name(), &symheap_cpu_stream[kernel as usize], None) };
+        Self { needs_multiprocessor: kernel != StreamKernel::Wait, ..built }
     }
 
     /// # Safety
@@ -146,7 +155,12 @@ impl CpuKernel {
         let sizes =
             unsafe { std::slice::from_raw_parts(record.parameter_sizes, record.parameter_count) };
         let body = Body::Native { run: record.run, code };
-        Self { name: name.to_owned(), parameter_sizes: sizes.to_vec(), body }
+        Self {
+            name: name.to_owned(),
+            parameter_sizes: sizes.to_vec(),
+            body,
+            needs_multiprocessor: true,
+        }
     }
 
     /// Writes out what a launch has printed. The service kernel prints nothing, and must not wait

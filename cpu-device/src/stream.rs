@@ -15,7 +15,7 @@ use symheap_cuda_device::{
 use crate::address_map::AddressMap;
 use crate::grid::Grid;
 use crate::scheduler::{Owner, Pool};
-use crate::task::{Task, Transfer, Work};
+use crate::task::{Task, Transfer, Work, write_word};
 
 /// A copy this short takes no longer than handing it to a worker.
 const INLINE_COPY_BYTES: usize = 256 << 10;
@@ -139,6 +139,11 @@ impl Stream for CpuStream {
         let transfer = Transfer { to: to.0, from: from.0, len };
         // SAFETY: the caller keeps both ranges valid until done.
         unsafe { self.enqueue(Work::Transfer(transfer), self.discrete.is_some()) }
+    }
+
+    unsafe fn write_word(&self, word: DevicePtr, size: u8, value: u64) -> Result<()> {
+        // SAFETY: the caller keeps the word valid until done.
+        unsafe { self.enqueue(Work::Host(Arc::new(move || write_word(word, size, value))), false) }
     }
 
     unsafe fn launch(

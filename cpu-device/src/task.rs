@@ -2,14 +2,14 @@
 
 use std::ops::Range;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicU64, fence};
+use std::sync::atomic::{AtomicU32, AtomicU64, fence};
 use std::sync::{Arc, OnceLock};
 
 use crate::executor::{Executor, Launch, call_owner};
 use crate::grid::{Grid, LaunchState};
 use crate::module::Body;
 use crate::ptx;
-use symheap_cuda_device::{Error, KernelFailure, Priority};
+use symheap_cuda_device::{DevicePtr, Error, KernelFailure, Priority};
 
 /// A copy between addresses that stay valid until it is done.
 pub(crate) struct Transfer {
@@ -32,9 +32,22 @@ impl Transfer {
     }
 }
 
+/// Stores the low `size` bytes of `value`, 4 or 8.
+///
+/// # Safety
+/// The word is valid and aligned.
+pub(crate) unsafe fn write_word(word: DevicePtr, size: u8, value: u64) {
+    // SAFETY: the caller's promise. Release: pairs with the acquire of whoever waits on the word.
+    unsafe {
+        match size {
+            4 => AtomicU32::from_ptr(word.0 as _).store(value as u32, Release),
+            _ => AtomicU64::from_ptr(word.0 as _).store(value, Release),
+        }
+    }
+}
+
 pub(crate) enum Work {
     Transfer(Transfer),
-    #[cfg_attr(not(feature = "cuda-runtime"), expect(dead_code))]
     Host(Arc<dyn Fn() + Send + Sync>),
     Grid(Grid),
 }
@@ -57,6 +70,8 @@ impl Task {
         static TASKS: AtomicU64 = AtomicU64::new(1);
         let state = LaunchState { number: TASKS.fetch_add(1, Relaxed), ..LaunchState::default() };
         let (claimed, failure) = Default::default();
+        let is_exempt = matches!(&work, Work::Grid(grid) if !grid.kernel.needs_multiprocessor);
+        let needs_multiprocessor = needs_multiprocessor && !is_exempt;
         Self { work, priority, needs_multiprocessor, claimed, failure, state }
     }
 

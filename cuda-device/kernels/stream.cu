@@ -1,4 +1,5 @@
-// Carries out one operation in a stream's order. src/stream_operation.rs says what its fields mean.
+// The kernels that carry out operations in a stream's order. Each runs as one block.
+// src/stream_operation.rs says what an operation's fields mean, and which kernel takes it.
 #include <string.h>
 
 #include <symheap.cuh>
@@ -28,20 +29,29 @@ struct StreamOperation {
   unsigned short traps;
 };
 
-// The blocks take equal parts, which end on the boundaries of the other PE's words. There is a signal only if there is one block.
-SYMHEAP_FN Status transfer(Pe pe, const StreamOperation& operation) {
-  const u64 share = (operation.count / gridDim.x + 255) / 256 * 256 + 256;
-  const bool puts = operation.opcode == Opcode::Put;
-  const u64 lead = detail::past_boundary(puts ? operation.dest : operation.source);
-  const auto border = [&](u64 block) { return block == 0 ? 0 : detail::least(share * block - lead, operation.count); };
-  const u64 start = border(blockIdx.x), len = border(blockIdx.x + 1) - start;
-  return detail::transfer<Block>(pe.state, puts ? detail::Direction::Put : detail::Direction::Get,
-                                 (puts ? operation.dest : operation.source) + start,
-                                 (puts ? operation.source : operation.dest) + start, len, operation.pe,
-                                 operation.is_nonblocking == 0);
+// Only a shuffled job makes use of a signal's narrower promise.
+SYMHEAP_FN bool is_narrow(Pe pe, const StreamOperation& operation) { return operation.is_narrow != 0 && detail::is_shuffled(pe.state); }
+
+SYMHEAP_FN Status send_signal(Pe pe, const StreamOperation& operation) {
+  return detail::signal(pe.state, operation.word, static_cast<SignalOp>(operation.op), operation.value, operation.pe, operation.dest,
+                        is_narrow(pe, operation) ? operation.count : detail::ALL_PUTS);
 }
 
-template <class T> SYMHEAP_FN Status strided(Pe pe, const StreamOperation& operation) {
+SYMHEAP_FN Status transfer(Pe pe, const StreamOperation& operation) {
+  const bool puts = operation.opcode == Opcode::Put;
+  const Status status = detail::transfer<Block>(pe.state, puts ? detail::Direction::Put : detail::Direction::Get,
+                                                puts ? operation.dest : operation.source, puts ? operation.source : operation.dest,
+                                                operation.count, operation.pe, operation.is_nonblocking == 0);
+  return status == Status::Ok && operation.word != nullptr && Block::rank() == 0 ? send_signal(pe, operation) : status;
+}
+
+// The fence puts the signal after the puts of earlier kernels, which other threads made.
+SYMHEAP_FN Status signal(Pe pe, const StreamOperation& operation) {
+  const Status status = is_narrow(pe, operation) ? Status::Ok : pe.fence();
+  return status == Status::Ok ? send_signal(pe, operation) : status;
+}
+
+template <class T> SYMHEAP_FN Status strided_as(Pe pe, const StreamOperation& operation) {
   const T *dest = reinterpret_cast<T*>(operation.dest), *source = reinterpret_cast<const T*>(operation.source);
   const bool puts = operation.opcode == Opcode::PutStrided;
   const long long remote_stride = puts ? operation.dest_stride : operation.source_stride;
@@ -56,9 +66,26 @@ struct Pair {
   u64 halves[2];
 };
 
-template <class T> SYMHEAP_FN Status put_value(Pe pe, const StreamOperation& operation) {
+SYMHEAP_FN Status strided(Pe pe, const StreamOperation& operation) {
+  return operation.size == 1   ? strided_as<unsigned char>(pe, operation)
+         : operation.size == 2 ? strided_as<unsigned short>(pe, operation)
+         : operation.size == 4 ? strided_as<unsigned>(pe, operation)
+         : operation.size == 8 ? strided_as<u64>(pe, operation)
+                               : strided_as<Pair>(pe, operation);
+}
+
+template <class T> SYMHEAP_FN Status put_value_as(Pe pe, const StreamOperation& operation) {
   return pe.put_value(reinterpret_cast<T*>(operation.dest), static_cast<T>(operation.value), operation.pe);
 }
+
+SYMHEAP_FN Status put_value(Pe pe, const StreamOperation& operation) {
+  return operation.size == 1   ? put_value_as<unsigned char>(pe, operation)
+         : operation.size == 2 ? put_value_as<unsigned short>(pe, operation)
+         : operation.size == 4 ? put_value_as<unsigned>(pe, operation)
+                               : put_value_as<u64>(pe, operation);
+}
+
+SYMHEAP_FN Status quiet(Pe pe, const StreamOperation&) { return pe.quiet(); }
 
 // Numbers of every type are handled as 64 bits: code for each would be several times as long.
 struct Format {
@@ -169,69 +196,52 @@ SYMHEAP_FN Status reduce(Pe pe, const StreamOperation& operation) {
                                      [=](const detail::ReduceState& reduction) { combine_round(reduction, format, op); });
 }
 
-SYMHEAP_FN Status carry_out(Pe pe, const StreamOperation& operation) {
-  const unsigned size = operation.size;
-  switch (operation.opcode) {
-    case Opcode::Put:
-    case Opcode::Get:
-    case Opcode::Signal: {
-      // A shuffled job never splits a put among blocks, so there a lone signal has no data of its own.
-      const bool is_narrow = operation.is_narrow != 0 && detail::is_shuffled(pe.state);
-      const Status status = operation.opcode != Opcode::Signal ? transfer(pe, operation)
-                            : is_narrow                        ? Status::Ok
-                                                               : pe.fence<Block>();
-      if (status != Status::Ok || operation.word == nullptr || Block::rank() != 0) return status;
-      return detail::signal(pe.state, operation.word, static_cast<SignalOp>(operation.op), operation.value, operation.pe,
-                            operation.dest, is_narrow ? operation.count : detail::ALL_PUTS);
-    }
-    case Opcode::PutStrided:
-    case Opcode::GetStrided:
-      return size == 1   ? strided<unsigned char>(pe, operation)
-             : size == 2 ? strided<unsigned short>(pe, operation)
-             : size == 4 ? strided<unsigned>(pe, operation)
-             : size == 8 ? strided<u64>(pe, operation)
-                         : strided<Pair>(pe, operation);
-    case Opcode::PutValue:
-      return size == 1   ? put_value<unsigned char>(pe, operation)
-             : size == 2 ? put_value<unsigned short>(pe, operation)
-             : size == 4 ? put_value<unsigned>(pe, operation)
-                         : put_value<u64>(pe, operation);
-    case Opcode::Wait: return wait(pe, operation);
-    case Opcode::Quiet: return pe.quiet<Block>();
-    case Opcode::Sync:
-    case Opcode::Barrier: return detail::barrier<Block>(pe.state, operation.team, operation.opcode == Opcode::Barrier);
-    case Opcode::Reduce:
-    case Opcode::ReduceScatter: return reduce(pe, operation);
-    default: {
-      using detail::Pattern;
-      const Pattern pattern = operation.opcode == Opcode::Broadcast  ? Pattern::Broadcast
-                              : operation.opcode == Opcode::AllToAll ? Pattern::Exchange
-                                                                     : Pattern::Concatenate;
-      return detail::spread<Block>(pe.state, operation.team, pattern, operation.dest, operation.source, operation.count, operation.pe);
-    }
-  }
+SYMHEAP_FN Status sync(Pe pe, const StreamOperation& operation) {
+  return detail::barrier<Thread>(pe.state, operation.team, operation.opcode == Opcode::Barrier);
+}
+
+SYMHEAP_FN Status spread(Pe pe, const StreamOperation& operation) {
+  using detail::Pattern;
+  const Pattern pattern = operation.opcode == Opcode::Broadcast  ? Pattern::Broadcast
+                          : operation.opcode == Opcode::AllToAll ? Pattern::Exchange
+                                                                 : Pattern::Concatenate;
+  return detail::spread<Block>(pe.state, operation.team, pattern, operation.dest, operation.source, operation.count, operation.pe);
 }
 
 // A team's collectives share its state, so those of different streams take turns. Members that take
 // them in different orders find a mismatch.
-SYMHEAP_FN Status carry_out_in_turn(Pe pe, const StreamOperation& operation) {
-  detail::TeamState* team = operation.opcode >= Opcode::Sync ? detail::find_team(pe.state, operation.team) : nullptr;
+template <class Group, Status (*collective)(Pe, const StreamOperation&)> SYMHEAP_FN Status in_turn(Pe pe, const StreamOperation& operation) {
+  detail::TeamState* team = detail::find_team(pe.state, operation.team);
   // Acquire: pairs with the release below.
   const auto take = [=] { return detail::gpu_replace_acquire(&team->taken, 0, 1); };
   const auto about = [=] { return detail::waiting_for(detail::Awaited::Sync, team, detail::load(&team->epoch)); };
-  if (team != nullptr && detail::by_leader<Block>([=] { return detail::wait(pe.state, about, take); }) != Status::Ok) {
+  if (team != nullptr && detail::by_leader<Group>([=] { return detail::wait(pe.state, about, take); }) != Status::Ok) {
     return Status::Aborted;
   }
-  const Status status = carry_out(pe, operation);
+  const Status status = collective(pe, operation);
   if (team != nullptr) {
-    Block::sync();
-    if (Block::rank() == 0) detail::gpu_store_release(&team->taken, 0);
+    Group::sync();
+    if (Group::rank() == 0) detail::gpu_store_release(&team->taken, 0);
   }
   return status;
 }
 
-}  // namespace symheap::stream
+#define SYMHEAP_STREAM_KERNEL(name, threads, ...)                                                                  \
+  extern "C" __global__ void __launch_bounds__(threads) symheap_stream_##name(Pe pe, StreamOperation operation) { \
+    if (__VA_ARGS__(pe, operation) != Status::Ok && operation.traps != 0) __trap();                               \
+  }
 
-extern "C" __global__ void __launch_bounds__(512) symheap_stream(symheap::Pe pe, symheap::stream::StreamOperation operation) {
-  if (symheap::stream::carry_out_in_turn(pe, operation) != symheap::Status::Ok && operation.traps != 0) __trap();
-}
+SYMHEAP_STREAM_KERNEL(transfer, 512, transfer)
+SYMHEAP_STREAM_KERNEL(strided, 512, strided)
+SYMHEAP_STREAM_KERNEL(value, 1, put_value)
+SYMHEAP_STREAM_KERNEL(signal, 1, signal)
+SYMHEAP_STREAM_KERNEL(wait, 1, wait)
+SYMHEAP_STREAM_KERNEL(quiet, 1, quiet)
+SYMHEAP_STREAM_KERNEL(sync, 1, in_turn<Thread, sync>)
+SYMHEAP_STREAM_KERNEL(spread, 512, in_turn<Block, spread>)
+SYMHEAP_STREAM_KERNEL(reduce, 512, in_turn<Block, reduce>)
+
+// Ends the waits that the driver makes, which nothing else but a write to their words would.
+extern "C" __global__ void symheap_stream_trap() { __trap(); }
+
+}  // namespace symheap::stream

@@ -33,6 +33,10 @@ pub struct DeviceInfo {
     pub parallel_threads: bool,
     /// It has [`Stream::launch_part`].
     pub launches_partial_grids: bool,
+    /// It has [`Stream::write_word`].
+    pub streams_write_words: bool,
+    /// It has [`Stream::await_word`].
+    pub streams_await_words: bool,
     /// It shares the CUDA driver's context with the application, and so takes its streams and modules.
     pub shares_cuda_context: bool,
     /// A running kernel sees a NIC's writes in order, with no [`Device::flush_nic_writes`].
@@ -41,15 +45,13 @@ pub struct DeviceInfo {
     pub peer_memory_remedy: Option<&'static str>,
 }
 
-/// The kernels in the folder `kernels`.
+/// The kernels in the folder `kernels`, but for those of streams.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum BuiltIn {
     /// Applies the host's atomics.
     Service,
     /// Does one step of a reduction.
     Combine,
-    /// Carries out a stream operation.
-    Stream,
 }
 
 /// Which kernels get a free multiprocessor first.
@@ -118,6 +120,9 @@ pub unsafe trait Device: Send + Sync {
     /// Loads one of the library's own kernels, with no compiler. May synchronise.
     fn built_in(&self, kernel: BuiltIn) -> Result<Arc<dyn Kernel>>;
 
+    /// Loads each [`StreamKernel`](crate::stream_operation::StreamKernel), in order. May synchronise.
+    fn stream_kernels(&self) -> Result<Vec<Arc<dyn Kernel>>>;
+
     /// Loads PTX, whose kernels are named as it names them. May synchronise.
     fn load_ptx(&self, ptx: &str, kernels: &[&str]) -> Result<Box<dyn Module>>;
 
@@ -175,6 +180,17 @@ fn only_on_a_gpu(what: &str) -> crate::Error {
     crate::Error::Unavailable(format!("{what} needs a GPU, and this PE has the CPU device"))
 }
 
+/// What a stream can wait for a word to do, with no kernel.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum WordTest {
+    /// The word is this.
+    Equals(u64),
+    /// The word less this, wrapped and taken as signed, is not negative.
+    HasReached(u64),
+    /// The word has one of these bits.
+    HasAnyOf(u64),
+}
+
 /// A queue of copies and launches that run in order. No call here blocks, and dropping a stream
 /// waits for its work.
 pub trait Stream: Send + Sync {
@@ -195,6 +211,24 @@ pub trait Stream: Send + Sync {
     /// # Safety
     /// The ranges do not overlap, and stay valid until done.
     unsafe fn copy_on_device(&self, to: DevicePtr, from: DevicePtr, len: usize) -> Result<()>;
+
+    /// Queues a store of the low `size` bytes of `value`, 4 or 8. Whoever sees it sees the writes of
+    /// the stream's earlier work. It needs no multiprocessor.
+    ///
+    /// # Safety
+    /// The word is aligned, and stays valid until done.
+    unsafe fn write_word(&self, _word: DevicePtr, _size: u8, _value: u64) -> Result<()> {
+        Err(crate::Error::Unavailable("this stream writes no word by itself".into()))
+    }
+
+    /// Holds later work back until a word of `size` bytes, 4 or 8, has passed each of 1 to 255 `tests`
+    /// in turn. It needs no multiprocessor. Only that, or a kernel's trap, ends it.
+    ///
+    /// # Safety
+    /// The word is aligned, and stays valid until done.
+    unsafe fn await_word(&self, _word: DevicePtr, _size: u8, _tests: &[WordTest]) -> Result<()> {
+        Err(only_on_a_gpu("a wait with no kernel"))
+    }
 
     /// Queues a kernel of this device. `args` holds each parameter's bytes, at any alignment, and
     /// is copied. The kernel's code stays loaded until it has run.

@@ -24,7 +24,7 @@ pub mod process;
 mod scratch;
 pub mod stream_operation;
 
-pub use device::{BuiltIn, Device, DeviceInfo, Priority, RunningThread, Stream};
+pub use device::{BuiltIn, Device, DeviceInfo, Priority, RunningThread, Stream, WordTest};
 pub use error::{Error, FailureCause, KernelFailure, Result};
 pub use event::Event;
 pub use kernel::{Kernel, LaunchConfig, Module, Source};

@@ -1,4 +1,5 @@
-//! What the built-in stream kernel is told to do. `kernels/stream.cu` has the same definitions.
+//! The built-in stream kernels, and what they are told to do. `kernels/stream.cu` has the same
+//! definitions.
 
 use crate::link::vocabulary::shared_enum;
 
@@ -38,7 +39,62 @@ shared_enum! {
     }
 }
 
-/// The stream kernel's argument. An opcode reads only the fields that it needs.
+shared_enum! {
+    /// The kernels of `kernels/stream.cu`. All but the last take a handle and a [`StreamOperation`].
+    StreamKernel {
+        /// Puts, with any signal, and gets.
+        Transfer = 0,
+        /// Strided puts and gets.
+        Strided = 1,
+        /// A put of one value.
+        Value = 2,
+        /// A signal alone.
+        Signal = 3,
+        /// A wait.
+        Wait = 4,
+        /// A quiet.
+        Quiet = 5,
+        /// A sync or barrier.
+        Sync = 6,
+        /// The collectives that only move data.
+        Spread = 7,
+        /// The reductions.
+        Reduce = 8,
+        /// Traps, and takes no argument.
+        Trap = 9,
+    }
+}
+
+impl StreamKernel {
+    /// Its name in the code.
+    pub fn name(self) -> String {
+        format!("symheap_stream_{self:?}").to_lowercase()
+    }
+
+    /// Whether a block's threads share its work. The others must be launched with one thread.
+    pub fn is_parallel(self) -> bool {
+        matches!(self, Self::Transfer | Self::Strided | Self::Spread | Self::Reduce)
+    }
+}
+
+impl Opcode {
+    /// The kernel that carries it out.
+    pub fn kernel(self) -> StreamKernel {
+        match self {
+            Self::Put | Self::Get => StreamKernel::Transfer,
+            Self::PutStrided | Self::GetStrided => StreamKernel::Strided,
+            Self::PutValue => StreamKernel::Value,
+            Self::Signal => StreamKernel::Signal,
+            Self::Wait => StreamKernel::Wait,
+            Self::Quiet => StreamKernel::Quiet,
+            Self::Sync | Self::Barrier => StreamKernel::Sync,
+            Self::Broadcast | Self::FixedCollect | Self::AllToAll => StreamKernel::Spread,
+            Self::Reduce | Self::ReduceScatter => StreamKernel::Reduce,
+        }
+    }
+}
+
+/// A stream kernel's argument. An opcode reads only the fields that it needs.
 #[derive(Debug, Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub struct StreamOperation {
@@ -75,6 +131,11 @@ pub struct StreamOperation {
 }
 
 impl StreamOperation {
+    /// What it does.
+    pub fn opcode(&self) -> Opcode {
+        Opcode::ALL[usize::from(self.opcode)]
+    }
+
     /// The starts of the buffers that it uses. Those that it lacks are zero.
     pub fn addresses(&self) -> [u64; 3] {
         [self.dest, self.source, self.word]

@@ -51,6 +51,32 @@ fn transfers_wait_their_turn_while_the_host_goes_on() {
 }
 
 #[test]
+fn waiting_streams_leave_the_multiprocessors_free() {
+    use Compare::{Eq, Ge, Gt, Le, Lt, Ne};
+    // The word goes from 0 to 5, or to -5.
+    let waits = [(Eq, 5, 5), (Ne, 0, 5), (Gt, 4, 5), (Ge, 5, 5), (Lt, -4, -5), (Le, -5, -5)];
+    // On a GPU these streams would share hardware queues.
+    let mut settings = Settings::default();
+    settings.device = symheap::DeviceChoice::Cpu;
+    let outcome = symheap::run_threads(1, &settings, |pe| {
+        let [words, ends, copies] = [(); 3].map(|()| pe.alloc::<i64>(Memory::Device, 100).unwrap());
+        let ending: Vec<_> = waits.iter().map(|wait| wait.2).cycle().take(100).collect();
+        ends.put(&ending, 0)?;
+        pe.quiet()?;
+        let streams = (0..=100).map(|_| pe.device()?.stream()).collect::<Result<Vec<_>>>()?;
+        for (index, &(compare, value, _)) in (0..100).zip(waits.iter().cycle()) {
+            streams[index].wait_until(words.at(index)?, compare, value)?;
+            streams[index].get(&copies.slice(index..=index)?, &words.slice(index..=index)?, 0)?;
+        }
+        // A collective is a kernel, which needs a multiprocessor.
+        streams[100].broadcast(&pe.world(), &words, &ends, 0)?;
+        pe.device()?.synchronize()?;
+        Ok::<_, symheap::Error>(copies.to_vec(0)? == ending)
+    });
+    assert_eq!(outcome.unwrap(), [true]);
+}
+
+#[test]
 fn collectives_follow_one_another() {
     on_each_route(|pe| {
         let (world, stream) = (pe.world(), pe.device()?.stream()?);

@@ -1,6 +1,8 @@
 // The stream forms of each family, queued directly and replayed from a graph.
 #pragma once
 
+#include <string.h>
+
 #include "check.cuh"
 
 struct OwnStream {
@@ -11,7 +13,6 @@ struct OwnStream {
 };
 
 void stream_transfers() {
-  // Long enough for several blocks, and no multiple of their number.
   const int len = 50001;
   const Ring ring;
   OwnStream stream;
@@ -33,6 +34,26 @@ void stream_transfers() {
   CHECK(nvshmemx_int_g_on_stream(tail + 6, ring.me, stream) == ring.previous + 6);
   for (int row = 0; row < 3; ++row) CHECK(to.counts_from(ring.previous, row * len, len));
   CHECK(to.counts_from(ring.previous, 3 * len, 8));
+}
+
+// More streams wait than the CPU device has multiprocessors, for a signal that takes a kernel.
+void many_waiting_streams() {
+  const Ring ring;
+  // A GPU has fewer hardware queues than this, so there a wait may hold up another stream.
+  cudaDeviceProp device;
+  CUDA(cudaGetDeviceProperties(&device, 0));
+  if (strstr(device.name, "CPU device") == nullptr) return;
+  OwnStream waiting[40], sender;
+  Symmetric<uint64_t> signal(1);
+  const struct {
+    int comparison;
+    uint64_t value;
+  } waits[] = {{NVSHMEM_CMP_EQ, 5}, {NVSHMEM_CMP_NE, 0}, {NVSHMEM_CMP_GE, 5}, {NVSHMEM_CMP_GT, 4}};
+  for (int i = 0; i < 40; ++i) nvshmemx_signal_wait_until_on_stream(signal.data, waits[i % 4].comparison, waits[i % 4].value, waiting[i]);
+  nvshmemx_signal_op_on_stream(signal.data, 5, NVSHMEM_SIGNAL_ADD, ring.me, sender);
+  for (const OwnStream& stream : waiting) CUDA(cudaStreamSynchronize(stream));
+  CUDA(cudaStreamSynchronize(sender));
+  CHECK(signal[0] == 5);
 }
 
 // Only the host ends these waits, so a call that blocked it would never return.
@@ -59,6 +80,7 @@ void stream_waits() {
   nvshmem_quiet();
   CUDA(cudaStreamSynchronize(stream));
   CHECK(after[0] == 1);
+  many_waiting_streams();
 }
 
 template <class T> using Reduce = int (*)(nvshmem_team_t, T*, const T*, size_t, cudaStream_t);

@@ -1,6 +1,5 @@
 //! The program's streams: a GPU's, or those of the CPU device's CUDA runtime.
 
-use std::cell::Cell;
 use std::ffi::c_void;
 
 use symheap::Result;
@@ -26,20 +25,12 @@ impl Stream {
     /// The crate's contract; the operation's addresses and PE have been checked.
     pub unsafe fn enqueue(self, on: Raw<'_>, operation: StreamOperation) -> Result<()> {
         units::require(on)?;
-        // SAFETY: the caller's promise. The kernel lives as long as the PE.
+        // SAFETY: the caller's promise.
         unsafe {
-            if !on.shares_cuda_context()? {
-                let last = Cell::new(None);
-                let launch = |kernel: &_, config, args: &[&[u8]]| {
-                    last.set(cuda_runtime::launch(self.0.addr(), kernel, config, args)?);
-                    Ok(())
-                };
-                return on.enqueue(operation, &launch, || Ok(last.take()));
+            match on.shares_cuda_context()? {
+                true => on.enqueue(operation, &*on.foreign_stream(self.0)?),
+                false => on.enqueue(operation, &cuda_runtime::ProgramStream(self.0.addr())),
             }
-            let stream = on.foreign_stream(self.0)?;
-            let launch =
-                |kernel: &_, config, args: &[&[u8]]| Ok(stream.launch(kernel, config, args)?);
-            on.enqueue(operation, &launch, || Ok(stream.record()?))
         }
     }
 

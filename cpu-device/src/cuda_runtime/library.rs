@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use symheap_cuda_device::{Device, Error, Event, Kernel, LaunchConfig, Result};
+use symheap_cuda_device::{Device, Error, Result};
 
 use super::errors::{Code, Outcome};
 use super::{Handle, RUNTIME, Runtime};
@@ -43,7 +43,7 @@ pub fn is_used() -> bool {
     RUNTIME.get().is_some()
 }
 
-fn with_runtime<T>(work: impl FnOnce(&Runtime) -> Outcome<T>) -> Result<T> {
+pub(super) fn with_runtime<T>(work: impl FnOnce(&Runtime) -> Outcome<T>) -> Result<T> {
     Runtime::usable().and_then(work).map_err(|code| {
         let failure = RUNTIME.get().and_then(|runtime| runtime.as_ref().ok()?.flow.failure());
         match (code, failure) {
@@ -51,25 +51,6 @@ fn with_runtime<T>(work: impl FnOnce(&Runtime) -> Outcome<T>) -> Result<T> {
             (_, Some(failure)) => failure.clone(),
             _ => Error::Invalid(format!("the stream refused it with CUDA error {}", code as i32)),
         }
-    })
-}
-
-/// Queues one of the library's kernels on a `cudaStream_t`. Returns the event of its end, unless it
-/// was captured into a graph.
-///
-/// # Safety
-/// The arguments suit the kernel, and stay valid for as long as the stream or a graph has it.
-pub unsafe fn launch(
-    stream: Handle,
-    kernel: &Arc<dyn Kernel>,
-    config: LaunchConfig,
-    args: &[&[u8]],
-) -> Result<Option<Event>> {
-    with_runtime(|runtime| {
-        let action =
-            runtime.flow.launch(kernel, config, args).or(Err(Code::InvalidConfiguration))?;
-        let step = runtime.enqueue(stream, action)?;
-        Ok(step.map(|step| Event::new(move || Ok(step.ended().is_some()))))
     })
 }
 

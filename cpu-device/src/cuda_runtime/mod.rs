@@ -48,6 +48,7 @@ mod graphs;
 mod kernels;
 mod launch;
 mod library;
+mod library_stream;
 mod lookup;
 mod memory;
 mod nvcc;
@@ -68,7 +69,8 @@ use symheap_cuda_device::{Error, Result};
 use self::errors::{Code, Outcome};
 use self::flow::{Flow, Step};
 use self::library::LIBRARY;
-pub use self::library::{Library, await_all, await_stream, device, is_used, launch};
+pub use self::library::{Library, await_all, await_stream, device, is_used};
+pub use self::library_stream::ProgramStream;
 pub use self::lookup::lookup;
 use crate::ptx::PtxModule;
 

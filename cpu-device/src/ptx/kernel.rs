@@ -48,7 +48,7 @@ impl Module for PtxModule {
         let (needs, last_counts) = Default::default();
         let body = Body::Ptx(PtxKernel { program: self.0.clone(), index, needs, last_counts });
         let name = name.unwrap_or_else(|| symbol.into());
-        Ok(Arc::new(CpuKernel { name, parameter_sizes, body }))
+        Ok(Arc::new(CpuKernel { name, parameter_sizes, body, needs_multiprocessor: true }))
     }
 
     unsafe fn set_variable(&self, name: &CStr, value: u64) -> Result<bool> {

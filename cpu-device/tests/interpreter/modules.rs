@@ -1,6 +1,7 @@
 //! Linking, variables, launches and what they count.
 
 use symheap_cpu_device::{CpuDevice, Options, ptx};
+use symheap_cuda_device::stream_operation::StreamKernel;
 use symheap_cuda_device::{LaunchConfig, Module, Priority};
 
 use crate::cpu_support::{self, Words, finish, launch, plain};
@@ -8,13 +9,19 @@ use crate::{HEADER, load, module, results};
 
 #[test]
 fn every_shipped_kernel_decodes() {
-    for (name, text) in [
-        ("symheap_service", include_str!("../../kernels/service.ptx")),
-        ("symheap_combine", include_str!("../../kernels/combine.ptx")),
-        ("symheap_stream", include_str!("../../kernels/stream.ptx")),
+    let for_streams: Vec<_> = StreamKernel::ALL.iter().map(|kernel| kernel.name()).collect();
+    for (names, text) in [
+        (vec!["symheap_service"], include_str!("../../kernels/service.ptx")),
+        (vec!["symheap_combine"], include_str!("../../kernels/combine.ptx")),
+        (
+            for_streams.iter().map(|name| &**name).collect(),
+            include_str!("../../kernels/stream.ptx"),
+        ),
     ] {
-        let kernel = plain().load_ptx(text, &[name]).unwrap().kernel(name).unwrap();
-        assert!(ptx::attributes(&*kernel).is_some(), "{name}");
+        let module = plain().load_ptx(text, &names).unwrap();
+        for name in names {
+            assert!(ptx::attributes(&*module.kernel(name).unwrap()).is_some(), "{name}");
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use std::ffi::c_int;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-use cudarc::driver::sys::{CUcontext, CUmodule};
+use cudarc::driver::sys::{CUcontext, CUevent, CUmodule};
 use parking_lot::Mutex;
 
 use super::driver::{self, Outcome, call, log_cleanup, query};
@@ -19,6 +19,8 @@ pub(super) struct Context {
     /// Modules that nothing uses. Unloading waits for running kernels, so it is put off until a
     /// call that is allowed to.
     retired: Mutex<Vec<CUmodule>>,
+    /// Events that nothing will ask about before they are recorded again.
+    pub spare_events: Mutex<Vec<CUevent>>,
 }
 
 // SAFETY: the driver's handles are valid on every thread, and its calls are thread-safe.
@@ -50,13 +52,17 @@ impl Context {
                 return Ok(primary);
             }
         }
-        Ok(Self { raw: current, gpu, retained: false, retired: Mutex::default() })
+        Ok(Self::new(current, gpu, false))
+    }
+
+    fn new(raw: CUcontext, gpu: Handle, retained: bool) -> Self {
+        Self { raw, gpu, retained, retired: Mutex::default(), spare_events: Mutex::default() }
     }
 
     fn primary(gpu: Handle) -> Result<Self> {
         // SAFETY: writes only its result.
         let raw = driver::starting(|| unsafe { query!(cuDevicePrimaryCtxRetain(_, gpu.raw)) })?;
-        Ok(Self { raw, gpu, retained: true, retired: Mutex::default() })
+        Ok(Self::new(raw, gpu, true))
     }
 
     /// Makes this the thread's current context for as long as the result lives.
@@ -94,6 +100,10 @@ impl Context {
 impl Drop for Context {
     fn drop(&mut self) {
         self.unload_retired();
+        for event in std::mem::take(self.spare_events.get_mut()) {
+            // SAFETY: nothing else has it. The driver does not wait for it.
+            self.clean_up(|| unsafe { call!(cuEventDestroy_v2(event)) });
+        }
         if self.retained {
             // SAFETY: pairs with the retain in `primary`.
             log_cleanup(unsafe { call!(cuDevicePrimaryCtxRelease_v2(self.gpu.raw)) });

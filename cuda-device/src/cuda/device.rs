@@ -16,6 +16,7 @@ use super::instrument::instrument;
 use super::module::{Code, Function, Functions, set_variable, terminated};
 use super::range::{Backing, Range, adopt};
 use super::stream::CudaStream;
+use crate::stream_operation::StreamKernel;
 use crate::{
     AddressRange, BuiltIn, Device, DeviceBuffer, DeviceInfo, DevicePtr, Error, Kernel, Module,
     PinnedBuffer, Pinning, Priority, Result, Source, Stream,
@@ -31,6 +32,8 @@ pub struct CudaDevice {
     architecture: ComputeCapability,
     backing: Backing,
     can_flush: bool,
+    /// A stream's wait can flush the remote writes that came before its word.
+    waits_flush: bool,
 }
 
 impl CudaDevice {
@@ -75,6 +78,9 @@ impl CudaDevice {
             sys::CUflushGPUDirectRDMAWritesOptions::CU_FLUSH_GPU_DIRECT_RDMA_WRITES_OPTION_HOST;
         let ordering = gpu.attribute(CU_DEVICE_ATTRIBUTE_GPU_DIRECT_RDMA_WRITES_ORDERING)?;
         let flushes = gpu.attribute(CU_DEVICE_ATTRIBUTE_GPU_DIRECT_RDMA_FLUSH_WRITES_OPTIONS)?;
+        let has_memory_operations =
+            gpu.attribute(CU_DEVICE_ATTRIBUTE_CAN_USE_64_BIT_STREAM_MEM_OPS)? != 0;
+        let waits_flush = gpu.attribute(CU_DEVICE_ATTRIBUTE_CAN_FLUSH_REMOTE_WRITES)? != 0;
         let info = DeviceInfo {
             name: described.name,
             is_gpu: true,
@@ -86,6 +92,8 @@ impl CudaDevice {
             identifies_pointers: true,
             parallel_threads: true,
             launches_partial_grids: false,
+            streams_write_words: has_memory_operations,
+            streams_await_words: has_memory_operations,
             shares_cuda_context: true,
             orders_nic_writes: ordering >= to_owner as u32,
             peer_memory_remedy: Some(
@@ -93,7 +101,7 @@ impl CudaDevice {
             ),
         };
         let can_flush = flushes & from_host as u32 != 0;
-        Ok(Arc::new(Self { context, info, architecture, backing, can_flush }))
+        Ok(Arc::new(Self { context, info, architecture, backing, can_flush, waits_flush }))
     }
 }
 
@@ -133,7 +141,7 @@ unsafe impl Device for CudaDevice {
     }
 
     fn stream(&self, priority: Priority) -> Result<Box<dyn Stream>> {
-        Ok(Box::new(CudaStream::new(&self.context, priority)?))
+        Ok(Box::new(CudaStream::new(&self.context, priority, self.waits_flush)?))
     }
 
     unsafe fn compile(&self, source: Source<'_>) -> Result<Box<dyn Module>> {
@@ -153,10 +161,18 @@ unsafe impl Device for CudaDevice {
         let (ptx, symbol) = match kernel {
             BuiltIn::Service => (include_str!("../../kernels/service.ptx"), c"symheap_service"),
             BuiltIn::Combine => (include_str!("../../kernels/combine.ptx"), c"symheap_combine"),
-            BuiltIn::Stream => (include_str!("../../kernels/stream.ptx"), c"symheap_stream"),
         };
         let code = Code::load_ptx(&self.context, ptx)?;
         Ok(Arc::new(Function::load(&code, &symbol.to_string_lossy(), symbol)?))
+    }
+
+    fn stream_kernels(&self) -> Result<Vec<Arc<dyn Kernel>>> {
+        let code = Code::load_ptx(&self.context, include_str!("../../kernels/stream.ptx"))?;
+        let load = |kernel: &StreamKernel| {
+            let name = kernel.name();
+            Ok(Arc::new(Function::load(&code, &name, &terminated(&name)?)?) as _)
+        };
+        StreamKernel::ALL.iter().map(load).collect()
     }
 
     fn load_ptx(&self, ptx: &str, kernels: &[&str]) -> Result<Box<dyn Module>> {
@@ -166,7 +182,7 @@ unsafe impl Device for CudaDevice {
     }
 
     unsafe fn foreign_stream(&self, stream: *mut c_void) -> Result<Box<dyn Stream>> {
-        Ok(Box::new(CudaStream::foreign(&self.context, stream.cast())))
+        Ok(Box::new(CudaStream::foreign(&self.context, stream.cast(), self.waits_flush)))
     }
 
     unsafe fn set_foreign_variable(

@@ -1,10 +1,11 @@
-//! CUDA's events, without their timing.
+//! CUDA's events, without their timing. The context keeps them, and each is recorded many times.
 
 use std::sync::Arc;
 
 use cudarc::driver::sys::{CUevent, CUevent_flags, CUresult, CUstream, CUstreamCaptureMode};
+use parking_lot::Mutex;
 
-use super::context::{Context, Owned};
+use super::context::Context;
 use super::driver::{call, query};
 use crate::{Event, Result};
 
@@ -14,28 +15,51 @@ use crate::{Event, Result};
 /// The stream is alive and is not capturing, and its context has been entered.
 pub(super) unsafe fn record(context: &Arc<Context>, stream: CUstream) -> Result<Event> {
     let flags = CUevent_flags::CU_EVENT_DISABLE_TIMING as u32;
+    let spare = context.spare_events.lock().pop();
     // SAFETY: it writes only its result.
-    let raw = unsafe { query!(cuEventCreate(_, flags)) }?;
-    // SAFETY: it is destroyed only here. The driver does not wait for it.
-    let event = Owned::new(context, raw, |raw| unsafe { call!(cuEventDestroy_v2(raw)) });
-    // SAFETY: the caller's promise.
+    let raw = spare.map_or_else(|| unsafe { query!(cuEventCreate(_, flags)) }, Ok)?;
+    let event = Recorded { context: context.clone(), raw: Mutex::new(Some(raw)) };
+    // SAFETY: the caller's promise. A record replaces any that the event had, ended or not.
     unsafe { call!(cuEventRecord(raw, stream)) }?;
-    Ok(Event::new(move || has_occurred(&event)))
+    Ok(Event::new(move || event.has_occurred()))
 }
 
-fn has_occurred(event: &Owned<CUevent>) -> Result<bool> {
-    let _entered = event.context.enter()?;
-    // In the default mode a query would break a capture that the application has under way.
-    let mut mode = CUstreamCaptureMode::CU_STREAM_CAPTURE_MODE_RELAXED;
-    // SAFETY: the event is alive, and the exchanges write only `mode`.
-    let answer = unsafe {
-        call!(cuThreadExchangeStreamCaptureMode(&mut mode))?;
-        let answer = call!(cuEventQuery(event.raw));
-        call!(cuThreadExchangeStreamCaptureMode(&mut mode))?;
-        answer
-    };
-    match answer {
-        Err(failure) if failure.is(CUresult::CUDA_ERROR_NOT_READY) => Ok(false),
-        answer => Ok(answer.map(|()| true)?),
+/// Borrows one of the context's events, until that is seen to have occurred.
+struct Recorded {
+    context: Arc<Context>,
+    raw: Mutex<Option<CUevent>>,
+}
+
+// SAFETY: the driver's handles are valid on every thread, and its calls are thread-safe.
+unsafe impl Send for Recorded {}
+// SAFETY: as above.
+unsafe impl Sync for Recorded {}
+
+impl Recorded {
+    fn has_occurred(&self) -> Result<bool> {
+        let mut borrowed = self.raw.lock();
+        let Some(raw) = *borrowed else { return Ok(true) };
+        let _entered = self.context.enter()?;
+        // In the default mode a query would break a capture that the application has under way.
+        let mut mode = CUstreamCaptureMode::CU_STREAM_CAPTURE_MODE_RELAXED;
+        // SAFETY: the event is alive, and the exchanges write only `mode`.
+        let answer = unsafe {
+            call!(cuThreadExchangeStreamCaptureMode(&mut mode))?;
+            let answer = call!(cuEventQuery(raw));
+            call!(cuThreadExchangeStreamCaptureMode(&mut mode))?;
+            answer
+        };
+        if answer.is_err_and(|failure| failure.is(CUresult::CUDA_ERROR_NOT_READY)) {
+            return Ok(false);
+        }
+        answer?;
+        self.context.spare_events.lock().extend(borrowed.take());
+        Ok(true)
+    }
+}
+
+impl Drop for Recorded {
+    fn drop(&mut self) {
+        self.context.spare_events.lock().extend(self.raw.get_mut().take());
     }
 }

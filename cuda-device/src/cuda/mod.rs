@@ -14,6 +14,7 @@ mod event;
 mod foreign;
 mod gpu;
 mod instrument;
+mod memory_operations;
 mod module;
 mod nvcc;
 mod nvrtc;

@@ -9,8 +9,9 @@ use parking_lot::Mutex;
 
 use super::context::Context;
 use super::driver::{call, query};
+use super::memory_operations;
 use super::module::{Code, Function};
-use crate::{DevicePtr, Error, Event, Kernel, LaunchConfig, Priority, Result, Stream};
+use crate::{DevicePtr, Error, Event, Kernel, LaunchConfig, Priority, Result, Stream, WordTest};
 
 const MAX_GRID: [u32; 3] = [i32::MAX as u32, 65_535, 65_535];
 const MAX_BLOCK: [u32; 3] = [1024, 1024, 64];
@@ -21,6 +22,7 @@ pub(super) struct CudaStream {
     launched: Mutex<Launched>,
     /// False for a stream of the application's.
     owned: bool,
+    waits_flush: bool,
 }
 
 #[derive(Default)]
@@ -36,7 +38,7 @@ unsafe impl Send for CudaStream {}
 unsafe impl Sync for CudaStream {}
 
 impl CudaStream {
-    pub fn new(context: &Arc<Context>, priority: Priority) -> Result<Self> {
+    pub fn new(context: &Arc<Context>, priority: Priority, waits_flush: bool) -> Result<Self> {
         let _entered = context.enter()?;
         let (mut least, mut greatest) = (0, 0);
         // SAFETY: these write only their results.
@@ -46,11 +48,23 @@ impl CudaStream {
             let flags = CUstream_flags::CU_STREAM_NON_BLOCKING as u32;
             query!(cuStreamCreateWithPriority(_, flags, priority))?
         };
-        Ok(Self { context: context.clone(), raw, launched: Mutex::default(), owned: true })
+        Ok(Self {
+            context: context.clone(),
+            raw,
+            launched: Mutex::default(),
+            owned: true,
+            waits_flush,
+        })
     }
 
-    pub fn foreign(context: &Arc<Context>, raw: CUstream) -> Self {
-        Self { context: context.clone(), raw, launched: Mutex::default(), owned: false }
+    pub fn foreign(context: &Arc<Context>, raw: CUstream, waits_flush: bool) -> Self {
+        Self {
+            context: context.clone(),
+            raw,
+            launched: Mutex::default(),
+            owned: false,
+            waits_flush,
+        }
     }
 }
 
@@ -97,6 +111,24 @@ impl Stream for CudaStream {
         // SAFETY: by this function's contract. Either address may be of pinned memory, so the
         // driver is left to tell the direction.
         Ok(unsafe { call!(cuMemcpyAsync(to.0, from.0, len, self.raw)) }?)
+    }
+
+    unsafe fn write_word(&self, word: DevicePtr, size: u8, value: u64) -> Result<()> {
+        let _entered = self.context.enter()?;
+        // SAFETY: by this function's contract.
+        unsafe {
+            memory_operations::submit(self.raw, &mut [memory_operations::write(word, size, value)])
+        }
+    }
+
+    unsafe fn await_word(&self, word: DevicePtr, size: u8, tests: &[WordTest]) -> Result<()> {
+        let wait = |(index, &test)| {
+            memory_operations::wait(word, size, test, self.waits_flush && index + 1 == tests.len())
+        };
+        let mut waits: Vec<_> = tests.iter().enumerate().map(wait).collect();
+        let _entered = self.context.enter()?;
+        // SAFETY: by this function's contract.
+        unsafe { memory_operations::submit(self.raw, &mut waits) }
     }
 
     unsafe fn launch(

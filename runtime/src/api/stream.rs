@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use bytemuck::Pod;
 use symheap_cuda_device::stream_operation::StreamOperation;
-use symheap_cuda_device::{self as backend, BuiltIn, Event, Priority};
+use symheap_cuda_device::{self as backend, Priority};
 
 use super::collective::data_type_of;
 use super::element::to_bits;
 use crate::collective::Operation;
 use crate::context::observer;
+use crate::stream::StreamEngine;
 use crate::stream::build::{self, Comparand, Direction};
-use crate::stream::{self, LaunchFn};
 use crate::{AtomicInteger, Compare, Device, Element, Error, ErrorKind, Number, Reduction, Result};
 use crate::{SignalOp, Slice, Team};
 
@@ -65,30 +65,28 @@ impl<'pe> Device<'pe> {
     }
 
     fn open_stream(&self, queue: Box<dyn backend::Stream>) -> Result<Stream<'pe>> {
-        self.stream_kernel()?;
+        self.stream_engine()?;
         let queue: Arc<dyn backend::Stream> = queue.into();
         self.kernels.other_streams.lock().push(queue.clone());
         Ok(Stream { device: *self, queue })
     }
 
-    /// The built-in stream kernel. The first call loads it, which may wait for running kernels.
-    pub(crate) fn stream_kernel(&self) -> Result<&Arc<dyn backend::Kernel>> {
-        let load = || self.memory.device.built_in(BuiltIn::Stream);
-        Ok(self.kernels.stream_kernel.get_or_try_init(load)?)
+    /// The first call loads the built-in kernels, which may wait for running ones.
+    pub(crate) fn stream_engine(&self) -> Result<&StreamEngine> {
+        self.kernels.stream_engine.get_or_try_init(|| StreamEngine::load(&*self.memory.device))
     }
 
-    /// Has `launch` queue an operation, and keeps its allocations and its team from reuse until it
-    /// has ended. `record` gives the event of that end.
+    /// Queues a checked operation, and keeps its allocations and its team from reuse until it has ended.
     pub(crate) fn enqueue(
         &self,
         operation: StreamOperation,
-        launch: LaunchFn<'_>,
-        record: impl FnOnce() -> Result<Option<Event>>,
+        stream: &dyn backend::Stream,
     ) -> Result<()> {
         let domain = self.pe.domain();
         domain.health.check()?;
         domain.notify(observer::Event::OnStream(&operation))?;
-        stream::launch(domain, self.memory, self.stream_kernel()?, operation, launch)?;
+        let end = self.stream_engine()?.enqueue(domain, self.memory, stream, operation)?;
+        let record = || if end.is_some() { Ok(end) } else { Ok(stream.record()?) };
         // The world and the shared team last as long as the PE.
         let Ok(team @ 2..) = usize::try_from(operation.team) else {
             return self.pe.job.heaps.hold_addresses(operation.addresses(), record);
@@ -162,11 +160,7 @@ impl Stream<'_> {
     }
 
     fn enqueue(&self, operation: StreamOperation) -> Result<()> {
-        // SAFETY: the operation names only symmetric memory, which stays committed while the PE
-        // lives, and the PE waits for this stream.
-        let launch: LaunchFn<'_> =
-            &|kernel, config, args| Ok(unsafe { self.queue.launch(kernel, config, args) }?);
-        self.device.enqueue(operation, launch, || Ok(self.queue.record()?))
+        self.device.enqueue(operation, &*self.queue)
     }
 
     fn address<T: Pod>(&self, slice: &Slice<'_, T>) -> Result<u64> {

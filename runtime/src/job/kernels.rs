@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use once_cell::sync::OnceCell;
 use parking_lot::Mutex;
-use symheap_cuda_device::{self as backend, Kernel, Priority, Stream};
+use symheap_cuda_device::{self as backend, Priority, Stream};
 
 use super::Job;
 use crate::base::op::Segment;
@@ -17,6 +17,7 @@ use crate::device::DeviceMemory;
 use crate::heap::grow;
 use crate::proxy::Proxy;
 use crate::segment::RESERVED;
+use crate::stream::StreamEngine;
 use crate::{Result, transport};
 
 /// What running kernels takes.
@@ -25,7 +26,7 @@ pub(crate) struct Kernels {
     pub stream: Box<dyn Stream>,
     /// Those of every [`Stream`](crate::Stream), so that finalize waits even for a leaked one.
     pub other_streams: Mutex<Vec<Arc<dyn Stream>>>,
-    pub stream_kernel: OnceCell<Arc<dyn Kernel>>,
+    pub stream_engine: Arc<OnceCell<StreamEngine>>,
 }
 
 /// A stream that the application has leaked would otherwise outlive the memory that it uses.
@@ -82,10 +83,12 @@ impl Job {
             let mut paths = Paths::new(domain, Origin::Kernel)?;
             paths.device = Some(DevicePath::new(domain, memory, true)?);
             let stream = memory.device.stream(Priority::Normal)?;
-            let proxy = Proxy::start(domain.clone(), memory.link.clone(), paths)?;
+            let stream_engine = Arc::<OnceCell<StreamEngine>>::default();
+            let engine = stream_engine.clone();
+            let on_failure = move || engine.get().into_iter().for_each(StreamEngine::end_waits);
+            let proxy = Proxy::start(domain.clone(), memory.link.clone(), paths, on_failure)?;
             self.barrier(Purpose::OpenDevice)?;
-            let (other_streams, stream_kernel) = Default::default();
-            Ok(Kernels { proxy, stream, other_streams, stream_kernel })
+            Ok(Kernels { proxy, stream, other_streams: Mutex::default(), stream_engine })
         };
         let kernels = prepare().map_err(|error| domain.fail(error))?;
         Ok(self.kernels.get_or_init(|| kernels))

@@ -44,7 +44,13 @@ pub(crate) struct Proxy {
 }
 
 impl Proxy {
-    pub fn start(domain: Arc<Domain>, link: Arc<KernelLink>, paths: Paths) -> Result<Self> {
+    /// Its thread calls `on_failure` if the job fails.
+    pub fn start(
+        domain: Arc<Domain>,
+        link: Arc<KernelLink>,
+        paths: Paths,
+        on_failure: impl FnOnce() + Send + 'static,
+    ) -> Result<Self> {
         let control = Arc::<ProxyControl>::default();
         let mut state = ProxyThread {
             paths,
@@ -58,6 +64,7 @@ impl Proxy {
         let thread = crate::spawn("proxy", move || {
             if let Err(error) = state.run(&to_abort) {
                 state.domain.fail(error);
+                on_failure();
             }
             state.paths.abandon();
             to_abort.abort();

@@ -11,7 +11,7 @@ use crate::api::NVSHMEM_HANDLE;
 use crate::base::error::invalid;
 use crate::base::op::Segment;
 use crate::heap::Traffic;
-use crate::stream::{LaunchFn, build};
+use crate::stream::build;
 use crate::{DeviceChoice, Result, Team};
 
 impl<'pe> Raw<'pe> {
@@ -57,7 +57,7 @@ impl<'pe> Raw<'pe> {
 
     /// Opens the device, which is collective the first time, and loads what streams need.
     pub fn prepare_streams(self) -> Result<()> {
-        self.pe.device()?.stream_kernel().map(drop)
+        self.pe.device()?.stream_engine().map(drop)
     }
 
     /// The back end of the device, which is open already.
@@ -117,17 +117,18 @@ impl<'pe> Raw<'pe> {
         }
     }
 
-    /// Has `launch` queue an operation, whose symmetric addresses the kernel checks again. `record` is
-    /// the stream's [`record`](backend::Stream::record).
-    pub fn enqueue(
+    /// Queues an operation on a stream of this PE's device.
+    ///
+    /// # Safety
+    /// Its addresses and PE have been checked, and any buffer outside the heaps outlives it.
+    pub unsafe fn enqueue(
         self,
         operation: StreamOperation,
-        launch: LaunchFn<'_>,
-        record: impl FnOnce() -> Result<Option<backend::Event>>,
+        stream: &dyn backend::Stream,
     ) -> Result<()> {
         // NVSHMEM's calls return no errors, and its signals follow only their own data.
         let operation = StreamOperation { traps: 1, is_narrow: 1, ..operation };
-        self.pe.device()?.enqueue(operation, launch, record)
+        self.pe.device()?.enqueue(operation, stream)
     }
 
     /// A `CUstream` of the application's, which dropping leaves alone.

@@ -21,6 +21,7 @@ pub const ILLEGAL_INSTRUCTION: Code = 715;
 pub const MISALIGNED_ADDRESS: Code = 716;
 pub const LAUNCH_FAILED: Code = 719;
 pub const COOPERATIVE_LAUNCH_TOO_LARGE: Code = 720;
+pub const NOT_SUPPORTED: Code = 801;
 pub const UNKNOWN: Code = 999;
 
 #[unsafe(no_mangle)]

@@ -14,11 +14,13 @@ pub mod attribute {
     pub const MAJOR: i32 = 75;
     pub const MINOR: i32 = 76;
     pub const SHARED_MEMORY_OPT_IN: i32 = 97;
+    pub const FLUSH_IN_WAITS: i32 = 98;
     pub const VMM: i32 = 102;
     pub const DESCRIPTOR_HANDLES: i32 = 103;
     pub const RDMA_WITH_VMM: i32 = 110;
     pub const FLUSH_OPTIONS: i32 = 117;
     pub const WRITES_ORDERING: i32 = 118;
+    pub const WIDE_MEMORY_OPERATIONS: i32 = 122;
     pub const DMA_BUF: i32 = 124;
 }
 
@@ -46,11 +48,13 @@ pub static CONFIG: LazyLock<Config> = LazyLock::new(|| {
         (MAJOR, 9),
         (MINOR, 0),
         (SHARED_MEMORY_OPT_IN, 99 << 10),
+        (FLUSH_IN_WAITS, 0),
         (VMM, 1),
         (DESCRIPTOR_HANDLES, 1),
         (RDMA_WITH_VMM, 1),
         (FLUSH_OPTIONS, 1),
         (WRITES_ORDERING, 0),
+        (WIDE_MEMORY_OPERATIONS, 1),
         (DMA_BUF, 1),
     ]);
     for pair in variable("STAND_IN_ATTRIBUTES", String::new()).split_terminator(',') {

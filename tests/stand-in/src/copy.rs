@@ -14,14 +14,14 @@ use crate::stream::{self, Stream};
 use crate::{gpu_process, module};
 
 #[derive(Clone, Copy, PartialEq)]
-enum Side {
+pub enum Side {
     Host,
     /// Any address that a kernel could use, pinned memory included.
     Device,
 }
 
 /// One end of a copy.
-enum Extent {
+pub enum Extent {
     /// Pieces of memory, each with an offset and a length.
     Mapped { pieces: Vec<(Arc<Physical>, usize, usize)>, pinned: bool },
     /// The application's own memory, by its address.
@@ -31,7 +31,7 @@ enum Extent {
 }
 
 impl Extent {
-    fn new(address: u64, len: usize, side: Side, gpu: i32) -> Self {
+    pub fn new(address: u64, len: usize, side: Side, gpu: i32) -> Self {
         let (state, end) = (state(), address + len as u64);
         let before = state.registered.range(..=address).next_back();
         if before.is_some_and(|(at, &size)| end <= at + size as u64) {
@@ -61,7 +61,7 @@ impl Extent {
     }
 
     /// The address of byte `offset` in this process, and how many bytes follow it there.
-    fn at(&self, mut offset: usize) -> (*mut u8, usize) {
+    pub fn at(&self, mut offset: usize) -> (*mut u8, usize) {
         let pieces = match self {
             Self::Mapped { pieces, .. } => pieces,
             Self::Application(start) => return ((*start as usize + offset) as _, usize::MAX),

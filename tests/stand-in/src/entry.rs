@@ -76,6 +76,7 @@ static INJECTION: LazyLock<Mutex<Injection>> =
 
 pub fn run(call: &'static str, body: impl FnOnce() -> Result) -> Code {
     CALL.set(call);
+    crate::counts::count(call);
     if call == "cuCtxGetCurrent" && !crate::device::initialised() {
         // That is how a library asks whether the program has started CUDA.
         return NOT_INITIALIZED;

@@ -25,6 +25,7 @@ exports! {
 
     fn cuEventRecord(event: Handle, stream: Handle) {
         let queue = lookup(stream).queue;
+        rule!(!queue.is_capturing(), "an event that is recorded in a capture cannot be queried");
         let submitted = queue.submitted();
         *state().events.get(event) = Event(Some((queue, submitted)));
         Ok(())
@@ -44,8 +45,7 @@ exports! {
     }
 
     fn cuStreamIsCapturing(stream: Handle, status: &mut u32) {
-        lookup(stream);
-        *status = 0;
+        *status = lookup(stream).queue.is_capturing().into();
         Ok(())
     }
 }

@@ -6,7 +6,7 @@ use crate::entry::{exports, rule};
 use crate::module::{Function, kernels_are_queued};
 use crate::protocol::{Launch, Request};
 use crate::state::{Handle, state};
-use crate::{gpu_process, stream};
+use crate::{gpu_process, memory_operations, stream};
 
 /// # Safety
 /// `parameters` has a pointer to each of the function's arguments.
@@ -49,10 +49,10 @@ unsafe fn launch(
         cooperative,
         arguments: info.parameter_sizes.iter().enumerate().map(argument).map(Vec::from).collect(),
     });
-    let in_use = module.in_use.clone();
+    let (in_use, context) = (module.in_use.clone(), stream.context);
     stream.queue.submit(move || {
-        let _in_use = in_use;
-        gpu_process::run(&request)
+        let _in_use = &in_use;
+        gpu_process::run(&request).inspect_err(|&code| memory_operations::end_waits(context, code))
     })
 }
 

@@ -12,7 +12,8 @@ use crate::codes::Result;
 /// copy sees stale data.
 const DELAY: Duration = Duration::from_millis(2);
 
-type Work = Box<dyn FnOnce() -> Result + Send>;
+/// A graph does the same work many times.
+pub type Work = Arc<dyn Fn() -> Result + Send + Sync>;
 
 struct Progress {
     waiting: VecDeque<Work>,
@@ -23,6 +24,8 @@ struct Progress {
     /// The first failure, after which no work runs.
     outcome: Result,
     closed: bool,
+    /// The work of the graph that is being captured.
+    captured: Option<Vec<Work>>,
 }
 
 pub struct Queue {
@@ -39,6 +42,7 @@ impl Queue {
             done: 0,
             outcome: Ok(()),
             closed: false,
+            captured: None,
         });
         let queue = Arc::new(Self { progress, changed: Condvar::new() });
         let (served, thread) = (queue.clone(), std::thread::Builder::new());
@@ -53,7 +57,7 @@ impl Queue {
             self.changed.wait_while_for(&mut progress, |it| it.hurried <= it.done, DELAY);
             let Some(work) = progress.waiting.pop_front() else { return };
             if progress.outcome.is_ok() {
-                let outcome = parking_lot::MutexGuard::unlocked(&mut progress, work);
+                let outcome = parking_lot::MutexGuard::unlocked(&mut progress, move || work());
                 progress.outcome = outcome;
             }
             progress.done += 1;
@@ -61,13 +65,26 @@ impl Queue {
         }
     }
 
-    pub fn submit(&self, work: impl FnOnce() -> Result + Send + 'static) -> Result {
+    pub fn submit(&self, work: impl Fn() -> Result + Send + Sync + 'static) -> Result {
         let mut progress = self.progress.lock();
         progress.outcome?;
-        progress.waiting.push_back(Box::new(work));
+        if let Some(captured) = &mut progress.captured {
+            captured.push(Arc::new(work));
+            return Ok(());
+        }
+        progress.waiting.push_back(Arc::new(work));
         progress.submitted += 1;
         self.changed.notify_all();
         Ok(())
+    }
+
+    /// Begins a capture, or with `None` ends one. Returns the capture that was under way.
+    pub fn set_capture(&self, capture: Option<Vec<Work>>) -> Option<Vec<Work>> {
+        std::mem::replace(&mut self.progress.lock().captured, capture)
+    }
+
+    pub fn is_capturing(&self) -> bool {
+        self.progress.lock().captured.is_some()
     }
 
     pub fn submitted(&self) -> u64 {

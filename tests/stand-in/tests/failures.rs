@@ -70,6 +70,7 @@ fn use_everything(before_teardown: impl FnOnce()) -> Result<()> {
         stream.copy_to_device(range.base(), staging.host().as_ptr(), 8)?;
         stream.copy_on_device(buffer.ptr(), range.base(), 8)?;
         stream.copy_to_host(staging.host().as_ptr(), buffer.ptr(), 8)?;
+        stream.write_word(buffer.ptr(), 8, 1)?;
     }
     stream.is_idle()?;
     launch(&*stream, &nothing, LaunchConfig::new(1, 1), &[])?;
@@ -147,13 +148,13 @@ fn each_failed_call_gives_an_error_that_names_it_and_leaks_nothing() {
             assert!(refusal(mark()).starts_with(call));
             struck.extend(failed());
         }
-        fail("cuEventDestroy_v2");
         assert!(mark().unwrap());
-        struck.extend(failed());
         drop(stream);
         // SAFETY: as above.
         unsafe { cudarc::driver::result::stream::destroy(own) }.unwrap();
+        fail("cuEventDestroy_v2");
         drop(keeper);
+        struck.extend(failed());
 
         let missed: Vec<_> = calls_in_the_source().difference(&struck).cloned().collect();
         assert!(missed.is_empty(), "{missed:?}");

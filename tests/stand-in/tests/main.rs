@@ -12,3 +12,4 @@ mod kernels;
 mod paths;
 mod placement;
 mod rules;
+mod streams;

@@ -71,6 +71,14 @@ fn start(function: CUfunction, stream: CUstream, threads: u32, shared: u32, mut 
     };
 }
 
+/// Queues `count` writes of 64 bits.
+fn write_words(address: CUdeviceptr, flags: u32, count: usize) -> CUresult {
+    let mut write = CUstreamBatchMemOpParams { pad: [0; 6] };
+    write.writeValue.operation = CUstreamBatchMemOpType::CU_STREAM_MEM_OP_WRITE_VALUE_64;
+    (write.writeValue.address, write.writeValue.flags) = (address, flags);
+    unsafe { cuStreamBatchMemOp_v2(stream(), count as u32, vec![write; count].as_mut_ptr(), 0) }
+}
+
 /// Each body runs with GPU 0's primary context current.
 macro_rules! rules {
     ($($name:ident: $complaint:literal => $body:expr;)*) => {$(
@@ -148,6 +156,14 @@ rules! {
     a_dma_buf_of_plain_memory: "gpuDirectRDMACapable" => {
         let kind = CUmemRangeHandleType::CU_MEM_RANGE_HANDLE_TYPE_DMA_BUF_FD;
         cuMemGetHandleForAddressRange([0].as_mut_ptr().cast(), map(), LEN, kind, 0)
+    };
+
+    a_misaligned_word: "not aligned" => write_words(alloc() + 4, 0, 1);
+    a_write_with_no_fence: "takes no flag" => write_words(alloc(), 1, 1);
+    too_long_a_batch: "1 to 255" => write_words(alloc(), 0, 256);
+    querying_a_capture: "spoils its capture" => {
+        let (stream, mode) = (stream(), CUstreamCaptureMode::CU_STREAM_CAPTURE_MODE_GLOBAL);
+        (cuStreamBeginCapture_v2(stream, mode), cuStreamQuery(stream))
     };
 
     too_many_threads: "a bad shape" => start(function("nothing").1, stream(), 1025, 0, 0);

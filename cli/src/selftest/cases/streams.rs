@@ -1,4 +1,4 @@
-//! Operations that the host queues on a stream, where the built-in stream kernel carries them out.
+//! Operations that the host queues on a stream.
 
 use anyhow::Result;
 use symheap::{Compare, Memory, Reduction, SignalOp};
