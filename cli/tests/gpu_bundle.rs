@@ -33,12 +33,18 @@ fn the_bundle_runs_elsewhere_with_no_rust() {
         command
     };
     // The other steps run on the stand-in driver.
-    let steps = "info demo grid bench large nvshmem block-put their-block-put sanitizer selftest";
+    let steps =
+        "info demo grid bench large nvshmem block-put their-block-put calls sanitizer selftest";
     let ended =
         run(&mut bundled(&format!("--device cpu --cases thread/device-heap/values {steps}")));
     ended.status(0).says("cells match").says("Issuing one, ns").says("PASSED: ");
     ended.says("12 cases passed").says("symheap: block put of").says("All 5 results match");
     ended.says("not run: it needs compute-sanitizer").says("not run: it needs NVSHMEM");
+    for row in ["p and quiet", "g, four at a time", "signal, 4096 B", "between the PEs"] {
+        let line = ended.text.lines().find(|line| line.contains(row)).expect(row);
+        let cells: Vec<_> = line.split_whitespace().rev().collect();
+        assert!(cells[0] == "skipped" && cells[1].parse::<f64>().is_ok(), "{line}");
+    }
     let log = std::fs::read_to_string(elsewhere.path().join("symheap-gpu.log")).unwrap();
     assert_eq!(log, ended.text);
     ended.says("A plain copy kernel").says("A pinned copy to the device");
@@ -64,23 +70,28 @@ const STRAY: &str = "(trap '' TERM; exec sleep 600) & echo $! > stray.new; mv st
 impl Planted {
     fn new(script: &str) -> Self {
         let bundle = Self(tempfile::tempdir().unwrap());
-        let write = |name: &str, text: &str| {
-            let path = bundle.path(name);
-            std::fs::create_dir_all(path.parent().unwrap()).unwrap();
-            // Another test's child could inherit the file while it is open here, and make it busy.
-            std::fs::write(path.with_extension("text"), text).unwrap();
-            run(Command::new("cp").arg(path.with_extension("text")).arg(&path)).status(0);
-            std::fs::set_permissions(path, PermissionsExt::from_mode(0o755)).unwrap();
-        };
-        for name in ["run", "suite"] {
-            let source = repository().join(format!("scripts/gpu-bundle-{name}"));
-            write(name, &std::fs::read_to_string(source).unwrap());
-        }
+        bundle.pack("run");
+        bundle.pack("suite");
         for name in ["bin/symheap", "nvshmem", "suites/api", "tools/compute-sanitizer"] {
-            write(name, &format!("#!/bin/bash\n{script}\n"));
+            bundle.write(name, &format!("#!/bin/bash\n{script}\n"));
         }
-        write("REVISION", "planted");
+        bundle.write("REVISION", "planted");
         bundle
+    }
+
+    fn write(&self, name: &str, text: &str) {
+        let path = self.path(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        // Another test's child could inherit the file while it is open here, and make it busy.
+        std::fs::write(path.with_extension("text"), text).unwrap();
+        run(Command::new("cp").arg(path.with_extension("text")).arg(&path)).status(0);
+        std::fs::set_permissions(path, PermissionsExt::from_mode(0o755)).unwrap();
+    }
+
+    /// Puts in the real script of that name.
+    fn pack(&self, name: &str) {
+        let source = repository().join(format!("scripts/gpu-bundle-{name}"));
+        self.write(name, &std::fs::read_to_string(source).unwrap());
     }
 
     fn path(&self, name: &str) -> PathBuf {
@@ -162,4 +173,32 @@ fn steps_share_the_budget_and_get_their_variables() {
     run(&mut bundle.command("--list")).status(0).says("smoke 12 A short self-test");
     run(&mut bundle.command("smoke nonsense")).status(2).says("there is no step nonsense");
     run(&mut bundle.command("--budget soon")).status(2).says("a number of seconds");
+}
+
+/// Both compilers, and the benchmark that they "build". `FAULT` names what fails.
+const CALLS: &str = r#"#!/bin/bash
+case ${0##*/}:$1 in
+  symheap:* | nvcc:*) while [ "$1" != -o ]; do shift; done; cp "$0" "$2" ;;
+  *:--concurrent) [ -n "$CUDA_MPS_PIPE_DIRECTORY" ] && [ "$FAULT" != mps ] ;;
+  *) printf 'first\t%s\n' "${CUDA_MPS_ACTIVE_THREAD_PERCENTAGE:-100}"
+     [ "$FAULT" != "${0##*.}" ] && printf 'second\t%s\n' "${0##*.}" ;;
+esac
+"#;
+
+#[test]
+#[ignore = "needs bash"]
+fn calls_are_timed_beside_nvshmems_under_mps_if_that_starts() {
+    let bundle = Planted::new("");
+    bundle.pack("nvshmem");
+    bundle.write("bin/symheap", CALLS);
+    bundle.write("tools/nvcc", CALLS);
+    bundle.write("tools/nvidia-cuda-mps-control", "#!/bin/bash\n");
+    let calls = |fault: &str| {
+        let mut command = bundle.command("--budget 9000 calls");
+        run(command.env("NVSHMEM_HOME", bundle.path("")).env("FAULT", fault))
+    };
+    calls("").status(0).says("under an MPS").says("first 50 50 second symheap NVSHMEM");
+    calls("mps").status(0).says("MPS cannot start").says("first 100 100");
+    calls("NVSHMEM").status(1).says("second symheap FAILED");
+    calls("symheap").status(1).says("second FAILED NVSHMEM");
 }
