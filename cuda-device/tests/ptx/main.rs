@@ -149,7 +149,9 @@ fn every_cuda_file_compiles() {
     // The command generates the start of its own, and compiles each whole in a test of its own.
     // The stream kernel takes long, and the test of the built-in PTX compiles it.
     // The scenarios for the headers' fences, and CUDA's libraries, are compiled by the tests that run them.
+    // The kernels of one call each are compiled where they are weighed.
     let elsewhere = [
+        "benches/weight.cu",
         "fences/scenarios.cu",
         "libraries.cu",
         "selftest/interpreter/kernel.cu",
