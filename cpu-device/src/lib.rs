@@ -35,8 +35,8 @@ use self::stream::CpuStream;
 pub use self::unit::{FOLLOWING_FLAGS, FOLLOWING_NOTE, KERNEL_FLAGS, Unit, must_follow_lanes};
 use symheap_cuda_device::stream_operation::StreamKernel;
 use symheap_cuda_device::{
-    AddressRange, BuiltIn, Device, DeviceBuffer, DeviceInfo, DevicePtr, Error, Kernel, Module,
-    PinnedBuffer, Pinning, Priority, Result, RunningThread, Source, Stream,
+    AddressRange, BuiltIn, Device, DeviceBuffer, DeviceInfo, DevicePtr, Error, Kernel,
+    KernelActivity, Module, PinnedBuffer, Pinning, Priority, Result, RunningThread, Source, Stream,
 };
 
 /// All CPU devices of a machine share its memory.
@@ -183,6 +183,10 @@ unsafe impl Device for CpuDevice {
 
     fn running_threads(&self) -> Vec<RunningThread> {
         self.environment.running_threads()
+    }
+
+    fn kernel_activity(&self) -> &KernelActivity {
+        self.pool.kernel_activity()
     }
 
     fn adopt_thread(&self) -> Result<()> {

@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 
 use parking_lot::{Condvar, Mutex, MutexGuard};
 use rustix::thread::sched_getcpu;
-use symheap_cuda_device::{Error, Priority, Result};
+use symheap_cuda_device::{Error, KernelActivity, Priority, Result, RunningKernels};
 
 use crate::executor::Executor;
 use crate::failed;
@@ -52,6 +52,10 @@ impl Pool {
         self.0.multiprocessors
     }
 
+    pub fn kernel_activity(&self) -> &KernelActivity {
+        &self.0.activity
+    }
+
     /// Runs `task`, and then each that `owner` has after it.
     pub fn submit(&self, task: Task, owner: Arc<dyn Owner>) {
         let mut state = self.0.state.lock();
@@ -81,6 +85,7 @@ struct Scheduler {
     multiprocessors: u32,
     cores: u32,
     weak: Option<Arc<weak::Memory>>,
+    activity: Arc<KernelActivity>,
     state: Mutex<State>,
     wake_worker: Condvar,
     wake_watchdog: Condvar,
@@ -118,6 +123,7 @@ struct Active {
     held: u32,
     /// Its unclaimed parts when the watchdog last looked.
     last_seen: Option<u64>,
+    _running: Option<RunningKernels>,
 }
 
 impl Active {
@@ -169,8 +175,17 @@ impl Scheduler {
             Priority::High => state.active.partition_point(|it| it.task.priority == Priority::High),
         };
         let task = Arc::new(task);
-        let watchdogs = Vec::new();
-        let active = Active { task, owner, workers: 0, watchdogs, width, held: 0, last_seen: None };
+        let (watchdogs, _running) = (Vec::new(), task.grid().map(|_| self.activity.begin()));
+        let active = Active {
+            task,
+            owner,
+            workers: 0,
+            watchdogs,
+            width,
+            held: 0,
+            last_seen: None,
+            _running,
+        };
         state.active.insert(index, active);
     }
 

@@ -8,6 +8,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use parking_lot::{Condvar, Mutex};
+use symheap_cuda_device::copy::pieces;
 use symheap_cuda_device::{
     DevicePtr, Error, Event, Kernel, LaunchConfig, Priority, Result, Stream,
 };
@@ -144,6 +145,21 @@ impl Stream for CpuStream {
     unsafe fn write_word(&self, word: DevicePtr, size: u8, value: u64) -> Result<()> {
         // SAFETY: the caller keeps the word valid until done.
         unsafe { self.enqueue(Work::Host(Arc::new(move || write_word(word, size, value))), false) }
+    }
+
+    unsafe fn zero(&self, start: DevicePtr, len: usize) -> Result<()> {
+        static ZEROS: [u8; 4096] = [0; 4096];
+        // A plain `memset` would be undefined if another thread raced with it.
+        let zero = move || {
+            for (done, len) in pieces(start.0, len, ZEROS.len()) {
+                let piece =
+                    Transfer { to: start.0 + done as u64, from: ZEROS.as_ptr() as u64, len };
+                // SAFETY: the caller keeps the range valid until done.
+                unsafe { piece.run() };
+            }
+        };
+        // SAFETY: as above.
+        unsafe { self.enqueue(Work::Host(Arc::new(zero)), self.discrete.is_some()) }
     }
 
     unsafe fn launch(

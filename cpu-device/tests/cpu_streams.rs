@@ -158,6 +158,31 @@ fn a_full_discrete_device_serves_only_host_copies() {
 }
 
 #[test]
+fn the_device_knows_whether_a_kernel_runs() {
+    let mut bench = Bench::new(open(true, 2));
+    let (device, mut cursor) = (bench.device.clone(), 0);
+    let mut looks = || [(); 2].map(|()| device.kernel_activity().has_run(&mut cursor));
+    finish(&*bench.start_copy()).unwrap();
+    assert_eq!(looks(), [false, false]);
+    bench.fill();
+    assert_eq!(looks(), [true, true]);
+    drop(bench);
+    assert_eq!(looks(), [true, false]);
+}
+
+#[test]
+fn zeroing_covers_just_its_range() {
+    const WORDS: usize = 3000;
+    let device = open(true, 1);
+    let (words, stream) = (Words::new(&*device, WORDS), device.stream(Priority::High).unwrap());
+    (0..WORDS).for_each(|index| words.set(index, u32::MAX));
+    // SAFETY: the range is within the words, and the stream finishes first.
+    unsafe { stream.zero(words.ptr() + 3, 4 * WORDS - 4) }.unwrap();
+    finish(&*stream).unwrap();
+    assert_eq!(words.all(), [&[0xff_ffff], &[0; WORDS - 2][..], &[0xff00_0000]].concat());
+}
+
+#[test]
 fn a_full_plain_device_serves_urgent_kernels_and_copies() {
     let mut bench = Bench::new(open(false, 3));
     bench.fill();

@@ -6,8 +6,8 @@ use std::os::fd::OwnedFd;
 use std::sync::Arc;
 
 use crate::{
-    AddressRange, DeviceBuffer, DevicePtr, Event, Kernel, LaunchConfig, Module, PinnedBuffer,
-    Pinning, Result, Source,
+    AddressRange, DeviceBuffer, DevicePtr, Event, Kernel, KernelActivity, LaunchConfig, Module,
+    PinnedBuffer, Pinning, Result, Source,
 };
 
 /// What a device is and can do. Code above a device asks for the capability that it needs.
@@ -59,7 +59,7 @@ pub enum BuiltIn {
 pub enum Priority {
     /// The application's work.
     Normal,
-    /// Short work that others wait for.
+    /// Short work that others wait for, and that asks nothing of the host.
     High,
 }
 
@@ -130,6 +130,13 @@ pub unsafe trait Device: Send + Sync {
     fn running_threads(&self) -> Vec<RunningThread> {
         Vec::new()
     }
+
+    /// Whether kernels that could make requests may be running. It never calls a driver.
+    fn kernel_activity(&self) -> &KernelActivity;
+
+    /// Notes that the application can now launch such kernels by itself, which matters to a device
+    /// that does not see every launch.
+    fn expect_foreign_kernels(&self) {}
 
     /// A `CUstream` of the application's. Dropping the result neither waits for it nor destroys it.
     ///
@@ -212,6 +219,14 @@ pub trait Stream: Send + Sync {
     /// The ranges do not overlap, and stay valid until done.
     unsafe fn copy_on_device(&self, to: DevicePtr, from: DevicePtr, len: usize) -> Result<()>;
 
+    /// Queues the zeroing of device memory. It may wait for a free multiprocessor.
+    ///
+    /// # Safety
+    /// The range stays valid until done.
+    unsafe fn zero(&self, _start: DevicePtr, _len: usize) -> Result<()> {
+        Err(crate::Error::Unavailable("this stream zeroes no memory".into()))
+    }
+
     /// Queues a store of the low `size` bytes of `value`, 4 or 8. Whoever sees it sees the writes of
     /// the stream's earlier work. It needs no multiprocessor.
     ///
@@ -261,6 +276,14 @@ pub trait Stream: Send + Sync {
 
     /// Whether all queued work has ended, and its writes are visible. Reports a failed kernel.
     fn is_idle(&self) -> Result<bool>;
+
+    /// Waits until the stream is idle or has failed. Its work must be sure to end, as copies are,
+    /// and kernels once the job has failed.
+    fn outlast(&self) {
+        while self.is_idle().is_ok_and(|idle| !idle) {
+            std::thread::yield_now();
+        }
+    }
 
     /// Sleeps until the stream is idle, but no longer than `limit`, where polling would take a core
     /// from the work itself. Elsewhere it returns at once.

@@ -9,6 +9,7 @@
 
 #![cfg_attr(not(test), warn(clippy::print_stderr))]
 
+mod activity;
 pub mod cache;
 pub mod combine;
 pub mod copy;
@@ -24,6 +25,7 @@ pub mod process;
 mod scratch;
 pub mod stream_operation;
 
+pub use activity::{KernelActivity, RunningKernels};
 pub use device::{BuiltIn, Device, DeviceInfo, Priority, RunningThread, Stream, WordTest};
 pub use error::{Error, FailureCause, KernelFailure, Result};
 pub use event::Event;

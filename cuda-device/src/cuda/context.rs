@@ -9,13 +9,14 @@ use parking_lot::Mutex;
 
 use super::driver::{self, Outcome, call, log_cleanup, query};
 use super::gpu::Handle;
-use crate::{Error, Result};
+use crate::{Error, KernelActivity, Result};
 
 pub(super) struct Context {
     raw: CUcontext,
     pub gpu: Handle,
     /// False for a context that the application created, and must keep alive.
     pub retained: bool,
+    pub activity: Arc<KernelActivity>,
     /// Modules that nothing uses. Unloading waits for running kernels, so it is put off until a
     /// call that is allowed to.
     retired: Mutex<Vec<CUmodule>>,
@@ -56,7 +57,8 @@ impl Context {
     }
 
     fn new(raw: CUcontext, gpu: Handle, retained: bool) -> Self {
-        Self { raw, gpu, retained, retired: Mutex::default(), spare_events: Mutex::default() }
+        let (activity, retired, spare_events) = Default::default();
+        Self { raw, gpu, retained, activity, retired, spare_events }
     }
 
     fn primary(gpu: Handle) -> Result<Self> {

@@ -16,10 +16,11 @@ use super::instrument::instrument;
 use super::module::{Code, Function, Functions, set_variable, terminated};
 use super::range::{Backing, Range, adopt};
 use super::stream::CudaStream;
+use crate::process::OwnMemory;
 use crate::stream_operation::StreamKernel;
 use crate::{
-    AddressRange, BuiltIn, Device, DeviceBuffer, DeviceInfo, DevicePtr, Error, Kernel, Module,
-    PinnedBuffer, Pinning, Priority, Result, Source, Stream,
+    AddressRange, BuiltIn, Device, DeviceBuffer, DeviceInfo, DevicePtr, Error, Kernel,
+    KernelActivity, Module, PinnedBuffer, Pinning, Priority, Result, Source, Stream,
 };
 
 /// The first with scoped atomics, and with threads of a warp that can wait on each other.
@@ -34,6 +35,7 @@ pub struct CudaDevice {
     can_flush: bool,
     /// A stream's wait can flush the remote writes that came before its word.
     waits_flush: bool,
+    own_memory: OwnMemory,
 }
 
 impl CudaDevice {
@@ -101,7 +103,16 @@ impl CudaDevice {
             ),
         };
         let can_flush = flushes & from_host as u32 != 0;
-        Ok(Arc::new(Self { context, info, architecture, backing, can_flush, waits_flush }))
+        let own_memory = OwnMemory::find();
+        Ok(Arc::new(Self {
+            context,
+            info,
+            architecture,
+            backing,
+            can_flush,
+            waits_flush,
+            own_memory,
+        }))
     }
 }
 
@@ -181,7 +192,17 @@ unsafe impl Device for CudaDevice {
         Ok(Box::new(Functions::load(&code, kernels, &symbols)?))
     }
 
+    fn kernel_activity(&self) -> &KernelActivity {
+        &self.context.activity
+    }
+
+    fn expect_foreign_kernels(&self) {
+        self.context.activity.assume_running();
+    }
+
     unsafe fn foreign_stream(&self, stream: *mut c_void) -> Result<Box<dyn Stream>> {
+        // A graph may replay what is launched there at any time.
+        self.expect_foreign_kernels();
         Ok(Box::new(CudaStream::foreign(&self.context, stream.cast(), self.waits_flush)))
     }
 
@@ -214,6 +235,9 @@ unsafe impl Device for CudaDevice {
     }
 
     fn allocation_at(&self, address: u64) -> Result<Option<std::ops::Range<u64>>> {
+        if self.own_memory.contains(address as usize) {
+            return Ok(None);
+        }
         foreign::allocation_at(&self.context, address, sys::CUmemorytype::CU_MEMORYTYPE_DEVICE)
     }
 

@@ -11,7 +11,10 @@ use super::context::Context;
 use super::driver::{call, query};
 use super::memory_operations;
 use super::module::{Code, Function};
-use crate::{DevicePtr, Error, Event, Kernel, LaunchConfig, Priority, Result, Stream, WordTest};
+use crate::{
+    DevicePtr, Error, Event, Kernel, LaunchConfig, Priority, Result, RunningKernels, Stream,
+    WordTest,
+};
 
 const MAX_GRID: [u32; 3] = [i32::MAX as u32, 65_535, 65_535];
 const MAX_BLOCK: [u32; 3] = [1024, 1024, 64];
@@ -23,6 +26,7 @@ pub(super) struct CudaStream {
     /// False for a stream of the application's.
     owned: bool,
     waits_flush: bool,
+    priority: Priority,
 }
 
 #[derive(Default)]
@@ -30,6 +34,8 @@ struct Launched {
     count: u64,
     /// Code that may not have finished running.
     code: Vec<Arc<Code>>,
+    /// Held until the stream is seen to be idle, since the driver does not announce that.
+    running: Option<RunningKernels>,
 }
 
 // SAFETY: the driver's handles are valid on every thread, and its calls are thread-safe.
@@ -53,6 +59,7 @@ impl CudaStream {
             raw,
             launched: Mutex::default(),
             owned: true,
+            priority,
             waits_flush,
         })
     }
@@ -63,6 +70,7 @@ impl CudaStream {
             raw,
             launched: Mutex::default(),
             owned: false,
+            priority: Priority::Normal,
             waits_flush,
         }
     }
@@ -131,6 +139,12 @@ impl Stream for CudaStream {
         unsafe { memory_operations::submit(self.raw, &mut waits) }
     }
 
+    unsafe fn zero(&self, start: DevicePtr, len: usize) -> Result<()> {
+        let _entered = self.context.enter()?;
+        // SAFETY: by this function's contract.
+        Ok(unsafe { call!(cuMemsetD8Async(start.0, 0, len, self.raw)) }?)
+    }
+
     unsafe fn launch(
         &self,
         kernel: &Arc<dyn Kernel>,
@@ -169,6 +183,9 @@ impl Stream for CudaStream {
         })?;
         let mut launched = self.launched.lock();
         launched.count += 1;
+        if self.priority == Priority::Normal {
+            launched.running.get_or_insert_with(|| self.context.activity.begin());
+        }
         if !launched.code.iter().any(|code| Arc::ptr_eq(code, &function.code)) {
             launched.code.push(function.code.clone());
         }
@@ -198,6 +215,7 @@ impl Stream for CudaStream {
                 let mut launched = self.launched.lock();
                 if launched.count == count {
                     launched.code.clear();
+                    launched.running = None;
                 }
                 Ok(true)
             }

@@ -14,6 +14,9 @@ use super::abi::QUEUE_SLOTS;
 use super::{Atomic, KernelLink};
 use crate::{BuiltIn, Device, DevicePtr, Kernel, LaunchConfig, Priority, Result, Stream};
 
+/// One in so many fruitless polls asks after the stream, which on a GPU takes the context's lock.
+const POLLS_PER_QUERY: u64 = 64;
+
 /// Atomics are applied in the order in which they are submitted. A link has one queue.
 pub struct AtomicQueue {
     // Dropped first: it waits for the service kernels, which use the link.
@@ -28,6 +31,7 @@ struct QueueState {
     /// Atomics before this one are applied, and their slots are free.
     collected: u64,
     services_launched: u64,
+    fruitless_polls: u64,
     wanted: [bool; QUEUE_SLOTS],
     old_values: HashMap<u64, u64>,
 }
@@ -46,6 +50,7 @@ impl AtomicQueue {
                 submitted: 0,
                 collected: 0,
                 services_launched: 0,
+                fruitless_polls: 0,
                 wanted: [false; QUEUE_SLOTS],
                 old_values: HashMap::new(),
             }),
@@ -122,8 +127,11 @@ impl AtomicQueue {
         }
         state.collected = done;
         if awaited >= done {
-            // A device that has failed would never get to it.
-            self.stream.is_idle()?;
+            state.fruitless_polls += 1;
+            if state.fruitless_polls.is_multiple_of(POLLS_PER_QUERY) {
+                // A device that has failed would never get to it.
+                self.stream.is_idle()?;
+            }
         }
         Ok(())
     }

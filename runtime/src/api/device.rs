@@ -76,8 +76,15 @@ impl<'pe> Device<'pe> {
     }
 
     /// What a kernel takes as its `symheap::Pe`, for launches made by other means than
-    /// [`Kernel`](crate::Kernel).
+    /// [`Kernel`](crate::Kernel). A GPU does not tell of those, so from now on its proxy never sleeps
+    /// for long.
     pub fn handle(&self) -> u64 {
+        self.memory.device.expect_foreign_kernels();
+        self.own_handle()
+    }
+
+    /// As [`handle`](Self::handle), for the library's own launches.
+    pub(super) fn own_handle(&self) -> u64 {
         self.memory.link.handle().0
     }
 }

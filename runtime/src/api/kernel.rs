@@ -72,7 +72,7 @@ impl<'pe> Device<'pe> {
         kernels: [&str; N],
     ) -> Result<[Kernel<'pe>; N]> {
         // SAFETY: `nvshmem.h` gives this name 64 bits.
-        unsafe { module.set_variable(NVSHMEM_HANDLE, self.handle()) }?;
+        unsafe { module.set_variable(NVSHMEM_HANDLE, self.own_handle()) }?;
         let load = |name: &&str| {
             Ok(Kernel { device: *self, name: (*name).to_owned(), code: module.kernel(name)? })
         };
@@ -159,7 +159,7 @@ impl<T: Pod> KernelArg for T {
 impl KernelArg for Pe {
     fn encode(&self, device: &Device<'_>) -> Result<Encoded> {
         device.pe.check_owns(self)?;
-        device.handle().encode(device)
+        device.own_handle().encode(device)
     }
 }
 

@@ -287,7 +287,7 @@ impl Drop for Stream<'_> {
         }
         // Once the job has failed, every wait in a kernel ends.
         if pe.job.await_idle("in a wait for a stream", || self.queue.is_idle()).is_err() {
-            crate::job::outlast(&*self.queue);
+            self.queue.outlast();
         }
         kernels.other_streams.lock().retain(|other| !Arc::ptr_eq(other, &self.queue));
     }

@@ -37,7 +37,14 @@ impl Backoff {
     /// Whether the next pause is a sleep.
     #[inline]
     pub fn naps(&self) -> bool {
-        self.yielding_since.is_some_and(|since| since.elapsed() >= YIELD_FOR)
+        self.nap().is_some()
+    }
+
+    /// How long the next pause sleeps, if it does.
+    #[inline]
+    pub fn nap(&self) -> Option<Duration> {
+        let waited = self.yielding_since?.elapsed();
+        (waited >= YIELD_FOR).then(|| (waited / 256).min(LONGEST_NAP))
     }
 
     #[inline]
@@ -52,11 +59,7 @@ impl Backoff {
 
     #[cold]
     fn give_way(&mut self) {
-        let waited = self.yielding_since.get_or_insert_with(Instant::now).elapsed();
-        if waited < YIELD_FOR {
-            std::thread::yield_now();
-        } else {
-            std::thread::park_timeout((waited / 256).min(LONGEST_NAP));
-        }
+        self.yielding_since.get_or_insert_with(Instant::now);
+        self.nap().map_or_else(std::thread::yield_now, std::thread::park_timeout);
     }
 }

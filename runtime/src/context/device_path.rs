@@ -10,6 +10,7 @@ use crate::base::opaque;
 use crate::base::opaque::Whole;
 use crate::base::wait::Wait;
 use crate::context::Domain;
+use crate::context::observer::Origin;
 use crate::device::DeviceMemory;
 use crate::transport::bounce::{self, BounceBuffer, BouncePool, Initiator};
 use crate::{DataPath, Result};
@@ -28,17 +29,13 @@ pub(crate) struct DevicePath {
     /// its own, so that copies within the host never wait for a peer.
     pub initiator: Option<Initiator>,
     last_atomic: Option<u64>,
-    /// The proxy keeps off multiprocessors, which the kernel that waits for it may have filled. It
-    /// also polls all the time, so it can leave staged transfers half done.
-    pub is_proxys: bool,
     domain: Arc<Domain>,
 }
 
 impl DevicePath {
     /// Allocates, and so may wait for running kernels.
-    pub fn new(domain: &Arc<Domain>, memory: &DeviceMemory, is_proxys: bool) -> Result<Self> {
-        let has_staged_peer =
-            (0..domain.size).any(|pe| domain.data_path(pe) == Some(DataPath::Staged));
+    pub fn new(domain: &Arc<Domain>, memory: &DeviceMemory) -> Result<Self> {
+        let has_staged_peer = memory.data_paths.get().is_some_and(|it| it.first_staged.is_some());
         let may_stage = has_staged_peer || !memory.device.info().host_addressable;
         let network_lane_bytes = match domain.data_path(domain.rank) {
             Some(DataPath::Staged) => Some(bounce::lane_bytes(memory.capacity)),
@@ -53,7 +50,6 @@ impl DevicePath {
             pool: BouncePool::with_lanes(&*memory.device, LANES, LANE_BYTES)?,
             initiator: initiator.transpose()?,
             last_atomic: None,
-            is_proxys,
             domain: domain.clone(),
         })
     }
@@ -142,9 +138,11 @@ impl DevicePath {
         from: DevicePtr,
         len: usize,
         whole: Whole,
+        origin: Origin,
     ) -> Result<()> {
         let overlap = to.0.abs_diff(from.0) < len as u64;
-        if !self.is_proxys && !overlap {
+        // The proxy keeps off multiprocessors, which the kernel that waits for it may have filled.
+        if origin != Origin::Kernel && !overlap {
             // SAFETY: the caller's promise; the ranges do not overlap.
             return self.pool.queue(|it| unsafe { it.copy_on_device(to, from, len) }).map(drop);
         }
@@ -165,6 +163,32 @@ impl DevicePath {
             }
         }
         Ok(())
+    }
+
+    /// Sets a word after all earlier copies. A stream's order does that with no wait, if they are
+    /// all on one.
+    ///
+    /// # Safety
+    /// The word is aligned, and valid until the next drain.
+    pub unsafe fn set_signal(&mut self, word: DevicePtr, value: u64) -> Result<()> {
+        let buffer = self.take(8)?;
+        if !self.pool.would_be_last(&buffer) {
+            self.drain_copies()?;
+        }
+        // SAFETY: the caller's promise; the buffer is not reused until its copy has ended.
+        unsafe {
+            opaque::store(buffer.start, 8, value);
+            self.pool.upload(word, buffer.start, 8).map(drop)
+        }
+    }
+
+    /// It may wait for a multiprocessor, so no kernel may be waiting for it.
+    ///
+    /// # Safety
+    /// The range is valid until the next drain.
+    pub unsafe fn zero(&mut self, start: DevicePtr, len: usize) -> Result<()> {
+        // SAFETY: the caller's promise.
+        self.pool.queue(|stream| unsafe { stream.zero(start, len) }).map(drop)
     }
 
     /// With `fetch`, waits and returns the old value.

@@ -7,9 +7,10 @@ use super::observer::{ContextEvent, Event};
 use super::paths::{InUse, Paths};
 use crate::Result;
 use crate::base::op::CompletionMode::{self, Blocking, Nonblocking};
-use crate::base::op::{Local, Op, Segment};
+use crate::base::op::{Local, Op, Segment, SymAddr};
 use crate::base::opaque;
 use crate::base::routine::Routine;
+use crate::segment::Route;
 
 impl Context {
     /// # Safety
@@ -66,6 +67,30 @@ impl Context {
         // SAFETY: the caller's promise.
         unsafe { self.issue(pe, op, mode) }?;
         note()
+    }
+
+    /// Zeroes committed bytes of this PE's own, and completes the context. On a GPU that may wait for
+    /// a multiprocessor, as any allocation may.
+    pub fn zero(&self, start: SymAddr, len: u64) -> Result<()> {
+        const PIECE: usize = 256 << 10;
+        let rank = self.domain.rank;
+        if len > 0
+            && let Route::Device(start) = self.domain.segments.route(start, rank)?
+        {
+            self.with_paths(|paths| {
+                self.indirect.store(true, Relaxed);
+                // SAFETY: the range is committed.
+                unsafe { paths.device().zero(start, len as usize) }
+            })?;
+        } else {
+            let mut zeros = vec![0; PIECE.min(len as usize)];
+            for (done, part) in opaque::pieces(start.offset, len as usize, PIECE) {
+                let source = Local::Private(zeros.as_mut_ptr());
+                // SAFETY: `zeros` is long enough, and the put is blocking.
+                unsafe { self.put(start + done as u64, source, part as u64, rank, true) }?;
+            }
+        }
+        self.quiet()
     }
 
     /// Marks a call from which the program may learn that a put has been delivered.

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use symheap_cuda_device::DevicePtr;
 
 use super::device_path::DevicePath;
-use super::observer::ContextEvent;
+use super::observer::{ContextEvent, Origin};
 use super::paths::{InUse, Paths};
 use crate::base::op::{Local, Op, Segment};
 use crate::base::wait::{Wait, pe_list};
@@ -27,7 +27,7 @@ fn with_local(mut op: Op, new: Local) -> Op {
 
 /// The context's staged transfers, if any is under way.
 #[inline]
-fn at_work(device: &mut Option<DevicePath>) -> Option<&mut Initiator> {
+fn busy_initiator(device: &mut Option<DevicePath>) -> Option<&mut Initiator> {
     device.as_mut()?.initiator.as_mut().filter(|initiator| !initiator.is_idle())
 }
 
@@ -58,7 +58,7 @@ impl Paths {
         // SAFETY: the caller's promise.
         let in_use = unsafe {
             match renamed {
-                _ if is_staged || at_work(&mut self.device).is_some() => {
+                _ if is_staged || busy_initiator(&mut self.device).is_some() => {
                     let op = renamed.map_or(*op, |local| with_local(*op, local));
                     return self.start_by_initiator(pe, op, is_staged);
                 }
@@ -76,20 +76,21 @@ impl Paths {
     /// As for [`start`](Self::start).
     #[inline(never)]
     unsafe fn start_by_initiator(&mut self, pe: usize, op: Op, is_staged: bool) -> Result<InUse> {
-        let (Some(network), Some(DevicePath { initiator: Some(initiator), is_proxys, .. })) =
+        let (Some(network), Some(DevicePath { initiator: Some(initiator), .. })) =
             (&mut self.network, &mut self.device)
         else {
             unreachable!("each context can stage before it needs to")
         };
         // SAFETY: the caller's promise.
         let in_use = unsafe { initiator.submit(&mut **network, &self.domain.health, pe, op) }?;
-        // Nothing drives a host thread's context once its call has returned.
-        if !*is_proxys {
+        // The proxy polls all the time, but nothing drives a host thread's context after its call.
+        let is_polled = self.origin == Origin::Kernel;
+        if !is_polled {
             initiator.flush(&mut **network, &self.domain.health)?;
         }
         Ok(match in_use {
             true if !is_staged => InUse::ByNetwork,
-            true if *is_proxys || op.fetches() => InUse::ByTransfer(initiator.last_transfer()),
+            true if is_polled || op.fetches() => InUse::ByTransfer(initiator.last_transfer()),
             _ => InUse::No,
         })
     }
@@ -126,22 +127,22 @@ impl Paths {
         }
     }
 
-    /// As [`at_work`].
-    #[inline]
-    pub(super) fn initiator(&self) -> Option<&Initiator> {
-        self.device.as_ref()?.initiator.as_ref().filter(|initiator| !initiator.is_idle())
+    pub fn network_carries_data(&mut self) -> bool {
+        self.domain.settings.shuffle.is_some()
+            || self.network.as_ref().is_some_and(|network| network.carries_data())
+            || busy_initiator(&mut self.device).is_some()
     }
 
     #[inline]
     pub(super) fn fence_network(&mut self) {
         self.network.iter_mut().for_each(|network| network.fence());
-        at_work(&mut self.device).into_iter().for_each(Initiator::fence);
+        busy_initiator(&mut self.device).into_iter().for_each(Initiator::fence);
     }
 
     /// Names all that the network has been asked to carry to `pe`, if there is a network.
     pub(super) fn completion_token(&mut self, pe: usize) -> Result<Option<CompletionToken>> {
         let Some(network) = &mut self.network else { return Ok(None) };
-        Ok(Some(match at_work(&mut self.device) {
+        Ok(Some(match busy_initiator(&mut self.device) {
             Some(initiator) => initiator.completion_token(&mut **network, pe)?,
             None => network.completion_token(pe)?,
         }))
@@ -154,8 +155,8 @@ impl Paths {
         peers: impl Fn(usize) -> bool,
     ) -> Result<()> {
         let Some(network) = &self.network else { return Ok(()) };
-        let (first, staging) =
-            (tokens.len(), self.initiator().map_or(Vec::new(), Initiator::busy_peers));
+        let first = tokens.len();
+        let staging = busy_initiator(&mut self.device).map_or(Vec::new(), |it| it.busy_peers());
         let busy = network.busy_peers().iter().filter(|pe| !staging.contains(pe)).chain(&staging);
         // The peers are listed first, since taking a token may change the worker's list.
         tokens.extend(
@@ -173,7 +174,8 @@ impl Paths {
         let Some(network) = &mut self.network else { return Ok(false) };
         let happened = network.progress()?;
         Ok(happened
-            | at_work(&mut self.device).map_or(Ok(false), |it| it.advance(&mut **network))?)
+            | busy_initiator(&mut self.device)
+                .map_or(Ok(false), |it| it.advance(&mut **network))?)
     }
 
     pub fn reached(&self, tokens: &[CompletionToken]) -> bool {
@@ -202,7 +204,8 @@ impl Paths {
         let is_due = |token: &&CompletionToken| !self.reached(&[**token]);
         let peers: BTreeSet<_> =
             tokens.into_iter().filter(is_due).map(|token| token.peer).collect();
-        if peers.is_empty() || self.initiator().is_some_and(Initiator::is_copying) {
+        let initiator = self.device.as_ref().and_then(|device| device.initiator.as_ref());
+        if peers.is_empty() || initiator.is_some_and(Initiator::is_copying) {
             return Wait::on_copies();
         }
         let peers = pe_list(&Vec::from_iter(peers));

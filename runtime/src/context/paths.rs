@@ -146,12 +146,14 @@ impl Paths {
                     }
                 }
                 (Op::Signal { op, value, .. }, _) => {
-                    self.device.as_mut().map_or(Ok(()), DevicePath::drain_copies)?;
+                    if !matches!((target, op), (Route::Device(_), SignalOp::Set)) {
+                        self.device.as_mut().map_or(Ok(()), DevicePath::drain_copies)?;
+                    }
                     self.quiet_split_peers(|peer| peer == pe)?;
                     match (target, op) {
                         (Route::Direct(word), _) => signal_directly(word, op, value),
                         (Route::Device(word), SignalOp::Set) => {
-                            self.device().upload(word, (&raw const value).cast(), 8, Whole::To)?;
+                            self.device().set_signal(word, value)?;
                         }
                         (Route::Device(word), SignalOp::Add) => {
                             self.device().atomic(word, signal_as_atomic(op, value), false)?;
@@ -164,7 +166,7 @@ impl Paths {
         Ok(InUse::No)
     }
 
-    fn device(&mut self) -> &mut DevicePath {
+    pub(super) fn device(&mut self) -> &mut DevicePath {
         self.device.as_mut().expect("each context has a device path before the device heap is used")
     }
 
@@ -199,7 +201,8 @@ impl Paths {
                     self.device().upload(to, from, len, whole)?
                 }
                 (Route::Device(to), Route::Device(from)) => {
-                    self.device().copy(to, from, len, whole).map(|()| true)?
+                    let origin = self.origin;
+                    self.device().copy(to, from, len, whole, origin).map(|()| true)?
                 }
                 _ => unreachable!("the network's route is served before"),
             }
@@ -210,12 +213,6 @@ impl Paths {
     /// Sees to it that what is queued arrives with no further call.
     pub fn dispatch(&mut self) -> Result<()> {
         self.network.as_mut().map_or(Ok(()), |network| network.dispatch())
-    }
-
-    pub fn network_carries_data(&self) -> bool {
-        self.domain.settings.shuffle.is_some()
-            || self.network.as_ref().is_some_and(|network| network.carries_data())
-            || self.initiator().is_some()
     }
 
     /// Ends the local use of the last operation on `pe`, or gives the token at which it ends.

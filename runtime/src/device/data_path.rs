@@ -26,6 +26,8 @@ pub struct Choice {
 pub(crate) struct DataPaths {
     pub own: Choice,
     pub of_pe: Box<[DataPath]>,
+    /// The lowest PE whose path is the staged one.
+    pub first_staged: Option<usize>,
 }
 
 impl DeviceMemory {

@@ -142,7 +142,7 @@ impl GridModule {
         };
         let about = || "in a wait for its share of a grid".into();
         let waited = self.domain.health.wait_until(about, has_ended);
-        crate::job::outlast(&*self.stream);
+        self.stream.outlast();
         let ended = self.stream.is_idle();
         if ended.is_err()
             && let Ok(fresh) = self.device.stream(Priority::Normal)

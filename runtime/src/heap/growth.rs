@@ -84,8 +84,9 @@ fn register_on_device(
         domain.control.agree(offer.map_err(Error::clone))?.into_iter().unzip();
     let (registration, own) = registered?;
     memory.data_paths.get_or_init(|| {
-        let of_pe = paths.into_iter().map(|path| BEST_FIRST[path as usize]).collect();
-        report(domain, DataPaths { own, of_pe }, transport.capabilities().rdma)
+        let of_pe: Box<[_]> = paths.into_iter().map(|path| BEST_FIRST[path as usize]).collect();
+        let first_staged = of_pe.iter().position(|&path| path == DataPath::Staged);
+        report(domain, DataPaths { own, of_pe, first_staged }, transport.capabilities().rdma)
     });
     transport.publish(registration, &keys).map_err(|error| domain.fail(error))
 }
@@ -95,8 +96,7 @@ fn report(domain: &Domain, paths: DataPaths, has_nic: bool) -> DataPaths {
     let reasons = paths.own.obstacles.iter().map(|(path, why)| format!("\n  not {path}: {why}"));
     let (reasons, rank): (String, _) = (reasons.collect(), domain.rank);
     domain.debug(format_args!("the data path is {}{reasons}", paths.own.path));
-    let first_staged = paths.of_pe.iter().position(|&path| path == DataPath::Staged);
-    if has_nic && domain.size > 1 && first_staged == Some(rank) && !reasons.is_empty() {
+    if has_nic && domain.size > 1 && paths.first_staged == Some(rank) && !reasons.is_empty() {
         crate::note!(
             "PE {rank} stages its device heap through host memory \
              (SYMHEAP_DATA_PATH=staged asks for that quietly):{reasons}"

@@ -22,8 +22,8 @@ use parking_lot::{Mutex, MutexGuard};
 use symheap_cuda_device::Event;
 
 use crate::base::error::invalid;
-use crate::base::op::{Local, Segment, SymAddr};
-use crate::collective::{Communicator, Engine, pieces};
+use crate::base::op::{Segment, SymAddr};
+use crate::collective::{Communicator, Engine};
 use crate::context::{Domain, observer};
 use crate::segment::{HOST_GRANULARITY, host};
 use crate::{Error, ErrorKind, Result};
@@ -138,15 +138,7 @@ impl Heaps {
     }
 
     pub fn zero(&self, from: SymAddr, len: u64) -> Result<()> {
-        const PIECE: u64 = 256 << 10;
-        let (context, rank) = (self.engine.context(), self.domain().rank);
-        let mut zeros = vec![0; len.min(PIECE) as usize];
-        for (done, part) in pieces(len, PIECE) {
-            let source = Local::Private(zeros.as_mut_ptr());
-            // SAFETY: `zeros` is long enough, and the put is blocking.
-            unsafe { context.put(from + done, source, part, rank, true) }?;
-        }
-        context.quiet()
+        self.engine.context().zero(from, len)
     }
 }
 

@@ -33,7 +33,7 @@ impl Job {
         let mut contexts = self.contexts.lock();
         if let Some(memory) = domain.device.get().filter(|_| contexts.have_device_paths) {
             let spare = contexts.spare_device_paths.pop();
-            paths.device = Some(spare.map_or_else(|| DevicePath::new(domain, memory, false), Ok)?);
+            paths.device = Some(spare.map_or_else(|| DevicePath::new(domain, memory), Ok)?);
         }
         let inner = Arc::new(Context::new(paths, members, sharing));
         contexts.open.push(inner.clone());
@@ -50,7 +50,7 @@ impl Job {
     pub(super) fn give_contexts_device_paths(&self, memory: &DeviceMemory) -> Result<()> {
         let mut contexts = self.contexts.lock();
         for context in &contexts.open {
-            context.set_device_path(DevicePath::new(&self.context.domain, memory, false)?);
+            context.set_device_path(DevicePath::new(&self.context.domain, memory)?);
         }
         contexts.have_device_paths = true;
         Ok(())

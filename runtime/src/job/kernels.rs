@@ -33,14 +33,7 @@ pub(crate) struct Kernels {
 impl Drop for Kernels {
     fn drop(&mut self) {
         self.proxy.release_kernels();
-        self.other_streams.get_mut().iter().for_each(|stream| outlast(&**stream));
-    }
-}
-
-/// Waits for a stream whose kernels' waits all end, as they do once the job has failed.
-pub(crate) fn outlast(stream: &dyn Stream) {
-    while stream.is_idle().is_ok_and(|idle| !idle) {
-        std::thread::yield_now();
+        self.other_streams.get_mut().iter().for_each(|stream| stream.outlast());
     }
 }
 
@@ -75,13 +68,13 @@ impl Job {
             }
             grow(domain, Segment::Device, RESERVED)?;
             domain.pin_buffers(&*memory.device);
-            self.context.set_device_path(DevicePath::new(domain, memory, false)?);
-            self.teams.engine.context().set_device_path(DevicePath::new(domain, memory, false)?);
+            self.context.set_device_path(DevicePath::new(domain, memory)?);
+            self.teams.engine.context().set_device_path(DevicePath::new(domain, memory)?);
             self.teams.engine.attach_device(&*memory.device)?;
             self.give_contexts_device_paths(memory)?;
             self.teams.kernel_ids.publish()?;
             let mut paths = Paths::new(domain, Origin::Kernel)?;
-            paths.device = Some(DevicePath::new(domain, memory, true)?);
+            paths.device = Some(DevicePath::new(domain, memory)?);
             let stream = memory.device.stream(Priority::Normal)?;
             let stream_engine = Arc::<OnceCell<StreamEngine>>::default();
             let engine = stream_engine.clone();

@@ -19,7 +19,7 @@ use self::contexts::OtherContexts;
 use self::device_choice::DeviceRequest;
 #[cfg(feature = "cpu-device")]
 pub use self::device_choice::cpu_options;
-pub(crate) use self::kernels::{Kernels, outlast};
+pub(crate) use self::kernels::Kernels;
 use crate::base::op::{Segment, SymAddr};
 use crate::bootstrap::Start;
 use crate::collective::{Purpose, Tag, runtime_bytes};

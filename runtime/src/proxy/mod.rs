@@ -6,6 +6,7 @@
 
 mod backlog;
 mod flood;
+mod naps;
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
@@ -14,6 +15,7 @@ use std::thread::JoinHandle;
 
 use backlog::{Backlog, Due, LongCopy, Turn};
 use flood::Flood;
+use naps::Naps;
 use symheap_cuda_device::link::{BounceHandle, KernelLink, Request, Ring, Status};
 
 use crate::Result;
@@ -115,7 +117,9 @@ struct ProxyThread {
 
 impl ProxyThread {
     fn run(&mut self, link: &KernelLink) -> Result<()> {
-        self.domain.device.get().map_or(Ok(()), |memory| memory.device.adopt_thread())?;
+        let device = &self.domain.device.get().expect("a proxy has a device").device;
+        device.adopt_thread()?;
+        let mut naps = Naps::new(&self.domain, device.clone());
         let (mut backoff, mut flood) = (self.domain.health.backoff(), Flood::default());
         while !self.control.stop.load(Relaxed) {
             self.domain.health.check()?;
@@ -162,7 +166,10 @@ impl ProxyThread {
                 self.domain.health.note_poll(&|| self.paths.about_tokens(tokens()));
             }
             if served < BATCH && !is_copying {
-                flood.pause(&mut backoff);
+                match backoff.nap() {
+                    Some(usual) => naps.take(usual),
+                    None => flood.pause(&mut backoff),
+                }
             }
         }
         Ok(())

@@ -1,4 +1,4 @@
-//! Copies between host memory, device memory and modules' variables.
+//! Copies between host memory, device memory and modules' variables, and memsets.
 
 use std::sync::Arc;
 
@@ -104,13 +104,21 @@ fn exchange(extent: &Extent, bytes: &mut [u8], side: Whole) {
     }
 }
 
+/// A driver may use a kernel for work that stays on the device.
+fn await_multiprocessor(gpu: i32, high_priority: bool) -> Result {
+    if !module::kernels_are_queued(gpu) {
+        return Ok(());
+    }
+    gpu_process::run(&Request::AwaitMultiprocessor { gpu, high_priority })
+}
+
 fn enqueue(to: (u64, Side), from: (u64, Side), len: usize, stream: Handle) -> Result {
     let Stream { gpu, queue, high_priority, .. } = stream::lookup(stream);
     rule!(to.0.abs_diff(from.0) >= len as u64, "the ranges overlap");
     let [to, from] = [to, from].map(|(address, side)| Extent::new(address, len, side, gpu));
     queue.submit(move || {
-        if !to.is_on_host() && !from.is_on_host() && module::kernels_are_queued(gpu) {
-            gpu_process::run::<()>(&Request::AwaitMultiprocessor { gpu, high_priority })?;
+        if !to.is_on_host() && !from.is_on_host() {
+            await_multiprocessor(gpu, high_priority)?;
         }
         transfer(&to, &from, len)
     })
@@ -133,6 +141,16 @@ exports! {
 
     fn cuMemcpyDtoHAsync_v2(to: u64, from: u64, len: usize, stream: Handle) {
         enqueue((to, Side::Host), (from, Side::Device), len, stream)
+    }
+
+    fn cuMemsetD8Async(to: u64, value: u8, len: usize, stream: Handle) {
+        let Stream { gpu, queue, high_priority, .. } = stream::lookup(stream);
+        let to = Extent::new(to, len, Side::Device, gpu);
+        queue.submit(move || {
+            await_multiprocessor(gpu, high_priority)?;
+            let bytes = vec![value; len];
+            transfer(&to, &Extent::Application(bytes.as_ptr() as u64), len)
+        })
     }
 
     fn cuMemcpyAsync(to: u64, from: u64, len: usize, stream: Handle) {

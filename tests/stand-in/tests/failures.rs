@@ -68,6 +68,7 @@ fn use_everything(before_teardown: impl FnOnce()) -> Result<()> {
     // SAFETY: the stream is dropped first, and waits.
     unsafe {
         stream.copy_to_device(range.base(), staging.host().as_ptr(), 8)?;
+        stream.zero(buffer.ptr(), 8)?;
         stream.copy_on_device(buffer.ptr(), range.base(), 8)?;
         stream.copy_to_host(staging.host().as_ptr(), buffer.ptr(), 8)?;
         stream.write_word(buffer.ptr(), 8, 1)?;

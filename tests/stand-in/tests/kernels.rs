@@ -188,18 +188,20 @@ fn a_copy_reads_its_source_when_its_turn_comes() {
 }
 
 #[test]
-fn only_a_copy_on_the_device_waits_for_a_multiprocessor() {
+fn only_work_within_the_device_waits_for_a_multiprocessor() {
     machine().run(|| {
         let device = open();
-        let (buffer, staging) = (device.alloc(16).unwrap(), pinned_word(&*device));
-        let stream = device.stream(Priority::High).unwrap();
+        let (buffer, staging) = (device.alloc(24).unwrap(), pinned_word(&*device));
+        let [stream, zeroing] = [(); 2].map(|()| device.stream(Priority::High).unwrap());
         let spinner = Spinner::start(&*device, device.info().multiprocessors);
         unsafe { stream.copy_to_device(buffer.ptr(), staging.host().as_ptr(), 8) }.unwrap();
         finish(&*stream).unwrap();
         unsafe { stream.copy_on_device(buffer.ptr() + 8, buffer.ptr(), 8) }.unwrap();
+        unsafe { zeroing.zero(buffer.ptr() + 16, 8) }.unwrap();
         std::thread::sleep(std::time::Duration::from_millis(500));
-        assert!(!stream.is_idle().unwrap());
+        assert!(!stream.is_idle().unwrap() && !zeroing.is_idle().unwrap());
         spinner.end();
+        finish(&*zeroing).unwrap();
         finish(&*stream).unwrap();
     });
 }

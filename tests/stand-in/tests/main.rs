@@ -3,6 +3,7 @@
 mod bundle;
 mod command;
 mod compiling;
+mod costs;
 mod device;
 mod failures;
 mod harness;

@@ -251,6 +251,8 @@ settings! {
         |text| if text.eq_ignore_ascii_case("auto") { Ok(None) } else { one_of(text).map(Some) }, show_optional;
     /// Sends kernels' operations through the ring even to mapped peers.
     "SYMHEAP_PROXY" proxy: bool = false, flag, show_flag;
+    /// Whether an idle proxy sleeps. At 0 it keeps a core busy, and no kernel's request waits for it to wake.
+    "SYMHEAP_PROXY_SLEEP" proxy_sleep: bool = true, flag, show_flag;
     /// Looks for bugs in the program's calls, from hosts and kernels.
     "SYMHEAP_CHECK" check: bool = false, flag, show_flag;
     /// A seed, with which operations are delayed and reordered as far as OpenSHMEM allows.

@@ -40,8 +40,13 @@ impl Lane {
     }
 
     #[inline]
+    fn is_copying(&self) -> bool {
+        self.ended < self.queued
+    }
+
+    #[inline]
     fn is_free(&self) -> bool {
-        self.ended == self.queued && !self.is_held()
+        !self.is_copying() && !self.is_held()
     }
 }
 
@@ -189,7 +194,7 @@ impl BouncePool {
     /// Learns which copies have ended. Returns whether all have.
     pub fn poll(&mut self) -> Result<bool> {
         for (lane, stream) in self.lanes.iter_mut().zip(&self.streams) {
-            if lane.ended < lane.queued && stream.is_idle()? {
+            if lane.is_copying() && stream.is_idle()? {
                 lane.ended = lane.queued;
             }
         }
@@ -198,7 +203,14 @@ impl BouncePool {
 
     /// As of the last [`poll`](Self::poll).
     pub fn is_copying(&self) -> bool {
-        self.lanes.iter().any(|lane| lane.ended < lane.queued)
+        self.lanes.iter().any(Lane::is_copying)
+    }
+
+    /// Whether a copy on `buffer` would start only after every copy that is queued, as of the last
+    /// [`poll`](Self::poll).
+    pub fn would_be_last(&self, buffer: &BounceBuffer) -> bool {
+        let own = self.lane_of(buffer.start);
+        self.lanes.iter().enumerate().all(|(index, lane)| index == own || !lane.is_copying())
     }
 
     /// As of the last [`poll`](Self::poll).
@@ -208,11 +220,8 @@ impl BouncePool {
 
     /// Waits for the copies even though the job has failed, since they may use a caller's memory.
     pub fn outlast_copies(&mut self) {
-        for (lane, stream) in self.lanes.iter().zip(&self.streams) {
-            while lane.ended < lane.queued && matches!(stream.is_idle(), Ok(false)) {
-                std::thread::yield_now();
-            }
-        }
+        let copying = self.lanes.iter().zip(&self.streams).filter(|(lane, _)| lane.is_copying());
+        copying.for_each(|(_, stream)| stream.outlast());
     }
 }
 

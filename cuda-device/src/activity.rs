@@ -1,0 +1,114 @@
+//! Whether kernels may be running, as far as a device knows with no call to its driver.
+
+use std::sync::Arc;
+use std::thread::Thread;
+use std::time::Duration;
+
+use parking_lot::Mutex;
+
+/// Lets a thread that serves kernels sleep for long only while there are none.
+#[derive(Default)]
+pub struct KernelActivity(Mutex<Activity>);
+
+#[derive(Default)]
+struct Activity {
+    /// Launches that have begun, and those of them that are known to have ended.
+    begun: u64,
+    ended: u64,
+    /// Kernels that the device never hears of may run at any time.
+    is_blind: bool,
+    sleepers: Vec<Thread>,
+}
+
+impl Activity {
+    fn is_quiet_since(&self, ended: u64) -> bool {
+        !self.is_blind && self.begun == ended
+    }
+
+    fn wake_sleepers(&mut self) {
+        self.sleepers.drain(..).for_each(|thread| thread.unpark());
+    }
+}
+
+/// Kernels count as running until this is dropped.
+pub struct RunningKernels(Arc<KernelActivity>);
+
+impl Drop for RunningKernels {
+    fn drop(&mut self) {
+        self.0.0.lock().ended += 1;
+    }
+}
+
+impl KernelActivity {
+    /// Notes a launch.
+    pub fn begin(self: &Arc<Self>) -> RunningKernels {
+        let mut activity = self.0.lock();
+        activity.begun += 1;
+        activity.wake_sleepers();
+        RunningKernels(self.clone())
+    }
+
+    /// From now on kernels always count as running.
+    pub fn assume_running(&self) {
+        let mut activity = self.0.lock();
+        activity.is_blind = true;
+        activity.wake_sleepers();
+    }
+
+    /// Whether a kernel may have run since the last call with this `cursor`, which starts as 0.
+    pub fn has_run(&self, cursor: &mut u64) -> bool {
+        let activity = self.0.lock();
+        !activity.is_quiet_since(std::mem::replace(cursor, activity.ended))
+    }
+
+    /// Parks the thread for at most `limit`, and only until [`has_run`](Self::has_run) would be true.
+    pub fn park_while_quiet(&self, cursor: u64, limit: Duration) {
+        let (this, mut activity) = (std::thread::current(), self.0.lock());
+        if activity.is_quiet_since(cursor) {
+            activity.sleepers.push(this.clone());
+            parking_lot::MutexGuard::unlocked(&mut activity, || std::thread::park_timeout(limit));
+            activity.sleepers.retain(|sleeper| sleeper.id() != this.id());
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_kernel_is_seen_while_it_runs_and_once_after() {
+        let (activity, mut cursor) = (Arc::<KernelActivity>::default(), 0);
+        let mut looks = || [(); 2].map(|()| activity.has_run(&mut cursor));
+        assert_eq!(looks(), [false, false]);
+        let running = activity.begin();
+        drop(activity.begin());
+        assert_eq!(looks(), [true, true]);
+        drop(running);
+        assert_eq!(looks(), [true, false]);
+        drop(activity.begin());
+        assert_eq!(looks(), [true, false]);
+        activity.assume_running();
+        assert_eq!(looks(), [true, true]);
+    }
+
+    #[test]
+    fn a_launch_ends_a_sleep_and_forbids_the_next() {
+        let activity = Arc::<KernelActivity>::default();
+        let sleep = || activity.park_while_quiet(0, Duration::MAX);
+        std::thread::scope(|scope| {
+            // A thread may wake for no reason.
+            scope.spawn(|| {
+                while !activity.has_run(&mut 0) {
+                    sleep();
+                }
+            });
+            while activity.0.lock().sleepers.is_empty() {
+                std::thread::yield_now();
+            }
+            drop(activity.begin());
+        });
+        sleep();
+        assert!(activity.0.lock().sleepers.is_empty());
+    }
+}
