@@ -185,6 +185,9 @@ impl Job {
             return Ok(());
         }
         self.await_kernels()?;
+        if let Some(engine) = self.kernels.get().and_then(|kernels| kernels.stream_engine.get()) {
+            engine.forget_graphs();
+        }
         self.contexts.lock().quiet(|_| true)?;
         self.barrier(Purpose::Finalize)?;
         self.teams.progress.stop();

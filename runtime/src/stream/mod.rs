@@ -46,6 +46,12 @@ impl StreamEngine {
         self.trap.iter().for_each(Trap::spring);
     }
 
+    /// Notes that no graph will be replayed any more, so that a failure which comes too late to
+    /// matter leaves the program its context.
+    pub fn forget_graphs(&self) {
+        self.trap.iter().for_each(Trap::forget_untracked);
+    }
+
     /// Queues `operation`. Returns the event of its end if that had to be recorded.
     pub fn enqueue(
         &self,

@@ -40,6 +40,11 @@ impl Trap {
         }
     }
 
+    /// From now on only a wait that has an event makes it trap.
+    pub fn forget_untracked(&self) {
+        self.waits.lock().has_untracked = false;
+    }
+
     /// Traps, unless every wait is known to have ended.
     pub fn spring(&self) {
         let mut waits = self.waits.lock();
