@@ -212,6 +212,19 @@ fn an_urgent_kernel_gets_the_first_free_multiprocessor() {
 }
 
 #[test]
+fn a_stream_writes_words_of_both_sizes_in_order() {
+    let device = plain();
+    let (words, stream) = (Words::new(&*device, 3), device.stream(Priority::Normal).unwrap());
+    // SAFETY: the words are aligned, and outlive the stream.
+    unsafe {
+        stream.write_word(words.ptr(), 8, (2 << 32) | 1).unwrap();
+        stream.write_word(words.ptr() + 4, 4, (9 << 32) | 3).unwrap();
+    }
+    finish(&*stream).unwrap();
+    assert_eq!(words.all(), [1, 3, 0]);
+}
+
+#[test]
 fn dropping_a_stream_waits_for_its_work() {
     let device = plain();
     let (words, stream) = (Words::new(&*device, 3), device.stream(Priority::Normal).unwrap());
