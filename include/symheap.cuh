@@ -26,6 +26,8 @@ class Pe {
   template <class T> using As = detail::As<T>;
   template <class T> using Word = detail::Word<T>;
   using Pattern = detail::Pattern;
+  using Direction = detail::Direction;
+  using Patience = detail::Patience;
 
  public:
   detail::State* state;  // public so that a Pe is plain data; no part of the API
@@ -33,8 +35,8 @@ class Pe {
   // From what `shmemx_kernel_handle` or `Device::handle` gave.
   __host__ __device__ static Pe from_handle(void* handle) { return Pe{static_cast<detail::State*>(handle)}; }
 
-  SYMHEAP_FN int rank() const { return static_cast<int>(state->info.rank); }
-  SYMHEAP_FN int size() const { return static_cast<int>(state->info.size); }
+  SYMHEAP_FN int rank() const { return static_cast<int>(link().read(state->info.rank)); }
+  SYMHEAP_FN int size() const { return static_cast<int>(link().read(state->info.size)); }
 
   // Whether the job has failed. A loop around `test` or an atomic should end when it has.
   SYMHEAP_FN bool aborted() const { return detail::aborted(state); }
@@ -44,76 +46,75 @@ class Pe {
 
   // Where this kernel can load and store `pe`'s copy of `*object`, or null if it cannot.
   template <class T> SYMHEAP_FN T* peer_ptr(T* object, int pe) const {
-    return static_cast<T*>(detail::peer_address(state, object, pe));
+    return static_cast<T*>(detail::peer_address(link(), object, pe));
   }
 
   // Copies `count` elements to `to` on `pe`. Returns when `from` may be reused.
   template <class Group = Thread, class T> SYMHEAP_FN Status put(T* to, const As<T>* from, u64 count, int pe) const {
-    return detail::transfer<Group>(state, detail::Direction::Put, to, from, detail::bytes_of<T>(count), pe, true);
+    return detail::transfer<Group>(link(), {Direction::Put, to, from, detail::bytes_of<T>(count), pe, true});
   }
 
   // As `put`, but `from` is in use until the next quiet.
   template <class Group = Thread, class T> SYMHEAP_FN Status put_nbi(T* to, const As<T>* from, u64 count, int pe) const {
-    return detail::transfer<Group>(state, detail::Direction::Put, to, from, detail::bytes_of<T>(count), pe, false);
+    return detail::transfer<Group>(link(), {Direction::Put, to, from, detail::bytes_of<T>(count), pe, false});
   }
 
   // Copies `count` elements from `from` on `pe`. Returns when they are in `to`.
   template <class Group = Thread, class T> SYMHEAP_FN Status get(T* to, const As<T>* from, u64 count, int pe) const {
-    return detail::transfer<Group>(state, detail::Direction::Get, from, to, detail::bytes_of<T>(count), pe, true);
+    return detail::transfer<Group>(link(), {Direction::Get, from, to, detail::bytes_of<T>(count), pe, true});
   }
 
   // As `get`, but the elements are there after the next quiet.
   template <class Group = Thread, class T> SYMHEAP_FN Status get_nbi(T* to, const As<T>* from, u64 count, int pe) const {
-    return detail::transfer<Group>(state, detail::Direction::Get, from, to, detail::bytes_of<T>(count), pe, false);
+    return detail::transfer<Group>(link(), {Direction::Get, from, to, detail::bytes_of<T>(count), pe, false});
   }
 
   // As `put` and `get`, with each side's elements so many elements apart: at least 1.
   template <class Group = Thread, class T>
   SYMHEAP_FN Status put_strided(T* to, const As<T>* from, long long to_stride, long long from_stride, u64 count, int pe) const {
-    return detail::strided<Group>(state, detail::Direction::Put, to, to_stride, from, from_stride, count, pe);
+    return detail::strided<Group>(link(), Direction::Put, to, to_stride, from, from_stride, count, pe);
   }
   template <class Group = Thread, class T>
   SYMHEAP_FN Status get_strided(T* to, const As<T>* from, long long to_stride, long long from_stride, u64 count, int pe) const {
-    return detail::strided<Group>(state, detail::Direction::Get, from, from_stride, to, to_stride, count, pe);
+    return detail::strided<Group>(link(), Direction::Get, from, from_stride, to, to_stride, count, pe);
   }
 
   // Puts one value of 1, 2, 4 or 8 bytes. Those of a warp's lanes travel together if adjacent.
   template <class T> SYMHEAP_FN Status put_value(T* to, As<T> value, int pe) const {
-    return detail::put_word(state, to, detail::bit_cast<Word<T>>(value), pe);
+    return detail::put_word(link(), reinterpret_cast<Word<T>*>(to), detail::bit_cast<Word<T>>(value), pe);
   }
 
-  // Gets one value of 1, 2, 4 or 8 bytes.
+  // Gets one value of 1, 2, 4 or 8 bytes. It orders nothing, so several can be in flight.
   template <class T> SYMHEAP_FN T get_value(const T* from, int pe) const {
-    Word<T> word;
-    detail::get_word(state, from, pe, &word);
-    return detail::bit_cast<T>(word);
+    return detail::bit_cast<T>(detail::get_word(link(), reinterpret_cast<const Word<T>*>(from), pe).value);
   }
 
-  // A put, then a signal on `pe` that is never seen before the data.
+  // A put, then a signal on `pe` that is never seen before the data. The signal is the call of the
+  // group's first thread, which the others do not wait for.
   template <class Group = Thread, class T, class S>
   SYMHEAP_FN Status put_signal(T* to, const As<T>* from, u64 count, S* word, u64 value, SignalOp op, int pe) const {
-    return detail::put_signal<Group>(state, to, from, detail::bytes_of<T>(count), signal_word(word), value, op, pe, true);
+    return detail::transfer<Group, detail::Cargo::DataAndSignal>(link(), {Direction::Put, to, from, detail::bytes_of<T>(count), pe, true}, {signal_word(word), op, value, false});
   }
 
   // As `put_signal`, but `from` is in use until the next quiet.
   template <class Group = Thread, class T, class S>
   SYMHEAP_FN Status put_signal_nbi(T* to, const As<T>* from, u64 count, S* word, u64 value, SignalOp op, int pe) const {
-    return detail::put_signal<Group>(state, to, from, detail::bytes_of<T>(count), signal_word(word), value, op, pe, false);
+    return detail::transfer<Group, detail::Cargo::DataAndSignal>(link(), {Direction::Put, to, from, detail::bytes_of<T>(count), pe, false}, {signal_word(word), op, value, false});
   }
 
   // Updates a 64-bit signal word on `pe`, after this thread's earlier puts to it.
   template <class S> SYMHEAP_FN Status signal(S* word, u64 value, SignalOp op, int pe) const {
-    return detail::signal(state, signal_word(word), op, value, pe);
+    return detail::signal(link(), {signal_word(word), op, value, false}, pe);
   }
 
   // This PE's signal word. What was put before the signal that it shows has arrived.
   template <class Group = Thread, class S> SYMHEAP_FN S signal_fetch(const S* word) const {
-    return watch(signal_word(word), 1, nullptr, Compare::Eq, S{}).template fetch<Group>();
+    return signal_value<Group, Patience::Fetch>(word, Compare::Eq, S{});
   }
 
   // As `wait_until`, but returns the value that ended the wait.
   template <class Group = Thread, class S> SYMHEAP_FN S signal_wait_until(const S* word, Compare compare, As<S> value) const {
-    return watch(signal_word(word), 1, nullptr, compare, value).template await_value<Group>();
+    return signal_value<Group, Patience::Wait>(word, compare, value);
   }
 
   // Atomics on 32- and 64-bit words. Those that return a value return the old one.
@@ -138,12 +139,12 @@ class Pe {
 
   // Waits until this PE's `*word` compares so with `value`, or the job fails.
   template <class Group = Thread, class T> SYMHEAP_FN Status wait_until(const T* word, Compare compare, As<T> value) const {
-    return wait_until_all<Group>(word, 1, nullptr, compare, value);
+    return detail::by_leader<Group>([&] { return watch(word, 1, nullptr, compare, value).template one<Patience::Wait>().status; });
   }
 
   // Whether this PE's `*word` compares so with `value` now.
   template <class Group = Thread, class T> SYMHEAP_FN bool test(const T* word, Compare compare, As<T> value) const {
-    return test_all<Group>(word, 1, nullptr, compare, value);
+    return detail::by_leader<Group>([&] { return watch(word, 1, nullptr, compare, value).template one<Patience::Test>().value; });
   }
 
   // The same for `count` words, less those whose `ignored[i]` is not zero; `ignored` may be null.
@@ -153,30 +154,30 @@ class Pe {
   template <class Group = Thread, class T>                                                                          \
   SYMHEAP_FN Status wait_until_all##form(const T* words, u64 count, const int* ignored, Compare compare,            \
                                          Value value) const {                                                       \
-    return watch(words, count, ignored, compare, value).template await_all<Group>();                                \
+    return detail::all_hold<Group, Patience::Wait>(watch(words, count, ignored, compare, value)).status;            \
   }                                                                                                                 \
   template <class Group = Thread, class T>                                                                          \
   SYMHEAP_FN u64 wait_until_any##form(const T* words, u64 count, const int* ignored, Compare compare,               \
                                       Value value) const {                                                          \
-    return watch(words, count, ignored, compare, value).template any<Group, true>();                                \
+    return any<Group, Patience::Wait>(watch(words, count, ignored, compare, value));                                \
   }                                                                                                                 \
   template <class Group = Thread, class T, class Index>                                                             \
   SYMHEAP_FN u64 wait_until_some##form(const T* words, u64 count, Index* indices, const int* ignored,               \
                                        Compare compare, Value value) const {                                        \
-    return watch(words, count, ignored, compare, value).template some<Group, true>(indices);                        \
+    return some<Group, Patience::Wait>(watch(words, count, ignored, compare, value), indices);                      \
   }                                                                                                                 \
   template <class Group = Thread, class T>                                                                          \
   SYMHEAP_FN bool test_all##form(const T* words, u64 count, const int* ignored, Compare compare, Value value) const { \
-    return watch(words, count, ignored, compare, value).template all<Group, false>();                               \
+    return detail::all_hold<Group, Patience::Test>(watch(words, count, ignored, compare, value)).value;             \
   }                                                                                                                 \
   template <class Group = Thread, class T>                                                                          \
   SYMHEAP_FN u64 test_any##form(const T* words, u64 count, const int* ignored, Compare compare, Value value) const { \
-    return watch(words, count, ignored, compare, value).template any<Group, false>();                               \
+    return any<Group, Patience::Test>(watch(words, count, ignored, compare, value));                                \
   }                                                                                                                 \
   template <class Group = Thread, class T, class Index>                                                             \
   SYMHEAP_FN u64 test_some##form(const T* words, u64 count, Index* indices, const int* ignored, Compare compare,    \
                                  Value value) const {                                                               \
-    return watch(words, count, ignored, compare, value).template some<Group, false>(indices);                       \
+    return some<Group, Patience::Test>(watch(words, count, ignored, compare, value), indices);                      \
   }
   SYMHEAP_WATCHES(, As<T>)
   SYMHEAP_WATCHES(_vector, const As<T>*)
@@ -246,19 +247,19 @@ class Pe {
  private:
   using Op = detail::AtomicOp;
 
+  SYMHEAP_FN detail::Link link() const { return detail::link_of(state); }
+
   template <class T> static SYMHEAP_FN T integer(T value) {
     static_assert(detail::is_integer<T>(), "this atomic takes integers only");
     return value;
   }
 
   template <class T> SYMHEAP_FN T fetching(const T* word, Op op, T operand, T expected, int pe) const {
-    Word<T> old;
-    detail::atomic(state, word, op, detail::bit_cast<Word<T>>(operand), detail::bit_cast<Word<T>>(expected), pe, &old);
-    return detail::bit_cast<T>(old);
+    return detail::bit_cast<T>(detail::atomic<true>(link(), word, op, detail::bit_cast<Word<T>>(operand), detail::bit_cast<Word<T>>(expected), pe).value);
   }
 
   template <class T> SYMHEAP_FN Status updating(T* word, Op op, T operand, int pe) const {
-    return detail::atomic<Word<T>>(state, word, op, detail::bit_cast<Word<T>>(operand), 0, pe, nullptr);
+    return detail::atomic<false>(link(), word, op, detail::bit_cast<Word<T>>(operand), Word<T>{}, pe).status;
   }
 
   template <class S> static SYMHEAP_FN S* signal_word(S* word) {
@@ -268,7 +269,21 @@ class Pe {
 
   template <class T, class Values>
   SYMHEAP_FN detail::WaitSet<T, Values> watch(const T* words, u64 count, const int* ignored, Compare compare, Values values) const {
-    return detail::WaitSet<T, Values>(state, words, count, ignored, compare, values);
+    return detail::WaitSet<T, Values>(link(), words, count, ignored, compare, values);
+  }
+
+  template <class Group, Patience How, class S> SYMHEAP_FN S signal_value(const S* word, Compare compare, S value) const {
+    const auto read = [&] { return watch(signal_word(word), 1, nullptr, compare, value).template value<How>().value; };
+    return detail::bit_cast<S>(detail::by_leader<Group>(read));
+  }
+
+  // NO_INDEX travels as 0, which a block passes round soonest.
+  template <class Group, Patience How, class Set> static SYMHEAP_FN u64 any(Set set) {
+    return detail::by_leader<Group>([&] { return set.template any<How>().value + 1; }) - 1;
+  }
+
+  template <class Group, Patience How, class Set, class Index> static SYMHEAP_FN u64 some(Set set, Index* indices) {
+    return detail::by_leader<Group>([&] { return set.template some<How>(indices).value; });
   }
 };
 

@@ -41,8 +41,7 @@ fn halos_pass_through_the_proxy_and_a_discrete_device() {
 
 #[test]
 fn a_halo_that_is_not_sent_fails_the_comparison() {
-    let no_copy =
-        ["symheap/operations.cuh", "copy_mapped<Group>(direction, mapped,", "if (false) &"];
+    let no_copy = ["symheap/transfers.cuh", "copy<Group>(route.data,", "if (false) &"];
     let compiler = FaultyCompiler::new(&[no_copy]);
     run(compiler.install(&mut symheap("demo --size 32 --steps 20 --device cpu")))
         .status(1)

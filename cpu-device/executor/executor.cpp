@@ -140,15 +140,6 @@ public:
         return warp().received(lane()).lanes;
     }
 
-    unsigned gather() override {
-        const Busy busy(*this);
-        enter();
-        warp().join_gathering(lane(), reinterpret_cast<uintptr_t>(__builtin_return_address(0)));
-        runnable_.push_back(running_);
-        run_next();
-        return warp().close_gathering(lane());
-    }
-
     void poll(bool meant) override {
         const Busy busy(*this);
         enter();

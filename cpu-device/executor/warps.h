@@ -17,7 +17,7 @@ public:
         runnable_ = &runnable;
         first_ = first;
         live_ = lanes >= warp_lanes ? ~0u : bit(lanes) - 1;
-        exchanging_ = converging_ = gathering_ = in_barrier_ = lagging_ = 0;
+        exchanging_ = converging_ = in_barrier_ = lagging_ = 0;
     }
 
     const WarpExchange& received(unsigned lane) const { return lanes_[lane].received; }
@@ -63,23 +63,6 @@ public:
             if (path.steps < lanes_[lowest(rest)].path->steps + longest_detour) return;
         lagging_ |= bit(lane);
         settle_convergence();
-    }
-
-    // Lanes that come to one `site` within a round are gathered, and the first back closes the group.
-    void join_gathering(unsigned lane, uintptr_t site) {
-        lanes_[lane].offered = site;
-        gathering_ |= bit(lane);
-    }
-
-    unsigned close_gathering(unsigned lane) {
-        if (gathering_ & bit(lane)) {
-            unsigned group = 0;
-            for (unsigned rest = gathering_; rest; rest &= rest - 1)
-                if (lanes_[lowest(rest)].offered == lanes_[lane].offered) group |= rest & -rest;
-            for (unsigned rest = group; rest; rest &= rest - 1) lanes_[lowest(rest)].received.lanes = group;
-            gathering_ &= ~group;
-        }
-        return lanes_[lane].received.lanes;
     }
 
     static unsigned bit(unsigned lane) { return 1u << lane; }
@@ -137,7 +120,7 @@ private:
 
     RunQueue* runnable_;
     unsigned first_;
-    unsigned live_, exchanging_, converging_, gathering_, in_barrier_, lagging_;  // sets of lanes
+    unsigned live_, exchanging_, converging_, in_barrier_, lagging_;  // sets of lanes
     Lane lanes_[warp_lanes];
 };
 

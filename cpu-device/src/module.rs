@@ -11,7 +11,7 @@ use std::sync::Arc;
 use libloading::os::unix::{Library, RTLD_LOCAL, RTLD_NOW};
 use rustix::fs::{MemfdFlags, memfd_create};
 use symheap_cuda_device::stream_operation::StreamKernel;
-use symheap_cuda_device::{BuiltIn, Error, Kernel, Module, Result, Source};
+use symheap_cuda_device::{BuiltIn, DevicePtr, Error, Kernel, Module, Result, Source};
 
 use crate::compile::record_symbol;
 use crate::executor::{
@@ -102,12 +102,10 @@ impl Module for CpuModule {
         Ok(found.ok_or_else(|| Error::Invalid(missing()))?.clone())
     }
 
-    unsafe fn set_variable(&self, name: &CStr, value: u64) -> Result<bool> {
-        // SAFETY: the caller names a variable of 64 bits, which lasts as the code does.
-        unsafe {
-            let found = self.code.library.get::<*mut u64>(name.to_bytes_with_nul());
-            Ok(found.map(|variable| variable.write(value)).is_ok())
-        }
+    fn variable(&self, name: &CStr, _size: usize) -> Result<Option<DevicePtr>> {
+        // SAFETY: only the symbol's address is used.
+        let found = unsafe { self.code.library.get::<*mut u8>(name.to_bytes_with_nul()) };
+        Ok(found.ok().map(|variable| DevicePtr(*variable as u64)))
     }
 }
 

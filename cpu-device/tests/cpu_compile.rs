@@ -78,10 +78,10 @@ fn each_load_has_its_own_variables() {
 fn the_built_in_service_kernel_applies_atomics() {
     let device = open(true, 1);
     let words = Words::new(&*device, 1);
-    let heaps = Heaps { device_base: words.ptr(), host_base: 0 };
+    let heaps = Heaps { device_base: words.ptr(), ..Heaps::default() };
     let queue =
         // SAFETY: the link is new.
-        unsafe { AtomicQueue::new(&*device, KernelLink::new(&*device, 0, heaps, &[None]).unwrap()) }.unwrap();
+        unsafe { AtomicQueue::new(&*device, KernelLink::new(&*device, 0, heaps, &[None], Default::default()).unwrap()) }.unwrap();
     let add = Atomic { op: AtomicOp::Add, width: Width::Four, operand: 3, expected: 0 };
     for round in 1..=100 {
         // SAFETY: the word is aligned, and outlives the queue.

@@ -29,60 +29,59 @@ struct StreamOperation {
   unsigned short traps;
 };
 
-// Only a shuffled job makes use of a signal's narrower promise.
-SYMHEAP_FN bool is_narrow(Pe pe, const StreamOperation& operation) { return operation.is_narrow != 0 && detail::is_shuffled(pe.state); }
+SYMHEAP_FN detail::Transfer transfer_of(const StreamOperation& operation, bool puts, u64 len) {
+  return {puts ? detail::Direction::Put : detail::Direction::Get, puts ? operation.dest : operation.source,
+          puts ? operation.source : operation.dest, len, operation.pe, operation.is_nonblocking == 0};
+}
 
-SYMHEAP_FN Status send_signal(Pe pe, const StreamOperation& operation) {
-  return detail::signal(pe.state, operation.word, static_cast<SignalOp>(operation.op), operation.value, operation.pe, operation.dest,
-                        is_narrow(pe, operation) ? operation.count : detail::ALL_PUTS);
+SYMHEAP_FN detail::Signal signal_of(const StreamOperation& operation) {
+  return {operation.word, static_cast<SignalOp>(operation.op), operation.value, operation.is_narrow != 0};
 }
 
 SYMHEAP_FN Status transfer(Pe pe, const StreamOperation& operation) {
-  const bool puts = operation.opcode == Opcode::Put;
-  const Status status = detail::transfer<Block>(pe.state, puts ? detail::Direction::Put : detail::Direction::Get,
-                                                puts ? operation.dest : operation.source, puts ? operation.source : operation.dest,
-                                                operation.count, operation.pe, operation.is_nonblocking == 0);
-  return status == Status::Ok && operation.word != nullptr && Block::rank() == 0 ? send_signal(pe, operation) : status;
+  const detail::Transfer data = transfer_of(operation, operation.opcode == Opcode::Put, operation.count);
+  if (operation.word == nullptr) return detail::transfer<Block>(detail::link_of(pe.state), data);
+  return detail::transfer<Block, detail::Cargo::DataAndSignal>(detail::link_of(pe.state), transfer_of(operation, true, operation.count), signal_of(operation));
 }
 
-// The fence puts the signal after the puts of earlier kernels, which other threads made.
+// The fence puts the signal after the puts of earlier kernels, which other threads made. Only a
+// shuffled job makes use of a signal's narrower promise, and there such a signal has no data.
 SYMHEAP_FN Status signal(Pe pe, const StreamOperation& operation) {
-  const Status status = is_narrow(pe, operation) ? Status::Ok : pe.fence();
-  return status == Status::Ok ? send_signal(pe, operation) : status;
-}
-
-template <class T> SYMHEAP_FN Status strided_as(Pe pe, const StreamOperation& operation) {
-  const T *dest = reinterpret_cast<T*>(operation.dest), *source = reinterpret_cast<const T*>(operation.source);
-  const bool puts = operation.opcode == Opcode::PutStrided;
-  const long long remote_stride = puts ? operation.dest_stride : operation.source_stride;
-  const long long local_stride = puts ? operation.source_stride : operation.dest_stride;
-  // The host sends these as plain transfers, which spares a copy of that code for each size.
-  if (operation.count <= 1 || (remote_stride == 1 && local_stride == 1)) return Status::BadStride;
-  return detail::strided<Block>(pe.state, puts ? detail::Direction::Put : detail::Direction::Get, puts ? dest : source,
-                                remote_stride, puts ? source : dest, local_stride, operation.count, operation.pe);
+  const Status status = operation.is_narrow != 0 && pe.state->info.shuffled != 0 ? Status::Ok : pe.fence();
+  return status == Status::Ok ? detail::signal(detail::link_of(pe.state), signal_of(operation), operation.pe) : status;
 }
 
 struct Pair {
   u64 halves[2];
 };
 
+// The host sends elements that touch as a plain transfer.
 SYMHEAP_FN Status strided(Pe pe, const StreamOperation& operation) {
-  return operation.size == 1   ? strided_as<unsigned char>(pe, operation)
-         : operation.size == 2 ? strided_as<unsigned short>(pe, operation)
-         : operation.size == 4 ? strided_as<unsigned>(pe, operation)
-         : operation.size == 8 ? strided_as<u64>(pe, operation)
-                               : strided_as<Pair>(pe, operation);
-}
-
-template <class T> SYMHEAP_FN Status put_value_as(Pe pe, const StreamOperation& operation) {
-  return pe.put_value(reinterpret_cast<T*>(operation.dest), static_cast<T>(operation.value), operation.pe);
+  const bool puts = operation.opcode == Opcode::PutStrided;
+  const unsigned size = operation.size;
+  const auto copy_one = [=](char* to, const char* from) {
+    size == 1   ? detail::copy_as<unsigned char>(to, from)
+    : size == 2 ? detail::copy_as<unsigned short>(to, from)
+    : size == 4 ? detail::copy_as<unsigned>(to, from)
+    : size == 8 ? detail::copy_as<u64>(to, from)
+                : detail::copy_as<Pair>(to, from);
+  };
+  return detail::spaced<Block>(pe.state, transfer_of(operation, puts, size), puts ? operation.dest_stride : operation.source_stride,
+                               puts ? operation.source_stride : operation.dest_stride, operation.count, size < 8 ? size : 8, copy_one);
 }
 
 SYMHEAP_FN Status put_value(Pe pe, const StreamOperation& operation) {
-  return operation.size == 1   ? put_value_as<unsigned char>(pe, operation)
-         : operation.size == 2 ? put_value_as<unsigned short>(pe, operation)
-         : operation.size == 4 ? put_value_as<unsigned>(pe, operation)
-                               : put_value_as<u64>(pe, operation);
+  const unsigned size = operation.size;
+  const u64 value = operation.value;
+  const detail::WordCall call{detail::Call::Put, operation.dest, size, operation.pe, false, value};
+  const detail::WordOutcome outcome = detail::request_word<detail::Call::Put, false>(detail::link_of(pe.state), call);
+  if (outcome.mapped == nullptr) return outcome.reply.status;
+  const auto store = [&](auto bits) { detail::store(reinterpret_cast<decltype(bits)*>(outcome.mapped), bits); };
+  size == 1   ? store(static_cast<unsigned char>(value))
+  : size == 2 ? store(static_cast<unsigned short>(value))
+  : size == 4 ? store(static_cast<unsigned>(value))
+              : store(value);
+  return Status::Ok;
 }
 
 SYMHEAP_FN Status quiet(Pe pe, const StreamOperation&) { return pe.quiet(); }
@@ -137,39 +136,43 @@ struct Format {
   }
 };
 
-template <class Word> SYMHEAP_FN bool observe(Pe pe, const char* at, detail::Target own, u64* bits) {
-  Word word;
-  const bool is_read = detail::observe(pe.state, at, own.at.segment == detail::Segment::Device, &word);
-  *bits = word;
-  return is_read;
+// The wait makes its requests in three places, and a call costs its one thread nothing.
+SYMHEAP_CALLED_FN detail::Reply request(detail::State* state, unsigned steps, const char* word, u64 len, unsigned size) {
+  return steps == 0 ? detail::Reply{Status::Ok, 0} : detail::request_for_wait(state, steps, {detail::Topic::Wait, 0, word, len}, word, size);
+}
+
+// Acquire: pairs with the release of a signal, or the fence before a put or atomic.
+template <bool Acquire> SYMHEAP_FN u64 load_word(const char* at, unsigned size) {
+  const auto load = [](auto word) -> u64 { return Acquire ? detail::load_acquire(word) : detail::load(word); };
+  return size == 2   ? load(reinterpret_cast<const unsigned short*>(at))
+         : size == 4 ? load(reinterpret_cast<const unsigned*>(at))
+                     : load(reinterpret_cast<const u64*>(at));
 }
 
 SYMHEAP_FN Status wait(Pe pe, const StreamOperation& operation) {
   const Format format(operation.data_type);
   const unsigned size = format.size;
-  const int* ignored = reinterpret_cast<const int*>(operation.word);
-  Status status = detail::ask<Thread>(pe.state, detail::Topic::Wait, 0, operation.dest, operation.count * size);
+  const auto compare = static_cast<Compare>(operation.op);
+  const detail::WordSet set{operation.dest, operation.count, reinterpret_cast<const int*>(operation.word)};
+  const detail::WaitRoute route = detail::find_wait_route(detail::link_of(pe.state), set.first, set.count * size, size, compare);
+  const bool is_on_device = (route.steps & detail::Step::Move) == 0;
+  Status status = route.status != Status::Ok ? route.status : request(pe.state, route.steps & detail::Step::Ask, operation.dest, set.count * size, size).status;
   SYMHEAP_NO_UNROLL
-  for (u64 i = 0; i < operation.count && status == Status::Ok; ++i) {
-    if (ignored != nullptr && ignored[i] != 0) continue;
+  for (u64 i = 0; status == Status::Ok && (i = set.next_watched(i)) < set.count; ++i) {
     const u64 value = operation.source != nullptr ? format.load(operation.source + i * size) : operation.value;
     const char* at = operation.dest + i * size;
-    const auto own = detail::resolve(pe.state, detail::Call::Wait, at, size, size, pe.rank());
-    if (own.status != Status::Ok) return own.status;
-    u64 seen = 0;
+    detail::Reply seen{Status::Ok, 0};
     const auto about = [&] {
-      const auto compare = static_cast<Compare>(operation.op);
-      return detail::WaitInfo{detail::waiting_on_words(detail::Awaited::All, operation.count, compare, size, format.sign() != 0, false), at, seen, value};
+      return detail::WaitInfo{detail::waiting_on_words(detail::Awaited::All, set.count, compare, size, format.sign() != 0, false), at, seen.value, value};
     };
     status = detail::wait(pe.state, about, [&] {
-      const bool is_read = size == 2   ? observe<unsigned short>(pe, at, own, &seen)
-                           : size == 4 ? observe<unsigned>(pe, at, own, &seen)
-                                       : observe<u64>(pe, at, own, &seen);
-      return is_read && detail::holds(seen ^ format.sign(), static_cast<Compare>(operation.op), value ^ format.sign());
+      seen = is_on_device ? detail::Reply{Status::Ok, load_word<false>(at, size)} : request(pe.state, detail::Step::Move, at, size, size);
+      seen.value &= ~0ull >> (64 - 8 * size);
+      return seen.status == Status::Ok && detail::holds(seen.value ^ format.sign(), compare, value ^ format.sign());
     });
+    if (is_on_device) load_word<true>(at, size);
   }
-  detail::note_learning<Thread>(pe.state);
-  return status;
+  return status == Status::Ok ? request(pe.state, route.steps & detail::Step::Learn, nullptr, 0, size).status : status;
 }
 
 SYMHEAP_FN void combine_round(const detail::ReduceState& reduction, Format format, Reduction op) {
@@ -214,7 +217,7 @@ template <class Group, Status (*collective)(Pe, const StreamOperation&)> SYMHEAP
   detail::TeamState* team = detail::find_team(pe.state, operation.team);
   // Acquire: pairs with the release below.
   const auto take = [=] { return detail::gpu_replace_acquire(&team->taken, 0, 1); };
-  const auto about = [=] { return detail::waiting_for(detail::Awaited::Sync, team, detail::load(&team->epoch)); };
+  const auto about = [=] { return detail::waiting_in_sync(team, detail::load(&team->epoch)); };
   if (team != nullptr && detail::by_leader<Group>([=] { return detail::wait(pe.state, about, take); }) != Status::Ok) {
     return Status::Aborted;
   }

@@ -147,11 +147,16 @@ pub unsafe trait Device: Send + Sync {
         Err(only_on_a_gpu("a CUstream"))
     }
 
-    /// [`Module::set_variable`] for a `CUmodule` of the application's.
+    /// [`Module::variable`] for a `CUmodule` of the application's.
     ///
     /// # Safety
     /// The module is loaded in this device's context.
-    unsafe fn set_foreign_variable(&self, _module: *mut c_void, _: &CStr, _: u64) -> Result<bool> {
+    unsafe fn foreign_variable(
+        &self,
+        _module: *mut c_void,
+        _: &CStr,
+        _: usize,
+    ) -> Result<Option<DevicePtr>> {
         Err(only_on_a_gpu("a CUmodule"))
     }
 

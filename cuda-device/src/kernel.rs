@@ -5,6 +5,7 @@ use std::ffi::CStr;
 use std::path::Path;
 use std::sync::Arc;
 
+use crate::DevicePtr;
 use crate::Result;
 
 /// CUDA C++ to compile at run time. It may include `<symheap.cuh>`.
@@ -31,11 +32,9 @@ pub trait Module: Send + Sync {
     /// One of the kernels that the [`Source`] listed. It keeps the code loaded.
     fn kernel(&self, name: &str) -> Result<Arc<dyn Kernel>>;
 
-    /// Writes a 64-bit `extern "C"` device variable, or says that there is none. May synchronise.
-    ///
-    /// # Safety
-    /// If the code has that name, it is such a variable.
-    unsafe fn set_variable(&self, name: &CStr, value: u64) -> Result<bool>;
+    /// The address of the `extern "C"` device variable of this name and size, if there is one. The
+    /// CPU device does not know the sizes of variables that it has compiled from source.
+    fn variable(&self, name: &CStr, size: usize) -> Result<Option<DevicePtr>>;
 }
 
 /// A function that its own device's streams can launch.

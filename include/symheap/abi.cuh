@@ -67,8 +67,12 @@ constexpr u64 SYMHEAP_SEGMENT_BITS = 2;
 constexpr u64 SYMHEAP_TEAMS = 64;
 constexpr u64 SYMHEAP_SCRATCH_BYTES = 16384;
 constexpr u64 SYMHEAP_MOST_REDUCING = 1024;
-constexpr u64 SYMHEAP_WAIT_REPORTS = 64;
+constexpr u64 SYMHEAP_WAIT_REPORTS = 66;
 constexpr u64 SYMHEAP_PATIENCE_TICKS = 16;
+constexpr u64 SYMHEAP_CHECK_IN_NANOSECONDS = 20000;
+constexpr u64 SYMHEAP_QUICK_PEERS = 64;
+constexpr u64 SYMHEAP_ABORT_BIT = 63;
+constexpr u64 SYMHEAP_DUMP_SHIFT = 32;
 constexpr u64 SYMHEAP_RESERVED_BYTES = 1064960;
 
 enum class Segment {
@@ -120,7 +124,7 @@ enum class Kind {
   SignalAdd = 10,
   Fence = 11,
   Quiet = 12,
-  StoreRun = 13,
+  Learned = 13,
   Exit = 14,
   Question = 15,
 };
@@ -156,12 +160,10 @@ enum class Topic {
   Put = 0,
   PutLater = 1,
   Get = 2,
-  Signal = 3,
-  Atomic = 4,
-  Wait = 5,
-  WaitForSome = 6,
-  Collective = 7,
-  Learned = 8,
+  Atomic = 3,
+  Wait = 4,
+  Collective = 5,
+  Learned = 6,
 };
 
 // A word with a cache line to itself.
@@ -183,30 +185,26 @@ SYMHEAP_ASSERT_OFFSET(Slot, second, 8)
 // Carries data that the proxy cannot reach, and replies.
 struct alignas(128) BounceBuffer {
   Line finished;  // Requests that the host has finished with this bounce buffer.
-  u64 data[1024];  // The data; a fetched word comes first.
+  u64 data[1026];  // The data, from one of the first 16 bytes on. A fetched word comes first.
 };
-static_assert(sizeof(BounceBuffer) == 8320, "layout");
+static_assert(sizeof(BounceBuffer) == 8448, "layout");
 SYMHEAP_ASSERT_OFFSET(BounceBuffer, finished, 0)
 SYMHEAP_ASSERT_OFFSET(BounceBuffer, data, 128)
 
 // A bounce buffer's data when a kernel of a checked job asks about a call.
 struct alignas(8) CheckQuestion {
-  u64 topic;  // A `Topic`; the answer replaces it.
-  u64 pe;  // The target.
-  u64 addresses[2];  // Of the two operands; 0 for none.
-  u64 extents[2];  // Their bytes, from the first to the last.
+  u64 what;  // `bytes of an element << 32 | target << 8 | topic`; the answer replaces it.
+  u64 addresses[3];  // Of the three operands; 0 for none.
+  u64 extents[3];  // Their bytes, from the first to the last.
   u64 elements;  // The elements of a strided transfer, or 0.
-  u64 element;  // The bytes of one.
   u64 block;  // `z << 48 | y << 32 | x`.
   u64 thread;  // The same.
 };
 static_assert(sizeof(CheckQuestion) == 80, "layout");
-SYMHEAP_ASSERT_OFFSET(CheckQuestion, topic, 0)
-SYMHEAP_ASSERT_OFFSET(CheckQuestion, pe, 8)
-SYMHEAP_ASSERT_OFFSET(CheckQuestion, addresses, 16)
+SYMHEAP_ASSERT_OFFSET(CheckQuestion, what, 0)
+SYMHEAP_ASSERT_OFFSET(CheckQuestion, addresses, 8)
 SYMHEAP_ASSERT_OFFSET(CheckQuestion, extents, 32)
-SYMHEAP_ASSERT_OFFSET(CheckQuestion, elements, 48)
-SYMHEAP_ASSERT_OFFSET(CheckQuestion, element, 56)
+SYMHEAP_ASSERT_OFFSET(CheckQuestion, elements, 56)
 SYMHEAP_ASSERT_OFFSET(CheckQuestion, block, 64)
 SYMHEAP_ASSERT_OFFSET(CheckQuestion, thread, 72)
 
@@ -226,21 +224,17 @@ SYMHEAP_ASSERT_OFFSET(QueuedAtomic, expected, 24)
 // A call that a kernel got wrong.
 struct alignas(128) FaultReport {
   u64 count;  // Faults reported so far; written last.
-  u64 status;  // A `Status`.
-  u64 call;  // A `Call`.
-  u64 pe;  // The target PE, sign-extended.
+  u64 what;  // `target << 32 | call << 8 | status`.
   u64 address;  // The address given.
   u64 len;  // The bytes asked for.
   u64 calls[2][3];  // In a mismatch, this member's `TeamState::call`, and then that of `pe`.
 };
 static_assert(sizeof(FaultReport) == 128, "layout");
 SYMHEAP_ASSERT_OFFSET(FaultReport, count, 0)
-SYMHEAP_ASSERT_OFFSET(FaultReport, status, 8)
-SYMHEAP_ASSERT_OFFSET(FaultReport, call, 16)
-SYMHEAP_ASSERT_OFFSET(FaultReport, pe, 24)
-SYMHEAP_ASSERT_OFFSET(FaultReport, address, 32)
-SYMHEAP_ASSERT_OFFSET(FaultReport, len, 40)
-SYMHEAP_ASSERT_OFFSET(FaultReport, calls, 48)
+SYMHEAP_ASSERT_OFFSET(FaultReport, what, 8)
+SYMHEAP_ASSERT_OFFSET(FaultReport, address, 16)
+SYMHEAP_ASSERT_OFFSET(FaultReport, len, 24)
+SYMHEAP_ASSERT_OFFSET(FaultReport, calls, 32)
 
 // What some threads wait for.
 struct alignas(64) WaitReport {
@@ -263,15 +257,14 @@ SYMHEAP_ASSERT_OFFSET(WaitReport, shared, 48)
 
 // The pinned memory.
 struct alignas(128) PinnedState {
-  Line aborted;  // Host writes: not zero once the job has failed.
+  Line notice;  // Host writes. From the top: whether the job has failed; `2n + 1` while wait dump `n` is open, then `2n + 2`; ticks, if waits have a time limit.
   Line ring_consumed;  // Host writes: slots read from the ring.
   Line queue_head;  // Host writes: atomics queued.
   Line faults_read;  // Host writes: faults that it has read.
-  Line wait_dump;  // Host writes: the open wait dump's number, or 0.
-  Line clock;  // Host writes: ticks so far, or 0 if waits have no time limit.
+  Line ring_used;  // Device writes: not zero once a request has been made.
   Line overdue;  // Device writes: not zero once a wait has run out of time.
   Line waits_overflowed;  // Device writes: the last wait dump in which a wait found no report free.
-  WaitReport waits[64];  // Device writes.
+  WaitReport waits[66];  // Device writes.
   Line queue_done;  // Device writes: atomics applied.
   Line services_started;  // Device writes: service kernels that have started.
   FaultReport fault;  // Device writes.
@@ -280,16 +273,15 @@ struct alignas(128) PinnedState {
   Slot ring[16384];  // Device writes.
   BounceBuffer bounce_buffers[128];  // Each changes hands with a request and its reply.
 };
-static_assert(sizeof(PinnedState) == 1342848, "layout");
-SYMHEAP_ASSERT_OFFSET(PinnedState, aborted, 0)
+static_assert(sizeof(PinnedState) == 1359232, "layout");
+SYMHEAP_ASSERT_OFFSET(PinnedState, notice, 0)
 SYMHEAP_ASSERT_OFFSET(PinnedState, ring_consumed, 128)
 SYMHEAP_ASSERT_OFFSET(PinnedState, queue_head, 256)
 SYMHEAP_ASSERT_OFFSET(PinnedState, faults_read, 384)
-SYMHEAP_ASSERT_OFFSET(PinnedState, wait_dump, 512)
-SYMHEAP_ASSERT_OFFSET(PinnedState, clock, 640)
-SYMHEAP_ASSERT_OFFSET(PinnedState, overdue, 768)
-SYMHEAP_ASSERT_OFFSET(PinnedState, waits_overflowed, 896)
-SYMHEAP_ASSERT_OFFSET(PinnedState, waits, 1024)
+SYMHEAP_ASSERT_OFFSET(PinnedState, ring_used, 512)
+SYMHEAP_ASSERT_OFFSET(PinnedState, overdue, 640)
+SYMHEAP_ASSERT_OFFSET(PinnedState, waits_overflowed, 768)
+SYMHEAP_ASSERT_OFFSET(PinnedState, waits, 896)
 SYMHEAP_ASSERT_OFFSET(PinnedState, queue_done, 5120)
 SYMHEAP_ASSERT_OFFSET(PinnedState, services_started, 5248)
 SYMHEAP_ASSERT_OFFSET(PinnedState, fault, 5376)
@@ -298,28 +290,40 @@ SYMHEAP_ASSERT_OFFSET(PinnedState, queue_results, 13696)
 SYMHEAP_ASSERT_OFFSET(PinnedState, ring, 15744)
 SYMHEAP_ASSERT_OFFSET(PinnedState, bounce_buffers, 277888)
 
-// What the host tells kernels. Only the lengths ever change.
+// What the host tells kernels. Only the lengths ever change, and they only grow.
 struct alignas(128) PeInfo {
+  u64 device_base;  // Address of the device heap, reserved bytes included.
+  u64 device_len;  // Its committed bytes.
+  u64 device_span;  // The most that it can grow to.
+  u64 state;  // The address of the `State`, for copies.
+  u64 quick_start;  // The first address of the device heap that programs may use.
+  u64 quick_len;  // The bytes from there on that need no further check.
   u64 rank;  // This PE's number.
   u64 size;  // PEs in the job.
   u64 pinned;  // The `PinnedState`'s device address.
-  u64 device_base;  // Address of the device heap, reserved bytes included.
-  u64 device_len;  // Its committed bytes.
   u64 host_base;  // Host address of the host heap, which kernels never dereference.
   u64 host_len;  // Its committed bytes.
+  u64 host_span;  // The most that it can grow to.
   u64 checked;  // Not zero if kernels are to ask before each call.
   u64 shuffled;  // Not zero if kernels are to say which signals need follow only their own data.
+  u64 quick_peers[64];  // By the low bits of a PE's number: its mapped device heap, with the number in the low `PE_BITS`.
 };
-static_assert(sizeof(PeInfo) == 128, "layout");
-SYMHEAP_ASSERT_OFFSET(PeInfo, rank, 0)
-SYMHEAP_ASSERT_OFFSET(PeInfo, size, 8)
-SYMHEAP_ASSERT_OFFSET(PeInfo, pinned, 16)
-SYMHEAP_ASSERT_OFFSET(PeInfo, device_base, 24)
-SYMHEAP_ASSERT_OFFSET(PeInfo, device_len, 32)
-SYMHEAP_ASSERT_OFFSET(PeInfo, host_base, 40)
-SYMHEAP_ASSERT_OFFSET(PeInfo, host_len, 48)
-SYMHEAP_ASSERT_OFFSET(PeInfo, checked, 56)
-SYMHEAP_ASSERT_OFFSET(PeInfo, shuffled, 64)
+static_assert(sizeof(PeInfo) == 640, "layout");
+SYMHEAP_ASSERT_OFFSET(PeInfo, device_base, 0)
+SYMHEAP_ASSERT_OFFSET(PeInfo, device_len, 8)
+SYMHEAP_ASSERT_OFFSET(PeInfo, device_span, 16)
+SYMHEAP_ASSERT_OFFSET(PeInfo, state, 24)
+SYMHEAP_ASSERT_OFFSET(PeInfo, quick_start, 32)
+SYMHEAP_ASSERT_OFFSET(PeInfo, quick_len, 40)
+SYMHEAP_ASSERT_OFFSET(PeInfo, rank, 48)
+SYMHEAP_ASSERT_OFFSET(PeInfo, size, 56)
+SYMHEAP_ASSERT_OFFSET(PeInfo, pinned, 64)
+SYMHEAP_ASSERT_OFFSET(PeInfo, host_base, 72)
+SYMHEAP_ASSERT_OFFSET(PeInfo, host_len, 80)
+SYMHEAP_ASSERT_OFFSET(PeInfo, host_span, 88)
+SYMHEAP_ASSERT_OFFSET(PeInfo, checked, 96)
+SYMHEAP_ASSERT_OFFSET(PeInfo, shuffled, 104)
+SYMHEAP_ASSERT_OFFSET(PeInfo, quick_peers, 112)
 
 // Device memory. Two tables follow, of each PE's device heap or 0: for operations, and for `peer_ptr`.
 struct alignas(128) State {
@@ -328,31 +332,33 @@ struct alignas(128) State {
   Line ring_consumed;  // A copy of `ring_consumed`, to spare the bus.
   Line ring_completed;  // Requests before this position are complete.
   Line ring_mixed;  // End of the last request to a PE that kernels also reach directly.
+  Line visited;  // The device's clock at the last visit to the host.
+  Line notice;  // A copy of `notice`.
   Line queue_claim;  // Not zero while a thread drains the queue.
   Line queue_done;  // A copy of `queue_done`.
   Line faults;  // Faults claimed.
   Line searches;  // Searches for any of several words, which start at a different one each time.
   Line next_bounce;  // Where the search for a free bounce buffer starts.
-  u64 bounce_claims[128];  // Not zero while a thread holds the bounce buffer.
-  u64 bounce_requests[128];  // Requests made with each bounce buffer.
-  u64 wait_claims[64];  // For each wait report, `wait dump << 32 | hash` of the wait that has it.
-  u64 wait_firsts[64];  // For each, `wait dump << 40`, and below it the complement of its `first`.
+  u64 bounce_claims[128];  // For each bounce buffer, twice the requests made with it, plus 1 while a thread holds it.
+  u64 wait_claims[66];  // For each wait report, `wait dump << 32 | hash` of the wait that has it.
+  u64 wait_firsts[66];  // For each, `wait dump << 40`, and below it the complement of its `first`.
 };
-static_assert(sizeof(State) == 4352, "layout");
+static_assert(sizeof(State) == 4224, "layout");
 SYMHEAP_ASSERT_OFFSET(State, info, 0)
-SYMHEAP_ASSERT_OFFSET(State, ring_tail, 128)
-SYMHEAP_ASSERT_OFFSET(State, ring_consumed, 256)
-SYMHEAP_ASSERT_OFFSET(State, ring_completed, 384)
-SYMHEAP_ASSERT_OFFSET(State, ring_mixed, 512)
-SYMHEAP_ASSERT_OFFSET(State, queue_claim, 640)
-SYMHEAP_ASSERT_OFFSET(State, queue_done, 768)
-SYMHEAP_ASSERT_OFFSET(State, faults, 896)
-SYMHEAP_ASSERT_OFFSET(State, searches, 1024)
-SYMHEAP_ASSERT_OFFSET(State, next_bounce, 1152)
-SYMHEAP_ASSERT_OFFSET(State, bounce_claims, 1280)
-SYMHEAP_ASSERT_OFFSET(State, bounce_requests, 2304)
-SYMHEAP_ASSERT_OFFSET(State, wait_claims, 3328)
-SYMHEAP_ASSERT_OFFSET(State, wait_firsts, 3840)
+SYMHEAP_ASSERT_OFFSET(State, ring_tail, 640)
+SYMHEAP_ASSERT_OFFSET(State, ring_consumed, 768)
+SYMHEAP_ASSERT_OFFSET(State, ring_completed, 896)
+SYMHEAP_ASSERT_OFFSET(State, ring_mixed, 1024)
+SYMHEAP_ASSERT_OFFSET(State, visited, 1152)
+SYMHEAP_ASSERT_OFFSET(State, notice, 1280)
+SYMHEAP_ASSERT_OFFSET(State, queue_claim, 1408)
+SYMHEAP_ASSERT_OFFSET(State, queue_done, 1536)
+SYMHEAP_ASSERT_OFFSET(State, faults, 1664)
+SYMHEAP_ASSERT_OFFSET(State, searches, 1792)
+SYMHEAP_ASSERT_OFFSET(State, next_bounce, 1920)
+SYMHEAP_ASSERT_OFFSET(State, bounce_claims, 2048)
+SYMHEAP_ASSERT_OFFSET(State, wait_claims, 3072)
+SYMHEAP_ASSERT_OFFSET(State, wait_firsts, 3600)
 
 // A member's state for one team. The host writes it whole before kernels name the team.
 struct alignas(128) TeamState {
@@ -363,6 +369,7 @@ struct alignas(128) TeamState {
   u64 epoch;  // Syncs that this member has entered.
   u64 announcement;  // What it announces in the latest.
   u64 call[3];  // The `Signature` of its call in the latest.
+  u64 other_call[3];  // After a mismatch, that of another member.
   u64 taken;  // Not zero while a collective on a stream is using this state.
   u64 flags[16];  // For each round of a sync, what another member has last announced.
 };
@@ -374,8 +381,9 @@ SYMHEAP_ASSERT_OFFSET(TeamState, stride, 24)
 SYMHEAP_ASSERT_OFFSET(TeamState, epoch, 32)
 SYMHEAP_ASSERT_OFFSET(TeamState, announcement, 40)
 SYMHEAP_ASSERT_OFFSET(TeamState, call, 48)
-SYMHEAP_ASSERT_OFFSET(TeamState, taken, 72)
-SYMHEAP_ASSERT_OFFSET(TeamState, flags, 80)
+SYMHEAP_ASSERT_OFFSET(TeamState, other_call, 72)
+SYMHEAP_ASSERT_OFFSET(TeamState, taken, 96)
+SYMHEAP_ASSERT_OFFSET(TeamState, flags, 104)
 
 // The start of the device heap.
 struct alignas(128) Reserved {
@@ -386,7 +394,7 @@ static_assert(sizeof(Reserved) == 1064960, "layout");
 SYMHEAP_ASSERT_OFFSET(Reserved, teams, 0)
 SYMHEAP_ASSERT_OFFSET(Reserved, scratch, 16384)
 
-constexpr u64 SYMHEAP_STAMP = 0xe818b3ee2fd7bd6a;
+constexpr u64 SYMHEAP_STAMP = 0x7263efe4eef140b8;
 
 }  // namespace detail
 }  // namespace symheap

@@ -53,18 +53,21 @@ SYMHEAP_FN void store_bytes(char* to, u32 len, u64 value) {
 // It takes many loads in flight to fill a link, so each whole warp takes four rows of 32 pieces at a
 // time, and a lone thread four pieces.
 template <class Group> SYMHEAP_FN void copy_pieces(Piece* to, const Piece* from, u64 count) {
-  constexpr u32 ROW = Group::WIDTH;
-  const u32 rank = Group::rank(), tiled_threads = Group::size() / ROW * ROW;
-  const u64 tiled = tiled_threads != 0 ? count / (4 * ROW) * (4 * ROW) : 0;
+  constexpr u32 row = Group::width;
+  constexpr u32 tile = 4 * row;
+  const u32 rank = Group::rank(), size = Group::size();
+  const u32 tiles = size < row ? 0 : static_cast<u32>(least(count / tile, 1 << 30));
   SYMHEAP_NO_UNROLL
-  for (u64 i = tiled + rank; i < count; i += Group::size()) to[i] = from[i];
-  if (rank >= tiled_threads) return;
-  const Piece* end = from + tiled;
-  const u32 first = rank / ROW * 4 * ROW + rank % ROW;
+  for (u64 i = u64{tiles} * tile + rank; i < count; i += size) to[i] = from[i];
+  const u32 takers = Group::size() / row, taker = Group::rank() / row, first = taker * tile + Group::rank() % row;
+  if (taker >= takers) return;
+  to += first, from += first;
   SYMHEAP_NO_UNROLL
-  for (to += first, from += first; from < end; to += 4 * tiled_threads, from += 4 * tiled_threads) {
-    const Piece a = from[0], b = from[ROW], c = from[2 * ROW], d = from[3 * ROW];
-    to[0] = a, to[ROW] = b, to[2 * ROW] = c, to[3 * ROW] = d;
+  for (int left = static_cast<int>(tiles - taker); left > 0; left -= takers) {
+    const Piece a = from[0], b = from[row], c = from[2 * row], d = from[3 * row];
+    to[0] = a, to[row] = b, to[2 * row] = c, to[3 * row] = d;
+    const u64 step = u64{here(takers)} * tile;
+    to += step, from += step;
   }
 }
 
@@ -72,8 +75,9 @@ template <class Group> SYMHEAP_FN void copy_pieces(Piece* to, const Piece* from,
 template <class Group> SYMHEAP_FN void copy_skewed_pieces(Piece* to, const Piece* from, u64 count, u32 skew) {
   const u32 bits = skew % 8 * 8;
   const auto join = [=](u64 low, u64 high) { return low >> bits | high << 1 << (63 - bits); };
+  const u32 size = Group::size();
   SYMHEAP_NO_UNROLL
-  for (u64 i = Group::rank(); i < count; i += Group::size()) {
+  for (u64 i = Group::rank(); i < count; i += size) {
     const Piece a = from[i], b = from[i + 1];
     const u64 first = skew < 8 ? a.low : a.high, second = skew < 8 ? a.high : b.low, third = skew < 8 ? b.low : b.high;
     to[i] = Piece{join(first, second), join(second, third)};
@@ -82,23 +86,24 @@ template <class Group> SYMHEAP_FN void copy_skewed_pieces(Piece* to, const Piece
 
 // Reads each piece once, where `copy_skewed_pieces` would have two threads read halves of a word.
 template <class Group> SYMHEAP_FN void unpack_pieces(char* to, const Piece* from, u64 count) {
+  const u32 size = Group::size();
   SYMHEAP_NO_UNROLL
-  for (u64 i = Group::rank(); i < count; i += Group::size()) {
+  for (u64 i = Group::rank(); i < count; i += size) {
     const Piece piece = from[i];
     if (past_boundary(to) % 4 == 0) {
       Unit<u32>* quarters = reinterpret_cast<Unit<u32>*>(to + 16 * i);
       quarters[0].bits = static_cast<u32>(piece.low), quarters[1].bits = static_cast<u32>(piece.low >> 32);
       quarters[2].bits = static_cast<u32>(piece.high), quarters[3].bits = static_cast<u32>(piece.high >> 32);
     } else {
-      store_bytes(to + 16 * i, 8, piece.low), store_bytes(to + 16 * i + 8, 8, piece.high);
+      SYMHEAP_NO_UNROLL
+      for (u32 half = 0; half < 16; half += 8) store_bytes(to + 16 * i + half, 8, half == 0 ? piece.low : piece.high);
     }
   }
 }
 
 // Copies `len` bytes a word at a time: the first `lead`, and the rest after a `gap`. Words begin
 // `phase` bytes before the first.
-template <class Group> SYMHEAP_SLOW_FN void move_edges(char* to, const char* from, u32 lead, u64 gap, u32 len, u32 phase) {
-  SYMHEAP_OWN_REGISTERS(move_edges<Group>);
+template <class Group> SYMHEAP_FN void move_edges(char* to, const char* from, u32 lead, u64 gap, u32 len, u32 phase) {
   const u32 loose_end = phase + len, stride = 8 * Group::size();
   SYMHEAP_NO_UNROLL
   for (u32 word = 8 * Group::rank(); word < loose_end; word += stride) {
@@ -112,8 +117,7 @@ template <class Group> SYMHEAP_SLOW_FN void move_edges(char* to, const char* fro
 enum class Whole : bool { To, From };
 
 // Touches no byte outside the two ranges: up to 31 at each end go a word at a time.
-template <class Group> SYMHEAP_SLOW_FN void copy(void* destination, const void* source, u64 len, Whole whole = Whole::To) {
-  SYMHEAP_OWN_REGISTERS(copy<Group>);
+template <class Group> SYMHEAP_COLD_FN void copy(void* destination, const void* source, u64 len, Whole whole) {
   char* to = static_cast<char*>(destination);
   const char* from = static_cast<const char*>(source);
   const bool unpacks = whole == Whole::From && (past_boundary(to) ^ past_boundary(from)) % 8 != 0;
@@ -122,7 +126,7 @@ template <class Group> SYMHEAP_SLOW_FN void copy(void* destination, const void* 
   const u32 skew = past_boundary(from + lead);
   if (lead < skew) lead += 16;
   const u32 margins = lead + (16 - skew) % 16;
-  const u64 pieces = len > margins ? (len - margins) / 16 : 0;
+  const u64 pieces = len >= 16 && len > margins ? (len - margins) / 16 : 0;
   compiler_barrier();  // the pieces alias the caller's own types
   if (len != pieces * 16) move_edges<Group>(to, from, lead, pieces * 16, static_cast<u32>(len - pieces * 16), phase);
   Piece* first = reinterpret_cast<Piece*>(to + lead);
@@ -130,6 +134,28 @@ template <class Group> SYMHEAP_SLOW_FN void copy(void* destination, const void* 
   if (unpacks) unpack_pieces<Group>(to + lead, origin, pieces);
   else if (skew == 0) copy_pieces<Group>(first, origin, pieces);
   else copy_skewed_pieces<Group>(first, origin, pieces, skew);
+  compiler_barrier();
+}
+
+template <class W> SYMHEAP_FN void copy_unit(char* to, const char* from) {
+  *reinterpret_cast<Unit<W>*>(to) = *reinterpret_cast<const Unit<W>*>(from);
+}
+
+// A shorter `copy`, for two sides that lie equally far past a multiple of 16.
+template <class Group> SYMHEAP_FN void copy_aligned_alike(char* to, const char* from, u32 len) {
+  const u32 start = past_boundary(from), end = start + len, rank = Group::rank(), gap = 16 * (Group::size() - 1);
+  compiler_barrier();  // the units alias the caller's own types
+  SYMHEAP_NO_UNROLL
+  for (u32 at = rank == 0 ? start : 16 * rank; at < end;) {
+    const u32 bits = at | 16 | 1u << (31 - __clz(static_cast<int>(end - at))), width = bits & (0 - bits), offset = at - start;
+    if (width == 16) copy_unit<Piece>(to + offset, from + offset);
+    else if (width == 8) copy_unit<u64>(to + offset, from + offset);
+    else if (width == 4) copy_unit<u32>(to + offset, from + offset);
+    else if (width == 2) copy_unit<unsigned short>(to + offset, from + offset);
+    else to[offset] = from[offset];
+    at += width;
+    if (at % 16 == 0) at += gap;
+  }
   compiler_barrier();
 }
 

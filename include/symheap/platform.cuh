@@ -3,27 +3,31 @@
 
 #include "abi.cuh"
 
+// On a GPU a call would cost a kernel registers, a stack, `setmaxnreg` and the overlap of `wgmma`, so
+// even cold paths are inline. g++ compiles them once instead, as does nvcc under -G or SYMHEAP_OUTLINE.
 #ifdef SYMHEAP_CPU_DEVICE
 #define SYMHEAP_FN inline __attribute__((always_inline))
-#define SYMHEAP_SLOW_FN __attribute__((noinline, unused)) inline
+#define SYMHEAP_CALLED_FN __attribute__((noinline, unused)) inline
 #define SYMHEAP_MAY_ALIAS [[gnu::may_alias]]
 #define SYMHEAP_NO_UNROLL
-#else
-#define SYMHEAP_FN __device__ __forceinline__
-#define SYMHEAP_SLOW_FN __device__ __noinline__ inline
-#define SYMHEAP_MAY_ALIAS
-#define SYMHEAP_NO_UNROLL _Pragma("unroll 1")
-#endif
-
-// A block of 1,024 threads has 64 registers for each. ptxas adds a callee's registers to its
-// caller's, unless the callee's address is taken: then it saves the caller's on the stack, and a
-// kernel needs only as many as its largest function. So each slow path names itself in
-// SYMHEAP_OWN_REGISTERS, and one with much to remember keeps that in a struct, passed by reference.
-#if defined(SYMHEAP_CPU_DEVICE) || defined(SYMHEAP_SHARE_REGISTERS)
 #define SYMHEAP_OWN_REGISTERS(...)
 #else
+#define SYMHEAP_FN __device__ __forceinline__
+#define SYMHEAP_CALLED_FN __device__ __noinline__ inline
+#define SYMHEAP_MAY_ALIAS
+#define SYMHEAP_NO_UNROLL _Pragma("unroll 1")
+// Only collectives that move data make calls. ptxas adds a callee's registers to its caller's, unless
+// the callee's address is taken, so these name themselves here to fit a block of 1,024 threads.
 #define SYMHEAP_OWN_REGISTERS(...) asm volatile("{ .reg .u64 address; mov.u64 address, %0; }" : : "l"(&__VA_ARGS__))
 #endif
+
+#if defined(SYMHEAP_CPU_DEVICE) || defined(__CUDACC_DEBUG__) || defined(SYMHEAP_OUTLINE)
+#define SYMHEAP_COLD_FN SYMHEAP_CALLED_FN
+#else
+#define SYMHEAP_COLD_FN SYMHEAP_FN
+#endif
+
+#define SYMHEAP_RARELY(condition) __builtin_expect(static_cast<bool>(condition), 0)
 
 namespace symheap {
 namespace detail {
@@ -45,6 +49,10 @@ template <class T> __host__ __device__ constexpr bool is_integer() {
   else return T(1) / T(2) == T(0);
 }
 
+struct Index {
+  u32 x, y, z;
+};
+
 SYMHEAP_FN u64 least(u64 a, u64 b) { return a < b ? a : b; }
 
 // Functions named `gpu_…` have device scope, for words that only this PE's kernels share.
@@ -56,10 +64,16 @@ SYMHEAP_FN void copy_bytes(void* to, const void* from, u64 len) { __builtin_memc
 SYMHEAP_FN void compiler_barrier() { asm volatile("" ::: "memory"); }
 
 template <class W> SYMHEAP_FN W load(const W* word) { return __atomic_load_n(word, __ATOMIC_RELAXED); }
+template <class W> SYMHEAP_FN W load_if(bool condition, const W* word) { return condition ? load(word) : W{}; }
 template <class W> SYMHEAP_FN W load_acquire(const W* word) { return __atomic_load_n(word, __ATOMIC_ACQUIRE); }
 template <class W> SYMHEAP_FN void store(W* word, W value) { __atomic_store_n(word, value, __ATOMIC_RELAXED); }
 SYMHEAP_FN void store_release(u64* word, u64 value) { __atomic_store_n(word, value, __ATOMIC_RELEASE); }
 SYMHEAP_FN void add_release(u64* word, u64 value) { __atomic_fetch_add(word, value, __ATOMIC_RELEASE); }
+template <bool Release> SYMHEAP_FN void store_slot(Slot* slot, u64 first, u64 second) {
+  store(&slot->second, second);
+  __atomic_store_n(&slot->first, first, Release ? __ATOMIC_RELEASE : __ATOMIC_RELAXED);
+}
+SYMHEAP_FN u64 load_invariant(const u64* word) { return load(word); }
 SYMHEAP_FN void fence_ordering() { __atomic_thread_fence(__ATOMIC_ACQ_REL); }
 SYMHEAP_FN void fence_full() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
 
@@ -80,19 +94,19 @@ template <bool Acquire, class W> SYMHEAP_FN W compare_swap(W* word, W expected, 
 SYMHEAP_FN u64 gpu_load(const u64* word) { return load(word); }
 SYMHEAP_FN u64 gpu_load_acquire(const u64* word) { return load_acquire(word); }
 SYMHEAP_FN void gpu_store_release(u64* word, u64 value) { store_release(word, value); }
+SYMHEAP_FN void gpu_add_release(u64* word, u64 value) { add_release(word, value); }
 SYMHEAP_FN u64 gpu_fetch_add(u64* word, u64 value) { return fetch_add<false>(word, value); }
-SYMHEAP_FN bool gpu_replace_acquire(u64* word, u64 expected, u64 value) {
-  return __atomic_compare_exchange_n(word, &expected, value, false, __ATOMIC_ACQUIRE, __ATOMIC_RELAXED);
-}
-SYMHEAP_FN void gpu_raise_release(u64* word, u64 value) {
+SYMHEAP_FN u64 gpu_compare_swap(u64* word, u64 expected, u64 value) { return compare_swap<false>(word, expected, value); }
+SYMHEAP_FN bool gpu_replace_acquire(u64* word, u64 expected, u64 value) { return compare_swap<true>(word, expected, value) == expected; }
+template <int Order> SYMHEAP_FN u64 fetch_max(u64* word, u64 value) {
   u64 seen = load(word);
-  while (seen < value &&
-         !__atomic_compare_exchange_n(word, &seen, value, true, __ATOMIC_RELEASE, __ATOMIC_RELAXED)) {
-  }
+  while (seen < value && !__atomic_compare_exchange_n(word, &seen, value, true, Order, __ATOMIC_RELAXED)) continue;
+  return seen;
 }
+SYMHEAP_FN u64 gpu_fetch_max(u64* word, u64 value) { return fetch_max<__ATOMIC_RELAXED>(word, value); }
+SYMHEAP_FN void gpu_raise(u64* word, u64 value) { gpu_fetch_max(word, value); }
+SYMHEAP_FN void gpu_raise_release(u64* word, u64 value) { fetch_max<__ATOMIC_RELEASE>(word, value); }
 
-// A block whose threads all wait naps after each round of polls.
-constexpr u32 POLLS_BETWEEN_REPORTS = 16;
 // The next atomic would otherwise wait for a store to a line that another core has read.
 SYMHEAP_FN void prepare_to_write(const u64* word) {
 #ifdef __x86_64__
@@ -102,7 +116,15 @@ SYMHEAP_FN void prepare_to_write(const u64* word) {
 #endif
 }
 
-SYMHEAP_FN void pause(u32) { symheap_cpu::yield(); }
+template <class T> SYMHEAP_FN T here(T value) { return value; }
+SYMHEAP_FN u32 lane() { return (threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z)) % 32; }
+#define SYMHEAP_INDEX(name, variable, special) \
+  SYMHEAP_FN Index name() { return Index{variable.x, variable.y, variable.z}; }
+
+SYMHEAP_FN u64 nanoseconds() { return static_cast<u64>(symheap_cpu::nanoseconds()); }
+// A block whose threads all poll naps between short bursts, which would often miss a turn.
+SYMHEAP_FN bool is_turn_to_check_in() { return true; }
+SYMHEAP_FN void pause(bool) { symheap_cpu::yield(); }
 SYMHEAP_FN void wait_ended() { symheap_cpu::progressed(); }
 
 #else
@@ -118,6 +140,12 @@ SYMHEAP_FN u64 global(const void* word) { return __cvta_generic_to_global(word);
   SYMHEAP_FN Word load(const Word* word) {                                                     \
     Register value;                                                                            \
     asm volatile("ld.relaxed.sys.global.u" bits " %0, [%1];" : "=" c(value) : "l"(global(word)) : "memory");  \
+    return static_cast<Word>(value);                                                           \
+  }                                                                                            \
+  SYMHEAP_FN Word load_if(bool condition, const Word* word) {                                  \
+    Register value = 0;                                                                        \
+    asm volatile("{ .reg .pred is; setp.ne.u32 is, %2, 0;\n@is ld.relaxed.sys.global.u" bits " %0, [%1]; }"   \
+                 : "+" c(value) : "l"(global(word)), "r"(u32{condition}) : "memory");          \
     return static_cast<Word>(value);                                                           \
   }                                                                                            \
   SYMHEAP_FN Word load_acquire(const Word* word) {                                             \
@@ -162,11 +190,15 @@ SYMHEAP_ATOMICS(u64, "64", "l")
 #undef SYMHEAP_ATOMIC
 #undef SYMHEAP_ATOM
 
-SYMHEAP_FN u64 gpu_fetch_add(u64* word, u64 value) {
-  u64 old;
-  asm volatile("atom.relaxed.gpu.global.add.u64 %0, [%1], %2;" : "=l"(old) : "l"(global(word)), "l"(value) : "memory");
-  return old;
-}
+#define SYMHEAP_GPU_ATOMIC(name, operation)                                                    \
+  SYMHEAP_FN u64 name(u64* word, u64 value) {                                                  \
+    u64 old;                                                                                   \
+    asm volatile("atom.relaxed.gpu.global." operation " %0, [%1], %2;" : "=l"(old) : "l"(global(word)), "l"(value) : "memory"); \
+    return old;                                                                                \
+  }
+SYMHEAP_GPU_ATOMIC(gpu_fetch_add, "add.u64")
+SYMHEAP_GPU_ATOMIC(gpu_fetch_max, "max.u64")
+#undef SYMHEAP_GPU_ATOMIC
 
 #define SYMHEAP_WRITE(name, instruction)                                                       \
   SYMHEAP_FN void name(u64* word, u64 value) {                                                 \
@@ -175,8 +207,19 @@ SYMHEAP_FN u64 gpu_fetch_add(u64* word, u64 value) {
 SYMHEAP_WRITE(store_release, "st.release.sys.global.u64")
 SYMHEAP_WRITE(add_release, "red.release.sys.global.add.u64")
 SYMHEAP_WRITE(gpu_store_release, "st.release.gpu.global.u64")
+SYMHEAP_WRITE(gpu_add_release, "red.release.gpu.global.add.u64")
+SYMHEAP_WRITE(gpu_raise, "red.relaxed.gpu.global.max.u64")
 SYMHEAP_WRITE(gpu_raise_release, "red.release.gpu.global.max.u64")
 #undef SYMHEAP_WRITE
+
+// One store of 16 bytes is one packet on the bus.
+template <bool Release> SYMHEAP_FN void store_slot(Slot* slot, u64 first, u64 second) {
+  if constexpr (Release) asm volatile("st.release.sys.global.v2.u64 [%0], {%1, %2};" : : "l"(global(slot)), "l"(first), "l"(second) : "memory");
+  else asm volatile("st.relaxed.sys.global.v2.u64 [%0], {%1, %2};" : : "l"(global(slot)), "l"(first), "l"(second) : "memory");
+}
+
+// The compiler may merge such loads and take them out of loops, so any earlier value must do.
+SYMHEAP_FN u64 load_invariant(const u64* word) { return __ldg(word); }
 
 SYMHEAP_FN void fence_ordering() { asm volatile("fence.acq_rel.sys;" ::: "memory"); }
 SYMHEAP_FN void fence_full() { asm volatile("fence.sc.sys;" ::: "memory"); }
@@ -191,6 +234,12 @@ SYMHEAP_FN u64 gpu_load_acquire(const u64* word) {
   asm volatile("ld.acquire.gpu.global.u64 %0, [%1];" : "=l"(value) : "l"(global(word)) : "memory");
   return value;
 }
+SYMHEAP_FN u64 gpu_compare_swap(u64* word, u64 expected, u64 value) {
+  u64 old;
+  asm volatile("atom.relaxed.gpu.global.cas.b64 %0, [%1], %2, %3;"
+               : "=l"(old) : "l"(global(word)), "l"(expected), "l"(value) : "memory");
+  return old;
+}
 SYMHEAP_FN bool gpu_replace_acquire(u64* word, u64 expected, u64 value) {
   u64 old;
   asm volatile("atom.acquire.gpu.global.cas.b64 %0, [%1], %2, %3;"
@@ -198,15 +247,103 @@ SYMHEAP_FN bool gpu_replace_acquire(u64* word, u64 expected, u64 value) {
   return old == expected;
 }
 
-constexpr u32 POLLS_BETWEEN_REPORTS = 2048;
 SYMHEAP_FN void prepare_to_write(const u64*) {}
 
+// The compiler would compute a cold branch's values before the loop round it, and keep each in a
+// register. It cannot move what depends on `here(value)`, or on an index that is read by these.
+SYMHEAP_FN u32 here(u32 value) {
+  asm volatile("" : "+r"(value));
+  return value;
+}
+SYMHEAP_FN u64 here(u64 value) {
+  asm volatile("" : "+l"(value));
+  return value;
+}
+SYMHEAP_FN int here(int value) { return static_cast<int>(here(static_cast<u32>(value))); }
+template <class T> SYMHEAP_FN T* here(T* pointer) {
+  asm volatile("" : "+l"(pointer));
+  return pointer;
+}
+#define SYMHEAP_INDEX(name, variable, special)                                                 \
+  SYMHEAP_FN Index name() {                                                                    \
+    Index index;                                                                               \
+    asm volatile("mov.u32 %0, %%" special ".x; mov.u32 %1, %%" special ".y; mov.u32 %2, %%" special ".z;" \
+                 : "=r"(index.x), "=r"(index.y), "=r"(index.z));                               \
+    return index;                                                                              \
+  }
+
+SYMHEAP_FN u32 lane() {
+  u32 lane;
+  asm volatile("mov.u32 %0, %%laneid;" : "=r"(lane));
+  return lane;
+}
+
+// One of the host's atomics, whose `what` is `width << 8 | op`. Predicates make it a third as long as
+// a switch. A fetch comes as an addition of 0.
+#define SYMHEAP_CASE(what, instruction, ...) \
+  "setp.eq.u32 is, %2, " what ";\n@is atom.relaxed.sys.global." instruction " " __VA_ARGS__ ";\n"
+#define SYMHEAP_CASES(width, bits, old, operand, expected)                                     \
+  SYMHEAP_CASE(width "1", "exch.b" bits, old ", [%1], " operand)                               \
+  SYMHEAP_CASE(width "2", "cas.b" bits, old ", [%1], " expected ", " operand)                  \
+  SYMHEAP_CASE(width "3", "add.u" bits, old ", [%1], " operand)                                \
+  SYMHEAP_CASE(width "4", "and.b" bits, old ", [%1], " operand)                                \
+  SYMHEAP_CASE(width "5", "or.b" bits, old ", [%1], " operand)                                 \
+  SYMHEAP_CASE(width "6", "xor.b" bits, old ", [%1], " operand)
+SYMHEAP_FN u64 apply_queued(void* word, u32 what, u64 operand, u64 expected) {
+  asm volatile("{ .reg .pred is; .reg .b32 low, wanted;\ncvt.u32.u64 low, %0; cvt.u32.u64 wanted, %3;\n"
+               SYMHEAP_CASES("0x40", "32", "low", "low", "wanted")
+               "setp.lt.u32 is, %2, 0x800; @is cvt.u64.u32 %0, low;\n"
+               SYMHEAP_CASES("0x80", "64", "%0", "%0", "%3") "}"
+               : "+l"(operand) : "l"(global(word)), "r"(what), "l"(expected) : "memory");
+  return operand;
+}
+#undef SYMHEAP_CASES
+#undef SYMHEAP_CASE
+static_assert(int(AtomicOp::Swap) == 1 && int(AtomicOp::CompareSwap) == 2 && int(AtomicOp::Add) == 3 && int(AtomicOp::And) == 4 &&
+              int(AtomicOp::Or) == 5 && int(AtomicOp::Xor) == 6, "the cases above");
+
+SYMHEAP_FN u64 nanoseconds() {
+  u64 now;
+  asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(now));
+  return now;
+}
+
+// A test has no memory of the last, so the clock says when it looks for the host's news: in one
+// microsecond of 16, at most 21 apart. The golden ratio spreads those so that no period misses them.
+SYMHEAP_FN bool is_turn_to_check_in() { return static_cast<u32>(nanoseconds() >> 10) * 0x9e3779b9 < 1u << 28; }
+
 // A short wait stays sharp; a long one leaves the memory system to the threads that work.
-SYMHEAP_FN void pause(u32 polls) {
-  if (polls > 64) __nanosleep(polls > 1024 ? 1000 : 100);
+SYMHEAP_FN void pause(bool is_long) {
+  if (is_long) __nanosleep(200);
 }
 SYMHEAP_FN void wait_ended() {}
 
+#endif
+
+SYMHEAP_INDEX(thread_index, threadIdx, "tid")
+SYMHEAP_INDEX(block_shape, blockDim, "ntid")
+SYMHEAP_INDEX(block_index, blockIdx, "ctaid")
+SYMHEAP_INDEX(grid_shape, gridDim, "nctaid")
+#undef SYMHEAP_INDEX
+
+template <bool Acquire, class W> SYMHEAP_FN W apply(W* word, AtomicOp op, W operand, W expected) {
+  switch (op) {
+    case AtomicOp::Swap: return swap<Acquire>(word, operand);
+    case AtomicOp::CompareSwap: return compare_swap<Acquire>(word, expected, operand);
+    case AtomicOp::Add: return fetch_add<Acquire>(word, operand);
+    case AtomicOp::And: return fetch_and<Acquire>(word, operand);
+    case AtomicOp::Or: return fetch_or<Acquire>(word, operand);
+    case AtomicOp::Xor: return fetch_xor<Acquire>(word, operand);
+    default: return Acquire ? load_acquire(word) : load(word);
+  }
+}
+
+#ifdef SYMHEAP_CPU_DEVICE
+SYMHEAP_FN u64 apply_queued(void* word, u32 what, u64 operand, u64 expected) {
+  const AtomicOp op = static_cast<AtomicOp>(what & 0xff);
+  if (what >> 8 == 8) return apply<false>(static_cast<u64*>(word), op, operand, expected);
+  return apply<false>(static_cast<u32*>(word), op, static_cast<u32>(operand), static_cast<u32>(expected));
+}
 #endif
 
 template <class To, class From> SYMHEAP_FN To bit_cast(From from) {

@@ -7,6 +7,7 @@
 
 #include "arithmetic.cuh"
 #include "collectives.cuh"
+#include "ordering.cuh"
 #include "waits.cuh"
 
 namespace symheap {
@@ -37,7 +38,7 @@ struct ReduceState {
   SYMHEAP_FN char* result() const { return stages_result() ? scratch : reinterpret_cast<char*>(state()->info.device_base + to.offset); }
 };
 
-SYMHEAP_SLOW_FN const char* operands(const ReduceState& reduction, u32 member) {
+SYMHEAP_CALLED_FN const char* operands(const ReduceState& reduction, u32 member) {
   SYMHEAP_OWN_REGISTERS(operands);
   const char* in_place = reduction.in_place(member);
   return in_place != nullptr ? in_place : reduction.scratch + member * reduction.part;
@@ -46,7 +47,7 @@ SYMHEAP_SLOW_FN const char* operands(const ReduceState& reduction, u32 member) {
 SYMHEAP_FN u64 whole_pieces(u64 len) { return (len + 15) / 16 * 16; }
 
 // Checks the arguments, of which `reduction.puts` has `from` and `len`.
-SYMHEAP_SLOW_FN Status check_reduction(ReduceState& reduction, int number, void* to, u32 alignment, bool is_defined, bool scatter) {
+SYMHEAP_CALLED_FN Status check_reduction(ReduceState& reduction, int number, void* to, u32 alignment, bool is_defined, bool scatter) {
   SYMHEAP_OWN_REGISTERS(check_reduction);
   const Scatter& given = reduction.puts;
   const TeamState* team = reduction.puts.team = find_team(reduction.state(), number);
@@ -62,7 +63,7 @@ SYMHEAP_SLOW_FN Status check_reduction(ReduceState& reduction, int number, void*
   return status != Status::Ok ? status : find_operand(reduction.state(), number, given.from, from_len, alignment, &reduction.from);
 }
 
-SYMHEAP_SLOW_FN void plan_reduction(ReduceState& reduction, int number, bool scatter) {
+SYMHEAP_CALLED_FN void plan_reduction(ReduceState& reduction, int number, bool scatter) {
   SYMHEAP_OWN_REGISTERS(plan_reduction);
   const TeamState* team = reduction.team();
   const u64 len = reduction.rest = reduction.puts.len;
@@ -93,11 +94,23 @@ SYMHEAP_SLOW_FN void plan_reduction(ReduceState& reduction, int number, bool sca
   }
 }
 
-// Starts to get a member's operands, unless they can be read in place. If it fails, so does the next quiet.
-SYMHEAP_SLOW_FN bool request_operands(const ReduceState& reduction, u32 member) {
-  SYMHEAP_OWN_REGISTERS(request_operands);
+// Has the proxy start a transfer between the scratch and a member. If it fails, so does the next quiet.
+SYMHEAP_CALLED_FN void delegate(const ReduceState& reduction, Direction direction, u32 member, SymAddr remote, const char* scratch) {
+  SYMHEAP_OWN_REGISTERS(delegate);
+  State* state = reduction.state();
+  TransferPlan<Thread> plan{{}, state, Transfer{direction, own_address(state, remote), scratch, reduction.len, pe_of(reduction.team(), member), false}, {}, 0};
+  converse<Step::Move>(state, Step::Move, plan);
+}
+
+SYMHEAP_CALLED_FN Status quiet_by_call(State* state) {
+  SYMHEAP_OWN_REGISTERS(quiet_by_call);
+  return quiet(state);
+}
+
+// Starts to get a member's operands, unless they can be read in place.
+SYMHEAP_FN bool request_operands(const ReduceState& reduction, u32 member) {
   if (reduction.in_place(member) != nullptr) return false;
-  delegate(reduction.state(), Direction::Get, pe_of(reduction.team(), member), reduction.from, symmetric_address_of(reduction.state(), reduction.scratch + member * reduction.part), reduction.len, false);
+  delegate(reduction, Direction::Get, member, reduction.from, reduction.scratch + member * reduction.part);
   return true;
 }
 
@@ -107,15 +120,15 @@ template <class Group> SYMHEAP_FN void deliver(ReduceState& reduction) {
     reduction.puts = Scatter{reduction.state(), reduction.team(), size_of(reduction.team()) - !reduction.stages_result(), reduction.to, reduction.result(), 0, reduction.len};
     start_puts<Group>(reduction.puts);
   } else if (reduction.stages_result() && Group::rank() == 0) {
-    delegate(reduction.state(), Direction::Put, pe_of(reduction.team(), rank_in(reduction.team())), reduction.to, symmetric_address_of(reduction.state(), reduction.scratch), reduction.len, false);
+    delegate(reduction, Direction::Put, rank_in(reduction.team()), reduction.to, reduction.scratch);
   }
 }
 
 // Gets the next round's operands ready for `combine`. Returns false at the end.
-template <class Group> SYMHEAP_SLOW_FN bool next_round(ReduceState& reduction) {
+template <class Group> SYMHEAP_CALLED_FN bool next_round(ReduceState& reduction) {
   SYMHEAP_OWN_REGISTERS(next_round<Group>);
   const auto synced = [&](bool completing, u64 call) { return (reduction.status = sync_team<Group>(reduction.state(), reduction.team(), completing, call)) == Status::Ok; };
-  const auto completed = [&] { return (reduction.status = by_leader<Group>([&] { return quiet(reduction.state()); })) == Status::Ok; };
+  const auto completed = [&] { return (reduction.status = by_leader<Group>([&] { return quiet_by_call(reduction.state()); })) == Status::Ok; };
   Group::sync();
   if (reduction.len == 0) {
     start_puts<Group>(reduction.puts);
@@ -139,12 +152,12 @@ template <class Group> SYMHEAP_SLOW_FN bool next_round(ReduceState& reduction) {
   return !Group::any(requested) || completed();
 }
 
-template <class T, int N> struct SYMHEAP_MAY_ALIAS alignas(N == 1 ? alignof(T) : N * sizeof(T)) Packet {
-  T elements[N];
+template <class T, int Width> struct SYMHEAP_MAY_ALIAS alignas(Width == 1 ? alignof(T) : Width * sizeof(T)) Packet {
+  T elements[Width];
 
   SYMHEAP_FN void absorb(Reduction op, Packet other) {
     with_known<T>(op, [&](auto known) {
-      for (int i = 0; i < N; ++i) elements[i] = combined<decltype(known)::value>(elements[i], other.elements[i]);
+      for (int i = 0; i < Width; ++i) elements[i] = combined<decltype(known)::value>(elements[i], other.elements[i]);
     });
   }
 };
@@ -160,13 +173,13 @@ template <class P> SYMHEAP_FN void combine_packets(const ReduceState& reduction,
 }
 
 // One thread's share of a round.
-template <class T> SYMHEAP_SLOW_FN void combine(const ReduceState& reduction, Reduction op, u32 thread, u32 threads) {
+template <class T> SYMHEAP_CALLED_FN void combine(const ReduceState& reduction, Reduction op, u32 thread, u32 threads) {
   SYMHEAP_OWN_REGISTERS(combine<T>);
-  constexpr int N = sizeof(T) == 1 ? 4 : 16 / sizeof(T);  // bytes take a register each
-  const u32 packets = (past_boundary(reduction.result()) | reduction.from.offset % 16) == 0 ? reduction.len / (N * sizeof(T)) : 0;
+  constexpr int Width = sizeof(T) == 1 ? 4 : 16 / sizeof(T);  // bytes take a register each
+  const u32 packets = (past_boundary(reduction.result()) | reduction.from.offset % 16) == 0 ? reduction.len / (Width * sizeof(T)) : 0;
   compiler_barrier();  // the packets alias the caller's own types
-  combine_packets<Packet<T, N>>(reduction, op, thread, packets, threads);
-  combine_packets<Packet<T, 1>>(reduction, op, packets * N + thread, reduction.len / sizeof(T), threads);
+  combine_packets<Packet<T, Width>>(reduction, op, thread, packets, threads);
+  combine_packets<Packet<T, 1>>(reduction, op, packets * Width + thread, reduction.len / sizeof(T), threads);
   compiler_barrier();
 }
 
@@ -187,7 +200,7 @@ SYMHEAP_FN Status reduce_bytes(State* state, int team, void* to, const void* fro
   if (status != Status::Ok || len == 0) return status;
   const u32 detail = static_cast<u32>(type) << 8 | static_cast<u32>(op);
   reduction.call = note_call<Group>(reduction.team(), scatter ? Pattern::ReduceScatter : Pattern::Reduce, detail, len, reduction.to, reduction.from);
-  status = ask<Group>(state, Topic::Collective, 0, to, len, from, scatter ? len * reduction.team()->size : len);
+  status = ask<Group>(state, to, len, from, scatter ? len * reduction.team()->size : len);
   if (status != Status::Ok) return status;
   plan_reduction(reduction, team, scatter);
   SYMHEAP_NO_UNROLL

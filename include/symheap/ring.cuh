@@ -25,120 +25,163 @@ SYMHEAP_FN u64 pack(Kind kind, SymAddr at, int pe) {
 
 SYMHEAP_FN u64 pack(Kind kind) { return pack(kind, SymAddr{Segment::Host, 0}, 0); }
 
+// The kind of a put of one value of 1, 2, 4 or 8 bytes.
+SYMHEAP_FN Kind store_of(u32 width) { return width == 8 ? Kind::Store8 : static_cast<Kind>(width / 2); }
+
 // Where this kernel can address `pe`'s device heap, or 0.
 SYMHEAP_FN u64 mapped_base(const State* state, int pe) { return reinterpret_cast<const u64*>(state + 1)[pe]; }
 
-SYMHEAP_SLOW_FN Status await_room(State* state, u64 end) {
-  SYMHEAP_OWN_REGISTERS(await_room);
-  return wait(state, [] { return waiting_for(Awaited::Room); }, [=] {
-    // Acquire: pairs with `Ring::release_slots`. The copy passes that on to other threads.
-    const u64 consumed = load_acquire(&pinned_state(state)->ring_consumed.word);
-    if (end > consumed + SYMHEAP_RING_SLOTS) return false;
-    gpu_raise_release(&state->ring_consumed.word, consumed);
-    return true;
-  });
+// What a request needs besides its slots. The proxy gives a bounce buffer back with its reply.
+enum class Needs { Nothing, Buffer, Reply };
+
+// What a request waits for, in this order. One with no buffer waits only for room.
+struct Phase {
+  static constexpr u32 Claim = 0, EarlierReply = 1, Room = 2, Reply = 3;
+};
+
+// The shape of a request, and how far it has come. It is one word, and each use unpacks it anew,
+// which spares registers.
+class Errand {
+ public:
+  Errand() = default;
+  // It takes 1 or 2 slots. It `publishes` if it names or follows data that the kernel has stored.
+  // No store to the mapped heap of `target` may pass it at a fence; -1 is no PE.
+  SYMHEAP_FN Errand(u32 slots, Needs needs, bool publishes, int target)
+      : bits_((needs == Needs::Nothing ? Phase::Room | static_cast<u32>(SYMHEAP_NO_BOUNCE) << 16 : Phase::Claim | Buffered) | (needs == Needs::Reply ? Replied : 0) |
+              (slots == 2 ? Long : 0) | (publishes ? Publishes : 0) | (target >= 0 ? Targeted : 0)),
+        pe_(target) {}
+
+  // This one's PE, in the shape of `other`.
+  SYMHEAP_FN Errand shaped_as(Errand other) const {
+    other.pe_ = pe_;
+    return other;
+  }
+
+  SYMHEAP_FN u32 slots() const { return has(Long) ? 2 : 1; }
+  SYMHEAP_FN bool has_buffer() const { return has(Buffered); }
+  SYMHEAP_FN bool has_reply() const { return has(Replied); }
+  SYMHEAP_FN bool publishes() const { return has(Publishes); }
+  SYMHEAP_FN bool has_target() const { return has(Targeted); }
+  SYMHEAP_FN int target() const { return here(pe_); }
+
+  SYMHEAP_FN u32 phase() const { return here(bits_) % 4; }
+  SYMHEAP_FN void end_phase() { ++bits_; }
+  SYMHEAP_FN u32 buffer() const { return here(bits_) >> 16; }
+  SYMHEAP_FN void set_buffer(u32 number) { bits_ = (bits_ & 0xffff) | number % static_cast<u32>(SYMHEAP_BOUNCE_BUFFERS) << 16; }
+
+ private:
+  static constexpr u32 Long = 4, Buffered = 8, Replied = 16, Publishes = 32, Targeted = 64;
+
+  SYMHEAP_FN bool has(u32 flag) const { return (here(bits_) & flag) != 0; }
+
+  u32 bits_;
+  int pe_;
+};
+
+struct Record {
+  Entry first, second;
+};
+
+// Takes slots, and returns the low bits of the first one's position.
+SYMHEAP_FN u32 reserve(State* state, Errand errand) {
+  const u64 position = gpu_fetch_add(&state->ring_tail.word, errand.slots());
+  if (errand.has_target() && mapped_base(state, errand.target()) != 0) gpu_raise(&state->ring_mixed.word, position + errand.slots());
+  // `KernelLink::requests_end` looks at no slot of a ring that was never used.
+  if (position < SYMHEAP_RING_SLOTS) store(&pinned_state(state)->ring_used.word, 1ull);
+  return static_cast<u32>(position);
 }
 
-// Takes `slots` slots from `*position` on, and waits while the ring is full.
-SYMHEAP_FN Status reserve(State* state, u64 slots, u64* position) {
-  *position = gpu_fetch_add(&state->ring_tail.word, slots);
-  const u64 end = *position + slots;
-  // Acquire: pairs with the raise in `await_room`.
-  if (end <= gpu_load_acquire(&state->ring_consumed.word) + SYMHEAP_RING_SLOTS) return Status::Ok;
-  return await_room(state, end);
+// Whether the slots from `position` on are free. A store is never made before the load that allows
+// it, so the proxy has read the old slots by then.
+SYMHEAP_FN bool has_room(State* state, u32 position, int slots) {
+  const auto room = [=](u64 consumed) { return static_cast<int>(static_cast<u32>(consumed + SYMHEAP_RING_SLOTS) - position); };
+  const int known = room(gpu_load(&state->ring_consumed.word));
+  // Only the first thread in the queue asks the host.
+  if (!SYMHEAP_RARELY(known < slots && known >= 0)) return known >= slots;
+  const u64 consumed = load(&pinned_state(state)->ring_consumed.word);
+  gpu_raise(&state->ring_consumed.word, consumed);
+  return room(consumed) >= slots;
 }
 
-template <bool Release> SYMHEAP_FN void write_slot(State* state, u64 position, Entry entry) {
+template <bool Release> SYMHEAP_FN void write_slot(PinnedState* pinned, u32 position, Entry entry) {
   constexpr u64 top_bit = 1ull << 63;
-  Slot* slot = &pinned_state(state)->ring[position % SYMHEAP_RING_SLOTS];
-  const u64 lap = ~(position / SYMHEAP_RING_SLOTS) << 63;
-  const u64 first = lap | (entry.value & top_bit) >> 1 | entry.head;
-  prepare_to_write(&pinned_state(state)->ring[(position + 256) % SYMHEAP_RING_SLOTS].first);
-  store(&slot->second, lap | (entry.value & ~top_bit));
-  // Release: pairs with the load in `Ring::slot`, for requests that name or follow data.
-  Release ? store_release(&slot->first, first) : store(&slot->first, first);
+  const u64 lap = u64{~position / static_cast<u32>(SYMHEAP_RING_SLOTS)} << 63;
+  prepare_to_write(&pinned->ring[(position + 256) % SYMHEAP_RING_SLOTS].first);
+  store_slot<Release>(&pinned->ring[position % SYMHEAP_RING_SLOTS], lap | (entry.value & top_bit) >> 1 | entry.head, lap | (entry.value & ~top_bit));
 }
 
-// Notes a request to `pe` that ends before position `end`, for `settle_mixed_routes`. Call it before
-// writing the slots, or it waits for those writes to arrive.
-SYMHEAP_FN void note_route(State* state, int pe, u64 end) {
-  if (mapped_base(state, pe) != 0) gpu_raise_release(&state->ring_mixed.word, end);
+SYMHEAP_FN void write_record(State* state, u32 position, Errand errand, Record record) {
+  PinnedState* pinned = pinned_state(state);
+  if (errand.slots() == 2) write_slot<false>(pinned, position + 1, record.second);
+  // Release: pairs with the load in `slot_at`.
+  if (errand.publishes()) write_slot<true>(pinned, position, record.first);
+  else write_slot<false>(pinned, position, record.first);
 }
 
-// Sends a request of one or two slots to the proxy. `pe` is its target, or -1 for none.
-template <bool Release, int Slots>
-SYMHEAP_FN Status send(State* state, int pe, const Entry (&entries)[Slots]) {
-  u64 position;
-  const Status status = reserve(state, Slots, &position);
-  if (status != Status::Ok) return status;
-  if (pe >= 0) note_route(state, pe, position + Slots);
-  if (Slots == 2) write_slot<false>(state, position + 1, entries[Slots - 1]);
-  write_slot<Release>(state, position, entries[0]);
-  return Status::Ok;
+SYMHEAP_FN char* bounce_data(const State* state, u32 buffer) {
+  return reinterpret_cast<char*>(pinned_state(state)->bounce_buffers[buffer].data);
 }
 
-SYMHEAP_FN u64* bounce_data(const State* state, u32 buffer) { return pinned_state(state)->bounce_buffers[buffer].data; }
+// A claim is twice the number of requests made with its buffer, plus 1 while a thread holds that.
+SYMHEAP_FN bool try_claim(State* state, u32 buffer) {
+  const u64 claim = gpu_load(&state->bounce_claims[buffer]);
+  // Acquire: pairs with the release at the end of `exchange`.
+  return claim % 2 == 0 && gpu_replace_acquire(&state->bounce_claims[buffer], claim, claim + 1);
+}
 
-// Waits until the host has finished every request made with `buffer`.
-SYMHEAP_SLOW_FN Status await_bounce(State* state, u32 buffer) {
-  SYMHEAP_OWN_REGISTERS(await_bounce);
-  const u64 requests = state->bounce_requests[buffer];
+// Whether the proxy has answered the earlier requests with a buffer that the caller holds, and `own` more.
+SYMHEAP_FN bool has_replied(State* state, u32 buffer, u32 own) {
+  const u64 requests = gpu_load(&state->bounce_claims[buffer]) / 2 + own;
   // Acquire: pairs with `Ring::reply`, which follows the host's use of the data.
-  return wait(state, [] { return waiting_for(Awaited::Reply); },
-              [=] { return load_acquire(&pinned_state(state)->bounce_buffers[buffer].finished.word) == requests; });
+  return load_acquire(&pinned_state(state)->bounce_buffers[buffer].finished.word) == requests;
 }
 
-// Release: pairs with the claim in `claim_bounce`.
-SYMHEAP_FN void release_bounce(State* state, u32 buffer) { gpu_store_release(&state->bounce_claims[buffer], 0); }
-
-// Returns an idle bounce buffer, or NO_BOUNCE if the job has failed. A thread holds one bounce buffer at a time, and
-// claims it before it reserves a slot: so no slot, and no holder, ever waits for a bounce buffer.
-SYMHEAP_SLOW_FN u32 claim_bounce(State* state) {
-  SYMHEAP_OWN_REGISTERS(claim_bounce);
-  u32 buffer = static_cast<u32>(gpu_fetch_add(&state->next_bounce.word, 1));
-  const Status claimed = wait(state, [] { return waiting_for(Awaited::Room); }, [&] {
-    buffer = (buffer + 1) % SYMHEAP_BOUNCE_BUFFERS;
-    return gpu_load(&state->bounce_claims[buffer]) == 0 && gpu_replace_acquire(&state->bounce_claims[buffer], 0, 1);
-  });
-  return claimed == Status::Ok && await_bounce(state, buffer) == Status::Ok ? buffer : static_cast<u32>(SYMHEAP_NO_BOUNCE);
-}
-
-// Sends a request that names `buffer`, which the caller holds.
-template <int Slots> SYMHEAP_FN Status send_with_bounce(State* state, int pe, u32 buffer, const Entry (&entries)[Slots]) {
-  ++state->bounce_requests[buffer];
-  return send<true>(state, pe, entries);
-}
-
-// Sends the request that `send_request(buffer)` makes, and waits for its reply: the bounce buffer's first word.
-template <class Send> SYMHEAP_FN Status round_trip(State* state, u64* reply, Send send_request) {
-  const u32 buffer = claim_bounce(state);
-  if (buffer == SYMHEAP_NO_BOUNCE) return Status::Aborted;
-  Status status = send_request(buffer);
-  if (status == Status::Ok) status = await_bounce(state, buffer);
-  if (status == Status::Ok && reply != nullptr) *reply = load(bounce_data(state, buffer));
-  release_bounce(state, buffer);
+// Makes one request. The whole crew calls `fill(data)` and `read(data)` on the bounce buffer, and
+// its leader `compose(buffer)` for the `Record`. `read` gives the status.
+//
+// The buffer is claimed before the slots, and a crew holds one at most: so no slot, and no holder,
+// ever waits for a buffer. The four waits are turns of one loop, so that their code is there once.
+template <class Crew, class Fill, class Compose, class Read>
+SYMHEAP_FN Status exchange(State* state, Errand errand, Fill fill, Compose compose, Read read) {
+  const auto leads = [] { return Crew::rank() == 0; };
+  const auto data = [&] { return bounce_data(here(state), errand.buffer()); };
+  u32 position = 0;
+  if (errand.has_buffer() && leads()) errand.set_buffer(static_cast<u32>(gpu_fetch_add(&here(state)->next_bounce.word, 1)));
+  SYMHEAP_NO_UNROLL
+  for (;; errand.end_phase()) {
+    if (errand.phase() == Phase::Room) {
+      if (errand.has_buffer()) {
+        errand.set_buffer(Crew::from_leader(errand.buffer()));
+        fill(data());
+        Crew::sync();
+      }
+      if (leads()) position = reserve(here(state), errand);
+    }
+    const auto about = [&] { return waiting_for_proxy(errand.phase() % 2 == 0 ? Awaited::Room : Awaited::Reply); };
+    const auto is_over = [&] {
+      const u32 phase = errand.phase();
+      if (phase == Phase::Room) return has_room(here(state), here(position), static_cast<int>(errand.slots()));
+      if (phase != Phase::Claim) return has_replied(here(state), errand.buffer(), phase == Phase::Reply);
+      errand.set_buffer(errand.buffer() + 1);
+      return try_claim(here(state), errand.buffer());
+    };
+    if (Crew::any(leads() && wait(state, about, is_over) != Status::Ok)) return Status::Aborted;
+    if (errand.phase() == Phase::Room && leads()) write_record(here(state), position, errand, compose(errand.buffer()));
+    if (errand.phase() >= (errand.has_reply() ? Phase::Reply : Phase::Room)) break;
+  }
+  const Status status = errand.has_reply() ? read(data()) : Status::Ok;
+  if (errand.has_buffer()) {
+    Crew::sync();
+    if (leads()) gpu_add_release(&here(state)->bounce_claims[errand.buffer()], 1);
+  }
   return status;
 }
 
 // Whether a request before position `*end` may still be under way.
 SYMHEAP_FN bool outstanding(const State* state, const Line* end) {
-  // Acquire: pairs with the raise in `complete_requests`, so their effects are seen.
-  return gpu_load(&end->word) > gpu_load_acquire(&state->ring_completed.word);
-}
-
-// Waits until every request so far, of any thread, has completed at its target.
-SYMHEAP_SLOW_FN Status complete_requests(State* state) {
-  SYMHEAP_OWN_REGISTERS(complete_requests);
-  const u32 buffer = claim_bounce(state);
-  if (buffer == SYMHEAP_NO_BOUNCE) return Status::Aborted;
-  ++state->bounce_requests[buffer];
-  u64 position;
-  if (reserve(state, 1, &position) != Status::Ok) return Status::Aborted;
-  write_slot<true>(state, position, Entry{pack(Kind::Quiet), buffer});
-  if (await_bounce(state, buffer) != Status::Ok) return Status::Aborted;
-  gpu_raise_release(&state->ring_completed.word, position + 1);
-  release_bounce(state, buffer);
-  return Status::Ok;
+  const u64 position = gpu_load(&end->word);
+  // Acquire: pairs with the raise in `converse`, so their effects are seen.
+  return SYMHEAP_RARELY(position != 0) && position > gpu_load_acquire(&state->ring_completed.word);
 }
 
 }  // namespace detail

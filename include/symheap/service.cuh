@@ -1,4 +1,7 @@
-// What a kernel does for its host while it waits: apply queued atomics, and heed an abort.
+// What a kernel does for its host while it waits: apply queued atomics, and heed its notices.
+//
+// The host's memory is across the bus. So a wait leaves it alone at first, and then checks in every
+// CHECK_IN_NANOSECONDS. Of all the threads that do, one visits the host, and the rest read its copy.
 #pragma once
 
 #include "wait_dump.cuh"
@@ -6,77 +9,124 @@
 namespace symheap {
 namespace detail {
 
-template <bool Acquire, class W> SYMHEAP_FN W apply(W* word, AtomicOp op, W operand, W expected) {
-  switch (op) {
-    case AtomicOp::Swap: return swap<Acquire>(word, operand);
-    case AtomicOp::CompareSwap: return compare_swap<Acquire>(word, expected, operand);
-    case AtomicOp::Add: return fetch_add<Acquire>(word, operand);
-    case AtomicOp::And: return fetch_and<Acquire>(word, operand);
-    case AtomicOp::Or: return fetch_or<Acquire>(word, operand);
-    case AtomicOp::Xor: return fetch_xor<Acquire>(word, operand);
-    default: return Acquire ? load_acquire(word) : load(word);
-  }
-}
-
 // Applies the atomics queued so far. Returns false if another thread is at it.
-SYMHEAP_FN bool serve(State* state) {
-  PinnedState* pinned = pinned_state(state);
-  if (load(&pinned->queue_head.word) == gpu_load(&state->queue_done.word)) return true;
+SYMHEAP_COLD_FN bool serve(State* state) {
+  if (load(&pinned_state(state)->queue_head.word) == gpu_load(&state->queue_done.word)) return true;
   // Acquire: pairs with the release of the claim below.
   if (!gpu_replace_acquire(&state->queue_claim.word, 0, 1)) return false;
   // Acquire: pairs with the store in `AtomicQueue::submit`, which follows the slots.
-  const u64 head = load_acquire(&pinned->queue_head.word);
+  const u32 head = static_cast<u32>(load_acquire(&pinned_state(state)->queue_head.word));
+  u32 next = static_cast<u32>(gpu_load(&state->queue_done.word));
   SYMHEAP_NO_UNROLL
-  for (u64 next = gpu_load(&state->queue_done.word); next != head; ++next) {
-    const QueuedAtomic* slot = &pinned->queue[next % SYMHEAP_QUEUE_SLOTS];
-    const u64 address = load(&slot->address), what = load(&slot->what);
-    const u64 operand = load(&slot->operand), expected = load(&slot->expected);
-    const AtomicOp op = static_cast<AtomicOp>(what & 0xff);
+  for (; next != head; ++next) {
     fence_ordering();  // any of them may be a signal, or follow a fence
-    const u64 old = what >> 8 == 4
-        ? apply<false>(reinterpret_cast<u32*>(address), op, static_cast<u32>(operand), static_cast<u32>(expected))
-        : apply<false>(reinterpret_cast<u64*>(address), op, operand, expected);
-    store(&pinned->queue_results[next % SYMHEAP_QUEUE_SLOTS], old);
+    const QueuedAtomic* slot = &pinned_state(state)->queue[next % SYMHEAP_QUEUE_SLOTS];
+    const u64 address = load(&slot->address), what = load(&slot->what), operand = load(&slot->operand), expected = load(&slot->expected);
+    const u64 old = apply_queued(reinterpret_cast<void*>(address), static_cast<u32>(what), operand, expected);
+    store(&pinned_state(state)->queue_results[next % SYMHEAP_QUEUE_SLOTS], old);
   }
-  store(&state->queue_done.word, head);
+  const u64 before = gpu_load(&state->queue_done.word), done = before + (next - static_cast<u32>(before));
+  gpu_raise(&state->queue_done.word, done);
   // Release: pairs with the load in `AtomicQueue::collect`, which then reads the results.
-  store_release(&pinned->queue_done.word, head);
+  store_release(&pinned_state(state)->queue_done.word, done);
   gpu_store_release(&state->queue_claim.word, 0);
   return true;
 }
 
-SYMHEAP_FN bool aborted(const State* state) { return load(&pinned_state(state)->aborted.word) != 0; }
+// The host's word of news. It only ever rises, so a copy is kept by raising it.
+struct Notice {
+  u64 bits;
 
-// Returns whether the job goes on.
-SYMHEAP_SLOW_FN bool poll_host(State* state) {
-  SYMHEAP_OWN_REGISTERS(poll_host);
+  SYMHEAP_FN bool is_aborted() const { return bits >> SYMHEAP_ABORT_BIT != 0; }
+  SYMHEAP_FN bool has_open_dump() const { return (bits >> SYMHEAP_DUMP_SHIFT & 1) != 0; }
+  SYMHEAP_FN u32 dump() const { return static_cast<u32>(bits << 1 >> (SYMHEAP_DUMP_SHIFT + 2)); }
+  SYMHEAP_FN u32 ticks() const { return static_cast<u32>(bits); }
+};
+
+SYMHEAP_FN Notice hosts_notice(const State* state) { return Notice{load(&pinned_state(state)->notice.word)}; }
+
+// Whether the last visit to the host lies within `span` of now. Another thread may have read the clock later.
+SYMHEAP_FN bool is_recent(u64 visited, u64 now, u64 span) { return now - visited + span < 2 * span; }
+
+// Visits the host, unless another thread has just done so.
+SYMHEAP_COLD_FN void visit_host(State* state) {
+  const u64 visited = gpu_load(&state->visited.word), now = nanoseconds();
+  if (is_recent(visited, now, SYMHEAP_CHECK_IN_NANOSECONDS)) return;
+  if (gpu_compare_swap(&state->visited.word, visited, now) != visited) return;
+  gpu_raise(&state->notice.word, hosts_notice(state).bits);
   serve(state);
-  return !aborted(state);
 }
 
-// For a poll that found nothing, in a loop of the caller's own.
-SYMHEAP_FN void give_way(State* state) {
-  poll_host(state);
-  pause(0);
+SYMHEAP_FN Notice known_notice(const State* state) { return Notice{gpu_load(&state->notice.word)}; }
+
+// The copy serves while polls keep it fresh.
+SYMHEAP_FN bool aborted(const State* state) {
+  const bool is_fresh = is_recent(gpu_load(&state->visited.word), nanoseconds(), 4 * SYMHEAP_CHECK_IN_NANOSECONDS);
+  return (is_fresh ? known_notice(state) : hosts_notice(state)).is_aborted();
 }
 
-// Polls until `done()`, or until the job fails. Every wait in the kernel API is this one.
-// `about()` gives a `WaitInfo`, and is called only in a long wait.
-template <class About, class Done> SYMHEAP_FN Status wait(State* state, About about, Done done) {
-  u32 polls = 0, since = 0;
-  bool goes_on = true;
-  SYMHEAP_NO_UNROLL
-  while (!done()) {
-    if (!goes_on) return Status::Aborted;
-    // The pinned state is across the bus, so most polls leave it alone.
-    if (++polls % 16 == 0) goes_on = poll_host(state);
-    if (polls % POLLS_BETWEEN_REPORTS == 0) {
-      const WaitInfo waiting = about();
-      since = report_long_wait(state, since, waiting.what, waiting.address, waiting.held, waiting.wanted);
+// For a poll that found nothing, in a loop of the caller's own. False means that the job has failed.
+SYMHEAP_FN bool give_way(State* state) {
+  pause(false);
+  if (!SYMHEAP_RARELY(is_turn_to_check_in())) return true;
+  visit_host(state);
+  return !known_notice(state).is_aborted();
+}
+
+// What a wait does between two polls. Every wait in the kernel API has one.
+class Waiter {
+ public:
+  // Returns false once a poll has followed the job's failure. `about()` gives a `WaitInfo`.
+  template <class About> SYMHEAP_FN bool idle(State* state, About about) {
+    if (stage() == Aborted) return false;
+    const u32 now = static_cast<u32>(nanoseconds()) & Time;
+    if (SYMHEAP_RARELY(stage() == New || now - (bits_ & Time) >= SYMHEAP_CHECK_IN_NANOSECONDS)) {
+      bits_ = now | (bits_ & (Timed | FirstTick)) | (stage() == New ? Short : Long);
+      state = here(state);
+      if (stage() == Long) visit_host(state);
+      const Notice notice = known_notice(state);
+      if (notice.is_aborted()) bits_ = Aborted;
+      if (stage() == Long && notice.ticks() != 0) keep_time(state, notice.ticks());
+      if (stage() == Long && notice.has_open_dump()) answer_dump(state, notice.dump(), about());
     }
-    pause(polls);
+    pause(stage() == Long);
+    return true;
   }
-  if (polls != 0) wait_ended();
+
+  SYMHEAP_FN void end() const {
+    if (stage() != New) wait_ended();
+  }
+
+ private:
+  // The fields of `bits_`, which share a register: the last check-in's time; the low bits of the
+  // host's tick at which the wait began, if it is timed; and the stage.
+  static constexpr u32 Time = ~0u << 11, Timed = 1 << 10, FirstTick = 0xff << 2, Stage = 3;
+  static constexpr u32 New = 0, Short = 1, Long = 2, Aborted = 3;
+
+  SYMHEAP_FN u32 stage() const { return bits_ & Stage; }
+
+  SYMHEAP_FN void keep_time(State* state, u32 ticks) {
+    if ((bits_ & Timed) == 0) {
+      // An old copy would make the wait run out early.
+      const Notice notice = hosts_notice(state);
+      gpu_raise(&state->notice.word, notice.bits);
+      bits_ |= Timed | (notice.ticks() << 2 & FirstTick);
+    } else if (((ticks - (bits_ >> 2)) & 0xff) > SYMHEAP_PATIENCE_TICKS) {
+      store(&pinned_state(state)->overdue.word, 1ull);
+    }
+  }
+
+  u32 bits_ = New;
+};
+
+// Polls until `done()`, or until the job fails.
+template <class About, class Done> SYMHEAP_FN Status wait(State* state, About about, Done done) {
+  Waiter waiter;
+  SYMHEAP_NO_UNROLL
+  while (SYMHEAP_RARELY(!done())) {
+    if (!waiter.idle(state, about)) return Status::Aborted;
+  }
+  waiter.end();
   return Status::Ok;
 }
 

@@ -1,121 +1,121 @@
 // Transfers of evenly spaced elements.
 #pragma once
 
-#include "values.cuh"
+#include "transfers.cuh"
 
 namespace symheap {
 namespace detail {
 
-// One thread's share of a strided transfer that its own loads and stores cannot do.
-struct StridedTransfer {
-  State* state;
-  Direction direction;
-  const char* address;  // of the target, as the caller gave it
-  Target target;
-  Buffer buffer;
+// Each thread makes the requests for its own elements. The transfer's `len` is that of one, or of
+// the piece of each that fits a bounce buffer.
+struct StridedPlan : Plan {
+  static constexpr bool has_parts = true;
+
+  // How elements travel: in their slots; between symmetric addresses; or through a bounce buffer,
+  // into which one get brings several, with the gaps between them.
+  enum class Way { Stored, Symmetric, Bounced };
+
+  const State* state;
+  Transfer transfer;
   u64 remote_step, local_step;  // in bytes
   u64 count;
-  u32 element;
-  u64 next;
-  bool delegated;  // a request still uses the buffer
+  Way way;
+  u32 batch;  // elements in a request
 
-  SYMHEAP_FN SymAddr remote() const { return target.at + next * remote_step; }
-  SYMHEAP_FN char* local() const { return buffer.address + next * local_step; }
-};
+  SYMHEAP_FN u32 element() const { return static_cast<u32>(transfer.len); }
+  SYMHEAP_FN char* local(u64 part) const { return transfer.local_bytes() + part * batch * local_step; }
+  SYMHEAP_FN u32 elements_in(u64 part) const { return static_cast<u32>(least(batch, count - part * batch)); }
 
-// How many elements one request gets, with the gaps between them; 0 if they go one by one.
-SYMHEAP_FN u32 span_of(const StridedTransfer& transfer) {
-  const bool in_spans = transfer.direction == Direction::Get && transfer.buffer.addressable() && transfer.remote_step <= SYMHEAP_BOUNCE_BYTES;
-  return in_spans ? static_cast<u32>(SYMHEAP_BOUNCE_BYTES) / static_cast<u32>(transfer.remote_step) : 0;
-}
+  SYMHEAP_FN Question question() const {
+    const u64 remote_len = (count - 1) * remote_step + element(), local_len = (count - 1) * local_step + element();
+    return Question{transfer.puts() ? Topic::Put : Topic::Get, transfer.pe, transfer.remote, remote_len, transfer.local, local_len, nullptr, 0, count, element()};
+  }
 
-SYMHEAP_SLOW_FN Status get_span(const StridedTransfer& transfer) {
-  SYMHEAP_OWN_REGISTERS(get_span);
-  const u32 buffer = claim_bounce(transfer.state);
-  if (buffer == SYMHEAP_NO_BOUNCE) return Status::Aborted;
-  const u32 count = static_cast<u32>(least(span_of(transfer), transfer.count - transfer.next));
-  const u64 head = pack(Kind::GetBounced, transfer.remote(), transfer.target.pe), len = (count - 1) * transfer.remote_step + transfer.element;
-  if (send_with_bounce(transfer.state, transfer.target.pe, buffer, {Entry{head, len << 16 | buffer}}) != Status::Ok) return Status::Aborted;
-  if (await_bounce(transfer.state, buffer) != Status::Ok) return Status::Aborted;
-  const char* from = reinterpret_cast<const char*>(bounce_data(transfer.state, buffer));
-  char* to = transfer.local();
-  SYMHEAP_NO_UNROLL
-  for (u32 i = 0; i < count; ++i, from += transfer.remote_step, to += transfer.local_step) {
+  SYMHEAP_FN u64 parts() const { return batch == 1 ? count : (count - 1) / batch + 1; }
+  SYMHEAP_FN Errand errand() const {
+    const Needs needs = way != Way::Bounced ? Needs::Nothing : transfer.puts() ? Needs::Buffer : Needs::Reply;
+    return Errand{way == Way::Symmetric ? 2u : 1u, needs, way != Way::Stored, transfer.pe};
+  }
+  SYMHEAP_FN void copy_element(char* to, const char* from) const {
     SYMHEAP_NO_UNROLL
-    for (u32 done = 0; done < transfer.element; done += 8) {
-      const u32 bytes = static_cast<u32>(least(8, transfer.element - done));
+    for (u32 done = 0; done < element(); done += 8) {
+      const u32 bytes = static_cast<u32>(least(8, element() - done));
       store_bytes(to + done, bytes, load_bytes(from + done, bytes));
     }
   }
-  release_bounce(transfer.state, buffer);
-  return Status::Ok;
-}
+  SYMHEAP_FN void fill(u64 part, char* data) const {
+    if (transfer.puts()) copy_element(data, local(part));
+  }
+  SYMHEAP_FN Record compose(u64 part, u32 buffer) const {
+    const auto head = [&](Kind kind) { return head_for(state, kind, transfer.remote, transfer.pe) + part * batch * remote_step; };
+    if (way == Way::Stored) return Record{{head(store_of(element())), load_bytes(local(part), element())}, {}};
+    if (way == Way::Symmetric) return Record{{head(transfer.puts() ? Kind::Put : Kind::Get), element()}, {head_for(state, Kind{}, local(part), 0), buffer}};
+    const u32 len = (elements_in(part) - 1) * static_cast<u32>(remote_step) + element();
+    return Record{{head(transfer.puts() ? Kind::PutBounced : Kind::GetBounced), bounced_bytes(len) | buffer}, {}};
+  }
+  SYMHEAP_FN void read(u64 part, const char* data) const {
+    if (transfer.puts()) return;
+    SYMHEAP_NO_UNROLL
+    for (u32 i = 0; i < elements_in(part); ++i) copy_element(local(part) + i * local_step, data + i * remote_step);
+  }
+};
 
-SYMHEAP_SLOW_FN Status request_element(StridedTransfer& transfer) {
-  SYMHEAP_OWN_REGISTERS(request_element);
-  const u32 element = transfer.element;
-  const bool is_word = element <= 8 && ((element | transfer.target.at.offset) & (element - 1)) == 0;
-  if (transfer.direction == Direction::Put && transfer.buffer.addressable() && is_word) {
-    const u64 value = load_bytes(transfer.local(), element);
-    return send_value(transfer.state, transfer.address + transfer.next * transfer.remote_step, element, value, transfer.target.pe, true);
-  }
-  if (transfer.buffer.symmetric) {
-    transfer.delegated = true;
-    return delegate(transfer.state, transfer.direction, transfer.target.pe, transfer.remote(), transfer.buffer.at + transfer.next * transfer.local_step, element, false);
-  }
-  BounceTransfer bounced{transfer.state, transfer.direction, transfer.target.pe, transfer.remote(), transfer.local(), element};
-  return bounce<Thread>(bounced);
-}
-
-// Of every `threads` elements or spans, takes number `thread`.
-SYMHEAP_SLOW_FN Status request_elements(StridedTransfer& transfer, u32 thread, u32 threads) {
-  SYMHEAP_OWN_REGISTERS(request_elements);
-  const u32 span = span_of(transfer), batch = span != 0 ? span : 1;
-  SYMHEAP_NO_UNROLL
-  for (transfer.next = thread * batch; transfer.next < transfer.count; transfer.next += threads * batch) {
-    if ((span != 0 ? get_span(transfer) : request_element(transfer)) != Status::Ok) return Status::Aborted;
-  }
-  return transfer.delegated ? complete_requests(transfer.state) : Status::Ok;
+template <class Group> SYMHEAP_COLD_FN Status request_elements(State* state, Transfer transfer, u64 remote_step, u64 local_step, u64 count) {
+  using Way = StridedPlan::Way;
+  const Buffer buffer = examine_buffer(state, transfer.local, 0);
+  const u64 element = transfer.len;
+  const bool is_word = element <= 8 && ((element | reinterpret_cast<u64>(transfer.remote)) & (element - 1)) == 0;
+  const bool in_batches = !transfer.puts() && buffer.is_addressable && remote_step <= SYMHEAP_BOUNCE_BYTES;
+  const Way way = transfer.puts() && buffer.is_addressable && is_word ? Way::Stored : buffer.is_symmetric && !in_batches ? Way::Symmetric : Way::Bounced;
+  const u32 batch = in_batches ? static_cast<u32>(SYMHEAP_BOUNCE_BYTES) / static_cast<u32>(remote_step) : 1;
+  StridedPlan plan{{}, state, transfer, remote_step, local_step, count, way, batch};
+  const u32 questions = step_if(is_checked(state), transfer.puts() ? Step::Ask : Step::Ask | Step::Learn);
+  return converse<Step::Ask | Step::Move | Step::Complete | Step::Learn, Group, Thread>(state, Step::Move | step_if(way == Way::Symmetric, Step::Complete) | questions, plan);
 }
 
 // The bytes from the start of the first of `count` elements to the end of the last.
-template <class T> SYMHEAP_FN u64 extent(u64 count, u64 stride) {
-  return bytes_of<T>(least(product(count - 1, stride), ~0ull - 1) + 1);
+SYMHEAP_FN u64 extent(u64 count, u64 stride, u64 element) { return product(least(product(count - 1, stride), ~0ull - 1) + 1, element); }
+
+// Moves several elements, of which `first` is the transfer of one. `copy_one(to, from)` copies one.
+template <class Group, class CopyOne>
+SYMHEAP_FN Status spaced(State* state, Transfer first, long long remote_stride, long long local_stride, u64 count, u32 alignment, CopyOne copy_one) {
+  const u64 remote_len = extent(count, remote_stride, first.len), local_len = extent(count, local_stride, first.len);
+  const Target target = examine(state, first.remote, remote_len, alignment, first.pe);
+  const Buffer buffer = examine_buffer(state, first.local, local_len);
+  const bool is_strides = remote_stride < 1 || local_stride < 1, is_remotes = target.status != Status::Ok;
+  if (SYMHEAP_RARELY(is_strides || is_remotes || buffer.status != Status::Ok)) {
+    const Status status = is_strides ? Status::BadStride : is_remotes ? target.status : buffer.status;
+    const u64 len = is_strides ? product(count, first.len) : is_remotes ? remote_len : local_len;
+    return report(state, status, call_of(first.direction), first.pe, is_strides || is_remotes ? first.remote : first.local, len);
+  }
+  const u64 remote_step = remote_stride * first.len, local_step = local_stride * first.len;
+  Group::sync();
+  if (target.mapped == nullptr || !buffer.is_addressable) {
+    // Elements that are longer than a bounce buffer go a piece of each at a time.
+    for (Transfer piece = first;; first.len -= piece.len) {
+      piece.len = least(first.len, SYMHEAP_BOUNCE_BYTES);
+      const Status status = request_elements<Group>(state, piece, remote_step, local_step, count);
+      if (status != Status::Ok || piece.len == first.len) return status;
+      piece.remote = static_cast<const char*>(piece.remote) + piece.len, piece.local = piece.local_bytes() + piece.len;
+    }
+  }
+  for (u64 i = Group::rank(), size = Group::size(); i < count; i += size) {
+    char *there = target.mapped + i * remote_step, *local = first.local_bytes() + i * local_step;
+    first.puts() ? copy_one(there, local) : copy_one(local, there);
+  }
+  Group::sync();
+  return Status::Ok;
 }
 
-template <class Group, class T>
-SYMHEAP_FN Status strided(State* state, Direction direction, const T* remote, long long remote_stride, const T* local,
-                          long long local_stride, u64 count, int pe) {
-  const Call call = call_of(direction);
-  if (count > 1 && (remote_stride < 1 || local_stride < 1)) {
-    return report(state, Status::BadStride, call, pe, remote, bytes_of<T>(count));
-  }
-  if (count <= 1 || (remote_stride == 1 && local_stride == 1)) {
-    return transfer<Group>(state, direction, remote, local, bytes_of<T>(count), pe, true);
-  }
-  const Target target = resolve(state, call, remote, extent<T>(count, remote_stride), alignof(T), pe);
-  if (target.status != Status::Ok) return target.status;
-  const Buffer buffer = buffer_at(state, call, local, extent<T>(count, local_stride), pe);
-  if (buffer.status != Status::Ok) return buffer.status;
+template <class T> SYMHEAP_FN void copy_as(char* to, const char* from) { *reinterpret_cast<T*>(to) = *reinterpret_cast<const T*>(from); }
 
-  Status status = Status::Ok;
-  Group::sync();
-  if (target.mapped != nullptr && buffer.addressable()) {
-    const u64 remote_step = bytes_of<T>(remote_stride), local_step = bytes_of<T>(local_stride);
-    for (u64 i = Group::rank(); i < count; i += Group::size()) {
-      T *there = reinterpret_cast<T*>(target.mapped + i * remote_step), *here = reinterpret_cast<T*>(buffer.address + i * local_step);
-      direction == Direction::Put ? *there = *here : *here = *there;
-    }
-  } else {
-    status = ask<Group>(state, direction == Direction::Put ? Topic::Put : Topic::Get, pe, remote, extent<T>(count, remote_stride), local,
-                        extent<T>(count, local_stride), count, sizeof(T));
-    if (status != Status::Ok) return status;
-    StridedTransfer elements{state, direction, reinterpret_cast<const char*>(remote), target, buffer, bytes_of<T>(remote_stride),
-                      bytes_of<T>(local_stride), count, sizeof(T), 0, false};
-    status = request_elements(elements, Group::rank(), Group::size());
-    if (direction == Direction::Get) note_learning<Group>(state);
-  }
-  return Group::any(status != Status::Ok) ? Status::Aborted : Status::Ok;
+template <class Group, class T>
+SYMHEAP_FN Status strided(Link link, Direction direction, const T* remote, long long remote_stride, const T* local,
+                          long long local_stride, u64 count, int pe) {
+  const bool is_dense = count <= 1 || (remote_stride == 1 && local_stride == 1);
+  if (is_dense) return transfer<Group>(link, Transfer{direction, remote, local, bytes_of<T>(count), pe, true});
+  const Transfer first{direction, remote, local, sizeof(T), pe, true};
+  return spaced<Group>(link.state, first, remote_stride, local_stride, count, alignof(T), [](char* to, const char* from) { copy_as<T>(to, from); });
 }
 
 }  // namespace detail

@@ -1,7 +1,7 @@
 // Waits and tests on this PE's words.
 #pragma once
 
-#include "operations.cuh"
+#include "words.cuh"
 
 namespace symheap {
 
@@ -23,23 +23,6 @@ template <class T> SYMHEAP_FN bool holds(T left, Compare compare, T right) {
 
 SYMHEAP_FN bool exists(Compare compare) { return static_cast<u32>(compare) <= static_cast<u32>(Compare::Le); }
 
-SYMHEAP_SLOW_FN Status check_wait_set(State* state, const void* words, u64 len, u32 width, Compare compare) {
-  SYMHEAP_OWN_REGISTERS(check_wait_set);
-  const int pe = static_cast<int>(state->info.rank);
-  if (!exists(compare)) return report(state, Status::BadOperation, Call::Wait, pe, words, len);
-  return resolve(state, Call::Wait, words, len, width, pe).status;
-}
-
-// Reads a checked word of this PE, so that what was delivered before it is seen too. Fails only
-// once the job has, which also ends a wait.
-template <class W> SYMHEAP_FN bool observe(State* state, const void* word, bool in_device_heap, W* value) {
-  // Acquire: pairs with the release in `signal`, or the fence before a put or atomic.
-  const Reply reply = in_device_heap ? Reply{Status::Ok, load_acquire(static_cast<const W*>(word))}
-                                     : request_word(state, Call::Wait, word, sizeof(W), static_cast<int>(state->info.rank));
-  *value = static_cast<W>(reply.value);
-  return reply.status == Status::Ok;
-}
-
 template <class T> __host__ __device__ constexpr bool is_signed() {
   if constexpr (is_integer<T>()) return T(-1) < T(1);
   else return false;
@@ -48,140 +31,237 @@ template <class T> __host__ __device__ constexpr bool is_signed() {
 template <class T> SYMHEAP_FN T value_for(T value, u64) { return value; }
 template <class T> SYMHEAP_FN T value_for(const T* values, u64 index) { return values[index]; }
 
+// The words of a wait or test.
+struct WordSet {
+  const void* first;
+  u64 count;
+  const int* ignored;
+
+  SYMHEAP_FN bool watches(u64 index) const { return ignored == nullptr || ignored[index] == 0; }
+
+  // The first watched word from `index` on, in steps of `step`; `count` or more if there is none.
+  SYMHEAP_FN u64 next_watched(u64 index, u32 step = 1) const {
+    SYMHEAP_NO_UNROLL
+    while (index < count && !watches(index)) index += step;
+    return index;
+  }
+};
+
+// A cursor says which word to read next. `note` takes whether that holds, and tells how to go on.
+// A hang report shows word `named()`.
+enum class Next { Read, Idle, Done };
+
+struct OneWord {
+  static constexpr Awaited awaited = Awaited::All;
+  static constexpr u64 index = 0;
+
+  SYMHEAP_FN Next start(State*, WordSet) { return Next::Read; }
+  SYMHEAP_FN Next note(WordSet, bool holds) { return holds ? Next::Done : Next::Idle; }
+  SYMHEAP_FN u64 named() const { return 0; }
+};
+
+// Takes every `step`th word from `index` on.
+struct AllWords {
+  static constexpr Awaited awaited = Awaited::All;
+  u64 index;
+  u32 step;
+
+  SYMHEAP_FN Next start(State*, WordSet set) { return (index = set.next_watched(index, step)) < set.count ? Next::Read : Next::Done; }
+  SYMHEAP_FN Next note(WordSet set, bool holds) { return holds ? (index += step, start(nullptr, set)) : Next::Idle; }
+  SYMHEAP_FN u64 named() const { return index; }
+};
+
+// Starts at a word that looks random, so that repeated calls come to every one that holds.
+struct AnyWord {
+  static constexpr Awaited awaited = Awaited::Any;
+  u64 index = 0, lowest = 0, first = 0;
+  bool has_found = false;
+
+  SYMHEAP_FN void move_to(WordSet set, u64 from) {
+    if ((index = set.next_watched(from)) >= set.count) index = lowest;
+  }
+  SYMHEAP_FN Next start(State* state, WordSet set) {
+    if ((lowest = set.next_watched(0)) >= set.count) return Next::Done;
+    move_to(set, __umul64hi(gpu_fetch_add(&state->searches.word, 1) * 0x9e3779b97f4a7c15, set.count));
+    first = index;
+    return Next::Read;
+  }
+  SYMHEAP_FN Next note(WordSet set, bool holds) {
+    if ((has_found = holds)) return Next::Done;
+    const u64 before = index;
+    move_to(set, index + 1);
+    // The pass ends where it began, even if the program has left that word out meanwhile.
+    const bool has_passed = index > before ? before < first && first <= index : before < first || first <= index;
+    return has_passed ? Next::Idle : Next::Read;
+  }
+  SYMHEAP_FN u64 named() const { return lowest; }
+  SYMHEAP_FN u64 result() const { return has_found ? index : NO_INDEX; }
+};
+
+template <class Index> struct SomeWords {
+  static constexpr Awaited awaited = Awaited::Some;
+  Index* indices;
+  u64 index = 0, lowest = 0, found = 0;
+
+  SYMHEAP_FN Next start(State*, WordSet set) { return (index = lowest = set.next_watched(0)) < set.count ? Next::Read : Next::Done; }
+  SYMHEAP_FN Next note(WordSet set, bool holds) {
+    if (holds) indices[found++] = static_cast<Index>(index);
+    if ((index = set.next_watched(index + 1)) < set.count) return Next::Read;
+    index = lowest;
+    return found != 0 ? Next::Done : Next::Idle;
+  }
+  SYMHEAP_FN u64 named() const { return lowest; }
+};
+
+// A wait's requests: its question, and the read of a word in the host heap.
+struct WaitPlan : Plan {
+  const State* state;
+  Question about;
+  const void* word;
+  u32 width;
+  u64 reply = 0;
+
+  SYMHEAP_FN Question question() const { return about; }
+  SYMHEAP_FN Errand errand() const { return Errand{1, Needs::Reply, true, static_cast<int>(state->info.rank)}; }
+  SYMHEAP_FN Record compose(u64, u32 buffer) const {
+    return Record{{head_for(state, Kind::GetBounced, word, static_cast<int>(state->info.rank)), bounced_bytes(width) | buffer}, {}};
+  }
+  SYMHEAP_FN void read(u64, const char* data) { reply = first_word(data); }
+};
+
+SYMHEAP_COLD_FN Reply request_for_wait(State* state, u32 steps, Question question, const void* word, u32 width) {
+  WaitPlan plan{{}, state, question, word, width};
+  const Status status = converse<Step::Ask | Step::Move | Step::Learn>(state, steps, plan);
+  return Reply{status, plan.reply};
+}
+
+// The steps that a wait needs of the proxy: Step::Move for each read of the host heap, Step::Ask and Step::Learn once.
+struct WaitRoute {
+  Status status;
+  u32 steps;
+};
+
+SYMHEAP_COLD_FN WaitRoute find_wait_route(Link link, const void* words, u64 len, u32 width, Compare compare) {
+  if (lacks_state(link)) return WaitRoute{Status::Aborted, 0};
+  State* state = link.state;
+  SymAddr at{Segment::Device, 0};
+  Status status = !exists(compare) ? Status::BadOperation : len != 0 ? locate(state, words, len, &at) : Status::Ok;
+  if (status == Status::Ok && at.offset % width != 0) status = Status::Misaligned;
+  if (status != Status::Ok) return WaitRoute{report(state, status, Call::Wait, static_cast<int>(state->info.rank), words, len), 0};
+  return WaitRoute{status, step_if(at.segment != Segment::Device, Step::Move) | step_if(is_checked(state), Step::Ask | Step::Learn)};
+}
+
+enum class Patience {
+  Wait,
+  Test,
+  Fetch,  // one read, which acquires whatever it finds
+};
+
 // Words, and what they are compared with: `Values` is one `T`, or a pointer to one for each.
 template <class T, class Values> class WaitSet {
  public:
-  SYMHEAP_FN WaitSet(State* state, const T* words, u64 count, const int* ignored, Compare compare, Values values)
-      : state_(state), words_(words), count_(count), ignored_(ignored), compare_(compare), values_(values) {
-    const u64 offset = reinterpret_cast<u64>(words) - state->info.device_base, end = state->info.device_len;
-    in_device_heap_ = offset >= SYMHEAP_RESERVED_BYTES && offset < end;
-    const bool is_right = in_device_heap_ && bytes_of<T>(count) <= end - offset && offset % sizeof(T) == 0 && exists(compare);
-    status_ = is_right ? Status::Ok : check_wait_set(state, words, bytes_of<T>(count), sizeof(T), compare);
+  SYMHEAP_FN WaitSet(Link link, const T* words, u64 count, const int* ignored, Compare compare, Values values)
+      : state_(link.state), set_{words, count, ignored}, compare_(compare), values_(values), route_{Status::Ok, 0} {
+    const bool is_plain = is_quickly_own(link, words, bytes_of<T>(count), sizeof(T)) & exists(compare);
+    if (SYMHEAP_RARELY(!is_plain)) route_ = find_wait_route(link, words, bytes_of<T>(count), sizeof(T), compare);
   }
 
-  // The group's threads share out the words.
-  template <class Group, bool Blocking> SYMHEAP_FN bool all() {
-    if (!may_begin<Group>()) return false;
-    u64 next = Group::rank();
-    Group::sync();
-    return learn<Group>(!Group::any(!poll(Blocking, Awaited::All, next, [&] {
-      while (next < count_ && (!watches(next) || holds_at(next))) next += Group::size();
-      return next >= count_;
-    })));
+  // Whether the only word holds. Each of these is one thread's call.
+  template <Patience How> SYMHEAP_FN Result<bool> one() {
+    OneWord cursor;
+    return search<How>(cursor);
   }
 
-  template <class Group> SYMHEAP_FN Status await_all() {
-    if (all<Group, true>()) return Status::Ok;
-    return status_ != Status::Ok ? status_ : Status::Aborted;
+  // The only word's value: now, or once it holds.
+  template <Patience How> SYMHEAP_FN Result<Word<T>> value() {
+    const Status status = one<How>().status;
+    return {status, status == Status::Ok || How == Patience::Fetch ? named_bits_ : Word<T>{}};
   }
 
-  template <class Group, bool Blocking> SYMHEAP_FN u64 any() {
-    return may_begin<Group>() ? learn<Group>(by_leader<Group>([&] { return find_any(*this, Blocking); })) : NO_INDEX;
+  // Thread `rank` of `threads` takes its share of the words, unless the proxy is needed.
+  template <Patience How> SYMHEAP_FN Result<bool> all(u32 rank = 0, u32 threads = 1) {
+    if (route_.steps != 0 && rank != 0) return {route_.status, true};
+    AllWords cursor{rank, route_.steps != 0 ? 1 : threads};
+    return search<How>(cursor);
   }
 
-  template <class Group, bool Blocking, class Index> SYMHEAP_FN u64 some(Index* indices) {
-    if (may_begin<Group>()) ask_about<Group>(Topic::WaitForSome, indices);
-    return status_ != Status::Ok ? 0 : learn<Group>(by_leader<Group>([&] { return find_some(*this, Blocking, indices); }));
+  template <Patience How> SYMHEAP_FN Result<u64> any() {
+    AnyWord cursor;
+    const Status status = search<How>(cursor).status;
+    return {status, status == Status::Ok ? cursor.result() : NO_INDEX};
   }
 
-  // The first word's value, once it holds.
-  template <class Group> SYMHEAP_FN T await_value() {
-    if (!may_begin<Group>()) return T{};
-    const auto seen = by_leader<Group>([&] { return poll(true, Awaited::All, 0, [&] { return holds_at(0); }) ? seen_ : Word<T>{}; });
-    return learn<Group>(bit_cast<T>(seen));
-  }
-
-  // The first word's value now. Callers poll with this, so it lets others run.
-  template <class Group> SYMHEAP_FN T fetch() {
-    if (!may_begin<Group>()) return T{};
-    return learn<Group>(bit_cast<T>(by_leader<Group>([&] {
-      give_way(state_);
-      return read(0) ? seen_ : Word<T>{};
-    })));
+  template <Patience How, class Index> SYMHEAP_FN Result<u64> some(Index* indices) {
+    SomeWords<Index> cursor{indices};
+    const Status status = search<How>(cursor, indices, bytes_of<Index>(set_.count)).status;
+    return {status, status == Status::Ok ? cursor.found : 0};
   }
 
  private:
-  // `array` has an element for each word.
-  template <class Group, class Element> SYMHEAP_FN void ask_about(Topic topic, const Element* array) {
-    status_ = ask<Group>(state_, topic, 0, words_, bytes_of<T>(count_), array, bytes_of<Element>(count_));
-  }
+  SYMHEAP_FN const Word<T>* word(u64 index) const { return static_cast<const Word<T>*>(set_.first) + index; }
 
-  template <class Group> SYMHEAP_FN bool may_begin() {
-    if (status_ == Status::Ok) ask_about<Group>(Topic::Wait, ignored_);
-    return status_ == Status::Ok;
-  }
-
-  template <class Group, class Result> SYMHEAP_FN Result learn(Result result) {
-    note_learning<Group>(state_);
-    return result;
-  }
-
-  // Starts at a word that looks random, so that repeated calls come to every one that holds.
-  static SYMHEAP_SLOW_FN u64 find_any(WaitSet& set, bool blocking) {
-    SYMHEAP_OWN_REGISTERS(find_any);
-    u64 index = __umul64hi(gpu_fetch_add(&set.state_->searches.word, 1) * 0x9e3779b97f4a7c15, set.count_);
-    bool found = false;
-    set.poll(blocking, Awaited::Any, 0, [&] {
-      bool watching = false;
-      SYMHEAP_NO_UNROLL
-      for (u64 left = set.count_; left != 0 && !found; --left) {
-        if (++index == set.count_) index = 0;
-        if (set.watches(index)) watching = true, found = set.holds_at(index);
+  // Reads words until the cursor is done, or for a test until it would idle, and tells which.
+  // All that needs the proxy is one place in the loop, so that its code is there once.
+  template <Patience How, class Cursor> SYMHEAP_FN Result<bool> search(Cursor& cursor, const void* indices = nullptr, u64 indices_len = 0) {
+    if (SYMHEAP_RARELY(route_.status != Status::Ok)) return {route_.status, false};
+    // The host must allow the call before the cursor reads `ignored`.
+    u32 needed = route_.steps;
+    Next next = (needed & Step::Ask) != 0 ? Next::Read : cursor.start(state_, set_);
+    Waiter waiter;
+    SYMHEAP_NO_UNROLL
+    for (;;) {
+      const bool is_over = next != Next::Read;
+      const u32 steps = needed == 0 ? 0 : (needed & Step::Ask) != 0 ? Step::Ask : needed & (is_over ? Step::Learn : Step::Move);
+      Word<T> bits = 0;
+      if (SYMHEAP_RARELY(steps != 0)) {
+        const Question question{Topic::Wait, 0, set_.first, bytes_of<T>(set_.count), set_.ignored, bytes_of<int>(set_.count), indices, indices_len};
+        const Reply reply = request_for_wait(state_, steps, question, word(cursor.index), sizeof(T));
+        if (reply.status != Status::Ok) return {reply.status, false};
+        bits = static_cast<Word<T>>(reply.value);
+        if ((here(needed) & Step::Ask) != 0) {
+          needed -= Step::Ask, next = cursor.start(state_, set_);
+          continue;
+        }
       }
-      return found || !watching;
-    });
-    return found ? index : NO_INDEX;
-  }
-
-  template <class Index> static SYMHEAP_SLOW_FN u64 find_some(WaitSet& set, bool blocking, Index* indices) {
-    SYMHEAP_OWN_REGISTERS(find_some<Index>);
-    u64 found = 0;
-    set.poll(blocking, Awaited::Some, 0, [&] {
-      bool watching = false;
-      SYMHEAP_NO_UNROLL
-      for (u64 index = 0; index < set.count_; ++index) {
-        watching |= set.watches(index);
-        if (set.watches(index) && set.holds_at(index)) indices[found++] = static_cast<Index>(index);
+      if (next != Next::Read) break;
+      // Acquire: pairs with the release of a signal, or the fence before a put or atomic. It empties
+      // the multiprocessor's cache, so polls are relaxed, and only a word that holds is read again.
+      const bool is_on_device = (needed & Step::Move) == 0;
+      if (is_on_device) bits = How == Patience::Fetch ? load_acquire(word(cursor.index)) : load(word(cursor.index));
+      const bool does_hold = How != Patience::Fetch && holds(bit_cast<T>(bits), compare_, value_for<T>(values_, cursor.index));
+      if (does_hold && is_on_device) load_acquire(word(cursor.index));
+      if (cursor.index == cursor.named()) named_bits_ = bits;
+      next = cursor.note(set_, does_hold);
+      if (How == Patience::Wait && next == Next::Idle) {
+        if (!waiter.idle(state_, [&] { return about(Cursor::awaited, cursor.named()); })) return {Status::Aborted, false};
+        next = Next::Read;
       }
-      return found != 0 || !watching;
-    });
-    return found;
-  }
-
-  SYMHEAP_FN bool watches(u64 index) const { return ignored_ == nullptr || ignored_[index] == 0; }
-
-  SYMHEAP_FN bool read(u64 index) { return observe(state_, words_ + index, in_device_heap_, &seen_); }
-
-  SYMHEAP_FN bool holds_at(u64 index) { return read(index) && holds(bit_cast<T>(seen_), compare_, value_for<T>(values_, index)); }
-
-  // Names the first watched word from `index` on, of which a wait that goes on has one.
-  SYMHEAP_FN WaitInfo about(Awaited awaited, u64 index) {
-    if (awaited != Awaited::All) {
-      SYMHEAP_NO_UNROLL
-      while (index + 1 < count_ && !watches(index)) ++index;
-      read(index);
     }
-    const u64 what = waiting_on_words(awaited, count_, compare_, sizeof(T), is_signed<T>(), !is_integer<T>());
-    return WaitInfo{what, words_ + index, seen_, bit_cast<Word<T>>(value_for<T>(values_, index))};
+    if (next == Next::Done) How == Patience::Wait ? waiter.end() : wait_ended();
+    const bool goes_on = How == Patience::Wait || next == Next::Done || give_way(state_);
+    return {goes_on ? Status::Ok : Status::Aborted, next == Next::Done};
   }
 
-  template <class Done> SYMHEAP_FN bool poll(bool blocking, Awaited awaited, const u64& index, Done done) {
-    if (blocking) return wait(state_, [&] { return about(awaited, index); }, done) == Status::Ok;
-    const bool is_done = done();
-    is_done ? wait_ended() : give_way(state_);
-    return is_done;
+  SYMHEAP_FN WaitInfo about(Awaited awaited, u64 index) const {
+    const u64 what = waiting_on_words(awaited, set_.count, compare_, sizeof(T), is_signed<T>(), !is_integer<T>());
+    return WaitInfo{what, word(index), named_bits_, bit_cast<Word<T>>(value_for<T>(values_, index))};
   }
 
   State* state_;
-  const T* words_;
-  u64 count_;
-  const int* ignored_;
+  WordSet set_;
   Compare compare_;
   Values values_;
-  bool in_device_heap_;
-  Status status_;
-  Word<T> seen_ = 0;
+  WaitRoute route_;
+  Word<T> named_bits_ = 0;
 };
+
+// The group's threads share out the words.
+template <class Group, Patience How, class Set> SYMHEAP_FN Result<bool> all_hold(Set set) {
+  Group::sync();
+  const Result<bool> share = set.template all<How>(Group::rank(), Group::size());
+  if (How == Patience::Wait) return {agree<Group>(share.status), true};
+  return {share.status, !Group::any(!share.value)};
+}
 
 }  // namespace detail
 }  // namespace symheap

@@ -43,10 +43,14 @@ UNWATCHED void __tsan_init() {}
 
 // A group whose threads run one after another.
 template <unsigned Width> struct Group {
-  static constexpr unsigned WIDTH = Width;
+  static constexpr unsigned width = Width;
   static unsigned rank() { return thread; }
   static unsigned size() { return threads; }
 };
+
+__attribute__((noinline)) static void copy_to_or_from_a_bounce_buffer(char* destination, const char* source, unsigned len) {
+  copy_aligned_alike<Group<1>>(destination, source, len);
+}
 
 // Whether each aligned element of up to `widest` bytes in the range was touched by one access.
 UNWATCHED static bool is_whole(const Side& side, unsigned start, unsigned len, unsigned widest, bool may_repeat) {
@@ -58,11 +62,12 @@ UNWATCHED static bool is_whole(const Side& side, unsigned start, unsigned len, u
   return true;
 }
 
-UNWATCHED static const char* fault_of(unsigned to_start, unsigned from_start, unsigned len, Whole whole) {
+UNWATCHED static const char* fault_of(unsigned to_start, unsigned from_start, unsigned len, Whole whole, bool is_bounced = false) {
   for (Side* side : {&to, &from}) std::memset(side->touches, 0, sizeof side->touches), side->wide = 0;
   std::memset(to.bytes, 0, ROOM);
   for (thread = 0; thread < threads; ++thread) {
-    (threads == 1 ? copy<Group<1>> : copy<Group<32>>)(to.bytes + to_start, from.bytes + from_start, len, whole);
+    if (is_bounced) copy_to_or_from_a_bounce_buffer(to.bytes + to_start, from.bytes + from_start, len);
+    else (threads == 1 ? copy<Group<1>> : copy<Group<32>>)(to.bytes + to_start, from.bytes + from_start, len, whole);
   }
   if (std::memcmp(to.bytes + to_start, from.bytes + from_start, len) != 0) return "wrong bytes";
   for (unsigned at = 0; at < len + 64; ++at) {
@@ -87,7 +92,9 @@ UNWATCHED int main() {
         const unsigned len = step <= 80 ? step : 1200 * (step - 80) + starts % 13;
         for (Whole whole : {Whole::To, Whole::From}) {
           ++copies;
-          if (const char* fault = fault_of(starts / 16, starts % 16, len, whole)) {
+          const char* fault = fault_of(starts / 16, starts % 16, len, whole);
+          if (fault == nullptr && starts / 16 == starts % 16) fault = fault_of(starts / 16, starts % 16, len, whole, true);
+          if (fault != nullptr) {
             std::printf("%s: %u threads %s %u bytes from +%u to +%u\n", fault, threads, whole == Whole::To ? "put" : "get", len,
                         starts % 16, starts / 16);
             return 1;

@@ -19,11 +19,17 @@ const RACE: &str = "ThreadSanitizer: data race";
 /// A header, an expression in it, and a faulty one; the scenario that must notice, and how.
 /// The `fences` test of the CPU device weakens every ordering, but it cannot delay a load.
 const FAULTS: [[&str; 5]; 2] = [
-    ["ring", "await_room(state, end)", "Status::Ok", "full_ring", "nothing_is_lost"],
     [
         "ring",
-        "gpu_store_release(&state->bounce_claims[buffer], 0)",
-        "store(&state->bounce_claims[buffer], 0ull)",
+        "has_room(here(state), here(position), static_cast<int>(errand.slots()))",
+        "true",
+        "full_ring",
+        "nothing_is_lost",
+    ],
+    [
+        "ring",
+        "gpu_add_release(&here(state)->bounce_claims[errand.buffer()], 1)",
+        "void(gpu_fetch_add(&state->bounce_claims[errand.buffer()], 1))",
         "bounce_handover",
         RACE,
     ],

@@ -1,5 +1,5 @@
 /* Takes the CUDA runtime's place under units that nvcc built, since that needs a GPU's driver, and
- * checks that every unit's copy of the handle is written. It runs no kernel.
+ * checks that every unit's copy of the PE's info is written. It runs no kernel.
  *
  * usage: recording_runtime LINKED_COPIES [PLUGIN]      the plugin adds one copy */
 #include <dlfcn.h>
@@ -8,7 +8,7 @@
 
 static struct Copy {
   const void *symbol;
-  void *value;
+  void *address;
 } copies[8];
 /* A variable can be written only once all of its module has been registered. */
 static int registered, usable;
@@ -25,14 +25,29 @@ void __cudaRegisterVar(void **module, const void *symbol, const char *address, c
   for (int i = 0; i < registered; ++i) {
     if (copies[i].symbol == symbol) return;
   }
-  if (!strcmp(name, "symheap_nv_handle")) copies[registered++].symbol = symbol;
+  if (!strcmp(name, "symheap_nv_info")) copies[registered++].symbol = symbol;
 }
 
-int cudaMemcpyToSymbol(const void *symbol, void *const *from) {
-  for (int i = 0; i < usable; ++i) {
-    if (copies[i].symbol == symbol) return copies[i].value = *from, 0;
+#define DRIVER(name) ((int (*)())dlsym(dlopen("libcuda.so.1", RTLD_NOW), #name))
+/* The size of a PeInfo, and the word in which it names the PE's handle. */
+enum { INFO_WORDS = 80, HANDLE = 3 };
+
+/* Like the real one, it makes the first GPU's primary context current. */
+int cudaGetSymbolAddress(void **address, const void *symbol) {
+  static void *context;
+  if (!context) assert(!DRIVER(cuInit)(0) && !DRIVER(cuDevicePrimaryCtxRetain)(&context, 0) && !DRIVER(cuCtxSetCurrent)(context));
+  for (struct Copy *copy = copies; copy < copies + usable; ++copy) {
+    if (copy->symbol != symbol) continue;
+    if (!copy->address) assert(!DRIVER(cuMemAlloc_v2)(&copy->address, (size_t)INFO_WORDS * 8));
+    return *address = copy->address, 0;
   }
   return 13;
+}
+
+static void *handle_in(const struct Copy *copy) {
+  void *words[INFO_WORDS];
+  assert(!DRIVER(cuMemcpyDtoH_v2)(words, copy->address, sizeof words));
+  return words[HANDLE];
 }
 
 const char *cudaGetErrorString(void) { return "no such symbol"; }
@@ -50,7 +65,7 @@ IGNORED(__cudaUnregisterFatBinary)
 
 static void check_copies(int expected) {
   assert(registered == expected);
-  for (int i = 0; i < registered; ++i) assert(copies[i].value == shmemx_kernel_handle());
+  for (int i = 0; i < registered; ++i) assert(handle_in(&copies[i]) == shmemx_kernel_handle());
 }
 
 int main(int argc, char **argv) {
@@ -67,7 +82,9 @@ int main(int argc, char **argv) {
   /* The next job must not call a unit that has gone. */
   nvshmem_init();
   nvshmem_barrier_all();
-  assert(copies[0].value == shmemx_kernel_handle());
+  assert(handle_in(&copies[0]) == shmemx_kernel_handle());
   nvshmem_finalize();
+  for (int i = 0; i < registered; ++i) assert(!DRIVER(cuMemFree_v2)(copies[i].address));
+  assert(!DRIVER(cuDevicePrimaryCtxRelease_v2)(0));
   return 0;
 }

@@ -1,4 +1,4 @@
-//! Translation units with kernels, each of which needs a copy of the PE's handle.
+//! Translation units with kernels, each of which needs a copy of the PE's info.
 
 use std::ffi::{CStr, c_char};
 use std::sync::atomic::AtomicBool;
@@ -7,37 +7,38 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use parking_lot::Mutex;
 use symheap::Result;
 use symheap::internal::{Raw, invalid};
+use symheap_cuda_device::link::InfoCopy;
 
 use super::CallName;
 use crate::cuda_runtime::serves_nvcc;
 use crate::pointers::not_null;
 use crate::state;
 
-type Install = unsafe extern "C" fn(usize) -> *const c_char;
+/// Finds the device's address of a unit's copy. Returns null, or why it cannot.
+type Locate = unsafe extern "C" fn(&mut usize) -> *const c_char;
 
 struct KernelUnit {
-    install: Install,
+    locate: Locate,
     for_gpu: bool,
-    has_handle: bool,
+    copy: Option<InfoCopy>,
 }
 
 static UNITS: Mutex<Vec<KernelUnit>> = Mutex::new(Vec::new());
 /// The device is open. Relaxed: the PE orders its own state.
 static OPEN: AtomicBool = AtomicBool::new(false);
 /// The device is open, and every unit has the handle. Written under the lock.
-static ALL_HAVE_HANDLE: AtomicBool = AtomicBool::new(false);
+static ALL_ARE_TOLD: AtomicBool = AtomicBool::new(false);
 
 impl KernelUnit {
-    fn give(&self, handle: u64) -> std::result::Result<(), String> {
-        // SAFETY: a unit's code stays loaded until it has unregistered; it returns null or a C string.
-        unsafe {
-            let failure = (self.install)(handle as usize);
-            if failure.is_null() {
-                Ok(())
-            } else {
-                Err(CStr::from_ptr(failure).to_string_lossy().into())
-            }
+    fn locate(&self) -> std::result::Result<u64, String> {
+        let mut address = 0;
+        // SAFETY: a unit's code stays loaded until it has unregistered.
+        let failure = unsafe { (self.locate)(&mut address) };
+        if failure.is_null() {
+            return Ok(address as u64);
         }
+        // SAFETY: it has returned a C string.
+        Err(unsafe { CStr::from_ptr(failure) }.to_string_lossy().into())
     }
 }
 
@@ -49,11 +50,11 @@ pub fn runs_on_cpu() -> bool {
     serves_nvcc() || UNITS.lock().iter().any(|unit| !unit.for_gpu)
 }
 
-/// Opens the device if it is not open, which is collective, and gives every unit the handle.
+/// Opens the device if it is not open, which is collective, and tells every unit its PE.
 #[inline]
 pub fn prepare(on: Raw<'_>) -> Result<()> {
     // Acquire: pairs with the store in `hand_out`.
-    if ALL_HAVE_HANDLE.load(Acquire) { Ok(()) } else { open(on).and_then(|()| hand_out(on)) }
+    if ALL_ARE_TOLD.load(Acquire) { Ok(()) } else { open(on).and_then(|()| hand_out(on)) }
 }
 
 /// As [`prepare`], for a call that not every PE makes.
@@ -71,7 +72,7 @@ fn open(on: Raw<'_>) -> Result<()> {
     if !is_open() {
         // This makes the CUDA runtime's choice of GPU the current context, for the PE to adopt.
         // If it fails, so does `hand_out`.
-        let choose = || UNITS.lock().first().map(|unit| unit.give(0));
+        let choose = || UNITS.lock().first().map(KernelUnit::locate);
         // A new context starts the driver's threads.
         let _ = symheap_cuda_device::process::without_signals(choose);
         on.prepare_streams()?;
@@ -82,7 +83,7 @@ fn open(on: Raw<'_>) -> Result<()> {
 
 fn hand_out(on: Raw<'_>) -> Result<()> {
     let (device, mut units) = (on.pe().device()?, UNITS.lock());
-    for unit in units.iter_mut().filter(|unit| !unit.has_handle) {
+    for unit in units.iter_mut().filter(|unit| unit.copy.is_none()) {
         let obstacle = match (unit.for_gpu, on.shares_cuda_context()?) {
             (false, true) => Some("for the CPU device; nvcc builds them for a GPU"),
             (true, false) if !serves_nvcc() => Some(
@@ -99,27 +100,28 @@ fn hand_out(on: Raw<'_>) -> Result<()> {
         }
         let refused =
             |why| invalid(format!("the program's kernels cannot be given their PE: {why}"));
-        unit.give(device.handle()).map_err(refused)?;
-        unit.has_handle = true;
+        let variable = unit.locate().map_err(refused)?;
+        // SAFETY: a unit unregisters, which drops the result, before it is unloaded.
+        unit.copy = Some(unsafe { on.init_unit(variable) }?);
     }
     // Release: pairs with the load in `prepare`.
-    ALL_HAVE_HANDLE.store(true, Release);
+    ALL_ARE_TOLD.store(true, Release);
     Ok(())
 }
 
 /// Returns whether it was open.
 pub fn forget_device() -> bool {
     let mut units = UNITS.lock();
-    units.iter_mut().for_each(|unit| unit.has_handle = false);
-    ALL_HAVE_HANDLE.store(false, Relaxed);
+    units.iter_mut().for_each(|unit| unit.copy = None);
+    ALL_ARE_TOLD.store(false, Relaxed);
     OPEN.swap(false, Relaxed)
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn symheap_nv_register(install: Install, for_gpu: i32) {
+extern "C" fn symheap_nv_register(locate: Locate, for_gpu: i32) {
     let mut units = UNITS.lock();
-    units.push(KernelUnit { install, for_gpu: for_gpu != 0, has_handle: false });
-    ALL_HAVE_HANDLE.store(false, Relaxed);
+    units.push(KernelUnit { locate, for_gpu: for_gpu != 0, copy: None });
+    ALL_ARE_TOLD.store(false, Relaxed);
     drop(units);
     // A shared object that is opened later. With -rdc the CUDA runtime knows its variables only
     // once its last unit has started, so a failure here is left for the next try to report.
@@ -129,8 +131,8 @@ extern "C" fn symheap_nv_register(install: Install, for_gpu: i32) {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn symheap_nv_unregister(install: Install) {
-    UNITS.lock().retain(|unit| !std::ptr::fn_addr_eq(unit.install, install));
+extern "C" fn symheap_nv_unregister(locate: Locate) {
+    UNITS.lock().retain(|unit| !std::ptr::fn_addr_eq(unit.locate, locate));
 }
 
 #[unsafe(no_mangle)]

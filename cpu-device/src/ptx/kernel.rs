@@ -8,7 +8,7 @@ use std::sync::{Arc, OnceLock};
 
 use cpp_demangle::DemangleOptions;
 use parking_lot::Mutex;
-use symheap_cuda_device::{Error, Kernel, LaunchConfig, Module, Result};
+use symheap_cuda_device::{DevicePtr, Error, Kernel, LaunchConfig, Module, Result};
 
 use super::Environment;
 use super::link::{Definition, Program};
@@ -51,10 +51,9 @@ impl Module for PtxModule {
         Ok(Arc::new(CpuKernel { name, parameter_sizes, body, needs_multiprocessor: true }))
     }
 
-    unsafe fn set_variable(&self, name: &CStr, value: u64) -> Result<bool> {
-        let found = self.variable(&name.to_string_lossy()).filter(|it| it.end - it.start == 8);
-        // SAFETY: the variable has 8 bytes, is aligned, and lasts as the module does.
-        Ok(found.map(|variable| unsafe { (variable.start as *mut u64).write(value) }).is_some())
+    fn variable(&self, name: &CStr, size: usize) -> Result<Option<DevicePtr>> {
+        let found = PtxModule::variable(self, &name.to_string_lossy());
+        Ok(found.filter(|it| it.end - it.start == size as u64).map(|it| DevicePtr(it.start)))
     }
 }
 

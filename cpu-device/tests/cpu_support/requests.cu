@@ -24,3 +24,9 @@ __global__ void follow(Pe pe, unsigned* words, unsigned completes, unsigned) {
 }
 
 __global__ void reduce_one(Pe pe, int* word, unsigned, unsigned) { pe.reduce(WORLD_TEAM, word, word, 1, Reduction::Sum); }
+
+// The gap is what a running kernel leaves between taking its slots and writing them.
+__global__ void put_behind_a_gap(Pe pe, int* word, unsigned gap, unsigned) {
+  atomicAdd(&pe.state->ring_tail.word, static_cast<unsigned long long>(gap));
+  pe.put_value(word, 1, 1);
+}

@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use bytemuck::bytes_of;
-use symheap_cuda_device::link::abi::{MOST_REDUCING, RESERVED_BYTES};
-use symheap_cuda_device::link::{Heaps, KernelLink, Request, Ring, Status, TeamInfo};
+use symheap_cuda_device::link::abi::{MOST_REDUCING, RESERVED_BYTES, RING_SLOTS};
+use symheap_cuda_device::link::{Heaps, KernelLink, LONGEST_RUN, Request, Ring, Status, TeamInfo};
 use symheap_cuda_device::{Device, LaunchConfig, Priority, Stream};
 
 use crate::cpu_support::{Words, finish, kernel, plain, until};
 
-const KERNELS: &[&str] = &["put_ranks<unsigned char>", "put_ranks<long>", "follow", "reduce_one"];
+const KERNELS: &[&str] =
+    &["put_ranks<unsigned char>", "put_ranks<long>", "follow", "reduce_one", "put_behind_a_gap"];
 
 /// PE 0 of two, neither of which is mapped.
 struct Rig {
@@ -25,8 +26,8 @@ impl Rig {
     fn new() -> Self {
         let (device, len) = (plain(), RESERVED_BYTES + 4096);
         let heap = Words::new(&*device, len / 4);
-        let heaps = Heaps { device_base: heap.ptr(), host_base: 0 };
-        let link = KernelLink::new(&*device, 0, heaps, &[None; 2]).unwrap();
+        let heaps = Heaps { device_base: heap.ptr(), device_span: len as u64, ..Heaps::default() };
+        let link = KernelLink::new(&*device, 0, heaps, &[None; 2], Default::default()).unwrap();
         link.set_lengths(0, len as u64).unwrap();
         let stream = device.stream(Priority::Normal).unwrap();
         Self { stream, ring: Ring::new(link.clone()), link, heap, device }
@@ -57,19 +58,9 @@ impl Rig {
         finish(&*self.stream).unwrap();
         let mut runs = Vec::new();
         while let Some(request) = self.ring.take().unwrap() {
-            let (to, bytes) = match request {
-                Request::Store { pe: 1, to, value, len } => {
-                    (to, value.to_le_bytes()[..len as usize].to_vec())
-                }
-                Request::StoreRun { pe: 1, to, len, .. } => {
-                    // SAFETY: the ring holds the run's bytes.
-                    (
-                        to,
-                        unsafe { std::slice::from_raw_parts(self.ring.run(), len as usize) }.into(),
-                    )
-                }
-                other => panic!("{other:?}"),
-            };
+            let Request::Store { pe: 1, to, value, len } = request else { panic!("{request:?}") };
+            let (run, len) = self.ring.take_run(1, to, value, len, LONGEST_RUN);
+            let bytes = &run[..len as usize];
             let first = (to.offset - RESERVED_BYTES as u64) / width;
             for (element, value) in (first..).zip(bytes.chunks(width as usize)) {
                 assert_eq!(value, &(element / u64::from(step)).to_le_bytes()[..width as usize]);
@@ -113,6 +104,27 @@ fn fence_and_quiet_cover_another_block_and_an_earlier_kernel() {
         finish(&*rig.stream).unwrap();
         assert_eq!(rig.ring.take().unwrap(), None);
     }
+}
+
+#[test]
+fn the_host_finds_the_end_of_requests_behind_a_gap_and_in_every_lap() {
+    let mut rig = Rig::new();
+    assert_eq!(rig.link.requests_end(), 0);
+    let mut sent = 0;
+    while sent < 3 * RING_SLOTS as u64 {
+        rig.launch(KERNELS[0], 7, [1000, 1, 1], [1, 0]);
+        finish(&*rig.stream).unwrap();
+        sent += 7000;
+        assert_eq!(rig.link.requests_end(), sent);
+        while rig.ring.take().unwrap().is_some() {}
+        rig.ring.release_slots();
+        assert_eq!(rig.link.requests_end(), sent);
+    }
+    let mut rig = Rig::new();
+    rig.launch("put_behind_a_gap", 1, [1; 3], [RING_SLOTS as u32 - 1, 0]);
+    finish(&*rig.stream).unwrap();
+    assert_eq!(rig.ring.take().unwrap(), None);
+    assert_eq!(rig.link.requests_end(), RING_SLOTS as u64);
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::SeqCst;
 
-use symheap_cuda_device::link::abi::{PinnedState, RESERVED_BYTES, State};
+use symheap_cuda_device::link::abi::{PATIENCE_TICKS, PinnedState, RESERVED_BYTES, State};
 use symheap_cuda_device::link::{
     AtomicOp, Heaps, KernelLink, Request, Ring, Segment, SignalOp, Status, SymAddr,
 };
@@ -15,13 +15,16 @@ use symheap_cuda_device::link::{
 struct Arena {
     request: AtomicU64,
     answer: AtomicU64,
-    queued: [AtomicU64; 8],
+    queued: [AtomicU64; 12],
 }
 
-const QUEUED: [AtomicOp; 7] = {
+/// Each atomic, and what it makes of 0b0110 with the operand 0b0011.
+const CASES: [(AtomicOp, u64); 6] = {
     use AtomicOp::*;
-    [Fetch, Swap, CompareSwap, Add, And, Or, Xor]
+    [(Swap, 3), (CompareSwap, 3), (Add, 9), (And, 2), (Or, 7), (Xor, 5)]
 };
+/// Each case is queued on a word of 4 bytes, and then on one of 8.
+const QUEUED: usize = 2 * CASES.len();
 
 pub struct Host {
     scenario: &'static str,
@@ -89,15 +92,18 @@ impl Host {
     fn begin_duty(&self, round: u64) {
         match self.scenario {
             "mapped_queue" => {
-                let slots = &self.pinned.queue[(round as usize - 1) * QUEUED.len()..];
-                for ((slot, op), word) in slots.iter().zip(QUEUED).zip(&self.arena.queued) {
-                    word.store(round << 8, SeqCst);
+                let slots = &self.pinned.queue[(round as usize - 1) * QUEUED..];
+                for (index, (slot, word)) in slots.iter().zip(&self.arena.queued).enumerate() {
+                    word.store(round << 32 | 6, SeqCst);
                     slot.address.store(word.as_ptr() as u64, SeqCst);
-                    slot.what.store(8 << 8 | op as u64, SeqCst);
+                    slot.what.store(4 << (index % 2) << 8 | CASES[index / 2].0 as u64, SeqCst);
+                    slot.operand.store(3, SeqCst);
+                    slot.expected.store(round << 32 | 6, SeqCst);
                 }
-                self.pinned.queue_head.word.store(round * QUEUED.len() as u64, SeqCst);
+                self.pinned.queue_head.word.store(round * QUEUED as u64, SeqCst);
             }
-            "mapped_wait_dump" => self.link.open_wait_dump(round as u32),
+            "mapped_check_ins" => (0..=PATIENCE_TICKS).for_each(|_| self.link.tick()),
+
             _ => {}
         }
     }
@@ -108,12 +114,20 @@ impl Host {
             |words: &[&AtomicU64], value| words.iter().all(|it| it.load(SeqCst) == value);
         match self.scenario {
             "mapped_queue" => {
-                let end = round as usize * QUEUED.len();
-                let results: Vec<_> =
-                    self.pinned.queue_results[end - QUEUED.len()..end].iter().collect();
+                let end = round as usize * QUEUED;
+                let is_right = |index: usize| {
+                    let ((op, low), is_wide) = (CASES[index / 2], index % 2 == 1);
+                    let keeps_high =
+                        !is_wide || matches!(op, AtomicOp::Add | AtomicOp::Or | AtomicOp::Xor);
+                    let [old_high, high] =
+                        [is_wide, keeps_high].map(|it| u64::from(it) * (round << 32));
+                    all_hold(&[&self.pinned.queue_results[end - QUEUED + index]], old_high | 6)
+                        && all_hold(&[&self.arena.queued[index]], high | low)
+                };
                 let is_done = self.pinned.queue_done.word.load(SeqCst) == end as u64;
-                is_done.then(|| all_hold(&results, round << 8))
+                is_done.then(|| (0..QUEUED).all(is_right))
             }
+            "mapped_check_ins" => (round == 1 || self.link.has_overdue_wait()).then_some(true),
             "mapped_wait_dump" => {
                 let it = self.pinned.waits.iter().find(|it| it.wait_dump.load(SeqCst) == round)?;
                 Some(all_hold(&[&it.address, &it.held, &it.wanted], round))
@@ -146,10 +160,7 @@ impl Host {
                 copy(at(pe, to), (&raw mut value).cast(), len);
                 None
             }
-            Request::StoreRun { pe, to, len, .. } => {
-                copy(at(pe, to), ring.run(), len);
-                None
-            }
+
             Request::Put { pe, to, from, len, reply } => {
                 copy(at(pe, to), at(rank, from), len);
                 reply
@@ -168,9 +179,8 @@ impl Host {
             }
             Request::Fence => None,
             Request::Quiet { reply } => Some(reply),
-            Request::Question { reply } => {
-                let allow = |_: &_| symheap_cuda_device::Result::Ok(Status::Ok);
-                ring.answer(reply, allow).map_err(|why| why.to_string())?;
+            Request::Question { reply, .. } => {
+                ring.answer(reply, Status::Ok);
                 None
             }
             other => return Err(format!("no scenario has needed {other:?} so far")),

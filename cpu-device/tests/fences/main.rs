@@ -24,8 +24,9 @@ fn include() -> PathBuf {
 
 static PROGRAM: LazyLock<Program> = LazyLock::new(|| {
     let ptx = tempfile::NamedTempFile::new().unwrap();
+    // Each mutant is loaded anew, so the PTX has each cold path once.
     let output = Command::new("nvcc")
-        .args(["--ptx", "-lineinfo", "-arch=sm_90", "--std=c++17", "-I"])
+        .args(["--ptx", "-lineinfo", "-arch=sm_90", "--std=c++17", "-DSYMHEAP_OUTLINE", "-I"])
         .arg(include())
         .arg(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fences/scenarios.cu"))
         .arg("-o")

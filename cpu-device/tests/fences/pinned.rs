@@ -49,22 +49,4 @@ const CLAIM: &str = "atom.acquire.gpu -> atom.relaxed";
 const RAISE: &str = "red.release.gpu -> red.relaxed";
 const UNCLAIM: &str = "st.release.gpu -> st.relaxed";
 
-pub const PINNED: &[Pin] = &[
-    pin(OrdersLoads, 1, ACQUIRE_SYS, "load_acquire(&pinned_state(state)->ring_consumed.word)"),
-    pin(OrdersLoads, 1, RAISE, "gpu_raise_release(&state->ring_consumed.word"),
-    pin(OrdersLoads, 1, ACQUIRE_GPU, "gpu_load_acquire(&state->ring_consumed.word)"),
-    pin(OrdersLoads, 1, UNCLAIM, "gpu_store_release(&state->bounce_claims[buffer], 0)"),
-    pin(OrdersLoads, 1, ACQUIRE_SYS, "load_acquire(&pinned->faults_read.word)"),
-    pin(OrdersLoads, 1, "st.release.sys -> st.relaxed", "Entry{pack(Kind::Quiet), buffer}"),
-    pin(Overshadowed, 1, RAISE, "gpu_raise_release(&state->ring_completed.word"),
-    pin(Overshadowed, 1, CLAIM, "gpu_replace_acquire(&state->queue_claim.word"),
-    pin(Overshadowed, 1, UNCLAIM, "gpu_store_release(&state->queue_claim.word"),
-    pin(Cumulative, 2, "fence.acq_rel.sys", "any of them may be a signal"),
-    pin(OrdersExecution, 2, "bar.warp.sync", "__syncwarp(lanes);"),
-    pin(OrdersExecution, 2, "bar.", "a leader must not hold a bounce buffer"),
-    pin(Unneeded, 2, RAISE, "gpu_raise_release(&state->ring_mixed.word"),
-    pin(Unneeded, 1, RAISE, "gpu_raise_release(&state->wait_firsts[slot]"),
-    pin(Unneeded, 1, CLAIM, "gpu_replace_acquire(&state->wait_claims[slot]"),
-    pin(Unneeded, 1, CLAIM, "gpu_replace_acquire(&state->faults.word"),
-    pin(Unneeded, 1, "st.relaxed.sys", "store(&state->queue_done.word"),
-];
+pub const PINNED: &[Pin] = &[];

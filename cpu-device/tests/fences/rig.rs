@@ -9,9 +9,9 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 use symheap_cpu_device::ptx::{self, PtxModule};
 use symheap_cpu_device::{CpuDevice, Options, Region};
-use symheap_cuda_device::link::abi::RESERVED_BYTES;
-use symheap_cuda_device::link::{Heaps, KernelLink, TeamInfo};
-use symheap_cuda_device::{Device, LaunchConfig, Module, Priority};
+use symheap_cuda_device::link::abi::{PE_BITS, PeInfo, RESERVED_BYTES};
+use symheap_cuda_device::link::{Heaps, KernelLink, Observation, TeamInfo};
+use symheap_cuda_device::{Device, DevicePtr, LaunchConfig, Module, Priority};
 
 use crate::host::Host;
 
@@ -41,12 +41,16 @@ impl Rig {
     pub fn run(&self, scenario: &'static str, limit: Duration) -> Result<(), String> {
         let devices = self.pes.each_ref().map(|(_, device)| device);
         let kernels = self.pes.each_ref().map(|(module, _)| module.kernel(scenario).unwrap());
-        let device_heaps = devices.map(|device| device.alloc(DEVICE_HEAP_BYTES).unwrap());
+        let device_heaps =
+            devices.map(|device| device.alloc(DEVICE_HEAP_BYTES + (1 << PE_BITS)).unwrap());
         let host_heaps = devices.map(|device| device.alloc_pinned(HOST_HEAP_BYTES).unwrap());
         let buffers = devices.map(|device| device.alloc(4096).unwrap());
         let heaps = [0, 1].map(|rank| Heaps {
-            device_base: device_heaps[rank].ptr(),
+            // Only a heap that is aligned as real ones are is found quickly.
+            device_base: DevicePtr(device_heaps[rank].ptr().0.next_multiple_of(1 << PE_BITS)),
+            device_span: DEVICE_HEAP_BYTES as u64,
             host_base: host_heaps[rank].device().0,
+            host_span: HOST_HEAP_BYTES as u64,
         });
         let _exposures = [0, 1].map(|rank| {
             let start = heaps[1 - rank].device_base.0;
@@ -61,9 +65,10 @@ impl Rig {
         for rank in 0..2 {
             let [own, other] =
                 [rank, 1 - rank].map(|pe| heaps[pe].device_base.0 + RESERVED_BYTES as u64);
-            // SAFETY: nvshmem.h gives this name 64 bits.
-            unsafe { self.pes[rank].0.set_variable(c"symheap_nv_handle", links[rank].handle().0) }
-                .unwrap();
+            let variable =
+                Module::variable(&self.pes[rank].0, c"symheap_nv_info", size_of::<PeInfo>());
+            // SAFETY: nvshmem.h gives this name to a `PeInfo`, and the result is dropped at once.
+            unsafe { links[rank].copy_info(variable.unwrap().unwrap()) }.unwrap();
             let stage =
                 [links[rank].handle().0, own, other, heaps[rank].host_base, buffers[rank].ptr().0];
             let (config, stage) =
@@ -97,13 +102,11 @@ impl Rig {
 fn link(device: &CpuDevice, rank: usize, heaps: [Heaps; 2], route: &str) -> Arc<KernelLink> {
     assert!(["mapped", "ring", "watched"].contains(&route), "{route} is no route");
     let peers = heaps.map(|heaps| (route != "ring").then_some(heaps.device_base));
-    let link = KernelLink::new(device, rank, heaps[rank], &peers).unwrap();
+    let is_watched = route == "watched";
+    let observation = Observation { diverts: is_watched, checks: is_watched, shuffles: false };
+    let link = KernelLink::new(device, rank, heaps[rank], &peers, observation).unwrap();
     link.set_lengths(HOST_HEAP_BYTES as u64, DEVICE_HEAP_BYTES as u64).unwrap();
     // SAFETY: the heap has its reserved bytes.
     unsafe { link.set_teams(0, &[TeamInfo { size: 2, rank, start: 0, stride: 1 }]) }.unwrap();
-    if route == "watched" {
-        link.divert_to_ring(2).unwrap();
-        link.require_questions().unwrap();
-    }
     link
 }

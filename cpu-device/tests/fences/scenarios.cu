@@ -34,7 +34,7 @@ SCENARIO(mapped_quiet_precedes_loads) {
   peek(&s.own->data[0]);
   post(&s.other->turn, 1);
   // The loads are plain, since any fence acquires after a strong one.
-  while (peek(&s.own->turn) == 0) CHECK(peek(&s.pinned()->aborted.word) == 0);
+  while (peek(&s.own->turn) == 0) CHECK(!detail::Notice{peek(&s.pinned()->notice.word)}.is_aborted());
   post(&s.own->data[1], 1);
   s.pe.quiet();
   CHECK(peek(&s.own->data[0]) == 1 || peek(&s.own->turn) == 2);
@@ -47,7 +47,7 @@ SCENARIO(mapped_fetches) {
     const auto receive = [&] {
       s.await(flag, round);
       switch (round) {
-        case 1: return s.pe.get_value(flag, 1);
+        case 1: return s.pe.signal_fetch(flag);
         case 2: return s.pe.fetch(flag, 1);
         case 3: return s.pe.swap(flag, 0, 1);
         case 4: return s.pe.compare_swap(flag, round, 0, 1);
@@ -86,7 +86,7 @@ SCENARIO(ring_requests_publish_stores) {
         s.pe.signal(&s.own->flag, round, SignalOp::Set, 1);
       } else {
         s.pe.state->info.shuffled = 1;
-        detail::signal(s.pe.state, &s.own->flag, SignalOp::Set, round, 1, nullptr, 0);
+        detail::signal(detail::link_of(s.pe.state), {&s.own->flag, SignalOp::Set, round, true}, 1);
       }
     };
     s.message<Thread>(round, send, [&] { s.pe.wait_until(&s.own->flag, Compare::Eq, round), CHECK(peek(&s.own->data[1]) == 1); });
@@ -206,13 +206,13 @@ SCENARIO(watched_calls) {
 // The blocks take turns. Each has read the host's slots before the host fills them.
 SCENARIO(mapped_queue) {
   if (!s.leads_a_block()) return;
-  constexpr u64 BATCH = 7;
+  constexpr u64 BATCH = 12;
   for (u64 round = 1 + blockIdx.x; round <= 12; round += 2) {
     s.await(&s.own->answer, round - 1);
     for (u64 i = 0; i < BATCH; ++i) peek(&s.pinned()->queue[(round - 1) * BATCH + i].address);
     s.with_host(round, [&] {
       s.await(&s.pinned()->queue_head.word, round * BATCH);
-      while (*static_cast<volatile u64*>(&s.pinned()->queue_done.word) < round * BATCH) CHECK(detail::poll_host(s.pe.state));
+      while (*static_cast<volatile u64*>(&s.pinned()->queue_done.word) < round * BATCH) detail::serve(s.pe.state), CHECK(!s.pe.aborted());
     });
   }
 }
@@ -221,7 +221,6 @@ SCENARIO(mapped_faults) {
   if (!s.leads_a_block()) return;
   for (u64 round = 1 + blockIdx.x; round <= 12; round += 2) {
     s.await(&s.pinned()->faults_read.word, round - 1);
-    symheap::nv::unless_failed<Thread>(0, 0);  // the host has read every fault so far, so it does not trap
     s.with_host(round, [&] { detail::report(s.pe.state, Status::OutOfRange, detail::Call::Put, round, reinterpret_cast<void*>(round), round); });
   }
 }
@@ -230,10 +229,10 @@ SCENARIO(mapped_faults) {
 SCENARIO(mapped_wait_dump) {
   if (s.pe.rank() != 0) return;
   constexpr u64 ROUNDS = 12;
-  const auto answer = [&](u64 about) { detail::report_long_wait(s.pe.state, 1, 0, reinterpret_cast<void*>(about), about, about); };
+  const auto answer = [&](u64 about) { detail::answer_dump(s.pe.state, min(about, ROUNDS), {0, reinterpret_cast<void*>(about), about, about}); };
   for (u64 round = 1; round <= ROUNDS && threadIdx.x == 0; ++round) {
     if (blockIdx.x == 0) {
-      s.with_host(round, [&] { s.await(&s.pinned()->wait_dump.word, round), answer(round); });
+      s.with_host(round, [&] { answer(round); });
       s.await(&s.own->turn, round);
     } else {
       s.await(&s.own->answer, round);
@@ -243,6 +242,30 @@ SCENARIO(mapped_wait_dump) {
   }
   __syncthreads();
   answer(ROUNDS + 1 + blockIdx.x * THREADS + threadIdx.x);
+}
+
+// Both blocks wait until the host's clock has run out, and the host has heard of that.
+SCENARIO(mapped_check_ins) {
+  if (!s.leads_a_block()) return;
+  if (blockIdx.x == 0) s.with_host(1, [] {});
+  s.await(&s.own->answer, 1);
+  detail::Waiter waiter;
+  const auto about = [] { return detail::waiting_for_proxy(detail::Awaited::Reply); };
+  for (u64 polls = 0; *static_cast<volatile u64*>(&s.own->answer) != 2; ++polls) {
+    CHECK(waiter.idle(s.pe.state, about));
+    // Each poll is a check-in, so by the fourth the wait has noted its first tick.
+    for (const u64 start = detail::nanoseconds(); detail::nanoseconds() - start < 3 * detail::SYMHEAP_CHECK_IN_NANOSECONDS;) __nanosleep(1000);
+    if (polls == 4 && atomicAdd(&s.own->turn, 1) == 1) post(&s.own->request, 2);
+  }
+}
+
+// A copy of the PE's info that knows no heap yet sends each call by way of the state's table.
+SCENARIO(mapped_by_an_old_copy) {
+  if (!s.leads_a_block()) return;
+  const detail::Link old{s.pe.state, reinterpret_cast<detail::PeInfo*>(s.outside_the_heaps), false};
+  u64* word = &s.own->data[blockIdx.x];
+  CHECK(detail::put_word(old, word, 5ull, 1) == Status::Ok && detail::get_word(old, word, 1).value == 5 && s.pe.get_value(word, 1) == 5);
+  CHECK(*static_cast<volatile u64*>(&s.pe.state->ring_tail.word) == 0);
 }
 
 SCENARIO(ring_goes_round) {

@@ -14,7 +14,7 @@ constexpr unsigned THREADS = 64;
 // Zeroed memory in each PE's device heap. host.rs knows the first three fields.
 struct Arena {
   u64 request, answer;  // the numbers of the host's latest duty, and of the latest that it has done
-  u64 queued[8];        // what the host's atomics work on
+  u64 queued[12];        // what the host's atomics work on
   u64 turn, flag;
   u64 data[2 * THREADS], source[2 * THREADS];
   int ignored[THREADS];
@@ -43,7 +43,7 @@ struct Stage {
   // Relaxed loads, until the word has reached `value`.
   __device__ __noinline__ void await(const u64* word, u64 value) const {
     while (*static_cast<const volatile u64*>(word) < value) {
-      CHECK(*static_cast<volatile u64*>(&pinned()->aborted.word) == 0);
+      CHECK(!detail::Notice{*static_cast<volatile u64*>(&pinned()->notice.word)}.is_aborted());
       __nanosleep(1000);
     }
   }

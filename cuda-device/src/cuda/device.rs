@@ -13,7 +13,7 @@ use super::driver::{call, query};
 use super::foreign;
 use super::gpu::{ComputeCapability, Handle};
 use super::instrument::instrument;
-use super::module::{Code, Function, Functions, set_variable, terminated};
+use super::module::{Code, Function, Functions, terminated, variable};
 use super::range::{Backing, Range, adopt};
 use super::stream::CudaStream;
 use crate::process::OwnMemory;
@@ -206,14 +206,14 @@ unsafe impl Device for CudaDevice {
         Ok(Box::new(CudaStream::foreign(&self.context, stream.cast(), self.waits_flush)))
     }
 
-    unsafe fn set_foreign_variable(
+    unsafe fn foreign_variable(
         &self,
         module: *mut c_void,
         name: &CStr,
-        value: u64,
-    ) -> Result<bool> {
+        size: usize,
+    ) -> Result<Option<DevicePtr>> {
         // SAFETY: by this function's contract.
-        unsafe { set_variable(&self.context, module.cast(), name, value) }
+        unsafe { variable(&self.context, module.cast(), name, size) }
     }
 
     fn await_foreign_work(&self) -> Result<()> {

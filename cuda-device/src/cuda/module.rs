@@ -12,6 +12,7 @@ use super::compiler::Binary;
 use super::context::Context;
 use super::driver::{Failure, call, query};
 use super::gpu::until_nul;
+use crate::DevicePtr;
 use crate::{Error, Kernel, Module, Result};
 
 /// A loaded image, shared by its kernels and by the streams that have them queued.
@@ -105,27 +106,20 @@ impl Drop for Code {
 
 /// # Safety
 /// The module is loaded in `context`.
-pub(super) unsafe fn set_variable(
+pub(super) unsafe fn variable(
     context: &Context,
     module: CUmodule,
     name: &CStr,
-    value: u64,
-) -> Result<bool> {
+    size: usize,
+) -> Result<Option<DevicePtr>> {
     let _entered = context.enter()?;
     let mut bytes = 0;
-    // SAFETY: by this function's contract; the copy reads 8 bytes into a variable of that size.
-    unsafe {
-        match query!(cuModuleGetGlobal_v2(_, &mut bytes, module, name.as_ptr())) {
-            Ok(address) if bytes == 8 => {
-                call!(cuMemcpyHtoD_v2(address, (&raw const value).cast(), 8))?
-            }
-            Err(failure) if !failure.is(CUresult::CUDA_ERROR_NOT_FOUND) => {
-                return Err(failure.into());
-            }
-            _ => return Ok(false),
-        }
+    // SAFETY: by this function's contract.
+    match unsafe { query!(cuModuleGetGlobal_v2(_, &mut bytes, module, name.as_ptr())) } {
+        Ok(address) => Ok((bytes == size).then_some(DevicePtr(address))),
+        Err(failure) if failure.is(CUresult::CUDA_ERROR_NOT_FOUND) => Ok(None),
+        Err(failure) => Err(failure.into()),
     }
-    Ok(true)
 }
 
 pub(super) struct Function {
@@ -224,8 +218,8 @@ impl Module for Functions {
         }
     }
 
-    unsafe fn set_variable(&self, name: &CStr, value: u64) -> Result<bool> {
+    fn variable(&self, name: &CStr, size: usize) -> Result<Option<DevicePtr>> {
         // SAFETY: the code is loaded in its own context.
-        unsafe { set_variable(&self.1.context, self.1.raw, name, value) }
+        unsafe { variable(&self.1.context, self.1.raw, name, size) }
     }
 }

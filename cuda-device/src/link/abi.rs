@@ -39,10 +39,18 @@ constants! {
     SCRATCH_BYTES: usize = 16 << 10;
     /// Members that a reduction can have: each needs 16 bytes of scratch.
     MOST_REDUCING: usize = SCRATCH_BYTES / 16;
-    /// Different waits that kernels can describe in one wait dump.
-    WAIT_REPORTS: usize = 64;
+    /// Different waits that kernels can describe in one wait dump: on words and teams, and for the proxy.
+    WAIT_REPORTS: usize = 64 + 2;
     /// Ticks of the host's clock that a wait may last.
     PATIENCE_TICKS: usize = 16;
+    /// Nanoseconds from the start of a wait to its first look at the host, and between later ones.
+    CHECK_IN_NANOSECONDS: usize = 20_000;
+    /// Entries in `PeInfo::quick_peers`.
+    QUICK_PEERS: usize = 64;
+    /// The bit of the notice that says that the job has failed.
+    ABORT_BIT: usize = 63;
+    /// The lowest bit of the notice's field for wait dumps. The ticks are below it.
+    DUMP_SHIFT: usize = 32;
     /// Bytes at the start of the device heap that are the teams'.
     RESERVED_BYTES: usize = size_of::<Reserved>();
 }
@@ -66,7 +74,7 @@ shared_enum! {
         Put = 4,
         /// Get `value` bytes. Second slot as for `Put`.
         Get = 5,
-        /// Put a bounce buffer's data. The value is `length << 16 | buffer`.
+        /// Put a bounce buffer's data. The value is `length << 32 | start << 16 | buffer`.
         PutBounced = 6,
         /// Get into a bounce buffer. The value is as for `PutBounced`.
         GetBounced = 7,
@@ -79,11 +87,10 @@ shared_enum! {
         SignalAdd = 10,
         /// Fence.
         Fence = 11,
-        /// Quiet, and reply in bounce buffer `value`.
+        /// Quiet, and reply in bounce buffer `value` with the position after this slot.
         Quiet = 12,
-        /// Store adjacent values, one from each of 2 to 32 slots. The second slot's head is
-        /// `slots << 8 | width`.
-        StoreRun = 13,
+        /// Note that the program may know of other PEs' progress, and reply in bounce buffer `value`.
+        Learned = 13,
         /// End the job with status `value`.
         Exit = 14,
         /// Answer the `CheckQuestion` in bounce buffer `value` with a `Status`.
@@ -162,23 +169,19 @@ shared_structs! {
     align(128) BounceBuffer {
         /// Requests that the host has finished with this bounce buffer.
         finished: Line,
-        /// The data; a fetched word comes first.
-        data: [AtomicU64; BOUNCE_BYTES / 8],
+        /// The data, from one of the first 16 bytes on. A fetched word comes first.
+        data: [AtomicU64; BOUNCE_BYTES / 8 + 2],
     }
     /// A bounce buffer's data when a kernel of a checked job asks about a call.
     align(8) CheckQuestion {
-        /// A `Topic`; the answer replaces it.
-        topic: AtomicU64,
-        /// The target.
-        pe: AtomicU64,
-        /// Of the two operands; 0 for none.
-        addresses: [AtomicU64; 2],
+        /// `bytes of an element << 32 | target << 8 | topic`; the answer replaces it.
+        what: AtomicU64,
+        /// Of the three operands; 0 for none.
+        addresses: [AtomicU64; 3],
         /// Their bytes, from the first to the last.
-        extents: [AtomicU64; 2],
+        extents: [AtomicU64; 3],
         /// The elements of a strided transfer, or 0.
         elements: AtomicU64,
-        /// The bytes of one.
-        element: AtomicU64,
         /// `z << 48 | y << 32 | x`.
         block: AtomicU64,
         /// The same.
@@ -199,12 +202,8 @@ shared_structs! {
     align(128) FaultReport {
         /// Faults reported so far; written last.
         count: AtomicU64,
-        /// A `Status`.
-        status: AtomicU64,
-        /// A `Call`.
-        call: AtomicU64,
-        /// The target PE, sign-extended.
-        pe: AtomicU64,
+        /// `target << 32 | call << 8 | status`.
+        what: AtomicU64,
         /// The address given.
         address: AtomicU64,
         /// The bytes asked for.
@@ -231,18 +230,16 @@ shared_structs! {
     }
     /// The pinned memory.
     align(128) PinnedState {
-        /// Host writes: not zero once the job has failed.
-        aborted: Line,
+        /// Host writes. From the top: whether the job has failed; `2n + 1` while wait dump `n` is open, then `2n + 2`; ticks, if waits have a time limit.
+        notice: Line,
         /// Host writes: slots read from the ring.
         ring_consumed: Line,
         /// Host writes: atomics queued.
         queue_head: Line,
         /// Host writes: faults that it has read.
         faults_read: Line,
-        /// Host writes: the open wait dump's number, or 0.
-        wait_dump: Line,
-        /// Host writes: ticks so far, or 0 if waits have no time limit.
-        clock: Line,
+        /// Device writes: not zero once a request has been made.
+        ring_used: Line,
         /// Device writes: not zero once a wait has run out of time.
         overdue: Line,
         /// Device writes: the last wait dump in which a wait found no report free.
@@ -264,26 +261,38 @@ shared_structs! {
         /// Each changes hands with a request and its reply.
         bounce_buffers: [BounceBuffer; BOUNCE_BUFFERS],
     }
-    /// What the host tells kernels. Only the lengths ever change.
+    /// What the host tells kernels. Only the lengths ever change, and they only grow.
     align(128) PeInfo {
+        /// Address of the device heap, reserved bytes included.
+        device_base: AtomicU64,
+        /// Its committed bytes.
+        device_len: AtomicU64,
+        /// The most that it can grow to.
+        device_span: AtomicU64,
+        /// The address of the `State`, for copies.
+        state: AtomicU64,
+        /// The first address of the device heap that programs may use.
+        quick_start: AtomicU64,
+        /// The bytes from there on that need no further check.
+        quick_len: AtomicU64,
         /// This PE's number.
         rank: AtomicU64,
         /// PEs in the job.
         size: AtomicU64,
         /// The `PinnedState`'s device address.
         pinned: AtomicU64,
-        /// Address of the device heap, reserved bytes included.
-        device_base: AtomicU64,
-        /// Its committed bytes.
-        device_len: AtomicU64,
         /// Host address of the host heap, which kernels never dereference.
         host_base: AtomicU64,
         /// Its committed bytes.
         host_len: AtomicU64,
+        /// The most that it can grow to.
+        host_span: AtomicU64,
         /// Not zero if kernels are to ask before each call.
         checked: AtomicU64,
         /// Not zero if kernels are to say which signals need follow only their own data.
         shuffled: AtomicU64,
+        /// By the low bits of a PE's number: its mapped device heap, with the number in the low `PE_BITS`.
+        quick_peers: [AtomicU64; QUICK_PEERS],
     }
     /// Device memory. Two tables follow, of each PE's device heap or 0: for operations, and for `peer_ptr`.
     align(128) State {
@@ -297,6 +306,10 @@ shared_structs! {
         ring_completed: Line,
         /// End of the last request to a PE that kernels also reach directly.
         ring_mixed: Line,
+        /// The device's clock at the last visit to the host.
+        visited: Line,
+        /// A copy of `notice`.
+        notice: Line,
         /// Not zero while a thread drains the queue.
         queue_claim: Line,
         /// A copy of `queue_done`.
@@ -307,10 +320,8 @@ shared_structs! {
         searches: Line,
         /// Where the search for a free bounce buffer starts.
         next_bounce: Line,
-        /// Not zero while a thread holds the bounce buffer.
+        /// For each bounce buffer, twice the requests made with it, plus 1 while a thread holds it.
         bounce_claims: [AtomicU64; BOUNCE_BUFFERS],
-        /// Requests made with each bounce buffer.
-        bounce_requests: [AtomicU64; BOUNCE_BUFFERS],
         /// For each wait report, `wait dump << 32 | hash` of the wait that has it.
         wait_claims: [AtomicU64; WAIT_REPORTS],
         /// For each, `wait dump << 40`, and below it the complement of its `first`.
@@ -332,6 +343,8 @@ shared_structs! {
         announcement: AtomicU64,
         /// The `Signature` of its call in the latest.
         call: [AtomicU64; 3],
+        /// After a mismatch, that of another member.
+        other_call: [AtomicU64; 3],
         /// Not zero while a collective on a stream is using this state.
         taken: AtomicU64,
         /// For each round of a sync, what another member has last announced.

@@ -11,7 +11,7 @@ use std::sync::atomic::fence;
 use parking_lot::Mutex;
 
 use super::abi::QUEUE_SLOTS;
-use super::{Atomic, KernelLink};
+use super::{Atomic, AtomicOp, KernelLink};
 use crate::{BuiltIn, Device, DevicePtr, Kernel, LaunchConfig, Priority, Result, Stream};
 
 /// One in so many fruitless polls asks after the stream, which on a GPU takes the context's lock.
@@ -79,6 +79,10 @@ impl AtomicQueue {
         let pinned = self.link.pinned();
         let index = ticket as usize % QUEUE_SLOTS;
         let slot = &pinned.queue[index];
+        // Every call in a kernel has the code that applies these, so it has one case fewer.
+        let is_fetch = atomic.op == AtomicOp::Fetch;
+        let atomic =
+            if is_fetch { Atomic { op: AtomicOp::Add, operand: 0, ..atomic } } else { atomic };
         slot.address.store(word.0, Relaxed);
         slot.what.store((atomic.width as u64) << 8 | atomic.op as u64, Relaxed);
         slot.operand.store(atomic.operand, Relaxed);

@@ -15,8 +15,8 @@ mod wait_dump;
 
 pub use atomic_queue::AtomicQueue;
 pub use question::{Position, Question, Topic};
-pub use ring::{BounceHandle, Request, Ring};
-pub use shared::{Fault, Heaps, KernelLink, TeamInfo};
+pub use ring::{BounceHandle, LONGEST_RUN, Request, Ring};
+pub use shared::{Fault, Heaps, InfoCopy, KernelLink, Observation, TeamInfo};
 pub use signature::{Pattern, Signature};
 pub use vocabulary::{
     Atomic, AtomicOp, Awaited, Call, Coded, Compare, Segment, SignalOp, Status, SymAddr, Width,

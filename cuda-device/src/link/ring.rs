@@ -12,12 +12,19 @@ use super::{Atomic, AtomicOp, KernelLink, Question, Segment, SignalOp, Status, S
 use crate::{Error, Result};
 
 const TOP_BIT: u64 = 1 << 63;
-/// A run has a value from each lane of a warp at most.
-const LONGEST_RUN: usize = 32;
+/// The values of a warp's lanes fit one run.
+pub const LONGEST_RUN: usize = 32;
+
+/// The bytes of adjacent stores.
+type Run = [u8; 8 * LONGEST_RUN];
 
 /// A bounce buffer, which is the host's from its request until [`Ring::reply`].
 #[derive(Debug, PartialEq, Eq)]
-pub struct BounceHandle(usize);
+pub struct BounceHandle {
+    index: usize,
+    /// The byte at which its data starts.
+    start: usize,
+}
 
 /// What a kernel asks for. Kernels check their arguments, but may scribble: check them again.
 #[derive(Debug, PartialEq, Eq)]
@@ -25,8 +32,7 @@ pub struct BounceHandle(usize);
 pub enum Request {
     /// A put of the low `len` bytes of `value`.
     Store { pe: usize, to: SymAddr, value: u64, len: u64 },
-    /// The values are in `Ring::run` until the next request is taken.
-    StoreRun { pe: usize, to: SymAddr, width: u64, len: u64 },
+
     /// A put from symmetric memory. A blocking one has a `reply`.
     Put { pe: usize, to: SymAddr, from: SymAddr, len: u64, reply: Option<BounceHandle> },
     /// A get into symmetric memory. A blocking one has a `reply`.
@@ -45,8 +51,8 @@ pub enum Request {
     Quiet { reply: BounceHandle },
     /// Ends the job with this status.
     Exit { status: i32 },
-    /// In a checked job, asks whether the call that `reply` describes may go ahead.
-    Question { reply: BounceHandle },
+    /// In a checked job, asks whether a call may go ahead. [`Ring::answer`] replies.
+    Question { question: Box<Question>, reply: BounceHandle },
 }
 
 /// The consumer of a link's ring. A link has one.
@@ -54,7 +60,6 @@ pub struct Ring {
     _link: Arc<KernelLink>,
     pinned: NonNull<PinnedState>,
     position: u64,
-    run: [u64; LONGEST_RUN],
 }
 
 // SAFETY: the pointer is to the link's pinned state, which any thread may use.
@@ -63,7 +68,7 @@ unsafe impl Send for Ring {}
 impl Ring {
     /// Starts to consume, from the beginning.
     pub fn new(link: Arc<KernelLink>) -> Self {
-        Self { pinned: link.pinned_ptr(), _link: link, position: 0, run: [0; LONGEST_RUN] }
+        Self { pinned: link.pinned_ptr(), _link: link, position: 0 }
     }
 
     /// Slots taken so far.
@@ -94,7 +99,7 @@ impl Ring {
             Kind::Store1 | Kind::Store2 | Kind::Store4 | Kind::Store8 => {
                 Request::Store { pe, to: at, value, len: 1 << kind as u8 }
             }
-            Kind::StoreRun => return self.take_run(pe, at),
+
             Kind::Exit => Request::Exit { status: value as i32 },
             Kind::Put | Kind::Get | Kind::Atomic => {
                 let Some(second) = self.slot(self.position + 1) else { return Ok(None) };
@@ -102,9 +107,10 @@ impl Ring {
                 two_slots(kind, pe, at, value, second).ok_or_else(corrupt)?
             }
             Kind::PutBounced | Kind::GetBounced => {
-                let len = value >> 16;
-                let buffer = buffer(value & 0xffff).filter(|_| len <= BOUNCE_BYTES as u64);
-                match (kind, buffer.ok_or_else(corrupt)?) {
+                let (len, start) = (value >> 32, (value >> 16 & 0xffff) as usize);
+                let fits = len <= BOUNCE_BYTES as u64 && start < 16;
+                let buffer = buffer(value & 0xffff).filter(|_| fits).ok_or_else(corrupt)?;
+                match (kind, BounceHandle { start, ..buffer }) {
                     (Kind::PutBounced, from) => Request::PutBounced { pe, to: at, from, len },
                     (_, to) => Request::GetBounced { pe, to, from: at, len },
                 }
@@ -121,65 +127,81 @@ impl Ring {
                 Request::Signal { pe, at, op, value, data }
             }
             Kind::Fence => Request::Fence,
-            Kind::Question => Request::Question { reply: buffer(value).ok_or_else(corrupt)? },
-            Kind::Quiet => Request::Quiet { reply: buffer(value).ok_or_else(corrupt)? },
+            Kind::Question | Kind::Learned => self.question(kind, value).ok_or_else(corrupt)?,
+            Kind::Quiet => {
+                let reply = buffer(value).ok_or_else(corrupt)?;
+                // Relaxed: the reply releases it.
+                self.pinned().bounce_buffers[reply.index].data[0].store(self.position + 1, Relaxed);
+                Request::Quiet { reply }
+            }
         };
         self.position += 1;
         Ok(Some(request))
     }
 
-    fn take_run(&mut self, pe: usize, to: SymAddr) -> Result<Option<Request>> {
-        let Some((shape, _)) = self.slot(self.position + 1) else { return Ok(None) };
-        let (slots, width) = (shape >> 8, shape & 0xff);
-        if !(2..=LONGEST_RUN as u64).contains(&slots) || ![1, 2, 4, 8].contains(&width) {
-            return Err(corrupt());
-        }
-        for index in 0..slots {
-            let Some((_, value)) = self.slot(self.position + index) else { return Ok(None) };
-            // SAFETY: 8 bytes from here end within `run`. The next value overwrites the excess.
-            unsafe {
-                self.run().add((index * width) as usize).cast::<u64>().write_unaligned(value)
-            };
-        }
-        self.position += slots;
-        Ok(Some(Request::StoreRun { pe, to, width, len: slots * width }))
+    #[cold]
+    fn question(&self, kind: Kind, value: u64) -> Option<Request> {
+        let reply = buffer(value)?;
+        let question = match kind {
+            Kind::Learned => Question::learned(),
+            _ => Question::read(self.question_in(&reply))?,
+        };
+        Some(Request::Question { question: question.into(), reply })
     }
 
-    /// The bytes of the [`Request::StoreRun`] just taken.
-    pub fn run(&mut self) -> *mut u8 {
-        self.run.as_mut_ptr().cast()
+    fn question_in(&self, buffer: &BounceHandle) -> &CheckQuestion {
+        // SAFETY: a question is atomic words, as a bounce buffer's data is, and shorter.
+        unsafe { &*self.pinned().bounce_buffers[buffer.index].data.as_ptr().cast() }
+    }
+
+    /// Follows a [`Request::Store`] with these fields. Takes the stores to the next addresses that
+    /// have arrived, as a warp's do together, up to `most` in all. Returns the bytes, and how many.
+    pub fn take_run(
+        &mut self,
+        pe: usize,
+        to: SymAddr,
+        value: u64,
+        width: u64,
+        most: usize,
+    ) -> (Run, u64) {
+        let top = (u64::from(width.ilog2()) << SEGMENT_BITS | to.segment as u64) << PE_BITS;
+        let head = (top | pe as u64) << OFFSET_BITS | to.offset;
+        let most = (most.min(LONGEST_RUN) as u64 * width).min((1 << OFFSET_BITS) - to.offset);
+        let (mut run, mut len, mut next) = ([0; size_of::<Run>()], 0, Some(value));
+        while let Some(value) = next {
+            // The next value overwrites the excess.
+            run[len as usize..][..8].copy_from_slice(&value.to_le_bytes());
+            len += width;
+            let slot = self.slot(self.position).filter(|it| len < most && it.0 == head + len);
+            next = slot.map(|(_, value)| value);
+            self.position += u64::from(next.is_some());
+        }
+        (run, len)
     }
 
     /// Hands the slots taken so far back to kernels.
     pub fn release_slots(&self) {
-        // Release: pairs with the load in `reserve`, so slots are read before they are reused.
+        // Release: pairs with the load in `has_room`, so slots are read before they are reused.
         self.pinned().ring_consumed.word.store(self.position, Release);
     }
 
     /// A bounce buffer's `BOUNCE_BYTES` bytes of data.
     pub fn data(&self, buffer: &BounceHandle) -> *mut u8 {
-        self.pinned().bounce_buffers[buffer.0].data.as_ptr().cast_mut().cast()
+        let data = self.pinned().bounce_buffers[buffer.index].data.as_ptr().cast_mut();
+        data.cast::<u8>().wrapping_add(buffer.start)
     }
 
-    /// Replies to a [`Request::Question`] with what `decide` makes of it.
-    pub fn answer<E: From<Error>>(
-        &self,
-        buffer: BounceHandle,
-        decide: impl FnOnce(&Question) -> std::result::Result<Status, E>,
-    ) -> std::result::Result<(), E> {
-        // SAFETY: a question is atomic words, as a bounce buffer's data is, and shorter.
-        let question = unsafe { &*self.data(&buffer).cast::<CheckQuestion>() };
-        let status = decide(&Question::read(question).ok_or_else(corrupt)?)?;
+    /// Replies to a [`Request::Question`].
+    pub fn answer(&self, buffer: BounceHandle, status: Status) {
         // Relaxed: the reply releases it.
-        question.topic.store(status as u64, Relaxed);
+        self.question_in(&buffer).what.store(status as u64, Relaxed);
         self.reply(buffer);
-        Ok(())
     }
 
     /// Tells the kernel that its request is finished, and gives the bounce buffer back.
     pub fn reply(&self, buffer: BounceHandle) {
-        let finished = &self.pinned().bounce_buffers[buffer.0].finished.word;
-        // Release: pairs with the load in `await_bounce`, which then reads or rewrites the data.
+        let finished = &self.pinned().bounce_buffers[buffer.index].finished.word;
+        // Release: pairs with the load in `exchange`, which then reads or rewrites the data.
         finished.store(finished.load(Relaxed) + 1, Release);
     }
 
@@ -189,15 +211,38 @@ impl Ring {
         unsafe { self.pinned.as_ref() }
     }
 
-    /// The head and value at `position`, once both words are of its lap.
     #[inline]
     fn slot(&self, position: u64) -> Option<(u64, u64)> {
-        let slot = &self.pinned().ring[position as usize % RING_SLOTS];
-        let lap = (!(position / RING_SLOTS as u64)) << 63;
-        // Acquire: pairs with the store in `write_slot`, which follows the data that it names.
-        let (first, second) = (slot.first.load(Acquire), slot.second.load(Acquire));
-        (((first ^ lap) | (second ^ lap)) & TOP_BIT == 0)
-            .then_some((first << 2 >> 2, (first << 1 & TOP_BIT) | (second & !TOP_BIT)))
+        slot_at(self.pinned(), position)
+    }
+}
+
+/// The head and value at `position`, once both words are of its lap.
+#[inline]
+fn slot_at(pinned: &PinnedState, position: u64) -> Option<(u64, u64)> {
+    let slot = &pinned.ring[position as usize % RING_SLOTS];
+    let lap = (!(position / RING_SLOTS as u64)) << 63;
+    // Acquire: pairs with the store in `write_record`, which follows the data that it names.
+    let (first, second) = (slot.first.load(Acquire), slot.second.load(Acquire));
+    (((first ^ lap) | (second ^ lap)) & TOP_BIT == 0)
+        .then_some((first << 2 >> 2, (first << 1 & TOP_BIT) | (second & !TOP_BIT)))
+}
+
+impl KernelLink {
+    /// A ring position after every request of the kernels that have ended. It makes no call to the device.
+    ///
+    /// A running kernel may have left a gap before those requests, so the whole lap is searched.
+    pub fn requests_end(&self) -> u64 {
+        let pinned = self.pinned();
+        // Relaxed: an old start is as good, since the end is checked against the latest.
+        let start = pinned.ring_consumed.word.load(Relaxed);
+        // Relaxed: whatever told of the kernels' end has ordered their stores.
+        if start == 0 && pinned.ring_used.word.load(Relaxed) == 0 {
+            return 0;
+        }
+        let last = (start..start + RING_SLOTS as u64).rfind(|&at| slot_at(pinned, at).is_some());
+        // A slot that the search found reused was handed back before, and an addition reads the latest count.
+        last.map_or(0, |last| last + 1).max(pinned.ring_consumed.word.fetch_add(0, Relaxed))
     }
 }
 
@@ -218,7 +263,7 @@ pub(super) fn address_in(head: u64) -> Option<SymAddr> {
 }
 
 fn buffer(code: u64) -> Option<BounceHandle> {
-    (code < BOUNCE_BUFFERS as u64).then_some(BounceHandle(code as usize))
+    (code < BOUNCE_BUFFERS as u64).then_some(BounceHandle { index: code as usize, start: 0 })
 }
 
 fn two_slots(

@@ -1,22 +1,39 @@
 //! The memory that a PE shares with its kernels.
 
 use std::mem::offset_of;
-use std::sync::Arc;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::{Arc, Weak};
 
 use parking_lot::Mutex;
 
-use super::abi::{PeInfo, PinnedState, State, TEAMS, TeamState};
+use super::abi::{
+    ABORT_BIT, PE_BITS, PeInfo, PinnedState, QUICK_PEERS, RESERVED_BYTES, State, TEAMS, TeamState,
+};
 use super::{Call, Status};
 use crate::{Device, DeviceBuffer, DevicePtr, PinnedBuffer, Priority, Result, Stream};
 
 /// Where a PE's heaps lie.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Default)]
 pub struct Heaps {
     /// The device heap's first address.
     pub device_base: DevicePtr,
+    /// The most bytes that it can have.
+    pub device_span: u64,
     /// The host heap's first address.
     pub host_base: u64,
+    /// The most bytes that it can have.
+    pub host_span: u64,
+}
+
+/// What a job's tools need of its kernels.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Observation {
+    /// Every operation goes through the ring. Peer pointers still work.
+    pub diverts: bool,
+    /// A [`Question`](super::Question) comes before each call.
+    pub checks: bool,
+    /// Signals say if they need follow only their own data, at a second slot for each.
+    pub shuffles: bool,
 }
 
 /// A team, as one member's kernels see it.
@@ -49,7 +66,7 @@ pub struct Fault {
     pub calls: [super::Signature; 2],
 }
 
-/// Reads and writes the kernels' words, by way of pinned memory.
+/// Writes the kernels' words, by way of pinned memory.
 struct CopyStream {
     stream: Box<dyn Stream>,
     staging: Box<dyn PinnedBuffer>,
@@ -65,8 +82,28 @@ impl CopyStream {
     }
 }
 
+/// The [`PeInfo`] as kernels have it, and where else they do besides the [`State`].
+struct InfoCopies {
+    words: Vec<u64>,
+    addresses: Vec<DevicePtr>,
+}
+
+/// Keeps a module's copy of the [`PeInfo`] up to date. Without that, calls on memory that the heap
+/// has gained since take longer, and are still right.
+pub struct InfoCopy(Weak<KernelLink>, DevicePtr);
+
+impl Drop for InfoCopy {
+    fn drop(&mut self) {
+        let Some(link) = self.0.upgrade() else { return };
+        let addresses = &mut link.info.lock().addresses;
+        addresses.iter().position(|&at| at == self.1).map(|index| addresses.swap_remove(index));
+    }
+}
+
 /// A PE's [`State`] and [`PinnedState`]. Kernels that hold its handle must end before it is dropped.
 pub struct KernelLink {
+    /// Locked before `copy_stream`.
+    info: Mutex<InfoCopies>,
     copy_stream: Mutex<CopyStream>,
     state: Box<dyn DeviceBuffer>,
     pinned: Box<dyn PinnedBuffer>,
@@ -80,28 +117,44 @@ impl KernelLink {
         rank: usize,
         heaps: Heaps,
         peers: &[Option<DevicePtr>],
+        observation: Observation,
     ) -> Result<Arc<Self>> {
+        let bases = peers.iter().map(|base| base.map_or(0, |base| base.0));
+        let for_operations = bases.clone().map(|base| if observation.diverts { 0 } else { base });
         let mut image = vec![0; size_of::<State>() / 8];
-        image.extend(peers.iter().chain(peers).map(|base| base.map_or(0, |base| base.0)));
+        image.extend(for_operations.clone().chain(bases));
         let bytes = size_of_val(&*image);
+        let (state, pinned) =
+            (device.alloc(bytes)?, device.alloc_pinned(size_of::<PinnedState>())?);
+
+        let info = &mut image[offset_of!(State, info) / 8..][..size_of::<PeInfo>() / 8];
+        for (offset, value) in [
+            (offset_of!(PeInfo, state), state.ptr().0),
+            (offset_of!(PeInfo, quick_start), heaps.device_base.0 + RESERVED_BYTES as u64),
+            (offset_of!(PeInfo, rank), rank as u64),
+            (offset_of!(PeInfo, size), peers.len() as u64),
+            (offset_of!(PeInfo, pinned), pinned.device().0),
+            (offset_of!(PeInfo, device_base), heaps.device_base.0),
+            (offset_of!(PeInfo, device_span), heaps.device_span),
+            (offset_of!(PeInfo, host_base), heaps.host_base),
+            (offset_of!(PeInfo, host_span), heaps.host_span),
+            (offset_of!(PeInfo, checked), observation.checks.into()),
+            (offset_of!(PeInfo, shuffled), observation.shuffles.into()),
+        ] {
+            info[offset / 8] = value;
+        }
+        info[offset_of!(PeInfo, quick_peers) / 8..][..QUICK_PEERS]
+            .copy_from_slice(&quick_peers(for_operations));
         let link = Self {
+            info: Mutex::new(InfoCopies { words: info.to_vec(), addresses: Vec::new() }),
             device_base: heaps.device_base,
-            state: device.alloc(bytes)?,
-            pinned: device.alloc_pinned(size_of::<PinnedState>())?,
+            state,
+            pinned,
             copy_stream: Mutex::new(CopyStream {
                 staging: device.alloc_pinned(bytes.max(TEAMS * size_of::<TeamState>()))?,
                 stream: device.stream(Priority::High)?,
             }),
         };
-        for (offset, value) in [
-            (offset_of!(PeInfo, rank), rank as u64),
-            (offset_of!(PeInfo, size), peers.len() as u64),
-            (offset_of!(PeInfo, pinned), link.pinned.device().0),
-            (offset_of!(PeInfo, device_base), heaps.device_base.0),
-            (offset_of!(PeInfo, host_base), heaps.host_base),
-        ] {
-            image[(offset_of!(State, info) + offset) / 8] = value;
-        }
         link.write_state(0, &image)?;
         Ok(Arc::new(link))
     }
@@ -111,31 +164,40 @@ impl KernelLink {
         self.state.ptr()
     }
 
-    /// Sends every operation on the job's `size` PEs through the ring. Peer pointers still work.
-    pub fn divert_to_ring(&self, size: usize) -> Result<()> {
-        self.write_state(size_of::<State>(), &vec![0; size])
+    /// Copies the [`PeInfo`] to a module's variable.
+    ///
+    /// # Safety
+    /// `variable` is a `PeInfo` of this device, and outlives the result.
+    pub unsafe fn copy_info(self: &Arc<Self>, variable: DevicePtr) -> Result<InfoCopy> {
+        let mut info = self.info.lock();
+        self.write(variable, &info.words)?;
+        info.addresses.push(variable);
+        Ok(InfoCopy(Arc::downgrade(self), variable))
     }
 
-    /// After [`divert_to_ring`](Self::divert_to_ring), keeps stores by a peer pointer from overtaking
-    /// a fence, as `lend_pointer` in `address.cuh` does.
+    /// Where operations are diverted, keeps stores by a peer pointer from overtaking a fence, as
+    /// `find_peer_address` in `address.cuh` does.
     pub fn complete_at_fences(&self) -> Result<()> {
         self.write_state(offset_of!(State, ring_mixed), &[u64::MAX])
     }
 
-    /// Has kernels put a [`Question`](super::Question) before each call that takes the ring.
-    pub fn require_questions(&self) -> Result<()> {
-        self.write_state(offset_of!(State, info.checked), &[1])
-    }
-
-    /// Has kernels say which signals need follow only their own data, at a second slot for each.
-    pub fn allow_narrow_signals(&self) -> Result<()> {
-        self.write_state(offset_of!(State, info.shuffled), &[1])
-    }
-
     /// Tells kernels how many bytes of each heap are committed.
     pub fn set_lengths(&self, host: u64, device: u64) -> Result<()> {
-        self.write_state(offset_of!(State, info.host_len), &[host])?;
-        self.write_state(offset_of!(State, info.device_len), &[device])
+        let InfoCopies { words, addresses } = &mut *self.info.lock();
+        // No call of a checked job is quick, since each must ask.
+        let is_checked = words[offset_of!(PeInfo, checked) / 8] != 0;
+        let quick = if is_checked { 0 } else { device.saturating_sub(RESERVED_BYTES as u64) };
+        for (offset, len, copies) in [
+            (offset_of!(PeInfo, host_len), host, &[][..]),
+            (offset_of!(PeInfo, device_len), device, &[]),
+            (offset_of!(PeInfo, quick_len), quick, addresses),
+        ] {
+            if std::mem::replace(&mut words[offset / 8], len) != len {
+                self.write_state(offset_of!(State, info) + offset, &[len])?;
+                copies.iter().try_for_each(|&copy| self.write(copy + offset as u64, &[len]))?;
+            }
+        }
+        Ok(())
     }
 
     /// Gives the teams numbered from `first` on these members, and no history.
@@ -155,22 +217,10 @@ impl KernelLink {
         self.write(self.device_base + (first * size_of::<TeamState>()) as u64, &image)
     }
 
-    /// The ring position after every request of the kernels that have ended.
-    pub fn ring_tail(&self) -> Result<u64> {
-        let copy_stream = self.copy_stream.lock();
-        let staging = copy_stream.staging.host().as_ptr();
-        let tail = self.state.ptr() + offset_of!(State, ring_tail) as u64;
-        // SAFETY: both buffers are ours, and the copy ends before the lock is released.
-        unsafe { copy_stream.stream.copy_to_host(staging, tail, 8) }?;
-        copy_stream.finish()?;
-        // SAFETY: the staging buffer is page-aligned, and the copy has ended.
-        Ok(unsafe { staging.cast::<u64>().read() })
-    }
-
     /// Ends every wait in this PE's kernels, now and later.
     pub fn abort(&self) {
         // Relaxed: the flag guards no data.
-        self.pinned().aborted.word.store(1, Relaxed);
+        self.pinned().notice.word.fetch_or(1 << ABORT_BIT, Relaxed);
     }
 
     /// The first wrong call that kernels have made since this was last asked.
@@ -182,10 +232,11 @@ impl KernelLink {
         if count == faults_read.word.load(Relaxed) {
             return None;
         }
+        let what = fault.what.load(Relaxed);
         let taken = Fault {
-            status: Status::from_code(fault.status.load(Relaxed))?,
-            call: Call::from_code(fault.call.load(Relaxed))?,
-            pe: fault.pe.load(Relaxed) as i64,
+            status: Status::from_code(what & 0xff)?,
+            call: Call::from_code(what >> 8 & 0xff)?,
+            pe: what as i64 >> 32,
             address: fault.address.load(Relaxed),
             len: fault.len.load(Relaxed),
             calls: (fault.calls.each_ref())
@@ -213,7 +264,7 @@ impl KernelLink {
     fn write(&self, to: DevicePtr, words: &[u64]) -> Result<()> {
         let copy_stream = self.copy_stream.lock();
         let staging = copy_stream.staging.host().as_ptr();
-        // SAFETY: callers write a part of the state or of the teams, either of which fits the staging
+        // SAFETY: callers write a part of the state, a copy of one, or a part of the teams. Each fits the staging
         // buffer, and the copy ends before the lock is released.
         unsafe {
             staging.cast::<u64>().copy_from_nonoverlapping(words.as_ptr(), words.len());
@@ -221,4 +272,14 @@ impl KernelLink {
         }
         copy_stream.finish()
     }
+}
+
+/// `PeInfo::quick_peers` for these mapped heaps. A PE that is left out is found in the `State`'s table.
+fn quick_peers(bases: impl Iterator<Item = u64>) -> [u64; QUICK_PEERS] {
+    // An empty entry names a PE that belongs to another.
+    let mut entries = std::array::from_fn(|index| index as u64 ^ 1);
+    for (pe, base) in bases.enumerate().filter(|(_, it)| *it != 0 && it % (1 << PE_BITS) == 0) {
+        entries[pe % QUICK_PEERS] = base | pe as u64;
+    }
+    entries
 }

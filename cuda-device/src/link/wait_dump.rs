@@ -1,9 +1,9 @@
 //! Asks kernels what they wait for, and keeps their time. It makes no call to the device, so it
-//! never waits for a kernel. `report_long_wait` in include/symheap/wait_dump.cuh is the other end.
+//! never waits for a kernel. include/symheap/wait_dump.cuh is the other end.
 
 use std::sync::atomic::Ordering::{Acquire, Relaxed};
 
-use super::abi::WaitReport;
+use super::abi::{ABORT_BIT, DUMP_SHIFT, WaitReport};
 use super::{Awaited, Coded, Compare, KernelLink};
 
 /// What some of a kernel's threads wait for.
@@ -42,7 +42,7 @@ impl KernelWait {
     }
 
     fn read(report: &WaitReport, number: u64) -> Option<Self> {
-        // Acquire: pairs with the store in `answer`, which follows the other fields.
+        // Acquire: pairs with the store in `answer_dump`, which follows the other fields.
         if report.wait_dump.load(Acquire) != number {
             return None;
         }
@@ -68,8 +68,7 @@ impl KernelWait {
 impl KernelLink {
     /// Advances the clock by which kernels time their waits. One thread calls this.
     pub fn tick(&self) {
-        let clock = &self.pinned().clock.word;
-        clock.store(clock.load(Relaxed) + 1, Relaxed);
+        self.pinned().notice.word.fetch_add(1, Relaxed);
     }
 
     /// Whether some wait has lasted more than [`PATIENCE_TICKS`](super::abi::PATIENCE_TICKS).
@@ -79,13 +78,20 @@ impl KernelLink {
 
     /// Asks waiting threads to describe themselves. Numbers rise from 1.
     pub fn open_wait_dump(&self, number: u32) {
-        self.pinned().wait_dump.word.store(number.into(), Relaxed);
+        self.raise_dump_field(2 * u64::from(number) + 1);
+    }
+
+    /// Kernels copy the notice by a maximum, so no field of it may fall.
+    fn raise_dump_field(&self, value: u64) {
+        let field = (1 << ABORT_BIT) - (1 << DUMP_SHIFT);
+        let raised = |notice: u64| Some(notice.max(notice & !field | value << DUMP_SHIFT & field));
+        let _ = self.pinned().notice.word.fetch_update(Relaxed, Relaxed, raised);
     }
 
     /// The answers so far, and whether some found no room.
     pub fn close_wait_dump(&self, number: u32) -> (Vec<KernelWait>, bool) {
         let (pinned, number) = (self.pinned(), u64::from(number));
-        pinned.wait_dump.word.store(0, Relaxed);
+        self.raise_dump_field(2 * number + 2);
         let waits = pinned.waits.iter().filter_map(|report| KernelWait::read(report, number));
         (waits.collect(), pinned.waits_overflowed.word.load(Relaxed) == number)
     }

@@ -55,8 +55,6 @@ public:
     virtual void begin_path(const void* frame) = 0;
     // The lanes of the caller's warp that come the same way to the function with this frame.
     virtual unsigned converge(const void* frame, SourceLocation location) = 0;
-    // Some lanes that make the same call at about the same time, whichever way they came.
-    virtual unsigned gather() = 0;
     // The caller found nothing to do. If `meant`, it is in a wait that is known to be one.
     virtual void poll(bool meant) = 0;
     virtual void preempt() = 0;

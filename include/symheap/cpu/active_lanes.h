@@ -36,14 +36,3 @@ inline unsigned __activemask(symheap_cpu::SourceLocation location = symheap_cpu:
 }
 
 #undef SYMHEAP_CPU_MARK
-
-// symheap's own calls batch the work of whichever lanes are at hand, and find this one first.
-namespace symheap {
-namespace detail {
-inline __attribute__((always_inline)) unsigned __activemask() {
-    if (blockDim.x * blockDim.y * blockDim.z == 1) return 1;
-    symheap_cpu::Suspension suspension;
-    return symheap_cpu::this_block->gather();
-}
-}  // namespace detail
-}  // namespace symheap

@@ -3,26 +3,27 @@
 
 #include <symheap.cuh>
 
-// The PE's handle, which the host stores here. `nvshmemx_cumodule_init` finds it by this name.
+// The host copies the PE's `PeInfo` here, so that a call to a mapped peer reads only constants.
+// `nvshmemx_cumodule_init` finds it by this name.
 #if defined(SYMHEAP_CPU_PROGRAM)
-static void* symheap_nv_handle;
+static symheap::detail::PeInfo symheap_nv_info;
 #elif defined(SYMHEAP_CPU_DEVICE)
 extern "C" {
-__attribute__((used, visibility("default"))) void* symheap_nv_handle;
+__attribute__((used, visibility("default"))) symheap::detail::PeInfo symheap_nv_info;
 }
 #elif defined(__CUDACC_RDC__) && defined(__CUDACC_RTC__)
 extern "C" {
-inline __constant__ void* symheap_nv_handle;
+inline __constant__ symheap::detail::PeInfo symheap_nv_info;
 }
 #elif defined(__CUDACC_RDC__)
 // One for all the units that are linked together, and not for those of another shared object.
 extern "C" {
-inline __constant__ __attribute__((visibility("hidden"))) void* symheap_nv_handle;
+inline __constant__ __attribute__((visibility("hidden"))) symheap::detail::PeInfo symheap_nv_info;
 }
 #else
 // nvcc keeps it local to the unit.
 extern "C" {
-__constant__ void* symheap_nv_handle;
+__constant__ symheap::detail::PeInfo symheap_nv_info;
 }
 #endif
 
@@ -43,27 +44,45 @@ SYMHEAP_NV_FN bool in_a_kernel() { return true; }
 SYMHEAP_NV_FN void trap(const char*) { __trap(); }
 #endif
 
-template <class G> SYMHEAP_NV_FN Pe pe() {
-  if (symheap_nv_handle == nullptr || !in_a_kernel()) {
-    trap("made an NVSHMEM call with no PE: the first nvshmem_malloc or barrier must come before the launch");
-  }
-  return Pe::from_handle(symheap_nv_handle);
+using detail::Direction;
+using detail::Patience;
+
+SYMHEAP_NV_FN void require_pe(bool has_pe) {
+  if (SYMHEAP_RARELY(!has_pe)) trap("made an NVSHMEM call with no PE: the first nvshmem_malloc or barrier must come before the launch");
 }
 
+// Until the device is open the copy is all zeros, with which a call that takes a link fails.
+SYMHEAP_NV_FN detail::Link link() {
+  require_pe(in_a_kernel());
+  return detail::Link{reinterpret_cast<detail::State*>(symheap_nv_info.state), &symheap_nv_info, true};
+}
+
+SYMHEAP_NV_FN detail::Link checked_link() {
+  require_pe(symheap_nv_info.state != 0);
+  return link();
+}
+
+template <class G> SYMHEAP_NV_FN Pe pe() { return Pe{checked_link().state}; }
+template <class G> SYMHEAP_NV_FN int rank() { return static_cast<int>(checked_link().info->rank); }
+template <class G> SYMHEAP_NV_FN int size() { return static_cast<int>(checked_link().info->size); }
+template <class G> SYMHEAP_NV_FN void* peer_address(const void* pointer, int target) { return detail::peer_address(checked_link(), pointer, target); }
+
 SYMHEAP_NV_FN int require(Status status) {
-  if (status == Status::Aborted) trap("was in an NVSHMEM call when the job failed");
-  if (status != Status::Ok) trap("made an NVSHMEM call with a wrong argument");
+  if (SYMHEAP_RARELY(status != Status::Ok)) {
+    require_pe(symheap_nv_info.state != 0);
+    trap(status == Status::Aborted ? "was in an NVSHMEM call when the job failed" : "made an NVSHMEM call with a wrong argument");
+  }
   return NVSHMEMX_SUCCESS;
 }
 
-// For a wait or test whose `result` is `doubtful` when it has failed, but not only then.
-template <class G, class T> SYMHEAP_NV_FN T unless_failed(T result, detail::As<T> doubtful) {
-  if (result != doubtful) return result;
-  const Pe on = pe<G>();
-  const detail::u64 faults = detail::gpu_load(&on.state->faults.word);
-  if (faults != 0 && faults > detail::load(&detail::pinned_state(on.state)->faults_read.word)) require(Status::BadOperation);
-  if (on.aborted()) require(Status::Aborted);
-  return result;
+template <class T> SYMHEAP_NV_FN T require(detail::Result<T> result) {
+  require(result.status);
+  return result.value;
+}
+
+template <class G, class T, class Values>
+SYMHEAP_NV_FN detail::WaitSet<T, Values> watch(const T* words, size_t count, const int* ignored, int compare, Values values) {
+  return detail::WaitSet<T, Values>(link(), words, count, ignored, static_cast<Compare>(compare), values);
 }
 
 // Elements are moved as their bits, so that types of one size share their code.
@@ -75,75 +94,46 @@ template <int Size> SYMHEAP_NV_FN typename Bits<Size>::type* bits(const void* po
   return static_cast<typename Bits<Size>::type*>(const_cast<void*>(pointer));
 }
 
-// Programs run one kernel with and without peers, and so name their own PE with ordinary memory.
-SYMHEAP_NV_FN bool is_local(Pe on, const void* remote, int target) {
-  detail::SymAddr at;
-  return target == on.rank() && remote != nullptr && detail::locate(on.state, remote, 0, &at, 0) == Status::NotSymmetric;
-}
+template <int Size> SYMHEAP_NV_FN detail::u64 bytes_of(size_t count) { return detail::bytes_of<typename Bits<Size>::type>(count); }
 
 template <class G, int Size>
 SYMHEAP_NV_FN void transfer(bool get, bool blocking, void* dest, const void* source, size_t count, int target) {
-  const Pe on = pe<G>();
-  if (is_local(on, get ? source : dest, target)) {
-    G::sync();
-    detail::copy<G>(dest, source, count * Size);
-    return G::sync();
-  }
-  const auto to = bits<Size>(dest), from = bits<Size>(source);
-  if (get) require(blocking ? on.get<G>(to, from, count, target) : on.get_nbi<G>(to, from, count, target));
-  else require(blocking ? on.put<G>(to, from, count, target) : on.put_nbi<G>(to, from, count, target));
+  require(detail::transfer<G>(link(), {get ? Direction::Get : Direction::Put, get ? source : dest, get ? dest : source, bytes_of<Size>(count), target, blocking}));
 }
 
 template <class G, int Size>
 SYMHEAP_NV_FN void strided(bool get, void* dest, const void* source, ptrdiff_t dst, ptrdiff_t sst, size_t count, int target) {
-  const Pe on = pe<G>();
-  const auto to = bits<Size>(dest), from = bits<Size>(source);
-  require(get ? on.get_strided<G>(to, from, dst, sst, count, target) : on.put_strided<G>(to, from, dst, sst, count, target));
+  require(detail::strided<G>(checked_link(), get ? Direction::Get : Direction::Put, bits<Size>(get ? source : dest), get ? sst : dst,
+                             bits<Size>(get ? dest : source), get ? dst : sst, count, target));
 }
 
-// These go below symheap::Pe, whose signals follow all earlier puts. NVSHMEM's follow only their own data.
 template <class G, int Size>
 SYMHEAP_NV_FN void put_signal(bool blocking, void* dest, const void* source, size_t count, uint64_t* word, uint64_t value,
                               int op, int target) {
-  require(detail::put_signal<G>(pe<G>().state, dest, source, detail::bytes_of<typename Bits<Size>::type>(count), word, value,
-                                static_cast<SignalOp>(op), target, blocking, true));
+  require(detail::transfer<G, detail::Cargo::DataAndSignal>(link(), {Direction::Put, dest, source, bytes_of<Size>(count), target, blocking}, {word, static_cast<SignalOp>(op), value, true}));
 }
 
 template <class G> SYMHEAP_NV_FN void signal(uint64_t* word, uint64_t value, int op, int target) {
-  require(detail::signal(pe<G>().state, word, static_cast<SignalOp>(op), value, target, nullptr, 0));
+  require(detail::signal(link(), {word, static_cast<SignalOp>(op), value, true}, target));
 }
 
 template <class G, class T> SYMHEAP_NV_FN void put_value(T* dest, T value, int target) {
-  if (is_local(pe<G>(), dest, target)) *dest = value;
-  else require(pe<G>().put_value(bits<sizeof(T)>(dest), detail::bit_cast<detail::Word<T>>(value), target));
+  require(detail::put_word(link(), bits<sizeof(T)>(dest), detail::bit_cast<detail::Word<T>>(value), target));
 }
 
-// The calls that return a value go below symheap::Pe, which would give zero for a failure.
 template <class G, class T> SYMHEAP_NV_FN T get_value(const T* source, int target) {
-  if (is_local(pe<G>(), source, target)) return *source;
-  detail::State* state = pe<G>().state;
-  detail::Word<T> word = 0;
-  require(detail::get_word(state, source, target, &word));
-  T value;
-  detail::copy_bytes(&value, &word, sizeof value);
-  return value;
-}
-
-template <class G, class T>
-SYMHEAP_NV_FN void apply(int op, const T* word, T operand, T expected, int target, detail::Word<T>* old) {
-  using Word = detail::Word<T>;
-  require(detail::atomic(pe<G>().state, word, static_cast<detail::AtomicOp>(op), detail::bit_cast<Word>(operand),
-                         detail::bit_cast<Word>(expected), target, old));
+  return detail::bit_cast<T>(require(detail::get_word(link(), bits<sizeof(T)>(source), target)));
 }
 
 template <class G, class T> SYMHEAP_NV_FN T fetch(int op, const T* word, T operand, T expected, int target) {
-  detail::Word<T> old = 0;
-  apply<G>(op, word, operand, expected, target, &old);
-  return detail::bit_cast<T>(old);
+  using Word = detail::Word<T>;
+  const Word given = detail::bit_cast<Word>(operand), wanted = detail::bit_cast<Word>(expected);
+  return detail::bit_cast<T>(require(detail::atomic<true>(link(), word, static_cast<detail::AtomicOp>(op), given, wanted, target)));
 }
 
 template <class G, class T> SYMHEAP_NV_FN void update(int op, T* word, T operand, int target) {
-  apply<G>(op, word, operand, operand, target, nullptr);
+  using Word = detail::Word<T>;
+  require(detail::atomic<false>(link(), word, static_cast<detail::AtomicOp>(op), detail::bit_cast<Word>(operand), Word{}, target));
 }
 
 template <class G> SYMHEAP_NV_FN void fence() { require(pe<G>().fence()); }

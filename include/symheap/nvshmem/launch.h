@@ -10,25 +10,25 @@ namespace symheap {
 namespace nv {
 namespace {
 
-// Without -rdc each translation unit has its own copy of the handle, so each signs up for it.
+// Without -rdc each translation unit has its own copy of the PE's info, so each signs up for it.
 struct Unit {
 #ifdef SYMHEAP_CPU_DEVICE
   static constexpr bool for_gpu = false;
-  static const char* install(void* handle) {
-    symheap_nv_handle = handle;
+  static const char* locate(void** copy) {
+    *copy = &symheap_nv_info;
     return nullptr;
   }
 #else
   static constexpr bool for_gpu = true;
-  static const char* install(void* handle) {
-    const cudaError_t error = cudaMemcpyToSymbol(symheap_nv_handle, &handle, sizeof handle);
+  static const char* locate(void** copy) {
+    const cudaError_t error = cudaGetSymbolAddress(copy, symheap_nv_info);
     if (error == cudaSuccess) return nullptr;
     cudaGetLastError();  // the library may try again, and the program must not find this error
     return cudaGetErrorString(error);
   }
 #endif
-  Unit() { symheap_nv_register(install, for_gpu); }
-  ~Unit() { symheap_nv_unregister(install); }
+  Unit() { symheap_nv_register(locate, for_gpu); }
+  ~Unit() { symheap_nv_unregister(locate); }
 } this_unit;
 
 }  // namespace

@@ -21,8 +21,8 @@ __attribute__((__noreturn__)) void symheap_nv_global_exit(int status);
 
 /* `install` stores the PE's handle where a unit's kernels find it, and returns null or why it could
  * not. It is also the unit's key. */
-void symheap_nv_register(const char *(*install)(void *handle), int for_gpu);
-void symheap_nv_unregister(const char *(*install)(void *handle));
+void symheap_nv_register(const char *(*locate)(void **copy), int for_gpu);
+void symheap_nv_unregister(const char *(*locate)(void **copy));
 int symheap_nv_module_init(void *module);
 /* Opens the device, which is collective the first time, and gives every unit the handle. */
 void symheap_nv_prepare(const char *call);

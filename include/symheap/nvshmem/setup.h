@@ -3,9 +3,9 @@
 
 #include "forms.h"
 
-SYMHEAP_NV_BOTH(int, nvshmem_my_pe, (void), (return symheap::nv::pe<G>().rank()),
+SYMHEAP_NV_BOTH(int, nvshmem_my_pe, (void), (return symheap::nv::rank<G>()),
                 (return symheap_nv_team_rank(__func__, NVSHMEM_TEAM_WORLD)))
-SYMHEAP_NV_BOTH(int, nvshmem_n_pes, (void), (return symheap::nv::pe<G>().size()),
+SYMHEAP_NV_BOTH(int, nvshmem_n_pes, (void), (return symheap::nv::size<G>()),
                 (return symheap_nv_team_size(__func__, NVSHMEM_TEAM_WORLD)))
 SYMHEAP_NV_BOTH(int, nvshmem_team_my_pe, (nvshmem_team_t team), (return symheap::nv::pe<G>().team_rank(team)),
                 (return symheap_nv_team_rank(__func__, team)))
@@ -14,7 +14,7 @@ SYMHEAP_NV_BOTH(int, nvshmem_team_n_pes, (nvshmem_team_t team), (return symheap:
 SYMHEAP_NV_BOTH(int, nvshmem_team_translate_pe, (nvshmem_team_t src_team, int src_pe, nvshmem_team_t dest_team),
                 (return symheap::nv::pe<G>().translate(src_team, src_pe, dest_team)),
                 (return symheap_nv_team_translate(src_team, src_pe, dest_team)))
-SYMHEAP_NV_BOTH(void *, nvshmem_ptr, (const void *dest, int pe), (return symheap::nv::pe<G>().peer_ptr(const_cast<void *>(dest), pe)),
+SYMHEAP_NV_BOTH(void *, nvshmem_ptr, (const void *dest, int pe), (return symheap::nv::peer_address<G>(dest, pe)),
                 (return symheap_nv_pointer(dest, pe)))
 SYMHEAP_NV_BOTH(void, nvshmem_global_exit, (int status), (symheap::nv::global_exit<G>(status)),
                 (symheap_nv_global_exit(status)))

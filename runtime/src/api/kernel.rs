@@ -4,13 +4,15 @@ use std::sync::Arc;
 
 use bytemuck::Pod;
 use symheap_cuda_device as backend;
+use symheap_cuda_device::link::InfoCopy;
+use symheap_cuda_device::link::abi::PeInfo;
 use symheap_cuda_device::process::making_files;
 
 use crate::base::error::invalid;
 use crate::{Array, Device, Element, LaunchConfig, Pe, Result, Slice, Stream};
 
 /// The device variable in which `nvshmem.h` looks for its PE.
-pub(crate) const NVSHMEM_HANDLE: &std::ffi::CStr = c"symheap_nv_handle";
+pub(crate) const NVSHMEM_INFO: &std::ffi::CStr = c"symheap_nv_info";
 
 /// A compiled `__global__` function, from [`Device::compile`] or [`Device::load_ptx`].
 ///
@@ -33,6 +35,8 @@ pub(crate) const NVSHMEM_HANDLE: &std::ffi::CStr = c"symheap_nv_handle";
 pub struct Kernel<'pe> {
     device: Device<'pe>,
     name: String,
+    /// Dropped before the code, whose variable it writes.
+    _info: Arc<Option<InfoCopy>>,
     code: Arc<dyn backend::Kernel>,
 }
 
@@ -71,10 +75,13 @@ impl<'pe> Device<'pe> {
         module: &dyn backend::Module,
         kernels: [&str; N],
     ) -> Result<[Kernel<'pe>; N]> {
-        // SAFETY: `nvshmem.h` gives this name 64 bits.
-        unsafe { module.set_variable(NVSHMEM_HANDLE, self.own_handle()) }?;
+        let variable = module.variable(NVSHMEM_INFO, size_of::<PeInfo>())?;
+        // SAFETY: `nvshmem.h` gives this name to a `PeInfo`, and each kernel keeps the module loaded.
+        let info = variable.map(|variable| unsafe { self.memory.link.copy_info(variable) });
+        let info = Arc::new(info.transpose()?);
         let load = |name: &&str| {
-            Ok(Kernel { device: *self, name: (*name).to_owned(), code: module.kernel(name)? })
+            let code = module.kernel(name)?;
+            Ok(Kernel { device: *self, name: (*name).to_owned(), _info: info.clone(), code })
         };
         let loaded = kernels.iter().map(load).collect::<Result<Vec<_>>>()?;
         Ok(loaded.try_into().unwrap_or_else(|_| unreachable!("one kernel for each name")))

@@ -28,7 +28,7 @@ pub use context::Context;
 pub use device::Device;
 pub use element::{AtomicInteger, AtomicValue, Element};
 pub use kernel::{Kernel, KernelArg};
-pub(crate) use kernel::{NVSHMEM_HANDLE, check_sizes};
+pub(crate) use kernel::{NVSHMEM_INFO, check_sizes};
 pub use lock::LockGuard;
 pub use nonblocking::Scope;
 pub use pe::Pe;

@@ -9,7 +9,7 @@ use std::os::fd::AsFd;
 use std::sync::{Arc, OnceLock};
 
 use data_path::DataPaths;
-use symheap_cuda_device::link::{AtomicQueue, Heaps, KernelLink};
+use symheap_cuda_device::link::{AtomicQueue, Heaps, KernelLink, Observation};
 use symheap_cuda_device::process::making_files;
 use symheap_cuda_device::{AddressRange, Device, DevicePtr, MemoryHandle};
 
@@ -59,6 +59,8 @@ impl DeviceMemory {
         let capacity = settings.device_size.unwrap_or(smallest).min(MAX_HEAP_BYTES);
         let granularity = offers.iter().map(|offer| offer.3).fold(MAX_ALIGN, u64::max);
 
+        let device_span = (RESERVED + settings.heap_extent(capacity)).next_multiple_of(granularity);
+
         let reserve = |pe: usize| -> Result<_> {
             if !segments.is_mapped(pe) {
                 return Ok(None);
@@ -73,27 +75,24 @@ impl DeviceMemory {
                 );
                 return Err(Error::new(ErrorKind::Unavailable, why));
             }
-            let len = RESERVED + settings.heap_extent(capacity);
-            Ok(Some(device.reserve(len.next_multiple_of(granularity))?))
+            Ok(Some(device.reserve(device_span)?))
         };
         let attached = (0..size).map(reserve).collect::<Result<Vec<_>>>().and_then(|ranges| {
             let bases: Vec<_> =
                 ranges.iter().map(|range| range.as_ref().map(|range| range.base())).collect();
             let heaps = Heaps {
                 device_base: bases[rank].expect("a PE maps itself"),
+                device_span,
                 host_base: segments.own_address(Segment::Host),
+                host_span: settings.host_span(),
             };
             let for_kernels = if settings.proxy { vec![None; size] } else { bases };
-            let link = KernelLink::new(&*device, rank, heaps, &for_kernels)?;
-            if settings.is_observed() {
-                link.divert_to_ring(size)?;
-            }
-            if settings.check {
-                link.require_questions()?;
-            }
-            if settings.shuffle.is_some() {
-                link.allow_narrow_signals()?;
-            }
+            let observation = Observation {
+                diverts: settings.is_observed(),
+                checks: settings.check,
+                shuffles: settings.shuffle.is_some(),
+            };
+            let link = KernelLink::new(&*device, rank, heaps, &for_kernels, observation)?;
             // SAFETY: the link is new, and of this device.
             let atomics = unsafe { AtomicQueue::new(&*device, link.clone()) }?;
             Ok(Self {

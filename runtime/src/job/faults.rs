@@ -13,7 +13,7 @@ impl Job {
     pub fn kernel_fault(&self) -> Result<()> {
         let domain = self.domain();
         let Some(memory) = domain.device.get() else { return Ok(()) };
-        match memory.link.take_fault().filter(|fault| fault.status != Status::CheckFailed) {
+        match memory.link.take_fault() {
             Some(fault) => Err(describe(fault, domain.size)),
             None => domain.notify(Event::KernelsSynchronized),
         }

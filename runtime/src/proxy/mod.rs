@@ -16,7 +16,7 @@ use std::thread::JoinHandle;
 use backlog::{Backlog, Due, LongCopy, Turn};
 use flood::Flood;
 use naps::Naps;
-use symheap_cuda_device::link::{BounceHandle, KernelLink, Request, Ring, Status};
+use symheap_cuda_device::link::{BounceHandle, KernelLink, LONGEST_RUN, Request, Ring, Status};
 
 use crate::Result;
 use crate::base::op::{CompletionMode, Local, Op, SymAddr};
@@ -82,7 +82,7 @@ impl Proxy {
 
     /// Completes every request of the kernels that have ended.
     pub fn complete(&self, domain: &Domain) -> Result<()> {
-        let tail = self.link.ring_tail()?;
+        let tail = self.link.requests_end();
         // Acquire: pairs with the store in `ProxyThread::run`, which follows the requests' effects.
         let done = || self.control.completed.load(Acquire) >= tail;
         if !done() {
@@ -127,7 +127,7 @@ impl ProxyThread {
             while served < BATCH {
                 if !self.store_directly() {
                     let Some(request) = self.ring.take()? else { break };
-                    if !matches!(request, Request::Store { .. } | Request::StoreRun { .. }) {
+                    if !matches!(request, Request::Store { .. }) {
                         flood.end();
                     }
                     self.admit(request)?;
@@ -224,21 +224,14 @@ impl ProxyThread {
         })
     }
 
-    /// Puts values of `width` bytes, and returns when their buffer is free.
-    ///
-    /// # Safety
-    /// `from` has `len` bytes.
-    unsafe fn store(
-        &mut self,
-        pe: usize,
-        to: SymAddr,
-        from: *mut u8,
-        width: u64,
-        len: u64,
-    ) -> Result<()> {
+    /// Puts a value of `width` bytes, and with it those for the next addresses that follow it in the ring.
+    fn store(&mut self, pe: usize, to: SymAddr, value: u64, width: u64) -> Result<()> {
+        // The tools are to see each call by itself.
+        let most = if self.domain.settings.is_observed() { 1 } else { LONGEST_RUN };
+        let (mut run, len) = self.ring.take_run(pe, to, value, width, most);
         self.domain.segments.check_range(to, len, width)?;
-        let put = Op::Put { to, from: Local::Private(from), len };
-        // SAFETY: the address is checked, and the use of `from` is awaited.
+        let put = Op::Put { to, from: Local::Private(run.as_mut_ptr()), len };
+        // SAFETY: the address is checked, and the use of `run` is awaited.
         let in_use = unsafe { self.paths.issue(pe, &put, CompletionMode::Blocking) }?;
         self.paths.await_buffer(pe, in_use)
     }
@@ -249,11 +242,10 @@ impl ProxyThread {
             |at: SymAddr, len, align| self.domain.segments.check_range(at, len, align).map(|()| at);
         let (pe, op, reply) = match request {
             Request::Fence => return self.paths.fence(),
-            Request::Question { reply } => {
-                return self.ring.answer(reply, |question| {
-                    let answer = self.paths.observed(|it, paths| it.answer(paths, question));
-                    answer.unwrap_or(Ok(Status::Ok))
-                });
+            Request::Question { question, reply } => {
+                let answer = self.paths.observed(|it, paths| it.answer(paths, &question));
+                self.ring.answer(reply, answer.unwrap_or(Ok(Status::Ok))?);
+                return Ok(());
             }
             Request::Exit { status } => {
                 self.domain.control.exit(status);
@@ -268,15 +260,7 @@ impl ProxyThread {
                 self.replies.push((reply, tokens));
                 return Ok(());
             }
-            Request::Store { pe, to, value, len } => {
-                // SAFETY: `len` is at most the value's size.
-                return unsafe { self.store(pe, to, value.to_le_bytes().as_mut_ptr(), len, len) };
-            }
-            Request::StoreRun { pe, to, width, len } => {
-                let values = self.ring.run();
-                // SAFETY: the ring holds the run's bytes until the next request is taken.
-                return unsafe { self.store(pe, to, values, width, len) };
-            }
+            Request::Store { pe, to, value, len } => return self.store(pe, to, value, len),
             Request::Put { pe, to, from, len, reply } => {
                 let from = Local::Symmetric(checked(from, len, 1)?);
                 (pe, Op::Put { to: checked(to, len, 1)?, from, len }, reply)

@@ -6,8 +6,11 @@ use std::sync::Arc;
 use symheap_cuda_device::stream_operation::StreamOperation;
 use symheap_cuda_device::{self as backend, cuda};
 
+use symheap_cuda_device::link::InfoCopy;
+use symheap_cuda_device::link::abi::PeInfo;
+
 use super::{Arguments, Raw};
-use crate::api::NVSHMEM_HANDLE;
+use crate::api::NVSHMEM_INFO;
 use crate::base::error::invalid;
 use crate::base::op::Segment;
 use crate::heap::Traffic;
@@ -104,17 +107,28 @@ impl<'pe> Raw<'pe> {
         (pe == domain.rank || !domain.settings.proxy).then_some(base.0 + at.offset)
     }
 
-    /// Gives a `CUmodule` that includes `nvshmem.h` this PE's handle.
+    /// Tells a unit that includes `nvshmem.h` its PE. The device is open.
+    ///
+    /// # Safety
+    /// `variable` is the device's address of the unit's `PeInfo`, which outlives the result.
+    pub unsafe fn init_unit(self, variable: u64) -> Result<InfoCopy> {
+        let memory = self.pe.device()?.memory;
+        memory.device.expect_foreign_kernels();
+        // SAFETY: the caller's promise.
+        Ok(unsafe { memory.link.copy_info(backend::DevicePtr(variable)) }?)
+    }
+
+    /// The same for a `CUmodule`. It may be unloaded without notice, so it is told only once.
     ///
     /// # Safety
     /// The module is loaded in the device's context.
     pub unsafe fn init_module(self, module: *mut c_void) -> Result<()> {
-        let handle = self.pe.device()?.handle();
         // SAFETY: the caller's promise.
-        match unsafe { self.backend()?.set_foreign_variable(module, NVSHMEM_HANDLE, handle) }? {
-            true => Ok(()),
-            false => Err(invalid("the module was not compiled with symheap's nvshmem.h".into())),
-        }
+        let variable =
+            unsafe { self.backend()?.foreign_variable(module, NVSHMEM_INFO, size_of::<PeInfo>()) }?;
+        let foreign = || invalid("the module was not compiled with symheap's nvshmem.h".into());
+        // SAFETY: the module has this variable, and the result is dropped at once.
+        unsafe { self.init_unit(variable.ok_or_else(foreign)?.0) }.map(drop)
     }
 
     /// Queues an operation on a stream of this PE's device.

@@ -5,6 +5,7 @@
 #include <sched.h>
 
 #include <atomic>
+#include <chrono>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -12,12 +13,11 @@
 #define SYMHEAP_CPU_DEVICE
 #define __host__
 #define __device__
-#define __shared__ static thread_local
 constexpr struct { unsigned x, y, z; } threadIdx{0, 0, 0}, blockDim{1, 1, 1}, blockIdx{0, 0, 0}, gridDim{1, 1, 1};
 inline void __syncthreads() {}
 inline void __syncwarp(unsigned) {}
 inline int __syncthreads_or(int vote) { return vote; }
-inline unsigned __activemask() { return 1; }
+inline int __syncthreads_count(int vote) { return vote; }
 inline unsigned __ballot_sync(unsigned, int vote) { return vote != 0; }
 template <class T> T __shfl_sync(unsigned, T value, int) { return value; }
 #define __popc __builtin_popcount
@@ -36,6 +36,7 @@ inline void note_stall() {
 namespace symheap_cpu {
 inline void yield() { note_stall(), sched_yield(); }
 inline void progressed() {}
+inline long long nanoseconds() { return std::chrono::steady_clock::now().time_since_epoch().count(); }
 }  // namespace symheap_cpu
 
 // Which fault to switch on, in a copy of the headers that has faults planted.
@@ -55,7 +56,9 @@ inline struct { State state; u64 mapped[2]; } device;
 
 // PE 0 of two. Both heaps are behind the ring, until `device.mapped` says otherwise.
 inline symheap::Pe make_pe() {
-  device.state.info = {0, 2, reinterpret_cast<u64>(&pinned), reinterpret_cast<u64>(heaps[0]), HEAP_BYTES, 0, 0, 0, 0};
+  PeInfo& info = device.state.info;
+  info.size = 2, info.pinned = reinterpret_cast<u64>(&pinned);
+  info.device_base = reinterpret_cast<u64>(heaps[0]), info.device_len = info.device_span = HEAP_BYTES;
   return symheap::Pe{&device.state};
 }
 
@@ -72,7 +75,7 @@ class Proxy {
     if (is_long && !read(position_ + 1, &second)) return false;
     position_ += 1 + is_long;
     __atomic_store_n(&pinned.ring_consumed.word, position_, __ATOMIC_RELEASE);
-    carry_out(kind, first, second);
+    carry_out(kind, first, second, position_);
     return true;
   }
 
@@ -92,18 +95,19 @@ class Proxy {
     return heaps[head >> SYMHEAP_OFFSET_BITS & 1] + (head & ((1ull << SYMHEAP_OFFSET_BITS) - 1));
   }
 
-  static void carry_out(Kind kind, Entry first, Entry second) {
+  static void carry_out(Kind kind, Entry first, Entry second, u64 end) {
     char* at = address(first.head);
     u64* word = reinterpret_cast<u64*>(at);
     u64 buffer = SYMHEAP_NO_BOUNCE;
+    const auto bounced = [&] { return reinterpret_cast<char*>(pinned.bounce_buffers[buffer = first.value & 0xffff].data) + (first.value >> 16 & 0xffff); };
     switch (kind) {
       case Kind::Store8: *word = first.value; break;
       case Kind::Put: buffer = second.value, std::memcpy(at, address(second.head), first.value); break;
       case Kind::Get: buffer = second.value, std::memcpy(address(second.head), at, first.value); break;
-      case Kind::PutBounced: buffer = first.value & 0xffff, std::memcpy(at, pinned.bounce_buffers[buffer].data, first.value >> 16); break;
-      case Kind::GetBounced: buffer = first.value & 0xffff, std::memcpy(pinned.bounce_buffers[buffer].data, at, first.value >> 16); break;
+      case Kind::PutBounced: std::memcpy(at, bounced(), first.value >> 32); break;
+      case Kind::GetBounced: std::memcpy(bounced(), at, first.value >> 32); break;
       case Kind::SignalSet: __atomic_store_n(word, first.value, __ATOMIC_RELEASE); break;
-      case Kind::Quiet: buffer = first.value; break;
+      case Kind::Quiet: buffer = first.value, pinned.bounce_buffers[buffer].data[0] = end; break;
       case Kind::Atomic:
         CHECK((second.head & 0xffff) == (8 << 8 | static_cast<u64>(AtomicOp::Add)));
         buffer = second.head >> 16;

@@ -119,7 +119,7 @@ static void abort_ends_waits() {
     CHECK(status == Status::Aborted);
   }, [] {
     await(stalled, 3);
-    __atomic_store_n(&pinned.aborted.word, 1, __ATOMIC_RELAXED);
+    __atomic_store_n(&pinned.notice.word, 1ull << SYMHEAP_ABORT_BIT, __ATOMIC_RELAXED);
   });
 }
 

@@ -28,7 +28,7 @@ pub struct Slot {
 #[derive(Default)]
 pub struct BounceBuffer {
     pub finished: Line,
-    pub data: [u64; 1],
+    pub data: [AtomicU64; 1],
 }
 
 #[derive(Default)]
@@ -42,6 +42,7 @@ pub struct QueuedAtomic {
 #[derive(Default)]
 pub struct PinnedState {
     pub ring_consumed: Line,
+    pub ring_used: Line,
     pub queue_head: Line,
     pub queue_done: Line,
     pub services_started: Line,

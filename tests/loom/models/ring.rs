@@ -7,7 +7,7 @@ use symheap_cuda_device::link::*;
 use crate::link::abi::{Kind, OFFSET_BITS, PE_BITS, RING_SLOTS, SEGMENT_BITS};
 use crate::link::{KernelLink, abi};
 use crate::sync::Ordering::{Acquire, Relaxed, Release};
-use crate::sync::{Plain, spawn, spin, verify};
+use crate::sync::{Plain, check, spawn, spin, verify};
 
 product!("ring.rs");
 use product::{Request, Ring};
@@ -29,6 +29,9 @@ impl Memory {
         let room = || pinned.ring_consumed.word.load(Acquire) + RING_SLOTS as u64;
         spin(|| (position < room()).then_some(()));
         self.data[index].set(position);
+        if position < RING_SLOTS as u64 {
+            pinned.ring_used.word.store(1, Relaxed);
+        }
         let lap = !(position / RING_SLOTS as u64) << 63;
         let head = (kind as u64) << (SEGMENT_BITS + PE_BITS + OFFSET_BITS);
         pinned.ring[index].second.store(lap | (value << 1 >> 1), Relaxed);
@@ -43,7 +46,7 @@ fn requests_arrive_whole_and_slots_and_cells_change_hands() {
         let kernel = spawn(&memory, |memory| {
             memory.send(0, Kind::SignalSet, SIGNALS[0]);
             memory.send(1, Kind::SignalSet, SIGNALS[1]);
-            memory.send(2, Kind::GetBounced, 8 << 16);
+            memory.send(2, Kind::GetBounced, 8 << 32);
             let finished = &memory.link.pinned().bounce_buffers[0].finished.word;
             spin(|| (finished.load(Acquire) == 1).then_some(()));
             assert_eq!(memory.buffer.get(), 5);
@@ -63,5 +66,25 @@ fn requests_arrive_whole_and_slots_and_cells_change_hands() {
             }
         }
         kernel.join().unwrap();
+    });
+}
+
+#[test]
+fn the_end_of_an_ended_kernels_requests_is_found_while_the_ring_turns() {
+    check(|| {
+        let memory = Arc::<Memory>::default();
+        memory.send(1, Kind::Fence, 0);
+        // A kernel that still runs, and the proxy.
+        let others = spawn(&memory, |memory| {
+            memory.send(0, Kind::Fence, 0);
+            let mut ring = Ring::new(memory.link.clone());
+            for position in 2..4 {
+                assert_eq!(ring.take().unwrap(), Some(Request::Fence));
+                ring.release_slots();
+                memory.send(position, Kind::Fence, 0);
+            }
+        });
+        assert!((2..=4).contains(&memory.link.requests_end()));
+        others.join().unwrap();
     });
 }

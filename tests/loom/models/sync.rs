@@ -84,6 +84,11 @@ pub struct AtomicU64(pub loom::sync::atomic::AtomicU64);
 
 impl AtomicU64 {
     #[track_caller]
+    pub fn fetch_add(&self, value: u64, order: Ordering) -> u64 {
+        self.0.fetch_add(value, granted(order))
+    }
+
+    #[track_caller]
     pub fn load(&self, order: Ordering) -> u64 {
         self.0.load(granted(order))
     }

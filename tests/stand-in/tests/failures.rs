@@ -59,8 +59,7 @@ fn use_everything(before_teardown: impl FnOnce()) -> Result<()> {
     let _pinning = unsafe { device.pin(own.as_mut_ptr(), own.len()) }?;
     let (buffer, staging) = (device.alloc(8)?, device.alloc_pinned(8)?);
     let nothing = module(&*device, "nothing")?;
-    // SAFETY: the module has no such name, or a word by it.
-    unsafe { nothing.set_variable(c"setting", 1) }?;
+    nothing.variable(c"setting", 8)?;
     device.await_foreign_work()?;
     let nothing = nothing.kernel("nothing")?;
     let _service = device.built_in(BuiltIn::Service)?;

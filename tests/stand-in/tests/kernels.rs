@@ -98,8 +98,16 @@ fn each_module_has_variables_of_its_own() {
             finish(&*stream).unwrap();
             read(&*device, out.ptr())
         };
-        let set = |name| unsafe { modules[1].set_variable(name, 50) }.unwrap();
-        assert_eq!([c"setting", c"narrow", c"absent"].map(set), [true, false, false]);
+        let find = |name| modules[1].variable(name, 8).unwrap();
+        let [Some(setting), None, None] = [c"setting", c"narrow", c"absent"].map(find) else {
+            panic!("only the first has that name and size")
+        };
+        let staging = device.alloc_pinned(8).unwrap();
+        // SAFETY: both have 8 bytes, and outlive the copy.
+        unsafe {
+            staging.host().cast().write(50u64);
+            stream.copy_to_device(setting, staging.host().as_ptr(), 8).unwrap();
+        }
         assert_eq!([0, 1, 0, 1].map(report), [3, 50, 6, 100]);
     });
 }

@@ -1,4 +1,4 @@
-//! Answers the question that a kernel asks before each call. `include/symheap/check.cuh` asks.
+//! Answers the question that a kernel asks before each call. `include/symheap/requests.cuh` asks.
 
 use symheap_cuda_device::link::{Question, Status, Topic};
 
@@ -15,7 +15,7 @@ use crate::{ErrorKind, Result};
 impl Checker {
     /// Whether the call may go ahead.
     pub fn answer(&self, paths: &mut Paths, question: &Question) -> Result<Status> {
-        let Question { topic, pe, operands: [_, (source, len)], position, .. } = *question;
+        let Question { topic, pe, operands: [_, (source, len), _], position, .. } = *question;
         let outcome = self.examine_question(&paths.domain, question);
         if self.keep_for_host(&paths.domain, outcome)? != Status::Ok {
             return Ok(Status::CheckFailed);
@@ -23,7 +23,7 @@ impl Checker {
         // What these find is an earlier call's bug, so this one goes ahead.
         let watched = match (topic, paths.domain.segments.locate(source)) {
             // A kernel has copied any other source by the time that its call returns.
-            (Topic::PutLater, Some(from)) => {
+            (Topic::PutLater, Some(from)) if len != 0 => {
                 paths.domain.segments.check_range(from, len, 1)?;
                 let (from, site) = (Local::Symmetric(from), Site::Kernel(position));
                 let put = Put { context: KERNELS, pe, from, len, site };
@@ -40,13 +40,26 @@ impl Checker {
     }
 
     fn examine_question(&self, domain: &Domain, question: &Question) -> Result<()> {
-        let Question { topic, pe, operands: [first, second], elements, element, position } =
+        let Question { topic, pe, operands: [first, second, third], elements, element, position } =
             *question;
         let written = |name, (address, len)| Operand::written(name, address, len);
         let read = |name, (address, len)| Operand::read(name, address, len);
         let ivars = written("ivars", first);
-        let (call, operands) = match topic {
+        let examine = |call: String, operands: &[Operand]| {
+            self.examine(domain, format_args!("{call} in a kernel's {position}"), operands)
+        };
+        match topic {
             Topic::Put | Topic::PutLater | Topic::Get => {
+                if third.0 != 0 {
+                    let dest = written("dest", first).on(domain, pe);
+                    examine(
+                        format!("signal to PE {pe}"),
+                        &[dest, signal_word(domain, third.0, pe)],
+                    )?;
+                }
+                if first.1 == 0 {
+                    return Ok(());
+                }
                 let puts = topic != Topic::Get;
                 let sides = if puts { [first, second] } else { [second, first] };
                 let ends = |sides| Operand::ends(domain, puts, sides, pe);
@@ -57,24 +70,19 @@ impl Checker {
                     let one = ends(sides.map(|(address, _)| (address, element)));
                     Operand::spaced(one, elements, steps)
                 };
-                (format!("{} PE {pe}", transfer_verb(puts)), operands)
+                examine(format!("{} PE {pe}", transfer_verb(puts)), &operands)
             }
-            Topic::Signal => (
-                format!("signal to PE {pe}"),
-                [written("dest", second).on(domain, pe), signal_word(domain, first.0, pe)],
-            ),
-            Topic::Atomic => {
-                (format!("atomic on PE {pe}"), [written("the word", first), read("", second)])
+            Topic::Atomic => examine(format!("atomic on PE {pe}"), &[written("the word", first)]),
+            Topic::Wait => {
+                examine("wait or test".into(), &[ivars, read("status", second)])?;
+                examine("wait or test".into(), &[ivars, written("indices", third)])
             }
-            Topic::Wait => ("wait or test".into(), [ivars, read("status", second)]),
-            Topic::WaitForSome => ("wait or test".into(), [ivars, written("indices", second)]),
             // Kernels always refuse a collective's overlapping buffers.
             Topic::Collective => {
-                ("collective".into(), [read("dest", first), read("source", second)])
+                examine("collective".into(), &[read("dest", first), read("source", second)])
             }
-            Topic::Learned => return Ok(()),
-        };
-        self.examine(domain, format_args!("{call} in a kernel's {position}"), &operands)
+            Topic::Learned => Ok(()),
+        }
     }
 
     /// Keeps a finding for the host's next synchronisation. Other errors pass.

@@ -1,0 +1,137 @@
+// All that one call asks of the proxy.
+//
+// A call has up to five steps. They are turns of one loop round one `exchange`, since each copy of
+// that is long, and is inline. Steps that are not `Possible` for a call leave no code.
+#pragma once
+
+#include "ring.cuh"
+
+namespace symheap {
+namespace detail {
+
+// In their order. Only a job that runs with --check has the first and the last, because only its
+// host knows the allocations. runtime/src/tools/check/kernels.rs answers them.
+struct Step {
+  static constexpr u32 Ask = 1;       // whether the call may go ahead
+  static constexpr u32 Move = 2;      // the call's own requests
+  static constexpr u32 Complete = 4;  // every request so far, of any thread, at its target
+  static constexpr u32 Signal = 8;
+  static constexpr u32 Learn = 16;  // the program may now know that a put was delivered
+};
+
+SYMHEAP_FN u32 step_if(bool condition, u32 steps) { return condition ? steps : 0; }
+
+SYMHEAP_FN bool is_checked(const State* state) { return state->info.checked != 0; }
+
+// The fields are those of `CheckQuestion`.
+struct Question {
+  Topic topic;
+  int pe;
+  const void* first;
+  u64 first_len;
+  const void* second = nullptr;
+  u64 second_len = 0;
+  const void* third = nullptr;
+  u64 third_len = 0;
+  u64 elements = 0;
+  u32 element = 0;
+};
+
+SYMHEAP_FN u64 pack_index(Index index) {
+  return index.x | static_cast<u64>(index.y) << 32 | static_cast<u64>(index.z) << 48;
+}
+
+SYMHEAP_FN void write_question(char* data, Question question) {
+  CheckQuestion* to = reinterpret_cast<CheckQuestion*>(data);
+  store(&to->what, u64{question.element} << 32 | static_cast<u32>(here(question.pe)) << 8 | static_cast<u32>(question.topic));
+  store(&to->addresses[0], reinterpret_cast<u64>(question.first));
+  store(&to->addresses[1], reinterpret_cast<u64>(question.second));
+  store(&to->addresses[2], reinterpret_cast<u64>(question.third));
+  store(&to->extents[0], question.first_len);
+  store(&to->extents[1], question.second_len);
+  store(&to->extents[2], question.third_len);
+  store(&to->elements, question.elements);
+  store(&to->block, pack_index(block_index()));
+  store(&to->thread, pack_index(thread_index()));
+}
+
+SYMHEAP_FN u64 first_word(const char* data) { return load(reinterpret_cast<const u64*>(data)); }
+
+// What `converse` needs to know of a call. A call's own plan hides the members for the steps that it has.
+struct Plan {
+  static constexpr bool has_parts = false;
+
+  SYMHEAP_FN Question question() const { return Question{}; }
+
+  // Step::Move makes a request for each part, as `exchange` does.
+  SYMHEAP_FN u32 parts() const { return 1; }
+  SYMHEAP_FN Errand errand() const { return Errand{}; }
+  SYMHEAP_FN void fill(u64 /*part*/, char* /*data*/) const {}
+  SYMHEAP_FN Record compose(u64 /*part*/, u32 /*buffer*/) const { return Record{}; }
+  SYMHEAP_FN void read(u64 /*part*/, const char* /*data*/) const {}
+
+  SYMHEAP_FN Errand signal_errand() const { return Errand{}; }
+  SYMHEAP_FN Record signal() const { return Record{}; }
+};
+
+// Takes the group through `steps`, until one fails. Its crews share out the parts of Step::Move, and the
+// first makes the other requests. The group's threads have met before, and meet after each step.
+template <u32 Possible, class Group = Thread, class Crew = typename Group::Crew, class CallsPlan>
+SYMHEAP_FN Status converse(State* state, u32 steps, CallsPlan& plan) {
+  SYMHEAP_NO_UNROLL
+  for (steps = here(steps); steps != 0; steps &= steps - 1) {
+    const auto is = [&](u32 step) { return (Possible & step) != 0 && (Possible == step || (here(steps) & (2 * step - 1)) == step); };
+    decltype(plan.parts()) part = Group::rank() / Crew::width;
+    const auto fill = [&](char* data) {
+      if (is(Step::Move)) plan.fill(part, data);
+      if (is(Step::Ask) && Crew::rank() == 0) write_question(data, plan.question());
+    };
+    const auto compose = [&](u32 buffer) {
+      if (is(Step::Move)) return plan.compose(part, buffer);
+      if (is(Step::Signal)) return plan.signal();
+      return Record{{pack(is(Step::Ask) ? Kind::Question : is(Step::Learn) ? Kind::Learned : Kind::Quiet), buffer}, {}};
+    };
+    const auto read = [&](const char* data) {
+      if (is(Step::Move)) plan.read(part, data);
+      if (is(Step::Complete) && Crew::rank() == 0) gpu_raise_release(&state->ring_completed.word, first_word(data));
+      return is(Step::Ask) && first_word(data) != 0 ? Status::CheckFailed : Status::Ok;
+    };
+    Status status = Status::Ok;
+    SYMHEAP_NO_UNROLL
+    for (; part < (is(Step::Move) ? plan.parts() : 1); part += (Group::size() - 1) / Crew::width + 1) {
+      const Errand own = (Possible & Step::Signal) != 0 ? plan.signal_errand() : plan.errand();
+      const Errand errand = own.shaped_as(is(Step::Move) ? plan.errand() : is(Step::Signal) ? own : Errand{1, Needs::Reply, true, -1});
+      status = exchange<Crew>(state, errand, fill, compose, read);
+      if (!CallsPlan::has_parts || status != Status::Ok) break;
+    }
+    status = agree<Group>(status);
+    if (status != Status::Ok) return status;
+  }
+  return Status::Ok;
+}
+
+// What a request for a word brings back: zero unless the status is Ok.
+struct Reply {
+  Status status;
+  u64 value;
+};
+
+// One request of one slot, with no reply.
+struct PlainPlan : Plan {
+  Entry entry;
+
+  SYMHEAP_FN Errand errand() const { return Errand{1, Needs::Nothing, false, -1}; }
+  SYMHEAP_FN Record compose(u64, u32) const { return Record{entry, {}}; }
+};
+
+// `step` is Step::Complete, or Step::Move for such a request.
+template <u32 Possible> SYMHEAP_COLD_FN Status request(State* state, u32 step = Possible, Entry entry = {}) {
+  PlainPlan plan{{}, entry};
+  return converse<Possible>(state, step, plan);
+}
+
+// The value of a request that names `len` bytes from `start` on in a bounce buffer.
+SYMHEAP_FN u64 bounced_bytes(u32 len, u32 start = 0) { return u64{len} << 32 | start << 16; }
+
+}  // namespace detail
+}  // namespace symheap

@@ -1,0 +1,121 @@
+// Calls on one word of another PE: puts and gets of a value, and atomics.
+#pragma once
+
+#include "address.cuh"
+#include "copy.cuh"
+
+namespace symheap {
+namespace detail {
+
+struct WordCall {
+  Call call;
+  const void* word;
+  u32 width;
+  int pe;
+  bool fetches;
+  u64 operand = 0;
+  AtomicOp op = AtomicOp::Fetch;
+  u64 expected = 0;
+};
+
+struct WordPlan : Plan {
+  const State* state;
+  WordCall word;
+  u64 reply = 0;
+
+  SYMHEAP_FN Question question() const {
+    return Question{word.call == Call::Put ? Topic::Put : word.call == Call::Get ? Topic::Get : Topic::Atomic, word.pe, word.word, word.width};
+  }
+  SYMHEAP_FN Errand errand() const {
+    return Errand{word.call == Call::Atomic ? 2u : 1u, word.fetches ? Needs::Reply : Needs::Nothing, word.fetches, word.pe};
+  }
+  SYMHEAP_FN Record compose(u64, u32 buffer) const {
+    const Kind kind = word.call == Call::Put ? store_of(word.width) : word.call == Call::Get ? Kind::GetBounced : Kind::Atomic;
+    const u64 value = word.call == Call::Get ? bounced_bytes(word.width) | buffer : word.operand;
+    return Record{{head_for(state, kind, word.word, word.pe), value}, {buffer << 16 | word.width << 8 | static_cast<u32>(word.op), word.expected}};
+  }
+  SYMHEAP_FN void read(u64, const char* data) { reply = first_word(data); }
+};
+
+// Either the call is over, or the caller is to make it on the word at `mapped`.
+struct WordOutcome {
+  Reply reply;
+  char* mapped;
+  bool is_private;  // the word is ordinary memory, perhaps shared or local
+};
+
+template <Call Family, bool Fetches> SYMHEAP_COLD_FN WordOutcome request_word(Link link, WordCall word) {
+  word.call = Family, word.fetches = Fetches;
+  State* state = link.state;
+  if (lacks_state(link)) return WordOutcome{{Status::Aborted, 0}, nullptr, false};
+  const Target target = examine(state, word.word, word.width, word.width, word.pe);
+  if (Family != Call::Atomic && is_private(link, target.status, word.word, word.pe)) return WordOutcome{{Status::Ok, 0}, nullptr, true};
+  if (target.status != Status::Ok) return WordOutcome{{report(state, target.status, Family, word.pe, word.word, word.width), 0}, nullptr, false};
+  if (target.mapped != nullptr) return WordOutcome{{Status::Ok, 0}, target.mapped, false};
+  constexpr u32 questions = Fetches ? Step::Ask | Step::Learn : Step::Ask;
+  WordPlan plan{{}, state, word};
+  const Status status = converse<Step::Move | questions>(state, Step::Move | step_if(is_checked(state), questions), plan);
+  return WordOutcome{{status, plan.reply}, nullptr, false};
+}
+
+// The result of a call that returns a value: zero unless the status is Ok.
+template <class T> struct Result {
+  Status status;
+  T value;
+};
+
+template <class W> SYMHEAP_FN Status put_word(Link link, W* remote, W value, int pe) {
+  QuickTarget target = find_quickly(link, remote, sizeof(W), sizeof(W), pe);
+  if (SYMHEAP_RARELY(!target.is_mapped)) {
+    const WordOutcome outcome = request_word<Call::Put, false>(link, WordCall{Call::Put, remote, sizeof(W), pe, false, value});
+    if (outcome.is_private) reinterpret_cast<Unit<W>*>(remote)->bits = value;
+    if (outcome.mapped == nullptr) return outcome.reply.status;
+    target.address = outcome.mapped;
+  }
+  store(reinterpret_cast<W*>(target.address), value);
+  return Status::Ok;
+}
+
+// So that several can be in flight, the load is relaxed, and comes before the branch: there the
+// compiler can start it ahead of the use of the last one's value.
+template <class W> SYMHEAP_FN Result<W> get_word(Link link, const W* remote, int pe) {
+  const QuickTarget target = find_quickly(link, remote, sizeof(W), sizeof(W), pe);
+  const W value = load_if(target.is_mapped, reinterpret_cast<const W*>(target.address));
+  if (!SYMHEAP_RARELY(!target.is_mapped)) return {Status::Ok, value};
+  const WordOutcome outcome = request_word<Call::Get, true>(link, WordCall{Call::Get, remote, sizeof(W), pe, true});
+  if (outcome.is_private) return {Status::Ok, reinterpret_cast<const Unit<W>*>(remote)->bits};
+  if (outcome.mapped != nullptr) return {Status::Ok, load(reinterpret_cast<const W*>(outcome.mapped))};
+  return {outcome.reply.status, static_cast<W>(outcome.reply.value)};
+}
+
+template <class W> SYMHEAP_FN bool leaves_unchanged(AtomicOp op, W old, W operand, W expected) {
+  switch (op) {
+    case AtomicOp::Fetch: return true;
+    case AtomicOp::Swap: return old == operand;
+    case AtomicOp::CompareSwap: return old != expected || old == operand;
+    case AtomicOp::And: return (old & operand) == old;
+    case AtomicOp::Or: return (old | operand) == old;
+    default: return operand == 0;
+  }
+}
+
+template <bool Fetches, class W> SYMHEAP_FN Result<W> atomic(Link link, const void* remote, AtomicOp op, W operand, W expected, int pe) {
+  static_assert(sizeof(W) == 4 || sizeof(W) == 8, "an atomic's word has 32 or 64 bits");
+  QuickTarget target = find_quickly(link, remote, sizeof(W), sizeof(W), pe);
+  if (SYMHEAP_RARELY(!target.is_mapped)) {
+    const WordOutcome outcome = request_word<Call::Atomic, Fetches>(link, WordCall{Call::Atomic, remote, sizeof(W), pe, Fetches, operand, op, expected});
+    if (outcome.mapped == nullptr) return {outcome.reply.status, static_cast<W>(outcome.reply.value)};
+    target.address = outcome.mapped;
+  }
+  W* word = reinterpret_cast<W*>(target.address);
+  if (!Fetches) return {Status::Ok, apply<false>(word, op, operand, expected)};
+  // Acquire: pairs with the fence of whoever wrote the value, so that a later get sees its data.
+  const W old = apply<true>(word, op, operand, expected);
+  // A loop on a fetching atomic is a wait too: a lock's holder may be a sibling, or the host.
+  const bool is_stuck = leaves_unchanged(op, old, operand, expected) && !give_way(link.state);
+  // NVSHMEM's programs have no other way to learn of a failure.
+  return {is_stuck && link.is_nvshmem ? Status::Aborted : Status::Ok, old};
+}
+
+}  // namespace detail
+}  // namespace symheap
