@@ -24,7 +24,7 @@ use crate::base::opaque;
 use crate::context::Domain;
 use crate::context::observer::ContextEvent;
 use crate::context::paths::Paths;
-use crate::transport::CompletionToken;
+use crate::transport::{CompletionToken, Host};
 
 /// Requests served between two visits to the network, and between two returns of slots.
 const BATCH: usize = 256;
@@ -63,8 +63,11 @@ impl Proxy {
             domain,
         };
         let to_abort = link.clone();
+        let (has_started, start) = std::sync::mpsc::channel::<()>();
         let thread = crate::spawn("proxy", move || {
-            if let Err(error) = state.run(&to_abort) {
+            let adopted = state.domain.adopt_thread();
+            drop(has_started);
+            if let Err(error) = adopted.and_then(|()| state.run(&to_abort)) {
                 state.domain.fail(error);
                 on_failure();
             }
@@ -72,6 +75,8 @@ impl Proxy {
             to_abort.abort();
             state
         })?;
+        // The thread's first calls to the driver are over before the program can launch a kernel.
+        let _ = start.recv();
         Ok(Self { control, link, thread: Some(thread) })
     }
 
@@ -118,7 +123,6 @@ struct ProxyThread {
 impl ProxyThread {
     fn run(&mut self, link: &KernelLink) -> Result<()> {
         let device = &self.domain.device.get().expect("a proxy has a device").device;
-        device.adopt_thread()?;
         let mut naps = Naps::new(&self.domain, device.clone());
         let (mut backoff, mut flood) = (self.domain.health.backoff(), Flood::default());
         while !self.control.stop.load(Relaxed) {

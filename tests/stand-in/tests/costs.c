@@ -132,7 +132,11 @@ int main(void) {
   FREE(shmem_long_sum_reduce(SHMEM_TEAM_WORLD, host, host + 8, 4));
   FREE(shmem_long_broadcast(SHMEM_TEAM_WORLD, host, host + 8, 4, 0));
   FREE(shmem_long_fcollect(SHMEM_TEAM_WORLD, host, host + 8, 4));
-  block = shmemx_device_calloc(1, LARGE);
+  FREE(shmem_barrier_all());
+  FREE(shmem_free(shmem_malloc(SMALL)));
+  FREE(shmem_free(shmem_calloc(1, SMALL)));
+  FREE(shmem_free(shmemx_device_malloc(LARGE)));
+  COSTS(block = shmemx_device_calloc(1, LARGE), .memsets = 1, .polls = 1);
 
   shmem_getmem(mapped, block, LARGE, right);
   for (size_t i = 0; i < LARGE / sizeof *mapped; i++) CHECK(mapped[i] == 0);

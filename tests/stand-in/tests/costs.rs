@@ -1,11 +1,14 @@
 //! What host calls ask of the driver, and what the device knows of its kernels without asking.
 
 use std::path::Path;
+use std::sync::Barrier;
 
+use symheap::{DeviceChoice, Memory, Settings};
 use symheap_cuda_device::{Device, LaunchConfig, Priority};
 use symheap_tests::{Run, compile, symheap_path};
 
 use crate::harness::*;
+use crate::streams::calls;
 
 #[test]
 fn each_host_call_makes_just_the_driver_calls_in_its_row() {
@@ -15,6 +18,30 @@ fn each_host_call_makes_just_the_driver_calls_in_its_row() {
     let (machine, program) = (machine(), compile(&source, "driver-costs", &flags));
     let mut job = machine.command(symheap_path());
     job.args(["run", "-n", "2", "--device", "cuda"]).arg(program).succeeds();
+}
+
+#[test]
+fn a_barrier_from_rust_makes_no_driver_call() {
+    machine().run(|| {
+        let (mut settings, threads) = (Settings::default(), Barrier::new(2));
+        settings.device = DeviceChoice::Cuda;
+        // The counts are the process's, so they are taken while neither PE is in a call.
+        let take_calls = || {
+            threads.wait();
+            let made = calls("");
+            threads.wait();
+            made
+        };
+        let counts: symheap::Result<_> = symheap::run_threads(2, &settings, |pe| {
+            let _on_device = pe.alloc::<u64>(Memory::Device, 1)?;
+            let opening = take_calls();
+            pe.barrier()?;
+            Ok([opening, take_calls()])
+        });
+        let [first, second] = counts.unwrap()[..] else { unreachable!("there are two PEs") };
+        assert!(first[0] + second[0] > 0);
+        assert_eq!(first[1] + second[1], 0);
+    });
 }
 
 fn kernels_may_run(device: &dyn Device) -> bool {

@@ -13,7 +13,7 @@ use symheap_cuda_device::stream_operation::StreamOperation;
 use crate::failures::control;
 use crate::harness::*;
 
-fn calls(prefix: &str) -> u64 {
+pub fn calls(prefix: &str) -> u64 {
     let prefix = CString::new(prefix).unwrap();
     control::<extern "C" fn(*const c_char) -> u64>("standInTakeCalls")(prefix.as_ptr())
 }
