@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use symheap_cuda_device::Device;
 
+use crate::base::backoff::LONGEST_NAP;
 use crate::context::Domain;
 
 /// Leaves half of 100 µs for the timer's slack, the wake-up and the request itself.
@@ -22,8 +23,8 @@ enum Nap {
     /// It only yields its core.
     None,
     Fixed(Duration),
-    /// A launch ends it early.
-    UntilLaunch(Duration),
+    /// The longest there is, since a launch ends it and no request can come before one.
+    UntilLaunch,
 }
 
 #[derive(Clone, Copy)]
@@ -43,7 +44,7 @@ impl Policy {
         } else if since_kernel < AFTER_KERNELS {
             Nap::Fixed(usual.min(SHORT_NAP))
         } else {
-            Nap::UntilLaunch(usual)
+            Nap::UntilLaunch
         }
     }
 }
@@ -76,7 +77,7 @@ impl Naps {
         match self.policy.nap(usual, now - self.last_kernel) {
             Nap::None => std::thread::yield_now(),
             Nap::Fixed(time) => std::thread::park_timeout(time),
-            Nap::UntilLaunch(limit) => activity.park_while_quiet(self.cursor, limit),
+            Nap::UntilLaunch => activity.park_while_quiet(self.cursor, LONGEST_NAP),
         }
     }
 }
@@ -92,7 +93,7 @@ mod tests {
             (true, false, long, us(0), Nap::Fixed(us(50))),
             (true, false, us(40), us(0), Nap::Fixed(us(40))),
             (true, false, long, us(9_999), Nap::Fixed(us(50))),
-            (true, false, long, us(10_000), Nap::UntilLaunch(long)),
+            (true, false, us(40), us(10_000), Nap::UntilLaunch),
             (true, true, long, us(0), Nap::Fixed(long)),
             (false, false, long, Duration::MAX, Nap::None),
             (false, true, long, us(0), Nap::None),
