@@ -104,7 +104,7 @@ fn an_unavailable_route_is_skipped_unless_it_was_asked_for() {
 #[test]
 fn wrong_data_a_crash_and_a_hang_each_fail_their_case_and_the_rest_still_run() {
     let compiler = FaultyCompiler::new(&[
-        ["symheap/copy.cuh", "at < end;", "at + 8 < end;"],
+        ["symheap/copy.cuh", "left > 0; left -= step", "left > 8; left -= step"],
         // Where the request is made: the library's own, sound kernel may be the one that applies it.
         ["symheap.cuh", "bit_xor, Op::Xor", "bit_xor, Op::Or"],
         ["symheap.cuh", "Status fence() const {", "& if (rank() == 1) raise(SIGKILL);"],

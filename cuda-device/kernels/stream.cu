@@ -138,7 +138,7 @@ struct Format {
 
 // The wait makes its requests in three places, and a call costs its one thread nothing.
 SYMHEAP_CALLED_FN detail::Reply request(detail::State* state, unsigned steps, const char* word, u64 len, unsigned size) {
-  return steps == 0 ? detail::Reply{Status::Ok, 0} : detail::request_for_wait(state, steps, {detail::Topic::Wait, 0, word, len}, word, size);
+  return steps == 0 ? detail::Reply{Status::Ok, 0} : detail::request_for_wait(state, steps, {detail::Topic::Wait, 0, word, len}, 0, size);
 }
 
 // Acquire: pairs with the release of a signal, or the fence before a put or atomic.
@@ -166,11 +166,12 @@ SYMHEAP_FN Status wait(Pe pe, const StreamOperation& operation) {
       return detail::WaitInfo{detail::waiting_on_words(detail::Awaited::All, set.count, compare, size, format.sign() != 0, false), at, seen.value, value};
     };
     status = detail::wait(pe.state, about, [&] {
+      const auto is_holding = [&] { return seen.status == Status::Ok && detail::holds(seen.value ^ format.sign(), compare, value ^ format.sign()); };
       seen = is_on_device ? detail::Reply{Status::Ok, load_word<false>(at, size)} : request(pe.state, detail::Step::Move, at, size, size);
       seen.value &= ~0ull >> (64 - 8 * size);
-      return seen.status == Status::Ok && detail::holds(seen.value ^ format.sign(), compare, value ^ format.sign());
+      if (is_on_device && is_holding()) seen.value = load_word<true>(at, size);
+      return is_holding();
     });
-    if (is_on_device) load_word<true>(at, size);
   }
   return status == Status::Ok ? request(pe.state, route.steps & detail::Step::Learn, nullptr, 0, size).status : status;
 }

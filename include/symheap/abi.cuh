@@ -370,6 +370,7 @@ struct alignas(128) TeamState {
   u64 announcement;  // What it announces in the latest.
   u64 call[3];  // The `Signature` of its call in the latest.
   u64 other_call[3];  // After a mismatch, that of another member.
+  u64 head;  // The head of the request that a sync is making, and then its reply.
   u64 taken;  // Not zero while a collective on a stream is using this state.
   u64 flags[16];  // For each round of a sync, what another member has last announced.
 };
@@ -382,8 +383,9 @@ SYMHEAP_ASSERT_OFFSET(TeamState, epoch, 32)
 SYMHEAP_ASSERT_OFFSET(TeamState, announcement, 40)
 SYMHEAP_ASSERT_OFFSET(TeamState, call, 48)
 SYMHEAP_ASSERT_OFFSET(TeamState, other_call, 72)
-SYMHEAP_ASSERT_OFFSET(TeamState, taken, 96)
-SYMHEAP_ASSERT_OFFSET(TeamState, flags, 104)
+SYMHEAP_ASSERT_OFFSET(TeamState, head, 96)
+SYMHEAP_ASSERT_OFFSET(TeamState, taken, 104)
+SYMHEAP_ASSERT_OFFSET(TeamState, flags, 112)
 
 // The start of the device heap.
 struct alignas(128) Reserved {
@@ -394,7 +396,7 @@ static_assert(sizeof(Reserved) == 1064960, "layout");
 SYMHEAP_ASSERT_OFFSET(Reserved, teams, 0)
 SYMHEAP_ASSERT_OFFSET(Reserved, scratch, 16384)
 
-constexpr u64 SYMHEAP_STAMP = 0x7263efe4eef140b8;
+constexpr u64 SYMHEAP_STAMP = 0x907f13e0909a3881;
 
 }  // namespace detail
 }  // namespace symheap

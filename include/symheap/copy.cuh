@@ -86,17 +86,19 @@ template <class Group> SYMHEAP_FN void copy_skewed_pieces(Piece* to, const Piece
 
 // Reads each piece once, where `copy_skewed_pieces` would have two threads read halves of a word.
 template <class Group> SYMHEAP_FN void unpack_pieces(char* to, const Piece* from, u64 count) {
-  const u32 size = Group::size();
+  const Piece* end = from + count;
+  const u32 rank = Group::rank(), size = Group::size();
   SYMHEAP_NO_UNROLL
-  for (u64 i = Group::rank(); i < count; i += size) {
-    const Piece piece = from[i];
-    if (past_boundary(to) % 4 == 0) {
-      Unit<u32>* quarters = reinterpret_cast<Unit<u32>*>(to + 16 * i);
-      quarters[0].bits = static_cast<u32>(piece.low), quarters[1].bits = static_cast<u32>(piece.low >> 32);
-      quarters[2].bits = static_cast<u32>(piece.high), quarters[3].bits = static_cast<u32>(piece.high >> 32);
-    } else {
-      SYMHEAP_NO_UNROLL
-      for (u32 half = 0; half < 16; half += 8) store_bytes(to + 16 * i + half, 8, half == 0 ? piece.low : piece.high);
+  for (to += 16 * rank, from += rank; from < end; to += 16 * (size - 1), from += size) {
+    Piece piece = *from;
+    SYMHEAP_NO_UNROLL
+    for (u32 left = 16, width; left != 0; left -= width, to += width) {
+      // The two sides differ in their alignment to 8 bytes, and are alike to 4 at best.
+      width = widest(to, left < 4 ? left : 4);
+      if (width == 4) reinterpret_cast<Unit<u32>*>(to)->bits = static_cast<u32>(piece.low);
+      else if (width == 2) reinterpret_cast<Unit<unsigned short>*>(to)->bits = static_cast<unsigned short>(piece.low);
+      else *to = static_cast<char>(piece.low);
+      piece = Piece{piece.low >> 8 * width | piece.high << (64 - 8 * width), piece.high >> 8 * width};
     }
   }
 }
@@ -143,18 +145,19 @@ template <class W> SYMHEAP_FN void copy_unit(char* to, const char* from) {
 
 // A shorter `copy`, for two sides that lie equally far past a multiple of 16.
 template <class Group> SYMHEAP_FN void copy_aligned_alike(char* to, const char* from, u32 len) {
-  const u32 start = past_boundary(from), end = start + len, rank = Group::rank(), gap = 16 * (Group::size() - 1);
+  const u32 rank = Group::rank();
+  u32 step = rank == 0 ? 0 : 16 * rank - past_boundary(from);
   compiler_barrier();  // the units alias the caller's own types
   SYMHEAP_NO_UNROLL
-  for (u32 at = rank == 0 ? start : 16 * rank; at < end;) {
-    const u32 bits = at | 16 | 1u << (31 - __clz(static_cast<int>(end - at))), width = bits & (0 - bits), offset = at - start;
-    if (width == 16) copy_unit<Piece>(to + offset, from + offset);
-    else if (width == 8) copy_unit<u64>(to + offset, from + offset);
-    else if (width == 4) copy_unit<u32>(to + offset, from + offset);
-    else if (width == 2) copy_unit<unsigned short>(to + offset, from + offset);
-    else to[offset] = from[offset];
-    at += width;
-    if (at % 16 == 0) at += gap;
+  for (int left = static_cast<int>(len - step); left > 0; left -= step) {
+    to += step, from += step;
+    const u32 bits = past_boundary(from) | 16 | 1u << (31 - __clz(left)), width = bits & (0 - bits);
+    if (width == 16) copy_unit<Piece>(to, from);
+    else if (width == 8) copy_unit<u64>(to, from);
+    else if (width == 4) copy_unit<u32>(to, from);
+    else if (width == 2) copy_unit<unsigned short>(to, from);
+    else *to = *from;
+    step = past_boundary(from + width) != 0 ? width : width + 16 * (Group::size() - 1);
   }
   compiler_barrier();
 }

@@ -9,8 +9,7 @@ namespace detail {
 SYMHEAP_FN Status fence(State* state) {
   fence_ordering();
   if (!SYMHEAP_RARELY(outstanding(state, &state->ring_tail))) return Status::Ok;
-  // A later store could overtake the requests that went to a mapped PE, so those must complete.
-  const u32 step = outstanding(state, &state->ring_mixed) ? Step::Complete : Step::Move;
+  const u32 step = is_mixed(state) ? Step::Complete : Step::Move;
   return request<Step::Move | Step::Complete>(state, step, Entry{pack(Kind::Fence), 0});
 }
 

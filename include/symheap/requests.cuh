@@ -21,7 +21,7 @@ struct Step {
 
 SYMHEAP_FN u32 step_if(bool condition, u32 steps) { return condition ? steps : 0; }
 
-SYMHEAP_FN bool is_checked(const State* state) { return state->info.checked != 0; }
+SYMHEAP_FN bool is_checked(const State* state) { return here(state)->info.checked != 0; }
 
 // The fields are those of `CheckQuestion`.
 struct Question {
@@ -60,6 +60,7 @@ SYMHEAP_FN u64 first_word(const char* data) { return load(reinterpret_cast<const
 // What `converse` needs to know of a call. A call's own plan hides the members for the steps that it has.
 struct Plan {
   static constexpr bool has_parts = false;
+  static constexpr bool takes_one_step = false;
 
   SYMHEAP_FN Question question() const { return Question{}; }
 
@@ -67,11 +68,11 @@ struct Plan {
   SYMHEAP_FN u32 parts() const { return 1; }
   SYMHEAP_FN Errand errand() const { return Errand{}; }
   SYMHEAP_FN void fill(u64 /*part*/, char* /*data*/) const {}
-  SYMHEAP_FN Record compose(u64 /*part*/, u32 /*buffer*/) const { return Record{}; }
+  SYMHEAP_FN Entry compose(u64 /*part*/, u32 /*slot*/, u32 /*buffer*/) const { return Entry{}; }
   SYMHEAP_FN void read(u64 /*part*/, const char* /*data*/) const {}
 
   SYMHEAP_FN Errand signal_errand() const { return Errand{}; }
-  SYMHEAP_FN Record signal() const { return Record{}; }
+  SYMHEAP_FN Entry signal(u32 /*slot*/) const { return Entry{}; }
 };
 
 // Takes the group through `steps`, until one fails. Its crews share out the parts of Step::Move, and the
@@ -86,14 +87,14 @@ SYMHEAP_FN Status converse(State* state, u32 steps, CallsPlan& plan) {
       if (is(Step::Move)) plan.fill(part, data);
       if (is(Step::Ask) && Crew::rank() == 0) write_question(data, plan.question());
     };
-    const auto compose = [&](u32 buffer) {
-      if (is(Step::Move)) return plan.compose(part, buffer);
-      if (is(Step::Signal)) return plan.signal();
-      return Record{{pack(is(Step::Ask) ? Kind::Question : is(Step::Learn) ? Kind::Learned : Kind::Quiet), buffer}, {}};
+    const auto compose = [&](u32 slot, u32 buffer) {
+      if (is(Step::Move)) return plan.compose(part, slot, buffer);
+      if (is(Step::Signal)) return plan.signal(slot);
+      return Entry{pack(is(Step::Ask) ? Kind::Question : is(Step::Learn) ? Kind::Learned : Kind::Quiet), buffer};
     };
     const auto read = [&](const char* data) {
       if (is(Step::Move)) plan.read(part, data);
-      if (is(Step::Complete) && Crew::rank() == 0) gpu_raise_release(&state->ring_completed.word, first_word(data));
+      if (is(Step::Complete) && Crew::rank() == 0) gpu_raise_release(&here(state)->ring_completed.word, first_word(data));
       return is(Step::Ask) && first_word(data) != 0 ? Status::CheckFailed : Status::Ok;
     };
     Status status = Status::Ok;
@@ -105,7 +106,7 @@ SYMHEAP_FN Status converse(State* state, u32 steps, CallsPlan& plan) {
       if (!CallsPlan::has_parts || status != Status::Ok) break;
     }
     status = agree<Group>(status);
-    if (status != Status::Ok) return status;
+    if (status != Status::Ok || CallsPlan::takes_one_step) return status;
   }
   return Status::Ok;
 }
@@ -118,10 +119,12 @@ struct Reply {
 
 // One request of one slot, with no reply.
 struct PlainPlan : Plan {
+  static constexpr bool takes_one_step = true;
+
   Entry entry;
 
   SYMHEAP_FN Errand errand() const { return Errand{1, Needs::Nothing, false, -1}; }
-  SYMHEAP_FN Record compose(u64, u32) const { return Record{entry, {}}; }
+  SYMHEAP_FN Entry compose(u64, u32, u32) const { return entry; }
 };
 
 // `step` is Step::Complete, or Step::Move for such a request.

@@ -78,10 +78,6 @@ class Errand {
   int pe_;
 };
 
-struct Record {
-  Entry first, second;
-};
-
 // Takes slots, and returns the low bits of the first one's position.
 SYMHEAP_FN u32 reserve(State* state, Errand errand) {
   const u64 position = gpu_fetch_add(&state->ring_tail.word, errand.slots());
@@ -103,19 +99,15 @@ SYMHEAP_FN bool has_room(State* state, u32 position, int slots) {
   return room(consumed) >= slots;
 }
 
-template <bool Release> SYMHEAP_FN void write_slot(PinnedState* pinned, u32 position, Entry entry) {
+SYMHEAP_FN void write_slot(State* state, u32 position, Entry entry, bool releases) {
   constexpr u64 top_bit = 1ull << 63;
   const u64 lap = u64{~position / static_cast<u32>(SYMHEAP_RING_SLOTS)} << 63;
-  prepare_to_write(&pinned->ring[(position + 256) % SYMHEAP_RING_SLOTS].first);
-  store_slot<Release>(&pinned->ring[position % SYMHEAP_RING_SLOTS], lap | (entry.value & top_bit) >> 1 | entry.head, lap | (entry.value & ~top_bit));
-}
-
-SYMHEAP_FN void write_record(State* state, u32 position, Errand errand, Record record) {
-  PinnedState* pinned = pinned_state(state);
-  if (errand.slots() == 2) write_slot<false>(pinned, position + 1, record.second);
+  const u64 first = lap | (entry.value & top_bit) >> 1 | entry.head, second = lap | (entry.value & ~top_bit);
+  Slot* ring = pinned_state(state)->ring;
+  prepare_to_write(&ring[(position + 256) % SYMHEAP_RING_SLOTS].first);
   // Release: pairs with the load in `slot_at`.
-  if (errand.publishes()) write_slot<true>(pinned, position, record.first);
-  else write_slot<false>(pinned, position, record.first);
+  if (releases) store_slot<true>(&ring[position % SYMHEAP_RING_SLOTS], first, second);
+  else store_slot<false>(&ring[position % SYMHEAP_RING_SLOTS], first, second);
 }
 
 SYMHEAP_FN char* bounce_data(const State* state, u32 buffer) {
@@ -137,7 +129,7 @@ SYMHEAP_FN bool has_replied(State* state, u32 buffer, u32 own) {
 }
 
 // Makes one request. The whole crew calls `fill(data)` and `read(data)` on the bounce buffer, and
-// its leader `compose(buffer)` for the `Record`. `read` gives the status.
+// its leader `compose(slot, buffer)` for each slot's `Entry`. `read` gives the status.
 //
 // The buffer is claimed before the slots, and a crew holds one at most: so no slot, and no holder,
 // ever waits for a buffer. The four waits are turns of one loop, so that their code is there once.
@@ -152,8 +144,7 @@ SYMHEAP_FN Status exchange(State* state, Errand errand, Fill fill, Compose compo
     if (errand.phase() == Phase::Room) {
       if (errand.has_buffer()) {
         errand.set_buffer(Crew::from_leader(errand.buffer()));
-        fill(data());
-        Crew::sync();
+        fill(data());  // the vote below puts this before the request
       }
       if (leads()) position = reserve(here(state), errand);
     }
@@ -166,12 +157,17 @@ SYMHEAP_FN Status exchange(State* state, Errand errand, Fill fill, Compose compo
       return try_claim(here(state), errand.buffer());
     };
     if (Crew::any(leads() && wait(state, about, is_over) != Status::Ok)) return Status::Aborted;
-    if (errand.phase() == Phase::Room && leads()) write_record(here(state), position, errand, compose(errand.buffer()));
+    if (errand.phase() == Phase::Room && leads()) {
+      SYMHEAP_NO_UNROLL
+      for (u32 slot = errand.slots(); slot-- != 0;) {
+        write_slot(here(state), position + slot, compose(slot, errand.buffer()), slot == 0 && errand.publishes());
+      }
+    }
     if (errand.phase() >= (errand.has_reply() ? Phase::Reply : Phase::Room)) break;
   }
   const Status status = errand.has_reply() ? read(data()) : Status::Ok;
   if (errand.has_buffer()) {
-    Crew::sync();
+    Crew::sync();  // the crew has read the buffer
     if (leads()) gpu_add_release(&here(state)->bounce_claims[errand.buffer()], 1);
   }
   return status;
@@ -183,6 +179,9 @@ SYMHEAP_FN bool outstanding(const State* state, const Line* end) {
   // Acquire: pairs with the raise in `converse`, so their effects are seen.
   return SYMHEAP_RARELY(position != 0) && position > gpu_load_acquire(&state->ring_completed.word);
 }
+
+// Whether a store could overtake a request that went to a mapped PE.
+SYMHEAP_FN bool is_mixed(const State* state) { return outstanding(state, &state->ring_mixed); }
 
 }  // namespace detail
 }  // namespace symheap

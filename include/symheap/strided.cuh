@@ -23,7 +23,7 @@ struct StridedPlan : Plan {
   u32 batch;  // elements in a request
 
   SYMHEAP_FN u32 element() const { return static_cast<u32>(transfer.len); }
-  SYMHEAP_FN char* local(u64 part) const { return transfer.local_bytes() + part * batch * local_step; }
+  SYMHEAP_FN char* local(u64 part) const { return transfer.local_bytes() + here(part) * batch * local_step; }
   SYMHEAP_FN u32 elements_in(u64 part) const { return static_cast<u32>(least(batch, count - part * batch)); }
 
   SYMHEAP_FN Question question() const {
@@ -46,12 +46,14 @@ struct StridedPlan : Plan {
   SYMHEAP_FN void fill(u64 part, char* data) const {
     if (transfer.puts()) copy_element(data, local(part));
   }
-  SYMHEAP_FN Record compose(u64 part, u32 buffer) const {
-    const auto head = [&](Kind kind) { return head_for(state, kind, transfer.remote, transfer.pe) + part * batch * remote_step; };
-    if (way == Way::Stored) return Record{{head(store_of(element())), load_bytes(local(part), element())}, {}};
-    if (way == Way::Symmetric) return Record{{head(transfer.puts() ? Kind::Put : Kind::Get), element()}, {head_for(state, Kind{}, local(part), 0), buffer}};
-    const u32 len = (elements_in(part) - 1) * static_cast<u32>(remote_step) + element();
-    return Record{{head(transfer.puts() ? Kind::PutBounced : Kind::GetBounced), bounced_bytes(len) | buffer}, {}};
+  SYMHEAP_FN Entry compose(u64 part, u32 slot, u32 buffer) const {
+    const Kind moving = transfer.puts() ? (way == Way::Bounced ? Kind::PutBounced : Kind::Put) : (way == Way::Bounced ? Kind::GetBounced : Kind::Get);
+    const u64 value = way == Way::Stored    ? load_bytes(local(part), element())
+                      : way == Way::Bounced ? bounced_bytes((elements_in(part) - 1) * static_cast<u32>(remote_step) + element()) | buffer
+                      : slot == 0           ? element()
+                                            : buffer;
+    const char* start = slot == 0 ? static_cast<const char*>(transfer.remote) + here(part) * batch * remote_step : local(part);
+    return Entry{head_for(state, way == Way::Stored ? store_of(element()) : moving, start, transfer.pe), value};
   }
   SYMHEAP_FN void read(u64 part, const char* data) const {
     if (transfer.puts()) return;

@@ -61,17 +61,18 @@ template <class Group> SYMHEAP_FN u64 note_call(TeamState* team, Pattern pattern
 SYMHEAP_FN int listener(const TeamState* team, u32 round) { return pe_of(team, ahead(team, 1u << round)); }
 SYMHEAP_FN SymAddr flag_of(const State* state, const TeamState* team, u32 round) { return symmetric_address_of(state, &team->flags[round]); }
 
-// An announcement that goes through the ring.
-struct AnnouncementPlan : Plan {
-  const State* state;
-  const TeamState* team;
-  u32 round;
+// A request that is ready but for its bounce buffer. The team keeps it, which spares registers.
+struct TeamPlan : Plan {
+  TeamState* team;
 
+  // The announcement, to the word that `team->head` names.
   SYMHEAP_FN Errand signal_errand() const { return Errand{1, Needs::Nothing, true, -1}; }
-  SYMHEAP_FN Record signal() const {
-    const u32 now = here(round);
-    return Record{{pack(Kind::SignalSet, flag_of(state, team, now), listener(team, now)), team->announcement}, {}};
-  }
+  SYMHEAP_FN Entry signal(u32) const { return Entry{team->head, team->announcement}; }
+
+  // A get of that word, which then takes the head's place.
+  SYMHEAP_FN Errand errand() const { return Errand{1, Needs::Reply, true, -1}; }
+  SYMHEAP_FN Entry compose(u64, u32, u32 buffer) const { return Entry{team->head, bounced_bytes(8) | buffer}; }
+  SYMHEAP_FN void read(u64, const char* data) const { team->head = first_word(data); }
 };
 
 // Takes up the mismatch in what another member has announced, to pass it on.
@@ -95,7 +96,8 @@ SYMHEAP_FN Status disseminate(State* state, TeamState* team, bool completing, u6
     const bool completes = completing && round == 0 && outstanding(state, &state->ring_tail);
     const u32 steps = step_if(completes, Step::Complete) | (is_over ? step_if(is_checked(state), Step::Learn) : step_if(base == 0, Step::Signal));
     if (SYMHEAP_RARELY(steps != 0)) {
-      AnnouncementPlan plan{{}, state, team, round};
+      if (!is_over) team->head = pack(Kind::SignalSet, flag_of(state, team, round), listener(team, round));
+      TeamPlan plan{{}, team};
       if (converse<Step::Complete | Step::Signal | Step::Learn>(state, steps, plan) != Status::Ok) return Status::Aborted;
     }
     round = here(round);
@@ -111,32 +113,24 @@ SYMHEAP_FN Status disseminate(State* state, TeamState* team, bool completing, u6
   }
 }
 
-// Word `next % 3` of the call of the member `next / 3` after this one. It wrote that before its announcement.
-struct CallWordPlan : Plan {
-  const State* state;
-  TeamState* team;
-  u32 next;
-
-  SYMHEAP_FN int pe() const { return pe_of(team, ahead(team, here(next) / 3)); }
-  SYMHEAP_FN SymAddr word() const { return symmetric_address_of(state, &team->call[here(next) % 3]); }
-  SYMHEAP_FN Errand errand() const { return Errand{1, Needs::Reply, true, -1}; }
-  SYMHEAP_FN Record compose(u64, u32 buffer) const { return Record{{pack(Kind::GetBounced, word(), pe()), bounced_bytes(8) | buffer}, {}}; }
-  SYMHEAP_FN void read(u64, const char* data) const { team->other_call[here(next) % 3] = first_word(data); }
-};
-
-// Reports this member's call, and that of the next member whose call differs.
+// Reports this member's call, and that of the next member whose call differs. Each wrote its call
+// before its announcement.
 SYMHEAP_FN void report_mismatch(State* state, TeamState* team) {
-  CallWordPlan plan{{}, state, team, 3};
+  u32 next = 3;  // word `next % 3` of the member `next / 3` after this one
+  const auto pe = [&] { return pe_of(team, ahead(team, here(next) / 3)); };
   SYMHEAP_NO_UNROLL
-  for (;; ++plan.next) {
-    if (plan.next / 3 == size_of(team)) return;
-    const char* mapped = mapped_address(state, plan.word(), plan.pe());
-    if (mapped != nullptr) plan.read(0, mapped);
-    else if (converse<Step::Move>(state, Step::Move, plan) != Status::Ok) return;
-    const u64 *own = team->call, *other = team->other_call;
-    if (here(plan.next) % 3 == 2 && ((own[0] ^ other[0]) | (own[1] ^ other[1]) | (own[2] ^ other[2])) != 0) break;
+  for (;; ++next) {
+    if (next / 3 == size_of(team)) return;
+    const SymAddr word = symmetric_address_of(state, &team->call[next % 3]);
+    const char* mapped = mapped_address(state, word, pe());
+    team->head = mapped != nullptr ? first_word(mapped) : pack(Kind::GetBounced, word, pe());
+    TeamPlan plan{{}, team};
+    if (mapped == nullptr && converse<Step::Move>(state, Step::Move, plan) != Status::Ok) return;
+    u64 *own = team->call, *other = team->other_call;
+    other[here(next) % 3] = team->head;
+    if (here(next) % 3 == 2 && ((own[0] ^ other[0]) | (own[1] ^ other[1]) | (own[2] ^ other[2])) != 0) break;
   }
-  report_with(state, Status::Mismatch, Call::Collective, plan.pe(), [=](FaultReport& fault) {
+  report_with(state, Status::Mismatch, Call::Collective, pe(), [=](FaultReport& fault) {
     SYMHEAP_NO_UNROLL
     for (int i = 0; i < 3; ++i) store(&fault.calls[0][i], team->call[i]), store(&fault.calls[1][i], team->other_call[i]);
   });

@@ -117,12 +117,13 @@ template <class Crew> struct TransferPlan : Plan {
     const Part part = part_at(index);
     copy_aligned_alike<Crew>(data + part.start, transfer.local_bytes() + part.offset, part.len);
   }
-  SYMHEAP_FN Record compose(u32 index, u32 buffer) const {
+  SYMHEAP_FN Entry compose(u32 index, u32 slot, u32 buffer) const {
+    // Only the address of a second slot's head is read.
     const Kind kind = transfer.puts() ? (is_bounced() ? Kind::PutBounced : Kind::Put) : (is_bounced() ? Kind::GetBounced : Kind::Get);
-    const u64 head = head_for(state, kind, transfer.remote, transfer.pe);
-    if (!is_bounced()) return Record{{head, transfer.len}, {head_for(state, Kind{}, transfer.local, 0), buffer}};
+    const u64 head = head_for(state, kind, slot == 0 ? transfer.remote : transfer.local, transfer.pe);
+    if (!is_bounced()) return Entry{head, slot == 0 ? transfer.len : buffer};
     const Part part = part_at(index);
-    return Record{{head + part.offset, bounced_bytes(part.len, part.start) | buffer}, {}};
+    return Entry{head + part.offset, bounced_bytes(part.len, part.start) | buffer};
   }
   SYMHEAP_FN void read(u32 index, const char* data) const {
     if (transfer.puts() || !is_bounced()) return;
@@ -130,12 +131,12 @@ template <class Crew> struct TransferPlan : Plan {
     copy_aligned_alike<Crew>(transfer.local_bytes() + part.offset, data + part.start, part.len);
   }
 
-  SYMHEAP_FN bool names_its_data() const { return then.is_narrow && state->info.shuffled != 0; }
+  SYMHEAP_FN bool names_its_data() const { return then.is_narrow && here(state)->info.shuffled != 0; }
   SYMHEAP_FN Errand signal_errand() const { return Errand{names_its_data() ? 2u : 1u, Needs::Nothing, true, transfer.pe}; }
-  SYMHEAP_FN Record signal() const {
-    const u64 head = head_for(state, then.op == SignalOp::Set ? Kind::SignalSet : Kind::SignalAdd, then.word, transfer.pe);
-    if (!names_its_data()) return Record{{head, then.value}, {}};
-    return Record{{head | SYMHEAP_NARROW_SIGNAL, then.value}, {transfer.len != 0 ? head_for(state, Kind{}, transfer.remote, 0) : 0, transfer.len}};
+  SYMHEAP_FN Entry signal(u32 slot) const {
+    if (slot != 0 && transfer.len == 0) return Entry{};
+    const u64 head = head_for(state, then.op == SignalOp::Set ? Kind::SignalSet : Kind::SignalAdd, slot == 0 ? then.word : transfer.remote, transfer.pe);
+    return slot == 0 ? Entry{head | (names_its_data() ? SYMHEAP_NARROW_SIGNAL : 0), then.value} : Entry{head, transfer.len};
   }
 };
 
@@ -158,8 +159,7 @@ template <class Group, u32 Carries> SYMHEAP_FN Status follow_route(State* state,
     if (transfer.puts()) copy<Group>(route.data, transfer.local, transfer.len, Whole::To);
     else copy<Group>(transfer.local_bytes(), route.data, transfer.len, Whole::From);
   }
-  // A store could overtake the requests that went to the same PE through the ring.
-  const bool needs_proxy = Signals ? Group::any(steps != 0 || (Group::rank() == 0 && outstanding(state, &state->ring_mixed)))
+  const bool needs_proxy = Signals ? Group::any(steps != 0 || (Group::rank() == 0 && is_mixed(here(state))))
                                    : (Group::sync(), steps != 0);
   if (SYMHEAP_RARELY(needs_proxy)) {
     steps |= step_if(Signals && (steps & Step::Signal) == 0, Step::Complete) | step_if(asks && is_checked(state), transfer.puts() ? Step::Ask : Step::Ask | Step::Learn);

@@ -48,7 +48,7 @@ struct WordSet {
 };
 
 // A cursor says which word to read next. `note` takes whether that holds, and tells how to go on.
-// A hang report shows word `named()`.
+// A hang report shows word `named(set)`.
 enum class Next { Read, Idle, Done };
 
 struct OneWord {
@@ -57,7 +57,7 @@ struct OneWord {
 
   SYMHEAP_FN Next start(State*, WordSet) { return Next::Read; }
   SYMHEAP_FN Next note(WordSet, bool holds) { return holds ? Next::Done : Next::Idle; }
-  SYMHEAP_FN u64 named() const { return 0; }
+  SYMHEAP_FN u64 named(WordSet) const { return 0; }
 };
 
 // Takes every `step`th word from `index` on.
@@ -68,69 +68,68 @@ struct AllWords {
 
   SYMHEAP_FN Next start(State*, WordSet set) { return (index = set.next_watched(index, step)) < set.count ? Next::Read : Next::Done; }
   SYMHEAP_FN Next note(WordSet set, bool holds) { return holds ? (index += step, start(nullptr, set)) : Next::Idle; }
-  SYMHEAP_FN u64 named() const { return index; }
+  SYMHEAP_FN u64 named(WordSet) const { return index; }
 };
 
 // Starts at a word that looks random, so that repeated calls come to every one that holds.
 struct AnyWord {
   static constexpr Awaited awaited = Awaited::Any;
-  u64 index = 0, lowest = 0, first = 0;
-  bool has_found = false;
+  u64 index = 0, first = 0;
 
   SYMHEAP_FN void move_to(WordSet set, u64 from) {
-    if ((index = set.next_watched(from)) >= set.count) index = lowest;
+    if ((index = set.next_watched(from)) >= set.count) index = named(set);
   }
   SYMHEAP_FN Next start(State* state, WordSet set) {
-    if ((lowest = set.next_watched(0)) >= set.count) return Next::Done;
     move_to(set, __umul64hi(gpu_fetch_add(&state->searches.word, 1) * 0x9e3779b97f4a7c15, set.count));
     first = index;
-    return Next::Read;
+    return index < set.count ? Next::Read : Next::Done;
   }
   SYMHEAP_FN Next note(WordSet set, bool holds) {
-    if ((has_found = holds)) return Next::Done;
+    if (holds) return Next::Done;
     const u64 before = index;
     move_to(set, index + 1);
     // The pass ends where it began, even if the program has left that word out meanwhile.
     const bool has_passed = index > before ? before < first && first <= index : before < first || first <= index;
-    return has_passed ? Next::Idle : Next::Read;
+    return index >= set.count ? Next::Done : has_passed ? Next::Idle : Next::Read;
   }
-  SYMHEAP_FN u64 named() const { return lowest; }
-  SYMHEAP_FN u64 result() const { return has_found ? index : NO_INDEX; }
+  SYMHEAP_FN u64 named(WordSet set) const { return set.next_watched(0); }
 };
 
 template <class Index> struct SomeWords {
   static constexpr Awaited awaited = Awaited::Some;
   Index* indices;
-  u64 index = 0, lowest = 0, found = 0;
+  u64 index = 0, found = 0;
 
-  SYMHEAP_FN Next start(State*, WordSet set) { return (index = lowest = set.next_watched(0)) < set.count ? Next::Read : Next::Done; }
+  SYMHEAP_FN Next start(State*, WordSet set) { return (index = named(set)) < set.count ? Next::Read : Next::Done; }
   SYMHEAP_FN Next note(WordSet set, bool holds) {
     if (holds) indices[found++] = static_cast<Index>(index);
     if ((index = set.next_watched(index + 1)) < set.count) return Next::Read;
-    index = lowest;
-    return found != 0 ? Next::Done : Next::Idle;
+    return found != 0 || start(nullptr, set) == Next::Done ? Next::Done : Next::Idle;
   }
-  SYMHEAP_FN u64 named() const { return lowest; }
+  SYMHEAP_FN u64 named(WordSet set) const { return set.next_watched(0); }
 };
 
 // A wait's requests: its question, and the read of a word in the host heap.
 struct WaitPlan : Plan {
+  static constexpr bool takes_one_step = true;
+
   const State* state;
   Question about;
-  const void* word;
+  u64 index;
   u32 width;
   u64 reply = 0;
 
   SYMHEAP_FN Question question() const { return about; }
-  SYMHEAP_FN Errand errand() const { return Errand{1, Needs::Reply, true, static_cast<int>(state->info.rank)}; }
-  SYMHEAP_FN Record compose(u64, u32 buffer) const {
-    return Record{{head_for(state, Kind::GetBounced, word, static_cast<int>(state->info.rank)), bounced_bytes(width) | buffer}, {}};
+  SYMHEAP_FN Errand errand() const { return Errand{1, Needs::Reply, true, -1}; }
+  SYMHEAP_FN Entry compose(u64, u32, u32 buffer) const {
+    const char* word = static_cast<const char*>(about.first) + here(index) * width;
+    return Entry{head_for(state, Kind::GetBounced, word, static_cast<int>(here(state)->info.rank)), bounced_bytes(width) | buffer};
   }
   SYMHEAP_FN void read(u64, const char* data) { reply = first_word(data); }
 };
 
-SYMHEAP_COLD_FN Reply request_for_wait(State* state, u32 steps, Question question, const void* word, u32 width) {
-  WaitPlan plan{{}, state, question, word, width};
+SYMHEAP_COLD_FN Reply request_for_wait(State* state, u32 steps, Question question, u64 index, u32 width) {
+  WaitPlan plan{{}, state, question, index, width};
   const Status status = converse<Step::Ask | Step::Move | Step::Learn>(state, steps, plan);
   return Reply{status, plan.reply};
 }
@@ -175,7 +174,7 @@ template <class T, class Values> class WaitSet {
   // The only word's value: now, or once it holds.
   template <Patience How> SYMHEAP_FN Result<Word<T>> value() {
     const Status status = one<How>().status;
-    return {status, status == Status::Ok || How == Patience::Fetch ? named_bits_ : Word<T>{}};
+    return {status, status == Status::Ok || How == Patience::Fetch ? last_bits_ : Word<T>{}};
   }
 
   // Thread `rank` of `threads` takes its share of the words, unless the proxy is needed.
@@ -187,8 +186,8 @@ template <class T, class Values> class WaitSet {
 
   template <Patience How> SYMHEAP_FN Result<u64> any() {
     AnyWord cursor;
-    const Status status = search<How>(cursor).status;
-    return {status, status == Status::Ok ? cursor.result() : NO_INDEX};
+    const Result<bool> done = search<How>(cursor);
+    return {done.status, done.value && cursor.index < set_.count ? cursor.index : NO_INDEX};
   }
 
   template <Patience How, class Index> SYMHEAP_FN Result<u64> some(Index* indices) {
@@ -215,7 +214,7 @@ template <class T, class Values> class WaitSet {
       Word<T> bits = 0;
       if (SYMHEAP_RARELY(steps != 0)) {
         const Question question{Topic::Wait, 0, set_.first, bytes_of<T>(set_.count), set_.ignored, bytes_of<int>(set_.count), indices, indices_len};
-        const Reply reply = request_for_wait(state_, steps, question, word(cursor.index), sizeof(T));
+        const Reply reply = request_for_wait(state_, steps, question, cursor.index, sizeof(T));
         if (reply.status != Status::Ok) return {reply.status, false};
         bits = static_cast<Word<T>>(reply.value);
         if ((here(needed) & Step::Ask) != 0) {
@@ -224,16 +223,23 @@ template <class T, class Values> class WaitSet {
         }
       }
       if (next != Next::Read) break;
-      // Acquire: pairs with the release of a signal, or the fence before a put or atomic. It empties
-      // the multiprocessor's cache, so polls are relaxed, and only a word that holds is read again.
       const bool is_on_device = (needed & Step::Move) == 0;
-      if (is_on_device) bits = How == Patience::Fetch ? load_acquire(word(cursor.index)) : load(word(cursor.index));
-      const bool does_hold = How != Patience::Fetch && holds(bit_cast<T>(bits), compare_, value_for<T>(values_, cursor.index));
-      if (does_hold && is_on_device) load_acquire(word(cursor.index));
-      if (cursor.index == cursor.named()) named_bits_ = bits;
-      next = cursor.note(set_, does_hold);
+      const auto is_holding = [&] { return How != Patience::Fetch && holds(bit_cast<T>(bits), compare_, value_for<T>(values_, cursor.index)); };
+      if (is_on_device && How != Patience::Fetch) bits = load(word(cursor.index));
+      // Acquire: pairs with the release of a signal, or the fence before a put or atomic. It empties
+      // the multiprocessor's cache, so only a word that holds is read so. That value is the one
+      // which counts: ptxas 13.0 loses the condition of an acquire whose value is unused.
+      if (is_on_device && (How == Patience::Fetch || is_holding())) bits = load_acquire(word(cursor.index));
+      const u64 index = cursor.index;
+      next = cursor.note(set_, is_holding());
+      last_bits_ = bits;
       if (How == Patience::Wait && next == Next::Idle) {
-        if (!waiter.idle(state_, [&] { return about(Cursor::awaited, cursor.named()); })) return {Status::Aborted, false};
+        // In the host heap only the word just read is at hand.
+        const auto describe = [&] {
+          const u64 named = is_on_device ? cursor.named(set_) : index;
+          return about(Cursor::awaited, named, is_on_device ? load(word(named)) : bits);
+        };
+        if (!waiter.idle(state_, describe)) return {Status::Aborted, false};
         next = Next::Read;
       }
     }
@@ -242,9 +248,9 @@ template <class T, class Values> class WaitSet {
     return {goes_on ? Status::Ok : Status::Aborted, next == Next::Done};
   }
 
-  SYMHEAP_FN WaitInfo about(Awaited awaited, u64 index) const {
+  SYMHEAP_FN WaitInfo about(Awaited awaited, u64 index, Word<T> held) const {
     const u64 what = waiting_on_words(awaited, set_.count, compare_, sizeof(T), is_signed<T>(), !is_integer<T>());
-    return WaitInfo{what, word(index), named_bits_, bit_cast<Word<T>>(value_for<T>(values_, index))};
+    return WaitInfo{what, word(index), held, bit_cast<Word<T>>(value_for<T>(values_, index))};
   }
 
   State* state_;
@@ -252,7 +258,7 @@ template <class T, class Values> class WaitSet {
   Compare compare_;
   Values values_;
   WaitRoute route_;
-  Word<T> named_bits_ = 0;
+  Word<T> last_bits_ = 0;
 };
 
 // The group's threads share out the words.

@@ -29,10 +29,11 @@ struct WordPlan : Plan {
   SYMHEAP_FN Errand errand() const {
     return Errand{word.call == Call::Atomic ? 2u : 1u, word.fetches ? Needs::Reply : Needs::Nothing, word.fetches, word.pe};
   }
-  SYMHEAP_FN Record compose(u64, u32 buffer) const {
+  SYMHEAP_FN Entry compose(u64, u32 slot, u32 buffer) const {
+    if (word.call == Call::Atomic && slot != 0) return Entry{buffer << 16 | word.width << 8 | static_cast<u32>(word.op), word.expected};
     const Kind kind = word.call == Call::Put ? store_of(word.width) : word.call == Call::Get ? Kind::GetBounced : Kind::Atomic;
     const u64 value = word.call == Call::Get ? bounced_bytes(word.width) | buffer : word.operand;
-    return Record{{head_for(state, kind, word.word, word.pe), value}, {buffer << 16 | word.width << 8 | static_cast<u32>(word.op), word.expected}};
+    return Entry{head_for(state, kind, word.word, word.pe), value};
   }
   SYMHEAP_FN void read(u64, const char* data) { reply = first_word(data); }
 };

@@ -15,10 +15,6 @@ pub enum Reason {
     /// It hands on writes from outside the device, which all of the device's threads can acquire
     /// from real memory by themselves.
     Cumulative,
-    /// It orders atomics, which the weak mode performs at once, or it prevents a deadlock.
-    OrdersExecution,
-    /// It is stronger than the ISA asks.
-    Unneeded,
 }
 
 #[derive(Debug)]
@@ -44,9 +40,23 @@ const fn pin(reason: Reason, count: usize, change: &'static str, source: &'stati
 }
 
 const ACQUIRE_SYS: &str = "ld.acquire.sys -> ld.relaxed";
-const ACQUIRE_GPU: &str = "ld.acquire.gpu -> ld.relaxed";
+
 const CLAIM: &str = "atom.acquire.gpu -> atom.relaxed";
 const RAISE: &str = "red.release.gpu -> red.relaxed";
-const UNCLAIM: &str = "st.release.gpu -> st.relaxed";
 
-pub const PINNED: &[Pin] = &[];
+pub const PINNED: &[Pin] = &[
+    pin(OrdersLoads, 1, ACQUIRE_SYS, "load_acquire(&pinned->faults_read.word)"),
+    pin(OrdersLoads, 1, CLAIM, "gpu_replace_acquire(&state->bounce_claims[buffer]"),
+    pin(OrdersLoads, 1, "bar.warp.sync", "the crew has read the buffer"),
+    pin(OrdersLoads, 1, RAISE, "gpu_add_release(&here(state)->bounce_claims"),
+    pin(Overshadowed, 1, RAISE, "gpu_raise_release(&state->ring_completed.word"),
+    pin(Overshadowed, 1, CLAIM, "gpu_replace_acquire(&state->queue_claim.word"),
+    pin(Overshadowed, 1, ACQUIRE_SYS, "load_acquire(&pinned_state(state)->queue_head.word)"),
+    pin(
+        Overshadowed,
+        1,
+        "st.release.gpu -> st.relaxed",
+        "gpu_store_release(&state->queue_claim.word",
+    ),
+    pin(Cumulative, 2, "fence.acq_rel.sys", "any of them may be a signal"),
+];

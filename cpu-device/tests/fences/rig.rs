@@ -106,7 +106,9 @@ fn link(device: &CpuDevice, rank: usize, heaps: [Heaps; 2], route: &str) -> Arc<
     let observation = Observation { diverts: is_watched, checks: is_watched, shuffles: false };
     let link = KernelLink::new(device, rank, heaps[rank], &peers, observation).unwrap();
     link.set_lengths(HOST_HEAP_BYTES as u64, DEVICE_HEAP_BYTES as u64).unwrap();
+    let alone = TeamInfo { size: 1, rank: 0, start: rank, stride: 1 };
     // SAFETY: the heap has its reserved bytes.
-    unsafe { link.set_teams(0, &[TeamInfo { size: 2, rank, start: 0, stride: 1 }]) }.unwrap();
+    unsafe { link.set_teams(0, &[TeamInfo { size: 2, rank, start: 0, stride: 1 }, alone]) }
+        .unwrap();
     link
 }

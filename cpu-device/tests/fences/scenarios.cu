@@ -23,12 +23,12 @@ GROUP_SCENARIO(mapped_fence_and_quiet) {
 }
 
 // Each PE writes, makes a quiet, and reads the other's word. They cannot both miss.
-SCENARIO(mapped_quiet_precedes_loads) {
+template <class Quiet> __device__ void quiet_precedes_loads(const Stage& s, Quiet quiet) {
   if (!s.is_first<Thread>()) return;
   if (s.pe.rank() == 0) {
     s.await(&s.own->turn, 1);
     post(&s.other->data[0], 1);
-    s.pe.quiet();
+    quiet();
     return post(&s.other->turn, 1 + peek(&s.other->data[1]));
   }
   peek(&s.own->data[0]);
@@ -36,9 +36,12 @@ SCENARIO(mapped_quiet_precedes_loads) {
   // The loads are plain, since any fence acquires after a strong one.
   while (peek(&s.own->turn) == 0) CHECK(!detail::Notice{peek(&s.pinned()->notice.word)}.is_aborted());
   post(&s.own->data[1], 1);
-  s.pe.quiet();
+  quiet();
   CHECK(peek(&s.own->data[0]) == 1 || peek(&s.own->turn) == 2);
 }
+SCENARIO(mapped_quiet_precedes_loads) { quiet_precedes_loads(s, [&] { s.pe.quiet(); }); }
+// Each PE is alone in its shared team, so that barrier is only a quiet.
+SCENARIO(mapped_barrier_precedes_loads) { quiet_precedes_loads(s, [&] { s.pe.barrier(SHARED_TEAM); }); }
 
 SCENARIO(mapped_fetches) {
   if (!s.is_first<Thread>()) return;

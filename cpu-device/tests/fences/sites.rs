@@ -82,7 +82,7 @@ fn names_an_ordering(source: &str) -> bool {
     let signs = ["_acquire(", "_release(", "fence_", "gpu_", "::sync(", " sync();", "__sync"];
     signs
         .iter()
-        .chain(&["__threadfence", "load(&", "store(&", "apply<true>(", "write_slot<true>("])
+        .chain(&["__threadfence", "load(&", "store(&", "apply<true>(", "store_slot<"])
         .any(|sign| code.contains(sign))
 }
 

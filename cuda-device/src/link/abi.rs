@@ -345,6 +345,8 @@ shared_structs! {
         call: [AtomicU64; 3],
         /// After a mismatch, that of another member.
         other_call: [AtomicU64; 3],
+        /// The head of the request that a sync is making, and then its reply.
+        head: AtomicU64,
         /// Not zero while a collective on a stream is using this state.
         taken: AtomicU64,
         /// For each round of a sync, what another member has last announced.

@@ -222,7 +222,7 @@ impl Ring {
 fn slot_at(pinned: &PinnedState, position: u64) -> Option<(u64, u64)> {
     let slot = &pinned.ring[position as usize % RING_SLOTS];
     let lap = (!(position / RING_SLOTS as u64)) << 63;
-    // Acquire: pairs with the store in `write_record`, which follows the data that it names.
+    // Acquire: pairs with the store in `write_slot`, which follows the data that it names.
     let (first, second) = (slot.first.load(Acquire), slot.second.load(Acquire));
     (((first ^ lap) | (second ^ lap)) & TOP_BIT == 0)
         .then_some((first << 2 >> 2, (first << 1 & TOP_BIT) | (second & !TOP_BIT)))

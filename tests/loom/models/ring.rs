@@ -25,9 +25,13 @@ struct Memory {
 
 impl Memory {
     fn send(&self, position: u64, kind: Kind, value: u64) {
-        let (pinned, index) = (self.link.pinned(), position as usize % RING_SLOTS);
-        let room = || pinned.ring_consumed.word.load(Acquire) + RING_SLOTS as u64;
+        let room = || self.link.pinned().ring_consumed.word.load(Acquire) + RING_SLOTS as u64;
         spin(|| (position < room()).then_some(()));
+        self.write(position, kind, value);
+    }
+
+    fn write(&self, position: u64, kind: Kind, value: u64) {
+        let (pinned, index) = (self.link.pinned(), position as usize % RING_SLOTS);
         self.data[index].set(position);
         if position < RING_SLOTS as u64 {
             pinned.ring_used.word.store(1, Relaxed);
@@ -73,15 +77,15 @@ fn requests_arrive_whole_and_slots_and_cells_change_hands() {
 fn the_end_of_an_ended_kernels_requests_is_found_while_the_ring_turns() {
     check(|| {
         let memory = Arc::<Memory>::default();
-        memory.send(1, Kind::Fence, 0);
+        memory.write(1, Kind::Fence, 0);
         // A kernel that still runs, and the proxy.
         let others = spawn(&memory, |memory| {
-            memory.send(0, Kind::Fence, 0);
+            memory.write(0, Kind::Fence, 0);
             let mut ring = Ring::new(memory.link.clone());
             for position in 2..4 {
                 assert_eq!(ring.take().unwrap(), Some(Request::Fence));
                 ring.release_slots();
-                memory.send(position, Kind::Fence, 0);
+                memory.write(position, Kind::Fence, 0);
             }
         });
         assert!((2..=4).contains(&memory.link.requests_end()));
