@@ -20,6 +20,14 @@ __global__ void four_g(const float* from, float* out, int pe) {
   *out = sum;
 }
 
+// As four_g, but no value is used before the last is asked for.
+__global__ void gathered_g(const float* from, float* out, int pe) {
+  float values[4];
+#pragma unroll
+  for (int i = 0; i < 4; ++i) values[i] = nvshmem_float_g(from + i * 1024 + threadIdx.x, pe);
+  *out = values[0] + values[1] + values[2] + values[3];
+}
+
 __global__ void block_put_signal(char* to, const char* from, size_t len, uint64_t* signal, int pe) {
   nvshmemx_putmem_signal_nbi_block(to, from, len, signal, 1, NVSHMEM_SIGNAL_SET, pe);
 }

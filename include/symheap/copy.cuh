@@ -75,12 +75,13 @@ template <class Group> SYMHEAP_FN void copy_pieces(Piece* to, const Piece* from,
 template <class Group> SYMHEAP_FN void copy_skewed_pieces(Piece* to, const Piece* from, u64 count, u32 skew) {
   const u32 bits = skew % 8 * 8;
   const auto join = [=](u64 low, u64 high) { return low >> bits | high << 1 << (63 - bits); };
-  const u32 size = Group::size();
+  const Piece* end = from + count;
+  const u32 rank = Group::rank(), size = Group::size();
   SYMHEAP_NO_UNROLL
-  for (u64 i = Group::rank(); i < count; i += size) {
-    const Piece a = from[i], b = from[i + 1];
+  for (to += rank, from += rank; from < end; to += size, from += size) {
+    const Piece a = from[0], b = from[1];
     const u64 first = skew < 8 ? a.low : a.high, second = skew < 8 ? a.high : b.low, third = skew < 8 ? b.low : b.high;
-    to[i] = Piece{join(first, second), join(second, third)};
+    *to = Piece{join(first, second), join(second, third)};
   }
 }
 

@@ -13,7 +13,12 @@
 #define SYMHEAP_OWN_REGISTERS(...)
 #else
 #define SYMHEAP_FN __device__ __forceinline__
+// Under -rdc ptxas would spread a function over more registers than a block of 1,024 threads has.
+#if defined(__CUDACC_RDC__) && defined(__local_maxnreg__)
+#define SYMHEAP_CALLED_FN __device__ __noinline__ __local_maxnreg__(64) inline
+#else
 #define SYMHEAP_CALLED_FN __device__ __noinline__ inline
+#endif
 #define SYMHEAP_MAY_ALIAS
 #define SYMHEAP_NO_UNROLL _Pragma("unroll 1")
 // Only collectives that move data make calls. ptxas adds a callee's registers to its caller's, unless
@@ -293,7 +298,7 @@ SYMHEAP_FN u64 apply_queued(void* word, u32 what, u64 operand, u64 expected) {
   asm volatile("{ .reg .pred is; .reg .b32 low, wanted;\ncvt.u32.u64 low, %0; cvt.u32.u64 wanted, %3;\n"
                SYMHEAP_CASES("0x40", "32", "low", "low", "wanted")
                "setp.lt.u32 is, %2, 0x800; @is cvt.u64.u32 %0, low;\n"
-               SYMHEAP_CASES("0x80", "64", "%0", "%0", "%3") "}"
+               SYMHEAP_CASES("0x80", "64", "%0", "%0", "%3") " }"
                : "+l"(operand) : "l"(global(word)), "r"(what), "l"(expected) : "memory");
   return operand;
 }

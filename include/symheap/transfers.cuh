@@ -59,7 +59,7 @@ SYMHEAP_FN Buffer examine_buffer(const State* state, const void* address, u64 le
 }
 
 template <bool Signals> SYMHEAP_COLD_FN Route find_route(Link link, Transfer transfer, Signal signal) {
-  State* state = link.state;
+  State* state = here(link.state);
   if (lacks_state(link)) return Route{Status::Aborted, nullptr, nullptr};
   const Target word = !Signals           ? Target{Status::Ok, nullptr}
                       : !signal.exists() ? Target{Status::BadOperation, nullptr}
@@ -134,7 +134,7 @@ template <class Crew> struct TransferPlan : Plan {
   SYMHEAP_FN bool names_its_data() const { return then.is_narrow && here(state)->info.shuffled != 0; }
   SYMHEAP_FN Errand signal_errand() const { return Errand{names_its_data() ? 2u : 1u, Needs::Nothing, true, transfer.pe}; }
   SYMHEAP_FN Entry signal(u32 slot) const {
-    if (slot != 0 && transfer.len == 0) return Entry{};
+    if (slot != 0 && here(transfer.len) == 0) return Entry{};
     const u64 head = head_for(state, then.op == SignalOp::Set ? Kind::SignalSet : Kind::SignalAdd, slot == 0 ? then.word : transfer.remote, transfer.pe);
     return slot == 0 ? Entry{head | (names_its_data() ? SYMHEAP_NARROW_SIGNAL : 0), then.value} : Entry{head, transfer.len};
   }

@@ -76,6 +76,12 @@ pub struct Attributes {
 pub struct Counts {
     /// PTX instructions, even those whose guard was false.
     pub instructions: u64,
+    /// Loads from the device's own global memory. Constants are not among them.
+    pub local_loads: u64,
+    /// Loads and atomics that acquire, each of which empties a multiprocessor's cache.
+    pub acquires: u64,
+    /// Barriers of a block, once for all its threads.
+    pub barriers: u64,
     /// Loads from pinned host memory.
     pub host_reads: u64,
     /// Loads from another PE's memory.
@@ -94,6 +100,9 @@ pub struct Counts {
 impl std::ops::AddAssign for Counts {
     fn add_assign(&mut self, other: Self) {
         self.instructions += other.instructions;
+        self.local_loads += other.local_loads;
+        self.acquires += other.acquires;
+        self.barriers += other.barriers;
         self.host_reads += other.host_reads;
         self.peer_loads += other.peer_loads;
         self.peer_stores += other.peer_stores;

@@ -8,6 +8,7 @@ mod failures;
 mod instructions;
 mod modules;
 mod random;
+mod weight;
 
 use std::sync::Arc;
 

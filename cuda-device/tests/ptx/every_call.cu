@@ -65,7 +65,6 @@ template <class T> __device__ void updates(Pe pe, T* word, int peer) {
   pe.bit_xor(word, pe.fetch_xor(word, 1, peer), peer);
 }
 
-// Few kernels, because ptxas gives each a copy of every slow path in the file.
 template <class Group, class T>
 __global__ void in_group(Pe pe, T* remote, T* local, Word* words, const int* ignored, Word count, int peer) {
   by_group<Group>(pe, remote, local, words, peer);

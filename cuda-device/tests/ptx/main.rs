@@ -98,32 +98,54 @@ fn every_public_call_is_instantiated() {
 #[test]
 #[ignore = "needs nvcc and NVRTC"]
 fn every_call_compiles_to_kernels_that_fit_the_largest_block() {
-    let builds = [(Compiler::Nvrtc, SM_80), (Compiler::Nvcc, SM_90)];
-    let [nvrtc, nvcc] = builds.map(|(compiler, architecture)| {
-        let binary = compile(compiler, EVERY_CALL, architecture);
-        assert!(binary.ptx.contains(&format!(".target sm_{}0", architecture.major)));
-        for symbol in binary.symbols.iter().map(|symbol| symbol.as_bytes_with_nul()) {
-            assert!(binary.cubin.windows(symbol.len()).any(|it| it == symbol));
-        }
-        scopes::check_whole(&binary.ptx);
-        check_resources(&binary.cubin);
-        binary.symbols
-    });
-    assert_eq!(nvrtc, nvcc);
-    assert_eq!(nvrtc.len(), EVERY_CALL.kernels.len());
+    // A block's calls hold all that smaller groups' do, and each takes long to compile.
+    let source = Source { kernels: &EVERY_CALL.kernels[2..], ..EVERY_CALL };
+    let binary = compile(Compiler::Nvrtc, source, SM_80);
+    assert!(binary.ptx.contains(".target sm_80") && binary.symbols.len() == source.kernels.len());
+    for symbol in binary.symbols.iter().map(|symbol| symbol.as_bytes_with_nul()) {
+        assert!(binary.cubin.windows(symbol.len()).any(|it| it == symbol));
+    }
+    scopes::check_whole(&binary.ptx);
+    check_resources(&binary.cubin, source.kernels.len(), LARGEST_BLOCK);
+}
+
+#[test]
+#[ignore = "needs nvcc and NVRTC"]
+fn both_compilers_give_kernels_the_same_names() {
+    let text =
+        "#include <symheap.cuh>\ntemplate <class G, class... T> __global__ void k(symheap::Pe) {}";
+    let source = Source {
+        name: "k.cu",
+        text,
+        kernels: &["k<symheap::Warp, long long>", "k<symheap::Block>"],
+    };
+    let [nvrtc, nvcc] = COMPILERS.map(|compiler| compile(compiler, source, SM_90).symbols);
+    assert!(nvrtc == nvcc && nvrtc.len() == 2, "{nvrtc:?} {nvcc:?}");
 }
 
 /// A block of 1,024 threads has 64 registers for each. A launch that needs more than the default
 /// stack of 1 KiB waits for running kernels.
-fn check_resources(cubin: &[u8]) {
+const LARGEST_BLOCK: [(&str, u32); 3] = [("REG:", 64), ("STACK:", 1024), ("SHARED:", 0)];
+
+#[test]
+#[ignore = "needs NVRTC"]
+fn a_point_to_point_call_leaves_a_kernel_its_full_occupancy() {
+    let source =
+        Source { name: "light_calls.cu", text: include_str!("light_calls.cu"), kernels: &[] };
+    let binary = compile(Compiler::Nvrtc, source, SM_90);
+    assert!(!binary.ptx.contains(".func"));
+    check_resources(&binary.cubin, 10, [("REG:", 32), ("STACK:", 0), ("SHARED:", 0)]);
+}
+
+fn check_resources(cubin: &[u8], kernels: usize, limits: [(&str, u32); 3]) {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, cubin).unwrap();
     let report = run(Command::new("cuobjdump").arg("--dump-resource-usage").arg(file.path()));
-    for (resource, most) in [("REG:", 64), ("STACK:", 1024)] {
+    for (resource, most) in limits {
         let used = report.split_whitespace().filter_map(|word| word.strip_prefix(resource));
         let fitting = used.map(|used| used.parse().is_ok_and(|used: u32| used <= most));
         let fitting: Vec<_> = fitting.collect();
-        assert!(fitting.len() >= EVERY_CALL.kernels.len() && !fitting.contains(&false), "{report}");
+        assert!(fitting.len() >= kernels && !fitting.contains(&false), "{report}");
     }
 }
 
@@ -132,13 +154,15 @@ fn check_resources(cubin: &[u8]) {
 fn every_call_compiles_without_a_warning_and_fits_under_rdc_too() {
     let uses = EVERY_CALL.kernels.iter().map(|kernel| format!("(void*)&{kernel},"));
     let file = tempfile::Builder::new().suffix(".cu").tempfile().unwrap();
-    let text = format!("{}\nvoid* kernels[] = {{{}}};", EVERY_CALL.text, uses.collect::<String>());
+    let uses: String = uses.collect();
+    let text =
+        format!("#define SYMHEAP_OUTLINE\n{}\nvoid* kernels[] = {{{uses}}};", EVERY_CALL.text);
     std::fs::write(&file, text).unwrap();
     let object = compile_strictly(file.path(), PART_OF_A_PROGRAM);
     // Only the linker adds up what a kernel and its callees need.
     let linked = tempfile::NamedTempFile::new().unwrap();
     run(Command::new("nvlink").arg("-arch=sm_90").arg(object.path()).arg("-o").arg(linked.path()));
-    check_resources(&std::fs::read(linked).unwrap());
+    check_resources(&std::fs::read(linked).unwrap(), EVERY_CALL.kernels.len(), LARGEST_BLOCK);
 }
 
 #[test]
@@ -154,6 +178,7 @@ fn every_cuda_file_compiles() {
         "benches/weight.cu",
         "fences/scenarios.cu",
         "libraries.cu",
+        "light_calls.cu",
         "selftest/interpreter/kernel.cu",
         "selftest/cases/stress.cu",
         "bench/kernels.cu",
@@ -194,7 +219,7 @@ fn a_module_with_nvshmems_calls_has_a_variable_for_its_pe() {
             nvshmem_uint64_wait_until(word, NVSHMEM_CMP_NE, nvshmem_uint64_atomic_fetch_inc(word, 0));
         }";
     let binary = compile(Compiler::Nvrtc, Source { name: "k.cu", text, kernels: &["k"] }, SM_90);
-    let declares = |line: &str| line.contains(".const") && line.ends_with(" symheap_nv_handle;");
+    let declares = |line: &str| line.contains(".const") && line.contains(" symheap_nv_info[");
     assert!(binary.ptx.lines().any(declares) && binary.ptx.contains("trap;"), "{}", binary.ptx);
 }
 

@@ -1,5 +1,5 @@
 // One call a kernel, so that a kernel's PTX shows what that call does. It is only compiled.
-#define SYMHEAP_SHARE_REGISTERS  // compiles many kernels sooner
+#define SYMHEAP_OUTLINE  // a kernel then holds only the mapped path
 #include <symheap.cuh>
 
 using symheap::Block;

@@ -14,13 +14,16 @@ const PROBES: Source<'static> =
 const DEVICE_SCOPE: &[&str] = &[
     "atom.acquire.gpu.cas.b64",
     "atom.relaxed.gpu.add.u64",
+    "atom.relaxed.gpu.cas.b64",
+    "atom.relaxed.gpu.max.u64",
     "ld.acquire.gpu.u64",
     "ld.relaxed.gpu.u64",
+    "red.relaxed.gpu.max.u64",
+    "red.release.gpu.add.u64",
     "red.release.gpu.max.u64",
     "st.release.gpu.u64",
 ];
 
-// The two words of a ring slot, for a request that follows no data and for one that does.
 const RELAXED: &str = "st.relaxed.sys.u64";
 const RELEASE: &str = "st.release.sys.u64";
 const ACQUIRE: &str = "ld.acquire.sys.u64";
@@ -29,13 +32,22 @@ const ACQUIRE: &str = "ld.acquire.sys.u64";
 const KERNELS: &[(&str, &[(&str, usize)])] = &[
     ("put_value", &[(RELAXED, 1)]),
     ("put_half", &[("st.relaxed.sys.u32", 1)]),
-    ("get_value", &[(ACQUIRE, 1)]),
+    ("get_value", &[("ld.relaxed.sys.u64", 1)]),
     ("signal_set", &[(RELEASE, 1)]),
     ("signal_add", &[("red.release.sys.add.u64", 1)]),
     ("signal_fetch", &[(ACQUIRE, 1)]),
-    ("wait_until", &[("ld.acquire.sys.u32", 1)]),
-    ("test", &[("ld.acquire.sys.u32", 1)]),
-    ("fence", &[("fence.acq_rel.sys", 1), (RELAXED, 2)]),
+    // A wait that is timed reads the host's clock, and says when it has run out.
+    (
+        "wait_until",
+        &[
+            ("ld.relaxed.sys.u32", 1),
+            ("ld.acquire.sys.u32", 1),
+            ("ld.relaxed.sys.u64", 1),
+            (RELAXED, 1),
+        ],
+    ),
+    ("test", &[("ld.relaxed.sys.u32", 1), ("ld.acquire.sys.u32", 1)]),
+    ("fence", &[("fence.acq_rel.sys", 1)]),
     ("quiet", &[("fence.sc.sys", 1)]),
     ("fetch", &[("ld.acquire.sys.u32", 1)]),
     ("set", &[("atom.relaxed.sys.exch.b64", 1)]),
@@ -102,10 +114,15 @@ fn check_probes(ptx: &str) {
             let count = body.iter().filter(|it| **it == opcode).count();
             assert!(count >= least, "{kernel} has {count} of {opcode}");
         }
+        // Only an NVSHMEM program's put to its own ordinary memory is a plain store.
         let private = ["st.param", "st.local", "st.relaxed", "st.release"];
-        let weak =
-            |it: &&&str| it.starts_with("st.") && !private.iter().any(|ok| it.starts_with(ok));
-        assert_eq!(body.iter().find(weak), None, "{kernel} has a plain store");
+        let weak = body
+            .iter()
+            .filter(|it| it.starts_with("st.") && !private.iter().any(|ok| it.starts_with(ok)));
+        assert!(
+            weak.count() <= usize::from(kernel.starts_with("put_")),
+            "{kernel} has a plain store"
+        );
     }
     for &(function, loads, stores) in WIDE {
         for body in bodies(ptx, &format!("6detail{}{function}I", function.len())) {

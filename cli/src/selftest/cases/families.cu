@@ -2,6 +2,7 @@
 #if defined(SYMHEAP_CPU_DEVICE) && !defined(__clang__)
 #pragma GCC optimize("Og")  // compiling this takes far longer than running it
 #endif
+#define SYMHEAP_OUTLINE  // likewise on a GPU
 #include <symheap.cuh>
 
 using namespace symheap;

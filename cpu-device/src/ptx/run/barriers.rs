@@ -83,7 +83,14 @@ impl Barriers {
     }
 
     /// Opens each barrier that has its threads, or that waits only for warps that are not `live`.
-    pub fn open(&mut self, warps: &mut [Warp<'_>], live: u32, weak: &mut Option<weak::Block>) {
+    /// Returns how many it has opened.
+    pub fn open(
+        &mut self,
+        warps: &mut [Warp<'_>],
+        live: u32,
+        weak: &mut Option<weak::Block>,
+    ) -> u64 {
+        let mut opened = 0;
         for (number, arrivals) in self.0.iter_mut().enumerate().filter(|(_, it)| it.count > 0) {
             let is_waiting =
                 |warp: &Warp<'_>| warp.groups.iter().all(|it| it.state == State::InBarrier);
@@ -91,6 +98,7 @@ impl Barriers {
             if !is_full && (live & !arrivals.warps != 0 || !warps.iter().all(is_waiting)) {
                 continue;
             }
+            opened += 1;
             let Arrivals { warps: arrived, tally, .. } = std::mem::take(arrivals);
             if let Some(weak) = weak {
                 let present = warps.iter().filter(|warp| warp.bit() & arrived != 0);
@@ -102,5 +110,6 @@ impl Barriers {
                 });
             }
         }
+        opened
     }
 }

@@ -211,7 +211,8 @@ impl<'a> Runner<'a> {
                     next -= 1;
                     self.spare.push(self.warps.remove(next).storage);
                 }
-                barriers.open(&mut self.warps, live, &mut self.state.weak);
+                self.state.counts.barriers +=
+                    barriers.open(&mut self.warps, live, &mut self.state.weak);
             }
             if !ran {
                 return Err(self.describe_deadlock().into());

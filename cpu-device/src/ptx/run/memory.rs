@@ -152,7 +152,7 @@ impl Memory<'_> {
     fn count(&mut self, region: Region, size: u64, reads: bool, writes: bool) {
         let counts = &mut self.block.counts;
         match region {
-            Region::Device => {}
+            Region::Device => counts.local_loads += u64::from(reads),
             Region::Host => counts.host_reads += u64::from(reads),
             Region::Peer => {
                 counts.peer_loads += u64::from(reads);
@@ -174,7 +174,8 @@ impl Memory<'_> {
                 bits
             }
             Some(Target::Global(region)) => {
-                self.count(region, size, true, false);
+                self.count(region, size, from.space != Some(Space::Constant), false);
+                self.block.counts.acquires += u64::from(order.acquires());
                 let access = Access { thread, address: from.address, size, order, scope, region };
                 // SAFETY: the bytes are aligned, and exposed to kernels. The end of an exposure
                 // drains the weak memory.
@@ -254,6 +255,7 @@ impl Memory<'_> {
             }
             Some(Target::Global(region)) => {
                 self.count(region, size, true, true);
+                self.block.counts.acquires += u64::from(order.acquires());
                 let access = Access { thread, address: at.address, size, order, scope, region };
                 // SAFETY: as in `load`.
                 unsafe {
