@@ -137,8 +137,9 @@ impl Queue<'_> {
     fn wait(&self, operation: StreamOperation) -> Result<Option<Event>> {
         let Domain { rank, settings, health, .. } = self.domain;
         // Only a trap ends the stream's own wait, and only a kernel's wait is timed and reported.
-        let trap = (self.engine.trap.as_ref())
-            .filter(|_| operation.traps != 0 && settings.timeout.is_none());
+        // Only a kernel applies the network's signal-adds with no call to the driver, which may block.
+        let is_alone = settings.timeout.is_none() && self.domain.transport().is_none();
+        let trap = self.engine.trap.as_ref().filter(|_| operation.traps != 0 && is_alone);
         let (Some(trap), Some(word), Some(plan)) =
             (trap, self.mapped(operation.dest, *rank), word_tests::plan(&operation))
         else {
