@@ -149,7 +149,7 @@ template <class Group, u32 Carries> SYMHEAP_COLD_FN Status request_transfer(Stat
 }
 
 // Carries out a transfer that has been checked. To a mapped peer that takes two barriers, and for
-// the signal one fence. The leader sends that last, and the other threads do not wait for it.
+// the signal one fence. The leader sends that last, and only in a blocking call do the others wait for it.
 template <class Group, u32 Carries> SYMHEAP_FN Status follow_route(State* state, Route route, Transfer transfer, Signal signal, bool asks) {
   constexpr bool Signals = (Carries & Step::Signal) != 0;
   const bool has_data = (Carries & Step::Move) != 0 && transfer.len != 0;
@@ -173,6 +173,7 @@ template <class Group, u32 Carries> SYMHEAP_FN Status follow_route(State* state,
     // Release: pairs with the acquire of whoever waits on the word.
     signal.op == SignalOp::Set ? store_release(word, signal.value) : add_release(word, signal.value);
   }
+  if (Signals && transfer.blocking) Group::sync();  // any thread's fence now covers the signal
   return Status::Ok;
 }
 

@@ -103,15 +103,16 @@ template <class W> SYMHEAP_FN bool leaves_unchanged(AtomicOp op, W old, W operan
 template <bool Fetches, class W> SYMHEAP_FN Result<W> atomic(Link link, const void* remote, AtomicOp op, W operand, W expected, int pe) {
   static_assert(sizeof(W) == 4 || sizeof(W) == 8, "an atomic's word has 32 or 64 bits");
   QuickTarget target = find_quickly(link, remote, sizeof(W), sizeof(W), pe);
+  W old = 0;
   if (SYMHEAP_RARELY(!target.is_mapped)) {
     const WordOutcome outcome = request_word<Call::Atomic, Fetches>(link, WordCall{Call::Atomic, remote, sizeof(W), pe, Fetches, operand, op, expected});
-    if (outcome.mapped == nullptr) return {outcome.reply.status, static_cast<W>(outcome.reply.value)};
-    target.address = outcome.mapped;
+    if (outcome.reply.status != Status::Ok) return {outcome.reply.status, 0};
+    target = QuickTarget{outcome.mapped != nullptr, outcome.mapped}, old = static_cast<W>(outcome.reply.value);
   }
   W* word = reinterpret_cast<W*>(target.address);
-  if (!Fetches) return {Status::Ok, apply<false>(word, op, operand, expected)};
+  if (!Fetches) return {Status::Ok, target.is_mapped ? apply<false>(word, op, operand, expected) : old};
   // Acquire: pairs with the fence of whoever wrote the value, so that a later get sees its data.
-  const W old = apply<true>(word, op, operand, expected);
+  if (target.is_mapped) old = apply<true>(word, op, operand, expected);
   // A loop on a fetching atomic is a wait too: a lock's holder may be a sibling, or the host.
   const bool is_stuck = leaves_unchanged(op, old, operand, expected) && !give_way(link.state);
   // NVSHMEM's programs have no other way to learn of a failure.

@@ -28,7 +28,7 @@ void __cudaRegisterVar(void **module, const void *symbol, const char *address, c
   if (!strcmp(name, "symheap_nv_info")) copies[registered++].symbol = symbol;
 }
 
-#define DRIVER(name) ((int (*)())dlsym(dlopen("libcuda.so.1", RTLD_NOW), #name))
+#define DRIVER(name) ((int (*)())dlsym(dlopen("libcuda.so", RTLD_NOW), #name))
 /* The size of a PeInfo, and the word in which it names the PE's handle. */
 enum { INFO_WORDS = 80, HANDLE = 3 };
 

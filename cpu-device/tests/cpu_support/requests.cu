@@ -3,9 +3,13 @@
 
 using namespace symheap;
 
-// Thread `i` puts `i` in element `i * step` on PE 1, unless bit `i % 32` of `idle` is set.
+// Thread `i` puts `i` in element `i * step` on PE 1, unless bit `i % 32` of `idle` is set. They take
+// turns, so that their slots are in the order that a GPU gives a warp's.
 template <class T> __global__ void put_ranks(Pe pe, T* words, unsigned step, unsigned idle) {
-  if ((idle >> Warp::rank() & 1) == 0) pe.put_value(&words[Block::rank() * step], static_cast<T>(Block::rank()), 1);
+  for (unsigned rank = 0; rank < Block::size(); ++rank) {
+    if (rank == Block::rank() && (idle >> Warp::rank() & 1) == 0) pe.put_value(&words[rank * step], static_cast<T>(rank), 1);
+    __syncthreads();
+  }
 }
 
 // Block 1, if there is one, puts and then raises `words[1]`. Block 0 waits for that, and then

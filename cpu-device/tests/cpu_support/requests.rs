@@ -35,7 +35,8 @@ impl Rig {
 
     fn launch(&self, name: &str, blocks: u32, block: [u32; 3], [a, b]: [u32; 2]) {
         let code = kernel(&*self.device, include_str!("requests.cu"), KERNELS, name);
-        let mut config = LaunchConfig::new(blocks, 1).cooperative();
+        let mut config = LaunchConfig::new(blocks, 1);
+        config.cooperative = name == "follow";
         config.block = block;
         let (pe, words) = (self.link.handle(), self.heap.ptr() + RESERVED_BYTES as u64);
         let args = [bytes_of(&pe), bytes_of(&words), bytes_of(&a), bytes_of(&b)];
@@ -112,7 +113,7 @@ fn the_host_finds_the_end_of_requests_behind_a_gap_and_in_every_lap() {
     assert_eq!(rig.link.requests_end(), 0);
     let mut sent = 0;
     while sent < 3 * RING_SLOTS as u64 {
-        rig.launch(KERNELS[0], 7, [1000, 1, 1], [1, 0]);
+        rig.launch(KERNELS[0], 350, [20, 1, 1], [1, 0]);
         finish(&*rig.stream).unwrap();
         sent += 7000;
         assert_eq!(rig.link.requests_end(), sent);

@@ -16,7 +16,7 @@ use crate::rig::Rig;
 use crate::sites::{Mutant, Program};
 
 /// Nearly every mutant fails with any seed. A few need one that holds a message and not its flag.
-const SEEDS: u64 = 12;
+const SEEDS: u64 = 24;
 
 fn include() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap().join("include")

@@ -15,6 +15,10 @@ pub enum Reason {
     /// It hands on writes from outside the device, which all of the device's threads can acquire
     /// from real memory by themselves.
     Cumulative,
+    /// Whether a run shows it depends on the order in which threads happen to run.
+    OrdersExecution,
+    /// Its value goes only into a hang report.
+    Diagnostic,
 }
 
 #[derive(Debug)]
@@ -49,7 +53,7 @@ pub const PINNED: &[Pin] = &[
     pin(OrdersLoads, 1, CLAIM, "gpu_replace_acquire(&state->bounce_claims[buffer]"),
     pin(OrdersLoads, 1, "bar.warp.sync", "the crew has read the buffer"),
     pin(OrdersLoads, 1, RAISE, "gpu_add_release(&here(state)->bounce_claims"),
-    pin(Overshadowed, 1, RAISE, "gpu_raise_release(&state->ring_completed.word"),
+    pin(Overshadowed, 1, RAISE, "ring_completed.word, first_word(data)"),
     pin(Overshadowed, 1, CLAIM, "gpu_replace_acquire(&state->queue_claim.word"),
     pin(Overshadowed, 1, ACQUIRE_SYS, "load_acquire(&pinned_state(state)->queue_head.word)"),
     pin(
@@ -59,4 +63,6 @@ pub const PINNED: &[Pin] = &[
         "gpu_store_release(&state->queue_claim.word",
     ),
     pin(Cumulative, 2, "fence.acq_rel.sys", "any of them may be a signal"),
+    pin(OrdersExecution, 2, "bar.", "fence now covers the signal"),
+    pin(Diagnostic, 1, "ld.relaxed.sys", "load(word(named))"),
 ];

@@ -91,19 +91,17 @@ class Proxy {
     return (((first ^ lap) | (second ^ lap)) & top) == 0;
   }
 
-  static char* address(u64 head) {
-    return heaps[head >> SYMHEAP_OFFSET_BITS & 1] + (head & ((1ull << SYMHEAP_OFFSET_BITS) - 1));
-  }
+  static char* address(u64 head, u64 pe) { return heaps[pe] + (head & ((1ull << SYMHEAP_OFFSET_BITS) - 1)); }
 
   static void carry_out(Kind kind, Entry first, Entry second, u64 end) {
-    char* at = address(first.head);
+    char* at = address(first.head, first.head >> SYMHEAP_OFFSET_BITS & 1);
     u64* word = reinterpret_cast<u64*>(at);
     u64 buffer = SYMHEAP_NO_BOUNCE;
     const auto bounced = [&] { return reinterpret_cast<char*>(pinned.bounce_buffers[buffer = first.value & 0xffff].data) + (first.value >> 16 & 0xffff); };
     switch (kind) {
       case Kind::Store8: *word = first.value; break;
-      case Kind::Put: buffer = second.value, std::memcpy(at, address(second.head), first.value); break;
-      case Kind::Get: buffer = second.value, std::memcpy(address(second.head), at, first.value); break;
+      case Kind::Put: buffer = second.value, std::memcpy(at, address(second.head, 0), first.value); break;
+      case Kind::Get: buffer = second.value, std::memcpy(address(second.head, 0), at, first.value); break;
       case Kind::PutBounced: std::memcpy(at, bounced(), first.value >> 32); break;
       case Kind::GetBounced: std::memcpy(bounced(), at, first.value >> 32); break;
       case Kind::SignalSet: __atomic_store_n(word, first.value, __ATOMIC_RELEASE); break;

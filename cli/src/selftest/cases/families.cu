@@ -2,7 +2,7 @@
 #if defined(SYMHEAP_CPU_DEVICE) && !defined(__clang__)
 #pragma GCC optimize("Og")  // compiling this takes far longer than running it
 #endif
-#define SYMHEAP_OUTLINE  // likewise on a GPU
+#define SYMHEAP_OUTLINE  // nvcc and NVRTC would take longer still
 #include <symheap.cuh>
 
 using namespace symheap;

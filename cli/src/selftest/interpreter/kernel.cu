@@ -1,5 +1,6 @@
 // The kernel that carries out a script. kernel.rs puts `Op` and the constants in capitals before this text.
 // ONLY_UNSIGNED_RMA halves the code, by leaving out waits, barriers and all words but u8, u32 and u64.
+#define SYMHEAP_OUTLINE  // inline, its hundred calls would take over a minute to compile
 #include <symheap.cuh>
 
 using symheap::Block;
