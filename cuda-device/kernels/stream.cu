@@ -73,7 +73,7 @@ SYMHEAP_FN Status strided(Pe pe, const StreamOperation& operation) {
 SYMHEAP_FN Status put_value(Pe pe, const StreamOperation& operation) {
   const unsigned size = operation.size;
   const u64 value = operation.value;
-  const detail::WordCall call{detail::Call::Put, operation.dest, size, operation.pe, false, value};
+  const detail::WordCall call{operation.dest, size, operation.pe, value};
   const detail::WordOutcome outcome = detail::request_word<detail::Call::Put, false>(detail::link_of(pe.state), call);
   if (outcome.mapped == nullptr) return outcome.reply.status;
   const auto store = [&](auto bits) { detail::store(reinterpret_cast<decltype(bits)*>(outcome.mapped), bits); };

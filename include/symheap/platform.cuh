@@ -7,7 +7,7 @@
 // even cold paths are inline. g++ compiles them once instead, as does nvcc under -G or SYMHEAP_OUTLINE.
 #ifdef SYMHEAP_CPU_DEVICE
 #define SYMHEAP_FN inline __attribute__((always_inline))
-#define SYMHEAP_CALLED_FN __attribute__((noinline, unused)) inline
+#define SYMHEAP_CALLED_FN __attribute__((noinline, flatten, unused)) inline
 #define SYMHEAP_MAY_ALIAS [[gnu::may_alias]]
 #define SYMHEAP_NO_UNROLL
 #define SYMHEAP_OWN_REGISTERS(...)

@@ -8,31 +8,29 @@ namespace symheap {
 namespace detail {
 
 struct WordCall {
-  Call call;
   const void* word;
   u32 width;
   int pe;
-  bool fetches;
   u64 operand = 0;
   AtomicOp op = AtomicOp::Fetch;
   u64 expected = 0;
 };
 
-struct WordPlan : Plan {
+template <Call Family, bool Fetches> struct WordPlan : Plan {
   const State* state;
-  WordCall word;
+  const WordCall& word;
   u64 reply = 0;
 
   SYMHEAP_FN Question question() const {
-    return Question{word.call == Call::Put ? Topic::Put : word.call == Call::Get ? Topic::Get : Topic::Atomic, word.pe, word.word, word.width};
+    return Question{Family == Call::Put ? Topic::Put : Family == Call::Get ? Topic::Get : Topic::Atomic, word.pe, word.word, word.width};
   }
   SYMHEAP_FN Errand errand() const {
-    return Errand{word.call == Call::Atomic ? 2u : 1u, word.fetches ? Needs::Reply : Needs::Nothing, word.fetches, word.pe};
+    return Errand{Family == Call::Atomic ? 2u : 1u, Fetches ? Needs::Reply : Needs::Nothing, Fetches, word.pe};
   }
   SYMHEAP_FN Entry compose(u64, u32 slot, u32 buffer) const {
-    if (word.call == Call::Atomic && slot != 0) return Entry{buffer << 16 | word.width << 8 | static_cast<u32>(word.op), word.expected};
-    const Kind kind = word.call == Call::Put ? store_of(word.width) : word.call == Call::Get ? Kind::GetBounced : Kind::Atomic;
-    const u64 value = word.call == Call::Get ? bounced_bytes(word.width) | buffer : word.operand;
+    if (Family == Call::Atomic && slot != 0) return Entry{buffer << 16 | word.width << 8 | static_cast<u32>(word.op), word.expected};
+    const Kind kind = Family == Call::Put ? store_of(word.width) : Family == Call::Get ? Kind::GetBounced : Kind::Atomic;
+    const u64 value = Family == Call::Get ? bounced_bytes(word.width) | buffer : word.operand;
     return Entry{head_for(state, kind, word.word, word.pe), value};
   }
   SYMHEAP_FN void read(u64, const char* data) { reply = first_word(data); }
@@ -45,8 +43,7 @@ struct WordOutcome {
   bool is_private;  // the word is ordinary memory, perhaps shared or local
 };
 
-template <Call Family, bool Fetches> SYMHEAP_COLD_FN WordOutcome request_word(Link link, WordCall word) {
-  word.call = Family, word.fetches = Fetches;
+template <Call Family, bool Fetches> SYMHEAP_COLD_FN WordOutcome request_word(const Link& link, const WordCall& word) {
   State* state = link.state;
   if (lacks_state(link)) return WordOutcome{{Status::Aborted, 0}, nullptr, false};
   const Target target = examine(state, word.word, word.width, word.width, word.pe);
@@ -54,7 +51,11 @@ template <Call Family, bool Fetches> SYMHEAP_COLD_FN WordOutcome request_word(Li
   if (target.status != Status::Ok) return WordOutcome{{report(state, target.status, Family, word.pe, word.word, word.width), 0}, nullptr, false};
   if (target.mapped != nullptr) return WordOutcome{{Status::Ok, 0}, target.mapped, false};
   constexpr u32 questions = Fetches ? Step::Ask | Step::Learn : Step::Ask;
-  WordPlan plan{{}, state, word};
+  WordPlan<Family, Fetches> plan{{}, state, word};
+#ifdef SYMHEAP_CPU_DEVICE
+  // Here the code is there once, so the common case can have a straight copy.
+  if (!Fetches && !is_checked(state)) return WordOutcome{{converse<Step::Move>(state, Step::Move, plan), 0}, nullptr, false};
+#endif
   const Status status = converse<Step::Move | questions>(state, Step::Move | step_if(is_checked(state), questions), plan);
   return WordOutcome{{status, plan.reply}, nullptr, false};
 }
@@ -68,7 +69,7 @@ template <class T> struct Result {
 template <class W> SYMHEAP_FN Status put_word(Link link, W* remote, W value, int pe) {
   QuickTarget target = find_quickly(link, remote, sizeof(W), sizeof(W), pe);
   if (SYMHEAP_RARELY(!target.is_mapped)) {
-    const WordOutcome outcome = request_word<Call::Put, false>(link, WordCall{Call::Put, remote, sizeof(W), pe, false, value});
+    const WordOutcome outcome = request_word<Call::Put, false>(link, WordCall{remote, sizeof(W), pe, value});
     if (outcome.is_private) reinterpret_cast<Unit<W>*>(remote)->bits = value;
     if (outcome.mapped == nullptr) return outcome.reply.status;
     target.address = outcome.mapped;
@@ -83,7 +84,7 @@ template <class W> SYMHEAP_FN Result<W> get_word(Link link, const W* remote, int
   const QuickTarget target = find_quickly(link, remote, sizeof(W), sizeof(W), pe);
   const W value = load_if(target.is_mapped, reinterpret_cast<const W*>(target.address));
   if (!SYMHEAP_RARELY(!target.is_mapped)) return {Status::Ok, value};
-  const WordOutcome outcome = request_word<Call::Get, true>(link, WordCall{Call::Get, remote, sizeof(W), pe, true});
+  const WordOutcome outcome = request_word<Call::Get, true>(link, WordCall{remote, sizeof(W), pe});
   if (outcome.is_private) return {Status::Ok, reinterpret_cast<const Unit<W>*>(remote)->bits};
   if (outcome.mapped != nullptr) return {Status::Ok, load(reinterpret_cast<const W*>(outcome.mapped))};
   return {outcome.reply.status, static_cast<W>(outcome.reply.value)};
@@ -105,7 +106,7 @@ template <bool Fetches, class W> SYMHEAP_FN Result<W> atomic(Link link, const vo
   QuickTarget target = find_quickly(link, remote, sizeof(W), sizeof(W), pe);
   W old = 0;
   if (SYMHEAP_RARELY(!target.is_mapped)) {
-    const WordOutcome outcome = request_word<Call::Atomic, Fetches>(link, WordCall{Call::Atomic, remote, sizeof(W), pe, Fetches, operand, op, expected});
+    const WordOutcome outcome = request_word<Call::Atomic, Fetches>(link, WordCall{remote, sizeof(W), pe, operand, op, expected});
     if (outcome.reply.status != Status::Ok) return {outcome.reply.status, 0};
     target = QuickTarget{outcome.mapped != nullptr, outcome.mapped}, old = static_cast<W>(outcome.reply.value);
   }
