@@ -92,14 +92,14 @@ class Pe {
   // A put, then a signal on `pe` that is never seen before the data.
   template <class Group = Thread, class T, class S>
   SYMHEAP_FN Status put_signal(T* to, const As<T>* from, u64 count, S* word, u64 value, SignalOp op, int pe) const {
-    return detail::transfer<Group, detail::Cargo::DataAndSignal>(link(), {Direction::Put, to, from, detail::bytes_of<T>(count), pe, true}, {signal_word(word), op, value, false});
+    return detail::transfer<Group, detail::Payload::DataAndSignal>(link(), {Direction::Put, to, from, detail::bytes_of<T>(count), pe, true}, {signal_word(word), op, value, false});
   }
 
   // As `put_signal`, but `from` is in use until the next quiet, and the group's other threads do not
   // wait for its first to send the signal.
   template <class Group = Thread, class T, class S>
   SYMHEAP_FN Status put_signal_nbi(T* to, const As<T>* from, u64 count, S* word, u64 value, SignalOp op, int pe) const {
-    return detail::transfer<Group, detail::Cargo::DataAndSignal>(link(), {Direction::Put, to, from, detail::bytes_of<T>(count), pe, false}, {signal_word(word), op, value, false});
+    return detail::transfer<Group, detail::Payload::DataAndSignal>(link(), {Direction::Put, to, from, detail::bytes_of<T>(count), pe, false}, {signal_word(word), op, value, false});
   }
 
   // Updates a 64-bit signal word on `pe`, after this thread's earlier puts to it.

@@ -41,7 +41,7 @@ SYMHEAP_FN detail::Signal signal_of(const StreamOperation& operation) {
 SYMHEAP_FN Status transfer(Pe pe, const StreamOperation& operation) {
   const detail::Transfer data = transfer_of(operation, operation.opcode == Opcode::Put, operation.count);
   if (operation.word == nullptr) return detail::transfer<Block>(detail::link_of(pe.state), data);
-  return detail::transfer<Block, detail::Cargo::DataAndSignal>(detail::link_of(pe.state), transfer_of(operation, true, operation.count), signal_of(operation));
+  return detail::transfer<Block, detail::Payload::DataAndSignal>(detail::link_of(pe.state), transfer_of(operation, true, operation.count), signal_of(operation));
 }
 
 // The fence puts the signal after the puts of earlier kernels, which other threads made. Only a

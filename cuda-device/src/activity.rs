@@ -16,13 +16,13 @@ struct Activity {
     begun: u64,
     ended: u64,
     /// Kernels that the device never hears of may run at any time.
-    is_blind: bool,
+    has_foreign_kernels: bool,
     sleepers: Vec<Thread>,
 }
 
 impl Activity {
     fn is_quiet_since(&self, ended: u64) -> bool {
-        !self.is_blind && self.begun == ended
+        !self.has_foreign_kernels && self.begun == ended
     }
 
     fn wake_sleepers(&mut self) {
@@ -51,7 +51,7 @@ impl KernelActivity {
     /// From now on kernels always count as running.
     pub fn assume_running(&self) {
         let mut activity = self.0.lock();
-        activity.is_blind = true;
+        activity.has_foreign_kernels = true;
         activity.wake_sleepers();
     }
 

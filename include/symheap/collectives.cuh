@@ -25,7 +25,7 @@ template <class Group> SYMHEAP_FN Status sync_team(State* state, TeamState* team
 template <class Group> SYMHEAP_CALLED_FN void start_put(State* state, SymAddr to, const void* from, u64 len, int pe) {
   SYMHEAP_OWN_REGISTERS(start_put<Group>);
   const Route route{Status::Ok, examine_buffer(state, from, 0).is_addressable ? mapped_address(state, to, pe) : nullptr, nullptr};
-  follow_route<Group, Cargo::Data>(state, route, Transfer{Direction::Put, own_address(state, to), from, len, pe, false}, Signal{}, false);
+  follow_route<Group, Payload::Data>(state, route, Transfer{Direction::Put, own_address(state, to), from, len, pe, false}, Signal{}, false);
 }
 
 struct QuestionPlan : Plan {
@@ -37,7 +37,7 @@ struct QuestionPlan : Plan {
 SYMHEAP_CALLED_FN Status ask_host(State* state, const void* to, u64 to_len, const void* from, u64 from_len) {
   SYMHEAP_OWN_REGISTERS(ask_host);
   QuestionPlan plan{{}, Question{Topic::Collective, 0, to, to_len, from, from_len}};
-  return converse<Step::Ask>(state, Step::Ask, plan);
+  return run_steps<Step::Ask>(state, Step::Ask, plan);
 }
 
 // Whether a collective, whose addresses are in their heaps, may go ahead.

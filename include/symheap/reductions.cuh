@@ -99,7 +99,7 @@ SYMHEAP_CALLED_FN void delegate(const ReduceState& reduction, Direction directio
   SYMHEAP_OWN_REGISTERS(delegate);
   State* state = reduction.state();
   TransferPlan<Thread> plan{{}, state, Transfer{direction, own_address(state, remote), scratch, reduction.len, pe_of(reduction.team(), member), false}, {}, 0};
-  converse<Step::Move>(state, Step::Move, plan);
+  run_steps<Step::Move>(state, Step::Move, plan);
 }
 
 SYMHEAP_CALLED_FN Status quiet_by_call(State* state) {

@@ -57,7 +57,7 @@ SYMHEAP_FN void write_question(char* data, Question question) {
 
 SYMHEAP_FN u64 first_word(const char* data) { return load(reinterpret_cast<const u64*>(data)); }
 
-// What `converse` needs to know of a call. A call's own plan hides the members for the steps that it has.
+// What `run_steps` needs to know of a call. A call's own plan hides the members for the steps that it has.
 struct Plan {
   static constexpr bool has_parts = false;
   static constexpr bool takes_one_step = false;
@@ -66,19 +66,19 @@ struct Plan {
 
   // Step::Move makes a request for each part, as `exchange` does.
   SYMHEAP_FN u32 parts() const { return 1; }
-  SYMHEAP_FN Errand errand() const { return Errand{}; }
+  SYMHEAP_FN RequestShape shape() const { return RequestShape{}; }
   SYMHEAP_FN void fill(u64 /*part*/, char* /*data*/) const {}
   SYMHEAP_FN Entry compose(u64 /*part*/, u32 /*slot*/, u32 /*buffer*/) const { return Entry{}; }
   SYMHEAP_FN void read(u64 /*part*/, const char* /*data*/) const {}
 
-  SYMHEAP_FN Errand signal_errand() const { return Errand{}; }
+  SYMHEAP_FN RequestShape signal_shape() const { return RequestShape{}; }
   SYMHEAP_FN Entry signal(u32 /*slot*/) const { return Entry{}; }
 };
 
 // Takes the group through `steps`, until one fails. Its crews share out the parts of Step::Move, and the
 // first makes the other requests. The group's threads have met before, and meet after each step.
 template <u32 Possible, class Group = Thread, class Crew = typename Group::Crew, class CallsPlan>
-SYMHEAP_FN Status converse(State* state, u32 steps, CallsPlan& plan) {
+SYMHEAP_FN Status run_steps(State* state, u32 steps, CallsPlan& plan) {
   SYMHEAP_NO_UNROLL
   for (steps = here(steps); steps != 0; steps &= steps - 1) {
     const auto is = [&](u32 step) { return (Possible & step) != 0 && (Possible == step || (here(steps) & (2 * step - 1)) == step); };
@@ -100,9 +100,9 @@ SYMHEAP_FN Status converse(State* state, u32 steps, CallsPlan& plan) {
     Status status = Status::Ok;
     SYMHEAP_NO_UNROLL
     for (; part < (is(Step::Move) ? plan.parts() : 1); part += (Group::size() - 1) / Crew::width + 1) {
-      const Errand own = (Possible & Step::Signal) != 0 ? plan.signal_errand() : plan.errand();
-      const Errand errand = own.shaped_as(is(Step::Move) ? plan.errand() : is(Step::Signal) ? own : Errand{1, Needs::Reply, true, -1});
-      status = exchange<Crew>(state, errand, fill, compose, read);
+      const RequestShape own = (Possible & Step::Signal) != 0 ? plan.signal_shape() : plan.shape();
+      const RequestShape shape = own.shaped_as(is(Step::Move) ? plan.shape() : is(Step::Signal) ? own : RequestShape{1, Needs::Reply, true, -1});
+      status = exchange<Crew>(state, shape, fill, compose, read);
       if (!CallsPlan::has_parts || status != Status::Ok) break;
     }
     status = agree<Group>(status);
@@ -123,14 +123,14 @@ struct PlainPlan : Plan {
 
   Entry entry;
 
-  SYMHEAP_FN Errand errand() const { return Errand{1, Needs::Nothing, false, -1}; }
+  SYMHEAP_FN RequestShape shape() const { return RequestShape{1, Needs::Nothing, false, -1}; }
   SYMHEAP_FN Entry compose(u64, u32, u32) const { return entry; }
 };
 
 // `step` is Step::Complete, or Step::Move for such a request.
 template <u32 Possible> SYMHEAP_COLD_FN Status request(State* state, u32 step = Possible, Entry entry = {}) {
   PlainPlan plan{{}, entry};
-  return converse<Possible>(state, step, plan);
+  return run_steps<Possible>(state, step, plan);
 }
 
 // The value of a request that names `len` bytes from `start` on in a bounce buffer.

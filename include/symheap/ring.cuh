@@ -41,18 +41,18 @@ struct Phase {
 
 // The shape of a request, and how far it has come. It is one word, and each use unpacks it anew,
 // which spares registers.
-class Errand {
+class RequestShape {
  public:
-  Errand() = default;
+  RequestShape() = default;
   // It takes 1 or 2 slots. It `publishes` if it names or follows data that the kernel has stored.
   // No store to the mapped heap of `target` may pass it at a fence; -1 is no PE.
-  SYMHEAP_FN Errand(u32 slots, Needs needs, bool publishes, int target)
+  SYMHEAP_FN RequestShape(u32 slots, Needs needs, bool publishes, int target)
       : bits_((needs == Needs::Nothing ? Phase::Room | static_cast<u32>(SYMHEAP_NO_BOUNCE) << 16 : Phase::Claim | Buffered) | (needs == Needs::Reply ? Replied : 0) |
               (slots == 2 ? Long : 0) | (publishes ? Publishes : 0) | (target >= 0 ? Targeted : 0)),
         pe_(target) {}
 
   // This one's PE, in the shape of `other`.
-  SYMHEAP_FN Errand shaped_as(Errand other) const {
+  SYMHEAP_FN RequestShape shaped_as(RequestShape other) const {
     other.pe_ = pe_;
     return other;
   }
@@ -79,9 +79,9 @@ class Errand {
 };
 
 // Takes slots, and returns the low bits of the first one's position.
-SYMHEAP_FN u32 reserve(State* state, Errand errand) {
-  const u64 position = gpu_fetch_add(&state->ring_tail.word, errand.slots());
-  if (errand.has_target() && mapped_base(state, errand.target()) != 0) gpu_raise(&state->ring_mixed.word, position + errand.slots());
+SYMHEAP_FN u32 reserve(State* state, RequestShape shape) {
+  const u64 position = gpu_fetch_add(&state->ring_tail.word, shape.slots());
+  if (shape.has_target() && mapped_base(state, shape.target()) != 0) gpu_raise(&state->ring_mixed.word, position + shape.slots());
   // `KernelLink::requests_end` looks at no slot of a ring that was never used.
   if (position < SYMHEAP_RING_SLOTS) store(&pinned_state(state)->ring_used.word, 1ull);
   return static_cast<u32>(position);
@@ -134,41 +134,41 @@ SYMHEAP_FN bool has_replied(State* state, u32 buffer, u32 own) {
 // The buffer is claimed before the slots, and a crew holds one at most: so no slot, and no holder,
 // ever waits for a buffer. The four waits are turns of one loop, so that their code is there once.
 template <class Crew, class Fill, class Compose, class Read>
-SYMHEAP_FN Status exchange(State* state, Errand errand, Fill fill, Compose compose, Read read) {
+SYMHEAP_FN Status exchange(State* state, RequestShape shape, Fill fill, Compose compose, Read read) {
   const auto leads = [] { return Crew::rank() == 0; };
-  const auto data = [&] { return bounce_data(here(state), errand.buffer()); };
+  const auto data = [&] { return bounce_data(here(state), shape.buffer()); };
   u32 position = 0;
-  if (errand.has_buffer() && leads()) errand.set_buffer(static_cast<u32>(gpu_fetch_add(&here(state)->next_bounce.word, 1)));
+  if (shape.has_buffer() && leads()) shape.set_buffer(static_cast<u32>(gpu_fetch_add(&here(state)->next_bounce.word, 1)));
   SYMHEAP_NO_UNROLL
-  for (;; errand.end_phase()) {
-    if (errand.phase() == Phase::Room) {
-      if (errand.has_buffer()) {
-        errand.set_buffer(Crew::from_leader(errand.buffer()));
+  for (;; shape.end_phase()) {
+    if (shape.phase() == Phase::Room) {
+      if (shape.has_buffer()) {
+        shape.set_buffer(Crew::from_leader(shape.buffer()));
         fill(data());  // the vote below puts this before the request
       }
-      if (leads()) position = reserve(here(state), errand);
+      if (leads()) position = reserve(here(state), shape);
     }
-    const auto about = [&] { return waiting_for_proxy(errand.phase() % 2 == 0 ? Awaited::Room : Awaited::Reply); };
+    const auto about = [&] { return waiting_for_proxy(shape.phase() % 2 == 0 ? Awaited::Room : Awaited::Reply); };
     const auto is_over = [&] {
-      const u32 phase = errand.phase();
-      if (phase == Phase::Room) return has_room(here(state), here(position), static_cast<int>(errand.slots()));
-      if (phase != Phase::Claim) return has_replied(here(state), errand.buffer(), phase == Phase::Reply);
-      errand.set_buffer(errand.buffer() + 1);
-      return try_claim(here(state), errand.buffer());
+      const u32 phase = shape.phase();
+      if (phase == Phase::Room) return has_room(here(state), here(position), static_cast<int>(shape.slots()));
+      if (phase != Phase::Claim) return has_replied(here(state), shape.buffer(), phase == Phase::Reply);
+      shape.set_buffer(shape.buffer() + 1);
+      return try_claim(here(state), shape.buffer());
     };
     if (Crew::any(leads() && wait(state, about, is_over) != Status::Ok)) return Status::Aborted;
-    if (errand.phase() == Phase::Room && leads()) {
+    if (shape.phase() == Phase::Room && leads()) {
       SYMHEAP_NO_UNROLL
-      for (u32 slot = errand.slots(); slot-- != 0;) {
-        write_slot(here(state), position + slot, compose(slot, errand.buffer()), slot == 0 && errand.publishes());
+      for (u32 slot = shape.slots(); slot-- != 0;) {
+        write_slot(here(state), position + slot, compose(slot, shape.buffer()), slot == 0 && shape.publishes());
       }
     }
-    if (errand.phase() >= (errand.has_reply() ? Phase::Reply : Phase::Room)) break;
+    if (shape.phase() >= (shape.has_reply() ? Phase::Reply : Phase::Room)) break;
   }
-  const Status status = errand.has_reply() ? read(data()) : Status::Ok;
-  if (errand.has_buffer()) {
+  const Status status = shape.has_reply() ? read(data()) : Status::Ok;
+  if (shape.has_buffer()) {
     Crew::sync();  // the crew has read the buffer
-    if (leads()) gpu_add_release(&here(state)->bounce_claims[errand.buffer()], 1);
+    if (leads()) gpu_add_release(&here(state)->bounce_claims[shape.buffer()], 1);
   }
   return status;
 }
@@ -176,7 +176,7 @@ SYMHEAP_FN Status exchange(State* state, Errand errand, Fill fill, Compose compo
 // Whether a request before position `*end` may still be under way.
 SYMHEAP_FN bool outstanding(const State* state, const Line* end) {
   const u64 position = gpu_load(&end->word);
-  // Acquire: pairs with the raise in `converse`, so their effects are seen.
+  // Acquire: pairs with the raise in `run_steps`, so their effects are seen.
   return SYMHEAP_RARELY(position != 0) && position > gpu_load_acquire(&state->ring_completed.word);
 }
 

@@ -32,9 +32,9 @@ struct StridedPlan : Plan {
   }
 
   SYMHEAP_FN u64 parts() const { return batch == 1 ? count : (count - 1) / batch + 1; }
-  SYMHEAP_FN Errand errand() const {
+  SYMHEAP_FN RequestShape shape() const {
     const Needs needs = way != Way::Bounced ? Needs::Nothing : transfer.puts() ? Needs::Buffer : Needs::Reply;
-    return Errand{way == Way::Symmetric ? 2u : 1u, needs, way != Way::Stored, transfer.pe};
+    return RequestShape{way == Way::Symmetric ? 2u : 1u, needs, way != Way::Stored, transfer.pe};
   }
   SYMHEAP_FN void copy_element(char* to, const char* from) const {
     SYMHEAP_NO_UNROLL
@@ -72,7 +72,7 @@ template <class Group> SYMHEAP_COLD_FN Status request_elements(State* state, Tra
   const u32 batch = in_batches ? static_cast<u32>(SYMHEAP_BOUNCE_BYTES) / static_cast<u32>(remote_step) : 1;
   StridedPlan plan{{}, state, transfer, remote_step, local_step, count, way, batch};
   const u32 questions = step_if(is_checked(state), transfer.puts() ? Step::Ask : Step::Ask | Step::Learn);
-  return converse<Step::Ask | Step::Move | Step::Complete | Step::Learn, Group, Thread>(state, Step::Move | step_if(way == Way::Symmetric, Step::Complete) | questions, plan);
+  return run_steps<Step::Ask | Step::Move | Step::Complete | Step::Learn, Group, Thread>(state, Step::Move | step_if(way == Way::Symmetric, Step::Complete) | questions, plan);
 }
 
 // The bytes from the start of the first of `count` elements to the end of the last.

@@ -66,11 +66,11 @@ struct TeamPlan : Plan {
   TeamState* team;
 
   // The announcement, to the word that `team->head` names.
-  SYMHEAP_FN Errand signal_errand() const { return Errand{1, Needs::Nothing, true, -1}; }
+  SYMHEAP_FN RequestShape signal_shape() const { return RequestShape{1, Needs::Nothing, true, -1}; }
   SYMHEAP_FN Entry signal(u32) const { return Entry{team->head, team->announcement}; }
 
   // A get of that word, which then takes the head's place.
-  SYMHEAP_FN Errand errand() const { return Errand{1, Needs::Reply, true, -1}; }
+  SYMHEAP_FN RequestShape shape() const { return RequestShape{1, Needs::Reply, true, -1}; }
   SYMHEAP_FN Entry compose(u64, u32, u32 buffer) const { return Entry{team->head, bounced_bytes(8) | buffer}; }
   SYMHEAP_FN void read(u64, const char* data) const { team->head = first_word(data); }
 };
@@ -98,7 +98,7 @@ SYMHEAP_FN Status disseminate(State* state, TeamState* team, bool completing, u6
     if (SYMHEAP_RARELY(steps != 0)) {
       if (!is_over) team->head = pack(Kind::SignalSet, flag_of(state, team, round), listener(team, round));
       TeamPlan plan{{}, team};
-      if (converse<Step::Complete | Step::Signal | Step::Learn>(state, steps, plan) != Status::Ok) return Status::Aborted;
+      if (run_steps<Step::Complete | Step::Signal | Step::Learn>(state, steps, plan) != Status::Ok) return Status::Aborted;
     }
     round = here(round);
     if (1u << round >= size_of(team)) return (team->announcement & MISMATCH) == 0 ? Status::Ok : Status::Mismatch;
@@ -125,7 +125,7 @@ SYMHEAP_FN void report_mismatch(State* state, TeamState* team) {
     const char* mapped = mapped_address(state, word, pe());
     team->head = mapped != nullptr ? first_word(mapped) : pack(Kind::GetBounced, word, pe());
     TeamPlan plan{{}, team};
-    if (mapped == nullptr && converse<Step::Move>(state, Step::Move, plan) != Status::Ok) return;
+    if (mapped == nullptr && run_steps<Step::Move>(state, Step::Move, plan) != Status::Ok) return;
     u64 *own = team->call, *other = team->other_call;
     other[here(next) % 3] = team->head;
     if (here(next) % 3 == 2 && ((own[0] ^ other[0]) | (own[1] ^ other[1]) | (own[2] ^ other[2])) != 0) break;

@@ -34,7 +34,7 @@ struct Signal {
 };
 
 // What a call carries, as the steps that it may take.
-struct Cargo {
+struct Payload {
   static constexpr u32 Data = Step::Ask | Step::Move | Step::Learn, Signal = Step::Ask | Step::Complete | Step::Signal, DataAndSignal = Step::Move | Signal;
 };
 
@@ -108,9 +108,9 @@ template <class Crew> struct TransferPlan : Plan {
   }
 
   SYMHEAP_FN u32 parts() const { return is_bounced() ? static_cast<u32>((lead() + here(transfer.len) - 1) / SYMHEAP_BOUNCE_BYTES) + 1 : 1; }
-  SYMHEAP_FN Errand errand() const {
-    if (is_bounced()) return Errand{1, transfer.puts() ? Needs::Buffer : Needs::Reply, true, transfer.pe};
-    return Errand{2, transfer.blocking ? Needs::Reply : Needs::Nothing, true, transfer.pe};
+  SYMHEAP_FN RequestShape shape() const {
+    if (is_bounced()) return RequestShape{1, transfer.puts() ? Needs::Buffer : Needs::Reply, true, transfer.pe};
+    return RequestShape{2, transfer.blocking ? Needs::Reply : Needs::Nothing, true, transfer.pe};
   }
   SYMHEAP_FN void fill(u32 index, char* data) const {
     if (!transfer.puts() || !is_bounced()) return;
@@ -132,7 +132,7 @@ template <class Crew> struct TransferPlan : Plan {
   }
 
   SYMHEAP_FN bool names_its_data() const { return then.is_narrow && here(state)->info.shuffled != 0; }
-  SYMHEAP_FN Errand signal_errand() const { return Errand{names_its_data() ? 2u : 1u, Needs::Nothing, true, transfer.pe}; }
+  SYMHEAP_FN RequestShape signal_shape() const { return RequestShape{names_its_data() ? 2u : 1u, Needs::Nothing, true, transfer.pe}; }
   SYMHEAP_FN Entry signal(u32 slot) const {
     if (slot != 0 && here(transfer.len) == 0) return Entry{};
     const u64 head = head_for(state, then.op == SignalOp::Set ? Kind::SignalSet : Kind::SignalAdd, slot == 0 ? then.word : transfer.remote, transfer.pe);
@@ -145,7 +145,7 @@ template <class Group, u32 Carries> SYMHEAP_COLD_FN Status request_transfer(Stat
   // A short blocking put is done sooner through a bounce buffer than by waiting for the proxy to read it.
   const bool is_short_put = transfer.puts() && transfer.blocking && transfer.len <= 32 * Group::size();
   TransferPlan<typename Group::Crew> plan{{}, state, transfer, signal, here(u32{!buffer.is_symmetric || (buffer.is_addressable && is_short_put)})};
-  return converse<Carries, Group>(state, steps, plan);
+  return run_steps<Carries, Group>(state, steps, plan);
 }
 
 // Carries out a transfer that has been checked. To a mapped peer that takes two barriers, and for
@@ -169,7 +169,7 @@ template <class Group, u32 Carries> SYMHEAP_FN Status follow_route(State* state,
   if (Signals && Group::rank() == 0) {
     // Finding the word again spares registers during the copy, and the fence hides the loads.
     const SymAddr at = symmetric_address_of(here(state), here(signal.word));
-    u64* word = reinterpret_cast<u64*>(Carries == Cargo::Signal ? route.word : reinterpret_cast<char*>(mapped_base(here(state), here(transfer.pe)) + at.offset));
+    u64* word = reinterpret_cast<u64*>(Carries == Payload::Signal ? route.word : reinterpret_cast<char*>(mapped_base(here(state), here(transfer.pe)) + at.offset));
     // Release: pairs with the acquire of whoever waits on the word.
     signal.op == SignalOp::Set ? store_release(word, signal.value) : add_release(word, signal.value);
   }
@@ -177,7 +177,7 @@ template <class Group, u32 Carries> SYMHEAP_FN Status follow_route(State* state,
   return Status::Ok;
 }
 
-template <class Group, u32 Carries = Cargo::Data> SYMHEAP_FN Status transfer(Link link, Transfer transfer, Signal signal = {}) {
+template <class Group, u32 Carries = Payload::Data> SYMHEAP_FN Status transfer(Link link, Transfer transfer, Signal signal = {}) {
   constexpr bool Signals = (Carries & Step::Signal) != 0;
   const QuickTarget data = find_quickly(link, transfer.remote, transfer.len, 1, transfer.pe);
   const QuickTarget word = find_quickly(link, signal.word, 8, 8, transfer.pe);
@@ -192,7 +192,7 @@ template <class Group, u32 Carries = Cargo::Data> SYMHEAP_FN Status transfer(Lin
 }
 
 SYMHEAP_FN Status signal(Link link, Signal signal, int pe) {
-  return transfer<Thread, Cargo::Signal>(link, Transfer{Direction::Put, nullptr, nullptr, 0, pe, false}, signal);
+  return transfer<Thread, Payload::Signal>(link, Transfer{Direction::Put, nullptr, nullptr, 0, pe, false}, signal);
 }
 
 }  // namespace detail

@@ -120,7 +120,7 @@ struct WaitPlan : Plan {
   u64 reply = 0;
 
   SYMHEAP_FN Question question() const { return about; }
-  SYMHEAP_FN Errand errand() const { return Errand{1, Needs::Reply, true, -1}; }
+  SYMHEAP_FN RequestShape shape() const { return RequestShape{1, Needs::Reply, true, -1}; }
   SYMHEAP_FN Entry compose(u64, u32, u32 buffer) const {
     const char* word = static_cast<const char*>(about.first) + here(index) * width;
     return Entry{head_for(state, Kind::GetBounced, word, static_cast<int>(here(state)->info.rank)), bounced_bytes(width) | buffer};
@@ -130,7 +130,7 @@ struct WaitPlan : Plan {
 
 SYMHEAP_COLD_FN Reply request_for_wait(State* state, u32 steps, Question question, u64 index, u32 width) {
   WaitPlan plan{{}, state, question, index, width};
-  const Status status = converse<Step::Ask | Step::Move | Step::Learn>(state, steps, plan);
+  const Status status = run_steps<Step::Ask | Step::Move | Step::Learn>(state, steps, plan);
   return Reply{status, plan.reply};
 }
 

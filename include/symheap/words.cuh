@@ -24,8 +24,8 @@ template <Call Family, bool Fetches> struct WordPlan : Plan {
   SYMHEAP_FN Question question() const {
     return Question{Family == Call::Put ? Topic::Put : Family == Call::Get ? Topic::Get : Topic::Atomic, word.pe, word.word, word.width};
   }
-  SYMHEAP_FN Errand errand() const {
-    return Errand{Family == Call::Atomic ? 2u : 1u, Fetches ? Needs::Reply : Needs::Nothing, Fetches, word.pe};
+  SYMHEAP_FN RequestShape shape() const {
+    return RequestShape{Family == Call::Atomic ? 2u : 1u, Fetches ? Needs::Reply : Needs::Nothing, Fetches, word.pe};
   }
   SYMHEAP_FN Entry compose(u64, u32 slot, u32 buffer) const {
     if (Family == Call::Atomic && slot != 0) return Entry{buffer << 16 | word.width << 8 | static_cast<u32>(word.op), word.expected};
@@ -54,9 +54,9 @@ template <Call Family, bool Fetches> SYMHEAP_COLD_FN WordOutcome request_word(co
   WordPlan<Family, Fetches> plan{{}, state, word};
 #ifdef SYMHEAP_CPU_DEVICE
   // Here the code is there once, so the common case can have a straight copy.
-  if (!Fetches && !is_checked(state)) return WordOutcome{{converse<Step::Move>(state, Step::Move, plan), 0}, nullptr, false};
+  if (!Fetches && !is_checked(state)) return WordOutcome{{run_steps<Step::Move>(state, Step::Move, plan), 0}, nullptr, false};
 #endif
-  const Status status = converse<Step::Move | questions>(state, Step::Move | step_if(is_checked(state), questions), plan);
+  const Status status = run_steps<Step::Move | questions>(state, Step::Move | step_if(is_checked(state), questions), plan);
   return WordOutcome{{status, plan.reply}, nullptr, false};
 }
 

@@ -21,15 +21,15 @@ const RACE: &str = "ThreadSanitizer: data race";
 const FAULTS: [[&str; 5]; 2] = [
     [
         "ring",
-        "has_room(here(state), here(position), static_cast<int>(errand.slots()))",
+        "has_room(here(state), here(position), static_cast<int>(shape.slots()))",
         "true",
         "full_ring",
         "nothing_is_lost",
     ],
     [
         "ring",
-        "gpu_add_release(&here(state)->bounce_claims[errand.buffer()], 1)",
-        "void(gpu_fetch_add(&state->bounce_claims[errand.buffer()], 1))",
+        "gpu_add_release(&here(state)->bounce_claims[shape.buffer()], 1)",
+        "void(gpu_fetch_add(&state->bounce_claims[shape.buffer()], 1))",
         "bounce_handover",
         RACE,
     ],

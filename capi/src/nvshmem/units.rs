@@ -26,8 +26,8 @@ struct KernelUnit {
 static UNITS: Mutex<Vec<KernelUnit>> = Mutex::new(Vec::new());
 /// The device is open. Relaxed: the PE orders its own state.
 static OPEN: AtomicBool = AtomicBool::new(false);
-/// The device is open, and every unit has the handle. Written under the lock.
-static ALL_ARE_TOLD: AtomicBool = AtomicBool::new(false);
+/// The device is open, and every unit has the info. Written under the lock.
+static ALL_HAVE_INFO: AtomicBool = AtomicBool::new(false);
 
 impl KernelUnit {
     fn locate(&self) -> std::result::Result<u64, String> {
@@ -54,7 +54,7 @@ pub fn runs_on_cpu() -> bool {
 #[inline]
 pub fn prepare(on: Raw<'_>) -> Result<()> {
     // Acquire: pairs with the store in `hand_out`.
-    if ALL_ARE_TOLD.load(Acquire) { Ok(()) } else { open(on).and_then(|()| hand_out(on)) }
+    if ALL_HAVE_INFO.load(Acquire) { Ok(()) } else { open(on).and_then(|()| hand_out(on)) }
 }
 
 /// As [`prepare`], for a call that not every PE makes.
@@ -105,7 +105,7 @@ fn hand_out(on: Raw<'_>) -> Result<()> {
         unit.copy = Some(unsafe { on.init_unit(variable) }?);
     }
     // Release: pairs with the load in `prepare`.
-    ALL_ARE_TOLD.store(true, Release);
+    ALL_HAVE_INFO.store(true, Release);
     Ok(())
 }
 
@@ -113,7 +113,7 @@ fn hand_out(on: Raw<'_>) -> Result<()> {
 pub fn forget_device() -> bool {
     let mut units = UNITS.lock();
     units.iter_mut().for_each(|unit| unit.copy = None);
-    ALL_ARE_TOLD.store(false, Relaxed);
+    ALL_HAVE_INFO.store(false, Relaxed);
     OPEN.swap(false, Relaxed)
 }
 
@@ -121,7 +121,7 @@ pub fn forget_device() -> bool {
 extern "C" fn symheap_nv_register(locate: Locate, for_gpu: i32) {
     let mut units = UNITS.lock();
     units.push(KernelUnit { locate, for_gpu: for_gpu != 0, copy: None });
-    ALL_ARE_TOLD.store(false, Relaxed);
+    ALL_HAVE_INFO.store(false, Relaxed);
     drop(units);
     // A shared object that is opened later. With -rdc the CUDA runtime knows its variables only
     // once its last unit has started, so a failure here is left for the next try to report.

@@ -32,7 +32,6 @@ pub struct BounceHandle {
 pub enum Request {
     /// A put of the low `len` bytes of `value`.
     Store { pe: usize, to: SymAddr, value: u64, len: u64 },
-
     /// A put from symmetric memory. A blocking one has a `reply`.
     Put { pe: usize, to: SymAddr, from: SymAddr, len: u64, reply: Option<BounceHandle> },
     /// A get into symmetric memory. A blocking one has a `reply`.
@@ -99,7 +98,6 @@ impl Ring {
             Kind::Store1 | Kind::Store2 | Kind::Store4 | Kind::Store8 => {
                 Request::Store { pe, to: at, value, len: 1 << kind as u8 }
             }
-
             Kind::Exit => Request::Exit { status: value as i32 },
             Kind::Put | Kind::Get | Kind::Atomic => {
                 let Some(second) = self.slot(self.position + 1) else { return Ok(None) };

@@ -110,7 +110,7 @@ SYMHEAP_NV_FN void strided(bool get, void* dest, const void* source, ptrdiff_t d
 template <class G, int Size>
 SYMHEAP_NV_FN void put_signal(bool blocking, void* dest, const void* source, size_t count, uint64_t* word, uint64_t value,
                               int op, int target) {
-  require(detail::transfer<G, detail::Cargo::DataAndSignal>(link(), {Direction::Put, dest, source, bytes_of<Size>(count), target, blocking}, {word, static_cast<SignalOp>(op), value, true}));
+  require(detail::transfer<G, detail::Payload::DataAndSignal>(link(), {Direction::Put, dest, source, bytes_of<Size>(count), target, blocking}, {word, static_cast<SignalOp>(op), value, true}));
 }
 
 template <class G> SYMHEAP_NV_FN void signal(uint64_t* word, uint64_t value, int op, int target) {

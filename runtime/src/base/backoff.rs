@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 pub(crate) const SPINS_ON_MEMORY: u32 = 400;
 pub(crate) const SPINS_ON_SOCKETS: u32 = 32;
 const YIELD_FOR: Duration = Duration::from_millis(10);
-/// Long enough that an idle proxy's wake-ups take well under 1% of a core.
+/// Long enough that an idle proxy's wake-ups take about 1% of a core at most.
 pub(crate) const LONGEST_NAP: Duration = Duration::from_millis(4);
 
 /// Spins briefly, then yields, then naps for a small share of the time already waited.

@@ -43,7 +43,7 @@ impl StreamEngine {
 
     /// Ends the waits that no kernel makes. Call it once the job has failed.
     pub fn end_waits(&self) {
-        self.trap.iter().for_each(Trap::spring);
+        self.trap.iter().for_each(Trap::fire);
     }
 
     /// Notes that no graph will be replayed any more, so that a failure which comes too late to
@@ -154,7 +154,7 @@ impl Queue<'_> {
         let end = end.map_err(|error| self.domain.fail(error));
         // The proxy may have heard of a failure, and found nothing to end, since the last check.
         if health.check().is_err() {
-            trap.spring();
+            trap.fire();
         }
         end
     }

@@ -46,7 +46,7 @@ impl Trap {
     }
 
     /// Traps, unless every wait is known to have ended.
-    pub fn spring(&self) {
+    pub fn fire(&self) {
         let mut waits = self.waits.lock();
         if !waits.has_untracked && matches!(waits.ends.have_occurred(), Ok(true)) {
             return;
