@@ -9,7 +9,7 @@ use crate::collective::{Communicator, Shape};
 use crate::context::Sharing;
 use crate::{
     DataPath, DeviceChoice, ErrorKind, Memory, Pe, Reduction, Result, Settings, Team,
-    TransportChoice, UniqueId, run_threads,
+    TransportChoice, UniqueId, bf16, run_threads,
 };
 
 fn count_everyone(pe: Pe) -> Result<u64> {
@@ -62,22 +62,29 @@ fn threads_start_a_job_from_an_allgather() {
     assert_eq!(counts.into_iter().collect::<Result<Vec<_>>>().unwrap(), [3; 3]);
 }
 
-/// A schedule for several hosts is valid on one too, so the engine can run it here.
+/// A schedule for several hosts is valid on one too, so the engine can run it here. The hosts have
+/// 3, 2 and 2 members.
 #[test]
-fn collectives_go_through_leaders() {
+fn collectives_go_through_leaders_and_rails() {
     let outcome = run_threads(7, &Default::default(), |pe| {
-        let (members, me) = (pe.job.teams.world.members, pe.rank());
-        let shape = Shape::new(me, 7, true, |member| member % 3);
+        let (world, me) = (&pe.job.teams.world, pe.rank());
+        let shape = Shape::new(me, 7, true, world.shape.limits, |member| member % 3);
         let (queue, kernel_id) = Default::default();
-        let comm = Arc::new(Communicator { id: 2, members, shape, queue, kernel_id });
+        let comm = Arc::new(Communicator { id: 2, members: world.members, shape, queue, kernel_id });
         let team = Team { pe, comm };
-        for len in [1, 100, 60_000] {
+        for len in [1, 100, 700, 2_000, 60_000] {
             let array = pe.alloc::<usize>(Memory::Host, len)?;
-            array.put(&vec![me; len], me)?;
+            array.put(&Vec::from_iter((0..len).map(|at| at * me)), me)?;
             team.reduce(&array, &array, Reduction::Sum)?;
             team.inclusive_scan(&array, &array)?;
             team.broadcast(&array, &array, 4)?;
-            assert!(array.to_vec(me)? == vec![5 * 21; len]);
+            assert!(array.to_vec(me)?.into_iter().eq((0..len).map(|at| 5 * 21 * at)));
+
+            // In 16 bits, 256 + 1 is 256.
+            let array = pe.alloc(Memory::Host, len)?;
+            array.put(&vec![bf16::from_f32(if me == 0 { 256.0 } else { 1.0 }); len], me)?;
+            team.reduce(&array, &array, Reduction::Sum)?;
+            assert!(array.to_vec(me)? == vec![bf16::from_f32(262.0); len]);
         }
         Ok::<_, crate::Error>(())
     });
@@ -111,9 +118,11 @@ fn a_serialized_context_takes_no_lock_and_still_gets_the_device() {
 
 #[test]
 fn messages_of_every_length_survive_wrapping_and_being_set_aside() {
-    let shared = Default::default();
-    let part = |pe: &Pe| exchange_every_length(&pe.job.teams.engine, &shared);
-    run_threads(2, &Default::default(), part).unwrap();
+    for transport in [TransportChoice::Auto, TransportChoice::Tcp] {
+        let shared = Default::default();
+        let part = |pe: &Pe| exchange_every_length(&pe.job.teams.engine, &shared);
+        run_threads(2, &Settings { transport, ..Default::default() }, part).unwrap();
+    }
 }
 
 /// Only such a put could have a word of its target cut by a border between the source's chunks.

@@ -4,9 +4,10 @@
 use std::path::Path;
 use std::{env, fs};
 
-const FILES: [&str; 4] = [
+const FILES: [&str; 5] = [
     "cuda-device/src/link/atomic_queue.rs",
     "cuda-device/src/link/ring.rs",
+    "runtime/src/base/try_lock.rs",
     "runtime/src/collective/mailbox.rs",
     "runtime/src/lock.rs",
 ];

@@ -15,7 +15,26 @@ pub(crate) trait Helper: Send + Sync {
     /// Returns whether anything happened. It may be called from inside itself, and takes no lock
     /// that it would have to wait for.
     fn help(&self) -> bool;
+
+    /// A count that grows whenever any thread has taken something in from the network.
+    fn news(&self) -> u64;
+
+    /// Sleeps until the network has more, or for a few milliseconds, unless [`news`](Self::news) is
+    /// past `seen`. Returns false if there is work that would not wake it.
+    fn sleep(&self, seen: u64) -> bool;
 }
+
+/// What can end a wait.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Awaited {
+    Anything,
+    /// Only the network. Where PEs outnumber cores the thread then sleeps, since even one that
+    /// yields takes its share of the core from those that have data to move.
+    Network,
+}
+
+/// An answer that is on its way comes within so many turns of the scheduler, which cost less than a wake-up.
+const YIELDS_BEFORE_SLEEP: u32 = 4;
 
 /// Whether the job can go on, as this PE knows it.
 pub(crate) struct Health {
@@ -89,10 +108,24 @@ impl Health {
     pub fn wait_for<T>(
         &self,
         about: impl Fn() -> Wait,
+        poll: impl FnMut() -> Result<Option<T>>,
+    ) -> Result<T> {
+        self.wait_on(Awaited::Anything, about, poll)
+    }
+
+    /// As [`wait_for`](Self::wait_for), for a caller that may know what can end the wait.
+    #[inline]
+    pub fn wait_on<T>(
+        &self,
+        awaited: Awaited,
+        about: impl Fn() -> Wait,
         mut poll: impl FnMut() -> Result<Option<T>>,
     ) -> Result<T> {
-        let (mut backoff, mut watchdog) = (self.backoff(), None);
+        let (mut backoff, mut watchdog, mut idle) = (self.backoff(), None, 0);
+        let may_sleep = self.crowded && awaited == Awaited::Network;
+        let sleeper = self.helper.get().filter(|_| may_sleep).and_then(Weak::upgrade);
         loop {
+            let seen = sleeper.as_ref().map(|helper| (helper, helper.news()));
             if let Some(value) = poll()? {
                 return Ok(value);
             }
@@ -106,8 +139,10 @@ impl Health {
                 watchdog.get_or_insert_with(|| Watchdog::new(self, &about)).attend(&about);
             }
             if helped {
-                backoff = self.backoff();
-            } else {
+                (backoff, idle) = (self.backoff(), 0);
+            } else if idle < YIELDS_BEFORE_SLEEP || !seen.is_some_and(|(it, news)| it.sleep(news))
+            {
+                idle = idle.saturating_add(1);
                 backoff.pause();
             }
         }

@@ -14,6 +14,7 @@ pub(crate) mod opaque;
 pub(crate) mod routine;
 pub(crate) mod settings;
 pub(crate) mod shortage;
+pub(crate) mod try_lock;
 pub(crate) mod wait;
 pub(crate) mod watchdog;
 

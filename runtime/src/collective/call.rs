@@ -187,7 +187,7 @@ impl<'a> Call<'a> {
     /// Replaces `word` with the reduction of the members' words. Only messages carry it, so it need
     /// not be symmetric.
     pub fn fold(tag: Tag, op: Reduction, word: *mut u64) -> Self {
-        let plan = Plan { pattern: Pattern::Reduce, len: 8, on_device: false };
+        let plan = Plan { pattern: Pattern::Reduce, len: 8, ..Plan::SYNC };
         let word = Local::Private(word.cast());
         Self { plan, dest: word, source: word, arithmetic: (DataType::U64, op), ..Self::sync(tag) }
     }
@@ -195,7 +195,7 @@ impl<'a> Call<'a> {
     /// Fills `all` with each member's `len` bytes of `mine`. Only messages carry them, so they need
     /// not be symmetric, and `len` is at most [`most_messaged`](super::Shape::most_messaged).
     pub fn gather(tag: Tag, all: *mut u8, mine: *const u8, len: usize) -> Self {
-        let plan = Plan { pattern: Pattern::Concatenate, len: len as u64, on_device: false };
+        let plan = Plan { pattern: Pattern::Concatenate, len: len as u64, ..Plan::SYNC };
         let (dest, source) = (Local::Private(all), Local::Private(mine.cast_mut()));
         Self { plan, dest, source, ..Self::sync(tag) }
     }
@@ -266,7 +266,12 @@ impl<'a> Call<'a> {
         let sym_addrs = [dest, source].map(|span| (len > 0).then_some(span.sym_addr));
         let on_device =
             sym_addrs.iter().flatten().any(|sym_addr| sym_addr.segment == Segment::Device);
-        call.plan = Plan { pattern, len, on_device };
+        let rounds = matches!(
+            call.arithmetic,
+            (DataType::F16 | DataType::BF16, Reduction::Sum | Reduction::Product)
+        );
+        // Two members' elements are combined, and so rounded, only once anyway.
+        call.plan = Plan { pattern, len, on_device, wide: rounds && !on_device && members > 2 };
         call.tag = Tag::new(purpose, details, len, sym_addrs);
         [call.dest, call.source] = [dest, source].map(|span| Local::Symmetric(span.sym_addr));
         Ok(call)

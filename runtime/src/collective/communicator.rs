@@ -2,7 +2,10 @@
 
 use std::sync::{Arc, OnceLock};
 
+use super::footprint::slot_bytes;
 use super::kernel_ids::KernelId;
+use super::mailbox::longest_payload;
+use super::schedule::Limits;
 use super::{Queue, Shape};
 use crate::MAX_PES;
 use crate::context::{Domain, Members};
@@ -32,8 +35,11 @@ impl Communicator {
             let pe = members.world_pe(member).expect("it is a member");
             if domain.maps_peers { domain.control.layout.host_of(pe) } else { pe }
         };
-        let shape =
-            Shape::new(members.member(domain.rank)?, members.size, domain.health.crowded, host);
+        let payload = longest_payload(slot_bytes(domain.size, domain.settings.transport));
+        let buffers_puts = domain.transport().is_some_and(|it| !it.capabilities().rdma);
+        let limits = Limits::new(payload, buffers_puts);
+        let me = members.member(domain.rank)?;
+        let shape = Shape::new(me, members.size, domain.all_crowded, limits, host);
         let (queue, kernel_id) = Default::default();
         Some(Arc::new(Self { id, members, shape, queue, kernel_id }))
     }

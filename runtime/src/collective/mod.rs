@@ -6,6 +6,7 @@
 mod call;
 mod combine;
 pub(crate) mod communicator;
+mod footprint;
 mod kernel_ids;
 pub(crate) mod mailbox;
 mod progress;
@@ -20,9 +21,9 @@ pub use call::Operation;
 pub(crate) use call::{Call, Span};
 use combine::DeviceArithmetic;
 pub(crate) use communicator::Communicator;
+pub(crate) use footprint::runtime_bytes;
 pub(crate) use kernel_ids::KernelIds;
 use mailbox::Mailbox;
-pub(crate) use mailbox::runtime_bytes;
 use parking_lot::Mutex;
 pub(crate) use progress::ProgressThread;
 pub(crate) use queue::{Queue, about_queue};
@@ -46,7 +47,8 @@ pub(crate) struct Engine {
 impl Engine {
     /// `context` is the engine's alone, so that collectives never wait for the application's puts.
     pub fn new(context: Context) -> Self {
-        Self { on_device: OnceLock::new(), mailbox: Mailbox::new(context) }
+        let slot = footprint::slot_bytes(context.domain.size, context.domain.settings.transport);
+        Self { on_device: OnceLock::new(), mailbox: Mailbox::new(context, slot) }
     }
 
     pub fn context(&self) -> &Context {

@@ -11,6 +11,8 @@ use super::Engine;
 use super::call::Call;
 use super::run::{Progress, Run};
 use crate::Result;
+use crate::base::health::Awaited;
+use crate::base::try_lock::TryLock;
 use crate::base::wait::Wait;
 use crate::base::watchdog::{Activity, Span};
 use crate::collective::Communicator;
@@ -18,7 +20,7 @@ use crate::collective::Communicator;
 #[derive(Default)]
 pub(crate) struct Queue {
     /// Held by whichever thread takes steps.
-    front: Mutex<Front>,
+    front: TryLock<Front>,
     /// Under a lock of their own, so that starting one never waits for a step.
     waiting: Mutex<VecDeque<Call<'static>>>,
     /// Non-blocking collectives so far. Written under `waiting`.
@@ -57,7 +59,13 @@ impl Queue {
 #[cold]
 pub(crate) fn about_queue(team: &Communicator) -> Wait {
     // The thread that takes its steps may be stuck in one.
-    let front = team.queue.front.try_lock_for(Duration::from_millis(100));
+    let front = (0..100).find_map(|_| {
+        let front = team.queue.front.try_lock();
+        if front.is_none() {
+            std::thread::sleep(Duration::from_millis(1));
+        }
+        front
+    });
     let begun =
         front.and_then(|front| Some(front.begun.as_ref()?.tag.numbered(front.run.number, team)));
     format!("in non-blocking {}", begun.unwrap_or_else(|| format!("collectives of {team}"))).into()
@@ -75,10 +83,13 @@ impl Engine {
         if !team.queue.has_finished(team.queue.started()) {
             self.wait(team, team.queue.started())?;
         }
-        let mut front = team.queue.front.lock();
+        let about = || format!("in a wait for another thread's collective of {team}").into();
+        let mut front = match team.queue.front.try_lock() {
+            Some(front) => front,
+            None => health.wait_for(about, || Ok(team.queue.front.try_lock()))?,
+        };
         while front.begun.is_some() {
             // Another thread has just started one: out of order, but it must not be trampled.
-            let about = || format!("in a wait for another thread's collective of {team}").into();
             health.wait_until(about, || self.advance_queue(team, &mut front))?;
         }
         front.run.begin(team, call);
@@ -98,8 +109,11 @@ impl Engine {
             let progress = unsafe { front.run.advance(self, team, call, false) }?;
             Ok((progress != Progress::Stuck).then_some(progress))
         };
+        // The shuffle holds messages back, and no socket tells when they are due.
+        let is_alone = team.shape.neighbours.len() == 1 && observer.is_none();
+        let awaited = if is_alone { Awaited::Network } else { Awaited::Anything };
         // Each step forward starts the backoff anew.
-        while health.wait_for(about, &mut poll)? != Progress::Done {}
+        while health.wait_on(awaited, about, &mut poll)? != Progress::Done {}
         Ok(())
     }
 

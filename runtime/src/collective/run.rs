@@ -1,8 +1,11 @@
 //! Takes a schedule's steps.
 
+use symheap_cuda_device::combine::DataType;
+
 use super::Engine;
 use super::call::{Call, Span, Varying};
 use super::combine::RemoteAddress;
+use super::mailbox::Port;
 use super::schedule::{At, Buffer, NOTE, Plan, Schedule, Spacing, Step};
 use super::tag::{Numbering, Tag, pack, unpack};
 use crate::base::op::Local;
@@ -104,27 +107,23 @@ impl Run {
     ) -> Result<Progress> {
         let (steps, first) = (&self.schedules[self.current].1.steps, self.next_step);
         let stepper = Stepper { engine, team, call, work: self.work.as_mut_ptr().cast() };
-        stepper.prepare(&steps[first..]);
         while let Some(step) = steps.get(self.next_step) {
-            if let (Step::Receive { from, .. }, true) = (step, eager) {
-                // Leaving and coming back costs as much as the message's whole journey.
-                let from = team.pe(*from);
-                for _ in (0..SPINS_IN_PLACE).take_while(|_| !engine.mailbox.has_news(from)) {
-                    std::hint::spin_loop();
+            let rest = &steps[self.next_step..];
+            // SAFETY: the caller's promise; `Work` is as long as the schedule asks.
+            let (taken, is_stuck) = unsafe {
+                match step {
+                    Step::Send { .. } | Step::Receive { .. } => {
+                        stepper.pass_messages(rest, eager, &mut self.polls)
+                    }
+                    _ => stepper.take(step).map(|()| (1, false)),
                 }
             }
-            // SAFETY: the caller's promise; `Work` is as long as the schedule asks.
-            if !unsafe { stepper.take(step) }.map_err(|error| engine.give_up(error))? {
-                self.polls = self.polls.wrapping_add(1);
-                if matches!(step, Step::Send { .. })
-                    || self.polls.is_multiple_of(POLLS_BETWEEN_SWEEPS)
-                {
-                    stepper.sweep(&steps[self.next_step..])?;
-                }
+            .map_err(|error| engine.give_up(error))?;
+            self.next_step += taken;
+            if is_stuck {
                 engine.context().progress()?;
                 return Ok(if self.next_step > first { Progress::Moved } else { Progress::Stuck });
             }
-            self.next_step += 1;
         }
         // Members may be waiting for what is queued. If the job has failed meanwhile, this
         // collective has still succeeded.
@@ -159,40 +158,97 @@ impl Stepper<'_> {
 
     /// Lets the cache misses of the messages that come next overlap, where there are several.
     #[inline(always)]
-    fn prepare(&self, steps: &[Step]) {
-        let mailbox = &self.engine.mailbox;
+    fn prepare(&self, port: &Port<'_>, steps: &[Step]) {
         if let [Step::Send { .. }, Step::Receive { .. }, ..] = steps {
             return;
         }
         for step in steps.iter().skip(1).take(PREPARED_MESSAGES) {
             match *step {
-                Step::Send { to, .. } => mailbox.prepare_to_send(self.team.pe(to)),
-                Step::Receive { from, .. } => mailbox.prepare_to_receive(self.team.pe(from)),
+                Step::Send { to, .. } => port.prepare_to_send(self.team.pe(to), 0),
+                Step::Receive { from, .. } => port.prepare_to_receive(self.team.pe(from)),
                 _ => break,
             }
         }
     }
 
-    /// Returns whether the step is done.
+    /// Takes the sends and receives with which `steps` start, in one turn with the mailbox. Returns
+    /// how many it took, and whether the next has to wait.
+    ///
+    /// # Safety
+    /// They are the rest of the call's schedule, which keeps within the checked buffers.
+    #[inline(always)]
+    unsafe fn pass_messages(
+        &self,
+        steps: &[Step],
+        eager: bool,
+        polls: &mut u32,
+    ) -> Result<(usize, bool)> {
+        let Self { engine, team, call, .. } = *self;
+        let Some(mut port) = engine.mailbox.try_open() else { return Ok((0, true)) };
+        self.prepare(&port, steps);
+        for (taken, step) in steps.iter().enumerate() {
+            let is_done = match *step {
+                Step::Send { to, from, len } => {
+                    let (label, from) = ((team.id, call.tag), self.payload(from));
+                    // SAFETY: the caller's promise.
+                    let is_sent = unsafe { port.send(team.pe(to), label, from, len as usize) }?;
+                    // A run of messages to one member shares a packet.
+                    if !matches!(steps.get(taken + 1), Some(&Step::Send { to: next, .. }) if next == to)
+                    {
+                        engine.context().progress()?;
+                    }
+                    is_sent
+                }
+                Step::Receive { from, to, len } => {
+                    let (from, to) = (team.pe(from), self.payload(to));
+                    // Leaving and coming back costs as much as the message's whole journey.
+                    for _ in (0..SPINS_IN_PLACE).take_while(|_| eager && !port.has_news(from)) {
+                        std::hint::spin_loop();
+                    }
+                    // SAFETY: the caller's promise.
+                    match unsafe { port.receive(from, team.id, to, len as usize) }? {
+                        Some(heard) if heard != call.tag => return Err(self.mismatch(from, heard)),
+                        Some(_) => {
+                            // Fetched before its reader starts to poll it, the line of the next
+                            // exchange comes here while this call ends and the next one begins.
+                            if let (Step::Send { to, len, .. }, true) = (steps[0], eager) {
+                                port.prepare_to_send(team.pe(to), len as usize);
+                            }
+                            true
+                        }
+                        None => false,
+                    }
+                }
+                _ => return Ok((taken, false)),
+            };
+            if !is_done {
+                *polls = polls.wrapping_add(1);
+                if matches!(step, Step::Send { .. }) || polls.is_multiple_of(POLLS_BETWEEN_SWEEPS) {
+                    self.sweep(&mut port, &steps[taken..])?;
+                }
+                return Ok((taken, true));
+            }
+        }
+        Ok((steps.len(), false))
+    }
+
+    /// Takes a step that is no message.
     ///
     /// # Safety
     /// The step is the next of the call's schedule, which keeps within the checked buffers.
     #[inline(always)]
-    unsafe fn take(&self, step: &Step) -> Result<bool> {
+    unsafe fn take(&self, step: &Step) -> Result<()> {
         let Self { engine, team, call, work } = *self;
         // SAFETY: the caller's promise.
         unsafe {
             match *step {
-                Step::Send { to, from, len } => {
-                    let (label, from) = ((team.id, call.tag), self.payload(from));
-                    return engine.mailbox.send(team.pe(to), label, from, len as usize);
-                }
-                Step::Receive { from, to, len } => {
-                    let (from, to) = (team.pe(from), self.payload(to));
-                    return match engine.mailbox.receive(from, team.id, to, len as usize)? {
-                        Some(heard) if heard != call.tag => Err(self.mismatch(from, heard)),
-                        heard => Ok(heard.is_some()),
+                Step::Send { .. } | Step::Receive { .. } => unreachable!("it takes the mailbox"),
+                Step::Put { to, from, len, blocking } => {
+                    let Local::Symmetric(at) = self.address(to).local else {
+                        unreachable!("only symmetric memory takes puts")
                     };
+                    let (from, pe) = (self.address(from).local, team.pe(to.member));
+                    engine.context().put(at, from, len, pe, blocking)?
                 }
                 Step::Copy { to, from, len } => {
                     engine.copy(self.address(to), self.address(from), len)?
@@ -205,9 +261,18 @@ impl Stepper<'_> {
                     }
                 }
                 Step::Gather => self.gather(call.varying.as_ref().expect("its plan varies"))?,
-                Step::Combine { to, left, right, len } => {
+                Step::Convert { to, from, len, widens } => {
+                    let operands = [self.address(to), self.address(from)];
+                    engine.convert(call.arithmetic.0, widens, operands, len)
+                }
+                Step::Combine { to, left, right, len, wide } => {
                     let operands = [self.address(to), self.address(left), self.address(right)];
-                    engine.combine(call.arithmetic, operands, len)?
+                    let (number, op) = call.arithmetic;
+                    engine.combine(
+                        (if wide { DataType::F32 } else { number }, op),
+                        operands,
+                        len,
+                    )?
                 }
                 Step::Zero { offset, len } => {
                     work.add(offset as usize).write_bytes(0, len as usize)
@@ -215,7 +280,7 @@ impl Stepper<'_> {
                 Step::Complete => engine.mailbox.context.quiet_data()?,
             }
         }
-        Ok(true)
+        Ok(())
     }
 
     /// # Safety
@@ -261,14 +326,13 @@ impl Stepper<'_> {
 
     /// Lets members go on who wait for room to send here, while this one waits for something else.
     #[cold]
-    fn sweep(&self, steps: &[Step]) -> Result<()> {
-        let mailbox = &self.engine.mailbox;
+    fn sweep(&self, port: &mut Port<'_>, steps: &[Step]) -> Result<()> {
         if let Step::Send { to, .. } = steps[0] {
             // News of room may lie in a message not yet read.
-            mailbox.make_room(self.team.pe(to), true)?;
+            port.make_room(self.team.pe(to), true)?;
         }
         steps.iter().try_for_each(|step| match *step {
-            Step::Receive { from, .. } => mailbox.make_room(self.team.pe(from), false),
+            Step::Receive { from, .. } => port.make_room(self.team.pe(from), false),
             _ => Ok(()),
         })
     }

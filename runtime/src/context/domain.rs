@@ -22,6 +22,8 @@ pub(crate) struct Domain {
     pub settings: Settings,
     /// Whether PEs of one host map each other, on every host.
     pub maps_peers: bool,
+    /// Whether PEs outnumber cores on every host. Unlike `health.crowded`, all PEs agree on it.
+    pub all_crowded: bool,
     pub health: Arc<Health>,
     pub control: Arc<Control>,
     /// The job owns it, and may open it as late as the device.

@@ -8,6 +8,7 @@ use symheap_cuda_device::DevicePtr;
 use super::device_path::DevicePath;
 use super::observer::{ContextEvent, Origin};
 use super::paths::{InUse, Paths};
+use crate::base::health::Awaited;
 use crate::base::op::{Local, Op, Segment};
 use crate::base::wait::{Wait, pe_list};
 use crate::transport::bounce::Initiator;
@@ -190,12 +191,14 @@ impl Paths {
         if self.network.is_none() {
             return Ok(());
         }
+        let is_plain = self.observer.is_none() && busy_initiator(&mut self.device).is_none();
+        let awaited = if is_plain { Awaited::Network } else { Awaited::Anything };
         let this = RefCell::new(self);
         let health = this.borrow().domain.health.clone();
         let about = || this.borrow().about_tokens(tokens);
-        health.wait_until(about, || {
+        health.wait_on(awaited, about, || {
             this.borrow_mut().progress()?;
-            Ok(this.borrow().reached(tokens))
+            Ok(this.borrow().reached(tokens).then_some(()))
         })
     }
 

@@ -62,7 +62,10 @@ impl Paths {
     pub fn new(domain: &Arc<Domain>, origin: Origin) -> Result<Self> {
         domain.health.check_process()?;
         symheap_cuda_device::process::reserve_standard_descriptors();
-        let network = domain.transport().map(|transport| transport.worker()).transpose()?;
+        let mut network = domain.transport().map(|transport| transport.worker()).transpose()?;
+        if let (Some(network), Origin::Runtime) = (&mut network, origin) {
+            network.dedicate_to_collectives();
+        }
         let observer = domain.observer.as_ref().map(|it| it.new_context(domain, origin));
         let domain = domain.clone();
         Ok(Self { device: None, network, tokens: Vec::new(), origin, observer, domain })

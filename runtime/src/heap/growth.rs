@@ -21,7 +21,7 @@ pub(crate) fn grow(domain: &Domain, segment: Segment, needed: u64) -> Result<()>
         }
         (Segment::Host, _) => (HOST_GRANULARITY, domain.settings.host_span()),
         (Segment::Globals, _) => (1, domain.segments.globals.len),
-        _ => (HOST_GRANULARITY, runtime_bytes(domain.size)),
+        _ => (HOST_GRANULARITY, runtime_bytes(domain.size, domain.settings.transport)),
     };
     let start = domain.segments.committed(segment);
     let least = needed.next_multiple_of(granularity);

@@ -119,7 +119,8 @@ impl Job {
         };
         if domain.settings.uses_network() {
             let globals = domain.segments.globals.len;
-            let fixed = [(Segment::Runtime, runtime_bytes(size)), (Segment::Globals, globals)];
+            let runtime = runtime_bytes(size, domain.settings.transport);
+            let fixed = [(Segment::Runtime, runtime), (Segment::Globals, globals)];
             for (segment, len) in fixed.into_iter().filter(|&(_, len)| len > 0) {
                 grow(&domain, segment, len)
                     .inspect_err(|error| drop(domain.fail(error.clone())))?;

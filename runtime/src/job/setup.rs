@@ -15,7 +15,7 @@ use crate::segment::Segments;
 use crate::segment::globals::{Globals, GlobalsMap};
 use crate::segment::host::HostMemory;
 use crate::topology::placement::{Constraints, LaunchKind, PendingPlacement, Placement};
-use crate::{Error, ErrorKind, Result, Settings};
+use crate::{Error, ErrorKind, Result, Settings, TransportChoice};
 
 /// What a PE tells the others, beside its memory file.
 #[derive(Serialize, Deserialize)]
@@ -25,6 +25,7 @@ struct Offer {
     /// Whether it is checked and whether it is traced, which all must share too.
     tools: (bool, bool),
     heap_start: u64,
+    crowded: bool,
     constraints: Constraints,
     unknown_variables: Vec<String>,
 }
@@ -40,7 +41,9 @@ pub(super) fn open_domain(
     let (rank, layout, size) = (control.rank, &control.layout, control.layout.size());
     let created = settings.and_then(|settings| {
         let pending = PendingPlacement::new(&settings, layout.local_rank(rank), launch_kind)?;
-        let memory = HostMemory::create(runtime_bytes(size), settings.host_span())?;
+        // The network between hosts is chosen later, so the file has room for either.
+        let transport = layout.first_remote().map_or(settings.transport, |_| TransportChoice::Tcp);
+        let memory = HostMemory::create(runtime_bytes(size, transport), settings.host_span())?;
         Ok((memory, settings, pending))
     });
     let misspelt = unknown::in_environment();
@@ -52,6 +55,7 @@ pub(super) fn open_domain(
             memory: (settings.host_size, settings.device_size, transport),
             tools: (settings.check, settings.trace.is_some()),
             heap_start: memory.heap_start,
+            crowded: control.health.crowded,
             constraints: pending.constraints.clone(),
             unknown_variables: misspelt.clone(),
         };
@@ -88,10 +92,12 @@ pub(super) fn open_domain(
     let host = files.into_iter().enumerate().map(map).collect::<Result<Vec<_>>>();
     let host = host.map_err(|error| control.fail(&format!("failed: {error}")))?;
     let globals = GlobalsMap::attach(control, globals, has_mapped_peers)?;
+    let runtime = runtime_bytes(size, settings.transport);
     let domain = Domain {
         rank,
         size,
         maps_peers,
+        all_crowded: offers.iter().all(|offer| offer.crowded),
         health: control.health.clone(),
         control: control.clone(),
         transport: OnceLock::new(),
@@ -99,7 +105,7 @@ pub(super) fn open_domain(
         tally: Default::default(),
         buffers: Default::default(),
         device: OnceLock::new(),
-        segments: Segments::new(control, &settings, host, runtime_bytes(size), globals),
+        segments: Segments::new(control, &settings, host, runtime, globals),
         settings,
     };
     Ok((domain, placement))

@@ -172,6 +172,12 @@ pub(crate) trait Worker: Send {
         self.progress().map(drop)
     }
 
+    /// Promises, before the first operation, what holds for collectives: nothing else uses either
+    /// end of a transfer meanwhile, so words may tear, and a signal or a completion token follows
+    /// every put, so its last bytes may wait for that. The caller also calls `progress` when it has
+    /// no more for a peer, so that nothing need leave sooner.
+    fn dedicate_to_collectives(&mut self) {}
+
     /// Orders, for each peer, earlier puts, atomics and signals before later ones. Does not wait.
     fn fence(&mut self);
 

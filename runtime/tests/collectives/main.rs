@@ -30,6 +30,10 @@ fn is_mapped() -> bool {
     !matches!(settings().transport, TransportChoice::Verbs | TransportChoice::Tcp)
 }
 
+fn is_verbs() -> bool {
+    settings().transport == TransportChoice::Verbs
+}
+
 /// The first on mapped memory; the second on a network, which here is far slower.
 fn effort(mapped: usize, network: usize) -> usize {
     if is_mapped() { mapped } else { network }

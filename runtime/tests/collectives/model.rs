@@ -5,7 +5,7 @@ use proptest::test_runner::{Config, TestRunner};
 use symheap::{Array, Memory, Number, Pe, Reduction, Request, Result, Team, bf16, f16};
 use symheap_cuda_device::link::Coded;
 
-use crate::{effort, job};
+use crate::{effort, is_verbs, job};
 
 #[derive(Debug, Clone, Copy)]
 enum Kind {
@@ -46,7 +46,7 @@ fn kinds(op: Reduction, root: usize, strides: (usize, usize)) -> Vec<Kind> {
 fn call() -> impl Strategy<Value = Call> {
     let kind = (prop::sample::select(Reduction::ALL), 0..8usize, (1..4usize, 1..4usize))
         .prop_flat_map(|(op, root, strides)| prop::sample::select(kinds(op, root, strides)));
-    // 52 elements fill a message.
+    // 52 elements fill a ring's lines, and 256 a message to a mapped member.
     let count = prop_oneof![1 => Just(0), 3 => 1..4usize, 2 => 50..56usize, 2 => 56..1200usize];
     let memory = prop_oneof![2 => Just(Memory::Host), 1 => Just(Memory::Device)];
     (kind, count, [memory.clone(), memory], any::<[bool; 2]>(), 0..4usize).prop_map(
@@ -320,5 +320,54 @@ fn floating_point_sums_are_the_same_on_every_pe_and_in_every_run() {
     for size in [effort(7, 3), effort(11, 5)] {
         let results = [job(size, sums).unwrap(), job(size, sums).unwrap()].concat();
         assert!(results.iter().all(|result| *result == results[0]));
+    }
+}
+
+/// Over a network, the first length is sent eagerly from several slots, and the second is too long for that.
+#[test]
+fn lengths_about_the_eager_limit_give_the_serial_result() {
+    let counts = if is_verbs() { [1_025, 4_098] } else { [8_193, 32_770] };
+    let mut program = counts.map(|count| every_kind(count, [Memory::Host; 2])).concat();
+    program.retain(|call| !matches!(call.kind, Strided(..)));
+    for size in [2, if is_verbs() { 3 } else { 5 }] {
+        job(size, |pe| run_program(pe, &program)).unwrap();
+    }
+}
+
+/// Member 0 has a number to which adding 1 makes no difference in 16 bits, and the others have 1.
+#[test]
+fn sixteen_bit_floats_are_rounded_once() {
+    fn check<T: Number + PartialEq>(pe: &Pe, large: f32, round: fn(f32) -> T) -> Result<()> {
+        let (team, me, size) = (pe.world(), pe.rank(), pe.size());
+        for len in [1, 301, if is_verbs() { 5_001 } else { 40_003 }] {
+            let array = pe.alloc::<T>(Memory::Host, len * (size + 1))?;
+            let (dest, all) = (array.slice(..len)?, array.slice(len..)?);
+            let sum = |members: usize| {
+                let of = |at: usize| round((0..members).map(|it| term(large, it, at)).sum::<f32>() + 0.0);
+                (0..len).map(of).collect::<Vec<_>>()
+            };
+            let own: Vec<_> = (0..len).map(|at| round(term(large, me, at))).collect();
+            all.put(&own.repeat(size), me)?;
+            let source = all.slice(..len)?;
+            team.reduce_scatter(&dest, &all, Reduction::Sum)?;
+            assert!(dest.to_vec(me)? == sum(size), "a reduce-scatter of {len}");
+            team.inclusive_scan(&dest, &source)?;
+            assert!(dest.to_vec(me)? == sum(me + 1), "an inclusive scan of {len}");
+            team.exclusive_scan(&dest, &source)?;
+            assert!(dest.to_vec(me)? == sum(me), "an exclusive scan of {len}");
+            team.reduce(&source, &source, Reduction::Sum)?;
+            assert!(source.to_vec(me)? == sum(size), "a sum of {len}");
+        }
+        Ok(())
+    }
+    fn term(large: f32, member: usize, at: usize) -> f32 {
+        if member == 0 { large + (at % 7 * 2) as f32 } else { 1.0 }
+    }
+    for size in [3, effort(11, 4)] {
+        job(size, |pe| {
+            check(pe, 2048.0, f16::from_f32)?;
+            check(pe, 256.0, bf16::from_f32)
+        })
+        .unwrap();
     }
 }

@@ -18,8 +18,8 @@ pub mod op {
     }
 }
 
-pub mod observer {
-    pub const OBSERVER_BYTES: u64 = 0;
+pub mod try_lock {
+    include!(concat!(env!("OUT_DIR"), "/try_lock.rs"));
 }
 
 pub mod wait {
@@ -43,7 +43,7 @@ pub mod segment {
 
 /// Each PE has one segment, at an address that nothing real has.
 const FIRST_ADDRESS: usize = 1 << 62;
-const SEGMENT_BYTES: usize = 1152;
+const SEGMENT_BYTES: usize = 2560;
 const LINE: usize = 64;
 
 /// Words that are polled start a line, or are a lock's. Any race on another is an error.
@@ -182,6 +182,10 @@ impl Context {
     pub fn observe(&self, word: SymAddr, len: usize) -> Result<u64> {
         // SAFETY: it is the model's memory.
         Ok(unsafe { opaque::load_acquire(address(word, self.domain.rank), len) })
+    }
+
+    pub fn progress(&self) -> Result<()> {
+        Ok(())
     }
 
     pub fn quiet(&self) -> Result<()> {

@@ -77,7 +77,24 @@ pub fn fence(order: Ordering) {
     }
 }
 
-pub use loom::sync::atomic::AtomicBool;
+#[derive(Default)]
+pub struct AtomicBool(loom::sync::atomic::AtomicBool);
+
+impl AtomicBool {
+    pub fn new(value: bool) -> Self {
+        Self(loom::sync::atomic::AtomicBool::new(value))
+    }
+
+    #[track_caller]
+    pub fn swap(&self, value: bool, order: Ordering) -> bool {
+        self.0.swap(value, granted(order))
+    }
+
+    #[track_caller]
+    pub fn store(&self, value: bool, order: Ordering) {
+        self.0.store(value, granted(order));
+    }
+}
 
 #[derive(Default)]
 pub struct AtomicU64(pub loom::sync::atomic::AtomicU64);

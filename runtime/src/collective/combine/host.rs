@@ -139,6 +139,82 @@ unsafe fn run<V: Vector, T: Pod>(
     }
 }
 
+/// Turns `count` 16-bit floats into `f32` if it `widens`, and otherwise rounds as many back.
+///
+/// # Safety
+/// The ranges are valid, aligned for their types, and apart.
+pub unsafe fn convert(ty: DataType, widens: bool, to: *mut u8, from: *const u8, count: usize) {
+    // SAFETY: the caller's promise; the processor has the loop's instructions.
+    unsafe {
+        #[cfg(target_arch = "x86_64")]
+        if is_x86_feature_detected!("avx2") {
+            return convert_avx2(ty, widens, to, from, count);
+        }
+        convert_with::<BaselineVector>(ty, widens, to, from, count)
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx2")]
+unsafe fn convert_avx2(ty: DataType, widens: bool, to: *mut u8, from: *const u8, count: usize) {
+    // SAFETY: as for `convert`.
+    unsafe { convert_with::<std::arch::x86_64::__m256i>(ty, widens, to, from, count) }
+}
+
+#[inline(always)]
+unsafe fn convert_with<V: Vector>(
+    ty: DataType,
+    widens: bool,
+    to: *mut u8,
+    from: *const u8,
+    count: usize,
+) {
+    // SAFETY: as for `convert`.
+    unsafe {
+        match (ty, widens) {
+            (DataType::F16, true) => map::<V, _, _, 1, 2>(to, from, count, widen_f16),
+            (DataType::F16, false) => map::<V, _, _, 2, 1>(to, from, count, round_to_f16),
+            (DataType::BF16, true) => map::<V, _, _, 1, 2>(to, from, count, widen_bf16),
+            (DataType::BF16, false) => map::<V, _, _, 2, 1>(to, from, count, round_to_bf16),
+            _ => unreachable!("{ty:?} is no 16-bit float"),
+        }
+    }
+}
+
+/// Makes `to[i] = apply(from[i])`. `IN` vectors of one hold as many elements as `OUT` of the other.
+#[inline(always)]
+unsafe fn map<V: Vector, A: Pod, B: Pod, const IN: usize, const OUT: usize>(
+    to: *mut u8,
+    from: *const u8,
+    count: usize,
+    apply: impl Fn(A) -> B,
+) {
+    let [a, b, vector] = [size_of::<A>(), size_of::<B>(), size_of::<V>()];
+    let lanes = IN * vector / a;
+    // SAFETY: as for `convert`; each access ends within `count` elements.
+    unsafe {
+        for at in (0..count / lanes).map(|step| step * lanes) {
+            let (mut inputs, mut results) = ([V::zeroed(); IN], [V::zeroed(); OUT]);
+            for (i, input) in inputs.iter_mut().enumerate() {
+                *input = V::load(from, at * a + i * vector);
+            }
+            for (result, input) in cast_slice_mut(&mut results).iter_mut().zip(cast_slice(&inputs))
+            {
+                *result = apply(*input);
+            }
+            for (i, result) in results.into_iter().enumerate() {
+                result.store(to, at * b + i * vector);
+            }
+        }
+        for at in count - count % lanes..count {
+            let mut word = [0u64];
+            cast_slice_mut(&mut word)[0] =
+                apply(cast_slice(&[opaque::load(from.add(at * a), a)])[0]);
+            opaque::store(to.add(at * b), b, word[0]);
+        }
+    }
+}
+
 // The 16-bit floats compute in 32 bits, which is wide enough that rounding twice does no harm. The
 // `half` crate's conversions have branches, and so do not become vector code.
 

@@ -120,6 +120,27 @@ impl Engine {
         Ok(())
     }
 
+    /// Widens `len` bytes of 16-bit floats at the second of `operands` to `f32` at the first, or
+    /// rounds as many back.
+    ///
+    /// # Safety
+    /// The ranges are valid, aligned, apart, and in this host's host memory.
+    pub(super) unsafe fn convert(
+        &self,
+        number: DataType,
+        widens: bool,
+        operands: [RemoteAddress; 2],
+        len: u64,
+    ) {
+        let [to, from] = operands.map(|operand| match self.route(operand) {
+            Ok(Route::Direct(address)) => address,
+            _ => unreachable!("only host memory is converted"),
+        });
+        // SAFETY: the caller's promise.
+        unsafe { host::convert(number, widens, to, from, len as usize / 2) };
+        self.count_in_place([operands[0], operands[1], operands[1]], [true, true, false], len);
+    }
+
     /// Shows a trace those of a combination's operands that it reaches `in_place` on a peer.
     #[inline(always)]
     fn count_in_place(&self, operands: [RemoteAddress; 3], in_place: [bool; 3], len: u64) {

@@ -87,6 +87,29 @@ fn floats_round_to_nearest_and_keep_nans() {
 }
 
 #[test]
+fn conversions_agree_with_the_half_crate() {
+    macro_rules! each {
+        ($($number:ident $ty:ty),*) => {$(
+            // The counts leave a tail that no vector takes.
+            let narrow: Vec<$ty> = (0..=u16::MAX).chain(1..8).map(<$ty>::from_bits).collect();
+            let (wide, count) = (noise::<f32>(5, narrow.len()), narrow.len());
+            let (mut widened, mut rounded) = (vec![0f32; count], vec![<$ty>::ZERO; count]);
+            // SAFETY: all four have `count` elements.
+            unsafe {
+                host::convert(DataType::$number, true, widened.as_mut_ptr().cast(), narrow.as_ptr().cast(), count);
+                host::convert(DataType::$number, false, rounded.as_mut_ptr().cast(), wide.as_ptr().cast(), count);
+            }
+            let same = |a: f32, b: f32| a.to_bits() == b.to_bits() || a.is_nan() && b.is_nan();
+            for i in 0..count {
+                assert!(same(widened[i], narrow[i].to_f32()), "{:?}", narrow[i]);
+                assert!(same(rounded[i].to_f32(), <$ty>::from_f32(wide[i]).to_f32()), "{:?}", wide[i]);
+            }
+        )*};
+    }
+    each!(F16 f16, BF16 bf16);
+}
+
+#[test]
 fn complex_products_fuse_nothing() {
     macro_rules! each {
         ($($number:ident $ty:ty),*) => {$(

@@ -1,16 +1,20 @@
 //! Writes steps, and the synchronisation that all algorithms share.
 
 use super::shape::{Group, Shape};
-use super::{At, Buffer, Schedule, Step};
+use super::{At, Buffer, Plan, Schedule, Step};
 use crate::collective::pieces;
 
 pub(super) struct Builder<'a> {
     schedule: &'a mut Schedule,
     pub shape: &'a Shape,
     pub on_device: bool,
-    /// The previous member's greeting is yet to be received.
+    /// As in [`Plan`].
+    pub wide: bool,
+    /// The greetings for this member are yet to be received.
     awaits_greeting: bool,
     copies_under_way: bool,
+    /// Unlike copies, these need not be complete before the next message.
+    puts_under_way: bool,
 }
 
 pub(super) fn at(member: u32, buffer: Buffer) -> At {
@@ -18,11 +22,14 @@ pub(super) fn at(member: u32, buffer: Buffer) -> At {
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(schedule: &'a mut Schedule, shape: &'a Shape, on_device: bool) -> Self {
-        Self { schedule, shape, on_device, awaits_greeting: false, copies_under_way: false }
+    pub fn new(schedule: &'a mut Schedule, shape: &'a Shape, plan: Plan) -> Self {
+        let (Plan { on_device, wide, .. }, [awaits_greeting, copies_under_way, puts_under_way]) =
+            (plan, [false; 3]);
+        Self { schedule, shape, on_device, wide, awaits_greeting, copies_under_way, puts_under_way }
     }
 
     pub fn finish(mut self) {
+        self.copies_under_way |= self.puts_under_way;
         self.complete();
         self.take_greeting();
     }
@@ -37,28 +44,53 @@ impl<'a> Builder<'a> {
         self.own(Buffer::Work) + offset
     }
 
-    pub fn fits_message(&self, len: u64) -> bool {
-        !self.on_device && len <= self.shape.limits.payload
+    /// Whether members of `group` send each other `len` bytes eagerly, in one message.
+    pub fn fits_message(&self, group: Group<'_>, len: u64) -> bool {
+        let limits = &self.shape.limits;
+        !self.on_device
+            && len <= if group.one_host { limits.mapped_payload } else { limits.payload }
     }
 
-    pub fn is_flat(&self, group: Group<'_>) -> bool {
-        group.one_host && group.size as usize <= self.shape.limits.flat
+    /// Whether longer data travels among `group` by puts that a signal follows.
+    pub fn puts_among(&self, group: Group<'_>) -> bool {
+        !self.on_device && !group.one_host
+    }
+
+    /// Whether `len` bytes are worth a transfer between each two members of `group`.
+    pub fn is_worth_sharding(&self, group: Group<'_>, len: u64) -> bool {
+        let limits = &self.shape.limits;
+        let takes_turns = self.puts_among(group) && self.shape.prefers_trees(group);
+        len / u64::from(group.size) >= if takes_turns { limits.crowded_shard } else { limits.shard }
+    }
+
+    /// This member's rail's part of `len` bytes, if they are worth sharing out among the rails.
+    pub fn rail_shard(&self, len: u64) -> Option<(u64, u64)> {
+        let Shape { rails, limits, .. } = *self.shape;
+        let is_long = rails > 1 && len / u64::from(rails) >= limits.shard;
+        (is_long && !self.on_device && self.shape.has_levels())
+            .then(|| self.shard(self.shape.on_this_host().me, rails, len))
     }
 
     /// The unit in which `len` bytes are pipelined; long ranges take larger ones, to bound the steps.
     pub fn piece(&self, one_host: bool, len: u64) -> u64 {
         let [mapped, network, kernel] = self.shape.limits.pieces;
         match (one_host, self.on_device) {
-            (false, _) => network,
+            (false, _) => network * len.div_ceil(1024 * network).max(1),
             (true, true) => kernel,
             (true, false) => mapped * len.div_ceil(1024 * mapped).max(1),
         }
     }
 
-    /// The start and length of the part of `len` bytes that this member of `group` looks after.
-    pub fn shard(&self, group: Group<'_>, len: u64) -> (u64, u64) {
-        let each = len.div_ceil(group.size.into()).next_multiple_of(self.shape.limits.granule);
-        let start = (each * u64::from(group.me)).min(len);
+    /// As [`piece`](Self::piece), for a member of `group` that deals with one other at a time.
+    pub fn lone_piece(&self, group: Group<'_>, len: u64) -> u64 {
+        let least = if self.puts_among(group) { self.shape.limits.stream } else { 0 };
+        self.piece(group.one_host, len).max(least)
+    }
+
+    /// The start and length of part `index` of `len` bytes, which have `parts`.
+    pub fn shard(&self, index: u32, parts: u32, len: u64) -> (u64, u64) {
+        let each = len.div_ceil(parts.into()).next_multiple_of(self.shape.limits.granule);
+        let start = (each * u64::from(index)).min(len);
         (start, each.min(len - start))
     }
 
@@ -77,12 +109,43 @@ impl<'a> Builder<'a> {
         }
     }
 
+    /// Writes a member's memory for it to see after the next [`signal`](Self::signal) to it, which
+    /// saves the round trip of a completion. Nothing writes `from` again in this call.
+    pub fn put(&mut self, to: At, from: At, len: u64) {
+        let blocking = self.shape.limits.buffers_puts;
+        self.puts_under_way |= !blocking;
+        self.push(Step::Put { to, from, len, blocking });
+    }
+
+    /// Combines partial results of `len` bytes.
     pub fn combine(&mut self, to: At, left: At, right: At, len: u64) {
-        self.push(Step::Combine { to, left, right, len });
+        self.push(Step::Combine { to, left, right, len, wide: self.wide });
+    }
+
+    /// The bytes of a partial result of `len` bytes of elements.
+    pub fn partial(&self, len: u64) -> u64 {
+        len << u32::from(self.wide)
+    }
+
+    /// Makes a partial result of `len` bytes of elements.
+    pub fn widen(&mut self, to: At, from: At, len: u64) {
+        match self.wide {
+            true => self.push(Step::Convert { to, from, len, widens: true }),
+            false => self.copy(to, from, len),
+        }
+    }
+
+    /// Makes `len` bytes of elements of a partial result.
+    pub fn narrow(&mut self, to: At, from: At, len: u64) {
+        match self.wide {
+            true => self.push(Step::Convert { to, from, len, widens: false }),
+            false => self.copy(to, from, len),
+        }
     }
 
     pub fn complete(&mut self) {
         if std::mem::take(&mut self.copies_under_way) {
+            self.puts_under_way = false;
             self.push(Step::Complete);
         }
     }
@@ -110,25 +173,48 @@ impl<'a> Builder<'a> {
         self.receive(from, self.own(Buffer::Work), 0);
     }
 
-    /// Starts an algorithm whose own first messages do not go round the ring.
+    /// Opens an algorithm whose own first messages do not.
     pub fn greet(&mut self) {
-        if self.shape.size > 1 {
-            self.signal(self.shape.all().ahead(1));
-            self.awaits_greeting = true;
+        let (shape, all) = (self.shape, self.shape.all());
+        let greeted = match shape.opens_by_tree() {
+            true => shape.tree(all, 0).parent(all.me),
+            false => (all.size > 1).then(|| all.ahead(1)),
+        };
+        greeted.into_iter().for_each(|member| self.signal(member));
+        self.awaits_greeting = all.size > 1;
+    }
+
+    /// Opens an algorithm whose own first messages go round the ring.
+    pub fn open_by_ring(&mut self) {
+        if self.shape.opens_by_tree() {
+            self.greet();
         }
     }
 
     fn take_greeting(&mut self) {
-        if std::mem::take(&mut self.awaits_greeting) {
-            self.await_signal(self.shape.all().behind(1));
+        let (shape, all) = (self.shape, self.shape.all());
+        match std::mem::take(&mut self.awaits_greeting) {
+            true if shape.opens_by_tree() => {
+                shape.tree(all, 0).children(all.me).for_each(|child| self.await_signal(child))
+            }
+            true => self.await_signal(all.behind(1)),
+            false => {}
         }
     }
 
-    /// No member of `group` goes on before all have come, and completed their copies.
+    /// No member of `group` goes on before all have come, and completed their copies. Only leaders
+    /// talk across hosts. A sync of the whole team can open a schedule.
     pub fn sync(&mut self, group: Group<'_>) {
+        let shape = self.shape;
         self.complete();
-        let few = self.shape.crowded && group.size as usize <= self.shape.limits.flat_crowded;
-        if self.is_flat(group) || group.one_host && few {
+        if group.size == shape.size && shape.has_levels() {
+            if self.schedule.steps.is_empty() {
+                self.greet();
+            }
+            self.sync_by_tree(shape.on_this_host(), shape.among_leaders());
+        } else if shape.prefers_trees(group) {
+            self.sync_by_tree(group, None);
+        } else if shape.is_flat(group) {
             (1..group.size).for_each(|distance| self.signal(group.ahead(distance)));
             (1..group.size).for_each(|distance| self.await_signal(group.behind(distance)));
         } else {
@@ -139,25 +225,19 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// Syncs the team; only leaders talk across hosts.
     pub fn sync_all(&mut self) {
-        let shape = self.shape;
-        if !shape.has_levels() {
-            return self.sync(shape.all());
+        self.sync(self.shape.all());
+    }
+
+    /// Goes up the tree and down again. In between, its root syncs with `leaders`.
+    fn sync_by_tree(&mut self, group: Group<'_>, leaders: Option<Group<'_>>) {
+        let tree = self.shape.tree(group, 0);
+        tree.children(group.me).for_each(|child| self.await_signal(group.member(child)));
+        if let Some(parent) = tree.parent(group.me) {
+            self.signal(group.member(parent));
+            self.await_signal(group.member(parent));
         }
-        if self.schedule.steps.is_empty() {
-            self.greet();
-        }
-        let host = shape.on_this_host();
-        let (parent, children) = host.tree(host.me, self.is_flat(host));
-        children.clone().for_each(|child| self.await_signal(host.member(child)));
-        if let Some(parent) = parent {
-            self.signal(host.member(parent));
-            self.await_signal(host.member(parent));
-        }
-        if let Some(leaders) = shape.among_leaders() {
-            self.sync(leaders);
-        }
-        children.rev().for_each(|child| self.signal(host.member(child)));
+        leaders.into_iter().for_each(|leaders| self.sync(leaders));
+        tree.children(group.me).rev().for_each(|child| self.signal(group.member(child)));
     }
 }

@@ -2,7 +2,8 @@
 //!
 //! It takes one order of events, and proves that every other gives the same result: each receive
 //! names its sender, so only a race could make a difference, and vector clocks find any two accesses
-//! to a cell that the messages leave unordered. A copy counts as under way until its `Complete`.
+//! to a cell that the messages leave unordered. A copy counts as under way until its `Complete`,
+//! and a put until its target has the next message from its sender.
 
 use std::collections::VecDeque;
 use std::rc::Rc;
@@ -51,6 +52,8 @@ struct Message {
     /// The sender's step, and what it knew of the others' if it had heard anything.
     step: u32,
     clock: Option<Rc<Vec<u32>>>,
+    /// The cells of the puts that it follows.
+    puts: Vec<At>,
 }
 
 struct Member {
@@ -65,6 +68,8 @@ struct Member {
     merged: Rc<Vec<u32>>,
     has_heard: bool,
     buffers: [Vec<Cell>; 3],
+    /// The cells that it has put to, and that no message follows yet.
+    puts: Vec<At>,
     /// The longest chain of messages that has led here.
     depth: u32,
 }
@@ -105,6 +110,7 @@ impl World {
                 merged: Rc::default(),
                 has_heard: false,
                 buffers,
+                puts: Vec::new(),
                 depth: 0,
             }
         };
@@ -137,18 +143,27 @@ impl World {
         self.members.iter().fold((0, 0), most)
     }
 
-    /// The members that send to or touch the memory of another host.
-    pub fn cross_hosts(&self) -> Vec<u32> {
-        let crosses = |member: &&Member| {
-            member.schedule.steps.iter().skip(1).any(|step| match *step {
-                Step::Send { to, .. } => !member.shape.is_near(to),
-                Step::Copy { to, from, .. } => {
-                    !member.shape.is_near(to.member) || !member.shape.is_near(from.member)
+    /// The bytes that each member sends to, or fetches from, other hosts. Past its greeting, a
+    /// message counts as at least one.
+    pub fn across_hosts(&self) -> Vec<u64> {
+        let bytes = |member: &Member| {
+            let is_far = |other| !member.shape.is_near(other);
+            let of = |step: &Step| match *step {
+                Step::Send { to, len, .. } if is_far(to) => len.max(1),
+                Step::Copy { to, from, len } | Step::Put { to, from, len, .. } => {
+                    if is_far(to.member) || is_far(from.member) { len } else { 0 }
                 }
-                _ => false,
-            })
+                _ => 0,
+            };
+            member.schedule.steps.iter().skip(1).map(of).sum()
         };
-        self.members.iter().filter(crosses).map(|member| member.shape.me).collect()
+        self.members.iter().map(bytes).collect()
+    }
+
+    /// The messages that all members send.
+    pub fn messages(&self) -> usize {
+        let steps = self.members.iter().flat_map(|member| &member.schedule.steps);
+        steps.filter(|step| matches!(step, Step::Send { .. })).count()
     }
 
     pub fn run(&mut self) {
@@ -173,14 +188,22 @@ impl World {
         assert!(self.messages.iter().flatten().all(VecDeque::is_empty), "a message is left over");
     }
 
+    fn buffer_of(&self, at: At) -> usize {
+        if self.in_place && at.buffer == Buffer::Dest { 0 } else { at.buffer as usize }
+    }
+
+    fn cell(&mut self, at: At) -> &mut Cell {
+        let buffer = self.buffer_of(at);
+        &mut self.members[at.member as usize].buffers[buffer][(at.offset / CELL) as usize]
+    }
+
     /// Has `me` read, or write `value` to, a cell in its current step.
     fn touch(&mut self, me: u32, at: At, lasting: bool, value: Option<Value>) -> Value {
         assert!(at.member == me || at.buffer != Buffer::Work);
         assert_eq!(at.offset % CELL, 0);
         let member = &self.members[me as usize];
         let over = if lasting { member.completes[member.taken] } else { member.taken as u32 + 1 };
-        let buffer =
-            if self.in_place && at.buffer == Buffer::Dest { 0 } else { at.buffer as usize };
+        let buffer = self.buffer_of(at);
         let (owner, index) = (at.member as usize, (at.offset / CELL) as usize);
         let cell = &self.members[owner].buffers[buffer][index];
         member.check_after(cell.reads.iter().filter(|_| value.is_some()).chain([&cell.write]));
@@ -222,9 +245,11 @@ impl World {
                 let (step, depth) = (member.taken as u32 + 1, member.depth + 1);
                 let clock = member.has_heard.then(|| member.clock.clone());
                 let payload = cells(len).map(|at| self.touch(me, from + at, false, None)).collect();
+                let earlier = &mut self.members[me as usize].puts;
+                let puts = earlier.extract_if(.., |cell| cell.member == to).collect();
                 let queue = &mut self.messages[me as usize][to as usize];
                 queue.reserve_exact(1);
-                queue.push_back((Message { payload, step, clock }, depth));
+                queue.push_back((Message { payload, step, clock, puts }, depth));
             }
             Step::Receive { from, to, len } => {
                 self.check_payload(me, to, len);
@@ -241,12 +266,44 @@ impl World {
                 }
                 clock[from as usize] = clock[from as usize].max(message.step);
                 (member.has_heard, member.depth) = (true, member.depth.max(depth));
+                let now = member.taken as u32 + 1;
+                message.puts.into_iter().for_each(|at| self.cell(at).write = (me, now));
                 for (offset, value) in cells(len).zip(message.payload) {
                     self.touch(me, to + offset, false, Some(value));
                 }
             }
             Step::Copy { to, from, len } => {
                 self.copy(me, to, from, len, to.member != from.member || self.plan.on_device)
+            }
+            Step::Put { to, from, len, blocking } => {
+                assert!(from.member == me && to.member != me && !self.plan.on_device);
+                for offset in cells(len) {
+                    let value = self.touch(me, from + offset, !blocking, None);
+                    self.touch(me, to + offset, false, Some(value));
+                    self.cell(to + offset).write = (me, u32::MAX);
+                    self.members[me as usize].puts.push(to + offset);
+                }
+            }
+            Step::Convert { to, from, len, widens } => {
+                assert!(self.plan.wide && to.member == me && member.shape.is_near(from.member));
+                // A partial result takes two cells, each of which holds its value.
+                for offset in cells(len) {
+                    let halves = [2 * offset, 2 * offset + CELL];
+                    if widens {
+                        let value = self.touch(me, from + offset, false, None);
+                        assert!(
+                            matches!(value, Value::Data { order: 0, .. }),
+                            "it is rounded twice"
+                        );
+                        for half in halves {
+                            self.touch(me, to + half, false, Some(value));
+                        }
+                    } else {
+                        let values = halves.map(|half| self.touch(me, from + half, false, None));
+                        assert_eq!(values[0], values[1]);
+                        self.touch(me, to + offset, false, Some(values[0]));
+                    }
+                }
             }
             Step::CopyStrided { to, from, count, strides } => (0..count).for_each(|i| {
                 self.copy(
@@ -267,7 +324,8 @@ impl World {
                     to = to + len;
                 }
             }
-            Step::Combine { to, left, right, len } => {
+            Step::Combine { to, left, right, len, wide } => {
+                assert_eq!(wide, self.plan.wide);
                 assert!(
                     to.member == me
                         && [left, right].iter().all(|it| member.shape.is_near(it.member))
@@ -331,7 +389,24 @@ fn cells(len: u64) -> impl Iterator<Item = u64> {
 
 /// The rule by which a disagreement is always noticed.
 fn check_greeting(shape: &Shape, steps: &[Step]) {
-    if shape.size > 1 {
+    if shape.opens_by_tree() {
+        let tree = shape.tree(shape.all(), 0);
+        let (mut children, mut parent) = (tree.children(shape.me), tree.parent(shape.me));
+        let mut last = None;
+        for step in steps {
+            match *step {
+                Step::Send { to, .. } => parent = parent.filter(|&parent| parent != to),
+                // A child that is known to agree sends the rest of its data too.
+                Step::Receive { from, .. } if last.replace(from) == Some(from) => {}
+                Step::Receive { from, .. } => match children.next() {
+                    Some(child) => assert_eq!(from, child),
+                    None => break,
+                },
+                _ => {}
+            }
+        }
+        assert_eq!((children.next(), parent), (None, None));
+    } else if shape.size > 1 {
         let first_sent =
             steps.iter().find(|it| matches!(it, Step::Send { .. } | Step::Receive { .. }));
         let first_heard = steps.iter().find(|it| matches!(it, Step::Receive { .. }));

@@ -3,21 +3,26 @@
 //! Members exchange small messages, and otherwise read and write each other's buffers directly. A
 //! member touches another's buffers only between hearing that it has arrived and letting it leave.
 //!
-//! Every schedule first sends to the next member, and hears from the previous one before it waits
-//! for any other. Messages name their call, so if any members disagree, two neighbours find out.
+//! Every schedule opens alike. It first sends to the next member, and hears from the previous one
+//! before it waits for any other; or, in a team that [opens by a tree](Shape::opens_by_tree), it
+//! hears from its children and sends to its parent before it waits for any other. Messages name
+//! their call, so if any members disagree, two neighbours find out.
+//!
 //! Nothing here touches memory or a network. Start with [`Step`].
 
+mod broadcast;
 mod builder;
 #[cfg(test)]
 mod checker;
 mod movement;
 mod reduction;
+mod scan;
 mod shape;
 #[cfg(test)]
 mod tests;
 
 use builder::Builder;
-pub(crate) use shape::Shape;
+pub(crate) use shape::{Limits, Shape};
 
 /// The bytes of a note: where a piece of varying length lies, and its length.
 pub(crate) const NOTE: u64 = 16;
@@ -63,13 +68,19 @@ pub(crate) enum Step {
     Receive { from: u32, to: At, len: u64 },
     /// A put or a get. Unless both sides are this member's host memory, it lasts until `Complete`.
     Copy { to: At, from: At, len: u64 },
+    /// Writes a member's host memory, which that member sees once it has the next message from this
+    /// one. Unless it is `blocking`, its source is in use until `Complete`.
+    Put { to: At, from: At, len: u64, blocking: bool },
     /// Gets `count` elements, as `Copy` does.
     CopyStrided { to: At, from: At, count: u64, strides: Spacing },
     /// Gets the pieces that the first notes in `Work` name, one from each member, and packs them
     /// into `Dest`, as `Copy` does.
     Gather,
     /// `to`, this member's, is `left op right`. The inputs are read where they lie, on this host.
-    Combine { to: At, left: At, right: At, len: u64 },
+    /// If `wide`, all three are `f32`.
+    Combine { to: At, left: At, right: At, len: u64, wide: bool },
+    /// Widens `len` bytes of 16-bit floats on this host to `f32` here, or rounds twice as many back.
+    Convert { to: At, from: At, len: u64, widens: bool },
     /// Clears part of `Work`.
     Zero { offset: u64, len: u64 },
     /// Waits for the copies so far.
@@ -106,10 +117,12 @@ pub(crate) struct Plan {
     pub len: u64,
     /// Source or dest is device memory, so no message carries it.
     pub on_device: bool,
+    /// The elements are 16-bit floats, whose partial results are kept as `f32`.
+    pub wide: bool,
 }
 
 impl Plan {
-    pub const SYNC: Self = Self { pattern: Pattern::Sync, len: 0, on_device: false };
+    pub const SYNC: Self = Self { pattern: Pattern::Sync, len: 0, on_device: false, wide: false };
 }
 
 #[derive(Debug, Default)]
@@ -123,7 +136,7 @@ impl Schedule {
     pub fn build(&mut self, shape: &Shape, plan: Plan) {
         self.steps.clear();
         self.work_bytes = 0;
-        let mut builder = Builder::new(self, shape, plan.on_device);
+        let mut builder = Builder::new(self, shape, plan);
         let len = plan.len;
         match plan.pattern {
             Pattern::Collect => builder.collect(),

@@ -1,109 +1,96 @@
-//! The collectives that only move data.
+//! The collectives in which each member has data for every other.
 
-use super::Buffer::{self, Dest, Source};
+use super::Buffer::{Dest, Source};
 use super::builder::{Builder, at};
-use super::shape::Group;
 use super::{At, NOTE, Spacing, Step};
 
 impl Builder<'_> {
-    pub fn broadcast(&mut self, root: u32, writes_root: bool, len: u64) {
-        let shape = self.shape;
-        self.greet();
-        if shape.has_levels() {
-            let (host, roots_host) = (shape.on_this_host(), shape.hosts[root as usize]);
-            if let Some(root) = host.index_of(root) {
-                self.spread(host, root, Source, len);
-            }
-            if let Some(leaders) = shape.among_leaders() {
-                let from = if leaders.member(roots_host) == root { Source } else { Dest };
-                self.spread(leaders, roots_host, from, len);
-            }
-            if !shape.is_near(root) {
-                self.spread(host, 0, Dest, len);
+    pub fn concatenate(&mut self, len: u64) {
+        let (shape, all) = (self.shape, self.shape.all());
+        let (source, dest) = (self.own(Source), self.own(Dest));
+        let (own, total) = (dest + len * u64::from(all.me), len * u64::from(all.size));
+        let is_short = self.fits_message(all, len);
+        // Doubling's longest run is of half the blocks.
+        let is_messaged = total <= shape.limits.messaged
+            || !shape.opens_by_tree() && self.fits_message(all, len * u64::from(all.size / 2));
+        if is_short && is_messaged {
+            self.copy(own, source, len);
+            self.share_blocks(dest, len);
+        } else if is_short && shape.opens_by_tree() {
+            self.copy(own, source, len);
+            self.gather_blocks(dest, len);
+            self.spread(all, 0, dest, total);
+        } else if self.puts_among(all) && !shape.has_levels() {
+            self.sync_all();
+            for distance in all.doublings() {
+                let to = all.ahead(distance);
+                for (offset, part) in self.runs(all.me, distance, len) {
+                    let from = if distance == 1 { source } else { dest + offset };
+                    self.put(at(to, Dest) + offset, from, part);
+                }
+                self.signal(to);
+                if distance == 1 {
+                    self.copy(own, source, len);
+                }
+                self.await_signal(all.behind(distance));
             }
         } else {
-            self.spread(shape.all(), root, Source, len);
-        }
-        if shape.me == root && writes_root {
-            self.copy(self.own(Dest), self.own(Source), len);
-        }
-    }
-
-    /// Copies `from` on `root` to the `Dest` of the group's other members.
-    pub fn spread(&mut self, group: Group<'_>, root: u32, from: Buffer, len: u64) {
-        let has_shards = len / u64::from(group.size) >= self.shape.limits.shard && group.size > 2;
-        if has_shards && !self.is_flat(group) {
-            return self.scatter_and_share(group, root, from, len);
-        }
-        let member = |index: u32| group.member(root + index);
-        let holder = |index: u32| at(member(index), if index == 0 { from } else { Dest });
-        let me = (group.me + group.size - root) % group.size;
-        let (parent, children) = group.tree(me, self.is_flat(group));
-        if self.fits_message(len) {
-            if let Some(parent) = parent {
-                self.receive(member(parent), holder(me), len);
+            self.sync_all();
+            for member in (0..all.size).map(|distance| all.ahead(distance)) {
+                self.copy(dest + len * u64::from(member), at(member, Source), len);
             }
-            return children.rev().for_each(|child| self.send(member(child), holder(me), len));
+            self.sync_all();
         }
-        if let Some(parent) = parent {
-            self.await_signal(member(parent));
-            self.copy(holder(me), holder(parent), len);
-            self.signal(member(parent));
-        }
-        children.clone().rev().for_each(|child| self.signal(member(child)));
-        children.for_each(|child| self.await_signal(member(child)));
     }
 
-    /// Each member fetches a shard and passes it on, so that none sends the data more than twice.
-    fn scatter_and_share(&mut self, group: Group<'_>, root: u32, from: Buffer, len: u64) {
-        let (root, (start, part)) = (group.member(root), self.shard(group, len));
-        let held = self.own(if self.shape.me == root { from } else { Dest }) + start;
-        self.sync(group);
-        self.copy(held, at(root, from) + start, part);
-        self.complete();
-        for other in (1..group.size).map(|distance| group.ahead(distance)) {
-            if other != root {
-                self.copy(at(other, Dest) + start, held, part);
-            }
-        }
-        self.sync(group);
-    }
-
-    pub fn concatenate(&mut self, len: u64) {
-        let (all, source, dest) = (self.shape.all(), self.own(Source), self.own(Dest));
-        if self.fits_message(len) && len * u64::from(all.size) <= self.shape.limits.messaged {
-            self.copy(dest + len * u64::from(all.me), source, len);
-            return self.share_blocks(dest, len);
-        }
-        self.sync_all();
-        for member in (0..all.size).map(|distance| all.ahead(distance)) {
-            self.copy(dest + len * u64::from(member), at(member, Source), len);
-        }
-        self.sync_all();
-    }
-
-    /// Fills in a table that has a block for each member, of which each starts with its own.
+    /// Fills in a table that has a block for each member, of which each starts with its own, by
+    /// messages alone.
     fn share_blocks(&mut self, table: At, len: u64) {
         let all = self.shape.all();
-        let block = |member: u32| table + len * u64::from(member);
-        if self.is_flat(all) {
+        if self.shape.opens_by_tree() {
+            self.gather_blocks(table, len);
+            return self.send_down(all, 0, table, len * u64::from(all.size));
+        }
+        if self.shape.is_flat(all) {
+            let block = |member: u32| table + len * u64::from(member);
             return self.exchange_blocks(|_| block(all.me), block, len);
         }
-        // Each round doubles the run of blocks held, which ends at one's own and may wrap.
         for distance in all.doublings() {
-            let count = distance.min(all.size - distance);
-            let runs = |last: u32| {
-                let unwrapped = count.min(last + 1);
-                let wrapped = count - unwrapped;
-                [(last + 1 - unwrapped, unwrapped), (all.size - wrapped, wrapped)]
-                    .into_iter()
-                    .filter(|run| run.1 > 0)
-                    .map(|(first, count)| (block(first), len * u64::from(count)))
-            };
-            runs(all.me).for_each(|(from, len)| self.send(all.ahead(distance), from, len));
-            let behind = all.behind(distance);
-            runs(behind).for_each(|(to, len)| self.receive(behind, to, len));
+            let (ahead, behind) = (all.ahead(distance), all.behind(distance));
+            self.runs(all.me, distance, len)
+                .for_each(|(at, len)| self.send(ahead, table + at, len));
+            for (at, len) in self.runs(behind, distance, len) {
+                self.receive(behind, table + at, len);
+            }
         }
+    }
+
+    /// The offsets and lengths of what `member` passes on in a round of Bruck's allgather. Each round
+    /// doubles the run of blocks held, which ends at one's own and may wrap.
+    fn runs(
+        &self,
+        member: u32,
+        distance: u32,
+        len: u64,
+    ) -> impl Iterator<Item = (u64, u64)> + use<> {
+        let size = self.shape.size;
+        let count = distance.min(size - distance);
+        let unwrapped = count.min(member + 1);
+        let wrapped = count - unwrapped;
+        [(member + 1 - unwrapped, unwrapped), (size - wrapped, wrapped)]
+            .into_iter()
+            .filter(|run| run.1 > 0)
+            .map(move |(first, count)| (len * u64::from(first), len * u64::from(count)))
+    }
+
+    /// Fills in such a table on member 0, by messages up the tree that opens the schedule.
+    fn gather_blocks(&mut self, table: At, len: u64) {
+        let (tree, me) = (self.shape.tree(self.shape.all(), 0), self.shape.me);
+        let below = |member| (table + len * u64::from(member), len * u64::from(tree.span(member)));
+        for child in tree.children(me) {
+            self.receive(child, below(child).0, below(child).1);
+        }
+        tree.parent(me).into_iter().for_each(|parent| self.send(parent, below(me).0, below(me).1));
     }
 
     /// One round of messages between all members.
@@ -114,6 +101,7 @@ impl Builder<'_> {
         len: u64,
     ) {
         let all = self.shape.all();
+        self.open_by_ring();
         (1..all.size).map(|by| all.ahead(by)).for_each(|to| self.send(to, outgoing(to), len));
         for from in (1..all.size).map(|by| all.behind(by)) {
             self.receive(from, incoming(from), len);
@@ -130,7 +118,7 @@ impl Builder<'_> {
     pub fn exchange(&mut self, len: u64, strides: Option<Spacing>) {
         let (all, source, dest) = (self.shape.all(), self.own(Source), self.own(Dest));
         let block = |first: At, member: u32| first + len * u64::from(member);
-        if strides.is_none() && self.fits_message(len) {
+        if strides.is_none() && self.fits_message(all, len) {
             self.exchange_blocks(|to| block(source, to), |from| block(dest, from), len);
             return self.copy(block(dest, all.me), block(source, all.me), len);
         }

@@ -7,18 +7,26 @@ use super::{NOTE, Pattern, Plan, Shape, Spacing, Step};
 /// Small enough that a few cells reach every algorithm.
 const LIMITS: Limits = Limits {
     payload: 2 * CELL,
+    mapped_payload: 2 * CELL,
     messaged: 1024 * CELL,
     granule: CELL,
     shard: 2 * CELL,
     pieces: [2 * CELL, CELL, 3 * CELL],
+    stream: 2 * CELL,
     flat: 4,
-    flat_crowded: 9,
+    crowded_shard: 4 * CELL,
+    crowded_radix: 8,
+    crowded_star: 4 * CELL,
+    buffers_puts: false,
 };
+
+/// As over TCP: messages carry more across hosts than on one, and a put's source is free at once.
+const EAGER: Limits =
+    Limits { payload: 24 * CELL, messaged: 8 * CELL, buffers_puts: true, ..LIMITS };
 
 #[derive(Debug, Clone, Copy)]
 enum Placement {
     OneHost,
-    Crowded,
     Apart,
     /// Hosts take so many members in a row.
     Blocks(usize),
@@ -35,11 +43,15 @@ struct Case {
     cells: usize,
     on_device: bool,
     in_place: bool,
+    wide: bool,
+    crowded: bool,
+    limits: Limits,
 }
 
 impl Case {
     fn new(size: usize, placement: Placement, pattern: Pattern, cells: usize) -> Self {
-        Self { size, placement, pattern, cells, on_device: false, in_place: false }
+        let [on_device, in_place, wide, crowded] = [false; 4];
+        Self { size, placement, pattern, cells, on_device, in_place, wide, crowded, limits: LIMITS }
     }
 
     /// The start and length, in cells, of what `from` has for `to` in a collective that varies.
@@ -53,14 +65,12 @@ impl Case {
     fn world(self) -> World {
         let Self { size, cells, .. } = self;
         let host = |member| match self.placement {
-            OneHost | Crowded => 0,
+            OneHost => 0,
             Apart => member,
             Blocks(each) => member / each,
             Dealt(hosts) => member % hosts,
         };
-        let crowded = matches!(self.placement, Crowded);
-        let shapes =
-            (0..size).map(|me| Shape { limits: LIMITS, ..Shape::new(me, size, crowded, host) });
+        let shapes = (0..size).map(|me| Shape::new(me, size, self.crowded, self.limits, host));
         let all = size * cells;
         let buffers = match self.pattern {
             Pattern::Concatenate => [cells, all],
@@ -70,8 +80,12 @@ impl Case {
             Pattern::ReduceScatter => [all, cells],
             _ => [cells, cells],
         };
-        let plan =
-            Plan { pattern: self.pattern, len: cells as u64 * CELL, on_device: self.on_device };
+        let plan = Plan {
+            pattern: self.pattern,
+            len: cells as u64 * CELL,
+            on_device: self.on_device,
+            wide: self.wide,
+        };
         let mut world = World::new(shapes.collect(), plan, buffers, self.in_place);
         for me in 0..size {
             match self.pattern {
@@ -155,12 +169,18 @@ fn everywhere(
     may_alias: bool,
 ) {
     for size in 1..=64 {
-        let placements = [OneHost, Apart, Blocks(3), Dealt(2), Blocks(7), Crowded];
-        // Larger teams differ by their size more than by their hosts, and take one placement each.
-        let chosen = if size <= 12 { &placements[..] } else { &placements[size % 5..=size % 5] };
-        for &placement in chosen {
+        let placements = [OneHost, Apart, Blocks(3), Dealt(2), Blocks(7)];
+        let variants = [(false, LIMITS), (true, EAGER), (true, LIMITS), (false, EAGER)];
+        let mut settings: Vec<_> =
+            placements.iter().flat_map(|&a| variants.map(|b| (a, b))).collect();
+        // Larger teams differ by their size more than by their hosts, and take one setting each.
+        if size > 12 {
+            settings = vec![settings[size * 7 % settings.len()]];
+        }
+        for (placement, (crowded, limits)) in settings {
             for cells in lengths(size) {
-                let case = Case::new(size, placement, pattern(size), cells);
+                let case =
+                    Case { crowded, limits, ..Case::new(size, placement, pattern(size), cells) };
                 case.check();
                 if may_alias {
                     Case { in_place: true, ..case }.check();
@@ -169,6 +189,11 @@ fn everywhere(
                 {
                     Case { on_device: true, in_place: may_alias, ..case }.check();
                 }
+                if let Pattern::Reduce | Pattern::ReduceScatter | Pattern::Scan { .. } =
+                    case.pattern
+                {
+                    Case { wide: size > 2, in_place: may_alias, ..case }.check();
+                }
             }
         }
     }
@@ -176,7 +201,7 @@ fn everywhere(
 
 /// Nothing, a message, too much for one, and a pipeline of uneven shards.
 fn each_regime(size: usize) -> Vec<usize> {
-    vec![0, 1, 3, if size < 20 { 5 * size + 1 } else { 2 * size + 1 }]
+    vec![0, 1, 3, 25, if size < 20 { 5 * size + 1 } else { 2 * size + 1 }]
 }
 
 #[test]
@@ -193,7 +218,7 @@ fn broadcasts() {
 
 #[test]
 fn collects() {
-    everywhere(|_| Pattern::Concatenate, |_| vec![2, 3], false);
+    everywhere(|_| Pattern::Concatenate, |size| vec![2, 3, if size < 20 { 25 } else { 1 }], false);
     everywhere(|_| Pattern::Collect, |_| vec![0, 1], false);
 }
 
@@ -207,7 +232,7 @@ fn exchanges() {
 #[test]
 fn reductions() {
     everywhere(|_| Pattern::Reduce, each_regime, true);
-    everywhere(|_| Pattern::ReduceScatter, |_| vec![3], false);
+    everywhere(|_| Pattern::ReduceScatter, |_| vec![1, 3], false);
 }
 
 #[test]
@@ -228,7 +253,7 @@ fn a_team_of_1000_takes_logarithmic_rounds_and_little_scratch() {
     for (pattern, cells, rounds, work) in [
         (Pattern::Sync, 0, 10, 0),
         (from(777), 1, 10, 0),
-        (from(777), 3, 11, 0),
+        (from(777), 3, 20, 0),
         (Pattern::Reduce, 2, 12, 2 * CELL),
         (Pattern::Reduce, 3, 21, CELL),
         (INCLUSIVE, 2, 10, 6 * CELL),
@@ -245,11 +270,13 @@ fn a_team_of_1000_takes_logarithmic_rounds_and_little_scratch() {
 
 #[test]
 fn pipelines_take_rounds_and_scratch_that_do_not_grow_with_the_data() {
-    for (pattern, work) in [(Pattern::Reduce, 8 * CELL), (INCLUSIVE, 3 * CELL), (from(3), 0)] {
+    for (pattern, rounds, work) in
+        [(Pattern::Reduce, 5, 8 * CELL), (INCLUSIVE, 8, 3 * CELL), (from(3), 12, 0)]
+    {
         for cells in [1100, 4400] {
             assert_eq!(
                 Case::new(16, Apart, pattern, cells).check().costs(),
-                (8, work),
+                (rounds, work),
                 "{pattern:?}"
             );
         }
@@ -262,16 +289,32 @@ fn few_members_on_a_host_take_one_round() {
     for pattern in [Pattern::Sync, Pattern::Reduce, Pattern::Concatenate] {
         assert_eq!(Case::new(4, OneHost, pattern, 1).check().costs().0, 1);
     }
-    assert_eq!(Case::new(9, Crowded, Pattern::Sync, 0).check().costs().0, 1);
     assert_eq!(Case::new(9, OneHost, Pattern::Sync, 0).check().costs().0, 4);
 }
 
 #[test]
-fn only_leaders_cross_hosts_after_the_greeting() {
+fn short_data_crosses_a_network_in_one_flight() {
+    for pattern in [Pattern::Reduce, Pattern::Concatenate, Pattern::ReduceScatter, from(1)] {
+        let case = Case { limits: EAGER, ..Case::new(2, Apart, pattern, 24) };
+        assert_eq!(case.check().costs().0, 1, "{pattern:?}");
+    }
+}
+
+#[test]
+fn members_that_share_cores_send_two_messages_each() {
+    for pattern in [Pattern::Sync, Pattern::Reduce, Pattern::Concatenate, from(5)] {
+        let case = Case { crowded: true, limits: EAGER, ..Case::new(20, Apart, pattern, 1) };
+        assert_eq!(case.check().messages(), 2 * 19, "{pattern:?}");
+    }
+}
+
+#[test]
+fn only_leaders_take_short_data_across_hosts() {
     for (pattern, cells) in
-        [(Pattern::Sync, 0), (Pattern::Reduce, 1), (Pattern::Reduce, 50), (from(9), 50)]
+        [(Pattern::Sync, 0), (Pattern::Reduce, 1), (Pattern::Reduce, 15), (from(9), 15)]
     {
-        let crossing = Case::new(1000, Blocks(8), pattern, cells).check().cross_hosts();
+        let bytes = Case::new(1000, Blocks(8), pattern, cells).check().across_hosts();
+        let crossing: Vec<_> = (0..1000).filter(|&member| bytes[member] > 0).collect();
         assert!(
             crossing.len() > 60 && crossing.iter().all(|member| member % 8 == 0),
             "{pattern:?}"
@@ -279,10 +322,32 @@ fn only_leaders_cross_hosts_after_the_greeting() {
     }
 }
 
+/// The hosts have 8, 8, 8 and 6 members, so each of 6 rails has a shard of 200 cells.
+#[test]
+fn long_data_crosses_hosts_on_every_rail() {
+    for pattern in [Pattern::Reduce, from(15)] {
+        let bytes = Case::new(30, Blocks(8), pattern, 1200).check().across_hosts();
+        for (member, bytes) in bytes.into_iter().enumerate() {
+            // A member moves at most 2 (n - 1) / n of its shard, and a few signals.
+            let cells = if member % 8 < 6 { 100..=310 } else { 0..=0 };
+            assert!(cells.contains(&(bytes / CELL)), "{pattern:?}: {bytes} from member {member}");
+        }
+    }
+}
+
+#[test]
+#[should_panic = "races with"]
+fn the_checker_sees_a_put_that_no_signal_follows() {
+    let mut world = Case::new(2, Apart, Pattern::Reduce, 9).world();
+    world.sabotage(|step| matches!(step, Step::Send { .. }));
+    world.sabotage(|step| matches!(step, Step::Receive { .. }));
+    world.run();
+}
+
 #[test]
 #[should_panic = "races with"]
 fn the_checker_sees_a_member_leave_too_soon() {
-    let mut world = Case::new(2, Apart, Pattern::Concatenate, 3).world();
+    let mut world = Case::new(2, OneHost, Pattern::Concatenate, 3).world();
     world.sabotage(|step| matches!(step, Step::Send { .. }));
     world.sabotage(|step| matches!(step, Step::Receive { .. }));
     world.run();

@@ -175,7 +175,8 @@ impl Checker {
     fn flags_of(&self, domain: &Domain, at: SymAddr) -> SymAddr {
         let start = self.allocations.read().holder(domain, at).map_or(0, |it| it.start().offset);
         let hash = (start + at.segment as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32;
-        let offset = runtime_bytes(domain.size) - OBSERVER_BYTES + hash % (OBSERVER_BYTES / 4) * 4;
+        let end = runtime_bytes(domain.size, domain.settings.transport);
+        let offset = end - OBSERVER_BYTES + hash % (OBSERVER_BYTES / 4) * 4;
         SymAddr { segment: Segment::Runtime, offset }
     }
 }

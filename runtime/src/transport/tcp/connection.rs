@@ -17,6 +17,8 @@ use crate::transport::{Host, Reach};
 
 /// Reads and writes in one turn, after which other connections get theirs.
 const TURN: usize = 16;
+/// The kernel forgets to delay acknowledgements after a pause, so it is told once in so many reads.
+const READS_BETWEEN_REMINDERS: u32 = 16;
 
 /// What serving takes besides the connection.
 pub struct Resources<'a> {
@@ -68,6 +70,9 @@ enum Payload<S> {
 pub struct TcpConnection {
     pub socket: TcpStream,
     pub peer: Option<usize>,
+    /// It carries collectives, so nothing else uses the memory of its transfers meanwhile.
+    for_collectives: bool,
+    reads: u32,
     /// The socket may have bytes; and its end, which no further event will announce.
     pub readable: bool,
     pub hung_up: bool,
@@ -92,6 +97,8 @@ impl TcpConnection {
         Self {
             socket,
             peer: None,
+            for_collectives: false,
+            reads: 0,
             readable: true,
             hung_up: false,
             held: Vec::new(),
@@ -136,12 +143,21 @@ impl TcpConnection {
     fn send(&mut self, resources: &mut Resources<'_>) -> Result<Option<bool>, Ending> {
         if let Some(Payload::Direct(span)) = self.sending
             && !self.out.is_full()
+            && !span.skips_buffers()
         {
             // SAFETY: the span was checked.
             self.sending =
                 unsafe { span.drain(resources.host, &mut self.out) }.map(Payload::Direct);
         }
         let sent = match &mut self.sending {
+            Some(Payload::Direct(span)) if span.skips_buffers() => {
+                // SAFETY: the span was checked.
+                let count =
+                    unsafe { self.out.send_with(&self.socket, span.start, span.len, false) };
+                let count = count.map_err(Ending::Broken)?;
+                self.sending = span.after(count.unwrap_or(0)).map(Payload::Direct);
+                count.is_some()
+            }
             None | Some(Payload::Direct(_)) => {
                 self.out.send(&self.socket).map_err(Ending::Broken)?
             }
@@ -161,6 +177,19 @@ impl TcpConnection {
     }
 
     fn receive(&mut self, resources: &mut Resources<'_>, scratch: &mut [u8]) -> Result<(), Ending> {
+        if let Some(Payload::Direct(span)) = self.receiving
+            && span.skips_buffers()
+            && self.held.is_empty()
+            && !self.backlog
+        {
+            // SAFETY: the span was checked.
+            let count = unsafe { socket::receive(&self.socket, span.start, span.len) };
+            let count = count.map_err(Ending::Broken)?;
+            self.readable = count == span.len || (self.hung_up && count > 0);
+            self.receiving = span.after(count).map(Payload::Direct);
+            resources.happened |= count > 0;
+            return Ok(());
+        }
         if resources.pool.is_some() {
             return self.receive_pinned(resources);
         }
@@ -228,6 +257,12 @@ impl TcpConnection {
             io::ErrorKind::UnexpectedEof if between_frames => Ending::Closed,
             _ => Ending::Broken(cause),
         })?;
+        if count > 0 && self.for_collectives {
+            if self.reads.is_multiple_of(READS_BETWEEN_REMINDERS) {
+                socket::delay_acks(&self.socket);
+            }
+            self.reads = self.reads.wrapping_add(1);
+        }
         // A short read has emptied the socket.
         self.readable = count == room.len() || (self.hung_up && count > 0);
         Ok(held + count)
@@ -273,7 +308,7 @@ impl TcpConnection {
                 return Ok(false);
             }
             let Some((frame, rest)) = Frame::parse(bytes)? else { break };
-            if !matches!(frame, Frame::Put { ordered: false, .. })
+            if !matches!(frame, Frame::Put { ordered: false, .. } | Frame::Padding)
                 && !self.settle(resources, frame)?
             {
                 return Ok(false);
@@ -306,7 +341,9 @@ impl TcpConnection {
         match (frame, self.peer) {
             (Frame::Put { to, len, .. }, Some(_)) => {
                 self.receiving = Some(match resources.host.own_memory(to, len)? {
-                    Reach::Direct(start) => Payload::Direct(HostSpan::at(start, len, to)),
+                    Reach::Direct(start) => {
+                        Payload::Direct(HostSpan::at(start, len, to).alone_if(self.for_collectives))
+                    }
                     Reach::Staged(start) => {
                         Payload::Staged(DeviceSpan { start, len: len as usize })
                     }
@@ -316,6 +353,9 @@ impl TcpConnection {
                 let reach = resources.host.own_memory(from, len)?;
                 // The answer also tells that earlier stores are visible to all.
                 fence(SeqCst);
+                if let (Reach::Direct(start), true) = (reach, self.for_collectives && len >= LARGE) {
+                    frame::pad(&mut self.out.bytes, start);
+                }
                 Frame::Data { len }.append_to(&mut self.out.bytes);
                 match reach {
                     Reach::Direct(start) if len < LARGE => {
@@ -324,7 +364,8 @@ impl TcpConnection {
                         unsafe { self.out.append(start, len as usize) };
                     }
                     Reach::Direct(start) => {
-                        self.sending = Some(Payload::Direct(HostSpan::at(start, len, from)));
+                        let span = HostSpan::at(start, len, from).alone_if(self.for_collectives);
+                        self.sending = Some(Payload::Direct(span));
                     }
                     Reach::Staged(start) => {
                         // SAFETY: the range was checked, and the host outlives the pool.
@@ -344,7 +385,10 @@ impl TcpConnection {
                 Frame::Ack.append_to(&mut self.out.bytes);
                 self.asked = true;
             }
-            (Frame::Hello { pe }, None) if pe < resources.host.size() => self.peer = Some(pe),
+            (Frame::Padding, Some(_)) => {}
+            (Frame::Hello { pe, for_collectives }, None) if pe < resources.host.size() => {
+                (self.peer, self.for_collectives) = (Some(pe), for_collectives);
+            }
             _ => return Err(malformed("a frame that is out of place")),
         }
         Ok(())

@@ -50,9 +50,9 @@ pub struct TcpEndpoint {
 unsafe impl Send for TcpEndpoint {}
 
 impl TcpEndpoint {
-    pub fn new(shared: &TcpShared, peer: usize, socket: TcpStream) -> Self {
+    pub fn new(shared: &TcpShared, peer: usize, socket: TcpStream, for_collectives: bool) -> Self {
         let mut out = Outgoing::default();
-        Frame::Hello { pe: shared.rank }.append_to(&mut out.bytes);
+        Frame::Hello { pe: shared.rank, for_collectives }.append_to(&mut out.bytes);
         Self {
             peer,
             socket,
@@ -104,9 +104,12 @@ impl TcpEndpoint {
 
     /// The payload must be queued or sent next.
     #[inline(always)]
-    pub fn begin_put(&mut self, to: SymAddr, len: usize, ordered: bool) {
+    pub fn begin_put(&mut self, to: SymAddr, from: HostSpan, ordered: bool) {
         self.close_batch();
-        Frame::Put { to, len: len as u64, ordered }.append_to(&mut self.out.bytes);
+        if from.skips_buffers() {
+            frame::pad(&mut self.out.bytes, from.start);
+        }
+        Frame::Put { to, len: from.len as u64, ordered }.append_to(&mut self.out.bytes);
         self.unasked = true;
     }
 
@@ -202,6 +205,7 @@ impl TcpEndpoint {
             let due = self.questions.front().filter(|it| it.atomics <= applied).map(|it| it.to);
             match (frame, due, &mut self.atomics) {
                 (Frame::Reply(reply), _, Some(atomics)) => atomics.take_reply(reply)?,
+                (Frame::Padding, ..) => {}
                 (Frame::Ack, Some(None), _) => self.answer(),
                 (Frame::Data { len }, Some(Some(to)), _) if len == to.len as u64 => {
                     self.receiving = Some(to);

@@ -8,6 +8,7 @@ use super::dial::dial;
 use super::endpoint::TcpEndpoint;
 use super::socket::{LARGE, SCRATCH_BYTES};
 use super::span::HostSpan;
+use crate::base::health::Awaited;
 use crate::base::op::{Op, SignalOp, SymAddr, signal_as_atomic};
 use crate::base::wait::Wait;
 use crate::{Error, Result};
@@ -21,6 +22,8 @@ pub struct Endpoints {
     active: Vec<usize>,
     /// An endpoint may have become complete since this was last cleared.
     pub heard: bool,
+    /// See [`Worker::dedicate_to_collectives`](crate::transport::Worker::dedicate_to_collectives).
+    pub for_collectives: bool,
     scratch: Box<[u8]>,
     spare: Vec<u8>,
     pub death: Option<Error>,
@@ -42,6 +45,7 @@ impl Endpoints {
             endpoint_of_peer: vec![UNCONNECTED; shared.addresses.len()],
             active: Vec::new(),
             heard: false,
+            for_collectives: false,
             scratch: vec![0; SCRATCH_BYTES].into(),
             spare: Vec::new(),
             death: None,
@@ -79,7 +83,11 @@ impl Endpoints {
     fn connect(&mut self, peer: usize) -> Result<usize> {
         // The peer may take long to answer, and what is queued for others must not wait for it.
         self.progress()?;
-        self.endpoints.push(TcpEndpoint::new(&self.shared, peer, dial(&self.shared, peer)?));
+        let socket = dial(&self.shared, peer)?;
+        if let Some(sleepers) = &self.shared.sleepers {
+            sleepers.watch(&socket)?;
+        }
+        self.endpoints.push(TcpEndpoint::new(&self.shared, peer, socket, self.for_collectives));
         self.endpoint_of_peer[peer] = self.endpoints.len() as u32 - 1;
         Ok(self.endpoints.len() - 1)
     }
@@ -122,10 +130,11 @@ impl Endpoints {
                     let fenced = mem::replace(&mut self.endpoints[index].fences, fences) != fences;
                     first |= len >= LARGE;
                     let from = HostSpan::local(&*self.shared.host, from, len, to)?;
-                    self.put(index, to, from, fenced)?;
+                    self.put(index, to, from.alone_if(self.for_collectives), fenced)?;
                 }
                 Op::Get { to, from, len } => {
                     let to = HostSpan::local(&*self.shared.host, to, len, from)?;
+                    let to = to.alone_if(self.for_collectives);
                     self.activate(index).get(to, from);
                 }
                 Op::Atomic { at, atomic, old } => self.activate(index).atomic(at, atomic, old),
@@ -151,7 +160,7 @@ impl Endpoints {
         ordered: bool,
     ) -> Result<()> {
         let endpoint = self.activate(index);
-        endpoint.begin_put(to, from.len, ordered);
+        endpoint.begin_put(to, from, ordered);
         if from.skips_buffers() {
             // SAFETY: the caller's promise.
             return unsafe { self.stream(index, from) };
@@ -194,10 +203,11 @@ impl Endpoints {
         let (mut left, peer) = (Some(payload), self.endpoints[index].peer);
         let about = || Wait::on_peer("room to send to", peer);
         while let Some(span) = left {
-            let count = shared.host.health().wait_for(about, || {
+            let count = shared.host.health().wait_on(Awaited::Network, about, || {
                 let TcpEndpoint { out, socket, .. } = &mut self.endpoints[index];
                 // SAFETY: the caller's promise.
-                let sent = unsafe { out.send_with(socket, span.start, span.len) };
+                let sent =
+                    unsafe { out.send_with(socket, span.start, span.len, self.for_collectives) };
                 if let Some(count) = sent.map_err(|cause| shared.broken("send to", peer, cause))? {
                     return Ok(Some(count));
                 }
@@ -221,7 +231,8 @@ impl Endpoints {
         let (health, peer) = (self.shared.host.health().clone(), self.endpoints[index].peer);
         let is_ready = |it: &TcpEndpoint| it.has_room() && (!for_atomic || it.has_credit());
         while !is_ready(&self.endpoints[index]) {
-            health.wait_until(|| Wait::on_peer("room to send to", peer), || self.progress())?;
+            let about = || Wait::on_peer("room to send to", peer);
+            health.wait_on(Awaited::Network, about, || Ok(self.progress()?.then_some(())))?;
         }
         Ok(())
     }

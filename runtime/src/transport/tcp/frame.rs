@@ -14,8 +14,8 @@ const _: () = assert!(MAX_HEAP_BYTES < 1 << 48);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Frame<'a> {
-    /// The initiator's first frame.
-    Hello { pe: usize },
+    /// The initiator's first frame. It says whether the connection carries only collectives.
+    Hello { pe: usize, for_collectives: bool },
     /// The payload follows. An ordered put waits for all that came before it.
     Put { to: SymAddr, len: u64, ordered: bool },
     /// Answered by `Data` once all that came before it is applied.
@@ -30,6 +30,8 @@ pub enum Frame<'a> {
     Reply(&'a [u8]),
     /// The answer to `Flush`.
     Ack,
+    /// Means nothing, in either direction. See [`pad`].
+    Padding,
 }
 
 const HELLO: u8 = 1;
@@ -41,12 +43,13 @@ const FLUSH: u8 = 6;
 const DATA: u8 = 7;
 const REPLY: u8 = 8;
 const ACK: u8 = 9;
+const PADDING: u8 = 10;
 
 impl<'a> Frame<'a> {
     #[inline(always)]
     pub fn append_to(self, out: &mut Vec<u8>) {
         let (kind, segment, len, offset) = match self {
-            Self::Hello { pe } => (HELLO, 0, 0, pe as u64),
+            Self::Hello { pe, for_collectives } => (HELLO, for_collectives.into(), 0, pe as u64),
             Self::Put { to, len, ordered } => {
                 (if ordered { ORDERED_PUT } else { PUT }, to.segment as u8, len, to.offset)
             }
@@ -56,6 +59,7 @@ impl<'a> Frame<'a> {
             Self::Data { len } => (DATA, 0, len, 0),
             Self::Reply(reply) => (REPLY, 0, reply.len() as u64, 0),
             Self::Ack => (ACK, 0, 0, 0),
+            Self::Padding => (PADDING, 0, 0, 0),
         };
         let words = [u64::from(kind) | u64::from(segment) << 8 | len << 16, offset];
         out.extend_from_slice(&bytemuck::cast::<_, [u8; HEADER]>(words.map(u64::to_le)));
@@ -90,11 +94,26 @@ impl<'a> Frame<'a> {
             (REPLY, 0, _, 0) if len <= REPLY_BYTES as u64 => enclosing(Self::Reply),
             (FLUSH, 0, 0, 0) => Some((Self::Flush, rest)),
             (ACK, 0, 0, 0) => Some((Self::Ack, rest)),
-            (HELLO, 0, 0, pe) if pe < MAX_PES as u64 => {
-                Some((Self::Hello { pe: pe as usize }, rest))
+            (PADDING, 0, 0, 0) => Some((Self::Padding, rest)),
+            (HELLO, 0 | 1, 0, pe) if pe < MAX_PES as u64 => {
+                Some((Self::Hello { pe: pe as usize, for_collectives: segment == 1 }, rest))
             }
             _ => return Err(bad_header(header)),
         })
+    }
+}
+
+/// Pads `out`, which a header and then `payload` are to follow in one send.
+///
+/// The kernel often starts a send on a fresh page. Its `rep movsb` on AMD's Zen 3 runs at a third of
+/// its speed if the two sides' places in their pages differ by 1 to 31 bytes, as a lone header makes them.
+pub fn pad(out: &mut Vec<u8>, payload: *const u8) {
+    let is_slow = |queued: usize| {
+        let shift = (queued + HEADER).wrapping_sub(payload.addr()) % 4096;
+        (1..32).contains(&shift.min(4096 - shift))
+    };
+    while is_slow(out.len()) {
+        Frame::Padding.append_to(out);
     }
 }
 

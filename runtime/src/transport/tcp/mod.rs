@@ -10,6 +10,7 @@ mod endpoints;
 mod frame;
 mod progress;
 mod server;
+mod sleepers;
 mod socket;
 mod span;
 mod staged;
@@ -30,6 +31,7 @@ use rustix::event::epoll;
 
 use self::progress::Wakeup;
 use self::server::TcpServer;
+use self::sleepers::Sleepers;
 use self::worker::{TcpWorker, Traffic};
 use super::{
     Capabilities, Chunk, GRACE, Host, LocalMemory, LocalRegistration, NicAccess, Reach,
@@ -65,6 +67,8 @@ struct TcpShared {
     server: Mutex<TcpServer>,
     workers: RwLock<Vec<Arc<Traffic>>>,
     wakeup: Wakeup,
+    /// There if PEs outnumber cores.
+    sleepers: Option<Sleepers>,
     has_pool: AtomicBool,
     host: Arc<dyn Host>,
 }
@@ -100,6 +104,7 @@ impl Tcp {
             epoll,
             workers: RwLock::default(),
             wakeup: Wakeup::new()?,
+            sleepers: host.health().crowded.then(Sleepers::new).transpose()?,
             has_pool: AtomicBool::new(false),
             host,
         });

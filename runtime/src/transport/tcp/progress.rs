@@ -11,12 +11,16 @@ use std::time::{Duration, Instant};
 use rustix::event::{EventfdFlags, PollFd, PollFlags, Timespec, eventfd, poll};
 
 use super::TcpShared;
+use super::sleepers::Sleepers;
 use crate::base::health::Helper;
 use crate::{Error, Result};
 
 /// How long queued operations, or peers whose server has stopped waiting, go unattended.
 pub const TICK: Duration = Duration::from_millis(1);
 const LEASE: Duration = Duration::from_micros(100);
+/// Where PEs outnumber cores, a thread that polls all the time waits long for each turn, and the ticks
+/// of all their progress threads would fill the cores. It is also the longest sleep of a waiting thread.
+const CROWDED_LEASE: Duration = Duration::from_millis(4);
 /// How often time limits are looked at, while there are any.
 const DEADLINE_TICK: Duration = Duration::from_millis(100);
 /// A device cannot wake the thread, which polls it this long before it starts to nap.
@@ -68,9 +72,14 @@ impl Wakeup {
         let _ = rustix::io::write(&self.alarm, &1u64.to_ne_bytes());
     }
 
-    fn is_leased(&self) -> bool {
-        !self.device_in_demand.load(Relaxed)
-            && (self.start.elapsed().as_nanos() as u64) < self.lease_ends.load(Relaxed)
+    fn lease(&self, span: Duration) {
+        self.lease_ends.store((self.start.elapsed() + span).as_nanos() as u64, Relaxed);
+    }
+
+    /// What is left of the lease, if there is one.
+    fn lease_left(&self) -> Option<Duration> {
+        let ends = Duration::from_nanos(self.lease_ends.load(Relaxed));
+        ends.checked_sub(self.start.elapsed()).filter(|_| !self.device_in_demand.load(Relaxed))
     }
 
     fn sleep(&self, sockets: Option<&OwnedFd>, limit: Option<Duration>) {
@@ -98,13 +107,33 @@ impl Helper for TcpShared {
         let Some(outcome) = self.server.try_lock().map(|mut server| server.poll(self)) else {
             return false;
         };
-        wakeup.lease_ends.store((wakeup.start.elapsed() + LEASE).as_nanos() as u64, Relaxed);
+        wakeup.lease(if self.sleepers.is_some() { CROWDED_LEASE } else { LEASE });
+        self.tell_sleepers(outcome.happened);
         if outcome.wanted_device {
             wakeup.device_in_demand.store(true, Relaxed);
             wakeup.ring();
         }
         wakeup.wake();
         outcome.happened
+    }
+
+    fn news(&self) -> u64 {
+        self.sleepers.as_ref().map_or(0, Sleepers::news)
+    }
+
+    fn sleep(&self, seen: u64) -> bool {
+        let is_idle = !self.wakeup.device_in_demand.load(Relaxed)
+            && self.server.try_lock().is_some_and(|server| server.is_idle());
+        let Some(sleepers) = self.sleepers.as_ref().filter(|_| is_idle) else { return false };
+        self.wakeup.lease(CROWDED_LEASE);
+        sleepers.sleep(&self.epoll, seen, CROWDED_LEASE);
+        true
+    }
+}
+
+impl TcpShared {
+    fn tell_sleepers(&self, happened: bool) {
+        self.sleepers.iter().filter(|_| happened).for_each(Sleepers::tell);
     }
 }
 
@@ -122,7 +151,8 @@ pub fn run(shared: &TcpShared) {
     };
     let (mut last_tick, mut last_work, mut last_device) = (wakeup.start, wakeup.start, None);
     while !wakeup.stopping.load(Relaxed) {
-        let leased = wakeup.is_leased();
+        let lease_left = wakeup.lease_left();
+        let leased = lease_left.is_some();
         let mut outcome = super::server::StepOutcome::default();
         if !leased {
             let mut server = shared.server.lock();
@@ -130,6 +160,7 @@ pub fn run(shared: &TcpShared) {
                 shared.host.fail(error);
             }
             outcome = server.step(shared, true);
+            shared.tell_sleepers(outcome.happened);
         }
         let now = Instant::now();
         if outcome.happened {
@@ -149,6 +180,7 @@ pub fn run(shared: &TcpShared) {
                 if let Err(error) = traffic.tick() {
                     shared.host.fail(error);
                 }
+                shared.tell_sleepers(true);
             }
         }
         let due = workers.iter().any(|traffic| traffic.is_due());
@@ -164,7 +196,8 @@ pub fn run(shared: &TcpShared) {
             wakeup.sleep(sockets, Some((idle / 16).min(TICK)));
         } else if leased || due || device_in_demand {
             wakeup.ticking.store(true, SeqCst);
-            wakeup.sleep(sockets, Some(TICK.saturating_sub(now - last_tick)));
+            let rest = lease_left.filter(|_| !due).unwrap_or_default();
+            wakeup.sleep(sockets, Some(TICK.saturating_sub(now - last_tick).max(rest)));
         } else if !wakeup.ticking.swap(false, SeqCst) {
             wakeup.sleep(sockets, outcome.has_deadline.then_some(DEADLINE_TICK));
         }

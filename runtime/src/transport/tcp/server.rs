@@ -119,6 +119,11 @@ impl TcpServer {
         outcome
     }
 
+    /// Whether all that is left to do will be announced by a socket.
+    pub fn is_idle(&self) -> bool {
+        self.working.is_empty()
+    }
+
     fn notify(&mut self, number: u64, flags: EventFlags) {
         let Some(connection) = self.connections.get_mut(&number) else { return };
         self.likely.0 = number;

@@ -55,6 +55,14 @@ pub fn prepare(socket: &TcpStream, host_timeout: Duration) -> io::Result<()> {
     liveness::keep_alive(socket, host_timeout)
 }
 
+/// Has the kernel acknowledge only every second short segment, until its timer next sends one.
+///
+/// It does so by itself only where data flows both ways. An acknowledgement costs the reader half
+/// as much as a send.
+pub fn delay_acks(socket: &TcpStream) {
+    let _ = net::sockopt::set_tcp_quickack(socket, false);
+}
+
 fn moved(count: isize) -> io::Result<usize> {
     usize::try_from(count).or_else(|_| match io::Error::last_os_error() {
         error if error.kind() == io::ErrorKind::WouldBlock => Ok(0),
@@ -113,11 +121,13 @@ impl Outgoing {
     /// Sends what the socket takes. Returns whether it took anything.
     pub fn send(&mut self, socket: &TcpStream) -> io::Result<bool> {
         // SAFETY: there is no payload.
-        Ok(!self.is_empty() && unsafe { self.send_with(socket, std::ptr::null(), 0) }?.is_some())
+        Ok(!self.is_empty()
+            && unsafe { self.send_with(socket, std::ptr::null(), 0, false) }?.is_some())
     }
 
     /// Sends what the socket takes of these bytes and then of a payload. Returns how much of the
-    /// payload that was, or `None` if it took nothing at all.
+    /// payload that was, or `None` if it took nothing at all. If `more` is sure to follow, the
+    /// payload's end waits to share a segment with that.
     ///
     /// # Safety
     /// `payload` has `len` bytes.
@@ -126,6 +136,7 @@ impl Outgoing {
         socket: &TcpStream,
         payload: *const u8,
         len: usize,
+        more: bool,
     ) -> io::Result<Option<usize>> {
         let (fd, queued) = (socket.as_raw_fd(), &self.bytes[self.sent..]);
         // SAFETY: the caller's promise; a `msghdr` of zeros is empty, and the kernel only reads.
@@ -137,7 +148,11 @@ impl Outgoing {
                     .map(|(base, iov_len)| libc::iovec { iov_base: base as _, iov_len });
                 let mut message: libc::msghdr = std::mem::zeroed();
                 (message.msg_iov, message.msg_iovlen) = (parts.as_mut_ptr(), 2);
-                libc::sendmsg(fd, &message, libc::MSG_NOSIGNAL)
+                libc::sendmsg(
+                    fd,
+                    &message,
+                    libc::MSG_NOSIGNAL | if more { libc::MSG_MORE } else { 0 },
+                )
             }
         })?;
         let of_payload = count.saturating_sub(queued.len());

@@ -47,6 +47,12 @@ impl HostSpan {
         Ok(Self { in_place, shared, ..Self::at(start, len, remote) })
     }
 
+    /// The same memory, which nothing else uses meanwhile if `is_alone`.
+    #[inline(always)]
+    pub fn alone_if(self, is_alone: bool) -> Self {
+        Self { shared: self.shared && !is_alone, ..self }
+    }
+
     /// Whether it goes straight between the socket and its memory.
     #[inline(always)]
     pub fn skips_buffers(self) -> bool {

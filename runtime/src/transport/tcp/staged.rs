@@ -84,7 +84,7 @@ impl Wire<(), ()> for SocketWire<'_> {
         let (rest, len) = (buffer.start.wrapping_add(done as usize), buffer.len - done as usize);
         // SAFETY: the fragment holds these bytes.
         let count =
-            unsafe { self.out.send_with(self.socket, rest, len) }.map_err(Ending::Broken)?;
+            unsafe { self.out.send_with(self.socket, rest, len, false) }.map_err(Ending::Broken)?;
         self.took = Some(self.took == Some(true) || count.is_some());
         *self.sent += count.unwrap_or(0) as u64;
         Ok(count == Some(len))

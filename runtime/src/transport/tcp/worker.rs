@@ -146,12 +146,11 @@ impl Worker for TcpWorker {
         if queued.first {
             self.traffic.queued_by.store(this_thread(), Relaxed);
         }
-        // The runtime's own puts are followed by a signal that a peer is waiting for.
         let internal = op.remote().segment == Segment::Runtime;
         let fetches = op.fetches();
         self.carries_data |= !internal || fetches;
         self.urgency = self.urgency.max(match op {
-            Op::Put { .. } if internal => Urgency::AtTheTick,
+            _ if endpoints.for_collectives => Urgency::AtTheTick,
             _ if internal => Urgency::Now,
             Op::Signal { .. } => Urgency::IfAffordable,
             _ if queued.first => Urgency::IfAffordable,
@@ -173,6 +172,10 @@ impl Worker for TcpWorker {
         }
         self.shared.wakeup.wake();
         Ok(())
+    }
+
+    fn dedicate_to_collectives(&mut self) {
+        self.traffic.endpoints.lock().for_collectives = true;
     }
 
     fn fence(&mut self) {

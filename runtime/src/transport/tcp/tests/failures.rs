@@ -20,7 +20,7 @@ use crate::transport::mock::{MockHost, SEGMENT_BYTES, Switchboard, device, host}
 use crate::transport::{GRACE, Transport};
 use crate::{Error, ErrorKind};
 
-const HELLO: Frame<'_> = Frame::Hello { pe: 0 };
+const HELLO: Frame<'_> = Frame::Hello { pe: 0, for_collectives: false };
 
 fn put(to: SymAddr, len: u64) -> Frame<'static> {
     Frame::Put { to, len, ordered: false }
@@ -64,7 +64,7 @@ fn a_members_bad_frame_fails_the_job_and_writes_nothing() {
         (encoded(&[HELLO, Frame::Atomics(&[0; 32])]), "unknown kind"),
         (encoded(&[HELLO, Frame::Ack]), "out of place"),
         (encoded(&[HELLO, HELLO]), "out of place"),
-        (encoded(&[Frame::Hello { pe: 2 }]), "out of place"),
+        (encoded(&[Frame::Hello { pe: 2, for_collectives: false }]), "out of place"),
         (encoded(&[put(host(SEGMENT_BYTES - 8), 8)]), "out of place"),
         (encoded(&[HELLO]), "malformed header"),
     ];

@@ -49,7 +49,7 @@ fn frame() -> impl Strategy<Value = Vec<u8>> {
             6 => [encoded(&[Frame::Data { len }]), payload].concat(),
             7 => encoded(&[Frame::Reply(bytemuck::bytes_of(&[1u64.to_le(), offset]))]),
             8 => encoded(&[Frame::Ack]),
-            _ => encoded(&[Frame::Hello { pe: 0 }]),
+            _ => encoded(&[Frame::Hello { pe: 0, for_collectives: false }]),
         }
     })
 }
@@ -93,7 +93,7 @@ fn check_target(bytes: &[u8], piece: usize) {
             happened: false,
         };
         let mut connection = TcpConnection::new(socket.try_clone().unwrap());
-        let mut held = encoded(&[Frame::Hello { pe: 0 }]);
+        let mut held = encoded(&[Frame::Hello { pe: 0, for_collectives: false }]);
         let flowing = bytes.chunks(piece).try_fold(true, |flowing, more| {
             held.extend(more);
             let piece = loop {
@@ -117,8 +117,10 @@ fn check_target(bytes: &[u8], piece: usize) {
 
 fn check_initiator(bytes: &[u8], fetch: bool) {
     let (job, socket) = &*JOB;
-    let (mut endpoint, mut words) =
-        (TcpEndpoint::new(&job.transports[0].shared, 1, socket.try_clone().unwrap()), [0u64; 5]);
+    let (mut endpoint, mut words) = (
+        TcpEndpoint::new(&job.transports[0].shared, 1, socket.try_clone().unwrap(), false),
+        [0u64; 5],
+    );
     let word = |index| words.as_mut_ptr().wrapping_add(index).cast::<u8>();
     let [first, second] = [1, 3].map(word);
     // SAFETY: the words outlive the endpoint's use.
@@ -157,7 +159,10 @@ fn a_payload_that_comes_byte_by_byte_lands_word_by_word() {
         let put = Frame::Put { to: at, len: len as u64, ordered: false };
         // SAFETY: there is no payload to upload.
         unsafe {
-            connection.consume(&mut resources, &mut &*encoded(&[Frame::Hello { pe: 0 }, put]))
+            connection.consume(
+                &mut resources,
+                &mut &*encoded(&[Frame::Hello { pe: 0, for_collectives: false }, put]),
+            )
         }
         .unwrap();
         let mut landed = 0;
@@ -172,7 +177,7 @@ fn a_payload_that_comes_byte_by_byte_lands_word_by_word() {
     }
 
     let (shared, mut words) = (&job.transports[0].shared, vec![0u64; len / 4]);
-    let mut endpoint = TcpEndpoint::new(shared, 1, socket.try_clone().unwrap());
+    let mut endpoint = TcpEndpoint::new(shared, 1, socket.try_clone().unwrap(), false);
     let to = words.as_mut_ptr().cast::<u8>().wrapping_add(start);
     // SAFETY: the words outlive the endpoint's use.
     unsafe { endpoint.get(HostSpan::at(to, len as u64, host(0)), host(0)) };
@@ -189,7 +194,7 @@ fn a_payload_that_comes_byte_by_byte_lands_word_by_word() {
 fn an_answer_that_overtakes_a_reply_is_refused() {
     let (job, socket) = &*JOB;
     let (mut endpoint, mut old) =
-        (TcpEndpoint::new(&job.transports[0].shared, 1, socket.try_clone().unwrap()), 0u64);
+        (TcpEndpoint::new(&job.transports[0].shared, 1, socket.try_clone().unwrap(), false), 0u64);
     // SAFETY: the word outlives the endpoint.
     unsafe { endpoint.atomic(host(0), atomic(AtomicOp::Add, 1), (&raw mut old).cast()) };
     let token = endpoint.completion_token();
