@@ -16,8 +16,8 @@ function median(key) { return sorted[key, int((count[key] + 1) / 2)] }
 
 function line(row, theirs, bare,    ours) {
   ours = median("symheap " row)
-  if (!ours || !theirs) { printf "%-22s the cores moved: take more rounds\n", row; return }
-  printf "%-22s %12.1f %12.1f %8.1fx", row, ours, theirs, theirs / ours
+  if (!ours || !theirs) { printf "%-24s the cores moved: take more rounds\n", row; return }
+  printf "%-24s %12.1f %12.1f %8.2fx", row, ours, theirs, theirs / ours
   if (bare) printf " %10.1f %+8.0f%%", bare, 100 * (ours / bare - 1)
   printf "\n"
 }
@@ -29,7 +29,7 @@ END {
     if (field[4] < usual * 1.3 && field[4] > usual / 1.3) add(field[1] " " field[2], field[3])
     else left_out++
   }
-  printf "%-22s %12s %12s %9s %10s %9s\n", "ns", "symheap", "Open MPI", "speed-up", "bare", "over bare"
+  printf "%-24s %12s %12s %9s %10s %9s\n", "ns", "symheap", "Open MPI", "speed-up", "bare", "over bare"
   for (r = 1; r <= rows; r++) {
     row = order[r]
     bare = median("symheap bare_" row)

@@ -16,7 +16,7 @@ pub(crate) trait Helper: Send + Sync {
     /// that it would have to wait for.
     fn help(&self) -> bool;
 
-    /// A count that grows whenever any thread has taken something in from the network.
+    /// A count that grows whenever any thread has moved something through the network.
     fn news(&self) -> u64;
 
     /// Sleeps until the network has more, or for a few milliseconds, unless [`news`](Self::news) is
@@ -140,8 +140,7 @@ impl Health {
             }
             if helped {
                 (backoff, idle) = (self.backoff(), 0);
-            } else if idle < YIELDS_BEFORE_SLEEP || !seen.is_some_and(|(it, news)| it.sleep(news))
-            {
+            } else if idle < YIELDS_BEFORE_SLEEP || !seen.is_some_and(|(it, news)| it.sleep(news)) {
                 idle = idle.saturating_add(1);
                 backoff.pause();
             }

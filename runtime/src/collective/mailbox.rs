@@ -211,7 +211,8 @@ impl Port<'_> {
     #[inline(always)]
     pub fn prepare_to_send(&self, to: usize, len: usize) {
         let (domain, position) = (&self.context.domain, self.pairs[to].sent);
-        let prefetch = |at| domain.segments.direct(at, to).into_iter().for_each(opaque::prefetch_to_write);
+        let prefetch =
+            |at| domain.segments.direct(at, to).into_iter().for_each(opaque::prefetch_to_write);
         prefetch(line(domain.rank, position));
         if len > INLINE {
             let payload = self.beyond_line(domain.rank, position, len);

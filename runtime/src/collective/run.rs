@@ -223,7 +223,10 @@ impl Stepper<'_> {
             };
             if !is_done {
                 *polls = polls.wrapping_add(1);
-                if matches!(step, Step::Send { .. }) || polls.is_multiple_of(POLLS_BETWEEN_SWEEPS) {
+                // A thread that shares its core may sleep between polls of the network.
+                let polls_seldom = engine.domain().health.crowded && team.shape.leaders.len() > 1;
+                let period = if polls_seldom { 4 } else { POLLS_BETWEEN_SWEEPS };
+                if matches!(step, Step::Send { .. }) || polls.is_multiple_of(period) {
                     self.sweep(&mut port, &steps[taken..])?;
                 }
                 return Ok((taken, true));

@@ -343,7 +343,9 @@ fn sixteen_bit_floats_are_rounded_once() {
             let array = pe.alloc::<T>(Memory::Host, len * (size + 1))?;
             let (dest, all) = (array.slice(..len)?, array.slice(len..)?);
             let sum = |members: usize| {
-                let of = |at: usize| round((0..members).map(|it| term(large, it, at)).sum::<f32>() + 0.0);
+                let of = |at: usize| {
+                    round((0..members).map(|it| term(large, it, at)).sum::<f32>() + 0.0)
+                };
                 (0..len).map(of).collect::<Vec<_>>()
             };
             let own: Vec<_> = (0..len).map(|at| round(term(large, me, at))).collect();

@@ -29,15 +29,19 @@ fn mailboxes() -> Arc<[Mailbox; 2]> {
 fn send(mailboxes: &[Mailbox; 2], from: usize, value: u64, len: usize) -> Option<()> {
     let (words, tag) = ([value; EAGER / 8], tag::Tag([value; tag::WORDS]));
     // SAFETY: there are so many bytes.
-    let sent = unsafe { mailboxes[from].try_open()?.send(1 - from, (TEAM, tag), words.as_ptr().cast(), len) };
+    let sent = unsafe {
+        mailboxes[from].try_open()?.send(1 - from, (TEAM, tag), words.as_ptr().cast(), len)
+    };
     sent.unwrap().then_some(())
 }
 
 fn receive(mailboxes: &[Mailbox; 2], to: usize, value: u64, len: usize) -> Option<()> {
     let mut words = [0u64; EAGER / 8];
     // SAFETY: there are so many bytes.
-    let tag = unsafe { mailboxes[to].try_open()?.receive(1 - to, TEAM, words.as_mut_ptr().cast(), len) };
-    tag.unwrap().map(|tag| assert!(words[..len / 8].iter().chain(&tag.0).all(|word| *word == value)))
+    let tag =
+        unsafe { mailboxes[to].try_open()?.receive(1 - to, TEAM, words.as_mut_ptr().cast(), len) };
+    tag.unwrap()
+        .map(|tag| assert!(words[..len / 8].iter().chain(&tag.0).all(|word| *word == value)))
 }
 
 fn three_messages<const LEN: usize>() {

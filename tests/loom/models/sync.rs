@@ -114,16 +114,6 @@ impl AtomicU64 {
     pub fn store(&self, value: u64, order: Ordering) {
         self.0.store(value, granted(order));
     }
-
-    #[track_caller]
-    pub fn fetch_update(
-        &self,
-        set: Ordering,
-        fetch: Ordering,
-        next: impl FnMut(u64) -> Option<u64>,
-    ) -> Result<u64, u64> {
-        self.0.fetch_update(granted(set), granted(fetch), next)
-    }
 }
 
 /// Memory in which any race is an error.

@@ -10,7 +10,7 @@ pub(super) struct Builder<'a> {
     pub on_device: bool,
     /// As in [`Plan`].
     pub wide: bool,
-    /// The greetings for this member are yet to be received.
+    /// The previous member's greeting is yet to be received.
     awaits_greeting: bool,
     copies_under_way: bool,
     /// Unlike copies, these need not be complete before the next message.
@@ -175,13 +175,13 @@ impl<'a> Builder<'a> {
 
     /// Opens an algorithm whose own first messages do not.
     pub fn greet(&mut self) {
-        let (shape, all) = (self.shape, self.shape.all());
-        let greeted = match shape.opens_by_tree() {
-            true => shape.tree(all, 0).parent(all.me),
-            false => (all.size > 1).then(|| all.ahead(1)),
-        };
-        greeted.into_iter().for_each(|member| self.signal(member));
-        self.awaits_greeting = all.size > 1;
+        let all = self.shape.all();
+        if self.shape.opens_by_tree() {
+            self.arrive(all);
+        } else if all.size > 1 {
+            self.signal(all.ahead(1));
+            self.awaits_greeting = true;
+        }
     }
 
     /// Opens an algorithm whose own first messages go round the ring.
@@ -192,14 +192,16 @@ impl<'a> Builder<'a> {
     }
 
     fn take_greeting(&mut self) {
-        let (shape, all) = (self.shape, self.shape.all());
-        match std::mem::take(&mut self.awaits_greeting) {
-            true if shape.opens_by_tree() => {
-                shape.tree(all, 0).children(all.me).for_each(|child| self.await_signal(child))
-            }
-            true => self.await_signal(all.behind(1)),
-            false => {}
+        if std::mem::take(&mut self.awaits_greeting) {
+            self.await_signal(self.shape.all().behind(1));
         }
+    }
+
+    /// Tells this member's parent that it has come, once all below it have.
+    fn arrive(&mut self, group: Group<'_>) {
+        let tree = self.shape.tree(group, 0);
+        tree.children(group.me).for_each(|child| self.await_signal(group.member(child)));
+        tree.parent(group.me).into_iter().for_each(|parent| self.signal(group.member(parent)));
     }
 
     /// No member of `group` goes on before all have come, and completed their copies. Only leaders
@@ -232,11 +234,10 @@ impl<'a> Builder<'a> {
     /// Goes up the tree and down again. In between, its root syncs with `leaders`.
     fn sync_by_tree(&mut self, group: Group<'_>, leaders: Option<Group<'_>>) {
         let tree = self.shape.tree(group, 0);
-        tree.children(group.me).for_each(|child| self.await_signal(group.member(child)));
-        if let Some(parent) = tree.parent(group.me) {
-            self.signal(group.member(parent));
-            self.await_signal(group.member(parent));
-        }
+        self.arrive(group);
+        tree.parent(group.me)
+            .into_iter()
+            .for_each(|parent| self.await_signal(group.member(parent)));
         leaders.into_iter().for_each(|leaders| self.sync(leaders));
         tree.children(group.me).rev().for_each(|child| self.signal(group.member(child)));
     }

@@ -353,7 +353,8 @@ impl TcpConnection {
                 let reach = resources.host.own_memory(from, len)?;
                 // The answer also tells that earlier stores are visible to all.
                 fence(SeqCst);
-                if let (Reach::Direct(start), true) = (reach, self.for_collectives && len >= LARGE) {
+                if let (Reach::Direct(start), true) = (reach, self.for_collectives && len >= LARGE)
+                {
                     frame::pad(&mut self.out.bytes, start);
                 }
                 Frame::Data { len }.append_to(&mut self.out.bytes);

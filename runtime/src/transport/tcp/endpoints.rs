@@ -271,6 +271,8 @@ impl Endpoints {
                 self.active.swap_remove(position);
             }
         }
+        // This thread too must look again before it sleeps: what is left in a socket makes no new edge.
+        self.shared.tell_sleepers(happened);
         Ok(happened)
     }
 }

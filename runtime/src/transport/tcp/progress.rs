@@ -132,7 +132,7 @@ impl Helper for TcpShared {
 }
 
 impl TcpShared {
-    fn tell_sleepers(&self, happened: bool) {
+    pub(super) fn tell_sleepers(&self, happened: bool) {
         self.sleepers.iter().filter(|_| happened).for_each(Sleepers::tell);
     }
 }
@@ -180,7 +180,6 @@ pub fn run(shared: &TcpShared) {
                 if let Err(error) = traffic.tick() {
                     shared.host.fail(error);
                 }
-                shared.tell_sleepers(true);
             }
         }
         let due = workers.iter().any(|traffic| traffic.is_due());

@@ -45,7 +45,7 @@ impl Sleepers {
         self.news.load(SeqCst)
     }
 
-    /// Call it after taking anything in from a socket.
+    /// Call it after moving anything through a socket.
     pub fn tell(&self) {
         self.news.fetch_add(1, SeqCst);
         if self.count.load(SeqCst) > 0 {
@@ -66,5 +66,36 @@ impl Sleepers {
             }
         }
         self.count.fetch_sub(1, SeqCst);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::Write;
+    use std::os::unix::net::UnixStream;
+
+    use super::*;
+
+    /// A wake-up that is missed hangs the test.
+    #[test]
+    fn a_sleeper_wakes_for_a_socket_and_for_news_before_or_after() {
+        let (sleepers, server) = (Sleepers::new().unwrap(), Sleepers::new().unwrap());
+        let (watched, mut other) = UnixStream::pair().unwrap();
+        sleepers.watch(&watched).unwrap();
+        // Uses up the edges of the new descriptors' room to write.
+        [&sleepers, &server].iter().for_each(|it| it.sleep(&it.epoll, 0, Duration::ZERO));
+        let sleep = |seen| sleepers.sleep(&server.epoll, seen, Duration::from_secs(1 << 20));
+        other.write_all(b"!").unwrap();
+        sleep(0);
+        for round in 0..200 {
+            std::thread::scope(|scope| {
+                scope.spawn(|| sleepers.tell());
+                while sleepers.news() == round {
+                    sleep(round);
+                }
+            });
+            sleep(round);
+        }
+        assert_eq!((sleepers.news(), sleepers.count.load(SeqCst)), (200, 0));
     }
 }

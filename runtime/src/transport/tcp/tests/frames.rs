@@ -36,7 +36,7 @@ fn frame() -> impl Strategy<Value = Vec<u8>> {
         prop_oneof![8 => 0..4096u64, 2 => SEGMENT_BYTES - 2048..=SEGMENT_BYTES, 1 => any::<u64>()];
     let segment = prop_oneof![9 => select(&Segment::ALL[..2]), 1 => select(Segment::ALL.to_vec())];
     let len = prop_oneof![Just(8), 1..2 * WHOLE];
-    (0..10, segment, offset, len).prop_map(|(kind, segment, offset, len)| {
+    (0..11, segment, offset, len).prop_map(|(kind, segment, offset, len)| {
         let (at, payload) = (SymAddr { segment, offset }, vec![1; len as usize]);
         let mut batch = Outbox::new();
         // SAFETY: there is no buffer.
@@ -49,7 +49,8 @@ fn frame() -> impl Strategy<Value = Vec<u8>> {
             6 => [encoded(&[Frame::Data { len }]), payload].concat(),
             7 => encoded(&[Frame::Reply(bytemuck::bytes_of(&[1u64.to_le(), offset]))]),
             8 => encoded(&[Frame::Ack]),
-            _ => encoded(&[Frame::Hello { pe: 0, for_collectives: false }]),
+            9 => encoded(&[Frame::Padding]),
+            _ => encoded(&[Frame::Hello { pe: 0, for_collectives: len == 8 }]),
         }
     })
 }
