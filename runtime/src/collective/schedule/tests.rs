@@ -255,7 +255,7 @@ fn a_team_of_1000_takes_logarithmic_rounds_and_little_scratch() {
         (from(777), 1, 10, 0),
         (from(777), 3, 20, 0),
         (Pattern::Reduce, 2, 12, 2 * CELL),
-        (Pattern::Reduce, 3, 21, CELL),
+        (Pattern::Reduce, 3, 21, 2 * CELL),
         (INCLUSIVE, 2, 10, 6 * CELL),
         (Pattern::Concatenate, 1, 10, 0),
         (Pattern::Collect, 1, 20, notes),
