@@ -55,7 +55,12 @@ enum Command {
     #[command(hide = true)]
     DemoPe(demo::Args),
     #[command(hide = true)]
-    SelftestPe { done: usize, filters: Vec<String> },
+    SelftestPe {
+        done: usize,
+        #[arg(long)]
+        busy_driver: bool,
+        filters: Vec<String>,
+    },
     #[command(hide = true)]
     WriteManuals { share: PathBuf },
 }
@@ -105,7 +110,9 @@ fn execute(command: Command) -> anyhow::Result<ExitCode> {
         Command::Bench(args) => bench::main(args),
         Command::BenchPe => bench::empty_pe(),
         Command::DemoPe(args) => demo::started_pe(args),
-        Command::SelftestPe { done, filters } => selftest::worker::main(done, &filters),
+        Command::SelftestPe { done, busy_driver, filters } => {
+            selftest::worker::main(done, busy_driver, &filters)
+        }
         Command::WriteManuals { share } => manuals::write(Cli::command(), &share),
     }
 }

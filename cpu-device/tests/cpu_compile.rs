@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 
 use cpu_support::{Words, kernel, open, plain, run, until};
-use symheap_cuda_device::link::{Atomic, AtomicOp, AtomicQueue, Heaps, KernelLink, Width};
+use symheap_cuda_device::link::{Atomic, AtomicOp, Heaps, KernelLink, Service, Width};
 use symheap_cuda_device::{Error, LaunchConfig, Source};
 use tempfile::TempDir;
 
@@ -79,9 +79,9 @@ fn the_built_in_service_kernel_applies_atomics() {
     let device = open(true, 1);
     let words = Words::new(&*device, 1);
     let heaps = Heaps { device_base: words.ptr(), ..Heaps::default() };
-    let queue =
-        // SAFETY: the link is new.
-        unsafe { AtomicQueue::new(&*device, KernelLink::new(&*device, 0, heaps, &[None], Default::default()).unwrap()) }.unwrap();
+    let link = KernelLink::new(&*device, 0, heaps, &[None], Default::default()).unwrap();
+    // SAFETY: the link is new.
+    let queue = unsafe { Service::new(device.clone(), link, Vec::new()) }.unwrap();
     let add = Atomic { op: AtomicOp::Add, width: Width::Four, operand: 3, expected: 0 };
     for round in 1..=100 {
         // SAFETY: the word is aligned, and outlives the queue.

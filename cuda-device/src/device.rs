@@ -38,6 +38,7 @@ pub struct DeviceInfo {
     /// It has [`Stream::await_word`].
     pub streams_await_words: bool,
     /// It shares the CUDA driver's context with the application, and so takes its streams and modules.
+    /// Any call may then block on the context's lock, until the running kernels have ended.
     pub shares_cuda_context: bool,
     /// A running kernel sees a NIC's writes in order, with no [`Device::flush_nic_writes`].
     pub orders_nic_writes: bool,
@@ -48,7 +49,7 @@ pub struct DeviceInfo {
 /// The kernels in the folder `kernels`, but for those of streams.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum BuiltIn {
-    /// Applies the host's atomics.
+    /// Carries out the host's atomics and copies.
     Service,
     /// Does one step of a reduction.
     Combine,
@@ -59,7 +60,7 @@ pub enum BuiltIn {
 pub enum Priority {
     /// The application's work.
     Normal,
-    /// Short work that others wait for, and that asks nothing of the host.
+    /// Work that others wait for.
     High,
 }
 
@@ -177,6 +178,11 @@ pub unsafe trait Device: Send + Sync {
 
     /// The allocation around `address`, if that is device memory which host code must not touch.
     fn allocation_at(&self, address: u64) -> Result<Option<Range<u64>>>;
+
+    /// Whether this device memory of the application's is on this very device.
+    fn owns(&self, _address: DevicePtr) -> Result<bool> {
+        Ok(true)
+    }
 
     /// Fails, with the reason, if no NIC may be given this device's memory.
     fn admit_nic(&self) -> Result<()>;

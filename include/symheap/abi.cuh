@@ -61,6 +61,8 @@ constexpr u64 SYMHEAP_BOUNCE_BYTES = 8192;
 constexpr u64 SYMHEAP_NO_BOUNCE = 65535;
 constexpr u64 SYMHEAP_NARROW_SIGNAL = 1;
 constexpr u64 SYMHEAP_QUEUE_SLOTS = 256;
+constexpr u64 SYMHEAP_SERVING_BIT = 63;
+constexpr u64 SYMHEAP_COPY_PIECE_BYTES = 16384;
 constexpr u64 SYMHEAP_OFFSET_BITS = 40;
 constexpr u64 SYMHEAP_PE_BITS = 16;
 constexpr u64 SYMHEAP_SEGMENT_BITS = 2;
@@ -208,18 +210,41 @@ SYMHEAP_ASSERT_OFFSET(CheckQuestion, elements, 56)
 SYMHEAP_ASSERT_OFFSET(CheckQuestion, block, 64)
 SYMHEAP_ASSERT_OFFSET(CheckQuestion, thread, 72)
 
-// An atomic that the host wants done.
-struct alignas(32) QueuedAtomic {
-  u64 address;  // The word's device address.
-  u64 what;  // `width << 8 | op`.
-  u64 operand;  // The value stored or combined.
-  u64 expected;  // What a compare-swap compares with.
+// An atomic or a copy that the host wants done.
+struct alignas(32) QueuedCommand {
+  u64 address;  // The word's device address, or the destination's.
+  u64 what;  // `width << 8 | op`. For a copy, the low 4 bits of the end whose words are to move whole, plus 16 if that is the source.
+  u64 operand;  // The value stored or combined, or the source's address.
+  u64 expected;  // What a compare-swap compares with, or the bytes to copy.
 };
-static_assert(sizeof(QueuedAtomic) == 32, "layout");
-SYMHEAP_ASSERT_OFFSET(QueuedAtomic, address, 0)
-SYMHEAP_ASSERT_OFFSET(QueuedAtomic, what, 8)
-SYMHEAP_ASSERT_OFFSET(QueuedAtomic, operand, 16)
-SYMHEAP_ASSERT_OFFSET(QueuedAtomic, expected, 24)
+static_assert(sizeof(QueuedCommand) == 32, "layout");
+SYMHEAP_ASSERT_OFFSET(QueuedCommand, address, 0)
+SYMHEAP_ASSERT_OFFSET(QueuedCommand, what, 8)
+SYMHEAP_ASSERT_OFFSET(QueuedCommand, operand, 16)
+SYMHEAP_ASSERT_OFFSET(QueuedCommand, expected, 24)
+
+// The copy at the front of the queue, and what the threads of a service kernel share.
+struct alignas(8) ServiceState {
+  u64 to;  // The destination.
+  u64 from;  // The source.
+  u64 len;  // The bytes to copy.
+  u64 whole;  // The command's `what`.
+  u64 copied;  // The bytes that are done, which is 0 before the next copy.
+  u64 share_end;  // How far a lone thread takes it in this visit.
+  u64 untaken;  // Signed: the pieces of it that no warp has taken.
+  u64 unfinished;  // Those that are not done.
+  u64 stage;  // Twice the number of the latest service kernel, plus 1 once it has served the queue.
+};
+static_assert(sizeof(ServiceState) == 72, "layout");
+SYMHEAP_ASSERT_OFFSET(ServiceState, to, 0)
+SYMHEAP_ASSERT_OFFSET(ServiceState, from, 8)
+SYMHEAP_ASSERT_OFFSET(ServiceState, len, 16)
+SYMHEAP_ASSERT_OFFSET(ServiceState, whole, 24)
+SYMHEAP_ASSERT_OFFSET(ServiceState, copied, 32)
+SYMHEAP_ASSERT_OFFSET(ServiceState, share_end, 40)
+SYMHEAP_ASSERT_OFFSET(ServiceState, untaken, 48)
+SYMHEAP_ASSERT_OFFSET(ServiceState, unfinished, 56)
+SYMHEAP_ASSERT_OFFSET(ServiceState, stage, 64)
 
 // A call that a kernel got wrong.
 struct alignas(128) FaultReport {
@@ -259,36 +284,38 @@ SYMHEAP_ASSERT_OFFSET(WaitReport, shared, 48)
 struct alignas(128) PinnedState {
   Line notice;  // Host writes. From the top: whether the job has failed; `2n + 1` while wait dump `n` is open, then `2n + 2`; ticks, if waits have a time limit.
   Line ring_consumed;  // Host writes: slots read from the ring.
-  Line queue_head;  // Host writes: atomics queued.
+  Line queue_head;  // Host writes: commands queued. It falls back while the host serves the queue itself.
+  Line engine_words[2];  // For the host's own copies to and from the `State`.
   Line faults_read;  // Host writes: faults that it has read.
   Line ring_used;  // Device writes: not zero once a request has been made.
   Line overdue;  // Device writes: not zero once a wait has run out of time.
   Line waits_overflowed;  // Device writes: the last wait dump in which a wait found no report free.
   WaitReport waits[66];  // Device writes.
-  Line queue_done;  // Device writes: atomics applied.
+  Line queue_done;  // Device writes: commands carried out, and `SERVING_BIT`.
   Line services_started;  // Device writes: service kernels that have started.
   FaultReport fault;  // Device writes.
-  QueuedAtomic queue[256];  // Host writes.
-  u64 queue_results[256];  // Device writes: each atomic's old value.
+  QueuedCommand queue[256];  // Host writes.
+  u64 queue_results[256];  // Each changes hands with its slot: an atomic's old value, or the bytes of a copy that are done.
   Slot ring[16384];  // Device writes.
   BounceBuffer bounce_buffers[128];  // Each changes hands with a request and its reply.
 };
-static_assert(sizeof(PinnedState) == 1359232, "layout");
+static_assert(sizeof(PinnedState) == 1359488, "layout");
 SYMHEAP_ASSERT_OFFSET(PinnedState, notice, 0)
 SYMHEAP_ASSERT_OFFSET(PinnedState, ring_consumed, 128)
 SYMHEAP_ASSERT_OFFSET(PinnedState, queue_head, 256)
-SYMHEAP_ASSERT_OFFSET(PinnedState, faults_read, 384)
-SYMHEAP_ASSERT_OFFSET(PinnedState, ring_used, 512)
-SYMHEAP_ASSERT_OFFSET(PinnedState, overdue, 640)
-SYMHEAP_ASSERT_OFFSET(PinnedState, waits_overflowed, 768)
-SYMHEAP_ASSERT_OFFSET(PinnedState, waits, 896)
-SYMHEAP_ASSERT_OFFSET(PinnedState, queue_done, 5120)
-SYMHEAP_ASSERT_OFFSET(PinnedState, services_started, 5248)
-SYMHEAP_ASSERT_OFFSET(PinnedState, fault, 5376)
-SYMHEAP_ASSERT_OFFSET(PinnedState, queue, 5504)
-SYMHEAP_ASSERT_OFFSET(PinnedState, queue_results, 13696)
-SYMHEAP_ASSERT_OFFSET(PinnedState, ring, 15744)
-SYMHEAP_ASSERT_OFFSET(PinnedState, bounce_buffers, 277888)
+SYMHEAP_ASSERT_OFFSET(PinnedState, engine_words, 384)
+SYMHEAP_ASSERT_OFFSET(PinnedState, faults_read, 640)
+SYMHEAP_ASSERT_OFFSET(PinnedState, ring_used, 768)
+SYMHEAP_ASSERT_OFFSET(PinnedState, overdue, 896)
+SYMHEAP_ASSERT_OFFSET(PinnedState, waits_overflowed, 1024)
+SYMHEAP_ASSERT_OFFSET(PinnedState, waits, 1152)
+SYMHEAP_ASSERT_OFFSET(PinnedState, queue_done, 5376)
+SYMHEAP_ASSERT_OFFSET(PinnedState, services_started, 5504)
+SYMHEAP_ASSERT_OFFSET(PinnedState, fault, 5632)
+SYMHEAP_ASSERT_OFFSET(PinnedState, queue, 5760)
+SYMHEAP_ASSERT_OFFSET(PinnedState, queue_results, 13952)
+SYMHEAP_ASSERT_OFFSET(PinnedState, ring, 16000)
+SYMHEAP_ASSERT_OFFSET(PinnedState, bounce_buffers, 278144)
 
 // What the host tells kernels. Only the lengths ever change, and they only grow.
 struct alignas(128) PeInfo {
@@ -327,7 +354,7 @@ SYMHEAP_ASSERT_OFFSET(PeInfo, quick_peers, 112)
 
 // Device memory. Two tables follow, of each PE's device heap or 0: for operations, and for `peer_ptr`.
 struct alignas(128) State {
-  PeInfo info;  // The only part that the host writes.
+  PeInfo info;  // The host writes it. Of the rest it writes only what no kernel is using.
   Line ring_tail;  // Slots reserved.
   Line ring_consumed;  // A copy of `ring_consumed`, to spare the bus.
   Line ring_completed;  // Requests before this position are complete.
@@ -336,6 +363,8 @@ struct alignas(128) State {
   Line notice;  // A copy of `notice`.
   Line queue_claim;  // Not zero while a thread drains the queue.
   Line queue_done;  // A copy of `queue_done`.
+  u64 queue_end;  // The `queue_head` that the thread with the claim has read.
+  ServiceState service;  // It changes hands with the claim.
   Line faults;  // Faults claimed.
   Line searches;  // Searches for any of several words, which start at a different one each time.
   Line next_bounce;  // Where the search for a free bounce buffer starts.
@@ -343,7 +372,7 @@ struct alignas(128) State {
   u64 wait_claims[66];  // For each wait report, `wait dump << 32 | hash` of the wait that has it.
   u64 wait_firsts[66];  // For each, `wait dump << 40`, and below it the complement of its `first`.
 };
-static_assert(sizeof(State) == 4224, "layout");
+static_assert(sizeof(State) == 4352, "layout");
 SYMHEAP_ASSERT_OFFSET(State, info, 0)
 SYMHEAP_ASSERT_OFFSET(State, ring_tail, 640)
 SYMHEAP_ASSERT_OFFSET(State, ring_consumed, 768)
@@ -353,12 +382,14 @@ SYMHEAP_ASSERT_OFFSET(State, visited, 1152)
 SYMHEAP_ASSERT_OFFSET(State, notice, 1280)
 SYMHEAP_ASSERT_OFFSET(State, queue_claim, 1408)
 SYMHEAP_ASSERT_OFFSET(State, queue_done, 1536)
-SYMHEAP_ASSERT_OFFSET(State, faults, 1664)
-SYMHEAP_ASSERT_OFFSET(State, searches, 1792)
-SYMHEAP_ASSERT_OFFSET(State, next_bounce, 1920)
-SYMHEAP_ASSERT_OFFSET(State, bounce_claims, 2048)
-SYMHEAP_ASSERT_OFFSET(State, wait_claims, 3072)
-SYMHEAP_ASSERT_OFFSET(State, wait_firsts, 3600)
+SYMHEAP_ASSERT_OFFSET(State, queue_end, 1664)
+SYMHEAP_ASSERT_OFFSET(State, service, 1672)
+SYMHEAP_ASSERT_OFFSET(State, faults, 1792)
+SYMHEAP_ASSERT_OFFSET(State, searches, 1920)
+SYMHEAP_ASSERT_OFFSET(State, next_bounce, 2048)
+SYMHEAP_ASSERT_OFFSET(State, bounce_claims, 2176)
+SYMHEAP_ASSERT_OFFSET(State, wait_claims, 3200)
+SYMHEAP_ASSERT_OFFSET(State, wait_firsts, 3728)
 
 // A member's state for one team. The host writes it whole before kernels name the team.
 struct alignas(128) TeamState {
@@ -396,7 +427,7 @@ static_assert(sizeof(Reserved) == 1064960, "layout");
 SYMHEAP_ASSERT_OFFSET(Reserved, teams, 0)
 SYMHEAP_ASSERT_OFFSET(Reserved, scratch, 16384)
 
-constexpr u64 SYMHEAP_STAMP = 0x907f13e0909a3881;
+constexpr u64 SYMHEAP_STAMP = 0x3b9385a0da7a18e1;
 
 }  // namespace detail
 }  // namespace symheap

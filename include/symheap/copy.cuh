@@ -23,17 +23,27 @@ template <class W> struct SYMHEAP_MAY_ALIAS Unit {
   W bits;
 };
 
+// Both take an aligned element of 1, 2, 4 or 8 bytes.
+SYMHEAP_FN u64 load_element(const char* from, u32 width) {
+  return width == 8   ? reinterpret_cast<const Unit<u64>*>(from)->bits
+         : width == 4 ? reinterpret_cast<const Unit<u32>*>(from)->bits
+         : width == 2 ? reinterpret_cast<const Unit<unsigned short>*>(from)->bits
+                      : static_cast<unsigned char>(*from);
+}
+SYMHEAP_FN void store_element(char* to, u32 width, u64 value) {
+  if (width == 8) reinterpret_cast<Unit<u64>*>(to)->bits = value;
+  else if (width == 4) reinterpret_cast<Unit<u32>*>(to)->bits = static_cast<u32>(value);
+  else if (width == 2) reinterpret_cast<Unit<unsigned short>*>(to)->bits = static_cast<unsigned short>(value);
+  else *to = static_cast<char>(value);
+}
+
 // Reads up to 8 bytes, and each aligned element among them whole.
 SYMHEAP_FN u64 load_bytes(const char* from, u32 len) {
   u64 value = 0;
   SYMHEAP_NO_UNROLL
   for (u32 done = 0, width; done < len; done += width, from += width) {
     width = widest(from, len - done);
-    const u64 unit = width == 8   ? reinterpret_cast<const Unit<u64>*>(from)->bits
-                     : width == 4 ? reinterpret_cast<const Unit<u32>*>(from)->bits
-                     : width == 2 ? reinterpret_cast<const Unit<unsigned short>*>(from)->bits
-                                  : static_cast<unsigned char>(*from);
-    value |= unit << 8 * done;
+    value |= load_element(from, width) << 8 * done;
   }
   return value;
 }
@@ -43,10 +53,7 @@ SYMHEAP_FN void store_bytes(char* to, u32 len, u64 value) {
   SYMHEAP_NO_UNROLL
   for (u32 width; len != 0; len -= width, to += width, value >>= 8 * width % 64) {
     width = widest(to, len);
-    if (width == 8) reinterpret_cast<Unit<u64>*>(to)->bits = value;
-    else if (width == 4) reinterpret_cast<Unit<u32>*>(to)->bits = static_cast<u32>(value);
-    else if (width == 2) reinterpret_cast<Unit<unsigned short>*>(to)->bits = static_cast<unsigned short>(value);
-    else *to = static_cast<char>(value);
+    store_element(to, width, value);
   }
 }
 

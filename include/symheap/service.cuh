@@ -1,34 +1,89 @@
-// What a kernel does for its host while it waits: apply queued atomics, and heed its notices.
+// What a kernel does for its host while it waits: carry out queued atomics and copies, and heed its notices.
 //
 // The host's memory is across the bus. So a wait leaves it alone at first, and then checks in every
 // CHECK_IN_NANOSECONDS. Of all the threads that do, one visits the host, and the rest read its copy.
 #pragma once
 
+#include "copy.cuh"
 #include "wait_dump.cuh"
 
 namespace symheap {
 namespace detail {
 
-// Applies the atomics queued so far. Returns false if another thread is at it.
-SYMHEAP_COLD_FN bool serve(State* state) {
+// The slot of the first command that is not done. Only the thread with the claim may ask.
+SYMHEAP_FN u32 front(const State* state) { return static_cast<u32>(state->queue_done.word) % SYMHEAP_QUEUE_SLOTS; }
+SYMHEAP_FN u64* front_result(const State* state) { return &pinned_state(state)->queue_results[front(state)]; }
+
+// Both take 1, 2, 4 or 8 bytes: in one access if they are aligned, and else singly.
+SYMHEAP_FN u64 load_unaligned(const char* from, u32 width) {
+  if ((past_boundary(from) & (width - 1)) == 0) return load_element(from, width);
+  u64 value = 0;
+  SYMHEAP_NO_UNROLL
+  for (from += width; width != 0; --width) value = value << 8 | static_cast<unsigned char>(*--from);
+  return value;
+}
+SYMHEAP_FN void store_unaligned(char* to, u32 width, u64 value) {
+  // A whole word may be a signal, so its store is a strong one.
+  if ((past_boundary(to) & (width - 1)) == 0) return width == 8 ? store(reinterpret_cast<u64*>(to), value) : store_element(to, width, value);
+  SYMHEAP_NO_UNROLL
+  for (; width != 0; --width, value >>= 8) *to++ = static_cast<char>(value);
+}
+
+// A lone thread's copy, for when no service kernel comes. Each word may take a trip over the bus, so the
+// thread leaves a long copy after a share that doubles with each visit. Its cursor stays in memory,
+// and the compiler's barriers keep it out of registers.
+struct CopyAlone {
+  static constexpr u32 FIRST_SHARE = 128;
+
+  // Returns whether the copy is done.
+  static SYMHEAP_FN bool advance(State* state) {
+    ServiceState& copy = state->service;
+    const auto copied = [&] { return static_cast<u32>(copy.copied); };
+    copy.share_end = 2 * copied() + FIRST_SHARE;
+    SYMHEAP_NO_UNROLL
+    for (u32 left; (left = static_cast<u32>(copy.len) - copied()) != 0;) {
+      if (copied() >= static_cast<u32>(copy.share_end)) return store(front_result(state), copy.copied), false;
+      const u32 bits = (static_cast<u32>(copy.whole) + copied()) | 8 | 1u << (31 - __clz(static_cast<int>(left))), width = bits & (0 - bits);
+      compiler_barrier();
+      const u64 value = load_unaligned(reinterpret_cast<const char*>(copy.from + copied()), width);
+      compiler_barrier();
+      char* to = reinterpret_cast<char*>(copy.to + copied());
+      copy.copied = copied() + width;
+      store_unaligned(to, width, value);
+      compiler_barrier();
+    }
+    return true;
+  }
+};
+
+// Carries out the commands queued so far, or those up to a copy that `Copier` leaves unfinished.
+// Returns false if another thread is at it.
+template <class Copier = CopyAlone> SYMHEAP_COLD_FN bool serve(State* state) {
   if (load(&pinned_state(state)->queue_head.word) == gpu_load(&state->queue_done.word)) return true;
   // Acquire: pairs with the release of the claim below.
   if (!gpu_replace_acquire(&state->queue_claim.word, 0, 1)) return false;
-  // Acquire: pairs with the store in `AtomicQueue::submit`, which follows the slots.
-  const u32 head = static_cast<u32>(load_acquire(&pinned_state(state)->queue_head.word));
-  u32 next = static_cast<u32>(gpu_load(&state->queue_done.word));
+  store(&pinned_state(state)->queue_done.word, state->queue_done.word | 1ull << SYMHEAP_SERVING_BIT);
+  fence_full();  // pairs with that in `ServiceQueue::serve_copies`: the host sees the bit, or this sees its head
+  // Acquire: pairs with the store in `ServiceQueue::publish`, which follows the slots.
+  state->queue_end = load_acquire(&pinned_state(state)->queue_head.word);
   SYMHEAP_NO_UNROLL
-  for (; next != head; ++next) {
+  for (; state->queue_done.word < state->queue_end; gpu_raise(&state->queue_done.word, state->queue_done.word + 1)) {
     fence_ordering();  // any of them may be a signal, or follow a fence
-    const QueuedAtomic* slot = &pinned_state(state)->queue[next % SYMHEAP_QUEUE_SLOTS];
+    const QueuedCommand* slot = &pinned_state(state)->queue[front(state)];
     const u64 address = load(&slot->address), what = load(&slot->what), operand = load(&slot->operand), expected = load(&slot->expected);
-    const u64 old = apply_queued(reinterpret_cast<void*>(address), static_cast<u32>(what), operand, expected);
-    store(&pinned_state(state)->queue_results[next % SYMHEAP_QUEUE_SLOTS], old);
+    if (static_cast<u32>(what) >> 8 != 0) {
+      const u64 old = apply_queued(reinterpret_cast<void*>(address), static_cast<u32>(what), operand, expected);
+      store(front_result(state), old);
+      continue;
+    }
+    ServiceState& copy = state->service;
+    copy.to = address, copy.from = operand, copy.len = expected, copy.whole = what;
+    compiler_barrier();
+    if (!Copier::advance(state)) break;
+    copy.copied = 0;
   }
-  const u64 before = gpu_load(&state->queue_done.word), done = before + (next - static_cast<u32>(before));
-  gpu_raise(&state->queue_done.word, done);
-  // Release: pairs with the load in `AtomicQueue::collect`, which then reads the results.
-  store_release(&pinned_state(state)->queue_done.word, done);
+  // Release: pairs with the load in `ServiceQueue::collect`, which then reads the results.
+  store_release(&pinned_state(state)->queue_done.word, state->queue_done.word);
   gpu_store_release(&state->queue_claim.word, 0);
   return true;
 }

@@ -114,12 +114,16 @@ struct WaitPlan : Plan {
   static constexpr bool takes_one_step = true;
 
   const State* state;
-  Question about;
+  Question about;  // its first two lengths count elements, since the bytes would take registers throughout
   u64 index;
   u32 width;
   u64 reply = 0;
 
-  SYMHEAP_FN Question question() const { return about; }
+  SYMHEAP_FN Question question() const {
+    Question question = about;
+    question.first_len = product(here(about.first_len), width), question.second_len = bytes_of<int>(here(about.second_len));
+    return question;
+  }
   SYMHEAP_FN RequestShape shape() const { return RequestShape{1, Needs::Reply, true, -1}; }
   SYMHEAP_FN Entry compose(u64, u32, u32 buffer) const {
     const char* word = static_cast<const char*>(about.first) + here(index) * width;
@@ -213,7 +217,7 @@ template <class T, class Values> class WaitSet {
       const u32 steps = needed == 0 ? 0 : (needed & Step::Ask) != 0 ? Step::Ask : needed & (is_over ? Step::Learn : Step::Move);
       Word<T> bits = 0;
       if (SYMHEAP_RARELY(steps != 0)) {
-        const Question question{Topic::Wait, 0, set_.first, bytes_of<T>(set_.count), set_.ignored, bytes_of<int>(set_.count), indices, indices_len};
+        const Question question{Topic::Wait, 0, set_.first, set_.count, set_.ignored, set_.count, indices, indices_len};
         const Reply reply = request_for_wait(state_, steps, question, cursor.index, sizeof(T));
         if (reply.status != Status::Ok) return {reply.status, false};
         bits = static_cast<Word<T>>(reply.value);

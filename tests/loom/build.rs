@@ -5,7 +5,7 @@ use std::path::Path;
 use std::{env, fs};
 
 const FILES: [&str; 5] = [
-    "cuda-device/src/link/atomic_queue.rs",
+    "cuda-device/src/link/service_queue.rs",
     "cuda-device/src/link/ring.rs",
     "runtime/src/base/try_lock.rs",
     "runtime/src/collective/mailbox.rs",

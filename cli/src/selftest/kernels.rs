@@ -9,8 +9,15 @@ use super::interpreter::kernel;
 /// Values that `flood` puts.
 pub const FLOOD_VALUES: usize = 40 << 10;
 
-const NAMES: [&str; 6] =
-    [kernel::NAMES[0], kernel::NAMES[1], kernel::NAMES[2], "contend", "flood", "occupy"];
+const NAMES: [&str; 7] = [
+    kernel::NAMES[0],
+    kernel::NAMES[1],
+    kernel::NAMES[2],
+    "contend",
+    "flood",
+    "occupy",
+    "pass_round",
+];
 
 /// The interpreter and the stress kernels are one source, so that the headers are compiled once.
 fn source() -> String {
@@ -24,6 +31,7 @@ pub struct Kernels<'pe> {
     pub contend: Kernel<'pe>,
     pub flood: Kernel<'pe>,
     pub occupy: Kernel<'pe>,
+    pub pass_round: Kernel<'pe>,
     /// For a thread, a warp and a block. Compiled only for the cases that need them.
     pub families: Option<[Kernel<'pe>; 3]>,
 }
@@ -31,11 +39,11 @@ pub struct Kernels<'pe> {
 impl<'pe> Kernels<'pe> {
     pub fn compile(pe: &'pe Pe, cases: &[Case]) -> Result<Self> {
         // SAFETY: the source holds only device code.
-        let [thread, warp, block, contend, flood, occupy] =
+        let [thread, warp, block, contend, flood, occupy, pass_round] =
             unsafe { pe.device()?.compile("kernels.cu", &source(), NAMES) }?;
         let is_family = |case: &Case| families::ALL.iter().any(|it| case.name.ends_with(it.0));
         let families = cases.iter().any(is_family).then(|| families::compile(pe)).transpose()?;
-        Ok(Self { play: [thread, warp, block], contend, flood, occupy, families })
+        Ok(Self { play: [thread, warp, block], contend, flood, occupy, pass_round, families })
     }
 }
 

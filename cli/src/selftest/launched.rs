@@ -37,7 +37,7 @@ pub fn main(args: &Args, mut settings: Settings, cases: &[Case]) -> Result<ExitC
         });
         // Dropped with this closure, which ends the watch.
         let advance = advance;
-        worker::run_cases(pe, cases, &mut |line| {
+        worker::run_cases(pe, cases, args.busy_driver, &mut |line| {
             let _ = advance.send(());
             passed += usize::from(line != READY);
             if first && args.verbose {

@@ -4,6 +4,7 @@
 //! ends, and another starts at the next case. `supervisor` starts the jobs, and `worker` is their
 //! PEs. Most `cases` describe a script and its outcome, which `trial` has the `interpreter` carry out.
 
+mod busy_driver;
 mod cases;
 mod interpreter;
 mod kernels;
@@ -32,6 +33,9 @@ pub struct Args {
     /// How long each case may take
     #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = seconds)]
     time_limit: Duration,
+    /// Have another thread of each PE load modules, free memory and fill the launch queue
+    #[arg(long)]
+    busy_driver: bool,
     /// Name the cases and run none
     #[arg(long)]
     list: bool,

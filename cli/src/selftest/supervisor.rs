@@ -48,8 +48,9 @@ pub fn run(args: &Args, setup: &Setup, cases: &[Case]) -> Result<Vec<bool>> {
 /// and what the launcher and the PEs said of the job's failure, which is empty if it succeeded.
 fn run_job(args: &Args, setup: &Setup, first: usize) -> Result<(Option<usize>, Vec<String>)> {
     let &Args { pes, time_limit, verbose, .. } = args;
-    let mut command =
-        vec![this_program()?.into(), "selftest-pe".into(), first.to_string().into(), "--".into()];
+    let mut command = vec![this_program()?.into(), "selftest-pe".into(), first.to_string().into()];
+    command.extend(args.busy_driver.then(|| "--busy-driver".into()));
+    command.push("--".into());
     command.extend(args.filters.iter().map(Into::into));
     let mut job = Job::new(pes.unwrap_or(DEFAULT_PES), command, setup.variables.clone());
 

@@ -15,11 +15,11 @@ pub const READY: &str = "started";
 pub const PASSED: &str = "ok ";
 
 /// Runs the cases that match `filters`, but for the first `done` of them.
-pub fn main(done: usize, filters: &[String]) -> Result<ExitCode> {
+pub fn main(done: usize, busy_driver: bool, filters: &[String]) -> Result<ExitCode> {
     let cases = cases::matching(filters);
     let pe = Pe::init()?;
     let first = pe.rank() == 0;
-    let outcome = run_cases(&pe, cases.get(done..).unwrap_or_default(), &mut |line| {
+    let outcome = run_cases(&pe, cases.get(done..).unwrap_or_default(), busy_driver, &mut |line| {
         if first {
             println!("{line}");
         }
@@ -41,7 +41,12 @@ pub fn conclude(pe: Pe, outcome: Result<()>) -> Result<ExitCode> {
     Ok(ExitCode::FAILURE)
 }
 
-pub fn run_cases(pe: &Pe, cases: &[Case], report: &mut dyn FnMut(&str)) -> Result<()> {
+pub fn run_cases(
+    pe: &Pe,
+    cases: &[Case],
+    busy_driver: bool,
+    report: &mut dyn FnMut(&str),
+) -> Result<()> {
     let mut milestone = |line: &str| -> Result<()> {
         pe.barrier()?;
         report(line);
@@ -58,10 +63,13 @@ pub fn run_cases(pe: &Pe, cases: &[Case], report: &mut dyn FnMut(&str)) -> Resul
     }
     let noise = &Noise::new();
     milestone(READY)?;
-    for (number, case) in cases.iter().enumerate() {
-        let &Case { memory, initiator, .. } = case;
-        (case.run)(&Trial { pe, memory, initiator, kernels, noise, number, guarded: true })?;
-        milestone(&format!("{PASSED}{}", case.name))?;
-    }
-    Ok(())
+    let mut run_all = || {
+        for (number, case) in cases.iter().enumerate() {
+            let &Case { memory, initiator, .. } = case;
+            (case.run)(&Trial { pe, memory, initiator, kernels, noise, number, guarded: true })?;
+            milestone(&format!("{PASSED}{}", case.name))?;
+        }
+        Ok(())
+    };
+    if busy_driver { super::busy_driver::beside(pe, run_all) } else { run_all() }
 }

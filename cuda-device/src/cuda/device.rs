@@ -174,7 +174,8 @@ unsafe impl Device for CudaDevice {
             BuiltIn::Combine => (include_str!("../../kernels/combine.ptx"), c"symheap_combine"),
         };
         let code = Code::load_ptx(&self.context, ptx)?;
-        Ok(Arc::new(Function::load(&code, &symbol.to_string_lossy(), symbol)?))
+        let function = Function::load(&code, &symbol.to_string_lossy(), symbol)?;
+        Ok(Arc::new(Function { may_wait: kernel != BuiltIn::Service, ..function }))
     }
 
     fn stream_kernels(&self) -> Result<Vec<Arc<dyn Kernel>>> {
@@ -239,6 +240,10 @@ unsafe impl Device for CudaDevice {
             return Ok(None);
         }
         foreign::allocation_at(&self.context, address, sys::CUmemorytype::CU_MEMORYTYPE_DEVICE)
+    }
+
+    fn owns(&self, address: DevicePtr) -> Result<bool> {
+        Ok(foreign::ordinal_at(&self.context, address)? == self.context.gpu.ordinal)
     }
 
     fn admit_nic(&self) -> Result<()> {

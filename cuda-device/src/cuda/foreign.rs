@@ -1,6 +1,6 @@
 //! Memory that the application allocated itself.
 
-use std::ffi::c_uint;
+use std::ffi::{c_int, c_uint};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -9,7 +9,7 @@ use cudarc::driver::sys::{CU_MEMHOSTREGISTER_PORTABLE, CUmemorytype};
 
 use super::context::{Context, Owned};
 use super::driver::call;
-use crate::{Pinning, Result};
+use crate::{DevicePtr, Pinning, Result};
 
 /// The allocation around `address`, if the driver knows it as memory of the `wanted` type.
 pub(super) fn allocation_at(
@@ -29,6 +29,16 @@ pub(super) fn allocation_at(
     // SAFETY: each value has the type of its attribute.
     unsafe { call!(cuPointerGetAttributes(3, which.as_mut_ptr(), values.as_mut_ptr(), address)) }?;
     Ok((kind == wanted as c_uint).then(|| start..start + len as u64))
+}
+
+/// The GPU that device memory is on.
+pub(super) fn ordinal_at(context: &Context, address: DevicePtr) -> Result<c_int> {
+    let (mut ordinal, mut which): (c_int, _) = (-1, CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL);
+    let mut value = (&raw mut ordinal).cast();
+    let _entered = context.enter()?;
+    // SAFETY: the value has the type of its attribute.
+    unsafe { call!(cuPointerGetAttributes(1, &mut which, &mut value, address.0)) }?;
+    Ok(ordinal)
 }
 
 /// # Safety

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use cudarc::driver::sys::CUdevice_attribute::CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN;
 use cudarc::driver::sys::CUfunction_attribute::*;
+use cudarc::driver::sys::CUlimit::CU_LIMIT_STACK_SIZE;
 use cudarc::driver::sys::{CUfunction, CUjit_option, CUmodule, CUresult};
 
 use super::compiler::Binary;
@@ -129,7 +130,9 @@ pub(super) struct Function {
     /// The most threads that a block can have, given the registers that each needs.
     pub max_threads: u32,
     pub max_shared_bytes: u32,
-    parameter_sizes: Option<Vec<usize>>,
+    /// It may wait for the host, and so counts as kernel activity.
+    pub may_wait: bool,
+    pub parameter_sizes: Option<Vec<usize>>,
 }
 
 // SAFETY: the driver's handles are valid on every thread.
@@ -159,12 +162,23 @@ impl Function {
             let dynamic = shared as c_int - fixed;
             let limit = CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
             call!(cuFuncSetAttribute(raw, limit, dynamic))?;
+            // A launch that needs more stack than the context has would resize it.
+            let stack =
+                query!(cuFuncGetAttribute(_, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, raw))? as usize;
+            if stack > query!(cuCtxGetLimit(_, CU_LIMIT_STACK_SIZE))? {
+                call!(cuCtxSetLimit(CU_LIMIT_STACK_SIZE, stack)).map_err(|failure| {
+                    failure.explained(&format!(
+                        "kernel {name} needs a stack of {stack} bytes for each thread"
+                    ))
+                })?;
+            }
             Ok(Self {
                 code: code.clone(),
                 raw,
                 name: name.into(),
                 max_threads: threads as u32,
                 max_shared_bytes: dynamic as u32,
+                may_wait: true,
                 parameter_sizes: parameter_sizes(raw)?,
             })
         }

@@ -26,7 +26,6 @@ pub(super) struct CudaStream {
     /// False for a stream of the application's.
     owned: bool,
     waits_flush: bool,
-    priority: Priority,
 }
 
 #[derive(Default)]
@@ -59,7 +58,6 @@ impl CudaStream {
             raw,
             launched: Mutex::default(),
             owned: true,
-            priority,
             waits_flush,
         })
     }
@@ -70,7 +68,6 @@ impl CudaStream {
             raw,
             launched: Mutex::default(),
             owned: false,
-            priority: Priority::Normal,
             waits_flush,
         }
     }
@@ -161,6 +158,7 @@ impl Stream for CudaStream {
         let params = if args.is_empty() { std::ptr::null_mut() } else { pointers.as_mut_ptr() };
         let ([gx, gy, gz], [bx, by, bz]) = (config.grid, config.block);
         let (f, shared, stream) = (function.raw, config.shared_bytes, self.raw);
+        let running = function.may_wait.then(|| self.context.activity.begin());
         let _entered = self.context.enter()?;
         // SAFETY: by this function's contract. The driver copies the arguments before it returns.
         let queued = unsafe {
@@ -183,9 +181,7 @@ impl Stream for CudaStream {
         })?;
         let mut launched = self.launched.lock();
         launched.count += 1;
-        if self.priority == Priority::Normal {
-            launched.running.get_or_insert_with(|| self.context.activity.begin());
-        }
+        launched.running = launched.running.take().or(running);
         if !launched.code.iter().any(|code| Arc::ptr_eq(code, &function.code)) {
             launched.code.push(function.code.clone());
         }

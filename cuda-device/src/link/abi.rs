@@ -25,8 +25,12 @@ constants! {
     NO_BOUNCE: usize = 0xffff;
     /// A bit of a signal's offset, which the word's alignment leaves free. See `Kind::SignalSet`.
     NARROW_SIGNAL: usize = 1;
-    /// Atomics that the queue holds: a power of two.
+    /// Commands that the service queue holds: a power of two.
     QUEUE_SLOTS: usize = 256;
+    /// The bit of `PinnedState::queue_done` that is set while a kernel may be reading the queue.
+    SERVING_BIT: usize = 63;
+    /// Bytes of a long copy that one warp of the service kernel takes at a time.
+    COPY_PIECE_BYTES: usize = 16 << 10;
     /// Bits of a slot's head for the offset, which bound a heap's size.
     OFFSET_BITS: usize = 40;
     /// Bits of a slot's head for the PE, which bound a job's size.
@@ -187,16 +191,37 @@ shared_structs! {
         /// The same.
         thread: AtomicU64,
     }
-    /// An atomic that the host wants done.
-    align(32) QueuedAtomic {
-        /// The word's device address.
+    /// An atomic or a copy that the host wants done.
+    align(32) QueuedCommand {
+        /// The word's device address, or the destination's.
         address: AtomicU64,
-        /// `width << 8 | op`.
+        /// `width << 8 | op`. For a copy, the low 4 bits of the end whose words are to move whole, plus 16 if that is the source.
         what: AtomicU64,
-        /// The value stored or combined.
+        /// The value stored or combined, or the source's address.
         operand: AtomicU64,
-        /// What a compare-swap compares with.
+        /// What a compare-swap compares with, or the bytes to copy.
         expected: AtomicU64,
+    }
+    /// The copy at the front of the queue, and what the threads of a service kernel share.
+    align(8) ServiceState {
+        /// The destination.
+        to: AtomicU64,
+        /// The source.
+        from: AtomicU64,
+        /// The bytes to copy.
+        len: AtomicU64,
+        /// The command's `what`.
+        whole: AtomicU64,
+        /// The bytes that are done, which is 0 before the next copy.
+        copied: AtomicU64,
+        /// How far a lone thread takes it in this visit.
+        share_end: AtomicU64,
+        /// Signed: the pieces of it that no warp has taken.
+        untaken: AtomicU64,
+        /// Those that are not done.
+        unfinished: AtomicU64,
+        /// Twice the number of the latest service kernel, plus 1 once it has served the queue.
+        stage: AtomicU64,
     }
     /// A call that a kernel got wrong.
     align(128) FaultReport {
@@ -234,8 +259,10 @@ shared_structs! {
         notice: Line,
         /// Host writes: slots read from the ring.
         ring_consumed: Line,
-        /// Host writes: atomics queued.
+        /// Host writes: commands queued. It falls back while the host serves the queue itself.
         queue_head: Line,
+        /// For the host's own copies to and from the `State`.
+        engine_words: [Line; 2],
         /// Host writes: faults that it has read.
         faults_read: Line,
         /// Device writes: not zero once a request has been made.
@@ -246,15 +273,15 @@ shared_structs! {
         waits_overflowed: Line,
         /// Device writes.
         waits: [WaitReport; WAIT_REPORTS],
-        /// Device writes: atomics applied.
+        /// Device writes: commands carried out, and `SERVING_BIT`.
         queue_done: Line,
         /// Device writes: service kernels that have started.
         services_started: Line,
         /// Device writes.
         fault: FaultReport,
         /// Host writes.
-        queue: [QueuedAtomic; QUEUE_SLOTS],
-        /// Device writes: each atomic's old value.
+        queue: [QueuedCommand; QUEUE_SLOTS],
+        /// Each changes hands with its slot: an atomic's old value, or the bytes of a copy that are done.
         queue_results: [AtomicU64; QUEUE_SLOTS],
         /// Device writes.
         ring: [Slot; RING_SLOTS],
@@ -296,7 +323,7 @@ shared_structs! {
     }
     /// Device memory. Two tables follow, of each PE's device heap or 0: for operations, and for `peer_ptr`.
     align(128) State {
-        /// The only part that the host writes.
+        /// The host writes it. Of the rest it writes only what no kernel is using.
         info: PeInfo,
         /// Slots reserved.
         ring_tail: Line,
@@ -314,6 +341,10 @@ shared_structs! {
         queue_claim: Line,
         /// A copy of `queue_done`.
         queue_done: Line,
+        /// The `queue_head` that the thread with the claim has read.
+        queue_end: AtomicU64,
+        /// It changes hands with the claim.
+        service: ServiceState,
         /// Faults claimed.
         faults: Line,
         /// Searches for any of several words, which start at a different one each time.

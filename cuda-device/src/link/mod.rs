@@ -1,21 +1,25 @@
 //! The link between running kernels and their PE.
 //!
-//! Kernels send requests through the [`Ring`]; the host sends atomics on device memory through the
-//! [`AtomicQueue`]. Both live in pinned memory, each word of which only one side writes: over PCIe,
-//! CPU and GPU read-modify-writes are not atomic with each other. Start reading at [`abi`].
+//! Kernels send requests through the [`Ring`]; the host sends atomics and copies on device memory
+//! through the [`Service`]. Both live in pinned memory, each word of which one side writes at a time:
+//! over PCIe, CPU and GPU read-modify-writes are not atomic with each other. Start reading at [`abi`].
 
 pub mod abi;
-mod atomic_queue;
+mod copy_stream;
 mod question;
 mod ring;
+mod service;
+mod service_queue;
+mod service_thread;
 mod shared;
 mod signature;
 pub(crate) mod vocabulary;
 mod wait_dump;
 
-pub use atomic_queue::AtomicQueue;
+pub use copy_stream::{CopyStream, DeviceCopy, Direction};
 pub use question::{Position, Question, Topic};
 pub use ring::{BounceHandle, LONGEST_RUN, Request, Ring};
+pub use service::Service;
 pub use shared::{Fault, Heaps, InfoCopy, KernelLink, Observation, TeamInfo};
 pub use signature::{Pattern, Signature};
 pub use vocabulary::{

@@ -67,12 +67,12 @@ pub struct Fault {
 }
 
 /// Writes the kernels' words, by way of pinned memory.
-struct CopyStream {
+struct Uploader {
     stream: Box<dyn Stream>,
     staging: Box<dyn PinnedBuffer>,
 }
 
-impl CopyStream {
+impl Uploader {
     fn finish(&self) -> Result<()> {
         // Copies need no multiprocessor and no peer, so this ends.
         while !self.stream.is_idle()? {
@@ -104,7 +104,7 @@ impl Drop for InfoCopy {
 pub struct KernelLink {
     /// Locked before `copy_stream`.
     info: Mutex<InfoCopies>,
-    copy_stream: Mutex<CopyStream>,
+    copy_stream: Mutex<Uploader>,
     state: Box<dyn DeviceBuffer>,
     pinned: Box<dyn PinnedBuffer>,
     device_base: DevicePtr,
@@ -150,7 +150,7 @@ impl KernelLink {
             device_base: heaps.device_base,
             state,
             pinned,
-            copy_stream: Mutex::new(CopyStream {
+            copy_stream: Mutex::new(Uploader {
                 staging: device.alloc_pinned(bytes.max(TEAMS * size_of::<TeamState>()))?,
                 stream: device.stream(Priority::High)?,
             }),

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use symheap_cuda_device::DevicePtr;
+use symheap_cuda_device::link::{DeviceCopy, Direction};
 
 use crate::base::counters::Kind;
 use crate::base::op::Atomic;
@@ -42,12 +43,12 @@ impl DevicePath {
             _ => may_stage.then_some(SHORT_NETWORK_LANE_BYTES),
         };
         let initiator = domain.transport().zip(network_lane_bytes).map(|(transport, bytes)| {
-            let pool = BouncePool::new(&*memory.device, bytes)?;
+            let pool = BouncePool::new(&*memory.device, &memory.service, bytes)?;
             // SAFETY: the memory is new, and outlives the registration.
             Initiator::new(pool, |memory| unsafe { transport.register_local(memory) })
         });
         Ok(Self {
-            pool: BouncePool::with_lanes(&*memory.device, LANES, LANE_BYTES)?,
+            pool: BouncePool::with_lanes(&*memory.device, &memory.service, LANES, LANE_BYTES)?,
             initiator: initiator.transpose()?,
             last_atomic: None,
             domain: domain.clone(),
@@ -58,13 +59,18 @@ impl DevicePath {
         self.domain.health.wait_for(Wait::on_copies, || self.pool.take(len))
     }
 
-    /// Whether a copy engine can use this host memory as it is. If not, counts the CPU's copy.
-    fn goes_in_place(&self, host: *const u8, len: usize) -> bool {
-        let in_place = len > 8 && self.domain.buffers.device_reaches(host, len);
-        if len > 8 && !in_place {
-            self.domain.tally.add(Kind::CopiedByCpu, len as u64);
+    /// Returns whether a copy engine uses the `host` end as it is. If not, counts the CPU's copy.
+    ///
+    /// # Safety
+    /// Both ranges are valid until the next drain.
+    unsafe fn copy_in_place(&mut self, host: *const u8, copy: DeviceCopy) -> Result<bool> {
+        let is_pinned = copy.len > 8 && self.domain.buffers.device_reaches(host, copy.len);
+        // SAFETY: the caller's promise; the memory is pinned.
+        let in_place = is_pinned && unsafe { self.pool.copy_in_place(copy) }?;
+        if copy.len > 8 && !in_place {
+            self.domain.tally.add(Kind::CopiedByCpu, copy.len as u64);
         }
-        in_place
+        Ok(in_place)
     }
 
     /// Returns whether `from` is in use until the next drain, as registered memory is.
@@ -78,9 +84,8 @@ impl DevicePath {
         len: usize,
         whole: Whole,
     ) -> Result<bool> {
-        if self.goes_in_place(from, len) {
-            // SAFETY: the caller's promise; the memory is pinned.
-            self.pool.queue(|stream| unsafe { stream.copy_to_device(to, from, len) })?;
+        // SAFETY: the caller's promise.
+        if unsafe { self.copy_in_place(from, DeviceCopy::upload(to, from, len)) }? {
             return Ok(true);
         }
         for (done, part) in opaque::pieces(whole.of(to.0, from as u64), len, LANE_BYTES) {
@@ -104,9 +109,8 @@ impl DevicePath {
         whole: Whole,
     ) -> Result<()> {
         self.drain_copies()?;
-        if self.goes_in_place(to, len) {
-            // SAFETY: the caller's promise; the memory is pinned, and the copy is waited for.
-            self.pool.queue(|stream| unsafe { stream.copy_to_host(to, from, len) })?;
+        // SAFETY: the caller's promise; the copy is waited for.
+        if unsafe { self.copy_in_place(to, DeviceCopy::download(to, from, len)) }? {
             return self.drain_copies();
         }
         let mut arriving = None;
@@ -143,8 +147,10 @@ impl DevicePath {
         let overlap = to.0.abs_diff(from.0) < len as u64;
         // The proxy keeps off multiprocessors, which the kernel that waits for it may have filled.
         if origin != Origin::Kernel && !overlap {
+            let copy =
+                DeviceCopy { to: to.0, from: from.0, len, direction: Direction::OnDevice(whole) };
             // SAFETY: the caller's promise; the ranges do not overlap.
-            return self.pool.queue(|it| unsafe { it.copy_on_device(to, from, len) }).map(drop);
+            return unsafe { self.pool.copy_on_device(copy) };
         }
         // As `memmove`: each piece is read before another is written over it.
         let (start, backwards) = (whole.of(to.0, from.0), overlap && to.0 > from.0);
@@ -182,13 +188,15 @@ impl DevicePath {
         }
     }
 
-    /// It may wait for a multiprocessor, so no kernel may be waiting for it.
+    /// It may wait for a multiprocessor or for the driver, so no kernel may be waiting for it.
     ///
     /// # Safety
-    /// The range is valid until the next drain.
+    /// The range is in a heap.
     pub unsafe fn zero(&mut self, start: DevicePtr, len: usize) -> Result<()> {
-        // SAFETY: the caller's promise.
-        self.pool.queue(|stream| unsafe { stream.zero(start, len) }).map(drop)
+        self.drain_copies()?;
+        // SAFETY: a heap outlives the service.
+        let end = unsafe { memory(&self.domain).service.zero(start, len) }?;
+        self.domain.health.wait_until(Wait::on_copies, || Ok(end.has_occurred()?))
     }
 
     /// With `fetch`, waits and returns the old value.
@@ -201,7 +209,7 @@ impl DevicePath {
         atomic: Atomic,
         fetch: bool,
     ) -> Result<Option<u64>> {
-        let (health, queue) = (&self.domain.health, &memory(&self.domain).atomics);
+        let (health, queue) = (&self.domain.health, &memory(&self.domain).service);
         // SAFETY: the caller's promise.
         let submit = || Ok(unsafe { queue.submit(word, atomic, fetch) }?);
         let ticket = health.wait_for(Wait::on_device_atomic, submit)?;
@@ -225,7 +233,7 @@ impl DevicePath {
         self.drain_copies()?;
         let Some(ticket) = self.last_atomic.take() else { return Ok(()) };
         self.domain.health.wait_until(Wait::on_device_atomic, || {
-            Ok(memory(&self.domain).atomics.is_applied(ticket)?)
+            Ok(memory(&self.domain).service.is_applied(ticket)?)
         })
     }
 }

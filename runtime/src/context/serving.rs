@@ -46,7 +46,7 @@ impl Host for Domain {
                 // The transport's thread is older than the device, so it is adopted here.
                 memory.device.adopt_thread()?;
                 // SAFETY: the word is committed and aligned, and outlives the queue.
-                Ok(unsafe { memory.atomics.submit(word, atomic, true) }?
+                Ok(unsafe { memory.service.submit(word, atomic, true) }?
                     .map_or(Started::Busy, Started::Pending))
             }
             _ => unreachable!("a PE reaches its own committed memory"),
@@ -54,7 +54,7 @@ impl Host for Domain {
     }
 
     fn finish_atomic(&self, ticket: u64) -> Result<Option<u64>> {
-        self.device.get().map_or(Ok(None), |memory| Ok(memory.atomics.take(ticket)?))
+        self.device.get().map_or(Ok(None), |memory| Ok(memory.service.take(ticket)?))
     }
 
     fn flush_nic_writes(&self) -> Result<()> {
@@ -73,7 +73,7 @@ impl Host for Domain {
 
     fn bounce_pool(&self) -> Result<BouncePool> {
         let memory = self.device.get().expect("only a device's memory needs staging");
-        BouncePool::new(&*memory.device, lane_bytes(memory.capacity))
+        BouncePool::new(&*memory.device, &memory.service, lane_bytes(memory.capacity))
     }
 
     fn count_copy(&self, len: u64) {

@@ -9,7 +9,7 @@ use std::os::fd::AsFd;
 use std::sync::{Arc, OnceLock};
 
 use data_path::DataPaths;
-use symheap_cuda_device::link::{AtomicQueue, Heaps, KernelLink, Observation};
+use symheap_cuda_device::link::{Heaps, KernelLink, Observation, Service};
 use symheap_cuda_device::process::making_files;
 use symheap_cuda_device::{AddressRange, Device, DevicePtr, MemoryHandle};
 
@@ -22,7 +22,7 @@ use crate::{Error, ErrorKind, MAX_HEAP_BYTES, Result, Settings, TransportChoice}
 pub(crate) const MAX_ALIGN: u64 = 64 << 10;
 
 pub(crate) struct DeviceMemory {
-    pub atomics: AtomicQueue,
+    pub service: Service,
     pub link: Arc<KernelLink>,
     /// For each PE whose heap this device can address, where.
     ranges: Vec<Option<Box<dyn AddressRange>>>,
@@ -86,6 +86,7 @@ impl DeviceMemory {
                 host_base: segments.own_address(Segment::Host),
                 host_span: settings.host_span(),
             };
+            let mapped = bases.iter().flatten().map(|base| base.0..base.0 + device_span).collect();
             let for_kernels = if settings.proxy { vec![None; size] } else { bases };
             let observation = Observation {
                 diverts: settings.is_observed(),
@@ -94,9 +95,9 @@ impl DeviceMemory {
             };
             let link = KernelLink::new(&*device, rank, heaps, &for_kernels, observation)?;
             // SAFETY: the link is new, and of this device.
-            let atomics = unsafe { AtomicQueue::new(&*device, link.clone()) }?;
+            let service = unsafe { Service::new(device.clone(), link.clone(), mapped) }?;
             Ok(Self {
-                atomics,
+                service,
                 link,
                 ranges,
                 device: device.clone(),

@@ -67,12 +67,14 @@ impl Proxy {
         let thread = crate::spawn("proxy", move || {
             let adopted = state.domain.adopt_thread();
             drop(has_started);
-            if let Err(error) = adopted.and_then(|()| state.run(&to_abort)) {
-                state.domain.fail(error);
-                on_failure();
-            }
+            let outcome = adopted.and_then(|()| state.run(&to_abort));
+            let outcome = outcome.map_err(|error| state.domain.fail(error));
             state.paths.abandon();
             to_abort.abort();
+            // Last, since it may call the driver, which may block until the kernels have ended.
+            if outcome.is_err() {
+                on_failure();
+            }
             state
         })?;
         // The thread's first calls to the driver are over before the program can launch a kernel.

@@ -127,7 +127,7 @@ inline void increment_by_queue(u64* word, u64 count) {
       pinned.queue[submitted % SYMHEAP_QUEUE_SLOTS] = {reinterpret_cast<u64>(word), 8 << 8 | static_cast<u64>(AtomicOp::Add), 1, 0};
       __atomic_store_n(&pinned.queue_head.word, submitted + 1, __ATOMIC_RELEASE);
     }
-    for (const u64 done = __atomic_load_n(&pinned.queue_done.word, __ATOMIC_ACQUIRE); collected < done; ++collected) {
+    for (const u64 done = __atomic_load_n(&pinned.queue_done.word, __ATOMIC_ACQUIRE) << 1 >> 1; collected < done; ++collected) {
       CHECK(pinned.queue_results[collected % SYMHEAP_QUEUE_SLOTS] == collected);
     }
   }

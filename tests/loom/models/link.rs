@@ -2,7 +2,6 @@
 
 use std::ptr::NonNull;
 
-use crate::DevicePtr;
 use crate::sync::AtomicU64;
 
 pub mod abi {
@@ -32,7 +31,7 @@ pub struct BounceBuffer {
 }
 
 #[derive(Default)]
-pub struct QueuedAtomic {
+pub struct QueuedCommand {
     pub address: AtomicU64,
     pub what: AtomicU64,
     pub operand: AtomicU64,
@@ -46,7 +45,7 @@ pub struct PinnedState {
     pub queue_head: Line,
     pub queue_done: Line,
     pub services_started: Line,
-    pub queue: [QueuedAtomic; abi::QUEUE_SLOTS],
+    pub queue: [QueuedCommand; abi::QUEUE_SLOTS],
     pub queue_results: [AtomicU64; abi::QUEUE_SLOTS],
     pub ring: [Slot; abi::RING_SLOTS],
     pub bounce_buffers: [BounceBuffer; 1],
@@ -62,9 +61,5 @@ impl KernelLink {
 
     pub fn pinned_ptr(&self) -> NonNull<PinnedState> {
         NonNull::from(&self.0)
-    }
-
-    pub fn handle(&self) -> DevicePtr {
-        DevicePtr(0)
     }
 }

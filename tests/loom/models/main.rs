@@ -12,18 +12,17 @@ macro_rules! product {
     };
 }
 
-mod atomic_queue;
 mod context;
 mod link;
 mod lock;
 mod mailbox;
 mod ring;
+mod service_queue;
 mod sync;
 
-use atomic_queue::{Device, Kernel, Stream};
 use context::{self as base, op, segment};
 use symheap::ErrorKind;
-use symheap_cuda_device::{BuiltIn, DevicePtr, LaunchConfig, Priority};
+use symheap_cuda_device::DevicePtr;
 
 type Result<T> = std::result::Result<T, Error>;
 

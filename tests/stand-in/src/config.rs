@@ -36,6 +36,8 @@ pub struct Config {
     pub version: i32,
     pub gpus: i32,
     pub peers: Peers,
+    /// In each context.
+    pub hardware_queues: usize,
     pub attributes: HashMap<i32, i32>,
     /// How long a synchronising call waits before it is called a deadlock.
     pub patience: Duration,
@@ -70,6 +72,7 @@ pub static CONFIG: LazyLock<Config> = LazyLock::new(|| {
             "atomics" => Peers::Atomics,
             other => panic!("STAND_IN_PEERS is none, access or atomics, not {other}"),
         },
+        hardware_queues: variable("CUDA_DEVICE_MAX_CONNECTIONS", 8),
         attributes,
         patience: Duration::from_secs_f64(variable("STAND_IN_PATIENCE", 60.0)),
     }

@@ -1,15 +1,21 @@
 //! Contexts, each thread's stack of them, and the calls that wait for a whole context.
 
 use std::cell::{Cell, RefCell};
+use std::sync::Arc;
 use std::time::Instant;
+
+use parking_lot::Mutex;
 
 use crate::config::CONFIG;
 use crate::device;
 use crate::entry::{broken, exports, rule};
+use crate::hardware_queue::HardwareQueue;
 use crate::state::{Handle, State, state};
 
 const MAP_HOST: u32 = 0x08;
 const RELAXED: u32 = 2;
+/// `CU_LIMIT_STACK_SIZE`
+const STACK_SIZE: u32 = 0;
 
 /// How the names of the runtime's background threads start.
 const BACKGROUND: &[u8] = b"symheap-";
@@ -19,6 +25,26 @@ pub struct Context {
     flags: u32,
     /// Zero for one that is not primary.
     retains: u32,
+    /// Every call on a stream or an event needs it, and some calls keep it while they wait for the GPU.
+    lock: Arc<Mutex<()>>,
+    /// The next stream gets the first.
+    hardware_queues: Vec<Arc<HardwareQueue>>,
+    /// For each thread of a kernel.
+    pub stack_bytes: usize,
+}
+
+impl Context {
+    fn new(gpu: i32, flags: u32) -> Self {
+        let hardware_queues = (0..CONFIG.hardware_queues).map(|_| Arc::default()).collect();
+        let (flags, lock) = (flags | MAP_HOST, Arc::default());
+        Self { gpu, flags, retains: 0, lock, hardware_queues, stack_bytes: 1024 }
+    }
+
+    pub fn next_hardware_queue(&mut self) -> Arc<HardwareQueue> {
+        let next = self.hardware_queues[0].clone();
+        self.hardware_queues.rotate_left(1);
+        next
+    }
 }
 
 /// The stack has a fixed size so that it needs no destructor, and outlives other thread-locals.
@@ -63,6 +89,26 @@ pub fn current() -> Current {
 }
 
 impl Current {
+    pub fn with_lock<T>(self, work: impl FnOnce() -> T) -> T {
+        let lock = state().contexts.get(self.handle).lock.clone();
+        // The holder's own patience ends first, so that the report names the call that waits for the GPU.
+        let held = lock.try_lock_for(2 * CONFIG.patience);
+        rule!(held.is_some(), "deadlock: another thread keeps the context's lock");
+        work()
+    }
+
+    fn await_work(self) {
+        let deadline = Instant::now() + CONFIG.patience;
+        let queues: Vec<_> = (state().streams.0.values())
+            .filter(|stream| stream.context == self.handle)
+            .map(|stream| (stream.queue.clone(), stream.queue.submitted()))
+            .collect();
+        for (queue, count) in queues {
+            let has_ended = queue.wait_for(count, deadline);
+            rule!(has_ended, "deadlock: it waits for a kernel that does not end");
+        }
+    }
+
     pub fn must_own(self, owner: Handle, what: &str) {
         rule!(self.handle == owner, "the {what} belongs to a context that is not current");
     }
@@ -90,14 +136,16 @@ pub fn blocking() {
 pub fn synchronise() -> Current {
     blocking();
     let context = current();
-    let deadline = Instant::now() + CONFIG.patience;
-    let queues: Vec<_> = (state().streams.0.values())
-        .filter(|stream| stream.context == context.handle)
-        .map(|stream| (stream.queue.clone(), stream.queue.submitted()))
-        .collect();
-    for (queue, count) in queues {
-        rule!(queue.wait_for(count, deadline), "deadlock: it waits for a kernel that does not end");
-    }
+    context.with_lock(|| ());
+    context.await_work();
+    context
+}
+
+/// For those of them that keep the context's lock meanwhile: loading, resizing the stack, and freeing.
+pub fn synchronise_with_lock() -> Current {
+    blocking();
+    let context = current();
+    context.with_lock(|| context.await_work());
     context
 }
 
@@ -119,7 +167,7 @@ exports! {
     fn cuDevicePrimaryCtxRetain(context: &mut Handle, gpu: i32) {
         let mut state = state();
         *context = primary(&state, gpu)
-            .unwrap_or_else(|| state.contexts.add(Context { gpu, flags: MAP_HOST, retains: 0 }));
+            .unwrap_or_else(|| state.contexts.add(Context::new(gpu, 0)));
         state.contexts.get(*context).retains += 1;
         Ok(())
     }
@@ -145,7 +193,7 @@ exports! {
 
     fn cuCtxCreate_v4(context: &mut Handle, _parameters: usize, flags: u32, gpu: i32) {
         device::check(gpu);
-        *context = state().contexts.add(Context { gpu, flags: flags | MAP_HOST, retains: 0 });
+        *context = state().contexts.add(Context::new(gpu, flags));
         push(*context);
         Ok(())
     }
@@ -203,6 +251,20 @@ exports! {
         let context = synchronise();
         rule!(flags & (MAP_HOST | !0xff) == 0, "{flags:#x} are not flags that can be set");
         state().contexts.get(context.handle).flags = flags | MAP_HOST;
+        Ok(())
+    }
+
+    fn cuCtxGetLimit(bytes: &mut usize, limit: u32) {
+        rule!(limit == STACK_SIZE, "only the stack's limit is modelled");
+        let context = current();
+        *bytes = state().contexts.get(context.handle).stack_bytes;
+        Ok(())
+    }
+
+    fn cuCtxSetLimit(limit: u32, bytes: usize) {
+        rule!(limit == STACK_SIZE, "only the stack's limit is modelled");
+        let context = synchronise_with_lock();
+        state().contexts.get(context.handle).stack_bytes = bytes;
         Ok(())
     }
 

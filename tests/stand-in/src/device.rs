@@ -109,7 +109,7 @@ exports! {
     }
 
     fn cuFlushGPUDirectRDMAWrites(target: u32, scope: u32) {
-        context::current();
+        context::current().with_lock(|| ());
         rule!(target == 0 && matches!(scope, 100 | 200), "bad target or scope");
         rule!(CONFIG.attributes[&attribute::FLUSH_OPTIONS] & 1 != 0, "the host cannot flush");
         Ok(())

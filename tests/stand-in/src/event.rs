@@ -33,6 +33,7 @@ exports! {
 
     fn cuEventQuery(event: Handle) {
         context::unsafe_during_capture();
+        current().with_lock(|| ());
         let Some((queue, count)) = state().events.get(event).0.clone() else { return Ok(()) };
         let has_occurred = queue.wait_for(count, Instant::now());
         queue.outcome()?;

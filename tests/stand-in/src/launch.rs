@@ -2,8 +2,9 @@
 
 use crate::codes::{COOPERATIVE_LAUNCH_TOO_LARGE, Result};
 use crate::config::{CONFIG, attribute};
+use crate::context::synchronise_with_lock;
 use crate::entry::{exports, rule};
-use crate::module::{Function, kernels_are_queued};
+use crate::module::Function;
 use crate::protocol::{Launch, Request};
 use crate::state::{Handle, state};
 use crate::{gpu_process, memory_operations, stream};
@@ -21,10 +22,13 @@ unsafe fn launch(
     let stream = stream::lookup(stream);
     let Function { module, name, info, loaded, max_shared_bytes } =
         state().functions.get(function).clone();
-    rule!(
-        loaded || !kernels_are_queued(stream.gpu),
-        "loading the function lazily would wait for the kernels that are running"
-    );
+    // The first launch of a function loads it, and one that needs more stack resizes that.
+    let stack_bytes = state().contexts.get(stream.context).stack_bytes;
+    if !loaded || info.local_bytes as usize > stack_bytes {
+        synchronise_with_lock();
+        state().contexts.get(stream.context).stack_bytes =
+            stack_bytes.max(info.local_bytes as usize);
+    }
     let count = |shape: [u32; 3]| shape.iter().map(|&n| u128::from(n)).product::<u128>();
     rule!(count(grid) != 0 && (1..=info.max_threads.into()).contains(&count(block)), "a bad shape");
     rule!(shared_bytes <= max_shared_bytes, "more shared memory than the function may have");
@@ -50,6 +54,7 @@ unsafe fn launch(
         arguments: info.parameter_sizes.iter().enumerate().map(argument).map(Vec::from).collect(),
     });
     let (in_use, context) = (module.in_use.clone(), stream.context);
+    drop(state);
     stream.queue.submit(move || {
         let _in_use = &in_use;
         gpu_process::run(&request).inspect_err(|&code| memory_operations::end_waits(context, code))

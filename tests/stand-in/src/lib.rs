@@ -19,6 +19,7 @@ mod entry;
 mod event;
 mod gpu_process;
 mod graph;
+mod hardware_queue;
 mod launch;
 mod memory;
 mod memory_operations;

@@ -13,7 +13,7 @@ use parking_lot::Mutex;
 
 use crate::codes::{ALREADY_REGISTERED, OUT_OF_MEMORY, Result};
 use crate::config::{CONFIG, GRANULARITY, MEMORY};
-use crate::context::{current, synchronise};
+use crate::context::{current, synchronise, synchronise_with_lock};
 use crate::entry::{broken, exports, rule};
 use crate::gpu_process;
 use crate::protocol::{self, ARENA_LEN, Access, Owner};
@@ -159,7 +159,7 @@ fn allocate(len: usize, gpu: i32, kind: Kind) -> Result<(u64, Arc<Physical>)> {
 }
 
 fn free(address: u64, is_right_kind: impl Fn(Kind) -> bool) -> Result {
-    synchronise();
+    synchronise_with_lock();
     let mapping = state().mappings.remove(&address).filter(|mapping| is_right_kind(mapping.kind));
     let mapping = mapping.unwrap_or_else(|| broken("not a live allocation of this kind"));
     gpu_process::unmap(address);
@@ -217,19 +217,22 @@ exports! {
     }
 
     fn cuMemHostUnregister(address: u64) {
-        synchronise();
+        synchronise_with_lock();
         rule!(state().registered.remove(&address).is_some(), "no registration starts there");
         Ok(())
     }
 
     fn cuPointerGetAttributes(count: u32, which: *const u32, values: *const *mut u64, address: u64) {
         let (kind, start, len) = describe(&state(), address).unwrap_or_default();
+        // A module's variable has no mapping here, and is taken to be on the current GPU.
+        let gpu = parts(&state(), address, 1).map(|parts| parts[0].0.memory.origin.gpu);
         for index in 0..count as usize {
             // SAFETY: both arrays have `count` entries, and each value has its attribute's type.
             unsafe {
                 let value = *values.add(index);
                 match *which.add(index) {
                     2 => value.cast::<u32>().write(kind),
+                    9 => value.cast::<i32>().write(gpu.unwrap_or_else(|| current().gpu)),
                     11 => value.write(start),
                     12 => value.write(len as u64),
                     other => broken(&format!("attribute {other} is not modelled")),

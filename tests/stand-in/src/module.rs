@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use crate::codes::*;
 use crate::config::{CONFIG, attribute};
-use crate::context::{current, synchronise};
+use crate::context::{current, synchronise, synchronise_with_lock};
 use crate::entry::{broken, exports, rule};
 use crate::gpu_process;
 use crate::protocol::{KernelInfo, Reply, Request};
@@ -88,7 +88,7 @@ exports! {
         module: &mut Handle, image: *const c_char,
         count: u32, options: *const [u32; 2], values: *const [usize; 2],
     ) {
-        let context = synchronise();
+        let context = synchronise_with_lock();
         // SAFETY: there are `count` options.
         rule!(count == 0 || (count == 2 && unsafe { *options } == [5, 6]), "unmodelled options");
         // SAFETY: PTX ends in a NUL, and an ELF header holds one.
@@ -115,7 +115,7 @@ exports! {
     fn cuModuleUnload(handle: Handle) {
         let in_use = Arc::strong_count(&state().modules.get(handle).in_use) > 1;
         rule!(!in_use, "a kernel of the module has not ended");
-        let context = synchronise();
+        let context = synchronise_with_lock();
         let module = state().modules.take(handle);
         context.must_own(module.context, "module");
         state().functions.0.retain(|_, function| function.module != handle);
@@ -152,7 +152,7 @@ exports! {
     }
 
     fn cuFuncLoad(function: Handle) {
-        synchronise();
+        synchronise_with_lock();
         state().functions.get(function).loaded = true;
         Ok(())
     }

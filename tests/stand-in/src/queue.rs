@@ -7,6 +7,10 @@ use std::time::{Duration, Instant};
 use parking_lot::{Condvar, Mutex};
 
 use crate::codes::Result;
+use crate::config::CONFIG;
+use crate::context::current;
+use crate::entry::rule;
+use crate::hardware_queue::HardwareQueue;
 
 /// Work starts this late unless someone asks after it, so that code which does not wait for a
 /// copy sees stale data.
@@ -16,7 +20,8 @@ const DELAY: Duration = Duration::from_millis(2);
 pub type Work = Arc<dyn Fn() -> Result + Send + Sync>;
 
 struct Progress {
-    waiting: VecDeque<Work>,
+    /// Each with its position in the hardware queue.
+    waiting: VecDeque<(u64, Work)>,
     submitted: u64,
     /// Work up to this count starts without delay.
     hurried: u64,
@@ -31,10 +36,11 @@ struct Progress {
 pub struct Queue {
     progress: Mutex<Progress>,
     changed: Condvar,
+    hardware: Arc<HardwareQueue>,
 }
 
 impl Queue {
-    pub fn start() -> Arc<Self> {
+    pub fn start(hardware: Arc<HardwareQueue>) -> Arc<Self> {
         let progress = Mutex::new(Progress {
             waiting: VecDeque::new(),
             submitted: 0,
@@ -44,7 +50,7 @@ impl Queue {
             closed: false,
             captured: None,
         });
-        let queue = Arc::new(Self { progress, changed: Condvar::new() });
+        let queue = Arc::new(Self { progress, changed: Condvar::new(), hardware });
         let (served, thread) = (queue.clone(), std::thread::Builder::new());
         thread.name("stand-in-stream".into()).spawn(move || served.serve()).expect("a thread");
         queue
@@ -55,7 +61,8 @@ impl Queue {
         loop {
             self.changed.wait_while(&mut progress, |it| it.waiting.is_empty() && !it.closed);
             self.changed.wait_while_for(&mut progress, |it| it.hurried <= it.done, DELAY);
-            let Some(work) = progress.waiting.pop_front() else { return };
+            let Some((position, work)) = progress.waiting.pop_front() else { return };
+            parking_lot::MutexGuard::unlocked(&mut progress, || self.hardware.start(position));
             if progress.outcome.is_ok() {
                 let outcome = parking_lot::MutexGuard::unlocked(&mut progress, move || work());
                 progress.outcome = outcome;
@@ -65,14 +72,23 @@ impl Queue {
         }
     }
 
+    /// While the hardware queue is full, it waits with the context's lock.
     pub fn submit(&self, work: impl Fn() -> Result + Send + Sync + 'static) -> Result {
+        current().with_lock(|| {
+            let has_room = self.hardware.wait_for_room(Instant::now() + CONFIG.patience);
+            rule!(has_room, "deadlock: the launch queue stays full");
+            self.push(work)
+        })
+    }
+
+    fn push(&self, work: impl Fn() -> Result + Send + Sync + 'static) -> Result {
         let mut progress = self.progress.lock();
         progress.outcome?;
         if let Some(captured) = &mut progress.captured {
             captured.push(Arc::new(work));
             return Ok(());
         }
-        progress.waiting.push_back(Arc::new(work));
+        progress.waiting.push_back((self.hardware.push(), Arc::new(work)));
         progress.submitted += 1;
         self.changed.notify_all();
         Ok(())

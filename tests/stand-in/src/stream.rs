@@ -25,7 +25,7 @@ pub fn lookup(handle: Handle) -> Stream {
     // NULL, CU_STREAM_LEGACY and CU_STREAM_PER_THREAD.
     rule!(handle > 2, "a default stream synchronises with others");
     let context = current();
-    let stream = state().streams.get(handle).clone();
+    let stream = context.with_lock(|| state().streams.get(handle).clone());
     context.must_own(stream.context, "stream");
     stream
 }
@@ -40,11 +40,12 @@ exports! {
     fn cuStreamCreateWithPriority(handle: &mut Handle, flags: u32, priority: i32) {
         let context = context::synchronise();
         rule!(flags == 1, "a blocking stream synchronises with the default stream");
+        let queue = Queue::start(state().contexts.get(context.handle).next_hardware_queue());
         *handle = state().streams.add(Stream {
             context: context.handle,
             gpu: context.gpu,
             high_priority: priority <= GREATEST_PRIORITY,
-            queue: Queue::start(),
+            queue,
         });
         Ok(())
     }

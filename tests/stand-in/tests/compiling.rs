@@ -71,7 +71,7 @@ fn no_compiler_is_explained_and_the_service_kernel_needs_none() {
     bare.without_nvrtc().run(|| {
         let why = refusal(unsafe { open().compile(Source { name: "", text: "", kernels: &[] }) });
         assert!(why.contains("too old to have nvrtc") && why.contains("CUDA_HOME"), "{why}");
-        assert_eq!(open().built_in(BuiltIn::Service).unwrap().parameter_sizes(), Some(&[8][..]));
+        assert_eq!(open().built_in(BuiltIn::Service).unwrap().parameter_sizes(), Some(&[8, 8][..]));
     });
 }
 

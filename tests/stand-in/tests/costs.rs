@@ -56,10 +56,10 @@ fn kernels_count_as_running_until_seen_to_end_and_foreign_ones_for_good() {
     machine().run(|| {
         let device = open();
         let (nothing, one) = (kernel(&*device, "nothing"), LaunchConfig::new(1, 1));
-        for (priority, counts) in [(Priority::Normal, true), (Priority::High, false)] {
+        for priority in [Priority::Normal, Priority::High] {
             let stream = device.stream(priority).unwrap();
             launch(&*stream, &nothing, one, &[]).unwrap();
-            assert_eq!(kernels_may_run(&*device), counts);
+            assert!(kernels_may_run(&*device));
             finish(&*stream).unwrap();
             assert!(!kernels_may_run(&*device));
         }

@@ -62,6 +62,7 @@ fn use_everything(before_teardown: impl FnOnce()) -> Result<()> {
     nothing.variable(c"setting", 8)?;
     device.await_foreign_work()?;
     let nothing = nothing.kernel("nothing")?;
+    module(&*device, "deep")?;
     let _service = device.built_in(BuiltIn::Service)?;
     let stream = device.stream(Priority::High)?;
     // SAFETY: the stream is dropped first, and waits.

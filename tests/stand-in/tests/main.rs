@@ -13,4 +13,5 @@ mod kernels;
 mod paths;
 mod placement;
 mod rules;
+mod service;
 mod streams;

@@ -5,7 +5,7 @@ use std::ffi::CString;
 use std::ptr::null_mut;
 
 use cudarc::driver::sys::*;
-use symheap_cuda_device::Priority;
+use symheap_cuda_device::{DevicePtr, Priority};
 
 use crate::harness::*;
 
@@ -188,10 +188,23 @@ rules! {
     the_default_stream: "a default stream" => cuMemcpyAsync(alloc(), alloc(), 8, null_mut());
     a_blocking_stream: "a blocking stream" => cuStreamCreateWithPriority(&mut null_mut(), 0, 0);
     a_pageable_copy: "pageable" => cuMemcpyHtoDAsync_v2(alloc(), [0u8].as_ptr().cast(), 1, stream());
-    lazy_loading_beside_a_kernel: "loading the function lazily" => {
+    lazy_loading_beside_a_kernel: "cuLaunchKernel: deadlock" => {
         let (function, stream) = (function("nothing").1, stream());
         let _spinner = Spinner::start(&*open(), 1);
         start(function, stream, 1, 0, 0)
+    };
+    resizing_the_stack_beside_a_kernel: "cuLaunchKernel: deadlock" => {
+        let (function, stream) = (function("deep").1, stream());
+        (cuFuncLoad(function), Spinner::start(&*open(), 1), start(function, stream, 1, 0, 0))
+    };
+    filling_the_launch_queue: "the launch queue stays full" => {
+        let (word, spinner) = (DevicePtr(alloc()), Spinner::start(&*open(), 1));
+        (0..4096).for_each(|_| spinner.stream.write_word(word, 8, 1).unwrap())
+    };
+    a_stream_in_a_blocked_hardware_queue: "cuStreamSynchronize: deadlock" => {
+        let (word, streams) = (alloc(), [(); 8].map(|()| stream()));
+        let spinner = Spinner::start(&*open(), 1);
+        (spinner.stream.write_word(DevicePtr(word), 8, 1), cuMemsetD8Async(word, 0, 8, streams[0]), cuStreamSynchronize(streams[0]))
     };
     allocating_beside_a_kernel: "cuMemAlloc_v2: deadlock" => (Spinner::start(&*open(), 1), alloc());
     allocating_on_an_adopted_thread: "an adopted thread" => (open().adopt_thread(), alloc());

@@ -1,5 +1,6 @@
 //! The cases. Unless one says otherwise, every PE acts on the next at the same time.
 
+mod driver;
 pub mod families;
 mod heap;
 mod ordering;
@@ -146,6 +147,12 @@ impl List<'_> {
             Initiator::Thread => {
                 self.add("atomics/contended", stress::contended_counters);
                 self.add("full-ring", stress::full_ring);
+                if memory == Memory::Device {
+                    use driver::{Call, blocked_in};
+                    self.add("blocked-host/module-load", |t| blocked_in(t, Call::LoadModule));
+                    self.add("blocked-host/free", |t| blocked_in(t, Call::Free));
+                    self.add("blocked-host/launch-queue", |t| blocked_in(t, Call::FillLaunchQueue));
+                }
             }
             Initiator::Warp => {}
             // Last, because a heap never shrinks, and growth is to be tested by a kernel too.

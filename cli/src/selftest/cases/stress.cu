@@ -1,4 +1,4 @@
-// The kernels of stress.rs. This text follows the interpreter's, and uses its headers and names.
+// The kernels of stress.rs and driver.rs. This text follows the interpreter's, and uses its headers and names.
 
 // Every thread updates PE 0's counters, as `hammer` in stress.rs does from the host.
 __global__ void contend(Pe pe, u64* started, u64* wide, u32* narrow, u32 bursts, u32 burst_len, u32 guarded) {
@@ -34,4 +34,20 @@ __global__ void flood(Pe pe, u64* values, u64 first, int peer) {
 __global__ void __launch_bounds__(1024) occupy(Pe pe, u64* words, u64 goal) {
   if (threadIdx.x == 0) atomicAdd(&words[0], 1ull);
   pe.wait_until<Block>(&words[1], Compare::Ge, goal);
+}
+
+// Sends `len` bytes, two signals and a fetching atomic to the next PE: first on PE 0, and on the others
+// once the previous PE's have come. With no bytes it does nothing.
+__global__ void pass_round(Pe pe, unsigned char* data, u64 len, u64* flags) {
+  const int next = (pe.rank() + 1) % pe.size();
+  for (int turn = 0; turn < 2 && len != 0; ++turn) {
+    if (turn != (pe.rank() != 0)) {
+      pe.wait_until_all(flags, 3, nullptr, Compare::Eq, 1);
+      continue;
+    }
+    pe.put_signal(data + len + 1, data, len, &flags[0], 1, SignalOp::Set, next);
+    pe.signal(&flags[1], 1, SignalOp::Add, next);
+    pe.fetch_add(&flags[2], 1, next);
+  }
+  if (len != 0) pe.quiet();
 }

@@ -2,11 +2,12 @@
 //!
 //! A pool is cut into lanes, so that one side fills or empties some while the other side works on
 //! the rest. A lane is reused as a whole, so a stalled peer holds up only the lanes that it is in.
-//! Only [`BouncePool::poll`] and the copies call the device, and none waits.
+//! Only [`BouncePool::poll`] and the copies reach the device, and none waits for its driver.
 
 use std::sync::Arc;
 
-use symheap_cuda_device::{Device, DevicePtr, PinnedBuffer, Priority, Stream};
+use symheap_cuda_device::link::{CopyStream, DeviceCopy, Service};
+use symheap_cuda_device::{Device, DevicePtr, PinnedBuffer};
 
 use crate::Result;
 
@@ -69,7 +70,7 @@ pub(crate) struct CopyId {
 
 pub(crate) struct BouncePool {
     /// One for each lane, if the memory is pinned. Dropped first: they wait for their copies.
-    streams: Vec<Box<dyn Stream>>,
+    streams: Vec<Box<dyn CopyStream>>,
     lanes: Vec<Lane>,
     current: usize,
     start: u64,
@@ -79,20 +80,25 @@ pub(crate) struct BouncePool {
 
 impl BouncePool {
     /// Allocates [`LANES`] lanes. That, and dropping the result, may wait for running kernels.
-    pub fn new(device: &dyn Device, lane_bytes: usize) -> Result<Self> {
-        Self::with_lanes(device, LANES, lane_bytes)
+    pub fn new(device: &dyn Device, service: &Service, lane_bytes: usize) -> Result<Self> {
+        Self::with_lanes(device, service, LANES, lane_bytes)
     }
 
-    pub fn with_lanes(device: &dyn Device, lanes: usize, lane_bytes: usize) -> Result<Self> {
+    pub fn with_lanes(
+        device: &dyn Device,
+        service: &Service,
+        lanes: usize,
+        lane_bytes: usize,
+    ) -> Result<Self> {
         let memory = device.alloc_pinned(lanes * lane_bytes)?;
-        let streams = (0..lanes).map(|_| Ok(device.stream(Priority::High)?));
+        let streams = (0..lanes).map(|_| Ok(service.copy_stream()?));
         Ok(Self::pinned(memory, streams.collect::<Result<_>>()?, lane_bytes))
     }
 
     /// `memory` has room for a lane for each stream.
     pub fn pinned(
         memory: Box<dyn PinnedBuffer>,
-        streams: Vec<Box<dyn Stream>>,
+        streams: Vec<Box<dyn CopyStream>>,
         lane_bytes: usize,
     ) -> Self {
         let pool = Self::unpinned(memory.host().as_ptr() as u64, streams.len(), lane_bytes);
@@ -161,7 +167,7 @@ impl BouncePool {
     /// `from` lies in a buffer, and `to` stays valid until the copy has ended.
     pub unsafe fn upload(&mut self, to: DevicePtr, from: *const u8, len: usize) -> Result<CopyId> {
         // SAFETY: the caller's promise.
-        self.queue_on(self.lane_of(from), |stream| unsafe { stream.copy_to_device(to, from, len) })
+        unsafe { self.queue_on(self.lane_of(from), DeviceCopy::upload(to, from, len)) }
     }
 
     /// # Safety
@@ -169,31 +175,45 @@ impl BouncePool {
     pub unsafe fn download(&mut self, to: &BounceBuffer, from: DevicePtr) -> Result<CopyId> {
         let BounceBuffer { start, len, .. } = *to;
         // SAFETY: the caller's promise.
-        self.queue_on(self.lane_of(start), |it| unsafe { it.copy_to_host(start, from, len) })
+        unsafe { self.queue_on(self.lane_of(start), DeviceCopy::download(start, from, len)) }
     }
 
-    /// Queues a copy that needs no bounce buffer, to be polled with the others.
-    pub fn queue(&mut self, copy: impl FnOnce(&dyn Stream) -> QueueResult) -> Result<CopyId> {
-        self.queue_on(self.current, copy)
+    /// Queues a copy within device memory, to be polled with the others.
+    ///
+    /// # Safety
+    /// Both ranges stay valid until the copy has ended.
+    pub unsafe fn copy_on_device(&mut self, copy: DeviceCopy) -> Result<()> {
+        // SAFETY: the caller's promise.
+        unsafe { self.queue_on(self.current, copy) }.map(drop)
+    }
+
+    /// The same to or from the application's pinned memory. Returns whether that was possible now.
+    ///
+    /// # Safety
+    /// Both ranges stay valid until the copy has ended.
+    pub unsafe fn copy_in_place(&mut self, copy: DeviceCopy) -> Result<bool> {
+        // SAFETY: the caller's promise.
+        let is_queued = unsafe { self.streams[self.current].copy_by_engine(copy) }?;
+        self.lanes[self.current].queued += u64::from(is_queued);
+        Ok(is_queued)
     }
 
     fn lane_of(&self, byte: *const u8) -> usize {
         (byte.addr() - self.start as usize) / self.lane_bytes
     }
 
-    fn queue_on(
-        &mut self,
-        lane: usize,
-        copy: impl FnOnce(&dyn Stream) -> QueueResult,
-    ) -> Result<CopyId> {
-        copy(&*self.streams[lane])?;
+    /// # Safety
+    /// As for [`CopyStream::copy`].
+    unsafe fn queue_on(&mut self, lane: usize, copy: DeviceCopy) -> Result<CopyId> {
+        // SAFETY: the caller's promise.
+        unsafe { self.streams[lane].copy(copy) }?;
         self.lanes[lane].queued += 1;
         Ok(CopyId { lane, number: self.lanes[lane].queued })
     }
 
     /// Learns which copies have ended. Returns whether all have.
     pub fn poll(&mut self) -> Result<bool> {
-        for (lane, stream) in self.lanes.iter_mut().zip(&self.streams) {
+        for (lane, stream) in self.lanes.iter_mut().zip(&mut self.streams) {
             if lane.is_copying() && stream.is_idle()? {
                 lane.ended = lane.queued;
             }
@@ -220,9 +240,8 @@ impl BouncePool {
 
     /// Waits for the copies even though the job has failed, since they may use a caller's memory.
     pub fn outlast_copies(&mut self) {
-        let copying = self.lanes.iter().zip(&self.streams).filter(|(lane, _)| lane.is_copying());
+        let copying =
+            self.lanes.iter().zip(&mut self.streams).filter(|(lane, _)| lane.is_copying());
         copying.for_each(|(_, stream)| stream.outlast());
     }
 }
-
-type QueueResult = symheap_cuda_device::Result<()>;
