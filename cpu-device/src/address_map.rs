@@ -17,6 +17,8 @@ pub enum Region {
     Device,
     /// On another PE's device.
     Peer,
+    /// The same, over a link that has no atomics, as PCIe.
+    PeerWithoutAtomics,
     /// On the host, and pinned.
     Host,
 }

@@ -135,8 +135,8 @@ unsafe impl Device for CpuDevice {
         &self.info
     }
 
-    fn reaches(&self, uuid: [u8; 16]) -> Result<bool> {
-        Ok(uuid == UUID)
+    fn peer_link(&self, uuid: [u8; 16]) -> Result<symheap_cuda_device::PeerLink> {
+        Ok(symheap_cuda_device::PeerLink::all_or_none(uuid == UUID))
     }
 
     fn reserve(&self, len: u64) -> Result<Box<dyn AddressRange>> {

@@ -40,8 +40,8 @@ fn the_modes_describe_themselves() {
         let info = device.info();
         assert_eq!((info.host_addressable, info.orders_nic_writes), (!discrete, !discrete));
         assert!(info.granularity.is_power_of_two() && info.granularity >= 64 << 10);
-        assert!(device.reaches(open(!discrete, 1).info().uuid).unwrap());
-        assert!(!device.reaches([7; 16]).unwrap());
+        assert!(device.peer_link(open(!discrete, 1).info().uuid).unwrap().has_atomics);
+        assert!(!device.peer_link([7; 16]).unwrap().has_access);
         device.adopt_thread().and(device.flush_nic_writes()).unwrap();
     }
 }

@@ -46,6 +46,24 @@ pub struct DeviceInfo {
     pub peer_memory_remedy: Option<&'static str>,
 }
 
+/// What one device's kernels can do in another's memory.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct PeerLink {
+    /// They can load and store.
+    pub has_access: bool,
+    /// Their atomics are atomic with the owner's, too.
+    pub has_atomics: bool,
+    /// The driver does not show the peer to this process, so only an import can confirm the access.
+    pub is_hidden: bool,
+}
+
+impl PeerLink {
+    /// The link of a device that is in plain sight, and has both or neither.
+    pub fn all_or_none(all: bool) -> Self {
+        Self { has_access: all, has_atomics: all, is_hidden: false }
+    }
+}
+
 /// The kernels in the folder `kernels`, but for those of streams.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum BuiltIn {
@@ -89,8 +107,8 @@ pub unsafe trait Device: Send + Sync {
     /// What this device is.
     fn info(&self) -> &DeviceInfo;
 
-    /// Whether kernels here can load, store and do atomics in the memory of the device `uuid`.
-    fn reaches(&self, uuid: [u8; 16]) -> Result<bool>;
+    /// What kernels here can do in the memory of the device `uuid`.
+    fn peer_link(&self, uuid: [u8; 16]) -> Result<PeerLink>;
 
     /// Reserves `len` bytes of addresses, a multiple of the granularity. May synchronise, and so
     /// may every call on the range.
@@ -164,6 +182,12 @@ pub unsafe trait Device: Send + Sync {
     /// Waits for all the work in this device's context, the application's included.
     fn await_foreign_work(&self) -> Result<()> {
         Err(only_on_a_gpu("a CUDA context"))
+    }
+
+    /// Runs the application's own CUDA calls on this device, whichever the thread has chosen.
+    fn in_context(&self, work: &mut dyn FnMut()) -> Result<()> {
+        work();
+        Ok(())
     }
 
     /// Readies a thread of the runtime's own, so that the application's graph captures do not

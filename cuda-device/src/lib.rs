@@ -26,7 +26,9 @@ mod scratch;
 pub mod stream_operation;
 
 pub use activity::{KernelActivity, RunningKernels};
-pub use device::{BuiltIn, Device, DeviceInfo, Priority, RunningThread, Stream, WordTest};
+pub use device::{
+    BuiltIn, Device, DeviceInfo, PeerLink, Priority, RunningThread, Stream, WordTest,
+};
 pub use error::{Error, FailureCause, KernelFailure, Result};
 pub use event::Event;
 pub use kernel::{Kernel, LaunchConfig, Module, Source};

@@ -333,6 +333,7 @@ struct alignas(128) PeInfo {
   u64 host_span;  // The most that it can grow to.
   u64 checked;  // Not zero if kernels are to ask before each call.
   u64 shuffled;  // Not zero if kernels are to say which signals need follow only their own data.
+  u64 ring_atomics;  // A bit for each value of the low 6 bits of a PE's number: atomics on such a PE go through the ring.
   u64 quick_peers[64];  // By the low bits of a PE's number: its mapped device heap, with the number in the low `PE_BITS`.
 };
 static_assert(sizeof(PeInfo) == 640, "layout");
@@ -350,7 +351,8 @@ SYMHEAP_ASSERT_OFFSET(PeInfo, host_len, 80)
 SYMHEAP_ASSERT_OFFSET(PeInfo, host_span, 88)
 SYMHEAP_ASSERT_OFFSET(PeInfo, checked, 96)
 SYMHEAP_ASSERT_OFFSET(PeInfo, shuffled, 104)
-SYMHEAP_ASSERT_OFFSET(PeInfo, quick_peers, 112)
+SYMHEAP_ASSERT_OFFSET(PeInfo, ring_atomics, 112)
+SYMHEAP_ASSERT_OFFSET(PeInfo, quick_peers, 120)
 
 // Device memory. Two tables follow, of each PE's device heap or 0: for operations, and for `peer_ptr`.
 struct alignas(128) State {
@@ -427,7 +429,7 @@ static_assert(sizeof(Reserved) == 1064960, "layout");
 SYMHEAP_ASSERT_OFFSET(Reserved, teams, 0)
 SYMHEAP_ASSERT_OFFSET(Reserved, scratch, 16384)
 
-constexpr u64 SYMHEAP_STAMP = 0x3b9385a0da7a18e1;
+constexpr u64 SYMHEAP_STAMP = 0x9b23c5c51c2b2313;
 
 }  // namespace detail
 }  // namespace symheap

@@ -40,6 +40,9 @@ SYMHEAP_FN QuickTarget find_quickly(Link link, const void* pointer, u64 len, u64
   return QuickTarget{static_cast<bool>(is_own & is_peer), reinterpret_cast<char*>((entry & ~tag) + offset) + SYMHEAP_RESERVED_BYTES};
 }
 
+// Whether the kernel's own atomics on `pe`'s heap, if that is mapped, are atomic with the owner's.
+SYMHEAP_FN bool has_atomics_on(Link link, int pe) { return (link.read(link.info->ring_atomics) >> (static_cast<u32>(pe) % 64) & 1) == 0; }
+
 // Whether the kernel can surely load and store `len` bytes at `local`.
 SYMHEAP_FN bool is_quickly_addressable(Link link, const void* local, u64 len) {
   const u64 address = reinterpret_cast<u64>(local);

@@ -31,6 +31,8 @@ struct Signal {
   bool is_narrow;
 
   SYMHEAP_FN bool exists() const { return op == SignalOp::Set || op == SignalOp::Add; }
+  // Whether the kernel may update the word itself, if `pe` is mapped.
+  SYMHEAP_FN bool is_direct(Link link, int pe) const { return (op == SignalOp::Set) | ((op == SignalOp::Add) & has_atomics_on(link, pe)); }
 };
 
 // What a call carries, as the steps that it may take.
@@ -71,7 +73,7 @@ template <bool Signals> SYMHEAP_COLD_FN Route find_route(Link link, Transfer tra
   const Buffer buffer = examine_buffer(state, transfer.local, transfer.len);
   const bool is_signals = word.status != Status::Ok, is_remotes = data.status != Status::Ok;
   const Status status = is_signals ? word.status : is_remotes ? data.status : buffer.status;
-  if (status == Status::Ok) return Route{status, buffer.is_addressable ? data.mapped : nullptr, word.mapped};
+  if (status == Status::Ok) return Route{status, buffer.is_addressable ? data.mapped : nullptr, Signals && signal.is_direct(link, transfer.pe) ? word.mapped : nullptr};
   const void* culprit = is_signals ? signal.word : is_remotes ? transfer.remote : transfer.local;
   report(state, status, is_signals ? Call::Signal : call_of(transfer.direction), transfer.pe, culprit, is_signals ? 8 : transfer.len);
   return Route{status, nullptr, nullptr};
@@ -184,7 +186,7 @@ template <class Group, u32 Carries = Payload::Data> SYMHEAP_FN Status transfer(L
   const bool is_addressable = is_quickly_addressable(link, transfer.local, transfer.len);
   const bool has_data = (data.is_mapped & is_addressable) | (Signals && transfer.len == 0);
   Route route{Status::Ok, data.address, word.address};
-  if (SYMHEAP_RARELY(!(has_data & (!Signals || (word.is_mapped & signal.exists()))))) {
+  if (SYMHEAP_RARELY(!(has_data & (!Signals || (word.is_mapped & signal.is_direct(link, transfer.pe)))))) {
     route = find_route<Signals>(link, transfer, signal);
     if (route.status != Status::Ok) return route.status;
   }

@@ -49,7 +49,7 @@ template <Call Family, bool Fetches> SYMHEAP_COLD_FN WordOutcome request_word(co
   const Target target = examine(state, word.word, word.width, word.width, word.pe);
   if (Family != Call::Atomic && is_private(link, target.status, word.word, word.pe)) return WordOutcome{{Status::Ok, 0}, nullptr, true};
   if (target.status != Status::Ok) return WordOutcome{{report(state, target.status, Family, word.pe, word.word, word.width), 0}, nullptr, false};
-  if (target.mapped != nullptr) return WordOutcome{{Status::Ok, 0}, target.mapped, false};
+  if (target.mapped != nullptr && (Family != Call::Atomic || has_atomics_on(link, word.pe))) return WordOutcome{{Status::Ok, 0}, target.mapped, false};
   constexpr u32 questions = Fetches ? Step::Ask | Step::Learn : Step::Ask;
   WordPlan<Family, Fetches> plan{{}, state, word};
 #ifdef SYMHEAP_CPU_DEVICE
@@ -105,7 +105,7 @@ template <bool Fetches, class W> SYMHEAP_FN Result<W> atomic(Link link, const vo
   static_assert(sizeof(W) == 4 || sizeof(W) == 8, "an atomic's word has 32 or 64 bits");
   QuickTarget target = find_quickly(link, remote, sizeof(W), sizeof(W), pe);
   W old = 0;
-  if (SYMHEAP_RARELY(!target.is_mapped)) {
+  if (SYMHEAP_RARELY(!(target.is_mapped & has_atomics_on(link, pe)))) {
     const WordOutcome outcome = request_word<Call::Atomic, Fetches>(link, WordCall{remote, sizeof(W), pe, operand, op, expected});
     if (outcome.reply.status != Status::Ok) return {outcome.reply.status, 0};
     target = QuickTarget{outcome.mapped != nullptr, outcome.mapped}, old = static_cast<W>(outcome.reply.value);

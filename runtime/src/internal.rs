@@ -13,6 +13,7 @@ pub use crate::collective::Operation;
 pub use crate::context::Operand;
 pub use crate::control::launcher::LaunchInfo;
 pub use crate::device::data_path::Choice as DataPathChoice;
+pub use crate::device::peers::PeerRoute;
 #[cfg(feature = "grid")]
 pub use crate::grid::{Replica, Use, cuda_form as cuda_grid_form, grid_value};
 #[cfg(feature = "cpu-device")]

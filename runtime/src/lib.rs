@@ -94,7 +94,7 @@ pub use api::{
 pub use base::counters::Counters;
 pub use base::error::{Error, ErrorKind, Result};
 pub use base::settings::{
-    BootstrapChoice, DataPath, DeviceChoice, NicChoice, Settings, TransportChoice,
+    BootstrapChoice, DataPath, DeviceChoice, NicChoice, PeerAccess, Settings, TransportChoice,
 };
 use base::{MAX_HEAP_BYTES, MAX_PES, spawn};
 pub use bootstrap::UniqueId;

@@ -100,7 +100,8 @@ fn hand_out(on: Raw<'_>) -> Result<()> {
         }
         let refused =
             |why| invalid(format!("the program's kernels cannot be given their PE: {why}"));
-        let variable = unit.locate().map_err(refused)?;
+        // Each GPU has its own copy, and the thread that opens a shared object may have chosen another.
+        let variable = on.in_device_context(|| unit.locate())?.map_err(refused)?;
         // SAFETY: a unit unregisters, which drops the result, before it is unloaded.
         unit.copy = Some(unsafe { on.init_unit(variable) }?);
     }

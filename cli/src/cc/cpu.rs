@@ -77,10 +77,23 @@ impl Build<'_> {
             Goal::Program => {
                 let mut link = self.compiler();
                 link.args(common).args(self.objects(true)?).args(["-o", &output_or("a.out")]);
+                if !sources.iter().any(|&(_, language)| language == Language::Cuda) {
+                    link.arg(self.device_choice()?);
+                }
                 self.product.link(&mut link)?;
                 run(link.arg("-pthread"))
             }
         }
+    }
+
+    /// An object that chooses the CPU device, as that of every .cu file does by itself.
+    fn device_choice(&self) -> Result<PathBuf> {
+        const SOURCE: &str = "void symheap_cuda_choose_cpu(void);\n\
+            __attribute__((constructor(101))) static void choose(void) { symheap_cuda_choose_cpu(); }\n";
+        let [source, object] = ["choice.c", "choice.o"].map(|name| self.scratch.join(name));
+        fs::write(&source, SOURCE).context("cannot write to the folder to compile in")?;
+        run(self.compiler().args(["-c", "-fPIC", "-x", "c"]).arg(source).arg("-o").arg(&object))?;
+        Ok(object)
     }
 
     /// The inputs, with each source compiled.

@@ -1,6 +1,7 @@
 //! `symheap info`: what this machine has, and what a job would make of it.
 
 mod data_path;
+mod peers;
 mod plan;
 mod tree;
 
@@ -135,6 +136,7 @@ impl Report {
             || (settings.device == DeviceChoice::Auto && no_gpu.is_none());
         self.choices("Devices", &[("cuda", on_gpu, no_gpu), ("cpu", !on_gpu, None)]);
         self.routes(settings, on_gpu);
+        peers::add_to(self, &gpus, settings)?;
         data_path::add_to(self, settings.clone(), no_verbs.is_none(), on_gpu);
         self.settings(settings);
         Ok(())

@@ -4,23 +4,23 @@ use std::ffi::{CStr, c_int, c_void};
 use std::os::fd::OwnedFd;
 use std::sync::Arc;
 
-use cudarc::driver::sys::{self, CUdevice_P2PAttribute, CUdevice_attribute::*};
+use cudarc::driver::sys::{self, CUdevice_attribute::*};
 
 use super::buffer::{self, Pinned};
 use super::compiler::Compiler;
 use super::context::Context;
-use super::driver::{call, query};
-use super::foreign;
-use super::gpu::{ComputeCapability, Handle};
+use super::driver::call;
+use super::gpu::ComputeCapability;
 use super::instrument::instrument;
 use super::module::{Code, Function, Functions, terminated, variable};
 use super::range::{Backing, Range, adopt};
 use super::stream::CudaStream;
+use super::{foreign, peers};
 use crate::process::OwnMemory;
 use crate::stream_operation::StreamKernel;
 use crate::{
     AddressRange, BuiltIn, Device, DeviceBuffer, DeviceInfo, DevicePtr, Error, Kernel,
-    KernelActivity, Module, PinnedBuffer, Pinning, Priority, Result, Source, Stream,
+    KernelActivity, Module, PeerLink, PinnedBuffer, Pinning, Priority, Result, Source, Stream,
 };
 
 /// The first with scoped atomics, and with threads of a warp that can wait on each other.
@@ -52,7 +52,7 @@ impl CudaDevice {
                        open the device with Pe::adopt_cuda_context";
             return Err(Error::Invalid(why.into()));
         }
-        Self::in_context(context)
+        Self::on(context)
     }
 
     /// As [`open`](Self::open), in a context that the application created too.
@@ -60,10 +60,10 @@ impl CudaDevice {
     /// # Safety
     /// The current context outlives the device, and all that it hands out.
     pub unsafe fn open_in_any_context(local_rank: usize) -> Result<Arc<dyn Device>> {
-        Self::in_context(Context::open(local_rank)?)
+        Self::on(Context::open(local_rank)?)
     }
 
-    fn in_context(context: Context) -> Result<Arc<dyn Device>> {
+    fn on(context: Context) -> Result<Arc<dyn Device>> {
         let context = Arc::new(context);
         let gpu = context.gpu;
         let described = gpu.describe()?;
@@ -122,21 +122,8 @@ unsafe impl Device for CudaDevice {
         &self.info
     }
 
-    fn reaches(&self, uuid: [u8; 16]) -> Result<bool> {
-        if uuid == self.info.uuid {
-            return Ok(true);
-        }
-        let Some(peer) = Handle::find(|gpu| Ok(gpu.uuid()? == uuid))? else {
-            return Ok(false);
-        };
-        let (own, peer) = (self.context.gpu.raw, peer.raw);
-        // PCIe peers have loads and stores, but their atomics are not atomic with the owner's.
-        let atomics = CUdevice_P2PAttribute::CU_DEVICE_P2P_ATTRIBUTE_NATIVE_ATOMIC_SUPPORTED;
-        // SAFETY: these write only their results.
-        Ok(unsafe {
-            query!(cuDeviceCanAccessPeer(_, own, peer))? != 0
-                && query!(cuDeviceGetP2PAttribute(_, atomics, own, peer))? != 0
-        })
+    fn peer_link(&self, uuid: [u8; 16]) -> Result<PeerLink> {
+        peers::link(self.context.gpu, uuid)
     }
 
     fn reserve(&self, len: u64) -> Result<Box<dyn AddressRange>> {
@@ -221,6 +208,12 @@ unsafe impl Device for CudaDevice {
         let _entered = self.context.enter()?;
         // SAFETY: takes no pointer.
         Ok(unsafe { call!(cuCtxSynchronize()) }?)
+    }
+
+    fn in_context(&self, work: &mut dyn FnMut()) -> Result<()> {
+        let _entered = self.context.enter()?;
+        work();
+        Ok(())
     }
 
     fn adopt_thread(&self) -> Result<()> {

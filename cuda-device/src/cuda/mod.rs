@@ -17,8 +17,10 @@ mod instrument;
 mod memory_operations;
 mod module;
 mod nvcc;
+mod nvml;
 mod nvrtc;
 mod nvrtc_cache;
+mod peers;
 mod range;
 mod stream;
 
@@ -27,3 +29,4 @@ pub use current::current;
 pub use device::CudaDevice;
 pub use gpu::{ComputeCapability, Gpu, list};
 pub use nvcc::locate as locate_nvcc;
+pub use peers::links_of;

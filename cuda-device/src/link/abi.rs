@@ -318,6 +318,8 @@ shared_structs! {
         checked: AtomicU64,
         /// Not zero if kernels are to say which signals need follow only their own data.
         shuffled: AtomicU64,
+        /// A bit for each value of the low 6 bits of a PE's number: atomics on such a PE go through the ring.
+        ring_atomics: AtomicU64,
         /// By the low bits of a PE's number: its mapped device heap, with the number in the low `PE_BITS`.
         quick_peers: [AtomicU64; QUICK_PEERS],
     }

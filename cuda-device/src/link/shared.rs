@@ -164,6 +164,15 @@ impl KernelLink {
         self.state.ptr()
     }
 
+    /// Sends kernels' atomics and signal-adds on these PEs through the ring, though they are mapped. It
+    /// comes before any [copy](Self::copy_info).
+    pub fn divert_atomics(&self, pes: impl Iterator<Item = usize>) -> Result<()> {
+        let (bits, offset) =
+            (pes.fold(0, |bits, pe| bits | 1 << (pe % 64)), offset_of!(PeInfo, ring_atomics));
+        self.info.lock().words[offset / 8] = bits;
+        if bits == 0 { Ok(()) } else { self.write_state(offset_of!(State, info) + offset, &[bits]) }
+    }
+
     /// Copies the [`PeInfo`] to a module's variable.
     ///
     /// # Safety

@@ -88,6 +88,12 @@ impl Op {
         }
     }
 
+    /// Whether it reads and writes a word in one step.
+    #[inline(always)]
+    pub fn is_atomic(&self) -> bool {
+        matches!(self, Self::Atomic { .. } | Self::Signal { op: SignalOp::Add, .. })
+    }
+
     /// Where on the peer it acts.
     #[inline(always)]
     pub fn remote(self) -> SymAddr {

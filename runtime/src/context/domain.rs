@@ -6,10 +6,10 @@ use super::buffers::Buffers;
 use super::observer::{Event, Observer};
 use crate::base::counters::Tally;
 use crate::base::health::Health;
-use crate::base::op::Segment;
+use crate::base::op::{Op, Segment};
 use crate::control::Control;
 use crate::device::DeviceMemory;
-use crate::segment::Segments;
+use crate::segment::{Route, Segments};
 use crate::transport::Transport;
 use crate::{DataPath, Error, Result, Settings};
 
@@ -59,6 +59,16 @@ impl Domain {
 
     pub fn transport(&self) -> Option<Arc<dyn Transport>> {
         self.transport.get()?.upgrade()
+    }
+
+    /// The route of an operation on `pe`. Over a link with no atomics, the owner applies them.
+    #[inline]
+    pub fn route_of(&self, op: &Op, pe: usize) -> Result<Route> {
+        let lacks_atomics = || self.device.get().is_some_and(|memory| memory.lacks_atomics[pe]);
+        Ok(match self.segments.route(op.remote(), pe)? {
+            Route::Device(_) if op.is_atomic() && lacks_atomics() => Route::Network,
+            route => route,
+        })
     }
 
     /// How the network reaches `pe`'s device heap, once that is registered.

@@ -30,7 +30,7 @@ pub(crate) enum InUse {
 /// One context's connections and completions.
 ///
 /// Direct access and the device path can race to a mapped peer, and so can the network if this
-/// PE's device cannot map that peer's. A transport orders its own traffic.
+/// PE's device cannot map that peer's, or has no atomics there. A transport orders its own traffic.
 pub(crate) struct Paths {
     // Dropped first: it may be receiving into the device path's bounce buffers.
     pub(super) network: Option<Box<dyn Worker>>,
@@ -118,10 +118,16 @@ impl Paths {
     /// # Safety
     /// Its addresses are committed and suitably aligned, and its host pointers valid while in use.
     pub unsafe fn start(&mut self, pe: usize, op: &Op) -> Result<InUse> {
-        let target = self.domain.segments.route(op.remote(), pe)?;
+        let target = self.domain.route_of(op, pe)?;
         // SAFETY: the caller's promise.
         unsafe {
             match (*op, target) {
+                (Op::Signal { .. }, Route::Network) if self.domain.segments.is_mapped(pe) => {
+                    // Its data may have gone by the device.
+                    self.device.as_mut().map_or(Ok(()), DevicePath::drain_copies)?;
+                    fence(Release);
+                    return self.start_on_network(pe, op);
+                }
                 (_, Route::Network) => return self.start_on_network(pe, op),
                 (Op::Put { from, len, .. }, _) => {
                     let from = self.domain.segments.local_route(from)?;

@@ -4,19 +4,21 @@
 //! It uses the address tables, the transports and the control channel. Start with [`DeviceMemory`].
 
 pub(crate) mod data_path;
+pub(crate) mod peers;
 
 use std::os::fd::AsFd;
 use std::sync::{Arc, OnceLock};
 
 use data_path::DataPaths;
+use peers::PeerRoute;
 use symheap_cuda_device::link::{Heaps, KernelLink, Observation, Service};
 use symheap_cuda_device::process::making_files;
-use symheap_cuda_device::{AddressRange, Device, DevicePtr, MemoryHandle};
+use symheap_cuda_device::{AddressRange, Device, DevicePtr, MemoryHandle, PeerLink};
 
 use crate::base::op::Segment;
 use crate::control::Control;
 use crate::segment::{RESERVED, Segments};
-use crate::{Error, ErrorKind, MAX_HEAP_BYTES, Result, Settings, TransportChoice};
+use crate::{Error, MAX_HEAP_BYTES, PeerAccess, Result, Settings};
 
 /// Every device aligns its heap to this at least.
 pub(crate) const MAX_ALIGN: u64 = 64 << 10;
@@ -31,8 +33,11 @@ pub(crate) struct DeviceMemory {
     pub granularity: u64,
     /// Bytes that allocations may take.
     pub capacity: u64,
-    /// Some PE of the job maps another's host memory, and reaches its device heap by the network.
+    /// Some PE of the job maps another's host memory, and needs a transport for some of what it does
+    /// in that PE's device heap.
     pub has_split_peers: bool,
+    /// For each PE, whether its heap is mapped and it must apply this PE's atomics itself.
+    pub lacks_atomics: Box<[bool]>,
     /// Set once the heap is on a network.
     pub data_paths: OnceLock<DataPaths>,
     /// Whether this PE maps some other PE's host memory.
@@ -52,7 +57,13 @@ impl DeviceMemory {
         let (rank, size) = (control.rank, control.layout.size());
         let offers = control.agree(device.as_ref().map_err(Error::clone).map(|device| {
             let info = device.info();
-            (info.host_addressable, info.uuid, info.memory, info.granularity)
+            (
+                info.host_addressable,
+                info.uuid,
+                info.memory,
+                info.granularity,
+                info.shares_cuda_context,
+            )
         }))?;
         let device = device?;
         let smallest = offers.iter().map(|offer| offer.2).min().unwrap_or(0);
@@ -61,21 +72,34 @@ impl DeviceMemory {
 
         let device_span = (RESERVED + settings.heap_extent(capacity)).next_multiple_of(granularity);
 
-        let reserve = |pe: usize| -> Result<_> {
-            if !segments.is_mapped(pe) {
-                return Ok(None);
-            }
-            if offers[pe].0 != offers[rank].0 || !device.reaches(offers[pe].1)? {
-                if settings.transport != TransportChoice::Shm {
-                    return Ok(None);
+        let route_to = |pe: usize| -> Result<_> {
+            Ok(match offers[pe] {
+                _ if pe == rank => {
+                    Some(PeerRoute::over(&PeerLink::all_or_none(true), PeerAccess::Atomics))
                 }
-                let why = format!(
-                    "SYMHEAP_TRANSPORT=shm cannot be used: this PE's device cannot map the device \
-                     memory of PE {pe}, for want of peer access or peer atomics"
-                );
-                return Err(Error::new(ErrorKind::Unavailable, why));
-            }
-            Ok(Some(device.reserve(device_span)?))
+                _ if !segments.is_mapped(pe) => None,
+                (is_host_memory, .., kind)
+                    if (is_host_memory, kind) != (offers[rank].0, offers[rank].4) =>
+                {
+                    Some(PeerRoute::refused("the devices are of different kinds".into()))
+                }
+                (_, uuid, ..) => {
+                    Some(PeerRoute::over(&device.peer_link(uuid)?, settings.peer_access))
+                }
+            })
+        };
+        let routes = (0..size).map(route_to).collect::<Result<Vec<_>>>();
+        let has_doubt =
+            |routes: &Vec<_>| routes.iter().flatten().any(|it: &PeerRoute| it.is_unconfirmed);
+        let doubts = control.agree(routes.as_ref().map(has_doubt).map_err(Error::clone))?;
+        let mut routes = routes?;
+        if doubts.contains(&true) {
+            peers::confirm(&mut routes, &*device, granularity, control)?;
+        }
+        let access = |pe: usize| routes[pe].as_ref().map(|route| route.access);
+        let reserve = |pe| {
+            let is_mapped = access(pe) > Some(PeerAccess::None);
+            Ok(is_mapped.then(|| device.reserve(device_span)).transpose()?)
         };
         let attached = (0..size).map(reserve).collect::<Result<Vec<_>>>().and_then(|ranges| {
             let bases: Vec<_> =
@@ -94,6 +118,9 @@ impl DeviceMemory {
                 shuffles: settings.shuffle.is_some(),
             };
             let link = KernelLink::new(&*device, rank, heaps, &for_kernels, observation)?;
+            let lacks_atomics: Box<[_]> =
+                (0..size).map(|pe| access(pe) == Some(PeerAccess::LoadStore)).collect();
+            link.divert_atomics((0..size).filter(|&pe| lacks_atomics[pe]))?;
             // SAFETY: the link is new, and of this device.
             let service = unsafe { Service::new(device.clone(), link.clone(), mapped) }?;
             Ok(Self {
@@ -104,23 +131,33 @@ impl DeviceMemory {
                 granularity,
                 capacity,
                 has_split_peers: false,
+                lacks_atomics,
                 data_paths: OnceLock::new(),
                 has_neighbours: (0..size).any(|pe| pe != rank && segments.is_mapped(pe)),
                 rank,
             })
         });
-        let first_split = |memory: &Self| {
-            (0..size).find(|&pe| segments.is_mapped(pe) && memory.ranges[pe].is_none())
-        };
-        let splits = control.agree(attached.as_ref().map(first_split).map_err(Error::clone))?;
-        let split = splits.iter().enumerate().find_map(|(pe, peer)| Some((pe, (*peer)?)));
-        if let (0, Some((pe, peer))) = (rank, split) {
-            crate::note!(
-                "the device of PE {pe} cannot map that of PE {peer}, for want of peer \
-                 access or peer atomics, so such pairs meet through the network"
-            );
+        let neighbours =
+            || routes.iter().enumerate().filter_map(|(pe, route)| Some((pe, route.as_ref()?)));
+        for (pe, PeerRoute { access, obstacle, .. }) in
+            neighbours().filter(|it| settings.debug && it.0 != rank)
+        {
+            let reason = obstacle.as_ref().map(|why| format!(", since {why}")).unwrap_or_default();
+            crate::note!("PE {rank}: its peer access to PE {pe} is {access}{reason}");
         }
-        let memory = Self { has_split_peers: split.is_some(), ..attached? };
+        let is_split = neighbours().any(|(_, route)| route.access < PeerAccess::Atomics);
+        let mut unmapped = neighbours().filter(|(_, route)| route.access == PeerAccess::None);
+        let unmapped = unmapped.find_map(|(pe, route)| Some((pe, route.obstacle.as_ref()?)));
+        let splits = control.agree(
+            attached.as_ref().map(|_| (is_split, unmapped.is_some())).map_err(Error::clone),
+        )?;
+        if let Some((pe, why)) =
+            unmapped.filter(|_| splits.iter().position(|it| it.1) == Some(rank))
+        {
+            let way = if settings.uses_network() { "the network" } else { "host memory" };
+            crate::note!("PE {rank} reaches the device heap of PE {pe} through {way}, since {why}");
+        }
+        let memory = Self { has_split_peers: splits.iter().any(|it| it.0), ..attached? };
         let bases = (0..size).map(|pe| memory.base_of(pe)).collect();
         segments.map_device_heaps(bases, device.info().host_addressable, settings);
         Ok(memory)

@@ -63,8 +63,8 @@ impl Job {
         let prepare = || {
             self.heaps.set_device_capacity(memory.capacity);
             if memory.has_split_peers && self.transport.get().is_none() {
-                let tcp = transport::open_tcp(domain.clone(), control, settings)?;
-                super::connect(domain, self.transport.get_or_init(|| tcp.into()));
+                let shm = transport::shm::open(domain.clone(), control)?;
+                super::connect(domain, self.transport.get_or_init(|| shm.into()));
             }
             grow(domain, Segment::Device, RESERVED)?;
             domain.pin_buffers(&*memory.device);

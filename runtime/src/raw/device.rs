@@ -94,6 +94,13 @@ impl<'pe> Raw<'pe> {
         Ok(self.backend()?.await_foreign_work()?)
     }
 
+    /// Runs the application's own CUDA calls on the PE's device, whichever the thread has chosen.
+    pub fn in_device_context<T>(self, work: impl Fn() -> T) -> Result<T> {
+        let mut outcome = None;
+        self.backend()?.in_context(&mut || outcome = Some(work()))?;
+        Ok(outcome.expect("the device has run the work"))
+    }
+
     /// Where this PE's kernels can load and store `pointer`'s copy on `pe`, if anywhere.
     pub fn device_pointer(self, pointer: *const u8, pe: i32) -> Option<u64> {
         let domain = self.pe.domain();

@@ -1,6 +1,6 @@
 //! Networks, behind one submit-and-poll interface. Start with [`Transport`] and [`Worker`] here.
 //!
-//! [`tcp`] and [`verbs`] implement it, and [`striped`] joins several NICs. They share [`message`]'s
+//! [`tcp`], [`verbs`] and [`shm`] implement it, and [`striped`] joins several NICs. They share [`message`]'s
 //! active messages and [`bounce`]'s buffers. They may use `base`, `net` and `control`, and reach
 //! the PE's memory and device only through [`Host`].
 
@@ -8,6 +8,7 @@ pub(crate) mod bounce;
 mod message;
 #[cfg(test)]
 pub(crate) mod mock;
+pub(crate) mod shm;
 mod striped;
 mod tcp;
 pub mod verbs;
@@ -51,7 +52,7 @@ pub(crate) fn open(
 }
 
 /// Collective.
-pub(crate) fn open_tcp(
+fn open_tcp(
     host: Arc<dyn Host>,
     control: &Control,
     settings: &Settings,

@@ -34,7 +34,12 @@ pub enum Peers {
 
 pub struct Config {
     pub version: i32,
+    /// Those that CUDA shows, which are the machine's from `first_gpu` on.
     pub gpus: i32,
+    pub first_gpu: i32,
+    pub machine_gpus: i32,
+    /// The hidden GPUs cannot be opened at all.
+    pub is_confined: bool,
     pub peers: Peers,
     /// In each context.
     pub hardware_queues: usize,
@@ -63,9 +68,21 @@ pub static CONFIG: LazyLock<Config> = LazyLock::new(|| {
         let (key, value) = pair.split_once('=').expect("STAND_IN_ATTRIBUTES is NUMBER=VALUE,…");
         attributes.insert(parse(key), parse(value));
     }
+    let machine_gpus = variable("STAND_IN_GPUS", 2);
+    let own_gpu = || variable("SYMHEAP_RANK", 0) % machine_gpus;
+    let (gpus, first_gpu, is_confined) =
+        match variable("STAND_IN_VISIBLE", String::from("all")).as_str() {
+            "all" => (machine_gpus, 0, false),
+            "own" => (1, own_gpu(), false),
+            "confined" => (1, own_gpu(), true),
+            other => panic!("STAND_IN_VISIBLE is all, own or confined, not {other}"),
+        };
     Config {
         version: variable("STAND_IN_VERSION", 13_000),
-        gpus: variable("STAND_IN_GPUS", 2),
+        gpus,
+        first_gpu,
+        machine_gpus,
+        is_confined,
         peers: match variable("STAND_IN_PEERS", String::from("atomics")).as_str() {
             "none" => Peers::None,
             "access" => Peers::Access,

@@ -19,6 +19,11 @@ pub fn check(gpu: i32) {
     rule!((0..CONFIG.gpus).contains(&gpu), "there is no GPU {gpu}");
 }
 
+/// Every byte of the UUID of the machine's GPU `number`.
+pub fn uuid_byte(number: i32) -> u8 {
+    0x80 + number as u8
+}
+
 extern "C" fn at_exit() {
     state::standInCheckLeaks();
     gpu_process::stop();
@@ -26,7 +31,7 @@ extern "C" fn at_exit() {
 
 /// # Safety
 /// `to` has room for `len` bytes.
-unsafe fn write_text(to: *mut c_char, len: i32, text: &str) {
+pub unsafe fn write_text(to: *mut c_char, len: i32, text: &str) {
     rule!(len as usize > text.len(), "{len} bytes are too few for {text:?}");
     // SAFETY: the text and its NUL fit.
     unsafe { to.copy_from(format!("{text}\0").as_ptr().cast(), text.len() + 1) };
@@ -69,13 +74,13 @@ exports! {
     fn cuDeviceGetPCIBusId(id: *mut c_char, len: i32, gpu: i32) {
         check(gpu);
         // SAFETY: the caller gives `len` bytes.
-        unsafe { write_text(id, len, &format!("FFFF:{:02X}:00.0", 0xA0 + gpu)) };
+        unsafe { write_text(id, len, &format!("FFFF:{:02X}:00.0", 0xA0 + CONFIG.first_gpu + gpu)) };
         Ok(())
     }
 
     fn cuDeviceGetUuid_v2(uuid: &mut [u8; 16], gpu: i32) {
         check(gpu);
-        *uuid = [0x80 + gpu as u8; 16];
+        *uuid = [uuid_byte(CONFIG.first_gpu + gpu); 16];
         Ok(())
     }
 

@@ -25,6 +25,7 @@ mod memory;
 mod memory_operations;
 mod module;
 mod nic;
+mod nvml;
 pub mod protocol;
 mod queue;
 mod state;

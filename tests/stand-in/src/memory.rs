@@ -12,7 +12,7 @@ use memmap2::MmapRaw;
 use parking_lot::Mutex;
 
 use crate::codes::{ALREADY_REGISTERED, OUT_OF_MEMORY, Result};
-use crate::config::{CONFIG, GRANULARITY, MEMORY};
+use crate::config::{CONFIG, GRANULARITY, MEMORY, Peers};
 use crate::context::{current, synchronise, synchronise_with_lock};
 use crate::entry::{broken, exports, rule};
 use crate::gpu_process;
@@ -53,6 +53,7 @@ pub struct Physical {
 /// What is known of memory wherever it goes. It travels as the memfd's name.
 #[derive(Clone, Copy, Default)]
 pub struct Origin {
+    /// As CUDA numbers them here, so a hidden one is out of range.
     pub gpu: i32,
     pub shareable: bool,
     pub rdma: bool,
@@ -67,7 +68,12 @@ impl Physical {
         if len > MEMORY.saturating_sub(mapped) {
             return Err(OUT_OF_MEMORY);
         }
-        let name = format!("stand-in {} {} {}", origin.gpu, origin.shareable, origin.rdma);
+        let name = format!(
+            "stand-in {} {} {}",
+            CONFIG.first_gpu + origin.gpu,
+            origin.shareable,
+            origin.rdma
+        );
         let file = rustix::fs::memfd_create(name, rustix::fs::MemfdFlags::CLOEXEC);
         let file = File::from(file.expect("memfd_create"));
         file.set_len(len as u64).expect("ftruncate");
@@ -108,7 +114,9 @@ impl Kind {
             Self::Device(_) => (gpu == home).then_some(Owner::Own),
             Self::Pinned { mapped, .. } => mapped.then_some(Owner::Host),
             Self::Vmm(gpus) if gpus & (1 << gpu) == 0 => None,
-            Self::Vmm(_) => Some(if gpu == home { Owner::Own } else { Owner::Peer }),
+            Self::Vmm(_) if gpu == home => Some(Owner::Own),
+            Self::Vmm(_) if CONFIG.peers == Peers::Atomics => Some(Owner::Peer),
+            Self::Vmm(_) => Some(Owner::PeerWithoutAtomics),
         };
         (0..CONFIG.gpus).filter_map(|gpu| Some((gpu, owner(gpu)?))).collect()
     }

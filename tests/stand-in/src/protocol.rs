@@ -21,6 +21,7 @@ pub const ARENA_LEN: u64 = 16 << 40;
 pub enum Owner {
     Own,
     Peer,
+    PeerWithoutAtomics,
     Host,
 }
 

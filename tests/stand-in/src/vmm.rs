@@ -62,7 +62,7 @@ fn origin_of(descriptor: i32) -> Option<Origin> {
     let link = std::fs::read_link(format!("/proc/self/fd/{descriptor}")).ok()?;
     let mut fields = link.to_str()?.strip_prefix("/memfd:stand-in ")?.split(' ');
     Some(Origin {
-        gpu: fields.next()?.parse().ok()?,
+        gpu: fields.next()?.parse::<i32>().ok()? - CONFIG.first_gpu,
         shareable: fields.next()?.parse().ok()?,
         rdma: fields.next()?.parse().ok()?,
     })
@@ -179,6 +179,9 @@ exports! {
         let descriptor = i32::try_from(descriptor)
             .unwrap_or_else(|_| broken("it takes the descriptor, not a pointer to it"));
         let origin = origin_of(descriptor).ok_or(INVALID_VALUE)?;
+        if CONFIG.is_confined && origin.gpu != 0 {
+            return Err(INVALID_DEVICE);
+        }
         // SAFETY: the descriptor is open, since it has a name.
         let own = unsafe { BorrowedFd::borrow_raw(descriptor) }.try_clone_to_owned().expect("dup");
         *handle = state().handles.add(Physical::open(own.into(), origin));

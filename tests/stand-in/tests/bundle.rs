@@ -34,7 +34,9 @@ fn passes(steps: &str, words: &[&str]) {
 #[test]
 #[ignore = "needs NVRTC, bash, tar and strip"]
 fn the_short_self_tests_pass() {
-    passes("info smoke lazy one-connection demo-proxy", &["Stand-in 0", "PASSED", "cells match"]);
+    // The stand-in always loads lazily, so `busy-driver` covers all that `smoke` and `lazy` do.
+    let steps = "info busy-driver no-peer-access one-connection demo-proxy";
+    passes(steps, &["Stand-in 0", "PASSED", "cells match"]);
 }
 
 #[test]

@@ -52,6 +52,61 @@ fn the_self_tests_ordering_cases_pass_with_weak_memory() {
     kernel_cases_pass(machine().with("SYMHEAP_SHUFFLE", "1"), flags, &["shm on cuda"]);
 }
 
+/// From the host, a stream and kernels: each kind of operation, and each way to order them.
+const SAMPLE: &str = "host/device-heap/put/private host/device-heap/stream/ host/device-heap/fence \
+    thread/device-heap/values thread/device-heap/atomics/64-bit thread/device-heap/fence \
+    warp/device-heap/signal- block/device-heap/get/device-buffer block/device-heap/barrier busy-device blocked-host";
+
+/// Runs the sample beside a busy driver, and returns what the job said of its routes.
+fn routes_of_a_busy_job(machine: Machine) -> String {
+    let flags =
+        format!("selftest --device cuda --transport shm --time-limit 300 --busy-driver {SAMPLE}");
+    let outcome = symheap(machine.with("SHMEM_DEBUG", "1"), &flags);
+    let said = outcome.to_string();
+    says(outcome, &["shm on cuda", "shm --proxy on cuda", "PASSED", " 0 failed"]);
+    said
+}
+
+/// A test for each kind of machine, with its variables and what PE 0 says of its route to PE 1.
+macro_rules! machines {
+    ($($name:ident: $peers:literal, $visible:literal => $route:literal;)*) => {$(
+        #[test]
+        #[ignore = "needs NVRTC"]
+        fn $name() {
+            let said = routes_of_a_busy_job(machine().with("STAND_IN_PEERS", $peers).with("STAND_IN_VISIBLE", $visible));
+            assert!(said.contains(concat!("PE 0: its peer access to PE 1 is ", $route)), "{said}");
+        }
+    )*};
+}
+
+machines! {
+    a_busy_driver_stops_no_nvlink_peers_though_each_is_hidden: "atomics", "own" => "atomics";
+    a_busy_driver_stops_no_pcie_peers: "access", "all" => "load-store, since the link has no peer atomics";
+    a_busy_driver_stops_no_gpus_without_peer_access: "none", "all" => "none, since the devices have no peer access";
+    a_busy_driver_stops_no_gpus_that_cannot_open_each_other: "atomics", "confined" => "none, since the peer's GPU is hidden";
+}
+
+#[test]
+fn info_names_the_route_between_each_pair_of_gpus() {
+    for (peers, visible, route) in [
+        ("atomics", "all", "1 to 0: loads, stores and atomics\n"),
+        ("access", "all", "0 to 1: loads and stores; the owner applies atomics (the link has no"),
+        (
+            "none",
+            "all",
+            "0 to 1: through host memory, by the owner (the devices have no peer access)",
+        ),
+        (
+            "atomics",
+            "own",
+            "0 to GPU-81818181-8181-8181-8181-818181818181: loads, stores and atomics, if",
+        ),
+    ] {
+        let machine = machine().with("STAND_IN_PEERS", peers).with("STAND_IN_VISIBLE", visible);
+        says(symheap(machine, "info"), &[route]);
+    }
+}
+
 #[test]
 #[ignore = "needs NVRTC"]
 fn the_demo_matches_the_serial_solve() {
@@ -101,6 +156,20 @@ fn info_says_why_a_better_data_path_fails() {
     let named = machine().with("SYMHEAP_DATA_PATH", "dma-buf");
     let parts = ["\"selected\": null", "SYMHEAP_DATA_PATH=dma-buf cannot be used"];
     says(symheap(named, "info --transport tcp --json"), &parts);
+}
+
+#[test]
+fn a_program_built_for_the_cpu_device_takes_no_gpu_though_it_has_no_cu_file() {
+    let folder = tempfile::tempdir_in(symheap_tests::scratch()).unwrap();
+    let [source, program] =
+        ["main.cpp", "main"].map(|name| folder.path().join(name).display().to_string());
+    let text = "#include <shmemx.h>\nint main() { shmem_init(); shmemx_device_malloc(8); shmem_finalize(); }";
+    std::fs::write(&source, text).unwrap();
+    says(symheap(machine(), &format!("cc --cpu {source} -o {program}")), &[]);
+    says(
+        symheap(machine().with("SHMEM_DEBUG", "1"), &format!("run -n 1 {program}")),
+        &["the device is CPU device"],
+    );
 }
 
 #[test]

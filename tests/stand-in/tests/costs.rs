@@ -1,23 +1,16 @@
 //! What host calls ask of the driver, and what the device knows of its kernels without asking.
 
-use std::path::Path;
 use std::sync::Barrier;
 
 use symheap::{DeviceChoice, Memory, Settings};
 use symheap_cuda_device::{Device, LaunchConfig, Priority};
-use symheap_tests::{Run, compile, symheap_path};
 
 use crate::harness::*;
 use crate::streams::calls;
 
 #[test]
 fn each_host_call_makes_just_the_driver_calls_in_its_row() {
-    let driver = library();
-    let flags = [&format!("-L{}", driver.parent().unwrap().display()), "-l:libsymheap_stand_in.so"];
-    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/costs.c");
-    let (machine, program) = (machine(), compile(&source, "driver-costs", &flags));
-    let mut job = machine.command(symheap_path());
-    job.args(["run", "-n", "2", "--device", "cuda"]).arg(program).succeeds();
+    machine().runs_c_program("costs", 2);
 }
 
 #[test]

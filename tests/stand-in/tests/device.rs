@@ -151,9 +151,13 @@ fn calls_leave_the_applications_context_current() {
 fn reaches_its_peer(peers: &str, expected: bool) {
     machine().with("STAND_IN_PEERS", peers).run(|| {
         let (device, peer) = (open(), CudaDevice::open(1).unwrap());
-        assert_eq!(device.reaches(peer.info().uuid).unwrap(), expected);
-        assert!(device.reaches(device.info().uuid).unwrap());
-        assert!(!device.reaches([1; 16]).unwrap());
+        let link = |uuid| {
+            device.peer_link(uuid).map(|it| [it.has_access, it.has_atomics, it.is_hidden]).unwrap()
+        };
+        assert_eq!(link(peer.info().uuid), [peers != "none", expected, false]);
+        assert_eq!(link(device.info().uuid), [true, true, false]);
+        // Nothing is known of this one, so only an import can tell.
+        assert_eq!(link([1; 16]), [true, false, true]);
     });
 }
 

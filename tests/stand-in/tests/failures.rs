@@ -50,7 +50,7 @@ fn open_descriptors() -> usize {
 fn use_everything(before_teardown: impl FnOnce()) -> Result<()> {
     cuda::list()?;
     let device = CudaDevice::open(0)?;
-    device.reaches([0x81; 16])?;
+    device.peer_link([0x81; 16])?;
     let range = device.reserve(2 * UNIT)?;
     range.import(UNIT, UNIT, &range.commit(0, UNIT)?)?;
     device.dma_buf(range.base(), UNIT)?;
@@ -62,7 +62,7 @@ fn use_everything(before_teardown: impl FnOnce()) -> Result<()> {
     nothing.variable(c"setting", 8)?;
     device.await_foreign_work()?;
     let nothing = nothing.kernel("nothing")?;
-    module(&*device, "deep")?;
+    let _deep = module(&*device, "deep")?;
     let _service = device.built_in(BuiltIn::Service)?;
     let stream = device.stream(Priority::High)?;
     // SAFETY: the stream is dropped first, and waits.

@@ -10,6 +10,7 @@ use symheap_cuda_device::cuda::CudaDevice;
 use symheap_cuda_device::{
     Device, DevicePtr, Kernel, LaunchConfig, Module, PinnedBuffer, Priority, Result, Stream,
 };
+use symheap_tests::{Run, compile, symheap_path};
 use tempfile::TempDir;
 
 const INSIDE: &str = "STAND_IN_TEST";
@@ -31,7 +32,7 @@ pub fn machine() -> Machine {
     let libraries = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
     // The first is the first name that cudarc tries, so it hides an installed driver. The second is
     // for programs that link it.
-    for name in ["libcuda.so", "libsymheap_stand_in.so"] {
+    for name in ["libcuda.so", "libsymheap_stand_in.so", "libnvidia-ml.so.1"] {
         std::os::unix::fs::symlink(library(), libraries.path().join(name)).unwrap();
     }
     // This only saves the time that a cubin takes to make.
@@ -87,6 +88,17 @@ impl Machine {
             .env("STAND_IN_GPU_PROGRAM", env!("CARGO_BIN_EXE_stand-in-gpu"))
             .envs(self.variables.iter().cloned());
         command
+    }
+
+    /// A program of this folder, which may call the driver itself, succeeds as a job.
+    pub fn runs_c_program(&self, name: &str, pes: usize) {
+        let driver = library();
+        let flags =
+            [&format!("-L{}", driver.parent().unwrap().display()), "-l:libsymheap_stand_in.so"];
+        let source = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/{name}.c"));
+        let program = compile(&source, &format!("stand-in-{name}"), &flags);
+        let mut job = self.command(symheap_path());
+        job.args(["run", "-n", &pes.to_string(), "--device", "cuda"]).arg(program).succeeds();
     }
 
     /// Runs `body` in a new process and gives its output; or gives `None`, in that process.

@@ -175,3 +175,8 @@ fn every_unit_that_nvcc_built_gets_the_handle() {
     let on_the_cpu = machine.command(&program).arg("2").env("SYMHEAP_DEVICE", "cpu").outcome();
     on_the_cpu.fails_saying(&["built by nvcc", "symheap run --device cpu"]);
 }
+
+#[test]
+fn a_unit_that_starts_on_another_gpus_thread_is_told_its_pe_on_the_pes_gpu() {
+    machine().runs_c_program("late_unit", 1);
+}

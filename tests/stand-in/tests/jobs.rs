@@ -48,9 +48,8 @@ fn threads_share_gpus_through_the_proxy() {
 
 #[test]
 #[ignore = "needs NVRTC"]
-fn gpus_that_cannot_map_each_other_meet_over_tcp() {
-    let machine = machine().with("STAND_IN_PEERS", "access");
-    machine.run(|| relay_over(TransportChoice::Tcp, 3, false).unwrap());
+fn threads_meet_over_tcp() {
+    machine().run(|| relay_over(TransportChoice::Tcp, 3, false).unwrap());
 }
 
 #[test]
@@ -80,14 +79,6 @@ fn reductions_run_on_the_gpu() {
             on_host.to_vec(me)
         });
         assert_eq!(outcome.unwrap(), [[13.5; 3000]; 3]);
-    });
-}
-
-#[test]
-fn gpus_that_cannot_map_each_other_are_refused_if_shm_is_named() {
-    machine().with("STAND_IN_PEERS", "access").run(|| {
-        let why = relay(2, false).unwrap_err().to_string();
-        assert!(why.contains("cannot map the device memory"), "{why}");
     });
 }
 

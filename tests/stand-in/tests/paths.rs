@@ -227,8 +227,22 @@ fn on_one_host() -> Settings {
     settings
 }
 
+fn has_tcp_socket() -> bool {
+    let tables = ["tcp", "tcp6"]
+        .map(|it| std::fs::read_to_string(format!("/proc/self/net/{it}")).unwrap_or_default());
+    let mut inodes = tables
+        .iter()
+        .flat_map(|table| table.lines())
+        .filter_map(|row| row.split_whitespace().nth(9));
+    let own: Vec<_> = std::fs::read_dir("/proc/self/fd")
+        .unwrap()
+        .filter_map(|it| it.ok()?.path().read_link().ok())
+        .collect();
+    inodes.any(|inode| own.contains(&format!("socket:[{inode}]").into()))
+}
+
 /// Host memory stays mapped, so its stores could pass what goes to the device by the network.
-fn exchange_without_mapping(pe: &Pe) -> Result<()> {
+fn exchange_by_the_owner(pe: &Pe, is_mapped: bool) -> Result<()> {
     let (me, size) = (pe.rank(), pe.size());
     let (next, previous) = ((me + 1) % size, (me + size - 1) % size);
     let flags = pe.alloc::<u64>(Memory::Host, 2)?;
@@ -249,8 +263,22 @@ fn exchange_without_mapping(pe: &Pe) -> Result<()> {
     pe.barrier()?;
     pe.world().reduce(&data, &data, Reduction::Sum)?;
     assert!(data.to_vec(me)? == vec![(0..size as u64).sum::<u64>(); SMALL]);
-    // More than all lanes hold.
-    between_heaps(pe, &vec![Staged; size], (5 << 17) + 1)?;
+    assert_eq!(Raw::new(pe).device_pointer(data.address() as _, next as i32).is_some(), is_mapped);
+
+    // More than a channel and all lanes hold.
+    let len = (5 << 17) + 1;
+    let [source, there, back] = [(); 3].map(|()| pe.alloc::<u64>(Memory::Device, len).unwrap());
+    source.put(&pattern(me, len), me)?;
+    let counters = counted(pe, || {
+        there.put(&source, next)?;
+        pe.quiet()?;
+        there.get(&back, next)
+    })?;
+    assert!(there.to_vec(me)? == pattern(previous, len) && back.to_vec(me)? == pattern(me, len));
+    let bytes = 2 * 8 * len as u64;
+    let due = if is_mapped { [bytes, 0, 0] } else { [0, bytes, 2 * bytes] };
+    assert_eq!([counters.copy_engine, counters.staged, counters.copied_by_cpu], due);
+    assert!(!has_tcp_socket());
     kernels_see_data_with_its_signal(pe)
 }
 
@@ -258,16 +286,20 @@ fn exchange_without_mapping(pe: &Pe) -> Result<()> {
 #[ignore = "needs NVRTC"]
 fn on_one_host_gpus_need_no_peer_access() {
     let machine = gpus("").with("STAND_IN_PEERS", "none");
-    machine
-        .run(|| drop(symheap::run_threads(3, &on_one_host(), exchange_without_mapping).unwrap()));
+    machine.run(|| {
+        drop(
+            symheap::run_threads(3, &on_one_host(), |pe| exchange_by_the_owner(pe, false)).unwrap(),
+        )
+    });
 }
 
 #[test]
 #[ignore = "needs NVRTC"]
 fn on_one_host_gpus_need_no_peer_atomics() {
     let machine = gpus("").with("STAND_IN_PEERS", "access");
-    machine
-        .run(|| drop(symheap::run_threads(2, &on_one_host(), exchange_without_mapping).unwrap()));
+    machine.run(|| {
+        drop(symheap::run_threads(2, &on_one_host(), |pe| exchange_by_the_owner(pe, true)).unwrap())
+    });
 }
 
 #[test]

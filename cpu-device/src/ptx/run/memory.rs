@@ -154,7 +154,7 @@ impl Memory<'_> {
         match region {
             Region::Device => counts.local_loads += u64::from(reads),
             Region::Host => counts.host_reads += u64::from(reads),
-            Region::Peer => {
+            Region::Peer | Region::PeerWithoutAtomics => {
                 counts.peer_loads += u64::from(reads);
                 counts.peer_stores += u64::from(writes);
                 counts.peer_bytes += size;
@@ -252,6 +252,11 @@ impl Memory<'_> {
                     self.fence(thread, order, scope);
                 }
                 old
+            }
+            Some(Target::Global(Region::PeerWithoutAtomics)) => {
+                let what =
+                    "made an atomic access to a peer's memory, over a link that has no atomics";
+                return Err(Fault::new(at.lane, what).caused_by(FailureCause::IllegalAddress));
             }
             Some(Target::Global(region)) => {
                 self.count(region, size, true, true);

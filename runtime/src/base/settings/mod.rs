@@ -87,6 +87,19 @@ choice! {
 }
 
 choice! {
+    /// What a PE's device does in the device heap of another PE of its host. Better ways compare as greater.
+    #[derive(PartialOrd, Ord)]
+    PeerAccess {
+        /// Nothing: the owner carries out every operation.
+        None = "none",
+        /// Loads and stores, as over PCIe. The owner applies atomics and signal-adds.
+        LoadStore = "load-store",
+        /// Loads, stores and atomics, as over NVLink.
+        Atomics = "atomics",
+    }
+}
+
+choice! {
     /// How a process finds the other PEs.
     BootstrapChoice {
         /// By the variables that its launcher has set.
@@ -249,6 +262,9 @@ settings! {
     /// Unset or `auto`, the first of those that works.
     "SYMHEAP_DATA_PATH" data_path: Option<DataPath> = None,
         |text| if text.eq_ignore_ascii_case("auto") { Ok(None) } else { one_of(text).map(Some) }, show_optional;
+    /// The most that a device does itself in the heap of another PE of its host: `atomics`, `load-store`
+    /// or `none`. Less takes the route of a machine whose GPUs can do no more.
+    "SYMHEAP_PEER_ACCESS" peer_access: PeerAccess = PeerAccess::Atomics, one_of, ToString::to_string;
     /// Sends kernels' operations through the ring even to mapped peers.
     "SYMHEAP_PROXY" proxy: bool = false, flag, show_flag;
     /// Whether an idle proxy sleeps. At 0 it keeps a core busy, and no kernel's request waits for it to wake.

@@ -27,9 +27,10 @@ impl Recorder {
             Op::Atomic { atomic, .. } => (Opcode::Atomic, atomic.width as u64),
             Op::Signal { .. } => (Opcode::Signal, 8),
         };
-        let route = match (domain.segments.route(remote, issued.pe)?, domain.settings.transport) {
+        let route = match (domain.route_of(&issued.op, issued.pe)?, domain.settings.transport) {
             (Route::Network, TransportChoice::Verbs) => RouteName::Verbs,
-            (Route::Network, _) => RouteName::Tcp,
+            (Route::Network, TransportChoice::Tcp) => RouteName::Tcp,
+            (Route::Network, _) => RouteName::Shm,
             _ => RouteName::Mapped,
         };
         let by = match issued.origin {

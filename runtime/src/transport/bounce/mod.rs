@@ -12,4 +12,4 @@ mod tests;
 
 pub(crate) use self::initiator::Initiator;
 pub(super) use self::pipeline::{Direction, Fragment, Pipeline, Transfer, TransferId, Wire};
-pub(crate) use self::pool::{BounceBuffer, BouncePool, LANES, SHORTEST_LANE, lane_bytes};
+pub(crate) use self::pool::{BounceBuffer, BouncePool, CopyId, LANES, SHORTEST_LANE, lane_bytes};

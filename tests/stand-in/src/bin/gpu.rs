@@ -47,6 +47,7 @@ impl Gpus {
             let region = match owner {
                 Owner::Own => Region::Device,
                 Owner::Peer => Region::Peer,
+                Owner::PeerWithoutAtomics => Region::PeerWithoutAtomics,
                 Owner::Host => Region::Host,
             };
             // SAFETY: the range stays mapped until the exposure has been removed, above.
