@@ -102,10 +102,24 @@ impl Host {
                 }
                 self.pinned.queue_head.word.store(round * QUEUED as u64, SeqCst);
             }
+            "mapped_copies" => {
+                let (slot, [from, to]) =
+                    (&self.pinned.queue[round as usize - 1], self.copied_words());
+                from.iter().for_each(|word| word.store(round, SeqCst));
+                slot.address.store(to.as_ptr() as u64, SeqCst);
+                slot.operand.store(from.as_ptr() as u64, SeqCst);
+                slot.expected.store(size_of_val(from) as u64, SeqCst);
+                self.pinned.queue_head.word.store(round, SeqCst);
+            }
             "mapped_check_ins" => (0..=PATIENCE_TICKS).for_each(|_| self.link.tick()),
 
             _ => {}
         }
+    }
+
+    /// The source and the destination of a queued copy.
+    fn copied_words(&self) -> [&[AtomicU64]; 2] {
+        [0, 1].map(|buffer| &self.pinned.bounce_buffers[buffer].data[..20])
     }
 
     /// Whether the kernel's message is right, once it has come.
@@ -126,6 +140,10 @@ impl Host {
                 };
                 let is_done = self.pinned.queue_done.word.load(SeqCst) == end as u64;
                 is_done.then(|| (0..QUEUED).all(is_right))
+            }
+            "mapped_copies" => {
+                let is_done = self.pinned.queue_done.word.load(SeqCst) == round;
+                is_done.then(|| all_hold(&Vec::from_iter(self.copied_words()[1]), round))
             }
             "mapped_check_ins" => (round == 1 || self.link.has_overdue_wait()).then_some(true),
             "mapped_wait_dump" => {

@@ -64,5 +64,6 @@ pub const PINNED: &[Pin] = &[
     ),
     pin(Cumulative, 2, "fence.acq_rel.sys", "any of them may be a signal"),
     pin(OrdersExecution, 2, "bar.", "fence now covers the signal"),
+    pin(OrdersExecution, 3, "fence.sc.sys", "the host sees the bit, or this sees its head"),
     pin(Diagnostic, 1, "ld.relaxed.sys", "load(word(named))"),
 ];

@@ -220,6 +220,18 @@ SCENARIO(mapped_queue) {
   }
 }
 
+// The same with copies, each of which takes a thread more than one visit.
+SCENARIO(mapped_copies) {
+  if (!s.leads_a_block()) return;
+  for (u64 round = 1 + blockIdx.x; round <= 4; round += 2) {
+    s.await(&s.own->answer, round - 1);
+    s.with_host(round, [&] {
+      s.await(&s.pinned()->queue_head.word, round);
+      while (*static_cast<volatile u64*>(&s.pinned()->queue_done.word) < round) detail::serve(s.pe.state), CHECK(!s.pe.aborted());
+    });
+  }
+}
+
 SCENARIO(mapped_faults) {
   if (!s.leads_a_block()) return;
   for (u64 round = 1 + blockIdx.x; round <= 12; round += 2) {

@@ -34,6 +34,7 @@ int main(void) {
     CHECK(cuMemAlloc_v2(&copies[gpu], 4096) == 0);
   }
   nvshmem_init();
+  nvshmem_barrier_all();
   CHECK(pthread_create(&thread, NULL, open_object, contexts[1]) == 0 && pthread_join(thread, NULL) == 0);
   CHECK(located_on == 0);
   symheap_nv_unregister(locate);

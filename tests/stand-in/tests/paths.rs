@@ -266,7 +266,7 @@ fn exchange_by_the_owner(pe: &Pe, is_mapped: bool) -> Result<()> {
     assert_eq!(Raw::new(pe).device_pointer(data.address() as _, next as i32).is_some(), is_mapped);
 
     // More than a channel and all lanes hold.
-    let len = (5 << 17) + 1;
+    let len = (5 << 17) + 2;
     let [source, there, back] = [(); 3].map(|()| pe.alloc::<u64>(Memory::Device, len).unwrap());
     source.put(&pattern(me, len), me)?;
     let counters = counted(pe, || {
