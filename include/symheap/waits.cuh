@@ -114,13 +114,15 @@ struct WaitPlan : Plan {
   static constexpr bool takes_one_step = true;
 
   const State* state;
-  Question about;  // its first two lengths count elements, since the bytes would take registers throughout
+  Question about;
+  bool counts_elements;  // the first two lengths of `about` do, since the bytes would take registers throughout
   u64 index;
   u32 width;
   u64 reply = 0;
 
   SYMHEAP_FN Question question() const {
     Question question = about;
+    if (!counts_elements) return question;
     question.first_len = product(here(about.first_len), width), question.second_len = bytes_of<int>(here(about.second_len));
     return question;
   }
@@ -132,8 +134,8 @@ struct WaitPlan : Plan {
   SYMHEAP_FN void read(u64, const char* data) { reply = first_word(data); }
 };
 
-SYMHEAP_COLD_FN Reply request_for_wait(State* state, u32 steps, Question question, u64 index, u32 width) {
-  WaitPlan plan{{}, state, question, index, width};
+SYMHEAP_COLD_FN Reply request_for_wait(State* state, u32 steps, Question question, u64 index, u32 width, bool counts_elements = false) {
+  WaitPlan plan{{}, state, question, counts_elements, index, width};
   const Status status = run_steps<Step::Ask | Step::Move | Step::Learn>(state, steps, plan);
   return Reply{status, plan.reply};
 }
@@ -218,7 +220,7 @@ template <class T, class Values> class WaitSet {
       Word<T> bits = 0;
       if (SYMHEAP_RARELY(steps != 0)) {
         const Question question{Topic::Wait, 0, set_.first, set_.count, set_.ignored, set_.count, indices, indices_len};
-        const Reply reply = request_for_wait(state_, steps, question, cursor.index, sizeof(T));
+        const Reply reply = request_for_wait(state_, steps, question, cursor.index, sizeof(T), true);
         if (reply.status != Status::Ok) return {reply.status, false};
         bits = static_cast<Word<T>>(reply.value);
         if ((here(needed) & Step::Ask) != 0) {

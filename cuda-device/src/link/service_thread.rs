@@ -45,11 +45,9 @@ fn run(service: &ServiceShared) -> Result<()> {
         } else if since.elapsed() >= PATIENCE {
             // The device is full of kernels that make no call. A copy that has been given to the
             // driver cannot be taken back, so a harmless one first shows that the way is clear.
+            let (to, from) = (word.as_ptr().cast(), link.handle());
             // SAFETY: the link's memory outlives the engines, and the word is this thread's.
-            let read = || {
-                engine
-                    .queue(|it| unsafe { it.copy_to_host(word.as_ptr().cast(), link.handle(), 8) })
-            };
+            let read = || engine.queue(|it| unsafe { it.copy_to_host(to, from, 8) });
             let position = probe.take().map_or_else(read, Ok)?;
             match engine.has_reached(position)? {
                 true => service
