@@ -17,7 +17,7 @@ fn main() {
         .flag_if_supported("-fcf-protection=none")
         // Reductions become vector code, and round as the host's do.
         .flags(["-ftree-vectorize", "-ffp-contract=off"])
-        .files(["executor/executor.cpp", "executor/service.cpp", "executor/combine.cpp"])
+        .files(["executor/executor.cpp", "executor/service.cpp", "executor/collective.cpp"])
         .file("executor/stream.cpp")
         .compile("symheap_cpu");
 }

@@ -2,7 +2,8 @@
 // NVRTC as C++17, and is the same text on the CPU device. docs/kernels.md is its manual.
 #pragma once
 
-#include "symheap/reductions.cuh"
+#include "symheap/collectives.cuh"
+#include "symheap/ordering.cuh"
 #include "symheap/strided.cuh"
 #include "symheap/waits.cuh"
 
@@ -231,8 +232,16 @@ class Pe {
     return detail::spread<Group>(state, team, Pattern::Exchange, to, from, detail::bytes_of<T>(count), 0);
   }
 
-  // Combines the members' elements in the members' order, and gives all the result. `from` is
-  // symmetric, and may be `to`. `T` is a number, or a 16-bit class that converts to and from float.
+  // Sends the first `from_counts[0]` elements of `from` to member 0, the next `from_counts[1]` to member 1, and so
+  // on. What arrives is packed into `to`, which has `room`, in the senders' order. `to_counts`, unless null, takes the
+  // count from each. Both buffers are symmetric, and all but the team and the type may differ between members.
+  template <class Group = Thread, class T, class Count>
+  SYMHEAP_FN Status alltoallv(int team, T* to, const As<T>* from, u64 room, As<Count>* to_counts, const Count* from_counts) const {
+    return detail::exchange_varying<Group>(state, team, to, from, room, sizeof(T), to_counts, from_counts);
+  }
+
+  // Combines the members' elements, and gives all the same result. `from` is symmetric, and may be `to`.
+  // `T` is a number, or a 16-bit class that converts to and from float, and is accumulated as one.
   template <class Group = Thread, class T>
   SYMHEAP_FN Status reduce(int team, T* to, const As<T>* from, u64 count, Reduction op) const {
     return detail::reduce<Group>(state, team, to, from, count, op, false);

@@ -33,8 +33,7 @@ fn the_bundle_runs_elsewhere_with_no_rust() {
         command
     };
     // The other steps run on the stand-in driver.
-    let steps =
-        "info demo grid bench large nvshmem block-put their-block-put calls sanitizer selftest";
+    let steps = "info demo engine grid bench large sums nvshmem block-put their-block-put calls sanitizer selftest";
     let ended =
         run(&mut bundled(&format!("--device cpu --cases thread/device-heap/values {steps}")));
     ended.status(0).says("cells match").says("Issuing one, ns").says("PASSED: ");
@@ -47,6 +46,7 @@ fn the_bundle_runs_elsewhere_with_no_rust() {
     }
     let log = std::fs::read_to_string(elsewhere.path().join("symheap-gpu.log")).unwrap();
     assert_eq!(log, ended.text);
+    ended.says("The sum against the copy").says("ok rules::counts_that_exceed");
     ended.says("A plain copy kernel").says("A pinned copy to the device");
     for picture in ["symheap-gpu.png", "symheap-gpu.svg"] {
         assert!(elsewhere.path().join(picture).is_file());

@@ -10,6 +10,5 @@ using namespace symheap::stream;
 
 // In the order of `StreamKernel` in cuda-device/src/stream_operation.rs.
 extern "C" const symheap_cpu::KernelRecord symheap_cpu_stream[] = {
-    RECORD(transfer), RECORD(strided), RECORD(value), RECORD(signal), RECORD(wait),
-    RECORD(quiet), RECORD(sync), RECORD(spread), RECORD(reduce), RECORD(trap),
+    RECORD(transfer), RECORD(strided), RECORD(value), RECORD(signal), RECORD(wait), RECORD(quiet), RECORD(trap),
 };

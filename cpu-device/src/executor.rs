@@ -41,7 +41,7 @@ pub(crate) extern "C" fn call_owner(owner: &&dyn Fn()) {
 }
 
 unsafe extern "C" {
-    pub(crate) safe static symheap_cpu_combine: Record;
+    pub(crate) safe static symheap_cpu_collective: Record;
     pub(crate) safe static symheap_cpu_service: Record;
     pub(crate) safe static symheap_cpu_stream: [Record; StreamKernel::ALL.len()];
     fn symheap_cpu_executor_new(watchdog: *const c_void) -> Option<NonNull<c_void>>;

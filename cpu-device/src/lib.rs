@@ -57,6 +57,8 @@ pub struct Options {
     pub refuses_nic: bool,
     /// Print what each launch of a PTX kernel did.
     pub print_counts: bool,
+    /// Run the PTX that a GPU gets of each [`BuiltIn`] kernel.
+    pub interprets_built_ins: bool,
 }
 
 /// Host threads that stand in for a GPU.
@@ -91,7 +93,7 @@ impl CpuDevice {
             granularity: memory::granularity(),
             host_addressable: !discrete,
             identifies_pointers: false,
-            parallel_threads: false,
+            parallel_threads: options.interprets_built_ins,
             launches_partial_grids: true,
             streams_write_words: true,
             // Its wait kernel takes no multiprocessor, and still ends with the job.
@@ -168,6 +170,10 @@ unsafe impl Device for CpuDevice {
     }
 
     fn built_in(&self, kernel: BuiltIn) -> Result<Arc<dyn Kernel>> {
+        if self.environment.options.interprets_built_ins {
+            let (ptx, name) = kernel.ptx();
+            return Module::kernel(&self.link_ptx(&[ptx])?, &name.to_string_lossy());
+        }
         Ok(Arc::new(CpuKernel::built_in(kernel)))
     }
 

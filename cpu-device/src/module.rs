@@ -15,7 +15,7 @@ use symheap_cuda_device::{BuiltIn, DevicePtr, Error, Kernel, Module, Result, Sou
 
 use crate::compile::record_symbol;
 use crate::executor::{
-    Record, RunThreads, symheap_cpu_combine, symheap_cpu_service, symheap_cpu_stream,
+    Record, RunThreads, symheap_cpu_collective, symheap_cpu_service, symheap_cpu_stream,
 };
 use crate::failed;
 use crate::ptx::PtxKernel;
@@ -134,7 +134,9 @@ impl CpuKernel {
         unsafe {
             match kernel {
                 BuiltIn::Service => Self::new("symheap_service", &symheap_cpu_service, None),
-                BuiltIn::Combine => Self::new("symheap_combine", &symheap_cpu_combine, None),
+                BuiltIn::Collective => {
+                    Self::new("symheap_collective", &symheap_cpu_collective, None)
+                }
             }
         }
     }

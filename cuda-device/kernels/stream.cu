@@ -4,17 +4,12 @@
 
 #include <symheap.cuh>
 
-#include "data_types.h"
-
 namespace symheap::stream {
 
 using detail::DataType;
 using detail::u64;
 
-enum class Opcode : unsigned char {
-  Put, Get, PutStrided, GetStrided, PutValue, Signal, Wait, Quiet,
-  Sync, Barrier, Broadcast, FixedCollect, AllToAll, Reduce, ReduceScatter,
-};
+enum class Opcode : unsigned char { Put, Get, PutStrided, GetStrided, PutValue, Signal, Wait, Quiet };
 
 struct StreamOperation {
   char* dest;
@@ -23,7 +18,7 @@ struct StreamOperation {
   long long dest_stride, source_stride;
   u64* word;
   u64 value;
-  int pe, team;
+  int pe, unused;
   Opcode opcode;
   unsigned char op, data_type, size, is_nonblocking, is_narrow;
   unsigned short traps;
@@ -86,7 +81,7 @@ SYMHEAP_FN Status put_value(Pe pe, const StreamOperation& operation) {
 
 SYMHEAP_FN Status quiet(Pe pe, const StreamOperation&) { return pe.quiet(); }
 
-// Numbers of every type are handled as 64 bits: code for each would be several times as long.
+// Words of every type are handled as 64 bits: code for each would be several times as long.
 struct Format {
   DataType type;
   unsigned size;
@@ -102,38 +97,8 @@ struct Format {
                        : *reinterpret_cast<const u64*>(at);
   }
 
-  SYMHEAP_FN void store(char* at, u64 bits) const {
-    if (size == 1) *at = static_cast<char>(bits);
-    else if (size == 2) *reinterpret_cast<unsigned short*>(at) = static_cast<unsigned short>(bits);
-    else if (size == 4) *reinterpret_cast<unsigned*>(at) = static_cast<unsigned>(bits);
-    else *reinterpret_cast<u64*>(at) = bits;
-  }
-
   // Flipping this bit gives signed integers the order of unsigned ones.
   SYMHEAP_FN u64 sign() const { return type < DataType::U8 ? 1ull << (8 * size - 1) : 0; }
-
-  template <class T> static SYMHEAP_FN T apply(Reduction op, T a, T b) {
-    detail::Packet<T, 1> result{{a}};
-    result.absorb(op, {{b}});
-    return result.elements[0];
-  }
-
-  SYMHEAP_FN float wide(u64 bits) const {
-    const auto low = static_cast<unsigned short>(bits);
-    return type == DataType::F16 ? float(detail::Half(low)) : float(detail::BFloat16(low));
-  }
-
-  // For all numbers but F32.
-  SYMHEAP_FN u64 combined(Reduction op, u64 a, u64 b) const {
-    using detail::bit_cast;
-    if (type == DataType::F64) return bit_cast<u64>(apply(op, bit_cast<double>(a), bit_cast<double>(b)));
-    if (type >= DataType::F16) {
-      const float result = apply(op, wide(a), wide(b));
-      return type == DataType::F16 ? detail::Half(result).bits : detail::BFloat16(result).bits;
-    }
-    const u64 flip = op == Reduction::Min || op == Reduction::Max ? sign() : 0;
-    return apply(op, a ^ flip, b ^ flip) ^ flip;
-  }
 };
 
 // The wait makes its requests in three places, and a call costs its one thread nothing.
@@ -176,60 +141,6 @@ SYMHEAP_FN Status wait(Pe pe, const StreamOperation& operation) {
   return status == Status::Ok ? request(pe.state, route.steps & detail::Step::Learn, nullptr, 0, size).status : status;
 }
 
-SYMHEAP_FN void combine_round(const detail::ReduceState& reduction, Format format, Reduction op) {
-  // The commonest type goes 16 bytes at a time.
-  if (format.type == DataType::F32) return detail::combine<float>(reduction, op, Block::rank(), Block::size());
-  SYMHEAP_NO_UNROLL
-  for (unsigned at = Block::rank() * format.size; at < reduction.len; at += Block::size() * format.size) {
-    u64 all = 0;
-    SYMHEAP_NO_UNROLL
-    for (unsigned member = 0; member < detail::size_of(reduction.team()); ++member) {
-      const u64 operand = format.load(detail::operands(reduction, member) + at);
-      all = member == 0 ? operand : format.combined(op, all, operand);
-    }
-    format.store(reduction.result() + at, all);
-  }
-}
-
-SYMHEAP_FN Status reduce(Pe pe, const StreamOperation& operation) {
-  const Format format(operation.data_type);
-  const auto op = static_cast<Reduction>(operation.op);
-  return detail::reduce_bytes<Block>(pe.state, operation.team, operation.dest, operation.source,
-                                     operation.count * format.size, format.size,
-                                     format.type, op, true, operation.opcode == Opcode::ReduceScatter,
-                                     [=](const detail::ReduceState& reduction) { combine_round(reduction, format, op); });
-}
-
-SYMHEAP_FN Status sync(Pe pe, const StreamOperation& operation) {
-  return detail::barrier<Thread>(pe.state, operation.team, operation.opcode == Opcode::Barrier);
-}
-
-SYMHEAP_FN Status spread(Pe pe, const StreamOperation& operation) {
-  using detail::Pattern;
-  const Pattern pattern = operation.opcode == Opcode::Broadcast  ? Pattern::Broadcast
-                          : operation.opcode == Opcode::AllToAll ? Pattern::Exchange
-                                                                 : Pattern::Concatenate;
-  return detail::spread<Block>(pe.state, operation.team, pattern, operation.dest, operation.source, operation.count, operation.pe);
-}
-
-// A team's collectives share its state, so those of different streams take turns. Members that take
-// them in different orders find a mismatch.
-template <class Group, Status (*collective)(Pe, const StreamOperation&)> SYMHEAP_FN Status in_turn(Pe pe, const StreamOperation& operation) {
-  detail::TeamState* team = detail::find_team(pe.state, operation.team);
-  // Acquire: pairs with the release below.
-  const auto take = [=] { return detail::gpu_replace_acquire(&team->taken, 0, 1); };
-  const auto about = [=] { return detail::waiting_in_sync(team, detail::load(&team->epoch)); };
-  if (team != nullptr && detail::by_leader<Group>([=] { return detail::wait(pe.state, about, take); }) != Status::Ok) {
-    return Status::Aborted;
-  }
-  const Status status = collective(pe, operation);
-  if (team != nullptr) {
-    Group::sync();
-    if (Group::rank() == 0) detail::gpu_store_release(&team->taken, 0);
-  }
-  return status;
-}
-
 #define SYMHEAP_STREAM_KERNEL(name, threads, ...)                                                                  \
   extern "C" __global__ void __launch_bounds__(threads) symheap_stream_##name(Pe pe, StreamOperation operation) { \
     if (__VA_ARGS__(pe, operation) != Status::Ok && operation.traps != 0) __trap();                               \
@@ -241,9 +152,6 @@ SYMHEAP_STREAM_KERNEL(value, 1, put_value)
 SYMHEAP_STREAM_KERNEL(signal, 1, signal)
 SYMHEAP_STREAM_KERNEL(wait, 1, wait)
 SYMHEAP_STREAM_KERNEL(quiet, 1, quiet)
-SYMHEAP_STREAM_KERNEL(sync, 1, in_turn<Thread, sync>)
-SYMHEAP_STREAM_KERNEL(spread, 512, in_turn<Block, spread>)
-SYMHEAP_STREAM_KERNEL(reduce, 512, in_turn<Block, reduce>)
 
 // Ends the waits that the driver makes, which nothing else but a write to their words would.
 extern "C" __global__ void symheap_stream_trap() { __trap(); }

@@ -1,4 +1,4 @@
-//! What a reduction computes. `include/symheap/arithmetic.cuh` does so on a device.
+//! What a reduction computes. `include/symheap/collective/arithmetic.cuh` does so on a device.
 
 use crate::link::vocabulary::shared_enum;
 

@@ -46,6 +46,18 @@ pub struct DeviceInfo {
     pub peer_memory_remedy: Option<&'static str>,
 }
 
+impl DeviceInfo {
+    /// The threads for a block that moves data, and may have `most`.
+    pub fn threads_for_copying(&self, most: u32) -> u32 {
+        match (self.parallel_threads, self.host_addressable) {
+            (true, _) => most,
+            // A device that stands in for a GPU has a warp, so that a group's code runs.
+            (false, false) => 32,
+            (false, true) => 1,
+        }
+    }
+}
+
 /// What one device's kernels can do in another's memory.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct PeerLink {
@@ -69,8 +81,18 @@ impl PeerLink {
 pub enum BuiltIn {
     /// Carries out the host's atomics and copies.
     Service,
-    /// Does one step of a reduction.
-    Combine,
+    /// Runs a [collective](crate::collective_operation).
+    Collective,
+}
+
+impl BuiltIn {
+    /// Its PTX, which `scripts/build-service-ptx` makes, and its name there.
+    pub fn ptx(self) -> (&'static str, &'static CStr) {
+        match self {
+            Self::Service => (include_str!("../kernels/service.ptx"), c"symheap_service"),
+            Self::Collective => (include_str!("../kernels/collective.ptx"), c"symheap_collective"),
+        }
+    }
 }
 
 /// Which kernels get a free multiprocessor first.

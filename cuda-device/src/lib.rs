@@ -11,6 +11,7 @@
 
 mod activity;
 pub mod cache;
+pub mod collective_operation;
 pub mod combine;
 pub mod copy;
 pub mod cuda;

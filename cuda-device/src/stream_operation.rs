@@ -22,20 +22,6 @@ shared_enum! {
         Wait = 6,
         /// Completes all earlier operations.
         Quiet = 7,
-        /// Waits for every member of the team.
-        Sync = 8,
-        /// A quiet, then a sync.
-        Barrier = 9,
-        /// `count` bytes from member `pe`.
-        Broadcast = 10,
-        /// `count` bytes from each member.
-        FixedCollect = 11,
-        /// `count` bytes between each two members.
-        AllToAll = 12,
-        /// `count` numbers.
-        Reduce = 13,
-        /// `count` numbers for each member.
-        ReduceScatter = 14,
     }
 }
 
@@ -54,14 +40,8 @@ shared_enum! {
         Wait = 4,
         /// A quiet.
         Quiet = 5,
-        /// A sync or barrier.
-        Sync = 6,
-        /// The collectives that only move data.
-        Spread = 7,
-        /// The reductions.
-        Reduce = 8,
         /// Traps, and takes no argument.
-        Trap = 9,
+        Trap = 6,
     }
 }
 
@@ -73,7 +53,7 @@ impl StreamKernel {
 
     /// Whether a block's threads share its work. The others must be launched with one thread.
     pub fn is_parallel(self) -> bool {
-        matches!(self, Self::Transfer | Self::Strided | Self::Spread | Self::Reduce)
+        matches!(self, Self::Transfer | Self::Strided)
     }
 }
 
@@ -87,9 +67,6 @@ impl Opcode {
             Self::Signal => StreamKernel::Signal,
             Self::Wait => StreamKernel::Wait,
             Self::Quiet => StreamKernel::Quiet,
-            Self::Sync | Self::Barrier => StreamKernel::Sync,
-            Self::Broadcast | Self::FixedCollect | Self::AllToAll => StreamKernel::Spread,
-            Self::Reduce | Self::ReduceScatter => StreamKernel::Reduce,
         }
     }
 }
@@ -110,13 +87,13 @@ pub struct StreamOperation {
     pub word: u64,
     /// What is put, signalled or compared with.
     pub value: u64,
-    /// The target PE, or the root.
+    /// The target PE.
     pub pe: i32,
-    /// A team's number in kernels.
-    pub team: i32,
+    /// Padding.
+    pub unused: i32,
     /// An [`Opcode`].
     pub opcode: u8,
-    /// A `SignalOp`, `Compare` or `Reduction`.
+    /// A `SignalOp` or a `Compare`.
     pub op: u8,
     /// A `DataType`.
     pub data_type: u8,

@@ -24,6 +24,8 @@ enum class Status {
   TeamTooLarge = 10,
   Mismatch = 11,
   CheckFailed = 12,
+  CountsOnHost = 13,
+  NoRoom = 14,
 };
 
 enum class Compare {
@@ -66,16 +68,22 @@ constexpr u64 SYMHEAP_COPY_PIECE_BYTES = 16384;
 constexpr u64 SYMHEAP_OFFSET_BITS = 40;
 constexpr u64 SYMHEAP_PE_BITS = 16;
 constexpr u64 SYMHEAP_SEGMENT_BITS = 2;
-constexpr u64 SYMHEAP_TEAMS = 64;
-constexpr u64 SYMHEAP_SCRATCH_BYTES = 16384;
-constexpr u64 SYMHEAP_MOST_REDUCING = 1024;
+constexpr u64 SYMHEAP_TEAMS = 1024;
+constexpr u64 SYMHEAP_HOST_TEAM = 1024;
+constexpr u64 SYMHEAP_TEAM_BITS = 16;
+constexpr u64 SYMHEAP_RADIX_BITS = 3;
+constexpr u64 SYMHEAP_SYNC_FLAGS = 48;
+constexpr u64 SYMHEAP_PACKET_BUFFERS = 32;
+constexpr u64 SYMHEAP_PACKETS = 4096;
+constexpr u64 SYMHEAP_STAGING_BYTES = 8388608;
+constexpr u64 SYMHEAP_MOST_NODES = 16384;
 constexpr u64 SYMHEAP_WAIT_REPORTS = 66;
 constexpr u64 SYMHEAP_PATIENCE_TICKS = 16;
 constexpr u64 SYMHEAP_CHECK_IN_NANOSECONDS = 20000;
 constexpr u64 SYMHEAP_QUICK_PEERS = 64;
 constexpr u64 SYMHEAP_ABORT_BIT = 63;
 constexpr u64 SYMHEAP_DUMP_SHIFT = 32;
-constexpr u64 SYMHEAP_RESERVED_BYTES = 1064960;
+constexpr u64 SYMHEAP_RESERVED_BYTES = 13774848;
 
 enum class Segment {
   Host = 0,
@@ -156,6 +164,7 @@ enum class Pattern {
   Exchange = 3,
   Reduce = 4,
   ReduceScatter = 5,
+  ExchangeVarying = 6,
 };
 
 enum class Topic {
@@ -334,7 +343,7 @@ struct alignas(128) PeInfo {
   u64 checked;  // Not zero if kernels are to ask before each call.
   u64 shuffled;  // Not zero if kernels are to say which signals need follow only their own data.
   u64 ring_atomics;  // A bit for each value of the low 6 bits of a PE's number: atomics on such a PE go through the ring.
-  u64 quick_peers[64];  // By the low bits of a PE's number: its mapped device heap, with the number in the low `PE_BITS`.
+  u64 quick_peers[64];  // By the low bits of a PE's number: its mapped `quick_start`, with the number in place of the low `PE_BITS`.
 };
 static_assert(sizeof(PeInfo) == 640, "layout");
 SYMHEAP_ASSERT_OFFSET(PeInfo, device_base, 0)
@@ -393,43 +402,76 @@ SYMHEAP_ASSERT_OFFSET(State, bounce_claims, 2176)
 SYMHEAP_ASSERT_OFFSET(State, wait_claims, 3200)
 SYMHEAP_ASSERT_OFFSET(State, wait_firsts, 3728)
 
-// A member's state for one team. The host writes it whole before kernels name the team.
+// A member's state for one team. The host writes it whole before it gives the team a serial.
 struct alignas(128) TeamState {
-  u64 size;  // The number of members; 0 if there is no such team.
+  u64 size;  // The number of members.
   u64 rank;  // This PE's number among them.
   u64 start;  // The job's number for member 0.
   u64 stride;  // From one member's number in the job to the next one's, sign-extended.
+  u64 node_size;  // The members of a node, which all map each other. Every node has as many.
+  u64 node_spacing;  // From one member of a node to the next: 1, or the number of nodes.
   u64 epoch;  // Syncs that this member has entered.
   u64 announcement;  // What it announces in the latest.
   u64 call[3];  // The `Signature` of its call in the latest.
-  u64 other_call[3];  // After a mismatch, that of another member.
-  u64 head;  // The head of the request that a sync is making, and then its reply.
+  u64 packet_buffer;  // 1 more than the index of the team's packet buffer; 0 for none.
+  u64 lease_end;  // The epoch from which the team looks for a packet buffer anew.
+  u64 origin;  // Where in its device heap the root of a broadcast has its source.
+  u64 other_call[3];  // After a mismatch, the `call` of another member.
+  u64 head;  // The head of the request for a word of that, and then its reply.
   u64 taken;  // Not zero while a collective on a stream is using this state.
-  u64 flags[16];  // For each round of a sync, what another member has last announced.
+  u64 channels_taken;  // Channels that the blocks of its second launch have taken.
+  u64 blocks_done;  // Those blocks that have done their share.
+  u64 pending[16];  // What its first launch has left to them.
+  u64 flags[2][48];  // What other members have announced, in even epochs and in odd ones.
 };
-static_assert(sizeof(TeamState) == 256, "layout");
+static_assert(sizeof(TeamState) == 1152, "layout");
 SYMHEAP_ASSERT_OFFSET(TeamState, size, 0)
 SYMHEAP_ASSERT_OFFSET(TeamState, rank, 8)
 SYMHEAP_ASSERT_OFFSET(TeamState, start, 16)
 SYMHEAP_ASSERT_OFFSET(TeamState, stride, 24)
-SYMHEAP_ASSERT_OFFSET(TeamState, epoch, 32)
-SYMHEAP_ASSERT_OFFSET(TeamState, announcement, 40)
-SYMHEAP_ASSERT_OFFSET(TeamState, call, 48)
-SYMHEAP_ASSERT_OFFSET(TeamState, other_call, 72)
-SYMHEAP_ASSERT_OFFSET(TeamState, head, 96)
-SYMHEAP_ASSERT_OFFSET(TeamState, taken, 104)
-SYMHEAP_ASSERT_OFFSET(TeamState, flags, 112)
+SYMHEAP_ASSERT_OFFSET(TeamState, node_size, 32)
+SYMHEAP_ASSERT_OFFSET(TeamState, node_spacing, 40)
+SYMHEAP_ASSERT_OFFSET(TeamState, epoch, 48)
+SYMHEAP_ASSERT_OFFSET(TeamState, announcement, 56)
+SYMHEAP_ASSERT_OFFSET(TeamState, call, 64)
+SYMHEAP_ASSERT_OFFSET(TeamState, packet_buffer, 88)
+SYMHEAP_ASSERT_OFFSET(TeamState, lease_end, 96)
+SYMHEAP_ASSERT_OFFSET(TeamState, origin, 104)
+SYMHEAP_ASSERT_OFFSET(TeamState, other_call, 112)
+SYMHEAP_ASSERT_OFFSET(TeamState, head, 136)
+SYMHEAP_ASSERT_OFFSET(TeamState, taken, 144)
+SYMHEAP_ASSERT_OFFSET(TeamState, channels_taken, 152)
+SYMHEAP_ASSERT_OFFSET(TeamState, blocks_done, 160)
+SYMHEAP_ASSERT_OFFSET(TeamState, pending, 168)
+SYMHEAP_ASSERT_OFFSET(TeamState, flags, 296)
+
+// Who has what of the reserved bytes. It starts as zeros, and nothing else there need.
+struct alignas(128) Directory {
+  u64 serials[1025];  // Host writes: for each team number 0, or `count << TEAM_BITS | number` with a new count for each team.
+  u64 packet_owners[32];  // The serial of the team that last took each packet buffer.
+  u64 staging_taken;  // Not zero while a team has the staging buffer.
+  u64 staging_wanted;  // 1 more than the highest number among the teams that want it; 0 for none.
+};
+static_assert(sizeof(Directory) == 8576, "layout");
+SYMHEAP_ASSERT_OFFSET(Directory, serials, 0)
+SYMHEAP_ASSERT_OFFSET(Directory, packet_owners, 8200)
+SYMHEAP_ASSERT_OFFSET(Directory, staging_taken, 8456)
+SYMHEAP_ASSERT_OFFSET(Directory, staging_wanted, 8464)
 
 // The start of the device heap.
-struct alignas(128) Reserved {
-  TeamState teams[64];  // By the number that kernels use.
-  u64 scratch[64][2048];  // For each team.
+struct alignas(4096) Reserved {
+  Directory directory;  // It comes first.
+  TeamState teams[1025];  // By number.
+  Slot packet_buffers[32][2][4096];  // Each has a half for even epochs, and one for odd ones.
+  u64 staging[1048576];  // One collective at a time has it.
 };
-static_assert(sizeof(Reserved) == 1064960, "layout");
-SYMHEAP_ASSERT_OFFSET(Reserved, teams, 0)
-SYMHEAP_ASSERT_OFFSET(Reserved, scratch, 16384)
+static_assert(sizeof(Reserved) == 13774848, "layout");
+SYMHEAP_ASSERT_OFFSET(Reserved, directory, 0)
+SYMHEAP_ASSERT_OFFSET(Reserved, teams, 8576)
+SYMHEAP_ASSERT_OFFSET(Reserved, packet_buffers, 1189376)
+SYMHEAP_ASSERT_OFFSET(Reserved, staging, 5383680)
 
-constexpr u64 SYMHEAP_STAMP = 0x9b23c5c51c2b2313;
+constexpr u64 SYMHEAP_STAMP = 0xeec18dc26b5de4c1;
 
 }  // namespace detail
 }  // namespace symheap

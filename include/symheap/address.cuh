@@ -37,7 +37,7 @@ SYMHEAP_FN QuickTarget find_quickly(Link link, const void* pointer, u64 len, u64
   const u64 entry = link.read(link.info->quick_peers[static_cast<u32>(pe) % SYMHEAP_QUICK_PEERS]);
   const u64 offset = reinterpret_cast<u64>(pointer) - link.read(link.info->quick_start);
   const bool is_own = is_quickly_own(link, pointer, len, alignment), is_peer = static_cast<int>(entry & tag) == pe;
-  return QuickTarget{static_cast<bool>(is_own & is_peer), reinterpret_cast<char*>((entry & ~tag) + offset) + SYMHEAP_RESERVED_BYTES};
+  return QuickTarget{static_cast<bool>(is_own & is_peer), reinterpret_cast<char*>((entry & ~tag) + offset) + (SYMHEAP_RESERVED_BYTES & tag)};
 }
 
 // Whether the kernel's own atomics on `pe`'s heap, if that is mapped, are atomic with the owner's.

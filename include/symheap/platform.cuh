@@ -23,7 +23,12 @@
 #define SYMHEAP_NO_UNROLL _Pragma("unroll 1")
 // Only collectives that move data make calls. ptxas adds a callee's registers to its caller's, unless
 // the callee's address is taken, so these name themselves here to fit a block of 1,024 threads.
+// The built-in kernel has launch bounds instead, and so its calls need not save registers.
+#ifdef SYMHEAP_BUILT_IN_KERNEL
+#define SYMHEAP_OWN_REGISTERS(...)
+#else
 #define SYMHEAP_OWN_REGISTERS(...) asm volatile("{ .reg .u64 address; mov.u64 address, %0; }" : : "l"(&__VA_ARGS__))
+#endif
 #endif
 
 #if defined(SYMHEAP_CPU_DEVICE) || defined(__CUDACC_DEBUG__) || defined(SYMHEAP_OUTLINE)
@@ -36,6 +41,13 @@
 
 namespace symheap {
 namespace detail {
+
+// A program's kernel must fit a block of 1,024 threads, each of which has 64 registers.
+#if defined(SYMHEAP_CPU_DEVICE) || defined(SYMHEAP_BUILT_IN_KERNEL)
+constexpr bool has_registers = true;
+#else
+constexpr bool has_registers = false;
+#endif
 
 template <int Bytes> struct Unsigned;
 template <> struct Unsigned<1> { using type = unsigned char; };
@@ -60,6 +72,12 @@ struct Index {
 
 SYMHEAP_FN u64 least(u64 a, u64 b) { return a < b ? a : b; }
 
+// The items from `first` to before `end`, `step` apart, that are one thread's.
+struct Stripe {
+  u64 first, end;
+  u32 step;
+};
+
 // Functions named `gpu_…` have device scope, for words that only this PE's kernels share.
 // The others have system scope: the host, a NIC or another GPU is on the other side.
 
@@ -78,6 +96,7 @@ template <bool Release> SYMHEAP_FN void store_slot(Slot* slot, u64 first, u64 se
   store(&slot->second, second);
   __atomic_store_n(&slot->first, first, Release ? __ATOMIC_RELEASE : __ATOMIC_RELAXED);
 }
+template <class Pair> SYMHEAP_FN Pair load_slot(const Slot* slot) { return Pair{load(&slot->first), load(&slot->second)}; }
 SYMHEAP_FN u64 load_invariant(const u64* word) { return load(word); }
 SYMHEAP_FN void fence_ordering() { __atomic_thread_fence(__ATOMIC_ACQ_REL); }
 SYMHEAP_FN void fence_full() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
@@ -119,6 +138,13 @@ SYMHEAP_FN void prepare_to_write(const u64* word) {
 #else
   __builtin_prefetch(word, 1);
 #endif
+}
+
+// A processor overlaps a thread's loads by itself, and runs threads one after another: so each takes neighbouring items.
+constexpr u32 batch_of(u32) { return 1; }
+SYMHEAP_FN Stripe stripe_of(u64 items, u32 thread, u32 threads) {
+  const u64 each = (items + threads - 1) / threads;
+  return Stripe{each * thread, least(each * (thread + 1), items), 1};
 }
 
 template <class T> SYMHEAP_FN T here(T value) { return value; }
@@ -222,6 +248,16 @@ template <bool Release> SYMHEAP_FN void store_slot(Slot* slot, u64 first, u64 se
   if constexpr (Release) asm volatile("st.release.sys.global.v2.u64 [%0], {%1, %2};" : : "l"(global(slot)), "l"(first), "l"(second) : "memory");
   else asm volatile("st.relaxed.sys.global.v2.u64 [%0], {%1, %2};" : : "l"(global(slot)), "l"(first), "l"(second) : "memory");
 }
+
+template <class Pair> SYMHEAP_FN Pair load_slot(const Slot* slot) {
+  u64 first, second;
+  asm volatile("ld.relaxed.sys.global.v2.u64 {%0, %1}, [%2];" : "=l"(first), "=l"(second) : "l"(global(slot)) : "memory");
+  return Pair{first, second};
+}
+
+// A thread's loads are in flight together only if each has registers, and a warp's coalesce only if they are neighbours.
+__host__ __device__ constexpr u32 batch_of(u32 loads) { return loads; }
+SYMHEAP_FN Stripe stripe_of(u64 items, u32 thread, u32 threads) { return Stripe{thread, items, threads}; }
 
 // The compiler may merge such loads and take them out of loops, so any earlier value must do.
 SYMHEAP_FN u64 load_invariant(const u64* word) { return __ldg(word); }

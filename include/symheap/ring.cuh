@@ -29,7 +29,8 @@ SYMHEAP_FN u64 pack(Kind kind) { return pack(kind, SymAddr{Segment::Host, 0}, 0)
 SYMHEAP_FN Kind store_of(u32 width) { return width == 8 ? Kind::Store8 : static_cast<Kind>(width / 2); }
 
 // Where this kernel can address `pe`'s device heap, or 0.
-SYMHEAP_FN u64 mapped_base(const State* state, int pe) { return reinterpret_cast<const u64*>(state + 1)[pe]; }
+SYMHEAP_FN const u64* mapped_bases(const State* state) { return reinterpret_cast<const u64*>(state + 1); }
+SYMHEAP_FN u64 mapped_base(const State* state, int pe) { return mapped_bases(state)[pe]; }
 
 // What a request needs besides its slots. The proxy gives a bounce buffer back with its reply.
 enum class Needs { Nothing, Buffer, Reply };

@@ -67,12 +67,13 @@ impl Teams {
             |id, members| Communicator::new(domain, id, members).expect("this PE is a member");
         let world = team(WORLD, all);
         let shared = team(SHARED, members_where(domain, |pe| domain.segments.is_mapped(pe)));
+        let engine = Arc::new(Engine::new(context));
         Self {
             progress: ProgressThread::default(),
-            kernel_ids: KernelIds::new(context.domain.clone(), &world, &shared),
+            kernel_ids: KernelIds::new(engine.clone(), &world, &shared),
             world,
             shared,
-            engine: Arc::new(Engine::new(context)),
+            engine,
             splits: AtomicU64::new(1),
             active_sets: Mutex::default(),
         }
@@ -84,7 +85,7 @@ impl Teams {
 
     /// Collective the first time for a split. The number by which kernels name a team.
     pub fn kernel_id(&self, team: &Communicator) -> Result<usize> {
-        self.kernel_ids.of(&self.engine, team)
+        self.kernel_ids.of(team)
     }
 
     /// The team of this host's PEs. A PE has one at a time.

@@ -21,12 +21,12 @@ fn a_number_is_free_on_every_member_and_comes_back() {
         let own = own.into_iter().nth(pe.rank());
 
         let mut teams = Vec::new();
-        for number in 4..64 {
+        for number in 4..1024 {
             teams.push(everyone(pe)?);
             assert_eq!(teams.last().unwrap().kernel_id()?, number);
         }
         let one_more = everyone(pe)?;
-        refused(one_more.kernel_id(), ErrorKind::OutOfMemory, &["64 teams"]);
+        refused(one_more.kernel_id(), ErrorKind::OutOfMemory, &["1024 teams"]);
         teams.remove(10);
         assert_eq!(one_more.kernel_id()?, 14);
         drop(own);

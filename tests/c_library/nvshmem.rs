@@ -38,6 +38,7 @@ fn every_family_passes_on_every_route() {
         (3, &[("SYMHEAP_CPU_DISCRETE", "1"), ("SYMHEAP_PROXY", "1"), ("SYMHEAP_TRANSPORT", "tcp")]),
     ] {
         let mut job = job(pes, nvshmem_families());
+        job.env("SYMHEAP_COLLECTIVE_BLOCKS", "2");
         let outcome = job.envs(settings.iter().copied()).env("PLUGIN", &plugin).succeeds();
         assert!(outcome.stdout.contains("12 cases passed"), "{outcome}");
         assert!(outcome.stderr.contains("blocks could deadlock"), "{outcome}");

@@ -97,6 +97,11 @@ __global__ void combine(nvshmem_team_t team, int* to, int* from) {
   nvshmemx_sync_all_block();
   nvshmemx_alltoallmem_block(team, to, from, sizeof(int));
   if (thread < size) CHECK(to[thread] == 1000 * (size - 1 - thread) + me);
+  // Each member sends one element to itself and to each before it.
+  __shared__ size_t sent[32], received[32];
+  if (thread < size) sent[thread] = thread <= me;
+  nvshmemx_int_alltoallv_block(team, to, from, size, received, sent);
+  if (thread < size) CHECK(received[thread] == (thread >= me) && (thread >= size - me || to[thread] == 1000 * (size - 1 - me - thread) + me));
   nvshmemx_barrier_block(team);
   nvshmemx_int_sum_reduce_block(team, to, from, ROW);
   CHECK(to[thread] == 500 * size * (size - 1) + size * thread);

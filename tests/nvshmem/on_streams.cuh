@@ -108,6 +108,16 @@ void stream_collectives() {
   CHECK(done() && to.counts_from(0, 0, 100 * ring.size));
   nvshmemx_float_alltoall_on_stream(NVSHMEM_TEAM_WORLD, to.data, from.data, 5, stream);
   CHECK(done() && to.counts_from(100 * ring.next + 5 * ring.me, 5 * ring.next, 5));
+  // Member `i` gets `i + 1` elements from each.
+  std::vector<size_t> counts(ring.size);
+  for (int i = 0; i < ring.size; ++i) counts[i] = i + 1;
+  size_t* on_device;
+  CHECK(cudaMalloc(&on_device, 8 * counts.size()) == cudaSuccess);
+  CHECK(cudaMemcpy(on_device, counts.data(), 8 * counts.size(), cudaMemcpyHostToDevice) == cudaSuccess);
+  nvshmemx_float_alltoallv_on_stream(NVSHMEM_TEAM_WORLD, to.data, from.data, len, on_device, on_device, stream);
+  CHECK(done() && to.counts_from(100 * ring.next + ring.me * (ring.me + 1) / 2, (ring.me + 1) * ring.next, ring.me + 1));
+  CHECK(cudaMemcpy(counts.data(), on_device, 8 * counts.size(), cudaMemcpyDeviceToHost) == cudaSuccess && cudaFree(on_device) == cudaSuccess);
+  CHECK(counts == std::vector<size_t>(ring.size, ring.me + 1));
   nvshmemx_sync_all_on_stream(stream);
   nvshmemx_float_max_reduce_on_stream(NVSHMEM_TEAM_WORLD, to.data, from.data, len, stream);
   CHECK(done() && to.counts_from(100 * (ring.size - 1), 0, len));
@@ -133,7 +143,8 @@ __global__ void add_one(int* value) { ++*value; }
 void graphs() {
   const Ring ring;
   OwnStream stream;
-  Symmetric<int> held(1), inbox(1), sum(1);
+  constexpr int many = 17 << 10;  // so that a grid sums them
+  Symmetric<int> held(many), inbox(1), sum(1), sums(many);
   Symmetric<uint64_t> arrived(1);
   held.count_from(10 * ring.me);
   cudaGraph_t graph;
@@ -145,6 +156,7 @@ void graphs() {
   nvshmemx_int_get_on_stream(held.data, inbox.data, 1, ring.me, stream);
   add_one<<<1, 1, 0, stream>>>(held.data);
   nvshmemx_int_sum_reduce_on_stream(NVSHMEM_TEAM_WORLD, sum.data, held.data, 1, stream);
+  nvshmemx_int_sum_reduce_on_stream(NVSHMEM_TEAM_WORLD, sums.data, held.data, many, stream);
   nvshmemx_barrier_all_on_stream(stream);
   CUDA(cudaStreamEndCapture(stream, &graph));
   CUDA(cudaGraphInstantiateWithFlags(&replay, graph, 0));
@@ -157,6 +169,7 @@ void graphs() {
     CUDA(cudaStreamSynchronize(stream));
     CHECK(held[0] == 10 * ((ring.me + 5 * ring.size - round) % ring.size) + round);
     CHECK(sum[0] == 5 * ring.size * (ring.size - 1) + round * ring.size);
+    CHECK(sums[0] == sum[0] && sums[many - 1] == 5 * ring.size * (ring.size - 1) + (many - 1) * ring.size);
   }
   CUDA(cudaGraphExecDestroy(replay));
   CUDA(cudaGraphDestroy(graph));

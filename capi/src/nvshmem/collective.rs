@@ -1,6 +1,6 @@
 //! Barriers and collectives: the host's own, or the kernels' on a stream.
 
-use symheap::internal::{Arguments, Operation, Raw, on_stream};
+use symheap::internal::{Arguments, Operation, Raw, invalid, on_stream};
 use symheap::{Reduction, Result, Team};
 use symheap_cuda_device::combine::DataType;
 use symheap_cuda_device::link::Coded;
@@ -23,7 +23,10 @@ unsafe fn run(call: CallName, team: i32, arguments: Arguments<'_>, stream: Strea
         let team = enter(on, team)?;
         match stream.is_now() {
             true => crate::collective::run(on, &team, arguments),
-            false => stream.enqueue(on, on.collective_on_stream(&team, arguments)?).map(|()| 0),
+            false => {
+                let operation = on.collective_on_stream(&team, arguments)?;
+                stream.enqueue_collective(on, &team, operation).map(|()| 0)
+            }
         }
     })
 }
@@ -41,7 +44,9 @@ unsafe extern "C" fn symheap_nv_meet(
             (true, true) => team.barrier(),
             (true, false) => team.sync(),
             // SAFETY: the crate's contract.
-            (false, completes) => unsafe { stream.enqueue(on, on_stream::sync(number, completes)) },
+            (false, completes) => unsafe {
+                stream.enqueue_collective(on, &team, on_stream::sync(completes))
+            },
         }
     });
     0
@@ -64,6 +69,36 @@ unsafe extern "C" fn symheap_nv_move(
     let arguments = Arguments { element, ..arguments(operation, dest, source, count) };
     // SAFETY: the crate's contract.
     unsafe { run(call, team, arguments, stream) }
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn symheap_nv_alltoallv(
+    call: CallName,
+    team: i32,
+    dest: *mut u8,
+    source: *const u8,
+    room: usize,
+    size: usize,
+    dest_counts: *mut usize,
+    source_counts: *const usize,
+    stream: Stream,
+) -> i32 {
+    call.run(|on| {
+        let team = enter(on, team)?;
+        if room != 0 {
+            on.check_in_heap("dest", dest, (room as u64).saturating_mul(size as u64), 1)?;
+        }
+        if source_counts.is_null() || !source_counts.is_aligned() || !dest_counts.is_aligned() {
+            return Err(invalid(
+                "source_counts is null, or an array of counts is misaligned".into(),
+            ));
+        }
+        let buffers = [dest.addr(), source.addr()].map(|at| at as u64);
+        let counts = [dest_counts.addr(), source_counts.addr()].map(|at| at as u64);
+        let operation = on_stream::all_to_all_varying(buffers, (room, size), counts);
+        // SAFETY: the crate's contract.
+        unsafe { stream.enqueue_collective(on, &team, operation) }.map(|()| 0)
+    })
 }
 
 #[unsafe(no_mangle)]

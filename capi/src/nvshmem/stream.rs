@@ -2,9 +2,10 @@
 
 use std::ffi::c_void;
 
-use symheap::Result;
 use symheap::internal::Raw;
+use symheap::{Result, Team};
 use symheap_cpu_device::cuda_runtime;
+use symheap_cuda_device::collective_operation::CollectiveOperation;
 use symheap_cuda_device::stream_operation::StreamOperation;
 
 use super::units;
@@ -24,13 +25,34 @@ impl Stream {
     /// # Safety
     /// The crate's contract; the operation's addresses and PE have been checked.
     pub unsafe fn enqueue(self, on: Raw<'_>, operation: StreamOperation) -> Result<()> {
-        units::require(on)?;
         // SAFETY: the caller's promise.
-        unsafe {
-            match on.shares_cuda_context()? {
-                true => on.enqueue(operation, &*on.foreign_stream(self.0)?),
-                false => on.enqueue(operation, &cuda_runtime::ProgramStream(self.0.addr())),
-            }
+        unsafe { self.with_backend(on, |stream| on.enqueue(operation, stream)) }
+    }
+
+    /// # Safety
+    /// As for [`enqueue`](Self::enqueue).
+    pub unsafe fn enqueue_collective<'pe>(
+        self,
+        on: Raw<'pe>,
+        team: &Team<'pe>,
+        operation: CollectiveOperation,
+    ) -> Result<()> {
+        // SAFETY: the caller's promise.
+        unsafe { self.with_backend(on, |stream| on.enqueue_collective(team, operation, stream)) }
+    }
+
+    /// # Safety
+    /// The crate's contract.
+    unsafe fn with_backend(
+        self,
+        on: Raw<'_>,
+        work: impl FnOnce(&dyn symheap_cuda_device::Stream) -> Result<()>,
+    ) -> Result<()> {
+        units::require(on)?;
+        match on.shares_cuda_context()? {
+            // SAFETY: the caller's promise.
+            true => work(&*unsafe { on.foreign_stream(self.0) }?),
+            false => work(&cuda_runtime::ProgramStream(self.0.addr())),
         }
     }
 

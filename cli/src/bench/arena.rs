@@ -38,7 +38,7 @@ impl From<f64> for Outcome {
 
 impl Work {
     /// Word `index` of `pe`'s source.
-    fn word(self, pe: usize, index: usize) -> u64 {
+    pub fn word(self, pe: usize, index: usize) -> u64 {
         self.seed.wrapping_add((pe as u64) << 40).wrapping_add(index as u64)
     }
 

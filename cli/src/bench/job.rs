@@ -14,7 +14,7 @@ use super::operation::{Family, Initiator, Operation};
 use super::plan::Setup;
 use super::samples::{Summary, Timing};
 use super::studies::kernels::Study;
-use super::studies::{overlap, staged};
+use super::studies::{overlap, reduce, staged};
 use super::{Args, cores, host, stream};
 use crate::options;
 
@@ -55,7 +55,8 @@ pub fn measure(pe: &Pe, args: &Args, setup: &Setup, as_threads: bool) -> Result<
 
     let stream = setup.uses(Initiator::Stream).then(|| pe.device()?.stream()).transpose()?;
     let (mut kernels, mut skipped) = (None, Vec::new());
-    if setup.uses(Initiator::Kernel) {
+    let copies = stream.is_some() && setup.operations.contains(&Operation::ReduceBesideCopy);
+    if setup.uses(Initiator::Kernel) || copies {
         pe.device()?;
         match on_all_or_none(&arenas[0].1, Kernels::compile(pe))? {
             Ok(compiled) => kernels = Some(compiled),
@@ -68,7 +69,7 @@ pub fn measure(pe: &Pe, args: &Args, setup: &Setup, as_threads: bool) -> Result<
     for &initiator in &setup.initiators {
         let runner = match (initiator, &stream, &kernels) {
             (Initiator::Host, ..) => Runner::Host,
-            (Initiator::Stream, Some(stream), _) => Runner::Stream(stream),
+            (Initiator::Stream, Some(stream), _) => Runner::Stream(stream, kernels.as_ref()),
             (Initiator::Kernel, _, Some(kernels)) => Runner::Kernel(kernels),
             _ => continue,
         };
@@ -108,12 +109,13 @@ fn on_all_or_none<T>(arena: &Arena<'_>, own: Result<T>) -> Result<Result<T>> {
     }))
 }
 
-/// Whether this PE's kernels load and store the target's arrays themselves.
+/// Whether this PE's kernels load and store the arrays of the target and of the next PE themselves.
 fn kernels_map(arena: &Arena<'_>) -> bool {
     let (raw, dest) = (Raw::new(arena.pe), arena.dest.address() as *const u8);
     let Settings { proxy, check, shuffle, trace, .. } = raw.settings();
     let all_use_the_ring = *proxy || *check || shuffle.is_some() || trace.is_some();
-    !all_use_the_ring && raw.device_pointer(dest, arena.target as i32).is_some()
+    let maps = |pe: usize| raw.device_pointer(dest, pe as i32).is_some();
+    !all_use_the_ring && maps(arena.target) && maps((arena.pe.rank() + 1) % arena.pe.size())
 }
 
 /// Collective. Where the initiator and the target are.
@@ -136,7 +138,7 @@ fn placements(pe: &Pe) -> Result<[(usize, String); 2]> {
 #[derive(Clone, Copy)]
 enum Runner<'a> {
     Host,
-    Stream(&'a Stream<'a>),
+    Stream(&'a Stream<'a>, Option<&'a Kernels<'a>>),
     Kernel(&'a Kernels<'a>),
 }
 
@@ -167,7 +169,10 @@ impl Bench<'_> {
             Ok((!figures.is_empty()).then_some(Row { way, operation, bytes, figures }))
         };
         let rows = || sizes.iter().filter_map(|it| row(it).transpose()).collect();
-        let involves_all = matches!(operation, Operation::Overlap | Operation::Staged);
+        let involves_all = matches!(
+            operation,
+            Operation::Overlap | Operation::Staged | Operation::ReduceBesideCopy
+        );
         if involves_all || operation.family() == Family::Collective {
             return rows();
         }
@@ -190,6 +195,12 @@ impl Bench<'_> {
                 study.beside_bulk(words, window_of(words))?
             }
             (Operation::Copy, Some(study)) if !through_proxy => study.copy(words)?,
+            (Operation::ReduceBesideCopy, _) => match self.runner {
+                Runner::Stream(stream, Some(kernels)) if arena.most(through_proxy.into())? == 0 => {
+                    reduce::measure((stream, kernels), arena, words, timing)?
+                }
+                _ => Vec::new(),
+            },
             (Operation::Overlap, _) => overlap::measure(arena, words, timing)?,
             (Operation::Staged, _) if arena.pe.data_path().is_some() => {
                 staged::measure(arena, words, timing)?
@@ -220,7 +231,7 @@ impl Bench<'_> {
             let work = self.arena.work(operation, words, window, pace);
             let seconds = self.arena.checked(work, || match self.runner {
                 Runner::Host => host::run(self.arena, work),
-                Runner::Stream(stream) => stream::run(stream, self.arena, work),
+                Runner::Stream(stream, _) => stream::run(stream, self.arena, work),
                 Runner::Kernel(kernels) => kernels.run(self.arena, work),
             })?;
             let rate = pace.count as f64 * in_a_round as f64 / seconds / 1e6;

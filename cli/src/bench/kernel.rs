@@ -88,9 +88,21 @@ impl<'pe> Kernels<'pe> {
         arena: &Arena<'_>,
         work: Work,
     ) -> Result<()> {
+        self.launch_to(arena.target, kernel, shape, arena, work)
+    }
+
+    /// The same, with another target than the arena's.
+    pub fn launch_to(
+        &self,
+        target: usize,
+        kernel: &str,
+        shape: LaunchConfig,
+        arena: &Arena<'_>,
+        work: Work,
+    ) -> Result<()> {
         let Work { operation, words, window, pace, seed } = work;
         let [op, target, words, window] =
-            [operation as usize, arena.target, words, window].map(|it| it as u64);
+            [operation as usize, target, words, window].map(|it| it as u64);
         let [dest, source, signal, results] =
             [&arena.dest, &arena.source, &arena.signal, &self.results].map(|it| it.address());
         // `Task` of `kernels.cu`.

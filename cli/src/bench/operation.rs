@@ -23,6 +23,7 @@ pub enum Operation {
     Alltoall,
     BesideBulk,
     Copy,
+    ReduceBesideCopy,
     Overlap,
     Staged,
     StartUp,
@@ -62,17 +63,18 @@ impl Operation {
             Barrier | Broadcast | Reduce | ReduceScatter | Fcollect | Alltoall => {
                 Family::Collective
             }
-            BesideBulk | Copy | Overlap | Staged | StartUp => Family::Study,
+            BesideBulk | Copy | ReduceBesideCopy | Overlap | Staged | StartUp => Family::Study,
         }
     }
 
     pub fn is_default(self) -> bool {
         let rare = [CompareSwap, Add, Broadcast, ReduceScatter, Fcollect, Alltoall, Staged];
-        !rare.contains(&self)
+        !rare.contains(&self) && self != ReduceBesideCopy
     }
 
     pub fn has_sizes(self) -> bool {
         matches!(self.family(), Family::Transfer | Family::Collective) && self != Barrier
+            || self == ReduceBesideCopy
     }
 
     /// Whether a buffer holds a block for each PE.
@@ -86,6 +88,7 @@ impl Operation {
             PutValue | FetchAdd | CompareSwap | Add => initiator != Initiator::Stream,
             BesideBulk => initiator == Initiator::Kernel,
             Copy => (initiator, heap) == (Initiator::Kernel, Heap::Device),
+            ReduceBesideCopy => (initiator, heap) == (Initiator::Stream, Heap::Device),
             Overlap => initiator == Initiator::Host,
             Staged => (initiator, heap) == (Initiator::Host, Heap::Device),
             StartUp => false,
@@ -99,6 +102,7 @@ impl Operation {
             PutValue | FetchAdd | CompareSwap | Add => "it needs the host or a kernel",
             BesideBulk => "it needs a kernel whose puts go through the proxy",
             Copy => "it needs a kernel and a mapped peer's device heap",
+            ReduceBesideCopy => "it needs a stream, a compiler, and PEs that all map each other",
             Overlap => "it needs the host",
             Staged => "it needs the host, the device heap and a network",
             _ => "no chosen initiator is available",

@@ -55,7 +55,8 @@ impl Setup {
     fn mapped(&self) -> Vec<Self> {
         let mut proxied = self.over(Shm);
         proxied.settings.proxy = true;
-        proxied.operations.retain(|it| ![Operation::StartUp, Operation::Copy].contains(it));
+        let unchanged = [Operation::StartUp, Operation::Copy, Operation::ReduceBesideCopy];
+        proxied.operations.retain(|it| !unchanged.contains(it));
         proxied.initiators.retain(|&it| it != Initiator::Host);
         proxied.heaps.retain(|&it| it == Heap::Device);
         if self.settings.proxy { vec![self.over(Shm)] } else { vec![self.over(Shm), proxied] }

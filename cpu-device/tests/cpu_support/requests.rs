@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use bytemuck::bytes_of;
-use symheap_cuda_device::link::abi::{MOST_REDUCING, RESERVED_BYTES, RING_SLOTS};
+use symheap_cuda_device::link::abi::{MOST_NODES, RESERVED_BYTES, RING_SLOTS};
 use symheap_cuda_device::link::{Heaps, KernelLink, LONGEST_RUN, Request, Ring, Status, TeamInfo};
 use symheap_cuda_device::{Device, LaunchConfig, Priority, Stream};
 
@@ -131,9 +131,10 @@ fn the_host_finds_the_end_of_requests_behind_a_gap_and_in_every_lap() {
 #[test]
 fn a_reduction_among_too_many_is_refused() {
     let rig = Rig::new();
-    let world = TeamInfo { size: MOST_REDUCING + 1, rank: 0, start: 0, stride: 1 };
+    let (size, node_size) = (MOST_NODES + 1, 1);
+    let world = TeamInfo { size, rank: 0, start: 0, stride: 1, node_size, node_spacing: 1 };
     // SAFETY: the heap has its reserved bytes.
-    unsafe { rig.link.set_teams(0, &[world]) }.unwrap();
+    unsafe { rig.link.set_team(0, Some(world)) }.unwrap();
     rig.launch("reduce_one", 1, [1; 3], [0; 2]);
     finish(&*rig.stream).unwrap();
     assert_eq!(rig.link.take_fault().unwrap().status, Status::TeamTooLarge);

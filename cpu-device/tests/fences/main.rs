@@ -71,7 +71,8 @@ fn the_headers_pass_every_scenario() {
 #[test]
 #[ignore = "needs nvcc"]
 fn the_scenarios_compile_every_ordering_of_the_headers() {
-    let folders = ["", "symheap", "symheap/nvshmem"].map(|folder| include().join(folder));
+    let folders = ["", "symheap", "symheap/collective", "symheap/nvshmem"]
+        .map(|folder| include().join(folder));
     let files = folders.iter().flat_map(|it| it.read_dir().unwrap()).map(|it| it.unwrap().path());
     let headers = files.filter(|file| file.extension().is_some_and(|it| it == "cuh"));
     let missed: Vec<_> = headers.flat_map(|header| PROGRAM.missed_lines(&header)).collect();

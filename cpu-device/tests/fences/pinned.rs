@@ -17,6 +17,8 @@ pub enum Reason {
     Cumulative,
     /// Whether a run shows it depends on the order in which threads happen to run.
     OrdersExecution,
+    /// The word's other user is a copy of the host's, which the interpreter does not see.
+    HostsCopy,
     /// Its value goes only into a hang report.
     Diagnostic,
 }
@@ -53,6 +55,11 @@ pub const PINNED: &[Pin] = &[
     pin(OrdersLoads, 1, CLAIM, "gpu_replace_acquire(&state->bounce_claims[buffer]"),
     pin(OrdersLoads, 1, "bar.warp.sync", "the crew has read the buffer"),
     pin(OrdersLoads, 1, RAISE, "gpu_add_release(&here(state)->bounce_claims"),
+    pin(OrdersLoads, 1, "bar.warp.sync", "every lane has read the verdict"),
+    pin(OrdersLoads, 1, "bar.warp.sync", "all have read the last verdict"),
+    pin(OrdersExecution, 2, "bar.", "every thread now knows the outcome"),
+    pin(HostsCopy, 1, "ld.relaxed.sys", "load(&directory->serials["),
+    pin(Overshadowed, 1, "fence.sc.sys -> fence.acq_rel", "Ordering::Completion) fence_full()"),
     pin(Overshadowed, 1, RAISE, "ring_completed.word, first_word(data)"),
     pin(Overshadowed, 1, CLAIM, "gpu_replace_acquire(&state->queue_claim.word"),
     pin(Overshadowed, 1, ACQUIRE_SYS, "load_acquire(&pinned_state(state)->queue_head.word)"),

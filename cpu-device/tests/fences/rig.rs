@@ -15,7 +15,7 @@ use symheap_cuda_device::{Device, DevicePtr, LaunchConfig, Module, Priority};
 
 use crate::host::Host;
 
-const DEVICE_HEAP_BYTES: usize = RESERVED_BYTES + 4096;
+const DEVICE_HEAP_BYTES: usize = RESERVED_BYTES + (32 << 10);
 const HOST_HEAP_BYTES: usize = 4096;
 
 pub struct Rig {
@@ -106,9 +106,10 @@ fn link(device: &CpuDevice, rank: usize, heaps: [Heaps; 2], route: &str) -> Arc<
     let observation = Observation { diverts: is_watched, checks: is_watched, shuffles: false };
     let link = KernelLink::new(device, rank, heaps[rank], &peers, observation).unwrap();
     link.set_lengths(HOST_HEAP_BYTES as u64, DEVICE_HEAP_BYTES as u64).unwrap();
-    let alone = TeamInfo { size: 1, rank: 0, start: rank, stride: 1 };
-    // SAFETY: the heap has its reserved bytes.
-    unsafe { link.set_teams(0, &[TeamInfo { size: 2, rank, start: 0, stride: 1 }, alone]) }
-        .unwrap();
+    let node_size = if route == "mapped" { 2 } else { 1 };
+    let world = TeamInfo { size: 2, rank, start: 0, stride: 1, node_size, node_spacing: 1 };
+    let alone = TeamInfo { size: 1, rank: 0, start: rank, node_size: 1, ..world };
+    // SAFETY: the heap has its reserved bytes, which are zeros.
+    unsafe { link.set_team(0, Some(world)).and(link.set_team(1, Some(alone))) }.unwrap();
     link
 }

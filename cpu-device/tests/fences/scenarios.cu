@@ -73,6 +73,26 @@ __device__ void sync_publishes_stores(const Stage& s) {
     s.pe.sync();
   }
 }
+// PE 0 writes only once PE 1 is past the fence of its sync, and another thread there has read the old word.
+SCENARIO(mapped_sync_acquires) {
+  const u64* announced = &detail::find_team(s.pe.state, WORLD_TEAM)->flags[1][0];
+  if (threadIdx.x != 0) return;
+  if (blockIdx.x == 1 && s.pe.rank() == 1) s.await(&s.own->turn, 1), peek(s.own->data), post(&s.other->turn, 1);
+  if (blockIdx.x == 1) return;
+  if (s.pe.rank() == 0) s.await(announced, 1), post(&s.other->turn, 1), s.await(&s.own->turn, 1), poke(s.other->data, 1);
+  s.pe.sync();
+  CHECK(s.pe.rank() == 0 || peek(s.own->data) == 1);
+}
+
+// Likewise for a pipeline's flag.
+SCENARIO(mapped_stage_acquires) {
+  if (!s.is_first<Thread>()) return;
+  const detail::Collective call{s.pe.state, detail::find_team(s.pe.state, WORLD_TEAM), nullptr, nullptr, 8, 8, detail::Pattern::Reduce, 0};
+  const detail::Pipeline line = detail::plan_pipeline(call, 0, false);
+  u64* theirs = reinterpret_cast<u64*>(call.on_member(line.flag(0, 0, 0), 1));
+  s.message<Thread>(1, [&] { __threadfence_system(), post(theirs, 1); }, [&] { CHECK(detail::await_stage(line, 0, 0, 0) == Status::Ok); });
+}
+
 SCENARIO(mapped_sync) { sync_publishes_stores(s); }
 SCENARIO(ring_sync) { sync_publishes_stores(s); }
 
@@ -123,12 +143,65 @@ GROUP_SCENARIO(mapped_copies) {
   CHECK(s.pe.test_all<Group>(s.own->data, size, s.own->ignored, Compare::Eq, 3));
 }
 
-GROUP_SCENARIO(mapped_reduction) {
+// Each thread writes what another sends, and reads what another has received. The last calls are too long for packets.
+template <class Group> __device__ void reductions(const Stage& s) {
   const unsigned next = (Group::rank() + 1) % Group::size();
-  poke(&s.own->source[next], 1);
-  s.pe.reduce<Group>(WORLD_TEAM, s.own->data, s.own->source, Group::size(), Reduction::Sum);
-  CHECK(peek(&s.own->data[next]) == 2);
+  u64 *to = s.own->wide, *from = to + LONG;
+  for (u64 round = 1; round <= 4; ++round) {
+    peek(&to[next]);
+    poke(&from[next], round);
+    s.pe.reduce<Group>(WORLD_TEAM, to, from, round < 3 ? Group::size() : LONG, Reduction::Sum);
+    CHECK(peek(&to[next]) == 2 * round);
+  }
 }
+GROUP_SCENARIO(mapped_reductions) { reductions<Group>(s); }
+GROUP_SCENARIO(ring_reductions) { reductions<Group>(s); }
+
+GROUP_SCENARIO(mapped_counts) {
+  const unsigned last = Group::size() - 1;
+  for (u64 round = 1; round <= 3; ++round) {
+    if (Group::rank() == last) poke(&s.own->source[0], round), poke(&s.own->source[1], round), poke(&s.own->wide[round * s.peer()], round);
+    s.pe.alltoallv<Group>(WORLD_TEAM, s.own->data, s.own->wide, 2 * THREADS, nullptr, s.own->source);
+    CHECK(peek(&s.own->data[round * s.peer()]) == round);
+    Group::sync();
+  }
+}
+
+// The second block's team takes each scratch buffer after the first's, and sees what that left there.
+SCENARIO(mapped_scratch_handover) {
+  if (!s.leads_a_block()) return;
+  detail::Collective call{s.pe.state, detail::find_team(s.pe.state, blockIdx.x), nullptr, nullptr, 0, 0, detail::Pattern::Sync, 0};
+  detail::Directory* directory = detail::directory_of(call);
+  u64 *staged = reinterpret_cast<u64*>(detail::staging_of(call)), *packets = &detail::reserved(s.pe.state)->packet_buffers[0][0][0].first;
+  if (blockIdx.x == 0) {
+    s.await(&s.own->flag, 1);
+    CHECK(detail::try_staging(call) && detail::try_packet_buffer(call, 0));
+    call.team->packet_buffer = 1;
+    poke(staged, 5);
+    detail::drop_staging(call);
+    post(&s.own->turn, 1);
+    s.await(&s.own->flag, 2);
+    poke(packets, 6);
+    detail::drop_packet_buffer(call);
+    post(&s.own->turn, 2);
+    return s.await(&s.own->flag, 3);
+  }
+  peek(staged);
+  post(&s.own->flag, 1);
+  s.await(&s.own->turn, 1);
+  while (!detail::try_staging(call)) CHECK(!s.pe.aborted());
+  CHECK(peek(staged) == 5 && !detail::try_packet_buffer(call, 0));
+  peek(packets);
+  post(&s.own->flag, 2);
+  s.await(&s.own->turn, 2);
+  while (*static_cast<volatile u64*>(&directory->packet_owners[0]) != 0) CHECK(!s.pe.aborted());
+  CHECK(detail::try_packet_buffer(call, 0) && peek(packets) == 6);
+  detail::drop_staging(call);
+  CHECK(detail::lease_staging<Thread>(call, 0) == Status::Ok);
+  post(&s.own->flag, 3);
+}
+
+GROUP_SCENARIO(mapped_mismatch_by_lanes) { CHECK(s.pe.broadcast<Group>(WORLD_TEAM, s.own->data, s.own->source, 1 + s.pe.rank(), 0) == Status::Mismatch); }
 
 SCENARIO(mapped_mismatch) {
   if (s.is_first<Thread>()) CHECK(s.pe.broadcast(WORLD_TEAM, s.own->data, s.own->source, 1 + s.pe.rank(), 0) == Status::Mismatch);

@@ -98,7 +98,10 @@ impl Program {
             if Path::new(path).starts_with(include) {
                 let text = std::fs::read_to_string(path).unwrap();
                 let lines: Vec<_> = text.lines().map(|line| line.trim().to_owned()).collect();
-                headers.insert(number.trim().parse::<usize>().unwrap(), (Path::new(path), lines));
+                headers.insert(
+                    number.trim().parse::<usize>().unwrap(),
+                    (std::fs::canonicalize(path).unwrap(), lines),
+                );
             }
         }
 
@@ -120,7 +123,7 @@ impl Program {
             let chain = std::iter::successors(Some(here), |at| callers.get(at).copied().flatten());
             let frames = chain.take(64).filter_map(|at| {
                 let (header, text) = headers.get(&at[0])?;
-                Some((*header, at, text[at[1].saturating_sub(1)].as_str()))
+                Some((header.as_path(), at, text[at[1].saturating_sub(1)].as_str()))
             });
             let mut frames = frames.filter(|it| !is_primitive(it.0, it.2)).peekable();
             let Some(&site) = frames.peek() else { continue };
@@ -166,7 +169,7 @@ impl Program {
         let lines = text.lines().zip(1..).filter(|&(source, line)| {
             names_an_ordering(source)
                 && !is_primitive(header, source)
-                && !self.compiled.contains(&(header.to_owned(), line))
+                && !self.compiled.contains(&(header.canonicalize().unwrap(), line))
         });
         lines
             .map(|(source, line)| format!("{}:{line}: {}", header.display(), source.trim()))

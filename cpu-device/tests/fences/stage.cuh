@@ -10,6 +10,7 @@ using detail::u64;
 #define CHECK(condition) ((condition) ? void() : __trap())
 
 constexpr unsigned THREADS = 64;
+constexpr unsigned LONG = detail::LONGEST_LANE / 8 + 2;
 
 // Zeroed memory in each PE's device heap. host.rs knows the first three fields.
 struct Arena {
@@ -18,6 +19,7 @@ struct Arena {
   u64 turn, flag;
   u64 data[2 * THREADS], source[2 * THREADS];
   int ignored[THREADS];
+  u64 wide[2 * LONG];
 };
 
 // A plain load and a plain store that the compiler leaves where they are.

@@ -1,5 +1,6 @@
 //! The PTX interpreter.
 
+mod collectives;
 mod compiled;
 mod control;
 #[path = "../cpu_support/mod.rs"]

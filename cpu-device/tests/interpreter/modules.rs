@@ -12,7 +12,7 @@ fn every_shipped_kernel_decodes() {
     let for_streams: Vec<_> = StreamKernel::ALL.iter().map(|kernel| kernel.name()).collect();
     for (names, text) in [
         (vec!["symheap_service"], include_str!("../../kernels/service.ptx")),
-        (vec!["symheap_combine"], include_str!("../../kernels/combine.ptx")),
+        (vec!["symheap_collective"], include_str!("../../kernels/collective.ptx")),
         (
             for_streams.iter().map(|name| &**name).collect(),
             include_str!("../../kernels/stream.ptx"),

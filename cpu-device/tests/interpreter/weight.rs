@@ -15,7 +15,7 @@ use symheap_cuda_device::{AddressRange, Device, LaunchConfig, Module, Priority};
 
 use crate::cpu_support::{finish, until};
 
-const HEAP_BYTES: u64 = 2 << 20;
+const HEAP_BYTES: u64 = (RESERVED_BYTES as u64).next_multiple_of(2 << 20) + (2 << 20);
 /// A time at which it is no test's turn to check in, and one at which it is.
 const OFF_TURN: u64 = 1 << 10;
 const ON_TURN: u64 = 1 << 42;
@@ -110,7 +110,8 @@ fn mapped_gs_are_in_flight_together() {
     // For each addition, how many of the mapped loads have been started by then.
     let started = |kernel| {
         let is_load = |it: &str| {
-            it.contains("LDG.E.STRONG.SYS") && it.contains(&format!("+{RESERVED_BYTES:#x}]"))
+            it.contains("LDG.E.STRONG.SYS")
+                && it.contains(&format!("+{:#x}]", RESERVED_BYTES as u16))
         };
         let (mut loads, mut started) = (0, Vec::new());
         for instruction in sass(kernel) {
@@ -178,7 +179,7 @@ fn a_poll_is_one_relaxed_load_and_a_wait_has_one_acquire() {
 #[test]
 #[ignore = "needs nvcc"]
 fn a_modules_constants_follow_the_heaps_growth_and_an_old_copy_is_only_slower() {
-    let mut rig = Rig::with_heap(OFF_TURN, HEAP_BYTES / 2 + (64 << 10));
+    let mut rig = Rig::with_heap(OFF_TURN, HEAP_BYTES - (1 << 20));
     let put_at = |rig: &Rig, offset: u64| {
         let counts = rig.run("p", 1, |heap| vec![heap - RESERVED_BYTES as u64 + offset, 7, 1]);
         assert_eq!(counts.peer_stores, 1);

@@ -155,11 +155,7 @@ unsafe impl Device for CudaDevice {
     }
 
     fn built_in(&self, kernel: BuiltIn) -> Result<Arc<dyn Kernel>> {
-        // `scripts/build-service-ptx` makes each from the `.cu` file beside it.
-        let (ptx, symbol) = match kernel {
-            BuiltIn::Service => (include_str!("../../kernels/service.ptx"), c"symheap_service"),
-            BuiltIn::Combine => (include_str!("../../kernels/combine.ptx"), c"symheap_combine"),
-        };
+        let (ptx, symbol) = kernel.ptx();
         let code = Code::load_ptx(&self.context, ptx)?;
         let function = Function::load(&code, &symbol.to_string_lossy(), symbol)?;
         Ok(Arc::new(Function { may_wait: kernel != BuiltIn::Service, ..function }))

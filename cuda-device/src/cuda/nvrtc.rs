@@ -145,10 +145,10 @@ macro_rules! output {
 
 /// NVRTC matches an include to a header by name alone, not by the including header's directory.
 fn anchor_includes(path: &str, text: &str) -> String {
-    match path.rsplit_once('/') {
-        Some((directory, _)) => text.replace("#include \"", &format!("#include \"{directory}/")),
-        None => text.into(),
-    }
+    let Some((directory, _)) = path.rsplit_once('/') else { return text.into() };
+    let parent = directory.rsplit_once('/').map_or("", |(parent, _)| parent);
+    let anchored = text.replace("#include \"", &format!("#include \"{directory}/"));
+    anchored.replace(&format!("\"{directory}/../"), &format!("\"{parent}/"))
 }
 
 /// The toolkit's headers, such as cuda_fp16.h, which nvcc finds by itself.

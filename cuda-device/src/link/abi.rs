@@ -38,11 +38,23 @@ constants! {
     /// Bits of a slot's head for the segment.
     SEGMENT_BITS: usize = 2;
     /// Teams that a PE's kernels can name at once, the world and the shared-memory team included.
-    TEAMS: usize = 64;
-    /// Bytes of scratch for each team's reductions.
-    SCRATCH_BYTES: usize = 16 << 10;
-    /// Members that a reduction can have: each needs 16 bytes of scratch.
-    MOST_REDUCING: usize = SCRATCH_BYTES / 16;
+    TEAMS: usize = 1024;
+    /// The number of the team whose collective the host is running. No program's kernel can name it.
+    HOST_TEAM: usize = TEAMS;
+    /// Low bits of a team's serial, which hold its number.
+    TEAM_BITS: usize = 16;
+    /// A round of a sync reaches 2 to this power members, the caller included.
+    RADIX_BITS: usize = 3;
+    /// Flags that one sync may use.
+    SYNC_FLAGS: usize = PE_BITS.div_ceil(RADIX_BITS) << RADIX_BITS;
+    /// Buffers for small collectives, each of which one team holds.
+    PACKET_BUFFERS: usize = 32;
+    /// Packets that a member can receive in one small collective. Each carries 8 bytes in 16.
+    PACKETS: usize = 4096;
+    /// Bytes of the buffer through which a collective's pieces cross the network.
+    STAGING_BYTES: usize = 8 << 20;
+    /// Groups of mapped members that a reduction can have: each needs its part of that buffer.
+    MOST_NODES: usize = 16 << 10;
     /// Different waits that kernels can describe in one wait dump: on words and teams, and for the proxy.
     WAIT_REPORTS: usize = 64 + 2;
     /// Ticks of the host's clock that a wait may last.
@@ -320,7 +332,7 @@ shared_structs! {
         shuffled: AtomicU64,
         /// A bit for each value of the low 6 bits of a PE's number: atomics on such a PE go through the ring.
         ring_atomics: AtomicU64,
-        /// By the low bits of a PE's number: its mapped device heap, with the number in the low `PE_BITS`.
+        /// By the low bits of a PE's number: its mapped `quick_start`, with the number in place of the low `PE_BITS`.
         quick_peers: [AtomicU64; QUICK_PEERS],
     }
     /// Device memory. Two tables follow, of each PE's device heap or 0: for operations, and for `peer_ptr`.
@@ -360,9 +372,9 @@ shared_structs! {
         /// For each, `wait dump << 40`, and below it the complement of its `first`.
         wait_firsts: [AtomicU64; WAIT_REPORTS],
     }
-    /// A member's state for one team. The host writes it whole before kernels name the team.
+    /// A member's state for one team. The host writes it whole before it gives the team a serial.
     align(128) TeamState {
-        /// The number of members; 0 if there is no such team.
+        /// The number of members.
         size: AtomicU64,
         /// This PE's number among them.
         rank: AtomicU64,
@@ -370,27 +382,58 @@ shared_structs! {
         start: AtomicU64,
         /// From one member's number in the job to the next one's, sign-extended.
         stride: AtomicU64,
+        /// The members of a node, which all map each other. Every node has as many.
+        node_size: AtomicU64,
+        /// From one member of a node to the next: 1, or the number of nodes.
+        node_spacing: AtomicU64,
         /// Syncs that this member has entered.
         epoch: AtomicU64,
         /// What it announces in the latest.
         announcement: AtomicU64,
         /// The `Signature` of its call in the latest.
         call: [AtomicU64; 3],
-        /// After a mismatch, that of another member.
+        /// 1 more than the index of the team's packet buffer; 0 for none.
+        packet_buffer: AtomicU64,
+        /// The epoch from which the team looks for a packet buffer anew.
+        lease_end: AtomicU64,
+        /// Where in its device heap the root of a broadcast has its source.
+        origin: AtomicU64,
+        /// After a mismatch, the `call` of another member.
         other_call: [AtomicU64; 3],
-        /// The head of the request that a sync is making, and then its reply.
+        /// The head of the request for a word of that, and then its reply.
         head: AtomicU64,
         /// Not zero while a collective on a stream is using this state.
         taken: AtomicU64,
-        /// For each round of a sync, what another member has last announced.
-        flags: [AtomicU64; PE_BITS],
+        /// Channels that the blocks of its second launch have taken.
+        channels_taken: AtomicU64,
+        /// Those blocks that have done their share.
+        blocks_done: AtomicU64,
+        /// What its first launch has left to them.
+        pending: [AtomicU64; 16],
+        /// What other members have announced, in even epochs and in odd ones.
+        flags: [[AtomicU64; SYNC_FLAGS]; 2],
+    }
+    /// Who has what of the reserved bytes. It starts as zeros, and nothing else there need.
+    align(128) Directory {
+        /// Host writes: for each team number 0, or `count << TEAM_BITS | number` with a new count for each team.
+        serials: [AtomicU64; TEAMS + 1],
+        /// The serial of the team that last took each packet buffer.
+        packet_owners: [AtomicU64; PACKET_BUFFERS],
+        /// Not zero while a team has the staging buffer.
+        staging_taken: AtomicU64,
+        /// 1 more than the highest number among the teams that want it; 0 for none.
+        staging_wanted: AtomicU64,
     }
     /// The start of the device heap.
-    align(128) Reserved {
-        /// By the number that kernels use.
-        teams: [TeamState; TEAMS],
-        /// For each team.
-        scratch: [[AtomicU64; SCRATCH_BYTES / 8]; TEAMS],
+    align(4096) Reserved {
+        /// It comes first.
+        directory: Directory,
+        /// By number.
+        teams: [TeamState; TEAMS + 1],
+        /// Each has a half for even epochs, and one for odd ones.
+        packet_buffers: [[[Slot; PACKETS]; 2]; PACKET_BUFFERS],
+        /// One collective at a time has it.
+        staging: [AtomicU64; STAGING_BYTES / 8],
     }
 }
 

@@ -1,13 +1,15 @@
 //! The memory that a PE shares with its kernels.
 
 use std::mem::offset_of;
+use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::{Arc, Weak};
 
 use parking_lot::Mutex;
 
 use super::abi::{
-    ABORT_BIT, PE_BITS, PeInfo, PinnedState, QUICK_PEERS, RESERVED_BYTES, State, TEAMS, TeamState,
+    ABORT_BIT, Directory, HOST_TEAM, PE_BITS, PeInfo, PinnedState, QUICK_PEERS, RESERVED_BYTES,
+    Reserved, State, TEAM_BITS, TeamState,
 };
 use super::{Call, Status};
 use crate::{Device, DeviceBuffer, DevicePtr, PinnedBuffer, Priority, Result, Stream};
@@ -37,9 +39,9 @@ pub struct Observation {
 }
 
 /// A team, as one member's kernels see it.
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct TeamInfo {
-    /// The number of members; 0 for no team.
+    /// The number of members.
     pub size: usize,
     /// This PE's number among them.
     pub rank: usize,
@@ -47,6 +49,10 @@ pub struct TeamInfo {
     pub start: usize,
     /// From one member's number in the job to the next one's.
     pub stride: isize,
+    /// The members of a node, whose kernels all map each other. It divides `size`.
+    pub node_size: usize,
+    /// From one member of a node to the next: 1, or the number of nodes.
+    pub node_spacing: usize,
 }
 
 /// A call that a kernel got wrong, and that therefore did nothing.
@@ -108,6 +114,8 @@ pub struct KernelLink {
     state: Box<dyn DeviceBuffer>,
     pinned: Box<dyn PinnedBuffer>,
     device_base: DevicePtr,
+    /// Teams that have been given a serial. Relaxed: it guards no data.
+    teams_set: AtomicU64,
 }
 
 impl KernelLink {
@@ -148,10 +156,11 @@ impl KernelLink {
         let link = Self {
             info: Mutex::new(InfoCopies { words: info.to_vec(), addresses: Vec::new() }),
             device_base: heaps.device_base,
+            teams_set: AtomicU64::new(0),
             state,
             pinned,
             copy_stream: Mutex::new(Uploader {
-                staging: device.alloc_pinned(bytes.max(TEAMS * size_of::<TeamState>()))?,
+                staging: device.alloc_pinned(bytes.max(size_of::<Directory>()))?,
                 stream: device.stream(Priority::High)?,
             }),
         };
@@ -209,21 +218,37 @@ impl KernelLink {
         Ok(())
     }
 
-    /// Gives the teams numbered from `first` on these members, and no history.
+    /// Starts the reserved bytes off with no team.
     ///
     /// # Safety
-    /// The device heap's reserved bytes are committed.
-    pub unsafe fn set_teams(&self, first: usize, teams: &[TeamInfo]) -> Result<()> {
-        const WORDS: usize = size_of::<TeamState>() / 8;
-        assert!(first + teams.len() <= TEAMS);
-        let mut image = vec![0; teams.len() * WORDS];
-        for (words, team) in image.chunks_mut(WORDS).zip(teams) {
-            words[offset_of!(TeamState, size) / 8] = team.size as u64;
-            words[offset_of!(TeamState, rank) / 8] = team.rank as u64;
-            words[offset_of!(TeamState, start) / 8] = team.start as u64;
-            words[offset_of!(TeamState, stride) / 8] = team.stride as u64;
+    /// They are committed.
+    pub unsafe fn clear_teams(&self) -> Result<()> {
+        self.write(self.device_base, &[0; size_of::<Directory>() / 8])
+    }
+
+    /// Gives a number to a team with no history, or to none. That frees the last one's packet buffer.
+    ///
+    /// # Safety
+    /// [`clear_teams`](Self::clear_teams) has been called.
+    pub unsafe fn set_team(&self, number: usize, team: Option<TeamInfo>) -> Result<()> {
+        assert!(number <= HOST_TEAM);
+        let reserved = |offset: usize| self.device_base + offset as u64;
+        let serial = reserved(offset_of!(Reserved, directory.serials) + 8 * number);
+        let Some(team) = team else { return self.write(serial, &[0]) };
+        let mut words = [0; size_of::<TeamState>() / 8];
+        for (offset, value) in [
+            (offset_of!(TeamState, size), team.size),
+            (offset_of!(TeamState, rank), team.rank),
+            (offset_of!(TeamState, start), team.start),
+            (offset_of!(TeamState, stride), team.stride as usize),
+            (offset_of!(TeamState, node_size), team.node_size),
+            (offset_of!(TeamState, node_spacing), team.node_spacing),
+        ] {
+            words[offset / 8] = value as u64;
         }
-        self.write(self.device_base + (first * size_of::<TeamState>()) as u64, &image)
+        self.write(reserved(offset_of!(Reserved, teams) + number * size_of_val(&words)), &words)?;
+        let count = self.teams_set.fetch_add(1, Relaxed) + 1;
+        self.write(serial, &[count << TEAM_BITS | number as u64])
     }
 
     /// Ends every wait in this PE's kernels, now and later.
@@ -288,7 +313,9 @@ fn quick_peers(bases: impl Iterator<Item = u64>) -> [u64; QUICK_PEERS] {
     // An empty entry names a PE that belongs to another.
     let mut entries = std::array::from_fn(|index| index as u64 ^ 1);
     for (pe, base) in bases.enumerate().filter(|(_, it)| *it != 0 && it % (1 << PE_BITS) == 0) {
-        entries[pe % QUICK_PEERS] = base | pe as u64;
+        // An instruction has too few bits for all of this offset.
+        let skipped = (RESERVED_BYTES >> PE_BITS << PE_BITS) as u64;
+        entries[pe % QUICK_PEERS] = (base + skipped) | pe as u64;
     }
     entries
 }

@@ -22,11 +22,14 @@ shared_enum! {
         Reduce = 4,
         /// A reduction whose result is shared out.
         ReduceScatter = 5,
+        /// An alltoall with a count for each pair.
+        ExchangeVarying = 6,
     }
 }
 
-/// A call, as `note_call` of `symheap/collectives.cuh` writes it. The first word is, from the top:
-/// its pattern; its root, or else `number << 8 | reduction`; and its bytes. The others are the
+/// A call, as `note_call` of `symheap/teams.cuh` writes it. The first word is, from the top: its
+/// pattern; its root, or else `number << 8 | reduction`; and its bytes, or with counts an element's.
+/// The others are the
 /// addresses of its destination and source, packed as in a slot.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Signature(pub [u64; 3]);
@@ -36,9 +39,10 @@ impl Signature {
         Pattern::from_code(self.0[0] >> (OFFSET_BITS + PE_BITS)).unwrap_or(Pattern::Sync)
     }
 
-    /// Its destination, unless it is only a sync.
+    /// Its destination, if members must agree on one.
     pub fn dest(self) -> Option<SymAddr> {
-        ring::address_in(self.0[1]).filter(|_| self.pattern() != Pattern::Sync)
+        let has_one = !matches!(self.pattern(), Pattern::Sync | Pattern::ExchangeVarying);
+        ring::address_in(self.0[1]).filter(|_| has_one)
     }
 
     /// Its source, if it is a reduction. No other collective's need be symmetric.
@@ -65,6 +69,7 @@ impl fmt::Display for Signature {
             Pattern::Broadcast => write!(out, "broadcast of {len} bytes from member {detail}"),
             Pattern::Concatenate => write!(out, "fcollect of {len} bytes"),
             Pattern::Exchange => write!(out, "alltoall of {len} bytes"),
+            Pattern::ExchangeVarying => write!(out, "alltoallv of {len}-byte elements"),
         }
     }
 }

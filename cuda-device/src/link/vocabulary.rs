@@ -164,6 +164,10 @@ shared_enum! {
         Mismatch = 11,
         /// `--check` has found a bug in the call.
         CheckFailed = 12,
+        /// The counts of an all-to-all lie in the host heap, which a kernel cannot read.
+        CountsOnHost = 13,
+        /// The counts of an all-to-all add up to more than one of its buffers holds.
+        NoRoom = 14,
     }
 }
 

@@ -43,6 +43,7 @@ template <class Group, class T> __device__ void on_team(Pe pe, int team, T* to, 
   pe.broadcast<Group>(team, to, from, count, pe.translate(symheap::WORLD_TEAM, 0, team));
   pe.fcollect<Group>(team, to, from + pe.team_rank(team), count);
   pe.alltoall<Group>(team, to, from, count / pe.team_size(team));
+  pe.alltoallv<Group>(team, to, from, count, nullptr, reinterpret_cast<Word*>(to));
   pe.reduce<Group>(team, to, from, count, op);
   pe.reduce_scatter<Group>(team, to, from, count, op);
 }

@@ -171,7 +171,7 @@ fn every_cuda_file_compiles() {
     let files = cuda_files(root());
     assert!(files.iter().any(|file| file.ends_with("service.cu")));
     // The command generates the start of its own, and compiles each whole in a test of its own.
-    // The stream kernel takes long, and the test of the built-in PTX compiles it.
+    // The built-in kernels take long, and the test of their PTX compiles them.
     // The scenarios for the headers' fences, and CUDA's libraries, are compiled by the tests that run them.
     // The kernels of one call each are compiled where they are weighed.
     let elsewhere = [
@@ -183,6 +183,7 @@ fn every_cuda_file_compiles() {
         "selftest/cases/stress.cu",
         "bench/kernels.cu",
         "kernels/stream.cu",
+        "kernels/collective.cu",
     ];
     let files = files.into_iter().filter(|file| !elsewhere.iter().any(|it| file.ends_with(it)));
     let files = std::sync::Mutex::new(files);
@@ -265,7 +266,7 @@ fn nvrtc_is_found_under_cuda_home() {
 fn the_built_in_ptx_is_current() {
     let fresh = tempfile::tempdir().unwrap();
     run(Command::new(root().join("scripts/build-service-ptx")).arg(fresh.path()));
-    for file in ["service.ptx", "combine.ptx", "stream.ptx"] {
+    for file in ["service.ptx", "collective.ptx", "stream.ptx"] {
         let checked_in = std::fs::read(root().join("cuda-device/kernels").join(file)).unwrap();
         let fresh = std::fs::read(fresh.path().join(file)).unwrap();
         assert!(fresh == checked_in, "{file} is stale: run scripts/build-service-ptx");

@@ -31,11 +31,21 @@ SYMHEAP_NV_WORLD_SYNC(sync_all, 0)
   SYMHEAP_NV_MOVEMENT(fcollect, size, SYMHEAP_NV_FCOLLECT, (nvshmem_team_t team, T * dest, const T *source, size_t nelems), 0) \
   SYMHEAP_NV_MOVEMENT(alltoall, size, SYMHEAP_NV_ALLTOALL, (nvshmem_team_t team, T * dest, const T *source, size_t nelems), 0)
 
-#define SYMHEAP_NV_TYPED_MOVEMENTS(name, T, number) \
+/* An extension: the counts lie in device memory, so no host need know them. */
+#define SYMHEAP_NV_ALLTOALLV(name, size, parameters)                                                                     \
+  SYMHEAP_NV_ON_STREAM(int, name, parameters,                                                                            \
+                       (return symheap_nv_alltoallv(__func__, team, dest, source, dest_nelems, size, dest_counts, source_counts, stream))) \
+  SYMHEAP_NV_GROUPS(int, name, parameters, (return symheap::nv::alltoallv<G, size>(team, dest, source, dest_nelems, dest_counts, source_counts)))
+
+#define SYMHEAP_NV_COUNTED(T) (nvshmem_team_t team, T * dest, const T *source, size_t dest_nelems, size_t *dest_counts, const size_t *source_counts)
+
+#define SYMHEAP_NV_TYPED_MOVEMENTS(name, T, number)                        \
+  SYMHEAP_NV_ALLTOALLV(name##_alltoallv, sizeof(T), SYMHEAP_NV_COUNTED(T)) \
   SYMHEAP_NV_MOVEMENTS(name##_broadcast, name##_fcollect, name##_alltoall, T, sizeof(T))
 
 SYMHEAP_NV_ALL_TYPES(SYMHEAP_NV_TYPED_MOVEMENTS)
 SYMHEAP_NV_MOVEMENTS(broadcastmem, fcollectmem, alltoallmem, void, 1)
+SYMHEAP_NV_ALLTOALLV(alltoallvmem, 1, SYMHEAP_NV_COUNTED(void))
 
 #define SYMHEAP_NV_COMBINATION(name, T, number, op, scatters)                                             \
   SYMHEAP_NV_EVERYWHERE(int, name, (nvshmem_team_t team, T * dest, const T *source, size_t nreduce),      \

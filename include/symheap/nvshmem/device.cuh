@@ -154,6 +154,11 @@ SYMHEAP_NV_FN int move(int team, void* dest, const void* source, size_t count, i
                                                    : on.alltoall<G>(team, to, from, count));
 }
 
+template <class G, int Size>
+SYMHEAP_NV_FN int alltoallv(int team, void* dest, const void* source, size_t room, size_t* dest_counts, const size_t* source_counts) {
+  return require(pe<G>().template alltoallv<G>(team, bits<Size>(dest), bits<Size>(source), room, dest_counts, source_counts));
+}
+
 template <class G, bool Scatters, class T> SYMHEAP_NV_FN int reduce(int team, T* dest, const T* source, size_t count, int op) {
   const Pe on = pe<G>();
   return require(Scatters ? on.reduce_scatter<G>(team, dest, source, count, static_cast<Reduction>(op))

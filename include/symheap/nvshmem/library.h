@@ -67,6 +67,8 @@ void symheap_nv_quiet(const char *call, void *stream);
 int symheap_nv_meet(const char *call, nvshmem_team_t team, int completes, void *stream);
 int symheap_nv_move(const char *call, int movement, nvshmem_team_t team, void *dest, const void *source, size_t nelems,
                     size_t size, int root, void *stream);
+int symheap_nv_alltoallv(const char *call, nvshmem_team_t team, void *dest, const void *source, size_t dest_nelems, size_t size,
+                         size_t *dest_counts, const size_t *source_counts, void *stream);
 int symheap_nv_reduce(const char *call, int number, int op, int scatters, nvshmem_team_t team, void *dest,
                       const void *source, size_t nreduce, void *stream);
 

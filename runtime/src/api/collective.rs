@@ -192,7 +192,7 @@ impl<'pe> Team<'pe> {
     }
 
     #[inline(always)]
-    fn span<T: Pod>(
+    pub(super) fn span<T: Pod>(
         &self,
         name: &str,
         slice: &Slice<'_, T>,

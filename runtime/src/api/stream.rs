@@ -4,11 +4,14 @@ use std::ffi::c_void;
 use std::sync::Arc;
 
 use bytemuck::Pod;
+use symheap_cuda_device::collective_operation::CollectiveOperation;
 use symheap_cuda_device::stream_operation::StreamOperation;
 use symheap_cuda_device::{self as backend, Priority};
 
 use super::collective::data_type_of;
 use super::element::to_bits;
+use crate::base::error::invalid;
+use crate::base::op::Segment;
 use crate::collective::Operation;
 use crate::context::observer;
 use crate::stream::StreamEngine;
@@ -76,7 +79,7 @@ impl<'pe> Device<'pe> {
         self.kernels.stream_engine.get_or_try_init(|| StreamEngine::load(&*self.memory.device))
     }
 
-    /// Queues a checked operation, and keeps its allocations and its team from reuse until it has ended.
+    /// Queues a checked operation, and keeps its allocations from reuse until it has ended.
     pub(crate) fn enqueue(
         &self,
         operation: StreamOperation,
@@ -87,13 +90,34 @@ impl<'pe> Device<'pe> {
         domain.notify(observer::Event::OnStream(&operation))?;
         let end = self.stream_engine()?.enqueue(domain, self.memory, stream, operation)?;
         let record = || if end.is_some() { Ok(end) } else { Ok(stream.record()?) };
+        self.pe.job.heaps.hold_addresses(operation.addresses(), record)
+    }
+
+    /// The same for a collective, whose team it keeps too.
+    ///
+    /// # Safety
+    /// The stream is this device's, and any buffer outside the heaps outlives the work.
+    pub(crate) unsafe fn enqueue_collective(
+        &self,
+        team: &Team<'_>,
+        operation: CollectiveOperation,
+        stream: &dyn backend::Stream,
+    ) -> Result<()> {
+        let (job, domain) = (&self.pe.job, self.pe.domain());
+        domain.health.check()?;
+        let number = job.teams.kernel_id(&team.comm)?;
+        let operation = CollectiveOperation { team: number as u32, ..operation };
+        // SAFETY: the caller's promise.
+        let queued = unsafe { job.teams.engine.on_device().enqueue(stream, &team.comm, operation) };
+        // The other members cannot finish without this one.
+        queued.map_err(|error| domain.fail(error))?;
         // The world and the shared team last as long as the PE.
-        let Ok(team @ 2..) = usize::try_from(operation.team) else {
-            return self.pe.job.heaps.hold_addresses(operation.addresses(), record);
-        };
-        let event = record().map_err(|error| domain.fail(error))?;
-        event.iter().for_each(|event| self.pe.job.teams.kernel_ids.hold(team, event.clone()));
-        self.pe.job.heaps.hold_addresses(operation.addresses(), || Ok(event))
+        if number < 2 {
+            return job.heaps.hold_addresses(operation.addresses(), || Ok(stream.record()?));
+        }
+        let event = stream.record().map_err(|error| domain.fail(error.into()))?;
+        event.iter().for_each(|event| job.teams.kernel_ids.hold(number, event.clone()));
+        job.heaps.hold_addresses(operation.addresses(), || Ok(event))
     }
 }
 
@@ -193,12 +217,12 @@ impl Stream<'_> {
 impl Stream<'_> {
     /// Holds later work back until every member's stream has arrived. Completes no operation.
     pub fn sync(&self, team: &Team<'_>) -> Result<()> {
-        self.enqueue(build::sync(self.own(team)?.kernel_id()?, false))
+        self.enqueue_collective(team, build::sync(false))
     }
 
     /// A [`quiet`](Self::quiet), then a [`sync`](Self::sync).
     pub fn barrier(&self, team: &Team<'_>) -> Result<()> {
-        self.enqueue(build::sync(self.own(team)?.kernel_id()?, true))
+        self.enqueue_collective(team, build::sync(true))
     }
 
     /// Queues a [`Team::broadcast`].
@@ -231,6 +255,33 @@ impl Stream<'_> {
         source: &Slice<'_, T>,
     ) -> Result<()> {
         self.collective(team, Operation::AllToAll, source.len() / team.size(), [dest, source])
+    }
+
+    /// Queues a [`Team::alltoallv`] whose counts lie in the device heap, where earlier work on the
+    /// stream may write them. If they do not fit a member's `source` it sends nothing, and if what
+    /// arrives does not fit its `dest` it takes nothing; [`synchronize`](Self::synchronize) tells.
+    pub fn alltoallv<T: Pod>(
+        &self,
+        team: &Team<'_>,
+        dest: &Slice<'_, T>,
+        source: &Slice<'_, T>,
+        counts: &Slice<'_, usize>,
+        received: &Slice<'_, usize>,
+    ) -> Result<()> {
+        let on_device = |name, counts: &Slice<'_, usize>| {
+            let span = self.own(team)?.span(name, counts, team.size(), false)?;
+            if span.sym_addr.segment != Segment::Device {
+                return Err(invalid(format!("{name} is in the host heap, which no stream reads")));
+            }
+            Ok(counts.address())
+        };
+        let counts = [on_device("received", received)?, on_device("counts", counts)?];
+        let buffers = [self.address(dest)?, self.address(source)?];
+        let operation = build::all_to_all_varying(buffers, (dest.len(), size_of::<T>()), counts);
+        self.enqueue_collective(
+            team,
+            CollectiveOperation { source_len: source.bytes(), ..operation },
+        )
     }
 
     /// Queues a [`Team::reduce`].
@@ -267,7 +318,12 @@ impl Stream<'_> {
         self.own(team)?.call(operation, count, dest, source, None)?;
         let addresses = [dest.address(), source.address()];
         let elements = (count, size_of::<T>());
-        self.enqueue(build::collective(team.kernel_id()?, operation, addresses, elements))
+        self.enqueue_collective(team, build::collective(operation, addresses, elements))
+    }
+
+    fn enqueue_collective(&self, team: &Team<'_>, operation: CollectiveOperation) -> Result<()> {
+        // SAFETY: the stream is the device's, and all buffers are in the heaps.
+        unsafe { self.device.enqueue_collective(self.own(team)?, operation, &*self.queue) }
     }
 
     fn own<'a, 'b>(&self, team: &'a Team<'b>) -> Result<&'a Team<'b>> {

@@ -77,7 +77,7 @@ impl<'pe> Team<'pe> {
     }
 
     /// The number by which kernels name this team, which is the same on all members: 0 for the
-    /// world, 1 for [`Pe::shared`], and from 2 to 63 for a split. Collective the first time for a
+    /// world, 1 for [`Pe::shared`], and from 2 to 1,023 for a split. Collective the first time for a
     /// split. The team must outlive the program's own kernels that use it. Once it is dropped, and its
     /// collectives on streams have ended, its number is free again.
     ///

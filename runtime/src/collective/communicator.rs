@@ -2,8 +2,8 @@
 
 use std::sync::{Arc, OnceLock};
 
+use super::device::kernel_ids::KernelId;
 use super::footprint::slot_bytes;
-use super::kernel_ids::KernelId;
 use super::mailbox::longest_payload;
 use super::schedule::Limits;
 use super::{Queue, Shape};

@@ -1,13 +1,13 @@
 //! Collectives: a [`Call`] names a schedule, whose steps one engine takes, for a caller that waits
-//! or on a progress thread.
+//! or on a progress thread. Those on device memory run in a kernel instead: see [`device`].
 //!
 //! It uses contexts. Start with [`Engine::run`] in `queue.rs`, and then [`schedule`].
 
 mod call;
 mod combine;
 pub(crate) mod communicator;
+mod device;
 mod footprint;
-mod kernel_ids;
 pub(crate) mod mailbox;
 mod progress;
 mod queue;
@@ -19,12 +19,11 @@ use std::sync::OnceLock;
 
 pub use call::Operation;
 pub(crate) use call::{Call, Span};
-use combine::DeviceArithmetic;
 pub(crate) use communicator::Communicator;
+use device::DeviceEngine;
+pub(crate) use device::kernel_ids::KernelIds;
 pub(crate) use footprint::runtime_bytes;
-pub(crate) use kernel_ids::KernelIds;
 use mailbox::Mailbox;
-use parking_lot::Mutex;
 pub(crate) use progress::ProgressThread;
 pub(crate) use queue::{Queue, about_queue};
 pub(crate) use schedule::Shape;
@@ -40,7 +39,7 @@ pub(crate) fn pieces(len: u64, piece: u64) -> impl Iterator<Item = (u64, u64)> {
 
 /// What all of a PE's teams share.
 pub(crate) struct Engine {
-    on_device: OnceLock<Mutex<DeviceArithmetic>>,
+    on_device: OnceLock<DeviceEngine>,
     mailbox: Mailbox,
 }
 

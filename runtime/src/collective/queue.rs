@@ -9,6 +9,7 @@ use parking_lot::Mutex;
 
 use super::Engine;
 use super::call::Call;
+use super::device::host_call::HostCall;
 use super::run::{Progress, Run};
 use crate::Result;
 use crate::base::health::Awaited;
@@ -32,7 +33,37 @@ pub(crate) struct Queue {
 #[derive(Default)]
 struct Front {
     run: Run,
+    /// The current call, if the device's kernel is to run it. It uses `run` for its messages.
+    in_kernel: Option<Box<HostCall>>,
     begun: Option<Call<'static>>,
+}
+
+impl Front {
+    #[inline(always)]
+    fn begin(&mut self, engine: &Engine, team: &Communicator, call: &Call<'_>) {
+        let for_kernel = || HostCall::begin(engine.domain(), &mut self.run, team, call);
+        self.in_kernel = call.plan.on_device.then(for_kernel).flatten();
+        if self.in_kernel.is_none() {
+            self.run.begin(team, call);
+        }
+    }
+
+    /// # Safety
+    /// As for [`Run::advance`].
+    #[inline(always)]
+    unsafe fn advance(
+        &mut self,
+        engine: &Engine,
+        team: &Communicator,
+        call: &Call<'_>,
+        eager: bool,
+    ) -> Result<Progress> {
+        match &mut self.in_kernel {
+            Some(in_kernel) => in_kernel.advance(engine, &mut self.run, team, call.tag),
+            // SAFETY: the caller's promise.
+            None => unsafe { self.run.advance(engine, team, call, eager) },
+        }
+    }
 }
 
 impl Queue {
@@ -92,7 +123,7 @@ impl Engine {
             // Another thread has just started one: out of order, but it must not be trampled.
             health.wait_until(about, || self.advance_queue(team, &mut front))?;
         }
-        front.run.begin(team, call);
+        front.begin(self, team, call);
         let number = front.run.number;
         let about = || format!("in {}", call.tag.numbered(number, team)).into();
         let text = move || call.tag.numbered(number, team);
@@ -101,12 +132,12 @@ impl Engine {
         // A network needs the thread that waits to drive it.
         let eager = !health.crowded && team.shape.leaders.len() == 1;
         // SAFETY: the caller's promise.
-        if unsafe { front.run.advance(self, team, call, eager) }? == Progress::Done {
+        if unsafe { front.advance(self, team, call, eager) }? == Progress::Done {
             return Ok(());
         }
         let mut poll = || {
             // SAFETY: the caller's promise.
-            let progress = unsafe { front.run.advance(self, team, call, false) }?;
+            let progress = unsafe { front.advance(self, team, call, false) }?;
             Ok((progress != Progress::Stuck).then_some(progress))
         };
         // The shuffle holds messages back, and no socket tells when they are due.
@@ -137,21 +168,24 @@ impl Engine {
     fn advance_queue(&self, team: &Communicator, front: &mut Front) -> Result<bool> {
         let observer = self.domain().observer.as_deref();
         let activity = Activity::QueuedCollective(team.id, team);
-        if front.begun.is_none() {
-            front.begun = team.queue.waiting.lock().pop_front();
-            front.begun.iter().for_each(|call| front.run.begin(team, call));
-            if let Some((observer, call)) = observer.zip(front.begun.as_ref()) {
-                observer.begin_span(activity, &|| call.tag.numbered(front.run.number, team));
+        let call = match front.begun.take() {
+            Some(call) => call,
+            None => {
+                let Some(call) = team.queue.waiting.lock().pop_front() else { return Ok(false) };
+                front.begin(self, team, &call);
+                let text = || call.tag.numbered(front.run.number, team);
+                observer.map(|observer| observer.begin_span(activity, &text));
+                call
             }
-        }
-        let Some(call) = &front.begun else { return Ok(false) };
+        };
         // SAFETY: the promise of `start`.
-        let progress = unsafe { front.run.advance(self, team, call, false) }.inspect_err(|_| {
+        let progress = unsafe { front.advance(self, team, &call, false) }.inspect_err(|_| {
             // It stays unfinished, and so must all behind it.
             team.queue.waiting.lock().clear();
         });
-        if !matches!(progress, Ok(Progress::Stuck | Progress::Moved)) {
-            front.begun = None;
+        if matches!(progress, Ok(Progress::Stuck | Progress::Moved)) {
+            front.begun = Some(call);
+        } else {
             observer.inspect(|observer| observer.end_span(activity));
         }
         if progress.clone()? == Progress::Done {

@@ -30,6 +30,7 @@ purposes! {
     SplitStrided: "a strided split",
     Split2d: "a 2-D split",
     NumberTeam: "numbering a team for kernels",
+    TakeTurn: "a vote on the device's next collective",
     Broadcast: "a broadcast",
     Collect: "a collect",
     FixedCollect: "an fcollect",

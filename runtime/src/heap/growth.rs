@@ -25,7 +25,8 @@ pub(crate) fn grow(domain: &Domain, segment: Segment, needed: u64) -> Result<()>
     };
     let start = domain.segments.committed(segment);
     let least = needed.next_multiple_of(granularity);
-    let roomy = (start + start.clamp(SMALLEST_STEP, LARGEST_STEP)).min(span);
+    let used = start.saturating_sub(if segment == Segment::Device { RESERVED } else { 0 });
+    let roomy = (start + used.clamp(SMALLEST_STEP, LARGEST_STEP)).min(span);
     let roomy = roomy.next_multiple_of(granularity).max(least);
     let end = match add_chunk(domain, segment, start, roomy - start) {
         Err(error) if error.kind() == ErrorKind::OutOfMemory && least < roomy => {

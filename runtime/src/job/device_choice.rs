@@ -26,6 +26,7 @@ pub fn cpu_options(settings: &Settings) -> symheap_cpu_device::Options {
         weak_seed: settings.shuffle,
         refuses_nic: !settings.cpu_rdma,
         print_counts: settings.ptx_counts,
+        interprets_built_ins: false,
     }
 }
 

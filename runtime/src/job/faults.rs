@@ -1,6 +1,6 @@
 //! Turns a kernel's wrong call into the host's error.
 
-use symheap_cuda_device::link::abi::MOST_REDUCING;
+use symheap_cuda_device::link::abi::MOST_NODES;
 use symheap_cuda_device::link::{Call, Fault, Signature, Status};
 
 use super::Job;
@@ -47,7 +47,9 @@ fn describe(Fault { status, call, pe, address, len, calls }: Fault, size: usize)
         Status::BadStride => invalid("a stride is less than 1"),
         Status::Overlap => invalid("the destination overlaps the source"),
         Status::BadOperation => invalid("there is no such operation or comparison for the type"),
-        Status::TeamTooLarge => invalid(&format!("a reduction has up to {MOST_REDUCING} members")),
+        Status::TeamTooLarge => invalid(&format!("a reduction spans up to {MOST_NODES} nodes")),
+        Status::CountsOnHost => invalid("its counts are in the host heap, which no kernel reads"),
+        Status::NoRoom => (ErrorKind::OutOfRange, "the counts exceed that buffer".into()),
         _ => (ErrorKind::OutOfRange, "the range runs past the heap's end".into()),
     };
     let whom = if call == Call::Collective { "team" } else { "PE" };

@@ -70,9 +70,9 @@ impl Job {
             domain.pin_buffers(&*memory.device);
             self.context.set_device_path(DevicePath::new(domain, memory)?);
             self.teams.engine.context().set_device_path(DevicePath::new(domain, memory)?);
-            self.teams.engine.attach_device(&*memory.device)?;
+            self.teams.engine.attach_device(memory)?;
             self.give_contexts_device_paths(memory)?;
-            self.teams.kernel_ids.publish()?;
+            self.teams.kernel_ids.publish(memory)?;
             let mut paths = Paths::new(domain, Origin::Kernel)?;
             paths.device = Some(DevicePath::new(domain, memory)?);
             let stream = memory.device.stream(Priority::Normal)?;

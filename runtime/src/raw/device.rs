@@ -3,6 +3,7 @@
 use std::ffi::c_void;
 use std::sync::Arc;
 
+use symheap_cuda_device::collective_operation::CollectiveOperation;
 use symheap_cuda_device::stream_operation::StreamOperation;
 use symheap_cuda_device::{self as backend, cuda};
 
@@ -152,6 +153,21 @@ impl<'pe> Raw<'pe> {
         self.pe.device()?.enqueue(operation, stream)
     }
 
+    /// The same for a collective of one of this PE's teams.
+    ///
+    /// # Safety
+    /// As for [`enqueue`](Self::enqueue).
+    pub unsafe fn enqueue_collective(
+        self,
+        team: &Team<'pe>,
+        operation: CollectiveOperation,
+        stream: &dyn backend::Stream,
+    ) -> Result<()> {
+        let operation = CollectiveOperation { traps: 1, ..operation };
+        // SAFETY: the caller's promise.
+        unsafe { self.pe.device()?.enqueue_collective(team, operation, stream) }
+    }
+
     /// A `CUstream` of the application's, which dropping leaves alone.
     ///
     /// # Safety
@@ -166,11 +182,11 @@ impl<'pe> Raw<'pe> {
         self,
         team: &Team<'pe>,
         arguments: Arguments<'_>,
-    ) -> Result<StreamOperation> {
+    ) -> Result<CollectiveOperation> {
         let Arguments { operation, dest, source, count, element, .. } = arguments;
         self.check_collective(team, arguments)?;
         let addresses = [dest.addr() as u64, source.addr() as u64];
-        Ok(build::collective(team.kernel_id()?, operation, addresses, (count, element)))
+        Ok(build::collective(operation, addresses, (count, element)))
     }
 
     /// The team of this host's PEs, or of this one alone if they are unevenly spaced. Call it once.

@@ -1,7 +1,8 @@
 //! Builds each kind of stream operation, from addresses and PEs that a front end has checked.
 
-use symheap_cuda_device::combine::{DataType, Reduction};
-use symheap_cuda_device::link::{Compare, SignalOp};
+use symheap_cuda_device::collective_operation::CollectiveOperation;
+use symheap_cuda_device::combine::DataType;
+use symheap_cuda_device::link::{Compare, Pattern, SignalOp};
 use symheap_cuda_device::stream_operation::{Opcode, StreamOperation};
 
 use crate::collective::Operation;
@@ -85,33 +86,38 @@ pub fn quiet() -> StreamOperation {
     StreamOperation::new(Opcode::Quiet)
 }
 
-/// A sync of the team that kernels know as `team`, or if it `completes` a barrier.
-pub fn sync(team: i32, completes: bool) -> StreamOperation {
-    let opcode = if completes { Opcode::Barrier } else { Opcode::Sync };
-    StreamOperation { team, ..StreamOperation::new(opcode) }
+/// A sync, or if it `completes` a barrier.
+pub fn sync(completes: bool) -> CollectiveOperation {
+    let sync = CollectiveOperation::new(Pattern::Sync, [0; 2], 0);
+    CollectiveOperation { completes: completes.into(), ..sync }
 }
 
 /// A collective of `count` elements of `size` bytes.
 pub fn collective(
-    team: i32,
     operation: Operation<'_>,
-    [dest, source]: [u64; 2],
+    buffers: [u64; 2],
     (count, size): (usize, usize),
-) -> StreamOperation {
-    let base = |opcode| StreamOperation { dest, source, team, ..StreamOperation::new(opcode) };
-    let moving = |opcode| StreamOperation { count: (count * size) as u64, ..base(opcode) };
-    let reducing = |opcode, data_type: DataType, op: Reduction| {
-        let (data_type, op) = (data_type as u8, op as u8);
-        StreamOperation { count: count as u64, data_type, op, ..base(opcode) }
-    };
+) -> CollectiveOperation {
+    let of = |pattern| CollectiveOperation::new(pattern, buffers, (count * size) as u64);
     match operation {
         Operation::Broadcast { root, .. } => {
-            StreamOperation { pe: root as i32, ..moving(Opcode::Broadcast) }
+            CollectiveOperation { root: root as u32, ..of(Pattern::Broadcast) }
         }
-        Operation::FixedCollect => moving(Opcode::FixedCollect),
-        Operation::AllToAll => moving(Opcode::AllToAll),
-        Operation::Reduce(data_type, op) => reducing(Opcode::Reduce, data_type, op),
-        Operation::ReduceScatter(data_type, op) => reducing(Opcode::ReduceScatter, data_type, op),
+        Operation::FixedCollect => of(Pattern::Concatenate),
+        Operation::AllToAll => of(Pattern::Exchange),
+        Operation::Reduce(number, op) => of(Pattern::Reduce).combining(number, op),
+        Operation::ReduceScatter(number, op) => of(Pattern::ReduceScatter).combining(number, op),
         _ => unreachable!("no front end offers it on a stream"),
     }
+}
+
+/// An all-to-all whose counts lie on the device. `dest` has `room` for elements of `size` bytes.
+pub fn all_to_all_varying(
+    buffers: [u64; 2],
+    (room, size): (usize, usize),
+    [dest_counts, source_counts]: [u64; 2],
+) -> CollectiveOperation {
+    let plain = CollectiveOperation::new(Pattern::ExchangeVarying, buffers, (room * size) as u64);
+    // The kernel divides by the size.
+    CollectiveOperation { element: size.max(1) as u64, dest_counts, source_counts, ..plain }
 }

@@ -161,11 +161,7 @@ impl Queue<'_> {
 
     fn launch(&self, operation: StreamOperation) -> Result<()> {
         let (kernel, info) = (operation.opcode().kernel(), self.memory.device.info());
-        let threads = match info.parallel_threads {
-            _ if !kernel.is_parallel() || info.host_addressable => 1,
-            false => 32,
-            true => GPU_THREADS,
-        };
+        let threads = if kernel.is_parallel() { info.threads_for_copying(GPU_THREADS) } else { 1 };
         let handle = self.memory.link.handle().0.to_ne_bytes();
         let (kernel, config) =
             (&self.engine.kernels[kernel as usize], LaunchConfig::new(1, threads));

@@ -6,7 +6,7 @@ use cudarc::driver::{CudaContext, sys};
 use symheap::{DeviceChoice, ErrorKind, LaunchConfig, Memory, Reduction, Result, Settings};
 use symheap_cuda_device::Source;
 use symheap_cuda_device::cuda::{Compiler, ComputeCapability};
-use symheap_tests::{Run, command, compile, nvshmem_source, repository, scratch, symheap_path};
+use symheap_tests::{Run, command, compile, nvshmem_source, scratch, symheap_path};
 
 use crate::harness::*;
 
@@ -80,25 +80,30 @@ fn ptx_loads_and_takes_typed_arguments() {
     machine().run(|| {
         on_gpus(1, |pe| {
             let device = pe.device()?;
-            let ptx = std::fs::read_to_string(repository().join("cuda-device/kernels/combine.ptx"))
-                .unwrap();
-            let [combine] = device.load_ptx(&ptx, ["symheap_combine"])?;
+            let ptx = ".version 8.0\n.target sm_70\n.address_size 64
+                .visible .entry add(.param .u64 bytes, .param .u32 amount) {
+                    .reg .b64 at; .reg .b32 sum, more;
+                    ld.param.u64 at, [bytes]; ld.param.u32 more, [amount];
+                    ld.u8 sum, [at + 1]; add.u32 sum, sum, more; st.u8 [at + 1], sum;
+                    ret;
+                }";
+            let [add] = device.load_ptx(ptx, ["add"])?;
             let bytes = pe.alloc::<u8>(Memory::Device, 2)?;
             bytes.put(&[3, 4], 0)?;
-            let (config, add_bytes) = (LaunchConfig::new(1, 1), 0u32);
+            let config = LaunchConfig::new(1, 1);
             // SAFETY: these are the kernel's parameters; a launch with too few is refused.
             unsafe {
-                combine.launch(config, &[&bytes, &bytes, &bytes, &2u64, &add_bytes, &add_bytes])?;
+                add.launch(config, &[&bytes, &5u32])?;
                 assert_eq!(
-                    combine.launch(config, &[&bytes]).unwrap_err().kind(),
+                    add.launch(config, &[&bytes]).unwrap_err().kind(),
                     ErrorKind::InvalidArgument
                 );
             }
             device.synchronize()?;
-            assert_eq!(bytes.to_vec(0)?, [6, 8]);
+            assert_eq!(bytes.to_vec(0)?, [3, 9]);
 
             let why = |ptx, kernel| device.load_ptx(ptx, [kernel]).unwrap_err().to_string();
-            assert!(why(&ptx, "absent").contains("kernel absent"));
+            assert!(why(ptx, "absent").contains("kernel absent"));
             assert!(why("no PTX", "k").contains("neither a cubin nor PTX"));
             for (old, new, code) in [
                 (".version 8.0", ".version 9.9", 222),

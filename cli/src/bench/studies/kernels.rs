@@ -25,7 +25,7 @@ const COPY: [Measure; 3] = [
 ];
 
 /// What each block of a grid moves: 64 KiB.
-const BLOCK_WORDS: usize = 8 << 10;
+pub const BLOCK_WORDS: usize = 8 << 10;
 
 pub struct Study<'a> {
     pub kernels: &'a Kernels<'a>,

@@ -2,5 +2,6 @@
 
 pub mod kernels;
 pub mod overlap;
+pub mod reduce;
 pub mod staged;
 pub mod start_up;

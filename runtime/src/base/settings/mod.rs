@@ -269,6 +269,9 @@ settings! {
     "SYMHEAP_PROXY" proxy: bool = false, flag, show_flag;
     /// Whether an idle proxy sleeps. At 0 it keeps a core busy, and no kernel's request waits for it to wake.
     "SYMHEAP_PROXY_SLEEP" proxy_sleep: bool = true, flag, show_flag;
+    /// The most blocks that a collective on device memory takes, to leave room for other kernels.
+    /// Unset, it is one for each multiprocessor; on the CPU device, for each core of the PE's share.
+    "SYMHEAP_COLLECTIVE_BLOCKS" collective_blocks: Option<u32> = None, |text| number(text, 1..=65_535), show_optional;
     /// Looks for bugs in the program's calls, from hosts and kernels.
     "SYMHEAP_CHECK" check: bool = false, flag, show_flag;
     /// A seed, with which operations are delayed and reordered as far as OpenSHMEM allows.

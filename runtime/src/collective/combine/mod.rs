@@ -1,17 +1,13 @@
 //! Copies and arithmetic on a schedule's bytes, wherever they lie.
-//! Start with [`Engine::combine`], which chooses between the `host` and the `kernel`.
+//! Start with [`Engine::combine`], which chooses between the `host` and the kernel.
 
 mod host;
-mod kernel;
 mod long_double;
 #[cfg(test)]
 mod tests;
 
-use parking_lot::Mutex;
 use symheap_cuda_device::combine::{DataType, Reduction};
-use symheap_cuda_device::{BuiltIn, Device, PinnedBuffer};
 
-use self::kernel::CombineKernel;
 use super::{Engine, pieces};
 use crate::Result;
 use crate::base::op::Local;
@@ -24,6 +20,7 @@ pub(super) type Arithmetic = (DataType, Reduction);
 
 /// The room for each operand that has to be staged.
 const STAGE: u64 = 128 << 10;
+pub(super) const STAGED_BYTES: usize = 3 * STAGE as usize;
 
 /// A byte of symmetric memory on any PE, or of this PE's private memory.
 #[derive(Clone, Copy)]
@@ -41,22 +38,7 @@ impl std::ops::Add<u64> for RemoteAddress {
     }
 }
 
-/// What arithmetic on device memory takes.
-pub(super) struct DeviceArithmetic {
-    // Dropped first: it waits for kernels that use the staging memory.
-    kernel: CombineKernel,
-    staging: Box<dyn PinnedBuffer>,
-}
-
 impl Engine {
-    /// Loads the reduction kernel now, since loading can wait for running kernels.
-    pub fn attach_device(&self, device: &dyn Device) -> Result<()> {
-        let staging = device.alloc_pinned(3 * STAGE as usize)?;
-        let kernel = CombineKernel::new(device, device.built_in(BuiltIn::Combine)?)?;
-        self.on_device.get_or_init(|| Mutex::new(DeviceArithmetic { kernel, staging }));
-        Ok(())
-    }
-
     /// Starts a copy, of which at least one side is this PE's.
     ///
     /// # Safety
@@ -167,7 +149,8 @@ impl Engine {
         routes: [Route; 3],
         len: u64,
     ) -> Result<()> {
-        let device = self.on_device.get().expect("device memory has a device").lock();
+        let device = self.on_device();
+        let staging = device.operands.lock();
         let (domain, in_kernel) = (self.domain(), how.0 != DataType::LongDouble);
         let in_place = routes.map(|route| match route {
             Route::Device(address) if in_kernel => Some(address),
@@ -175,14 +158,13 @@ impl Engine {
         });
         self.count_in_place(operands, in_place.map(|it| it.is_some()), len);
         let piece = if in_place.iter().all(Option::is_some) { len } else { STAGE };
-        let on_host_side =
-            |i: usize| device.staging.host().as_ptr().wrapping_add(i * STAGE as usize);
+        let on_host_side = |i: usize| staging.host().as_ptr().wrapping_add(i * STAGE as usize);
         let staged = |i| RemoteAddress { local: Local::Private(on_host_side(i)), pe: domain.rank };
         let about =
             || "in a wait for a reduction's kernel, which needs a free multiprocessor".into();
         for (done, part) in pieces(len, piece) {
             let on_device_side = |i: usize| {
-                in_place[i].map_or(device.staging.device() + i as u64 * STAGE, |first| first + done)
+                in_place[i].map_or(staging.device() + i as u64 * STAGE, |first| first + done)
             };
             // SAFETY: the caller's promise; the lock makes the staging memory ours, and each use
             // of it has ended before the next.
@@ -192,9 +174,9 @@ impl Engine {
                     self.mailbox.context.quiet()?;
                 }
                 if in_kernel {
-                    let [to, left, right] = [0, 1, 2].map(on_device_side);
-                    device.kernel.start(how, to, [left, right], part)?;
-                    domain.health.wait_until(about, || Ok(device.kernel.is_idle()?))?;
+                    let operands = [0, 1, 2].map(on_device_side);
+                    device.launcher.combine(&*device.stream, how, operands, part)?;
+                    domain.health.wait_until(about, || Ok(device.stream.is_idle()?))?;
                 } else {
                     let inputs = [1, 2].map(|i| on_host_side(i).cast_const());
                     host::combine(how, on_host_side(0), inputs, part as usize);

@@ -3,12 +3,14 @@
 use bytemuck::Pod;
 use half::{bf16, f16};
 use symheap_cpu_device::{CpuDevice, Options};
-use symheap_cuda_device::BuiltIn;
+use symheap_cuda_device::{BuiltIn, DevicePtr, Priority};
+
+use crate::collective::device::Launcher;
 use symheap_cuda_device::combine::DataType;
 use symheap_cuda_device::combine::Reduction::{self, And, Max, Min, Or, Product, Sum, Xor};
 use symheap_cuda_device::link::Coded;
 
-use super::{CombineKernel, host};
+use super::host;
 
 fn check<T: Pod + std::fmt::Debug>(
     how: (DataType, Reduction),
@@ -178,11 +180,12 @@ fn the_host_agrees_with_the_kernel_as_cpp_and_as_ptx() {
     const LEN: usize = 16 << 10;
     let device =
         CpuDevice::open(Options { multiprocessors: Some(1), ..Options::default() }).unwrap();
-    let ptx = include_str!("../../../../cuda-device/kernels/combine.ptx");
-    let for_gpus = device.load_ptx(ptx, &[]).unwrap().kernel("symheap_combine").unwrap();
-    let kernels = [("C++", device.built_in(BuiltIn::Combine).unwrap()), ("PTX", for_gpus)];
+    let ptx = device.load_ptx(BuiltIn::Collective.ptx().0, &[]).unwrap();
+    let for_gpus = ptx.kernel("symheap_collective").unwrap();
+    let kernels = [("C++", device.built_in(BuiltIn::Collective).unwrap()), ("PTX", for_gpus)];
     let kernels =
-        kernels.map(|(name, kernel)| (name, CombineKernel::new(&*device, kernel).unwrap()));
+        kernels.map(|(name, kernel)| (name, Launcher::new(device.info(), kernel, DevicePtr(0), 1)));
+    let stream = device.stream(Priority::Normal).unwrap();
 
     // The inputs, and then the result. Their first elements pair zeros, infinities and NaNs of each width.
     let memory = device.alloc_pinned(3 * LEN).unwrap();
@@ -193,7 +196,7 @@ fn the_host_agrees_with_the_kernel_as_cpp_and_as_ptx() {
     }
     let [left, right, to] =
         [0, LEN, 2 * LEN].map(|offset| memory.host().as_ptr().wrapping_add(offset));
-    let on_device = [0, LEN, 2 * LEN].map(|offset| memory.device() + offset as u64);
+    let on_device = [2 * LEN, 0, LEN].map(|offset| memory.device() + offset as u64);
 
     for &ty in DataType::ALL.iter().filter(|&&ty| ty != DataType::LongDouble) {
         for &op in Reduction::ALL.iter().filter(|&&op| ty.has(op)) {
@@ -208,12 +211,8 @@ fn the_host_agrees_with_the_kernel_as_cpp_and_as_ptx() {
                 host::combine((ty, op), to, [left, right], LEN);
                 let on_host = take_result();
                 for (name, kernel) in &kernels {
-                    kernel
-                        .start((ty, op), on_device[2], [on_device[0], on_device[1]], LEN as u64)
-                        .unwrap();
-                    while !kernel.is_idle().unwrap() {
-                        std::thread::yield_now();
-                    }
+                    kernel.combine(&*stream, (ty, op), on_device, LEN as u64).unwrap();
+                    stream.outlast();
                     assert!(take_result() == on_host, "{op:?} of {ty:?} differs in {name}");
                 }
             }

@@ -6,11 +6,14 @@ mod delay_thread;
 mod queue;
 mod random;
 
+use std::mem::offset_of;
 use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::thread::ThreadId;
 use std::time::Instant;
+
+use symheap_cuda_device::link::abi::Reserved;
 
 use super::Issued;
 use crate::Result;
@@ -171,9 +174,12 @@ impl Shuffle {
             {
                 Follows::Call(call)
             }
-            // A sync of kernels completes nothing, but its epochs must not go back.
-            (Op::Signal { at, .. }, ..) if is_own && at.segment == Segment::Device => {
-                Follows::ItsWord
+            // A sync of kernels completes nothing. Its flags lie before the collectives' buffers.
+            (Op::Signal { at, .. }, ..)
+                if at.segment == Segment::Device
+                    && at.offset < offset_of!(Reserved, packet_buffers) as u64 =>
+            {
+                Follows::Nothing
             }
             (Op::Signal { .. }, ..) => self.next_signal.take().unwrap_or(Follows::Puts),
             _ => Follows::Nothing,

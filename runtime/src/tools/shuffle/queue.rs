@@ -11,8 +11,6 @@ pub(super) enum Follows {
     Nothing,
     /// The pieces of the call with this number.
     Call(u64),
-    /// Earlier signals on its own word.
-    ItsWord,
     /// Earlier puts to any of these bytes.
     PutsTo { first: SymAddr, len: u64 },
     /// Earlier puts, of which a signal-set is one.
@@ -47,7 +45,6 @@ impl Held {
         let followed = match later.follows {
             Follows::Nothing => false,
             Follows::Call(call) => self.call == call,
-            Follows::ItsWord => self.op.remote() == later.op.remote(),
             Follows::PutsTo { first, len } => match self.op {
                 Op::Put { to, len: own, .. } if to.segment == first.segment => {
                     let end = first.offset.saturating_add(len).min(to.offset + own);
@@ -162,8 +159,6 @@ mod tests {
         assert!(!overtakes(PUT, SET, |it| it.follows = Follows::PutsTo { first: WORD + 7, len: 9 }));
         assert!(overtakes(PUT, SET, |it| it.follows = Follows::PutsTo { first: WORD + 8, len: 9 }));
         assert!(overtakes(PUT, SET, |it| it.follows = Follows::PutsTo { first: WORD, len: 0 }));
-        assert!(!overtakes(SET, SET, |it| it.follows = Follows::ItsWord));
-        assert!(overtakes(SET, ELSEWHERE, |it| it.follows = Follows::ItsWord));
     }
 
     #[test]

@@ -3,7 +3,7 @@
 use std::mem::offset_of;
 
 use symheap_cuda_device::RunningThread;
-use symheap_cuda_device::link::abi::{PATIENCE_TICKS, Reserved, TeamState};
+use symheap_cuda_device::link::abi::{HOST_TEAM, PATIENCE_TICKS, Reserved, TeamState};
 use symheap_cuda_device::link::{Awaited, KernelLink, KernelWait};
 
 use super::{Wait, Waits, word_wait};
@@ -110,6 +110,7 @@ fn describe(domain: &Domain, wait: &KernelWait) -> Wait {
             let team = match address.wrapping_sub(teams) / size_of::<TeamState>() as u64 {
                 0 => "the world team".into(),
                 1 => "the shared team".into(),
+                number if number == HOST_TEAM as u64 => "the host's collective".into(),
                 number => format!("kernel team {number}"),
             };
             format!("in sync {wanted} of {team}")

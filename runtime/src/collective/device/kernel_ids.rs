@@ -1,30 +1,36 @@
 //! The small numbers by which kernels name teams.
 
+use std::collections::BTreeMap;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::Arc;
 use std::time::Duration;
 
 use parking_lot::Mutex;
 use symheap_cuda_device::Event;
-use symheap_cuda_device::link::TeamInfo;
 use symheap_cuda_device::link::abi::TEAMS;
 
-use super::communicator::{SHARED, WORLD};
-use super::{Call, Communicator, Engine, Purpose, Tag};
 use crate::base::events::Events;
+use crate::collective::communicator::{SHARED, WORLD};
+use crate::collective::{Call, Communicator, Engine, Purpose, Tag};
 use crate::context::{Domain, Members};
+use crate::device::DeviceMemory;
 use crate::{Error, ErrorKind, Reduction, Result};
 
 /// Which team has each number on this PE. The device has a copy from its attachment on.
 pub(crate) struct KernelIds {
     table: Mutex<Table>,
-    domain: Arc<Domain>,
+    engine: Arc<Engine>,
+}
+
+struct Entry {
+    members: Members,
+    rank: usize,
+    /// The ends of its collectives on streams.
+    queued: Events,
 }
 
 struct Table {
-    teams: [TeamInfo; TEAMS],
-    /// The ends of each team's collectives on streams.
-    queued: [Events; TEAMS],
+    teams: BTreeMap<usize, Entry>,
     /// Numbers whose teams are gone, and which are free once their queued collectives have ended.
     retired: Vec<usize>,
     published: bool,
@@ -36,34 +42,35 @@ pub(crate) struct KernelId {
     all: Arc<KernelIds>,
 }
 
-impl Communicator {
-    fn info(&self) -> TeamInfo {
-        let Members { start, stride, size } = self.members;
-        TeamInfo { size, rank: self.rank(), start, stride }
+impl Entry {
+    fn of(team: &Communicator) -> Self {
+        Self { members: team.members, rank: team.rank(), queued: Events::default() }
     }
 }
 
 impl KernelIds {
-    pub fn new(domain: Arc<Domain>, world: &Communicator, shared: &Communicator) -> Arc<Self> {
-        let mut teams = [TeamInfo::default(); TEAMS];
-        (teams[WORLD as usize], teams[SHARED as usize]) = (world.info(), shared.info());
-        let queued = std::array::from_fn(|_| Events::default());
-        let table = Table { teams, queued, retired: Vec::new(), published: false };
-        Arc::new(Self { table: Mutex::new(table), domain })
+    pub fn new(engine: Arc<Engine>, world: &Communicator, shared: &Communicator) -> Arc<Self> {
+        let teams = [world, shared].map(|team| (team.id as usize, Entry::of(team))).into();
+        let table = Table { teams, retired: Vec::new(), published: false };
+        Arc::new(Self { table: Mutex::new(table), engine })
+    }
+
+    fn domain(&self) -> &Domain {
+        self.engine.domain()
     }
 
     /// Keeps a team's number, and its state on the device, until `event`.
     pub fn hold(&self, number: usize, event: Event) {
-        self.table.lock().queued[number].push(event);
+        self.table.lock().teams.entry(number).and_modify(|team| team.queued.push(event));
     }
 
     /// Waits for no one: a member's collective has awaited all that the others write to it.
     fn free_retired(&self, table: &mut Table) -> Result<()> {
         for number in std::mem::take(&mut table.retired) {
-            let has_ended = table.queued[number].have_occurred();
-            if has_ended.map_err(|error| self.domain.fail(error.into()))? {
-                table.teams[number] = TeamInfo::default();
-                self.copy_to_device(table, number..number + 1)?;
+            let team = table.teams.get_mut(&number).expect("a retired number is still taken");
+            if team.queued.have_occurred().map_err(|error| self.domain().fail(error.into()))? {
+                table.teams.remove(&number);
+                self.copy_to_device(table, number)?;
             } else {
                 table.retired.push(number);
             }
@@ -72,36 +79,40 @@ impl KernelIds {
     }
 
     /// Copies the table to the device, whose heap's reserved bytes have just been committed.
-    pub fn publish(&self) -> Result<()> {
+    pub fn publish(&self, memory: &DeviceMemory) -> Result<()> {
         let mut table = self.table.lock();
+        // SAFETY: those bytes are committed.
+        unsafe { memory.link.clear_teams() }?;
         table.published = true;
-        self.copy_to_device(&table, 0..TEAMS)
+        table.teams.keys().try_for_each(|&number| self.copy_to_device(&table, number))
     }
 
-    fn copy_to_device(&self, table: &Table, numbers: std::ops::Range<usize>) -> Result<()> {
-        let Some(memory) = self.domain.device.get().filter(|_| table.published) else {
+    fn copy_to_device(&self, table: &Table, number: usize) -> Result<()> {
+        let Some(memory) = self.domain().device.get().filter(|_| table.published) else {
             return Ok(());
         };
-        // SAFETY: the table is published only once those bytes are committed.
-        let copied = unsafe { memory.link.set_teams(numbers.start, &table.teams[numbers]) };
-        copied.map_err(|error| self.domain.fail(error.into()))
+        let nodes = &self.engine.on_device().nodes;
+        let team = table.teams.get(&number).map(|team| nodes.describe(team.members, team.rank));
+        // SAFETY: `publish` has cleared the teams.
+        let copied = unsafe { memory.link.set_team(number, team) };
+        copied.map_err(|error| self.domain().fail(error.into()))
     }
 
     /// Takes the first number from `lowest` on that is free here, ready for peers' kernels.
     fn claim(self: &Arc<Self>, lowest: usize, team: &Communicator) -> Result<Option<KernelId>> {
         let mut table = self.table.lock();
         self.free_retired(&mut table)?;
-        let Some(value) = (lowest..TEAMS).find(|&value| table.teams[value].size == 0) else {
+        let Some(value) = (lowest..TEAMS).find(|&value| !table.teams.contains_key(&value)) else {
             return Ok(None);
         };
-        table.teams[value] = team.info();
-        self.copy_to_device(&table, value..value + 1)?;
+        table.teams.insert(value, Entry::of(team));
+        self.copy_to_device(&table, value)?;
         Ok(Some(KernelId { value, all: self.clone() }))
     }
 
     /// Collective the first time for a split. Members claim before they compare, so teams that are
     /// numbered at once by different threads never get the same number.
-    pub fn of(self: &Arc<Self>, engine: &Engine, team: &Communicator) -> Result<usize> {
+    pub fn of(self: &Arc<Self>, team: &Communicator) -> Result<usize> {
         if let WORLD | SHARED = team.id {
             return Ok(team.id as usize);
         }
@@ -111,7 +122,7 @@ impl KernelIds {
         let largest = |mut word: u64| {
             let call = Call::fold(Tag::plain(Purpose::NumberTeam), Reduction::Max, &raw mut word);
             // SAFETY: the call ends before `word` does.
-            unsafe { engine.run(team, &call) }.map(|()| word)
+            unsafe { self.engine.run(team, &call) }.map(|()| word)
         };
         let mut lowest = 0;
         while lowest < TEAMS {
@@ -136,7 +147,7 @@ impl KernelIds {
 
 impl Drop for KernelId {
     fn drop(&mut self) {
-        if self.all.domain.health.check_process().is_err() {
+        if self.all.domain().health.check_process().is_err() {
             return;
         }
         let mut table = self.all.table.lock();
