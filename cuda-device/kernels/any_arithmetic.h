@@ -51,15 +51,17 @@ struct BFloat16 {
   SYMHEAP_FN explicit operator float() const { return bit_cast<float>(u32{bits} << 16); }
 };
 
-template <class T> SYMHEAP_FN Piece complex_product(Piece left, Piece right) {
-  const Lanes<T> a = bit_cast<Lanes<T>>(left), b = bit_cast<Lanes<T>>(right);
-  Lanes<T> product;
-  for (int re = 0, im = 1; re < Lanes<T>::count; re += 2, im += 2) {
-    product.at[re] = a.at[re] * b.at[re] - a.at[im] * b.at[im];
-    product.at[im] = a.at[re] * b.at[im] + a.at[im] * b.at[re];
+template <class T> struct ComplexProduct {
+  SYMHEAP_FN Piece operator()(Piece left, Piece right) const {
+    const Lanes<T> a = bit_cast<Lanes<T>>(left), b = bit_cast<Lanes<T>>(right);
+    Lanes<T> product;
+    for (int re = 0, im = 1; re < Lanes<T>::count; re += 2, im += 2) {
+      product.at[re] = a.at[re] * b.at[re] - a.at[im] * b.at[im];
+      product.at[im] = a.at[re] * b.at[im] + a.at[im] * b.at[re];
+    }
+    return bit_cast<Piece>(product);
   }
-  return bit_cast<Piece>(product);
-}
+};
 
 struct AnyArithmetic {
   static constexpr bool moves = true, reduces = true;
@@ -73,24 +75,24 @@ struct AnyArithmetic {
   SYMHEAP_FN u64 narrow(Piece four) const { return type == DataType::F16 ? narrowed<Half>(four) : narrowed<BFloat16>(four); }
 
   // Only order depends on the sign, so all else shares the unsigned code.
-  template <class Signed> SYMHEAP_FN Piece combine_integers(Piece a, Piece b) const {
-    if (type < DataType::U8 && op == Reduction::Min) return combined_pieces<Reduction::Min, Signed>(a, b);
-    if (type < DataType::U8 && op == Reduction::Max) return combined_pieces<Reduction::Max, Signed>(a, b);
-    return combined_numbers<Word<Signed>>(op, a, b);
+  template <class Signed, class Work> SYMHEAP_FN auto with_integers(Work work) const {
+    if (type < DataType::U8 && op == Reduction::Min) return work(Combiner<Reduction::Min, Signed>{});
+    if (type < DataType::U8 && op == Reduction::Max) return work(Combiner<Reduction::Max, Signed>{});
+    return with_numeric<Word<Signed>>(op, work);
   }
 
   // The sum of complex numbers is that of their parts.
-  SYMHEAP_FN Piece combine(Piece a, Piece b) const {
+  template <class Work> SYMHEAP_FN auto with_combiner(Work work) const {
     using T = DataType;
-    if (type >= T::C32 && op == Reduction::Product) return type == T::C32 ? complex_product<float>(a, b) : complex_product<double>(a, b);
-    if (type == T::F64 || type == T::C64) return combined_numbers<double>(op, a, b);
-    if (type >= T::F16) return combined_numbers<float>(op, a, b);
-    if (op >= Reduction::And) return combined_bits(op, a, b);
+    if (type >= T::C32 && op == Reduction::Product) return type == T::C32 ? work(ComplexProduct<float>{}) : work(ComplexProduct<double>{});
+    if (type == T::F64 || type == T::C64) return with_numeric<double>(op, work);
+    if (type >= T::F16) return with_numeric<float>(op, work);
+    if (op >= Reduction::And) return with_bitwise(op, work);
     switch (static_cast<u32>(type) % 4) {
-      case 0: return combine_integers<signed char>(a, b);
-      case 1: return combine_integers<short>(a, b);
-      case 2: return combine_integers<int>(a, b);
-      default: return combine_integers<long long>(a, b);
+      case 0: return with_integers<signed char>(work);
+      case 1: return with_integers<short>(work);
+      case 2: return with_integers<int>(work);
+      default: return with_integers<long long>(work);
     }
   }
 };

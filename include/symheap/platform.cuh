@@ -141,6 +141,7 @@ SYMHEAP_FN void prepare_to_write(const u64* word) {
 }
 
 // A processor overlaps a thread's loads by itself, and runs threads one after another: so each takes neighbouring items.
+constexpr bool runs_threads_in_turn = true;
 constexpr u32 batch_of(u32) { return 1; }
 SYMHEAP_FN Stripe stripe_of(u64 items, u32 thread, u32 threads) {
   const u64 each = (items + threads - 1) / threads;
@@ -256,6 +257,7 @@ template <class Pair> SYMHEAP_FN Pair load_slot(const Slot* slot) {
 }
 
 // A thread's loads are in flight together only if each has registers, and a warp's coalesce only if they are neighbours.
+constexpr bool runs_threads_in_turn = false;
 __host__ __device__ constexpr u32 batch_of(u32 loads) { return loads; }
 SYMHEAP_FN Stripe stripe_of(u64 items, u32 thread, u32 threads) { return Stripe{thread, items, threads}; }
 

@@ -30,7 +30,7 @@ template <Reduction op, class T, class Bits> SYMHEAP_FN Bits combined_lanes(Bits
 }
 
 template <Reduction op, class T> SYMHEAP_FN Piece combined_pieces(Piece a, Piece b) {
-  if constexpr (sizeof(T) > 2) return combined_lanes<op, T>(a, b);
+  if constexpr (sizeof(T) > 2 || runs_threads_in_turn) return combined_lanes<op, T>(a, b);
   // Each element takes a register, so these go a word at a time, and both pieces turn round.
   else {
     SYMHEAP_NO_UNROLL
@@ -42,18 +42,24 @@ template <Reduction op, class T> SYMHEAP_FN Piece combined_pieces(Piece a, Piece
   }
 }
 
-SYMHEAP_FN Piece combined_bits(Reduction op, Piece a, Piece b) {
-  return op == Reduction::And  ? combined_pieces<Reduction::And, u64>(a, b)
-         : op == Reduction::Or ? combined_pieces<Reduction::Or, u64>(a, b)
-                               : combined_pieces<Reduction::Xor, u64>(a, b);
+template <Reduction op, class T> struct Combiner {
+  SYMHEAP_FN Piece operator()(Piece a, Piece b) const { return combined_pieces<op, T>(a, b); }
+};
+
+// These call `work` with the `Combiner` for an operation, so that a loop in `work` tests none.
+template <class Work> SYMHEAP_FN auto with_bitwise(Reduction op, Work work) {
+  return op == Reduction::And ? work(Combiner<Reduction::And, u64>{}) : op == Reduction::Or ? work(Combiner<Reduction::Or, u64>{}) : work(Combiner<Reduction::Xor, u64>{});
 }
 
-// For the operations that every number has.
-template <class T> SYMHEAP_FN Piece combined_numbers(Reduction op, Piece a, Piece b) {
-  return op == Reduction::Sum       ? combined_pieces<Reduction::Sum, T>(a, b)
-         : op == Reduction::Product ? combined_pieces<Reduction::Product, T>(a, b)
-         : op == Reduction::Min     ? combined_pieces<Reduction::Min, T>(a, b)
-                                    : combined_pieces<Reduction::Max, T>(a, b);
+template <class T, class Work> SYMHEAP_FN auto with_numeric(Reduction op, Work work) {
+  return op == Reduction::Sum       ? work(Combiner<Reduction::Sum, T>{})
+         : op == Reduction::Product ? work(Combiner<Reduction::Product, T>{})
+         : op == Reduction::Min     ? work(Combiner<Reduction::Min, T>{})
+                                    : work(Combiner<Reduction::Max, T>{});
+}
+
+template <class Arithmetic> SYMHEAP_FN Piece combined_by(Arithmetic arithmetic, Piece a, Piece b) {
+  return arithmetic.with_combiner([=](auto combiner) { return combiner(a, b); });
 }
 
 // `T` is a 16-bit class that converts to and from float.
@@ -76,7 +82,7 @@ template <class T> SYMHEAP_FN u64 narrowed(Piece four) {
 }
 
 // An arithmetic tells the engine how to combine pieces. One that `widens` keeps its running results as
-// floats, which `combine` takes, and so rounds only once. This one is for collectives that only move data.
+// floats, which its combiner takes, and so rounds only once. This one is for collectives that only move data.
 struct NoArithmetic {
   static constexpr bool moves = true, reduces = false;
   static constexpr u32 batch = 1;  // members whose pieces a thread has in flight
@@ -85,7 +91,7 @@ struct NoArithmetic {
   SYMHEAP_FN bool widens() const { return false; }
   SYMHEAP_FN Piece widen(u64) const { return Piece{}; }
   SYMHEAP_FN u64 narrow(Piece) const { return 0; }
-  SYMHEAP_FN Piece combine(Piece a, Piece) const { return a; }
+  template <class Work> SYMHEAP_FN auto with_combiner(Work work) const { return work(Combiner<op, u64>{}); }
 };
 
 template <class T> struct ArithmeticOf {
@@ -103,9 +109,10 @@ template <class T> struct ArithmeticOf {
     if constexpr (__is_class(T)) return narrowed<T>(four);
     else return four.low;
   }
-  SYMHEAP_FN Piece combine(Piece a, Piece b) const {
-    if constexpr (__is_class(T)) return combined_numbers<float>(op, a, b);
-    else return is_integer<T>() && op >= Reduction::And ? combined_bits(op, a, b) : combined_numbers<T>(op, a, b);
+  template <class Work> SYMHEAP_FN auto with_combiner(Work work) const {
+    if constexpr (__is_class(T)) return with_numeric<float>(op, work);
+    else if constexpr (!is_integer<T>()) return with_numeric<T>(op, work);
+    else return op >= Reduction::And ? with_bitwise(op, work) : with_numeric<T>(op, work);
   }
 };
 

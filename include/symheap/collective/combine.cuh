@@ -58,6 +58,23 @@ SYMHEAP_FN void store_part(char* to, u32 len, Piece piece) {
   else store_bytes(to, len < 8 ? len : 8, piece.low), store_bytes(to + 8, len > 8 ? len - 8 : 0, piece.high);
 }
 
+// Where threads take turns, each combines a run of whole pieces at a time, in loops that become vector code.
+constexpr u32 RUN_PIECES = 128;
+
+template <class Arithmetic> SYMHEAP_FN void combine_run(const Combination& work, Arithmetic arithmetic, u64 at) {
+  Piece run[RUN_PIECES];
+  const auto input = [&](u32 index) { return reinterpret_cast<const Piece*>(work.inputs.at(index) + at); };
+  const Piece* held = input(0);
+  for (u32 index = 1; index < work.inputs.count; ++index, held = run) {
+    arithmetic.with_combiner([&run, held, next = input(index)](auto combiner) {
+      for (u32 i = 0; i < RUN_PIECES; ++i) run[i] = combiner(held[i], next[i]);
+    });
+  }
+  for (u32 index = 0; index < work.outputs.count; ++index) {
+    if (work.outputs.at(index) + at != reinterpret_cast<const char*>(held)) copy_bytes(work.outputs.at(index) + at, held, sizeof run);
+  }
+}
+
 // One thread's share. An input may be an output too.
 template <class Arithmetic> SYMHEAP_CALLED_FN void combine(const Combination& given, Arithmetic arithmetic, u32 thread, u32 threads) {
   SYMHEAP_OWN_REGISTERS(combine<Arithmetic>);
@@ -77,6 +94,13 @@ template <class Arithmetic> SYMHEAP_CALLED_FN void combine(const Combination& gi
     const u64 at = piece == 0 ? 0 : 16 * piece - lead;
     const u32 bytes = static_cast<u32>(least(16 * piece + 16 - lead, len()) - at);
     const bool is_whole = is_aligned && bytes == 16;
+    if constexpr (runs_threads_in_turn) {
+      if (is_whole && !arithmetic.widens() && piece + RUN_PIECES < stripe.end) {
+        combine_run(work(), arithmetic, at);
+        piece += RUN_PIECES - 1;
+        continue;
+      }
+    }
     Piece low{}, high{};
     SYMHEAP_NO_UNROLL
     for (u32 done = 0; done < work().inputs.count;) {
@@ -91,8 +115,8 @@ template <class Arithmetic> SYMHEAP_CALLED_FN void combine(const Combination& gi
       SYMHEAP_NO_UNROLL
       for (; done < end; ++done) {
         const Piece first = widens ? arithmetic.widen(loaded[0].low) : loaded[0];
-        low = done == 0 ? first : arithmetic.combine(low, first);
-        if (widens) high = done == 0 ? arithmetic.widen(loaded[0].high) : combined_numbers<float>(arithmetic.op, high, arithmetic.widen(loaded[0].high));
+        low = done == 0 ? first : combined_by(arithmetic, low, first);
+        if (widens) high = done == 0 ? arithmetic.widen(loaded[0].high) : combined_by(ArithmeticOf<float>{arithmetic.op}, high, arithmetic.widen(loaded[0].high));
         for (u32 later = 1; later < batch; ++later) loaded[later - 1] = loaded[later];
       }
     }

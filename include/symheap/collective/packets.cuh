@@ -100,7 +100,7 @@ template <class Arithmetic> SYMHEAP_CALLED_FN bool take_packets(const Collective
     SYMHEAP_NO_UNROLL
     for (u32 k = 0; k < batch && done < run.count && has_flag(heard[0], flag); ++k, ++done, run.next += run.step) {
       const Piece operand = arithmetic.widens() ? arithmetic.widen(data_in(heard[0])) : Piece{data_in(heard[0]), 0};
-      partial = done == 0 ? operand : arithmetic.combine(partial, operand);
+      partial = done == 0 ? operand : combined_by(arithmetic, partial, operand);
       for (u32 later = 1; later < batch; ++later) heard[later - 1] = heard[later];
     }
     if (done < run.count && !has_flag(heard[0], flag) && await_packet(call, run.next) != Status::Ok) return false;
@@ -121,7 +121,7 @@ template <class Group, class Arithmetic> SYMHEAP_CALLED_FN Status receive_packet
     for (u32 node = 0; node < nodes; ++node) {
       const PacketRun run{exchange.buffer + i + node * (spacing == 1 ? per_node : 1) * packets, per_node, spacing * packets};
       if (!take_packets(call, run, arithmetic, partial)) return Status::Aborted;
-      total = node == 0 ? partial : arithmetic.combine(total, partial);
+      total = node == 0 ? partial : combined_by(arithmetic, total, partial);
     }
     const u32 at = i % packets * 8;
     store_bytes(call.to + i / packets * call.len + at, static_cast<u32>(least(call.len - at, 8)), arithmetic.widens() ? arithmetic.narrow(total) : total.low);
