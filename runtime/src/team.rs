@@ -138,7 +138,9 @@ impl Teams {
     pub fn active_set(&self, triplet: Triplet, sync: SymAddr) -> Result<Arc<Communicator>> {
         let id = ACTIVE_SET | (sync.segment as u64) << 56 | sync.offset;
         let mut kept = self.active_sets.lock();
-        if let Some((_, team)) = kept.iter().find(|(set, team)| team.id == id && *set == triplet) {
+        // Word by word: a vector load of words that were just stored singly would stall.
+        let is_same = |set: &Triplet| (0..3).all(|i| set[i] == triplet[i]);
+        if let Some((_, team)) = kept.iter().find(|(set, team)| team.id == id && is_same(set)) {
             return Ok(team.clone());
         }
         self.add_active_set(&mut kept, triplet, id)

@@ -171,6 +171,16 @@ impl Stepper<'_> {
         }
     }
 
+    /// Fetches what a repetition of `first`, if that is a send, will write, so that it comes while
+    /// this call ends and the next begins. The member takes it back as soon as it polls, so a call
+    /// with data, which takes longer to come round, does this later than a sync.
+    #[inline(always)]
+    fn prepare_next_exchange(&self, port: &Port<'_>, first: Step) {
+        if let Step::Send { to, len, .. } = first {
+            port.prepare_to_send(self.team.pe(to), len as usize);
+        }
+    }
+
     /// Takes the sends and receives with which `steps` start, in one turn with the mailbox. Returns
     /// how many it took, and whether the next has to wait.
     ///
@@ -205,19 +215,17 @@ impl Stepper<'_> {
                     for _ in (0..SPINS_IN_PLACE).take_while(|_| eager && !port.has_news(from)) {
                         std::hint::spin_loop();
                     }
-                    // SAFETY: the caller's promise.
-                    match unsafe { port.receive(from, team.id, to, len as usize) }? {
-                        Some(heard) if heard != call.tag => return Err(self.mismatch(from, heard)),
-                        Some(_) => {
-                            // Fetched before its reader starts to poll it, the line of the next
-                            // exchange comes here while this call ends and the next one begins.
-                            if let (Step::Send { to, len, .. }, true) = (steps[0], eager) {
-                                port.prepare_to_send(team.pe(to), len as usize);
-                            }
-                            true
-                        }
-                        None => false,
+                    if eager && len == 0 && port.has_news(from) {
+                        self.prepare_next_exchange(&port, steps[0]);
                     }
+                    // SAFETY: the caller's promise.
+                    let heard = unsafe { port.receive(from, team.id, to, len as usize) }?;
+                    match heard {
+                        Some(heard) if heard != call.tag => return Err(self.mismatch(from, heard)),
+                        Some(_) if eager && len > 0 => self.prepare_next_exchange(&port, steps[0]),
+                        _ => {}
+                    }
+                    heard.is_some()
                 }
                 _ => return Ok((taken, false)),
             };
