@@ -150,8 +150,10 @@ impl World {
             let is_far = |other| !member.shape.is_near(other);
             let of = |step: &Step| match *step {
                 Step::Send { to, len, .. } if is_far(to) => len.max(1),
-                Step::Copy { to, from, len } | Step::Put { to, from, len, .. } => {
-                    if is_far(to.member) || is_far(from.member) { len } else { 0 }
+                Step::Copy { to, from, len } | Step::Put { to, from, len, .. }
+                    if is_far(to.member) || is_far(from.member) =>
+                {
+                    len
                 }
                 _ => 0,
             };
