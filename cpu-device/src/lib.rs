@@ -100,6 +100,7 @@ impl CpuDevice {
             streams_await_words: false,
             shares_cuda_context: false,
             orders_nic_writes: !discrete,
+            has_coherent_link: false,
             peer_memory_remedy: None,
         };
         let environment = Arc::new(Environment::new(options));
@@ -216,15 +217,9 @@ unsafe impl Device for CpuDevice {
         Ok(())
     }
 
-    fn dma_buf(&self, _: DevicePtr, _: u64) -> Result<std::os::fd::OwnedFd> {
+    fn dma_buf(&self, _: DevicePtr, _: u64, _: bool) -> Result<std::os::fd::OwnedFd> {
         self.admit_nic()?;
         Err(Error::Unavailable("the CPU device's memory is ordinary pages, and needs none".into()))
-    }
-
-    fn flush_nic_writes(&self) -> Result<()> {
-        // Memory is coherent: a fence orders what this thread has seen before what it does next.
-        std::sync::atomic::fence(std::sync::atomic::Ordering::SeqCst);
-        Ok(())
     }
 }
 

@@ -42,7 +42,7 @@ fn the_modes_describe_themselves() {
         assert!(info.granularity.is_power_of_two() && info.granularity >= 64 << 10);
         assert!(device.peer_link(open(!discrete, 1).info().uuid).unwrap().has_atomics);
         assert!(!device.peer_link([7; 16]).unwrap().has_access);
-        device.adopt_thread().and(device.flush_nic_writes()).unwrap();
+        device.adopt_thread().unwrap();
     }
 }
 

@@ -40,8 +40,10 @@ pub struct DeviceInfo {
     /// It shares the CUDA driver's context with the application, and so takes its streams and modules.
     /// Any call may then block on the context's lock, until the running kernels have ended.
     pub shares_cuda_context: bool,
-    /// A running kernel sees a NIC's writes in order, with no [`Device::flush_nic_writes`].
+    /// A running kernel sees a NIC's writes in order, with no flush, if they take one path.
     pub orders_nic_writes: bool,
+    /// It has a coherent link to the CPU, such as NVLink-C2C, which is not ordered with PCIe.
+    pub has_coherent_link: bool,
     /// What a user can do when a NIC refuses to register the device's memory by address.
     pub peer_memory_remedy: Option<&'static str>,
 }
@@ -233,11 +235,9 @@ pub unsafe trait Device: Send + Sync {
     /// Fails, with the reason, if no NIC may be given this device's memory.
     fn admit_nic(&self) -> Result<()>;
 
-    /// A dma-buf of device memory that is whole host pages. May synchronise.
-    fn dma_buf(&self, start: DevicePtr, len: u64) -> Result<OwnedFd>;
-
-    /// Makes what a NIC has written so far visible to running kernels.
-    fn flush_nic_writes(&self) -> Result<()>;
+    /// A dma-buf of device memory that is whole host pages. With `over_pcie`, a NIC is to reach that by
+    /// PCIe where the driver allows, and not through the CPU's coherent link. May synchronise.
+    fn dma_buf(&self, start: DevicePtr, len: u64, over_pcie: bool) -> Result<OwnedFd>;
 }
 
 fn only_on_a_gpu(what: &str) -> crate::Error {

@@ -285,7 +285,39 @@ fn random_sequences_match_the_model_and_every_data_path_works() {
         passes(on_ptx("demo --size=16 --steps=4"), &["Stand-in 0", "verbs", "cells match"]),
     ];
     steps.extend(fallback_steps(libraries.path()));
+    steps.push(late_gpu_step(libraries.path()));
     run_in_guest(&steps);
+}
+
+/// Each PE's GPU is a Grace system's, and shares a switch with the NIC of the node that the PE does
+/// not start on. Init cannot know that, since sysfs lists no GPU.
+fn late_gpu_step(libraries: &Path) -> Step {
+    let node = |node: u32, gpu: u32, nic: &str| {
+        let nic = format!("$(basename $(dirname $(readlink -f /sys/class/net/{nic}/device)))");
+        format!(
+            "<cpu numaid='{node}' affinity='{}'><pci busid='ffff:f{node}:00.0'>\
+             <pci busid='ffff:a{gpu}:00.0' class='0x0302'/><pci busid='{nic}' class='0x0200'/></pci></cpu>",
+            1 << node
+        )
+    };
+    let machine = "SHMEM_DEBUG=1 SYMHEAP_DEVICE=cuda SYMHEAP_DEVICE_SIZE=4M NCCL_TOPO_FILE=$file \
+                   STAND_IN_NIC=dma-buf STAND_IN_ATTRIBUTES=86=1,118=200";
+    let job = on_the_stand_in(
+        libraries,
+        machine,
+        &format!("run -n 2 {}", quoted(program("verbs/late_gpu"))),
+    );
+    let file = format!("<system>{}{}</system>", node(0, 1, "eth1"), node(1, 0, "eth0"));
+    passes(
+        format!("unset SYMHEAP_NIC; file=$(mktemp) && echo \"{file}\" > $file && {job}"),
+        &[
+            "PE 0: peers are reached through rxe1 port 1",
+            "PE 0: peers are now reached through rxe0 port 1",
+            "PE 1: peers are now reached through rxe1 port 1",
+            "PE 1: its NIC reaches the GPU by PCIe, so writes are flushed",
+            "PE 1: the data path is dma-buf",
+        ],
+    )
 }
 
 /// What `symheap info` says of each data path, as the stand-in's GPU or NIC lacks more of them.
@@ -310,7 +342,7 @@ fn fallback_steps(libraries: &Path) -> [Step; 5] {
         shows("SYMHEAP_DATA_PATH=dma-buf", &["none: .*SYMHEAP_DATA_PATH=dma-buf cannot be used"]),
         // A GPU with no GPUDirect RDMA is staged.
         shows(
-            "STAND_IN_NIC=dma-buf,peer-memory STAND_IN_ATTRIBUTES=110=0,117=0",
+            "STAND_IN_NIC=dma-buf,peer-memory STAND_IN_ATTRIBUTES=110=0",
             &[
                 "dma-buf +no: .*does not support GPUDirect RDMA",
                 "peer-memory +no: .*does not support GPUDirect RDMA",

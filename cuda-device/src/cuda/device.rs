@@ -26,13 +26,15 @@ use crate::{
 /// The first with scoped atomics, and with threads of a warp that can wait on each other.
 const OLDEST_ARCHITECTURE: ComputeCapability = ComputeCapability { major: 7, minor: 0 };
 
+/// `CU_MEM_RANGE_FLAG_DMA_BUF_MAPPING_TYPE_PCIE`
+const MAPPING_TYPE_PCIE: u64 = 1;
+
 /// An NVIDIA GPU, in one CUDA context.
 pub struct CudaDevice {
     context: Arc<Context>,
     info: DeviceInfo,
     architecture: ComputeCapability,
     backing: Backing,
-    can_flush: bool,
     /// A stream's wait can flush the remote writes that came before its word.
     waits_flush: bool,
     own_memory: OwnMemory,
@@ -76,10 +78,7 @@ impl CudaDevice {
         }
         let backing = context.enter().map(|_entered| Backing::of(gpu))??;
         let to_owner = sys::CUGPUDirectRDMAWritesOrdering::CU_GPU_DIRECT_RDMA_WRITES_ORDERING_OWNER;
-        let from_host =
-            sys::CUflushGPUDirectRDMAWritesOptions::CU_FLUSH_GPU_DIRECT_RDMA_WRITES_OPTION_HOST;
         let ordering = gpu.attribute(CU_DEVICE_ATTRIBUTE_GPU_DIRECT_RDMA_WRITES_ORDERING)?;
-        let flushes = gpu.attribute(CU_DEVICE_ATTRIBUTE_GPU_DIRECT_RDMA_FLUSH_WRITES_OPTIONS)?;
         let has_memory_operations =
             gpu.attribute(CU_DEVICE_ATTRIBUTE_CAN_USE_64_BIT_STREAM_MEM_OPS)? != 0;
         let waits_flush = gpu.attribute(CU_DEVICE_ATTRIBUTE_CAN_FLUSH_REMOTE_WRITES)? != 0;
@@ -98,21 +97,13 @@ impl CudaDevice {
             streams_await_words: has_memory_operations,
             shares_cuda_context: true,
             orders_nic_writes: ordering >= to_owner as u32,
+            has_coherent_link: gpu.has(CU_DEVICE_ATTRIBUTE_HOST_NATIVE_ATOMIC_SUPPORTED)?,
             peer_memory_remedy: Some(
                 "it takes the nvidia-peermem module (modprobe nvidia-peermem)",
             ),
         };
-        let can_flush = flushes & from_host as u32 != 0;
         let own_memory = OwnMemory::find();
-        Ok(Arc::new(Self {
-            context,
-            info,
-            architecture,
-            backing,
-            can_flush,
-            waits_flush,
-            own_memory,
-        }))
+        Ok(Arc::new(Self { context, info, architecture, backing, waits_flush, own_memory }))
     }
 }
 
@@ -236,18 +227,15 @@ unsafe impl Device for CudaDevice {
     }
 
     fn admit_nic(&self) -> Result<()> {
-        let why = if !self.backing.rdma {
-            "does not support GPUDirect RDMA, which takes a data-centre or workstation GPU"
-        } else if !self.info.orders_nic_writes && !self.can_flush {
-            "neither orders a NIC's writes nor lets the host flush them, so a kernel could see \
-             a signal before its data"
+        let why = "does not support GPUDirect RDMA, which takes a data-centre or workstation GPU";
+        if self.backing.rdma {
+            Ok(())
         } else {
-            return Ok(());
-        };
-        Err(Error::Unavailable(format!("{} {why}", self.info.name)))
+            Err(Error::Unavailable(format!("{} {why}", self.info.name)))
+        }
     }
 
-    fn dma_buf(&self, start: DevicePtr, len: u64) -> Result<OwnedFd> {
+    fn dma_buf(&self, start: DevicePtr, len: u64, over_pcie: bool) -> Result<OwnedFd> {
         const REMEDY: &str = "it takes NVIDIA's open kernel modules, on Linux 5.12 or later";
         self.admit_nic()?;
         if !self.backing.dma_buf {
@@ -259,22 +247,14 @@ unsafe impl Device for CudaDevice {
         // SAFETY: for this handle type the driver writes an `int`: a descriptor for us to close.
         unsafe {
             let result = (&raw mut raw).cast();
-            call!(cuMemGetHandleForAddressRange(result, start.0, len as usize, kind, 0))
-                .map_err(|failure| failure.explained(REMEDY))?;
+            let export = |flags| {
+                call!(cuMemGetHandleForAddressRange(result, start.0, len as usize, kind, flags))
+            };
+            // Older drivers, and platforms with no such mapping, refuse the flag.
+            if !over_pcie || export(MAPPING_TYPE_PCIE).is_err() {
+                export(0).map_err(|failure| failure.explained(REMEDY))?;
+            }
             adopt(raw)
         }
-    }
-
-    fn flush_nic_writes(&self) -> Result<()> {
-        if self.info.orders_nic_writes || !self.backing.rdma {
-            return Ok(());
-        }
-        self.admit_nic()?;
-        let _entered = self.context.enter()?;
-        let target =
-            sys::CUflushGPUDirectRDMAWritesTarget::CU_FLUSH_GPU_DIRECT_RDMA_WRITES_TARGET_CURRENT_CTX;
-        let scope = sys::CUflushGPUDirectRDMAWritesScope::CU_FLUSH_GPU_DIRECT_RDMA_WRITES_TO_OWNER;
-        // SAFETY: takes no pointer.
-        Ok(unsafe { call!(cuFlushGPUDirectRDMAWrites(target, scope)) }?)
     }
 }

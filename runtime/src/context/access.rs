@@ -55,7 +55,7 @@ impl Access {
             let paths = unsafe { &mut *self.paths.data_ptr() };
             if self.has_arrival.load(Relaxed) {
                 self.has_arrival.store(false, Relaxed);
-                paths.device = self.arrival.lock().take();
+                self.arrival.lock().take().into_iter().for_each(|path| paths.set_device(path));
             }
             paths
         };
@@ -65,7 +65,7 @@ impl Access {
     /// Any thread may call it, once.
     pub fn set_device_path(&self, path: DevicePath) {
         if self.needs_lock {
-            self.paths.lock().device = Some(path);
+            self.paths.lock().set_device(path);
         } else {
             *self.arrival.lock() = Some(path);
             self.has_arrival.store(true, Relaxed);

@@ -1,6 +1,7 @@
 //! Local buffers that the application has registered, and telling device memory from the host's.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -10,7 +11,7 @@ use symheap_cuda_device::{Device, DevicePtr, Pinning};
 
 use crate::base::op::{Local, Segment};
 use crate::context::Domain;
-use crate::transport::{LocalMemory, LocalRegistration, NicAccess};
+use crate::transport::{LocalMemory, LocalRegistration, NicAccess, Transport};
 use crate::{DataPath, Error, ErrorKind, Result};
 
 struct Entry {
@@ -91,6 +92,27 @@ impl Domain {
         }
     }
 
+    /// Collective, before any device memory is registered. Gives `later` the buffers that the first
+    /// transport has, and once every PE has done so, makes it the one that new workers use.
+    pub fn replace_transport(&self, later: &Arc<dyn Transport>) -> Result<()> {
+        let Buffers { entries, changing, .. } = &self.buffers;
+        let _turn = changing.lock();
+        let register = |(&address, entry): (&u64, &Entry)| {
+            let (len, access) = (entry.len, NicAccess::Address);
+            let memory =
+                LocalMemory { address, len, access, on_device: false, orders_writes: true };
+            // SAFETY: the memory outlives its entry, and overlaps no other entry's.
+            entry.network.as_ref().map(|_| unsafe { later.register_local(&memory) }).transpose()
+        };
+        let again: Result<Vec<_>> = entries.read().iter().map(register).collect();
+        self.control.agree(again.as_ref().map(drop).map_err(Error::clone))?;
+        for (entry, second) in entries.write().values_mut().zip(again?) {
+            entry.network = entry.network.take().map(|first| Box::new((first, second)) as _);
+        }
+        self.transports[1].get_or_init(|| Arc::downgrade(later));
+        Ok(())
+    }
+
     /// A local buffer outside the segments, in host or device memory.
     #[inline(always)]
     pub fn foreign(&self, start: *mut u8, len: u64) -> Result<Local> {
@@ -150,7 +172,8 @@ impl Domain {
             .transport()
             .filter(|_| !is_staged && !could_move && !matches!(buffer, Local::Symmetric(_)));
         let network = transport.map(|transport| {
-            let orders_writes = !on_device || device.is_some_and(|it| it.info().orders_nic_writes);
+            let orders_writes =
+                !on_device || self.device.get().is_some_and(|it| it.orders_nic_writes());
             let register = |access| {
                 let memory = LocalMemory { address, len, access, on_device, orders_writes };
                 // SAFETY: the caller's promise, and the check above.

@@ -26,8 +26,8 @@ pub(crate) struct Domain {
     pub all_crowded: bool,
     pub health: Arc<Health>,
     pub control: Arc<Control>,
-    /// The job owns it, and may open it as late as the device.
-    pub transport: OnceLock<Weak<dyn Transport>>,
+    /// The job owns them. It may open the first as late as the device, or then replace it by the second.
+    pub transports: [OnceLock<Weak<dyn Transport>>; 2],
     /// Set if a tool sees every call.
     pub observer: Option<Arc<dyn Observer>>,
     pub tally: Tally,
@@ -58,7 +58,7 @@ impl Domain {
     }
 
     pub fn transport(&self) -> Option<Arc<dyn Transport>> {
-        self.transport.get()?.upgrade()
+        self.transports.iter().rev().find_map(OnceLock::get)?.upgrade()
     }
 
     /// The route of an operation on `pe`. Over a link with no atomics, the owner applies them.

@@ -34,6 +34,8 @@ pub(crate) enum InUse {
 pub(crate) struct Paths {
     // Dropped first: it may be receiving into the device path's bounce buffers.
     pub(super) network: Option<Box<dyn Worker>>,
+    /// The worker may be of a transport that has been replaced.
+    has_first_transport: bool,
     pub device: Option<DevicePath>,
     tokens: Vec<CompletionToken>,
     pub origin: Origin,
@@ -58,17 +60,46 @@ pub(crate) unsafe fn signal_directly(word: *mut u8, op: SignalOp, value: u64) {
     }
 }
 
+/// A worker of the job's transport, if it has one.
+fn open_worker(domain: &Domain, origin: Origin) -> Result<Option<Box<dyn Worker>>> {
+    let mut worker = domain.transport().map(|transport| transport.worker()).transpose()?;
+    if let (Some(worker), Origin::Runtime) = (&mut worker, origin) {
+        worker.dedicate_to_collectives();
+    }
+    Ok(worker)
+}
+
 impl Paths {
     pub fn new(domain: &Arc<Domain>, origin: Origin) -> Result<Self> {
         domain.health.check_process()?;
         symheap_cuda_device::process::reserve_standard_descriptors();
-        let mut network = domain.transport().map(|transport| transport.worker()).transpose()?;
-        if let (Some(network), Origin::Runtime) = (&mut network, origin) {
-            network.dedicate_to_collectives();
-        }
+        let has_first_transport = domain.transports[1].get().is_none();
+        let network = open_worker(domain, origin)?;
         let observer = domain.observer.as_ref().map(|it| it.new_context(domain, origin));
         let domain = domain.clone();
-        Ok(Self { device: None, network, tokens: Vec::new(), origin, observer, domain })
+        Ok(Self {
+            device: None,
+            network,
+            has_first_transport,
+            tokens: Vec::new(),
+            origin,
+            observer,
+            domain,
+        })
+    }
+
+    /// Lets the context use the device, and moves it to the transport that opened with that, if one did.
+    pub fn set_device(&mut self, device: DevicePath) {
+        if self.has_first_transport && self.domain.transports[1].get().is_some() {
+            self.has_first_transport = false;
+            // An error fails the job, which the next call reports.
+            let _ = self.or_fail(|paths| {
+                paths.quiet()?;
+                paths.network = open_worker(&paths.domain, paths.origin)?;
+                Ok(())
+            });
+        }
+        self.device = Some(device);
     }
 
     /// Every operation off the fast path passes here. It [starts](Self::start) now, unless an observer

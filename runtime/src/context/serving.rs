@@ -43,7 +43,7 @@ impl Host for Domain {
                 Ok(Started::Done(unsafe { opaque::apply(word, atomic) }))
             }
             (Route::Device(word), Some(memory)) => {
-                // The transport's thread is older than the device, so it is adopted here.
+                // The transport's thread may be older than the device, so it is adopted here.
                 memory.device.adopt_thread()?;
                 // SAFETY: the word is committed and aligned, and outlives the queue.
                 Ok(unsafe { memory.service.submit(word, atomic, true) }?
@@ -55,10 +55,6 @@ impl Host for Domain {
 
     fn finish_atomic(&self, ticket: u64) -> Result<Option<u64>> {
         self.device.get().map_or(Ok(None), |memory| Ok(memory.service.take(ticket)?))
-    }
-
-    fn flush_nic_writes(&self) -> Result<()> {
-        self.device.get().map_or(Ok(()), |memory| Ok(memory.device.flush_nic_writes()?))
     }
 
     fn own_memory(&self, at: SymAddr, len: u64) -> Result<Reach> {

@@ -84,7 +84,11 @@ impl DeviceMemory {
                 let page = rustix::param::page_size() as u64;
                 let first = range.start - range.start % page;
                 let len = range.end.next_multiple_of(page) - first;
-                Ok(NicAccess::DmaBuf(Arc::new(device.dma_buf(DevicePtr(first), len)?)))
+                Ok(NicAccess::DmaBuf(Arc::new(device.dma_buf(
+                    DevicePtr(first),
+                    len,
+                    self.has_two_paths.get().is_some(),
+                )?)))
             }
         }
     }

@@ -40,6 +40,8 @@ pub(crate) struct DeviceMemory {
     pub lacks_atomics: Box<[bool]>,
     /// Set once the heap is on a network.
     pub data_paths: OnceLock<DataPaths>,
+    /// Set if a NIC's data reaches the device by PCIe, while word of it comes by the CPU's coherent link.
+    pub has_two_paths: OnceLock<()>,
     /// Whether this PE maps some other PE's host memory.
     has_neighbours: bool,
     rank: usize,
@@ -133,6 +135,7 @@ impl DeviceMemory {
                 has_split_peers: false,
                 lacks_atomics,
                 data_paths: OnceLock::new(),
+                has_two_paths: OnceLock::new(),
                 has_neighbours: (0..size).any(|pe| pe != rank && segments.is_mapped(pe)),
                 rank,
             })
@@ -161,6 +164,11 @@ impl DeviceMemory {
         let bases = (0..size).map(|pe| memory.base_of(pe)).collect();
         segments.map_device_heaps(bases, device.info().host_addressable, settings);
         Ok(memory)
+    }
+
+    /// Whether a running kernel sees a NIC's writes in order, with no flush.
+    pub fn orders_nic_writes(&self) -> bool {
+        self.device.info().orders_nic_writes && self.has_two_paths.get().is_none()
     }
 
     /// Where this device addresses `pe`'s heap.

@@ -6,7 +6,7 @@ use crate::context::Domain;
 use crate::device::DeviceMemory;
 use crate::device::data_path::{BEST_FIRST, DataPaths};
 use crate::segment::{HOST_GRANULARITY, RESERVED, named};
-use crate::transport::{Chunk, NicAccess};
+use crate::transport::{Chunk, NicAccess, Transport};
 use crate::{DataPath, Error, ErrorKind, Result};
 
 /// Segments double, so that chunks stay few, but by no more than this beyond what is needed.
@@ -47,7 +47,7 @@ fn add_chunk(domain: &Domain, segment: Segment, offset: u64, len: u64) -> Result
         return register_on_host(domain, chunk(NicAccess::Address, true));
     };
     let added = memory.commit(&domain.control, offset, len).and_then(|()| {
-        let ordered = memory.device.info().orders_nic_writes;
+        let ordered = memory.orders_nic_writes();
         register_on_device(domain, memory, address..address + len, |access| chunk(access, ordered))
     });
     // After the job's failure a transport may hold the piece, which then goes with the rest.
@@ -61,7 +61,22 @@ fn add_chunk(domain: &Domain, segment: Segment, offset: u64, len: u64) -> Result
 fn register_on_host(domain: &Domain, chunk: Chunk) -> Result<()> {
     // A transport that was opened for device memory alone never serves host memory.
     let transport = domain.transport().filter(|_| domain.settings.uses_network());
-    let Some(transport) = transport else { return Ok(()) };
+    transport.map_or(Ok(()), |transport| register_with(domain, &*transport, chunk))
+}
+
+/// Collective. Gives all that is committed of a host segment to a transport that has opened late.
+pub(crate) fn register_again(
+    domain: &Domain,
+    transport: &dyn Transport,
+    segment: Segment,
+) -> Result<()> {
+    let (address, len) = (domain.segments.own_address(segment), domain.segments.committed(segment));
+    let chunk =
+        Chunk { segment, offset: 0, len, address, access: NicAccess::Address, orders_writes: true };
+    if len == 0 { Ok(()) } else { register_with(domain, transport, chunk) }
+}
+
+fn register_with(domain: &Domain, transport: &dyn Transport, chunk: Chunk) -> Result<()> {
     // SAFETY: the domain owns the memory, and the transport and every context hold the domain.
     let registered = unsafe { transport.register(chunk) };
     let key = registered.as_ref().map(|registration| registration.key.clone());

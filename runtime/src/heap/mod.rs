@@ -16,7 +16,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 pub(crate) use call::{HeapCall, Traffic};
-pub(crate) use growth::grow;
+pub(crate) use growth::{grow, register_again};
 use layout::Heap;
 use parking_lot::{Mutex, MutexGuard};
 use symheap_cuda_device::Event;

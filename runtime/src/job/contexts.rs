@@ -33,7 +33,7 @@ impl Job {
         let mut contexts = self.contexts.lock();
         if let Some(memory) = domain.device.get().filter(|_| contexts.have_device_paths) {
             let spare = contexts.spare_device_paths.pop();
-            paths.device = Some(spare.map_or_else(|| DevicePath::new(domain, memory), Ok)?);
+            paths.set_device(spare.map_or_else(|| DevicePath::new(domain, memory), Ok)?);
         }
         let inner = Arc::new(Context::new(paths, members, sharing));
         contexts.open.push(inner.clone());

@@ -18,6 +18,7 @@ use crate::heap::grow;
 use crate::proxy::Proxy;
 use crate::segment::RESERVED;
 use crate::stream::StreamEngine;
+use crate::topology::Distance;
 use crate::{Result, transport};
 
 /// What running kernels takes.
@@ -62,9 +63,18 @@ impl Job {
         domain.debug(format_args!("the device is {}", memory.device.info().name));
         let prepare = || {
             self.heaps.set_device_capacity(memory.capacity);
-            if memory.has_split_peers && self.transport.get().is_none() {
+            if memory.has_split_peers && self.transports[0].get().is_none() {
                 let shm = transport::shm::open(domain.clone(), control)?;
-                super::connect(domain, self.transport.get_or_init(|| shm.into()));
+                self.receivers.connect(domain, self.transports[0].get_or_init(|| shm.into()));
+            }
+            self.follow_gpu()?;
+            let is_beside_gpu = |(_, distance): &(_, _)| matches!(distance, Distance::Switch(_));
+            if memory.device.info().has_coherent_link
+                && self.placement.row().nics.iter().any(is_beside_gpu)
+            {
+                domain
+                    .debug(format_args!("its NIC reaches the GPU by PCIe, so writes are flushed"));
+                memory.has_two_paths.get_or_init(|| ());
             }
             grow(domain, Segment::Device, RESERVED)?;
             domain.pin_buffers(&*memory.device);

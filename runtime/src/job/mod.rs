@@ -7,10 +7,11 @@ mod contexts;
 mod device_choice;
 mod faults;
 mod kernels;
+mod late_nics;
 pub(crate) mod network_choice;
 mod setup;
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, OnceLock, Weak};
 
 use parking_lot::Mutex;
 use symheap_cuda_device::process::ParentOnly;
@@ -46,7 +47,9 @@ pub(crate) struct Job {
     pub context: ParentOnly<Context>,
     contexts: ParentOnly<Mutex<OtherContexts>>,
     _listener: ParentOnly<Listener>,
-    transport: ParentOnly<OnceLock<Arc<dyn Transport>>>,
+    /// By generation: the first, and one that may take over when the device opens.
+    transports: ParentOnly<[OnceLock<Arc<dyn Transport>>; 2]>,
+    receivers: Receivers,
     _domain: ParentOnly<Arc<Domain>>,
     pub placement: ParentOnly<Placement>,
     pub device_request: DeviceRequest,
@@ -73,7 +76,7 @@ impl Job {
         let (rank, size, launch_kind) = (info.rank, info.layout.size(), info.launch_kind);
         let settings = settings.and_then(|settings| settings.check().map(|()| settings));
         // Declared first, so that it outlives the listener on an error too.
-        let transport = OnceLock::new();
+        let (transport, receivers) = (OnceLock::new(), Receivers::default());
         let tools =
             Tools::new(rank, size, &settings.clone().unwrap_or_default(), globals.is_some());
         let (control, listener) = Control::open(info, tools.clone())?;
@@ -92,7 +95,7 @@ impl Job {
                 let nics = || network_choice::nics(&control, &placement, &domain.settings);
                 let opened = transport::open(domain.clone(), &control, &domain.settings, nics)?;
                 domain.debug(format_args!("peers are reached through {}", opened.describe()));
-                connect(&domain, transport.get_or_init(|| opened.into()));
+                receivers.connect(&domain, transport.get_or_init(|| opened.into()));
             }
             Ok((open_context(Origin::Host)?, open_context(Origin::Runtime)?))
         };
@@ -111,7 +114,8 @@ impl Job {
             context: context.into(),
             contexts: Mutex::<OtherContexts>::default().into(),
             _listener: listener.into(),
-            transport: transport.into(),
+            transports: [transport, OnceLock::new()].into(),
+            receivers,
             _domain: domain.clone().into(),
             placement: placement.into(),
             device_request: DeviceRequest::default(),
@@ -195,7 +199,7 @@ impl Job {
         control.begin("in the last exchange of finalize");
         // The barrier's own writes must land before any connection closes.
         self.teams.engine.context().quiet()?;
-        if self.transport.get().is_some() {
+        if self.transports[0].get().is_some() {
             control.agree(Ok(()))?;
         }
         self.tools.finish();
@@ -204,12 +208,26 @@ impl Job {
     }
 }
 
-/// Lets contexts and peers' messages reach a transport, which the job keeps alive.
-fn connect(domain: &Domain, transport: &Arc<dyn Transport>) {
-    let receiver = domain.transport.get_or_init(|| Arc::downgrade(transport)).clone();
-    domain.control.on_message(move |from, message| {
-        receiver.upgrade().inspect(|transport| transport.deliver(from, message));
-    });
+/// The transports that peers' messages go to, by generation. The job keeps them alive.
+#[derive(Clone, Default)]
+struct Receivers(Arc<[OnceLock<Weak<dyn Transport>>; 2]>);
+
+impl Receivers {
+    /// Lets contexts and peers' messages reach the first transport.
+    fn connect(&self, domain: &Domain, transport: &Arc<dyn Transport>) {
+        domain.transports[0].get_or_init(|| Arc::downgrade(transport));
+        self.add(0, transport);
+        let receivers = self.0.clone();
+        domain.control.on_message(move |from, message| {
+            let receiver =
+                receivers.get(transport::generation_of(message)).and_then(|it| it.get()?.upgrade());
+            receiver.inspect(|transport| transport.deliver(from, message));
+        });
+    }
+
+    fn add(&self, generation: usize, transport: &Arc<dyn Transport>) {
+        self.0[generation].get_or_init(|| Arc::downgrade(transport));
+    }
 }
 
 impl Traffic for Job {

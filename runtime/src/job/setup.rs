@@ -100,7 +100,7 @@ pub(super) fn open_domain(
         all_crowded: offers.iter().all(|offer| offer.crowded),
         health: control.health.clone(),
         control: control.clone(),
-        transport: OnceLock::new(),
+        transports: Default::default(),
         observer: observer.filter(|_| settings.is_observed()),
         tally: Default::default(),
         buffers: Default::default(),

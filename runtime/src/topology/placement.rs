@@ -173,6 +173,16 @@ impl Placement {
         self.0.lock().row()
     }
 
+    /// The NICs that it has been given.
+    pub fn nics(&self) -> Vec<Nic> {
+        self.0.lock().nics.clone()
+    }
+
+    /// Goes back to NICs that it had before.
+    pub fn set_nics(&self, nics: Vec<Nic>) {
+        self.0.lock().nics = nics;
+    }
+
     /// Picks this PE's NICs among the machine's `ports`, best first, and returns how many.
     pub fn plan_nics(&self, ports: &[RdmaPort], settings: &Settings) -> Result<usize> {
         let state = &mut *self.0.lock();
@@ -214,9 +224,6 @@ impl Placement {
         let row = state.row();
         if settings.debug {
             crate::note!("PE {rank}: with its device open, it has {row}");
-        }
-        if let Some(advice) = row.advice(&state.survey.machine, settings) {
-            crate::note!("PE {rank} {advice}");
         }
         Ok(choice?.0 + row.share.gpu_index)
     }

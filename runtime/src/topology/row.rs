@@ -3,8 +3,7 @@
 use std::fmt;
 
 use super::plan::{self, Share};
-use super::{Distance, Machine, Nic, names};
-use crate::Settings;
+use super::{Distance, Machine, Nic};
 
 /// All that one PE is given.
 #[derive(Debug, Clone, PartialEq)]
@@ -20,20 +19,6 @@ impl Row {
         let with_distance = |nic: &Nic| (nic.clone(), plan::distance_to(machine, &share, nic));
         let nics = nics.into_iter().map(with_distance).collect();
         Self { share, nics }
-    }
-
-    /// Words that continue "PE 3 …", if its NIC was chosen for another GPU and a nearer one exists.
-    pub(super) fn advice(&self, machine: &Machine, settings: &Settings) -> Option<String> {
-        let (gpu, (open, distance)) = (self.share.gpu?, self.nics.first()?);
-        let eligible = names::eligible_nics(machine, settings).ok()?;
-        let planned = *plan::nics(machine, &eligible, &self.share, settings).first()?;
-        let is_nearer = plan::distance_to(machine, &self.share, planned) < *distance;
-        is_nearer.then(|| {
-            format!(
-                "opened {open} before it had GPU {gpu}, which is nearer to {planned}; choose the \
-                 GPU before init, or with SYMHEAP_GPU"
-            )
-        })
     }
 }
 

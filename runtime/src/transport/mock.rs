@@ -180,10 +180,9 @@ impl Host for MockHost {
         Ok(queue.pop_front().map(|(at, atomic)| self.apply(at, atomic)))
     }
 
-    fn flush_nic_writes(&self) -> Result<()> {
+    fn note_flush(&self) {
         self.on_flush.lock().iter_mut().for_each(|hook| hook(self));
         self.flushes.fetch_add(1, SeqCst);
-        Ok(())
     }
 
     fn own_memory(&self, at: SymAddr, len: u64) -> Result<Reach> {

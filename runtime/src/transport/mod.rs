@@ -23,6 +23,7 @@ use symheap_cuda_device::DevicePtr;
 use self::bounce::BouncePool;
 use crate::base::health::Health;
 use crate::base::op::{Atomic, Op, Segment, SymAddr};
+use crate::base::settings::MAX_RAILS;
 use crate::control::Control;
 use crate::net::interface;
 use crate::{Result, Settings, TransportChoice};
@@ -41,14 +42,29 @@ pub(crate) fn open(
     if settings.transport == TransportChoice::Tcp {
         return open_tcp(host, control, settings);
     }
+    open_verbs(host, settings, choose_nics()?, 0)
+}
+
+/// Opens each of these devices and ports. Every PE opens as many, and gives the same `generation`.
+pub(crate) fn open_verbs(
+    host: Arc<dyn Host>,
+    settings: &Settings,
+    nics: Vec<(String, u8)>,
+    generation: u8,
+) -> Result<Box<dyn Transport>> {
     let &Settings { service_level: level, traffic_class, gid_index, host_timeout, .. } = settings;
     let class = verbs::ServiceClass { level, traffic_class };
     let open_rail = |(rail, (device, port))| {
         let options = verbs::Options { rail, device, port, gid_index, class, host_timeout };
         verbs::open(host.clone(), &options)
     };
-    let rails = (0..).zip(choose_nics()?).map(open_rail).collect::<Result<_>>()?;
+    let rails = (generation * MAX_RAILS as u8..).zip(nics).map(open_rail).collect::<Result<_>>()?;
     Ok(striped::join(host, rails))
+}
+
+/// Which of a PE's transports a peer's [message](Host::send) is for, by the number of its rail.
+pub(crate) fn generation_of(message: &[u8]) -> usize {
+    message.first().map_or(0, |&rail| usize::from(rail) / MAX_RAILS)
 }
 
 /// Collective.
@@ -117,7 +133,7 @@ pub(crate) struct Chunk {
     pub address: u64,
     pub access: NicAccess,
     /// Whoever waits on this memory sees a NIC's writes in order. If not, signals to it, and writes
-    /// after a fence, must be preceded by [`Host::flush_nic_writes`] here.
+    /// after a fence, must be preceded by a flush here.
     pub orders_writes: bool,
 }
 
@@ -232,8 +248,9 @@ pub(crate) trait Host: Send + Sync {
     /// The old value of a [`Started::Pending`] atomic once it is applied, given exactly once.
     fn finish_atomic(&self, ticket: u64) -> Result<Option<u64>>;
 
-    /// Makes what the NIC has written to device memory visible to running kernels.
-    fn flush_nic_writes(&self) -> Result<()>;
+    /// Shows a test the moment at which a NIC's writes are flushed.
+    #[cfg(test)]
+    fn note_flush(&self) {}
 
     /// Checks a range of this PE's memory.
     fn own_memory(&self, at: SymAddr, len: u64) -> Result<Reach>;

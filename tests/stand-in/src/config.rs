@@ -13,12 +13,12 @@ pub mod attribute {
     pub const MULTIPROCESSORS: i32 = 16;
     pub const MAJOR: i32 = 75;
     pub const MINOR: i32 = 76;
+    pub const COHERENT_LINK: i32 = 86;
     pub const SHARED_MEMORY_OPT_IN: i32 = 97;
     pub const FLUSH_IN_WAITS: i32 = 98;
     pub const VMM: i32 = 102;
     pub const DESCRIPTOR_HANDLES: i32 = 103;
     pub const RDMA_WITH_VMM: i32 = 110;
-    pub const FLUSH_OPTIONS: i32 = 117;
     pub const WRITES_ORDERING: i32 = 118;
     pub const WIDE_MEMORY_OPERATIONS: i32 = 122;
     pub const DMA_BUF: i32 = 124;
@@ -54,12 +54,12 @@ pub static CONFIG: LazyLock<Config> = LazyLock::new(|| {
         (MULTIPROCESSORS, 8),
         (MAJOR, 9),
         (MINOR, 0),
+        (COHERENT_LINK, 0),
         (SHARED_MEMORY_OPT_IN, 99 << 10),
         (FLUSH_IN_WAITS, 0),
         (VMM, 1),
         (DESCRIPTOR_HANDLES, 1),
         (RDMA_WITH_VMM, 1),
-        (FLUSH_OPTIONS, 1),
         (WRITES_ORDERING, 0),
         (WIDE_MEMORY_OPERATIONS, 1),
         (DMA_BUF, 1),

@@ -4,9 +4,9 @@ use std::ffi::c_char;
 use std::sync::Once;
 
 use crate::codes::NO_DEVICE;
-use crate::config::{CONFIG, MEMORY, Peers, attribute};
+use crate::config::{CONFIG, MEMORY, Peers};
 use crate::entry::{broken, exports, rule};
-use crate::{context, gpu_process, state};
+use crate::{gpu_process, state};
 
 static INIT: Once = Once::new();
 
@@ -110,13 +110,6 @@ exports! {
         rule!(gpu != peer, "a GPU is not its own peer");
         rule!(which == 3, "only NATIVE_ATOMIC_SUPPORTED is modelled");
         *value = (CONFIG.peers == Peers::Atomics).into();
-        Ok(())
-    }
-
-    fn cuFlushGPUDirectRDMAWrites(target: u32, scope: u32) {
-        context::current().with_lock(|| ());
-        rule!(target == 0 && matches!(scope, 100 | 200), "bad target or scope");
-        rule!(CONFIG.attributes[&attribute::FLUSH_OPTIONS] & 1 != 0, "the host cannot flush");
         Ok(())
     }
 }

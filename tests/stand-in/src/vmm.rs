@@ -2,7 +2,7 @@
 
 use std::os::fd::{BorrowedFd, IntoRawFd};
 
-use crate::codes::{INVALID_DEVICE, INVALID_VALUE};
+use crate::codes::{INVALID_DEVICE, INVALID_VALUE, NOT_SUPPORTED};
 use crate::config::{CONFIG, GRANULARITY, Peers, attribute};
 use crate::context::synchronise;
 use crate::entry::{broken, exports, rule};
@@ -192,7 +192,10 @@ exports! {
         descriptor: &mut i32, address: u64, len: usize, kind: u32, flags: u64,
     ) {
         synchronise();
-        rule!(kind == 1 && flags == 0, "only a plain dma-buf is modelled");
+        rule!(kind == 1 && flags <= 1, "only a dma-buf, and its mapping by PCIe, are modelled");
+        if flags == 1 && !CONFIG.has(attribute::COHERENT_LINK) {
+            return Err(NOT_SUPPORTED);
+        }
         rule!(CONFIG.has(attribute::DMA_BUF), "the GPU has no dma-buf support");
         in_units(address, len, rustix::param::page_size());
         let state = state();

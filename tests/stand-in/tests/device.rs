@@ -282,10 +282,14 @@ fn the_host_faults_on_a_device_address() {
 }
 
 fn dma_buf() -> symheap_cuda_device::Result<OwnedFd> {
+    mapped_dma_buf(false)
+}
+
+fn mapped_dma_buf(over_pcie: bool) -> symheap_cuda_device::Result<OwnedFd> {
     let device = open();
     let range = device.reserve(2 * UNIT).unwrap();
     range.commit(UNIT, UNIT).unwrap();
-    device.dma_buf(range.base() + UNIT, UNIT)
+    device.dma_buf(range.base() + UNIT, UNIT, over_pcie)
 }
 
 #[test]
@@ -303,41 +307,30 @@ fn a_nic_gets_an_address_where_there_is_no_dma_buf() {
 
 #[test]
 fn a_nic_gets_nothing_without_gpudirect() {
-    machine().with("STAND_IN_ATTRIBUTES", "110=0,117=0").run(|| {
+    machine().with("STAND_IN_ATTRIBUTES", "110=0").run(|| {
         assert!(refusal(dma_buf()).contains("GPUDirect RDMA"));
         assert!(refusal(open().admit_nic()).contains("GPUDirect RDMA"));
-        open().flush_nic_writes().unwrap();
+    });
+}
+
+fn asks_for_pcie(attributes: &str, is_grace: bool) {
+    machine().with("STAND_IN_ATTRIBUTES", attributes).run(|| {
+        let info = open().info().clone();
+        assert_eq!([info.has_coherent_link, info.orders_nic_writes], [is_grace; 2]);
+        mapped_dma_buf(true).unwrap();
+        assert_eq!(
+            crate::streams::calls("cuMemGetHandleForAddressRange"),
+            if is_grace { 1 } else { 2 }
+        );
     });
 }
 
 #[test]
-fn a_nic_gets_nothing_if_its_writes_cannot_be_ordered() {
-    machine().with("STAND_IN_ATTRIBUTES", "117=0").run(|| {
-        assert!(refusal(dma_buf()).contains("a signal before its data"));
-        assert!(refusal(open().admit_nic()).contains("a signal before its data"));
-    });
+fn a_gpu_with_a_coherent_link_maps_a_dma_buf_by_pcie() {
+    asks_for_pcie("86=1,118=200", true);
 }
 
 #[test]
-fn nic_writes_are_flushed_where_they_are_not_ordered() {
-    machine().with("STAND_IN_FAIL", "cuFlushGPUDirectRDMAWrites:2").run(|| {
-        let device = open();
-        assert!(!device.info().orders_nic_writes);
-        device.flush_nic_writes().unwrap();
-        assert!(refusal(device.flush_nic_writes()).starts_with("cuFlush"));
-    });
-}
-
-#[test]
-fn ordered_nic_writes_need_no_flush() {
-    machine().with("STAND_IN_ATTRIBUTES", "118=100,117=0").run(|| {
-        assert!(open().info().orders_nic_writes);
-        open().flush_nic_writes().unwrap();
-    });
-}
-
-#[test]
-fn a_flush_that_cannot_be_done_is_an_error() {
-    let machine = machine().with("STAND_IN_ATTRIBUTES", "117=2");
-    machine.run(|| assert!(refusal(open().flush_nic_writes()).contains("neither orders")));
+fn a_driver_that_refuses_the_pcie_mapping_gives_its_usual_one() {
+    asks_for_pcie("", false);
 }

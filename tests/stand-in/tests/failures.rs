@@ -53,7 +53,7 @@ fn use_everything(before_teardown: impl FnOnce()) -> Result<()> {
     device.peer_link([0x81; 16])?;
     let range = device.reserve(2 * UNIT)?;
     range.import(UNIT, UNIT, &range.commit(0, UNIT)?)?;
-    device.dma_buf(range.base(), UNIT)?;
+    device.dma_buf(range.base(), UNIT, false)?;
     let mut own = [0; 64];
     // SAFETY: the memory is dropped later.
     let _pinning = unsafe { device.pin(own.as_mut_ptr(), own.len()) }?;
@@ -76,7 +76,6 @@ fn use_everything(before_teardown: impl FnOnce()) -> Result<()> {
     stream.is_idle()?;
     launch(&*stream, &nothing, LaunchConfig::new(1, 1), &[])?;
     launch(&*stream, &nothing, LaunchConfig::new(1, 1).cooperative(), &[])?;
-    device.flush_nic_writes()?;
     std::thread::scope(|scope| scope.spawn(|| device.adopt_thread()).join().unwrap())?;
     before_teardown();
     Ok(())

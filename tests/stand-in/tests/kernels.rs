@@ -170,7 +170,6 @@ fn an_adopted_thread_copies_and_launches_while_a_kernel_spins() {
             drop(add);
             stream.copy_on_device(buffer.ptr() + 8, buffer.ptr(), 8).unwrap();
             stream.copy_to_host(staging.host().as_ptr(), buffer.ptr() + 8, 8).unwrap();
-            device.flush_nic_writes().unwrap();
             finish(&*stream).unwrap();
         };
         std::thread::scope(|scope| {

@@ -147,20 +147,6 @@ fn with_no_gpus_shares_are_disjoint_until_pes_outnumber_processors() {
 }
 
 #[test]
-fn a_pe_whose_late_gpu_has_a_nearer_nic_is_told() {
-    let (machine, settings) = (paired(), Settings::default());
-    let rows = plan(&machine, 4, &settings);
-    let advice = |gpu: usize| {
-        let first_nic = machine.nics[..1].iter();
-        Row::new(&machine, rows[gpu].share.clone(), first_nic.collect()).advice(&machine, &settings)
-    };
-    assert_eq!([advice(0), advice(1)], [None, None]);
-    let words =
-        "opened 0000:20:00.0 before it had GPU 0000:12:00.0, which is nearer to 0000:22:00.0";
-    assert!(advice(2).unwrap().starts_with(words));
-}
-
-#[test]
 fn named_gpus_are_taken_in_turn() {
     let rows = plan(&paired(), 3, &with(|it| it.gpu = Some("3,0000:11:00.0".into())));
     let gpus: Vec<_> = rows.iter().map(|row| row.share.gpu).collect();

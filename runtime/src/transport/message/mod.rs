@@ -153,7 +153,7 @@ impl Outbox {
         }
     }
 
-    /// Asks for [`Host::flush_nic_writes`] before any later request is applied.
+    /// Asks for [`Rendezvous::flush_nic_writes`] before any later request is applied.
     pub fn push_flush(&mut self) {
         self.push(ActiveMessage::FlushNicWrites);
     }
@@ -279,7 +279,7 @@ impl Inbox {
         let started = match self.waiting.front() {
             None => return Ok(false),
             Some(ActiveMessage::FlushNicWrites) => {
-                host.flush_nic_writes()?;
+                rendezvous.map_or(Ok(()), |nic| nic.flush_nic_writes())?;
                 (Running::Done(0), false)
             }
             // The device keeps its own atomics in order, but the CPU would overtake them.

@@ -22,10 +22,13 @@ pub(in crate::transport) enum Action {
     Store { value: u64, ordered: bool },
 }
 
-/// Carries out transfers for an [`Inbox`](super::Inbox).
+/// Does what takes a NIC for an [`Inbox`](super::Inbox).
 pub(in crate::transport) trait Rendezvous {
     /// Checks a transfer and queues it. Returns its ticket.
     fn begin(&mut self, transfer: RendezvousRequest) -> Result<u64>;
 
     fn has_ended(&self, ticket: u64) -> bool;
+
+    /// Makes what the NIC has written to device memory visible to running kernels.
+    fn flush_nic_writes(&self) -> Result<()>;
 }

@@ -34,7 +34,7 @@ fn a_host_atomic_waits_for_earlier_device_atomics() {
     assert!(inbox.advance(&target, None).unwrap());
     assert!(!inbox.advance(&target, None).unwrap());
     assert!(inbox.take_reply().is_none());
-    assert_eq!((target.word(host(0)), target.flushes.load(SeqCst)), (0, 0));
+    assert_eq!(target.word(host(0)), 0);
 
     target.device_stalled.store(false, SeqCst);
     assert!(inbox.advance(&target, None).unwrap());
@@ -44,7 +44,7 @@ fn a_host_atomic_waits_for_earlier_device_atomics() {
     }
     assert!(inbox.is_idle());
     assert_eq!(olds, [0, 1, 2, 3, 4, 5]);
-    assert_eq!((target.word(host(0)), target.flushes.load(SeqCst)), (1, 1));
+    assert_eq!(target.word(host(0)), 1);
 }
 
 #[test]

@@ -70,7 +70,7 @@ impl Transport for Striped {
     }
 
     fn deliver(&self, from: usize, message: &[u8]) {
-        let rail = message.first().and_then(|&rail| self.rails.get(usize::from(rail)));
+        let rail = message.first().and_then(|&rail| self.rails.get(usize::from(rail) % MAX_RAILS));
         rail.inspect(|rail| rail.deliver(from, message));
     }
 

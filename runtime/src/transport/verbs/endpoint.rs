@@ -2,13 +2,13 @@
 
 use std::collections::VecDeque;
 
+use super::VerbsShared;
 use super::keys::Key;
 use super::linger::OwnChain;
 use super::queue_pair::{QueuePair, QueuePairAddress};
 use crate::Result;
 use crate::base::op::Segment;
 use crate::base::opaque;
-use crate::transport::Host;
 use crate::transport::message::Outbox;
 
 /// Where a write lands. PCIe keeps a NIC's writes in order only on the way to one of these.
@@ -57,7 +57,7 @@ pub(super) enum AfterGet {
 pub(super) unsafe fn finish_gets(
     after_gets: &mut VecDeque<(u64, AfterGet)>,
     last: u64,
-    host: &dyn Host,
+    shared: &VerbsShared,
 ) -> Result<()> {
     let mut flush = false;
     while let Some((_, after_get)) = after_gets.front().filter(|(number, _)| *number <= last) {
@@ -68,7 +68,7 @@ pub(super) unsafe fn finish_gets(
         }
         after_gets.pop_front();
     }
-    if flush { host.flush_nic_writes() } else { Ok(()) }
+    if flush { shared.flush_nic_writes() } else { Ok(()) }
 }
 
 /// Work requests and active-message requests are each numbered from 1.

@@ -7,6 +7,7 @@ mod chain;
 mod domain;
 mod endpoint;
 mod events;
+mod flush;
 mod handle;
 mod handshake;
 mod keys;
@@ -34,6 +35,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use parking_lot::Mutex;
 
 use self::domain::{Domain, Region};
+use self::flush::Loopback;
 use self::handshake::{Answer, ConnectMessage};
 use self::keys::{Directory, Key, OwnChunk};
 use self::linger::Lingering;
@@ -114,6 +116,8 @@ impl Limits {
 /// What the transport, its workers and its progress thread share.
 struct VerbsShared {
     domain: Arc<Domain>,
+    /// There if the device does not order a NIC's writes.
+    loopback: Mutex<Option<Loopback>>,
     directory: Directory,
     local: Arc<Registry>,
     /// There if the device heap is staged. The progress thread uses it, and must not free it.
@@ -148,6 +152,7 @@ impl Verbs {
             limits: limits.within(&port.context.attributes),
             rail: options.rail,
             domain: Domain::new(port)?,
+            loopback: Mutex::default(),
             directory: Directory::default(),
             local: Arc::default(),
             target_pool: Mutex::default(),
@@ -194,7 +199,11 @@ impl Transport for Verbs {
 
     fn publish(&self, registration: Registration, keys: &[Vec<u8>]) -> Result<()> {
         assert_eq!(keys.len(), self.shared.host.size(), "one key for each PE");
-        let own = registration.state.downcast().expect("this transport made the registration");
+        let own: Box<OwnChunk> =
+            registration.state.downcast().expect("this transport made the registration");
+        if own.offset == 0 && !own.remote.orders_writes {
+            *self.shared.loopback.lock() = Some(Loopback::new(&self.shared.domain, own.remote)?);
+        }
         self.shared.directory.publish(*own, keys)
     }
 

@@ -13,7 +13,7 @@ use crate::transport::bounce::{
     BouncePool, Direction, Fragment, Pipeline, Transfer, TransferId, Wire,
 };
 use crate::transport::message::{Action, Rendezvous, RendezvousRequest, malformed};
-use crate::transport::{Host, NicAccess, Reach};
+use crate::transport::{NicAccess, Reach};
 use crate::{Error, Result};
 
 /// The most fragments under way, each with at most one work request.
@@ -60,15 +60,19 @@ pub(super) struct RendezvousTarget {
 /// The target, as one connection's inbox sees it.
 pub(super) struct ForConnection<'a> {
     pub target: &'a mut RendezvousTarget,
-    pub host: &'a dyn Host,
+    pub shared: &'a VerbsShared,
     pub connection: u32,
 }
 
 impl Rendezvous for ForConnection<'_> {
+    fn flush_nic_writes(&self) -> Result<()> {
+        self.shared.flush_nic_writes()
+    }
+
     fn begin(&mut self, request: RendezvousRequest) -> Result<u64> {
         let RendezvousRequest { offset, len, action } = request;
         let (at, len) = (SymAddr { segment: Segment::Device, offset }, len.into());
-        let Reach::Staged(device) = self.host.own_memory(at, len)? else {
+        let Reach::Staged(device) = self.shared.host.own_memory(at, len)? else {
             return Err(malformed("a staged transfer on memory that is not staged"));
         };
         let direction = match action {

@@ -298,9 +298,9 @@ impl VerbsServer {
             (connection.inbox, connection.lost_data) = (Inbox::default(), true);
             self.rendezvous.cancel(number);
         }
-        let host = &*self.shared.host;
-        let mut client = ForConnection { target: &mut self.rendezvous, host, connection: number };
-        let advanced = connection.inbox.advance(host, Some(&mut client));
+        let shared = &*self.shared;
+        let mut client = ForConnection { target: &mut self.rendezvous, shared, connection: number };
+        let advanced = connection.inbox.advance(&*shared.host, Some(&mut client));
         let mut happened = advanced.map_err(|cause| connection.error(&self.shared, cause))?;
         if !matches!(connection.state, State::Open) {
             while connection.inbox.take_reply().is_some() {}

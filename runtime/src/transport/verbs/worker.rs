@@ -311,7 +311,7 @@ impl VerbsWorker {
                 let last = endpoint.completed + u64::from(count);
                 // SAFETY: the bounce buffers are not yet taken back, and `submit` was promised that
                 // a destination stays valid until a token after its read is reached.
-                unsafe { finish_gets(&mut endpoint.after_gets, last, &*self.shared.host) }?;
+                unsafe { finish_gets(&mut endpoint.after_gets, last, &self.shared) }?;
                 endpoint.completed = last;
                 self.in_flight -= count as usize;
             }
@@ -321,10 +321,10 @@ impl VerbsWorker {
                 unsafe { self.replies.consume(slot, len, |reply| outbox.take_reply(reply)) }?
                     .map_err(|cause| self.endpoint_error(index, cause))?;
                 self.batches -= 1;
-                let (endpoint, host) = (&mut self.endpoints[index], &*self.shared.host);
+                let (endpoint, shared) = (&mut self.endpoints[index], &*self.shared);
                 // SAFETY: as above, with the exposed pool.
                 unsafe {
-                    finish_gets(&mut endpoint.after_staged_gets, endpoint.outbox.applied(), host)
+                    finish_gets(&mut endpoint.after_staged_gets, endpoint.outbox.applied(), shared)
                 }?;
                 if let Some(pool) = &mut self.exposed_pool {
                     pool.take_back(|it| self.endpoints[it.endpoint].outbox.applied() >= it.request);
