@@ -314,6 +314,7 @@ fn late_gpu_step(libraries: &Path) -> Step {
             "PE 0: peers are reached through rxe1 port 1",
             "PE 0: peers are now reached through rxe0 port 1",
             "PE 1: peers are now reached through rxe1 port 1",
+            "it has cores 1 of NUMA node 1, GPU ffff:a0:00.0, NIC rxe0:1 (same switch)",
             "PE 1: its NIC reaches the GPU by PCIe, so writes are flushed",
             "PE 1: the data path is dma-buf",
         ],

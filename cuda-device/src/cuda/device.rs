@@ -1,5 +1,6 @@
 //! A GPU as a [`Device`].
 
+use std::cell::Cell;
 use std::ffi::{CStr, c_int, c_void};
 use std::os::fd::OwnedFd;
 use std::sync::Arc;
@@ -204,6 +205,11 @@ unsafe impl Device for CudaDevice {
     }
 
     fn adopt_thread(&self) -> Result<()> {
+        // The mode is the thread's own, so one call serves every device.
+        thread_local!(static IS_ADOPTED: Cell<bool> = const { Cell::new(false) });
+        if IS_ADOPTED.replace(true) {
+            return Ok(());
+        }
         let _entered = self.context.enter()?;
         let mut mode = sys::CUstreamCaptureMode::CU_STREAM_CAPTURE_MODE_RELAXED as u32;
         // SAFETY: reads and writes only `mode`, a number since the old one may be unknown to cudarc.

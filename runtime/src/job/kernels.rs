@@ -52,7 +52,7 @@ impl Job {
         self.barrier(Purpose::OpenDevice)?;
         let domain = &self.context.domain;
         let Domain { rank, segments, control, settings, .. } = &**domain;
-        let gpu = self.placement.choose_gpu(*rank, settings, |gpus| control.agree_on_host(gpus))?;
+        let gpu = self.placement.choose_gpu(settings, |gpus| control.agree_on_host(gpus))?;
         let opened = super::device_choice::open(settings, &self.device_request, gpu);
         let device = opened.clone().map(|(device, _)| device);
         let memory = DeviceMemory::attach(device, segments, control, settings)?;
@@ -68,10 +68,10 @@ impl Job {
                 self.receivers.connect(domain, self.transports[0].get_or_init(|| shm.into()));
             }
             self.follow_gpu()?;
+            let row = self.placement.row();
+            domain.debug(format_args!("with its device open, it has {row}"));
             let is_beside_gpu = |(_, distance): &(_, _)| matches!(distance, Distance::Switch(_));
-            if memory.device.info().has_coherent_link
-                && self.placement.row().nics.iter().any(is_beside_gpu)
-            {
+            if memory.device.info().has_coherent_link && row.nics.iter().any(is_beside_gpu) {
                 domain
                     .debug(format_args!("its NIC reaches the GPU by PCIe, so writes are flushed"));
                 memory.has_two_paths.get_or_init(|| ());

@@ -207,7 +207,6 @@ impl Placement {
     /// `allgather` takes this PE's candidates, and returns those of each PE of its host.
     pub fn choose_gpu(
         &self,
-        rank: usize,
         settings: &Settings,
         allgather: impl FnOnce(Result<Vec<BusId>>) -> Result<Vec<Vec<BusId>>>,
     ) -> Result<usize> {
@@ -220,12 +219,7 @@ impl Placement {
         }
         state.share = plan::shares(&state.survey.machine, &state.pes).swap_remove(state.local_rank);
         state.apply();
-
-        let row = state.row();
-        if settings.debug {
-            crate::note!("PE {rank}: with its device open, it has {row}");
-        }
-        Ok(choice?.0 + row.share.gpu_index)
+        Ok(choice?.0 + state.share.gpu_index)
     }
 }
 
