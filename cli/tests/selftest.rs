@@ -36,6 +36,17 @@ fn other_numbers_of_pes_pass() {
     }
 }
 
+#[test]
+fn devices_that_do_not_map_each_other_meet_in_shared_memory() {
+    let filters = "host/device-heap/large-get/device host/device-heap/atomics/32 \
+                   host/device-heap/signal- thread/device-heap/fence";
+    let args = format!("selftest --transport shm --proxy --device cpu --time-limit 600 {filters}");
+    run(symheap(&args).envs([("SYMHEAP_PEER_ACCESS", "none"), ("SHMEM_DEBUG", "1")]))
+        .status(0)
+        .says("PE 0: its peer access to PE 1 is none")
+        .says(&format!("PASSED: {} cases passed", 2 * listed(filters)));
+}
+
 /// Runs cases shuffled on 3 PEs, with a device heap that hosts reach by the device path.
 fn shuffled(flags: &str, filters: &str) -> common::Ended {
     let args = format!("selftest -n 3 -v --device cpu --time-limit 600 {flags} {filters}");
