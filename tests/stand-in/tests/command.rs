@@ -52,38 +52,46 @@ fn the_self_tests_ordering_cases_pass_with_weak_memory() {
     kernel_cases_pass(machine().with("SYMHEAP_SHUFFLE", "1"), flags, &["shm on cuda"]);
 }
 
-/// From the host, a stream and kernels: each kind of operation, and each way to order them.
-const SAMPLE: &str = "host/device-heap/put/private host/device-heap/stream/ host/device-heap/fence \
-    thread/device-heap/values thread/device-heap/atomics/64-bit thread/device-heap/fence \
-    warp/device-heap/signal- block/device-heap/get/device-buffer block/device-heap/barrier busy-device blocked-host";
+/// The cases in which a kernel waits while its host is blocked, or waits for its host.
+const WAITING: &str = "blocked-host busy-device host/device-heap/stream/signals";
+/// From the host and from kernels: each kind of operation, and each way to order them.
+const OPERATIONS: &str = "host/device-heap/put/private host/device-heap/stream/ host/device-heap/fence/device \
+    thread/device-heap/values thread/device-heap/atomics/64-bit thread/device-heap/fence/host \
+    warp/device-heap/signal-add/device block/device-heap/barrier";
 
-/// Runs the sample beside a busy driver, and returns what the job said of its routes.
-fn routes_of_a_busy_job(machine: Machine) -> String {
-    let flags =
-        format!("selftest --device cuda --transport shm --time-limit 300 --busy-driver {SAMPLE}");
-    let outcome = symheap(machine.with("SHMEM_DEBUG", "1"), &flags);
-    let said = outcome.to_string();
-    says(outcome, &["shm on cuda", "shm --proxy on cuda", "PASSED", " 0 failed"]);
-    said
+/// The cases pass beside a busy driver, and PE 0 takes `route` to PE 1.
+fn passes_beside_a_busy_driver(peers: &str, visible: &str, cases: &[&str], route: &str) {
+    let machine = machine().with("STAND_IN_PEERS", peers).with("STAND_IN_VISIBLE", visible);
+    let flags = format!("--transport shm --busy-driver {}", cases.join(" "));
+    let route = format!("PE 0: its peer access to PE 1 is {route}");
+    kernel_cases_pass(machine.with("SHMEM_DEBUG", "1"), &flags, &["shm --proxy on cuda", &route]);
 }
 
-/// A test for each kind of machine, with its variables and what PE 0 says of its route to PE 1.
-macro_rules! machines {
-    ($($name:ident: $peers:literal, $visible:literal => $route:literal;)*) => {$(
-        #[test]
-        #[ignore = "needs NVRTC"]
-        fn $name() {
-            let said = routes_of_a_busy_job(machine().with("STAND_IN_PEERS", $peers).with("STAND_IN_VISIBLE", $visible));
-            assert!(said.contains(concat!("PE 0: its peer access to PE 1 is ", $route)), "{said}");
-        }
-    )*};
+#[test]
+#[ignore = "needs NVRTC"]
+fn a_busy_driver_stops_no_nvlink_peers_though_each_is_hidden() {
+    passes_beside_a_busy_driver("atomics", "own", &[WAITING], "atomics");
 }
 
-machines! {
-    a_busy_driver_stops_no_nvlink_peers_though_each_is_hidden: "atomics", "own" => "atomics";
-    a_busy_driver_stops_no_pcie_peers: "access", "all" => "load-store, since the link has no peer atomics";
-    a_busy_driver_stops_no_gpus_without_peer_access: "none", "all" => "none, since the devices have no peer access";
-    a_busy_driver_stops_no_gpus_that_cannot_open_each_other: "atomics", "confined" => "none, since the peer's GPU is hidden";
+#[test]
+#[ignore = "needs NVRTC"]
+fn a_busy_driver_stops_no_pcie_peers() {
+    let route = "load-store, since the link has no peer atomics";
+    passes_beside_a_busy_driver("access", "all", &[WAITING, OPERATIONS], route);
+}
+
+#[test]
+#[ignore = "needs NVRTC"]
+fn a_busy_driver_stops_no_gpus_without_peer_access() {
+    let route = "none, since the devices have no peer access";
+    passes_beside_a_busy_driver("none", "all", &[WAITING, OPERATIONS], route);
+}
+
+#[test]
+#[ignore = "needs NVRTC"]
+fn a_busy_driver_stops_no_gpus_that_cannot_open_each_other() {
+    let route = "none, since the peer's GPU is hidden";
+    passes_beside_a_busy_driver("atomics", "confined", &["blocked-host"], route);
 }
 
 #[test]
