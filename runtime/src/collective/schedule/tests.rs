@@ -261,7 +261,7 @@ fn a_team_of_1000_takes_logarithmic_rounds_and_little_scratch() {
         (Pattern::Collect, 1, 20, notes),
         (Pattern::Exchange(None), 1, 1, 0),
         (Pattern::ExchangeVarying, 1, 11, 2 * notes),
-        (Pattern::ReduceScatter, 1, 20, 8 * CELL),
+        (Pattern::ReduceScatter, 2, 20, 8 * CELL),
     ] {
         let costs = Case::new(1000, Apart, pattern, cells).check().costs();
         assert!(costs.0 <= rounds && costs.1 == work, "{pattern:?} of {cells} cells: {costs:?}");
