@@ -1,7 +1,7 @@
 // Runs the collectives of streams and hosts. src/collective_operation.rs says what an operation's fields mean.
 //
 // A large collective is two launches. One block waits for the other members, so a late one costs no more than that.
-// Then a grid does the work. Its blocks wait for none of their own, so any number of them may be resident.
+// Then a grid does the work. Its blocks wait for none that has not begun, so any number of them may be resident.
 #define SYMHEAP_BUILT_IN_KERNEL
 
 #include <string.h>
@@ -46,29 +46,43 @@ SYMHEAP_FN void end_turn(const Collective& call) {
   if (Block::rank() == 0) gpu_store_release(&call.team->taken, 0);
 }
 
-// Blocks take channels in order on every member. So the first unfinished one is running on all, or is the next to.
-SYMHEAP_FN Status do_share(const Collective& call, AnyArithmetic arithmetic, Share share) {
-  work<Block>(call, arithmetic, share);
-  if (call.algorithm == Algorithm::Pull) read_from_members<Block>(call, share);
-  SYMHEAP_NO_UNROLL
-  while (call.algorithm == Algorithm::Pipeline) {
-    const u32 channel = by_leader<Block>([&] { return static_cast<u32>(gpu_fetch_add(&call.team->channels_taken, 1)); });
-    if (channel >= call.channels) break;
-    if (run_channel<Block>(call, arithmetic, channel) != Status::Ok) return Status::Aborted;
-  }
-  return Status::Ok;
-}
-
-// The fences order each block's work before what the last one does next.
-SYMHEAP_FN bool is_last_block(TeamState* team) {
+// Counts this block's work, and tells whether that makes `all`. The fences order each block's work before what the last does next.
+SYMHEAP_FN bool is_last_of(u64* count, u32 all) {
   Block::sync();
-  bool is_last = gridDim.x == 1;
+  bool is_last = all == 1;
   if (!is_last && Block::rank() == 0) {
     __threadfence();
-    is_last = gpu_fetch_add(&team->blocks_done, 1) == gridDim.x - 1;
+    is_last = gpu_fetch_add(count, 1) == all - 1;
     __threadfence();
   }
   return Block::any(is_last);
+}
+
+// Blocks draw tickets in order on every member, so the first unfinished channel is running on all, or is the next to.
+// One resident block can thus lease the staging buffer, run every channel, and give the buffer back.
+SYMHEAP_FN bool run_channels(const Collective& call, AnyArithmetic arithmetic) {
+  const bool leads = Block::rank() == 0;
+  u64* done = &call.team->channels_done;
+  SYMHEAP_NO_UNROLL
+  for (;;) {
+    const u32 ticket = by_leader<Block>([&] { return static_cast<u32>(gpu_fetch_add(&call.team->tickets, 1)); });
+    if (ticket > call.channels) return true;
+    if (ticket == 0) {
+      if (lease_staging<Block>(call, flag_bytes(call)) != Status::Ok) return false;
+      if (leads) gpu_store_release(done, 1);
+      continue;
+    }
+    // Acquire: pairs with the release above, which follows the clearing of the flags.
+    if (Block::any(leads && await_member(call, [=] { return gpu_load(done) != 0 && gpu_load_acquire(done) != 0; }) != Status::Ok)) return false;
+    if (run_channel<Block>(call, arithmetic, ticket - 1) != Status::Ok) return false;
+    if (is_last_of(done, call.channels + 1) && leads) complete_requests(call.state), drop_staging(call);
+  }
+}
+
+SYMHEAP_FN bool do_share(const Collective& call, AnyArithmetic arithmetic, Share share) {
+  work<Block>(call, arithmetic, share);
+  if (call.algorithm == Algorithm::Pull) read_from_members<Block>(call, share);
+  return call.algorithm != Algorithm::Pipeline || run_channels(call, arithmetic);
 }
 
 SYMHEAP_FN Status run(State* state, const CollectiveOperation& operation) {
@@ -90,16 +104,18 @@ SYMHEAP_FN Status run(State* state, const CollectiveOperation& operation) {
     if (pattern == Pattern::Sync) status = sync_team<Block>(call, operation.completes != 0 ? Ordering::Completion : Ordering::Memory, PLAIN_SYNC);
     else if (pattern == Pattern::ExchangeVarying) status = begin_with_counts<Block>(call, operation.source_len);
     else status = begin<Block>(call, arithmetic, operation.launch == Launch::Whole ? ONE_GROUP : 0);
-    if (Block::rank() == 0) call.team->channels_taken = call.team->blocks_done = 0;
-    if (operation.launch == Launch::Begin) {
+    if (Block::rank() == 0) call.team->tickets = call.team->channels_done = call.team->blocks_done = 0;
+    // The grid might find no room while others wait for the staging buffer, so a call that has it ends here.
+    if (operation.launch == Launch::Begin && !call.holds_staging) {
       if (Block::rank() == 0) copy_bytes(call.team->pending, &call, sizeof call);
       return status;
     }
   }
-  if (do_share(call, arithmetic, Share{blockIdx.x, gridDim.x}) != Status::Ok) return Status::Aborted;
-  if (!is_last_block(call.team)) return Status::Ok;
+  if (!do_share(call, arithmetic, Share{blockIdx.x, gridDim.x})) return Status::Aborted;
+  if (!is_last_of(&call.team->blocks_done, gridDim.x)) return Status::Ok;
   if (call.algorithm != Algorithm::Done) status = end<Block>(call);
-  end_turn(call);
+  if (operation.launch != Launch::Begin) end_turn(call);
+  else if (Block::rank() == 0) call.algorithm = Algorithm::Done, copy_bytes(call.team->pending, &call, sizeof call);
   return status;
 }
 

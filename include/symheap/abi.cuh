@@ -419,8 +419,9 @@ struct alignas(128) TeamState {
   u64 other_call[3];  // After a mismatch, the `call` of another member.
   u64 head;  // The head of the request for a word of that, and then its reply.
   u64 taken;  // Not zero while a collective on a stream is using this state.
-  u64 channels_taken;  // Channels that the blocks of its second launch have taken.
-  u64 blocks_done;  // Those blocks that have done their share.
+  u64 tickets;  // Tickets that its blocks have drawn: one to lease the staging buffer, and then one for each channel.
+  u64 channels_done;  // 0 until that buffer is leased, and then 1 more than the channels that are done.
+  u64 blocks_done;  // The blocks of its second launch that have done their share.
   u64 pending[16];  // What its first launch has left to them.
   u64 flags[2][48];  // What other members have announced, in even epochs and in odd ones.
 };
@@ -440,10 +441,11 @@ SYMHEAP_ASSERT_OFFSET(TeamState, origin, 104)
 SYMHEAP_ASSERT_OFFSET(TeamState, other_call, 112)
 SYMHEAP_ASSERT_OFFSET(TeamState, head, 136)
 SYMHEAP_ASSERT_OFFSET(TeamState, taken, 144)
-SYMHEAP_ASSERT_OFFSET(TeamState, channels_taken, 152)
-SYMHEAP_ASSERT_OFFSET(TeamState, blocks_done, 160)
-SYMHEAP_ASSERT_OFFSET(TeamState, pending, 168)
-SYMHEAP_ASSERT_OFFSET(TeamState, flags, 296)
+SYMHEAP_ASSERT_OFFSET(TeamState, tickets, 152)
+SYMHEAP_ASSERT_OFFSET(TeamState, channels_done, 160)
+SYMHEAP_ASSERT_OFFSET(TeamState, blocks_done, 168)
+SYMHEAP_ASSERT_OFFSET(TeamState, pending, 176)
+SYMHEAP_ASSERT_OFFSET(TeamState, flags, 304)
 
 // Who has what of the reserved bytes. It starts as zeros, and nothing else there need.
 struct alignas(128) Directory {
@@ -471,7 +473,7 @@ SYMHEAP_ASSERT_OFFSET(Reserved, teams, 8576)
 SYMHEAP_ASSERT_OFFSET(Reserved, packet_buffers, 1189376)
 SYMHEAP_ASSERT_OFFSET(Reserved, staging, 5383680)
 
-constexpr u64 SYMHEAP_STAMP = 0xeec18dc26b5de4c1;
+constexpr u64 SYMHEAP_STAMP = 0xc8fd433e947391b5;
 
 }  // namespace detail
 }  // namespace symheap

@@ -56,7 +56,7 @@ SYMHEAP_FN Status check_source(const Collective& call) {
 // Meets the other members first, so that a mismatch is named as such.
 template <class Group> SYMHEAP_FN Status renew_packet_buffer(const Collective& call, u64 digest) {
   if (!SYMHEAP_RARELY(call.team->epoch >= call.team->lease_end)) return Status::Ok;
-  const Status status = sync_team<Group>(call, Ordering::Completion, digest);
+  const Status status = sync_team<Group>(call, Ordering::None, digest);
   return status == Status::Ok ? lease_packet_buffer<Group>(call) : status;
 }
 
@@ -102,10 +102,7 @@ template <class Group, class Arithmetic> SYMHEAP_CALLED_FN Status begin(Collecti
   const Algorithm algorithm = choose_algorithm(call);
   const char* origin = algorithm != Algorithm::Direct && call.pattern == Pattern::Broadcast ? call.on_member(&call.team->origin, call.detail) : nullptr;
   if (origin != nullptr) call.from = own_address(call.state, SymAddr{Segment::Device, *reinterpret_cast<const u64*>(origin)});
-  if (algorithm == Algorithm::Pipeline) {
-    call.channels = call.has_vote(ONE_GROUP) ? 1 : channels_for(call);
-    if ((status = lease_staging<Group>(call, flag_bytes(call))) != Status::Ok) return status;
-  }
+  if (algorithm == Algorithm::Pipeline && !call.has_vote(ONE_GROUP)) call.channels = channels_for(call);
   call.algorithm = algorithm;
   return Status::Ok;
 }
@@ -127,11 +124,13 @@ template <class Group> SYMHEAP_CALLED_FN Status begin_with_counts(Collective& ca
   if (status == Status::Ok && (!fits || call.team->packet_buffer == 0)) {
     status = sync_team<Group>(call, Ordering::None, note());
     if (status == Status::Ok) status = lease_staging<Group>(call, 0);
+    call.holds_staging = true;
   }
   if (status != Status::Ok) return status;
   Slot* buffer = call.holds_staging ? reinterpret_cast<Slot*>(staging_of(call)) : next_packets(call);
   send_counts<Group>(call, buffer);
   if ((status = sync_team<Group>(call, Ordering::Completion, note())) != Status::Ok) return status;
+  if (are_on_host) call.to_counts = nullptr;
   call.counts_heard = buffer, call.algorithm = Algorithm::Pull;
   if (call.refusal == Status::Ok && bytes_heard(call) > call.len) call.refusal = refuse(call, Status::NoRoom, call.to, bytes_heard(call));
   return Status::Ok;
@@ -156,7 +155,10 @@ template <class Group, class Arithmetic> SYMHEAP_FN Status collective(Collective
   const Status status = begin<Group>(call, arithmetic, ONE_GROUP);
   if (call.algorithm == Algorithm::Done) return status;
   work<Group>(call, arithmetic, Share{0, 1});
-  if (call.algorithm == Algorithm::Pipeline && run_channel<Group>(call, arithmetic, 0) != Status::Ok) return Status::Aborted;
+  if (call.algorithm == Algorithm::Pipeline) {
+    if (lease_staging<Group>(call, flag_bytes(call)) != Status::Ok || run_channel<Group>(call, arithmetic, 0) != Status::Ok) return Status::Aborted;
+    call.holds_staging = true;
+  }
   return end<Group>(call);
 }
 

@@ -71,6 +71,32 @@ fn one_resident_block_is_enough_and_members_may_have_different_grids() {
     }
 }
 
+/// A kernel that waits for the staging buffer takes the one multiprocessor from a stream's sum, perhaps
+/// between that sum's two launches.
+#[test]
+fn a_grid_that_is_not_resident_keeps_nothing_from_other_teams() {
+    let [_, mut settings] = routes();
+    (settings.cpu_multiprocessors, settings.collective_blocks) = (Some(1), Some(4));
+    symheap::run_threads(1, &settings, |pe| {
+        let (player, stream) = (player(pe, Code::Source)?, pe.device()?.stream()?);
+        // A buffer in the host heap makes even one member's sum a pipeline.
+        let (long, short) =
+            (pe.alloc::<f64>(Memory::Host, 10_000)?, pe.alloc::<f64>(Memory::Host, 1)?);
+        let (dest, unused) = (pe.alloc(Memory::Device, 1)?, pe.alloc(Memory::Device, 1)?);
+        let any = Call::random::<f64>(&mut Rng::with_seed(0), &[Caller::Kernel], 1, 99);
+        let call = Call { kind: Kind::Reduce, op: Reduction::Sum, count: 1, team: 1, ..any };
+        short.put(&[5.0], 0)?;
+        for _ in 0..50 {
+            stream.reduce(&pe.world(), &long, &long, Reduction::Sum)?;
+            player.start(call, [&dest, &short], (&[], &unused, &unused))?;
+        }
+        pe.device()?.synchronize()?;
+        assert_eq!(dest.to_vec(0)?, [5.0]);
+        Ok::<_, symheap::Error>(())
+    })
+    .unwrap();
+}
+
 /// Those past the packet buffers take longer ways to the same results.
 #[test]
 fn every_team_that_kernels_can_name_has_collectives() {
@@ -79,6 +105,8 @@ fn every_team_that_kernels_can_name_has_collectives() {
         let [sum, sent, counts, heard] = [(); 4].map(|()| pe.alloc::<usize>(Memory::Device, 2));
         let (sum, sent, counts, heard) = (sum?, sent?, counts?, heard?);
         counts.put(&[1, 1], own)?;
+        // So much room makes it two launches.
+        let room = pe.alloc::<usize>(Memory::Device, 10_000)?;
         for teams in [TEAMS - 2, PACKET_BUFFERS] {
             let teams = (0..teams).map(|_| Ok(pe.world().split_strided(0, 1, 2)?.unwrap()));
             for (nth, team) in teams.collect::<Result<Vec<_>>>()?.iter().enumerate() {
@@ -90,8 +118,10 @@ fn every_team_that_kernels_can_name_has_collectives() {
                 pe.quiet()?;
                 stream.alltoallv(team, &sum, &sent, &counts, &heard)?;
                 stream.reduce(team, &sum, &sum, Reduction::Sum)?;
+                stream.alltoallv(team, &room, &sum, &counts, &heard)?;
                 stream.synchronize()?;
                 assert_eq!(sum.to_vec(own)?, [nth, nth + 8]);
+                assert_eq!(room.slice(..2)?.to_vec(own)?, [nth + 8 * own; 2]);
             }
         }
         Ok::<_, symheap::Error>(())
@@ -175,11 +205,13 @@ fn counts_that_exceed_a_buffer_fail_that_member_alone() {
             {
                 dest.put(&[0; 4], own)?;
                 counts.put(&sent[own], own)?;
+                heard.put(&[9; 2], own)?;
                 pe.quiet()?;
                 stream.alltoallv(&world, &dest, &source, &counts, &heard)?;
                 let outcome = stream.synchronize().map_err(|error| error.kind());
                 assert_eq!(outcome, [Err(ErrorKind::OutOfRange), Ok(())][own]);
                 assert_eq!(dest.to_vec(own)?, [[0; 4], expected][own]);
+                assert_eq!(heard.to_vec(own)?.iter().sum::<usize>(), [0, 3][own]);
             }
             let on_host = pe.alloc(Memory::Host, 2)?;
             let error = stream.alltoallv(&world, &dest, &source, &on_host, &heard).unwrap_err();

@@ -404,9 +404,11 @@ shared_structs! {
         head: AtomicU64,
         /// Not zero while a collective on a stream is using this state.
         taken: AtomicU64,
-        /// Channels that the blocks of its second launch have taken.
-        channels_taken: AtomicU64,
-        /// Those blocks that have done their share.
+        /// Tickets that its blocks have drawn: one to lease the staging buffer, and then one for each channel.
+        tickets: AtomicU64,
+        /// 0 until that buffer is leased, and then 1 more than the channels that are done.
+        channels_done: AtomicU64,
+        /// The blocks of its second launch that have done their share.
         blocks_done: AtomicU64,
         /// What its first launch has left to them.
         pending: [AtomicU64; 16],

@@ -104,7 +104,11 @@ template <class Crew> SYMHEAP_CALLED_FN void read_from_member(const Collective& 
 template <class Group> SYMHEAP_CALLED_FN void read_from_members(const Collective& call, Share share) {
   SYMHEAP_OWN_REGISTERS(read_from_members<Group>);
   using Crew = typename Group::Crew;
-  if (call.refusal != Status::Ok) return;
+  if (call.refusal != Status::Ok) {
+    SYMHEAP_NO_UNROLL
+    for (u32 member = Group::rank(); share.index == 0 && call.to_counts != nullptr && member < call.size(); member += Group::size()) call.to_counts[member] = 0;
+    return;
+  }
   const Stretch own = stretch_of<Group>(bytes_heard(call), share);
   u64 position = 0;
   SYMHEAP_NO_UNROLL

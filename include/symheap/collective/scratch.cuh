@@ -1,7 +1,7 @@
 // The buffers that teams take as they need them: one for packets, which a team keeps, and the one for staging.
 //
 // All members must have the same buffer. So each tries to take it, and they vote in a sync. They do so only
-// once all are known to be in the call, so whoever has the staging buffer is sure to give it back.
+// once all are known to be in the call, and never keep it from one launch to the next. So whoever has the staging buffer is sure to give it back.
 #pragma once
 
 #include "call.cuh"
@@ -32,8 +32,14 @@ SYMHEAP_FN void drop_packet_buffer(const Collective& call) {
   call.team->packet_buffer = 0;
 }
 
-// Looks for a packet buffer that is free on every member. The team has just completed its requests, so the proxy reads no
-// old packet. A lease ends before a packet's flag can come round again; a team that finds none asks again sooner.
+// Completes this PE's requests so far, whose sources may lie in a buffer that changes hands. If that fails, so does the next sync.
+SYMHEAP_CALLED_FN void complete_requests(State* state) {
+  SYMHEAP_OWN_REGISTERS(complete_requests);
+  if (outstanding(state, &state->ring_tail)) request<Step::Complete>(state);
+}
+
+// Looks for a packet buffer that is free on every member.
+// A lease ends before a packet's flag can come round again; a team that finds none asks again sooner.
 template <class Group> SYMHEAP_CALLED_FN Status lease_packet_buffer(const Collective& call) {
   SYMHEAP_OWN_REGISTERS(lease_packet_buffer<Group>);
   TeamState* team = call.team;
@@ -44,7 +50,7 @@ template <class Group> SYMHEAP_CALLED_FN Status lease_packet_buffer(const Collec
     if (leads && !is_agreed && team->packet_buffer != 0) drop_packet_buffer(call);
     if (is_agreed || tries == SYMHEAP_PACKET_BUFFERS) break;
     const u32 index = (number_of(call) + tries) % SYMHEAP_PACKET_BUFFERS;
-    const bool is_taken = Group::any(leads && try_packet_buffer(call, index));
+    const bool is_taken = Group::any(leads && try_packet_buffer(call, index) && (complete_requests(call.state), true));
     if (is_taken && leads) team->packet_buffer = index + 1;
     if (is_taken) clear<Group>(reserved(call.state)->packet_buffers[index], sizeof(Reserved::packet_buffers[0]));
     if (sync_team<Group>(call, Ordering::Memory, is_taken ? PLAIN_SYNC : OBJECTION) != Status::Ok) return Status::Aborted;
@@ -75,7 +81,7 @@ SYMHEAP_FN bool try_staging(const Collective& call) {
 SYMHEAP_FN void drop_staging(const Collective& call) { gpu_store_release(&directory_of(call)->staging_taken, 0); }
 
 // Takes the staging buffer on every member, with its first `cleared` bytes zero.
-template <class Group> SYMHEAP_CALLED_FN Status lease_staging(Collective& call, u64 cleared) {
+template <class Group> SYMHEAP_CALLED_FN Status lease_staging(const Collective& call, u64 cleared) {
   SYMHEAP_OWN_REGISTERS(lease_staging<Group>);
   const bool leads = Group::rank() == 0;
   SYMHEAP_NO_UNROLL
@@ -88,7 +94,6 @@ template <class Group> SYMHEAP_CALLED_FN Status lease_staging(Collective& call, 
     if (Group::any(leads && !give_way(call.state))) return Status::Aborted;
   }
   if (leads) gpu_compare_swap(&directory_of(call)->staging_wanted, number_of(call) + 1, 0);
-  call.holds_staging = true;
   return Status::Ok;
 }
 

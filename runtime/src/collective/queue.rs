@@ -135,13 +135,14 @@ impl Engine {
         if unsafe { front.advance(self, team, call, eager) }? == Progress::Done {
             return Ok(());
         }
+        // No socket tells when a kernel ends, or when the shuffle lets a message go.
+        let is_alone =
+            team.shape.neighbours.len() == 1 && observer.is_none() && front.in_kernel.is_none();
         let mut poll = || {
             // SAFETY: the caller's promise.
             let progress = unsafe { front.advance(self, team, call, false) }?;
             Ok((progress != Progress::Stuck).then_some(progress))
         };
-        // The shuffle holds messages back, and no socket tells when they are due.
-        let is_alone = team.shape.neighbours.len() == 1 && observer.is_none();
         let awaited = if is_alone { Awaited::Network } else { Awaited::Anything };
         // Each step forward starts the backoff anew.
         while health.wait_on(awaited, about, &mut poll)? != Progress::Done {}
