@@ -19,6 +19,7 @@ fn build(name: &str, lines: &[&str]) -> PathBuf {
         let words = line.split_whitespace().map(|word| word.replace('@', tests.to_str().unwrap()));
         let mut nvcc = symheap();
         nvcc.current_dir(&folder).args(["cc", "--nvcc"]).args(words);
+        nvcc.args(["-Werror=all-warnings", "-Xcompiler=-Wall,-Wextra,-Werror"]);
         nvcc.start().finish_within(Duration::from_secs(900)).exits_with(0);
     }
     folder
@@ -179,9 +180,7 @@ fn each_way_to_link_runs_or_is_told_its_flag() {
 #[test]
 #[ignore = "needs nvcc"]
 fn cub_and_thrust_reduce_sort_and_scan() {
-    let line = "-cudart shared -arch=compute_90 -Werror=all-warnings -Xcompiler=-Wall,-Wextra,-Werror \
-                @cuda/nvcc/libraries.cu";
-    let folder = build("libraries", &[line]);
+    let folder = build("libraries", &["-cudart shared -arch=compute_90 @cuda/nvcc/libraries.cu"]);
     assert_eq!(on_cpu(1, folder.join("a.out")).succeeds().stderr, "");
 }
 

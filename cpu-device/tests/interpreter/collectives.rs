@@ -37,8 +37,8 @@ impl Rig {
         let reserve =
             |device: &CpuDevice| (0..PES).map(|_| device.reserve(HEAP_BYTES).unwrap()).collect();
         let ranges: Vec<Vec<_>> = devices.iter().map(reserve).collect();
-        for pe in 0..PES {
-            let memory = ranges[pe][pe].commit(0, HEAP_BYTES).unwrap();
+        for (pe, own) in ranges.iter().enumerate() {
+            let memory = own[pe].commit(0, HEAP_BYTES).unwrap();
             for other in (0..PES).filter(|&other| other != pe) {
                 ranges[other][pe].import(0, HEAP_BYTES, &memory).unwrap();
             }

@@ -172,12 +172,22 @@ fn every_cuda_file_compiles() {
     assert!(files.iter().any(|file| file.ends_with("service.cu")));
     // The command generates the start of its own, and compiles each whole in a test of its own.
     // The built-in kernels take long, and the test of their PTX compiles them.
-    // The scenarios for the headers' fences, and CUDA's libraries, are compiled by the tests that run them.
+    // The scenarios for the headers' fences, and the programs that run as PTX, are compiled by the tests that run them.
     // The kernels of one call each are compiled where they are weighed.
     let elsewhere = [
         "benches/weight.cu",
         "fences/scenarios.cu",
         "libraries.cu",
+        "nvcc/careless.cu",
+        "nvcc/per_thread.cu",
+        "nvcc/runtime.cu",
+        "nvshmem/families.cu",
+        "nvshmem/unit.cu",
+        "parts/device.cu",
+        "parts/library.cu",
+        "parts/main.cu",
+        "program/main.cu",
+        "ptx/every_call.cu",
         "light_calls.cu",
         "selftest/interpreter/kernel.cu",
         "selftest/cases/stress.cu",
