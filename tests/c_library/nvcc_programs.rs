@@ -137,7 +137,7 @@ fn relocatable_units_and_a_shared_object_make_one_program() {
         real.parent().unwrap().display()
     );
     let lines = [
-        "-cudart shared -shared -Xcompiler -fPIC -no-compress @cuda/program/parts/library.cu -o libparts.so",
+        "-cudart shared -shared -Xcompiler -fPIC -no-compress -diag-suppress=20044 @cuda/program/parts/library.cu -o libparts.so",
         "-dc @cuda/program/parts/device.cu",
         &link,
     ];

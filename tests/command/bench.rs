@@ -35,11 +35,12 @@ fn every_operation_has_a_figure_and_a_panel() {
     let report =
         report(with(command, "--all --transport=shm --runs=1 --sizes=72 --json --plot=a.svg"));
     let [mapped, proxied] = [0, 1].map(|at| rows(&report["trials"][at]));
-    // Nine operations for six ways, four for four, and three studies.
-    assert_eq!((mapped.len(), proxied.len()), (9 * 6 + 4 * 4 + 4, 9 * 2 + 4 + 1), "{mapped:?}");
+    // Nine operations for six ways, four for four, and four studies.
+    assert_eq!((mapped.len(), proxied.len()), (9 * 6 + 4 * 4 + 5, 9 * 2 + 4 + 1), "{mapped:?}");
     for row in ["alltoall stream device", "beside-bulk kernel host proxy", "copy kernel device"] {
         assert!(mapped.contains(row), "{row}");
     }
+    assert!(mapped.contains("reduce-beside-copy stream device"));
     assert!(proxied.iter().all(|row| row.ends_with(" device proxy")), "{proxied:?}");
     assert!(report["trials"][0]["start_up"]["job_ms"]["median"].as_f64().unwrap() > 0.0);
     let skipped = report["skipped"].as_array().unwrap().iter().map(|it| &it["what"]);

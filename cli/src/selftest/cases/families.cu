@@ -189,20 +189,33 @@ template <class G> struct Exercise {
     else return static_cast<T>(value);
   }
 
-  template <class T> __device__ T serial(Reduction op, u32 i) const {
-    T all = operand<T>(0, i);
-    for (int member = 1; member < members; ++member) {
-      const T one = operand<T>(member, i);
-      if (op == Reduction::Min || op == Reduction::Max) {
-        all = (one < all) == (op == Reduction::Min) ? one : all;
-      } else if constexpr (sizeof(T) == 2 || sizeof(T) == 8) {
-        all = T(op == Reduction::Sum ? all + one : all * one);
-      } else {
-        const u32 a = all, b = one, results[] = {a + b, a * b, 0, 0, a & b, a | b, a ^ b};
-        all = static_cast<T>(results[static_cast<u32>(op)]);
-      }
+  template <class T> static __device__ T combined(Reduction op, T all, T one) {
+    if (op == Reduction::Min || op == Reduction::Max) return (one < all) == (op == Reduction::Min) ? one : all;
+    if constexpr (!detail::is_integer<T>()) {
+      return op == Reduction::Sum ? all + one : all * one;
+    } else {
+      const u32 a = all, b = one, results[] = {a + b, a * b, 0, 0, a & b, a | b, a ^ b};
+      return static_cast<T>(results[static_cast<u32>(op)]);
     }
-    return all;
+  }
+
+  // Node by node. A 16-bit float is rounded only at the end.
+  template <class T> __device__ T serial(Reduction op, u32 i) const {
+    const auto wide = [&](u32 member) {
+      if constexpr (sizeof(T) == 2) return static_cast<float>(operand<T>(member, i));
+      else return operand<T>(member, i);
+    };
+    const detail::TeamState* layout = detail::find_team(pe.state, team);
+    const u32 node_size = pe.peer_ptr(to, pe.rank()) != nullptr ? static_cast<u32>(layout->node_size) : 1;
+    const u32 spacing = node_size == 1 ? 1 : static_cast<u32>(layout->node_spacing);
+    auto all = wide(0);
+    for (u32 node = 0; node < members / node_size; ++node) {
+      const u32 first = spacing == 1 ? node * node_size : node;
+      auto part = wide(first);
+      for (u32 place = 1; place < node_size; ++place) part = combined(op, part, wide(first + place * spacing));
+      all = node == 0 ? part : combined(op, all, part);
+    }
+    return static_cast<T>(all);
   }
 
   // `shift` misaligns the buffers.
@@ -235,14 +248,14 @@ template <class G> struct Exercise {
     double* numbers = reinterpret_cast<double*>(to);
     FILL(to, 64, 0xee);
     CHECK(pe.barrier<G>(63) == Status::NoSuchTeam && pe.fcollect<G>(-1, to, from, 1) == Status::NoSuchTeam);
-    CHECK(pe.team_rank(64) == -1 && pe.team_size(63) == -1 && pe.translate(WORLD_TEAM, 0, -1) == -1);
+    CHECK(pe.team_rank(1024) == -1 && pe.team_size(63) == -1 && pe.translate(WORLD_TEAM, 0, -1) == -1);
     CHECK(pe.broadcast<G>(team, to, from, 1, members) == Status::NoSuchPe);
     CHECK(pe.broadcast<G>(team, outside, from, 1, 0) == Status::NotSymmetric);
     CHECK(pe.alltoall<G>(team, to, to, 1) == Status::Overlap && pe.fcollect<G>(team, to, from, ~0ull / 2) == Status::OutOfRange);
     CHECK(pe.reduce<G>(team, numbers, numbers, 1, Reduction::Xor) == Status::BadOperation);
     CHECK(pe.reduce<G>(team, numbers + 1, numbers, 2, Reduction::Sum) == Status::Overlap);
     CHECK(pe.reduce<G>(team, numbers, reinterpret_cast<double*>(from + 4), 1, Reduction::Sum) == Status::Misaligned);
-    CHECK(pe.reduce<G>(64, numbers, numbers, 1, Reduction::Sum) == Status::NoSuchTeam);
+    CHECK(pe.reduce<G>(1024, numbers, numbers, 1, Reduction::Sum) == Status::NoSuchTeam);
     CHECK(pe.put_strided<G>(to, from, 0, 1, 2, next()) == Status::BadStride);
     CHECK(pe.put_strided<G>(to, from, 1ll << 62, 1, 5, next()) == Status::OutOfRange);
     CHECK(pe.wait_until<G>(to, static_cast<Compare>(6), 0) == Status::BadOperation);
