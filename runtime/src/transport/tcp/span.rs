@@ -1,10 +1,14 @@
 //! What is left of a transfer's memory on this PE.
 
+use std::mem::offset_of;
+
+use symheap_cuda_device::link::abi::Reserved;
+
 use super::frame::WHOLE;
 use super::socket::{LARGE, Outgoing, SCRATCH_BYTES};
 use crate::Result;
 use crate::base::counters::copies_count;
-use crate::base::op::{Local, SymAddr};
+use crate::base::op::{Local, Segment, SymAddr};
 use crate::base::opaque;
 use crate::transport::{Host, Reach};
 
@@ -25,12 +29,26 @@ pub struct HostSpan {
 // SAFETY: the memory is valid on any thread.
 unsafe impl Send for HostSpan {}
 
+/// Whether a transfer brings a chunk of a kernel's collective to the staging buffer, which ends the
+/// reserved bytes. Nothing uses either end until its flag, which is a short transfer, has come.
+#[inline(always)]
+fn is_staged_chunk(remote: SymAddr, len: u64) -> bool {
+    let staging = offset_of!(Reserved, staging) as u64..size_of::<Reserved>() as u64;
+    len >= LARGE && remote.segment == Segment::Device && staging.contains(&remote.offset)
+}
+
 impl HostSpan {
     /// For a transfer whose target is `remote`.
     #[inline(always)]
     pub fn at(start: *mut u8, len: u64, remote: SymAddr) -> Self {
         let counts = copies_count(remote.segment, len);
-        Self { start, len: len as usize, in_place: false, shared: true, counts }
+        Self {
+            start,
+            len: len as usize,
+            in_place: false,
+            shared: !is_staged_chunk(remote, len),
+            counts,
+        }
     }
 
     /// The initiator's side of such a transfer. Checks that symmetric memory is there.
@@ -43,7 +61,7 @@ impl HostSpan {
         };
         let Reach::Direct(start) = reach else { unreachable!("the route stages local buffers") };
         let in_place = matches!(local, Local::Registered(_)) && len > WHOLE;
-        let shared = matches!(local, Local::Symmetric(_));
+        let shared = matches!(local, Local::Symmetric(_)) && !is_staged_chunk(remote, len);
         Ok(Self { in_place, shared, ..Self::at(start, len, remote) })
     }
 
